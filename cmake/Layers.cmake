@@ -1,0 +1,25 @@
+add_library(specimen_warnings INTERFACE)
+target_compile_options(specimen_warnings INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast -Wnon-virtual-dtor
+  # Designated initialisers leave out the members that keep their defaults.
+  -Wno-missing-field-initializers
+  # GCC 12 reports these inside std::string, std::variant and std::optional when it optimises (GCC bugs 105329, 80635).
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+  $<$<BOOL:${SPECIMEN_WERROR}>:-Werror>)
+
+# Lets `target` include the headers in `folder` as "name/...", without also exposing the folder's siblings.
+function(specimen_expose target visibility name folder)
+  set(root ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${folder} ${root}/${name} SYMBOLIC)
+  target_include_directories(${target} ${visibility} ${root})
+endfunction()
+
+# A layer sees the headers of the layers ABOVE it and no others. What it USES stays hidden from the layers below.
+function(specimen_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "ABOVE;USES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  add_library(specimen_${name} STATIC ${sources})
+  target_link_libraries(specimen_${name} PUBLIC ${layer_ABOVE} PRIVATE ${layer_USES} specimen_warnings)
+  specimen_expose(specimen_${name} PUBLIC ${name} ${PROJECT_SOURCE_DIR}/src/${name})
+endfunction()

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+
+/// Every limit that a user can meet. docs/limits.md states them; change both together.
+namespace specimen::limits {
+
+// Reading. Past these, the input is refused.
+inline constexpr std::size_t fileBytes = std::size_t{64} << 20U;
+inline constexpr std::size_t nesting = 1'000;
+inline constexpr std::size_t includeDepth = 32;
+
+// Evaluating. Past these, the answer is undecided.
+inline constexpr std::size_t recursionDepth = 10'000;
+inline constexpr std::size_t loopSteps = 10'000'000;
+inline constexpr std::size_t collectionSize = 2'000'000;
+inline constexpr std::size_t stringBytes = std::size_t{16} << 20U;
+inline constexpr std::size_t numberBits = 100'000;
+
+// Searching. Past these, the answer is undecided.
+inline constexpr std::size_t objectSlots = 200'000;
+inline constexpr std::size_t candidateLinks = 1'000'000;
+inline constexpr std::size_t groundingSize = 6'000'000;
+inline constexpr std::size_t candidateValues = 100'000;
+inline constexpr std::size_t unrollDepth = 256;
+
+}  // namespace specimen::limits

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "eval/evaluator.hpp"
+
+namespace specimen {
+
+enum class ViolationKind { Invariant, Multiplicity, Composition, Subsets };
+
+struct Violation {
+  ViolationKind kind = ViolationKind::Invariant;
+  std::string name;                  ///< "Class::invariant" or "Association::role", for instance.
+  Span span;                         ///< Of the rule in the model.
+  std::vector<std::string> objects;  ///< Those at fault, by name.
+  std::string detail;                ///< In words, where the name does not say it all: "has 0 editor, needs 1..*".
+};
+
+/// Everything that makes the object model invalid by USE's `check`: structure first, then invariants.
+std::vector<Violation> findViolations(Evaluator& evaluator);
+
+std::vector<Violation> multiplicityViolations(Evaluator& evaluator, EndId end);
+/// Objects at `end` that are missing from an end which it subsets.
+std::vector<Violation> subsetViolations(Evaluator& evaluator, EndId end);
+/// Parts that have more than one composite.
+std::vector<Violation> sharingViolations(Evaluator& evaluator);
+/// Objects that are part of themselves, through compositions alone or also through aggregations.
+std::vector<Violation> cycleViolations(Evaluator& evaluator, bool withAggregations);
+
+}  // namespace specimen

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "base/control.hpp"
+#include "ground/problem.hpp"
+
+namespace specimen {
+
+inline constexpr std::int64_t defaultScope = 5;
+
+/// The bounds to use without a bounds file: up to `scope` objects a class besides the given ones, any number of
+/// links, and values drawn from the literals of the model and the terms.
+Bounds deriveBounds(const Model& model, const ObjectModel& given, std::span<const Term> terms,
+                    std::optional<std::int64_t> scope);
+
+/// Throws InputError if `freeze` names a class that the model lacks.
+Problem makeProblem(Bounds bounds, ObjectModel given, std::span<const std::string> freeze, const Control& control);
+
+}  // namespace specimen

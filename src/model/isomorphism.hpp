@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/object_model.hpp"
+
+namespace specimen {
+
+/// Whether renaming objects turns one into the other, with the order of ordered ends. Objects with an id below
+/// `pinned` keep their identity.
+bool isomorphic(const ObjectModel& left, const ObjectModel& right, std::uint32_t pinned);
+
+/// Equal for isomorphic object models, and rarely for others.
+std::size_t shapeHash(const ObjectModel& objects, std::uint32_t pinned);
+
+}  // namespace specimen

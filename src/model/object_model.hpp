@@ -1,0 +1,79 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/model.hpp"
+
+namespace specimen {
+
+/// An attribute's place in an object. An unset one reads as null, but `complete` may fill it in.
+struct Field {
+  Value value;
+  bool isSet = false;
+  Span origin;
+};
+
+struct Object {
+  ObjectRef identity;
+  std::vector<Field> fields;  ///< Parallel to the class's `attributes`; those of derived attributes stay unset.
+  Span origin;
+};
+
+struct Link {
+  std::vector<ObjectId> ends;
+  std::vector<std::vector<Value>> qualifiers;  ///< One list an end, or empty if the association has no qualifiers.
+  std::optional<ObjectId> object;              ///< Set for an association class.
+  Span origin;
+};
+
+/// Objects and links. Ids are never reused, so they may have gaps.
+class ObjectModel {
+ public:
+  /// The model must outlive this.
+  explicit ObjectModel(const Model& model);
+
+  const Model& model() const { return *model_; }
+
+  /// Adds an object with all attributes unset, under the next id. The name must be free.
+  ObjectRef create(ClassId cls, std::string name, Span origin = {});
+  /// The same under a given identity, whose id must be at least `idLimit()`.
+  void adopt(ObjectRef identity, Span origin = {});
+  /// Removes the object, its links and their link objects.
+  void destroy(ObjectId id);
+  void set(ObjectId id, AttributeId attribute, Value value, Span origin = {});
+  /// The link must not be there yet.
+  void insert(AssociationId association, Link link);
+  /// Removes the link with the same ends and qualifiers, and its link object.
+  void erase(AssociationId association, const Link& link);
+
+  bool contains(ObjectId id) const;
+  std::size_t size() const;
+  /// One past the largest id ever used.
+  std::uint32_t idLimit() const;
+  const Object& operator[](ObjectId id) const;
+  const Field& field(ObjectId id, AttributeId attribute) const;
+  /// Null if there is no such object.
+  ObjectRef find(std::string_view name) const;
+  /// Ascending.
+  std::vector<ObjectId> objects() const;
+  /// Those of exactly this class, ascending.
+  std::vector<ObjectId> objectsOf(ClassId cls) const;
+
+  /// The stored links in the order of insertion, which is the order of ordered ends. Valid until the next change.
+  std::vector<const Link*> links(AssociationId association) const;
+  /// Those of them that have this object at this end, in the same order.
+  std::vector<const Link*> linksAt(EndId end, ObjectId id) const;
+  /// The link with the same ends and qualifiers, or nullptr.
+  const Link* findLink(AssociationId association, const Link& link) const;
+  /// The link that an object of an association class stands for.
+  const Link* linkOf(ObjectId id) const;
+
+ private:
+  const Model* model_;
+};
+
+}  // namespace specimen

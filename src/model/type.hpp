@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/ids.hpp"
+
+namespace specimen {
+
+struct Model;
+
+/// `Collection` is the abstract supertype: types have it, values never do.
+enum class CollectionKind { Set, Bag, Sequence, OrderedSet, Collection };
+
+inline bool isOrdered(CollectionKind kind) {
+  return kind == CollectionKind::Sequence || kind == CollectionKind::OrderedSet;
+}
+inline bool isUnique(CollectionKind kind) {
+  return kind == CollectionKind::Set || kind == CollectionKind::OrderedSet;
+}
+std::string_view nameOf(CollectionKind kind);
+
+enum class TypeKind { Void, Any, Boolean, UnlimitedNatural, Integer, Real, String, Enum, Class, Collection, Tuple };
+
+struct Type {
+  TypeKind kind = TypeKind::Void;
+  CollectionKind collection = CollectionKind::Collection;
+  std::uint32_t index = 0;         ///< Of the enumeration or class. Data types and signals are classes here.
+  std::vector<Type> parts;         ///< A collection's element type, or a tuple's part types.
+  std::vector<std::string> names;  ///< A tuple's part names, in written order.
+
+  static Type of(TypeKind kind) { return {.kind = kind}; }
+  static Type of(EnumId id) { return {.kind = TypeKind::Enum, .index = id.index}; }
+  static Type of(ClassId id) { return {.kind = TypeKind::Class, .index = id.index}; }
+  static Type of(CollectionKind kind, Type element);
+
+  bool is(TypeKind other) const { return kind == other; }
+  const Type& element() const { return parts.front(); }
+  ClassId classId() const { return {index}; }
+  EnumId enumId() const { return {index}; }
+};
+
+/// The order of a tuple's parts does not count.
+bool operator==(const Type& left, const Type& right);
+bool conforms(const Model& model, const Type& type, const Type& supertype);
+std::optional<Type> commonSupertype(const Model& model, const Type& left, const Type& right);
+/// Whether the type names a class of objects, at any depth, also within a data type. OclAny does not.
+bool holdsObjects(const Model& model, const Type& type);
+std::string toString(const Model& model, const Type& type);
+
+}  // namespace specimen

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/control.hpp"
+#include "base/diagnostic.hpp"
+#include "model/bounds.hpp"
+#include "model/object_model.hpp"
+
+/// Text to typed data. Each reader throws one InputError with all the errors that it can find.
+namespace specimen {
+
+/// A `.use` file, and files of further invariants.
+Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints = {});
+
+/// What a script leaves behind.
+struct ScriptState {
+  ObjectModel objects;
+  std::vector<std::pair<Binding, Value>> variables;  ///< In slots 0 and up.
+};
+
+/// Runs a `.soil` or `.cmd` script from the empty state. Files that it opens are loaded into `sources`.
+ScriptState readScript(const Model& model, const SourceFile& file, Sources& sources, const Control& control,
+                       std::vector<Diagnostic>& warnings);
+
+/// An expression that may name the objects and variables of `state`. Its frame is the values of those variables.
+Expr readExpression(const SourceFile& file, const ScriptState& state);
+
+std::vector<Term> readTerms(const Model& model, const SourceFile& file);
+
+/// A `.properties` file: the named section or, by default, the first.
+Bounds readBounds(const Model& model, const SourceFile& file, const std::optional<std::string>& section,
+                  std::vector<Diagnostic>& warnings);
+
+}  // namespace specimen

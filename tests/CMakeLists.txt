@@ -1,0 +1,18 @@
+find_package(doctest REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC doctest::doctest specimen_read specimen_warnings)
+target_compile_definitions(test_support PUBLIC SPECIMEN_ROOT="${PROJECT_SOURCE_DIR}")
+specimen_expose(test_support PUBLIC support ${CMAKE_CURRENT_SOURCE_DIR}/support)
+
+# One program for each folder of tests, which mirror the layers. Cases are written in the input languages, so all
+# of them may use `read`.
+foreach(layer base model eval read logic ground search jobs write cli)
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  if(sources)
+    add_executable(test_${layer} ${sources})
+    target_link_libraries(test_${layer} PRIVATE test_support specimen_${layer} nlohmann_json::nlohmann_json)
+    add_test(NAME ${layer} COMMAND test_${layer})
+  endif()
+endforeach()
