@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "base/control.hpp"
+#include "base/diagnostic.hpp"
+#include "model/object_model.hpp"
+
+namespace specimen {
+
+/// Runs a script's statements, one at a time, on an object model. What they make has their span as its origin.
+/// Throws LimitReached and Stopped.
+class Interpreter {
+ public:
+  /// All three must outlive the interpreter. Faults that USE reports and then goes on from are added to `warnings`.
+  Interpreter(ObjectModel& objects, const Control& control, std::vector<Diagnostic>& warnings);
+  Interpreter(const Interpreter&) = delete;
+  Interpreter& operator=(const Interpreter&) = delete;
+  ~Interpreter();
+
+  /// Throws InputError if the statement fails or breaks a contract.
+  void run(const Statement& statement);
+  /// In the present state and frame.
+  Value evaluate(const Expr& expr);
+  /// Of the present frame: the script's own or, after `openter`, the operation's. Null if never assigned.
+  Value variable(Slot slot) const;
+  /// The innermost operation that `openter` has entered and `opexit` has not left.
+  std::optional<OperationId> openOperation() const;
+  /// The shell's `reset`: no objects, no variables and no open operations.
+  void reset();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace specimen
