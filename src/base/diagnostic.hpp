@@ -19,8 +19,13 @@ struct Diagnostic {
   std::string hint;  ///< What to do about it, such as "did you mean 'title'?". May be empty.
 };
 
-/// "file:line:column: error: message", then the source line, a caret and the hint.
+/// Two lines, without a final line end: the source line on which the span begins, and a caret under the span.
+std::string excerptOf(Span span);
+
+/// "file:line:column: error: message", then the source line, a caret and the hint, without a final line end.
 std::string render(const Diagnostic& diagnostic);
+/// The first limits::shownDiagnostics of them, and how many more there are.
+std::string render(std::span<const Diagnostic> diagnostics);
 
 /// "did you mean 'x'?" for the candidate nearest to `name`, or "" if none is near.
 std::string suggestName(std::string_view name, std::span<const std::string> candidates);

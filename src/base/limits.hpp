@@ -9,6 +9,7 @@ namespace specimen::limits {
 inline constexpr std::size_t fileBytes = std::size_t{64} << 20U;
 inline constexpr std::size_t nesting = 1'000;
 inline constexpr std::size_t includeDepth = 32;
+inline constexpr std::size_t shownDiagnostics = 100;  ///< The rest are counted.
 
 // Evaluating. Past these, the answer is undecided.
 inline constexpr std::size_t recursionDepth = 10'000;

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+/// Measuring and showing well-formed UTF-8.
+namespace specimen {
+
+std::size_t countCodePoints(std::string_view text);
+
+/// The first or last `count` code points, or all if there are fewer.
+std::string_view firstCodePoints(std::string_view text, std::size_t count);
+std::string_view lastCodePoints(std::string_view text, std::size_t count);
+
+/// The terminal columns that the text takes: none for a combining mark, two for an East Asian wide character.
+std::size_t displayWidth(std::string_view text);
+
+/// The text for one line of a terminal or a comment: control characters and line separators become escapes.
+std::string printable(std::string_view text);
+
+}  // namespace specimen
