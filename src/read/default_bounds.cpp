@@ -1,0 +1,75 @@
+#include "read/default_bounds.hpp"
+
+#include <set>
+
+namespace specimen {
+namespace {
+
+constexpr std::int64_t defaultMaxSize = 3;
+constexpr std::size_t defaultStringCount = 10;
+
+std::optional<Value> literalValue(const Expr& expr) {
+  if (const auto* literal = expr.as<node::Literal>()) return literal->value;
+  if (!expr.is(Op::Negate)) return std::nullopt;
+  const auto* operand = expr.operands.front().as<node::Literal>();
+  const Numeric* numeric = operand != nullptr ? operand->value.asNumeric() : nullptr;
+  if (numeric == nullptr) return std::nullopt;
+  return Value(Numeric{-numeric->number, numeric->isReal});
+}
+
+}  // namespace
+
+Bounds defaultBounds(const Model& model) {
+  const CountBounds exactlyOne{{1}, {1}};
+  const CountBounds none{{0}, {0}};
+  Bounds bounds;
+  for (const Class& cls : model.classes) bounds.classes.add({.count = cls.hasObjects() ? exactlyOne : none});
+  for (const AssociationId id : model.associations.ids()) {
+    const bool isFree = model.isComputed(id) || model.associations[id].linkClass;
+    bounds.associations.add({.count = isFree ? CountBounds{} : exactlyOne});
+  }
+  bounds.attributes = Table<AttributeId, AttributeBounds>(model.attributes.size(), {.size = {{0}, {defaultMaxSize}}});
+  bounds.invariants = Table<InvariantId, Setting<InvariantUse>>(model.invariants.size(), {InvariantUse::Active});
+  bounds.integers.range = {.min = {-10}, .max = {10}};
+  bounds.reals.range = {.min = {-2}, .max = {2}, .step = {Number(1) / 2}};
+  bounds.strings.value = stringDomain(model, defaultStringCount);
+  return bounds;
+}
+
+void forEachExpression(const Model& model, const std::function<void(const Expr&)>& visit) {
+  const auto visitIfPresent = [&](const std::optional<Expr>& expr) {
+    if (expr) visit(*expr);
+  };
+  for (const Invariant& invariant : model.invariants) visit(invariant.body);
+  for (const Attribute& attribute : model.attributes) {
+    visitIfPresent(attribute.derivation);
+    visitIfPresent(attribute.initial);
+  }
+  for (const End& end : model.ends) visitIfPresent(end.derivation);
+  for (const Operation& operation : model.operations) visitIfPresent(operation.query);
+}
+
+std::vector<Value> literalsOf(const Model& model, TypeKind kind) {
+  std::set<Value> found;
+  forEachExpression(model, [&](const Expr& whole) {
+    forEachNode(whole, [&](const Expr& expr) {
+      if (!expr.type.is(kind)) return;
+      if (const auto value = literalValue(expr); value && !value->isNull()) found.insert(*value);
+    });
+  });
+  return {found.begin(), found.end()};
+}
+
+std::vector<Value> stringDomain(const Model& model, std::size_t count, const std::vector<Value>& listed) {
+  std::vector<Value> strings;
+  std::set<Value> seen;
+  const auto add = [&](const Value& value) {
+    if (seen.insert(value).second) strings.push_back(value);
+  };
+  for (const Value& value : listed) add(value);
+  for (std::size_t number = 1; strings.size() < count; ++number) add(Value::string("string" + std::to_string(number)));
+  for (const Value& value : literalsOf(model, TypeKind::String)) add(value);
+  return strings;
+}
+
+}  // namespace specimen
