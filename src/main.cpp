@@ -1,1 +1,53 @@
-int main() {}
+#include <malloc.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <ctime>
+#include <iostream>
+#include <vector>
+
+#include "cli/program.hpp"
+
+namespace {
+
+// A signal handler can reach nothing but globals.
+std::atomic<bool> interrupted = false;
+std::atomic<std::int64_t> interruptedAtMillisecond = 0;
+
+/// The first Ctrl-C asks the job to stop and the second ends the program. Programs such as `timeout` deliver one
+/// interrupt twice, to the process and to its group, so a second that follows at once does not count.
+void onInterrupt(int number) {
+  constexpr std::int64_t echoMilliseconds = 50;
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  const std::int64_t now = time.tv_sec * 1'000 + time.tv_nsec / 1'000'000;
+  std::int64_t first = 0;
+  if (!interruptedAtMillisecond.compare_exchange_strong(first, now) && now - first > echoMilliseconds) {
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+  }
+  interrupted = true;
+}
+
+std::size_t terminalColumns() {
+  constexpr std::size_t usualColumns = 80;
+  const char* terminal = std::getenv("TERM");
+  winsize size{};
+  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return 0;
+  if (terminal != nullptr && std::string_view(terminal) == "dumb") return 0;
+  return size.ws_col > 0 ? size.ws_col : usualColumns;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+#ifdef M_ARENA_MAX
+  // glibc reserves 64 MiB of address space for each thread that allocates, which `ulimit -v` counts as used.
+  mallopt(M_ARENA_MAX, 4);
+#endif
+  std::signal(SIGINT, onInterrupt);
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  return static_cast<int>(specimen::runProgram(arguments, {std::cout, std::cerr, terminalColumns(), &interrupted}));
+}

@@ -68,7 +68,9 @@ std::string locationOf(Span span) {
 }
 
 const SourceFile& Sources::load(const std::filesystem::path& path, Span origin) {
-  return add(path.string(), readFile(path, origin));
+  const std::string bytes = readFile(path, origin);
+  loaded_.push_back(path);
+  return add(path.string(), bytes);
 }
 
 const SourceFile& Sources::add(std::string name, std::string_view bytes) {

@@ -44,9 +44,11 @@ class Sources {
   /// Throws InputError if the file is unreadable, too large or UTF-16. `origin` is the place that names the file.
   const SourceFile& load(const std::filesystem::path& path, Span origin = {});
   const SourceFile& add(std::string name, std::string_view bytes);
+  const std::vector<std::filesystem::path>& loaded() const { return loaded_; }
 
  private:
   std::deque<SourceFile> files_;
+  std::vector<std::filesystem::path> loaded_;
 };
 
 }  // namespace specimen

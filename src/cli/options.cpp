@@ -1,0 +1,276 @@
+#include "cli/options.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <filesystem>
+#include <sstream>
+#include <thread>
+
+#include "base/diagnostic.hpp"
+#include "cli/settings.hpp"
+#include "jobs/setup.hpp"
+#include "specimen/version.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr const char* defaultConfig = "specimen.toml";
+constexpr unsigned mostJobs = 1024;
+
+/// What the options leave behind: `options`, and what still has to be turned into a part of it.
+struct Parsed {
+  Options options;
+  bool all = false;
+  std::vector<std::string> formats;
+  std::optional<std::string> config;
+  bool noConfig = false;
+};
+
+/// CLI11's own conversion takes "010" for 8 and "-1" for the largest unsigned number.
+template <class T, class Target>
+CLI::Option* addNumber(CLI::App& command, const std::string& name, Target& target, T least, T most,
+                       const std::string& help) {
+  const auto convert = [&target, name, least, most](const std::string& text) {
+    T value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || !(value >= least && value <= most)) {
+      throw CLI::ValidationError(fmt::format("{} takes a {}number from {} to {}, not '{}'", name,
+                                             std::is_integral_v<T> ? "whole " : "", least, most, text));
+    }
+    target = value;
+  };
+  return command.add_option_function<std::string>(name, convert, help)->type_name("N");
+}
+
+CLI::Option* addText(CLI::App& command, const std::string& name, std::optional<std::string>& target,
+                     const std::string& placeholder, const std::string& help) {
+  const auto store = [&target, name](const std::string& text) {
+    if (text.empty()) throw CLI::ValidationError(name + " is empty");
+    target = text;
+  };
+  return command.add_option_function<std::string>(name, store, help)->type_name(placeholder);
+}
+
+/// Takes one argument each time it is given, so that MODEL may follow it.
+CLI::Option* addList(CLI::App& command, const std::string& name, std::vector<std::string>& target,
+                     const std::string& placeholder, const std::string& help) {
+  return command.add_option(name, target, help)->type_name(placeholder)->allow_extra_args(false);
+}
+
+CLI::App& addCommand(CLI::App& app, Parsed& parsed, const std::string& name, const std::string& purpose,
+                     const std::string& example) {
+  CLI::App& command = *app.add_subcommand(name, purpose);
+  command.group("Commands")->footer(fmt::format("Example:\n  specimen {} {}", name, example));
+  addText(command, "MODEL", parsed.options.model, "FILE", "The class model, a .use file");
+  addList(command, "--constraints", parsed.options.constraints, "FILE", "Further invariants; may be repeated");
+  addNumber(command, "--timeout", parsed.options.timeout, 0.001, 1e9, "Stop after this time, with what was found")
+      ->type_name("SECONDS");
+  CLI::Option* config = addText(command, "--config", parsed.config, "FILE",
+                                fmt::format("Take options from this file, not from ./{}", defaultConfig));
+  CLI::Option* noConfig = command.add_flag("--no-config", parsed.noConfig, "Take options from no file");
+  config->configurable(false)->group("Configuration")->excludes(noConfig);
+  noConfig->configurable(false)->group("Configuration");
+  return command;
+}
+
+void addJson(CLI::App& command, Parsed& parsed) {
+  command.add_flag("--json", parsed.options.json, "Print the result as one JSON object")->group("Output");
+}
+
+CLI::Option* addScope(CLI::App& command, Parsed& parsed) {
+  return addNumber<std::int64_t>(
+      command, "--scope", parsed.options.scope, 0, 1'000'000'000'000,
+      fmt::format("Without --bounds: up to N new objects a class (default {})", defaultScope));
+}
+
+void addSearch(CLI::App& command, Parsed& parsed) {
+  Options& options = parsed.options;
+  for (CLI::Option* option :
+       {addText(command, "--bounds", options.bounds, "FILE", "The space to search, a .properties file"),
+        addText(command, "--section", options.section, "NAME", "The section of the bounds file (default: the first)"),
+        addScope(command, parsed),
+        addNumber<std::uint32_t>(command, "--seed", options.seed, 0, UINT32_MAX, "Varies what is found (default 0)"),
+        addNumber(command, "--jobs", options.jobs, 1U, mostJobs, "Threads to use (default: one a core)")}) {
+    option->group("Search");
+  }
+  addJson(command, parsed);
+  addText(command, "--out", options.out, "DIR", "Write a file for each object model, and a manifest")->group("Output");
+  addList(command, "--format", parsed.formats, "LIST", "What --out writes: soil (default), json or both")
+      ->delimiter(',')
+      ->group("Output");
+}
+
+void addCount(CLI::App& command, Parsed& parsed) {
+  addNumber<std::size_t>(command, "--count", parsed.options.count, 1, 1'000'000'000,
+                         "Find up to N, of which no two differ only in names (default 1)");
+  command.add_flag("--all", parsed.all, "Find all");
+}
+
+void addCommands(CLI::App& app, Parsed& parsed) {
+  Options& options = parsed.options;
+  CLI::App& check = addCommand(app, parsed, "check", "Type-check a model, and check an object model against it",
+                               "library.use --state loans.soil");
+  addText(check, "--state", options.state, "FILE", "The object model, a .soil or .cmd script");
+  addJson(check, parsed);
+
+  CLI::App& eval = addCommand(app, parsed, "eval", "Print the value of an OCL expression",
+                              "library.use --state loans.soil --expr 'Book.allInstances.title'");
+  addText(eval, "--state", options.state, "FILE", "The object model, a .soil or .cmd script");
+  addText(eval, "--expr", options.expr, "OCL", "The expression, which may name the state's objects");
+  addJson(eval, parsed);
+
+  CLI::App& find = addCommand(app, parsed, "find", "Find valid object models, or the reason why there is none",
+                              "library.use --scope 3 --count 2");
+  addCount(find, parsed);
+  addSearch(find, parsed);
+
+  CLI::App& classify = addCommand(app, parsed, "classify", "Find one object model for each equivalence class of terms",
+                                  "library.use --bounds library.properties --terms library.ct --out suite");
+  addText(classify, "--terms", options.terms, "FILE", "The classifying terms");
+  addSearch(classify, parsed);
+
+  CLI::App& complete = addCommand(app, parsed, "complete", "Extend a partial object model to a valid one",
+                                  "library.use --state draft.soil --freeze Book,Member");
+  addText(complete, "--state", options.state, "FILE", "The partial object model, a .soil or .cmd script");
+  addList(complete, "--freeze", options.freeze, "CLASSES", "Add nothing to these classes")->delimiter(',');
+  addCount(complete, parsed);
+  addSearch(complete, parsed);
+
+  CLI::App& bounds = addCommand(app, parsed, "bounds", "Print the bounds that a search without --bounds uses",
+                                "library.use --scope 3 > library.properties");
+  addText(bounds, "--terms", options.terms, "FILE", "Classifying terms, whose literals the bounds should cover");
+  addScope(bounds, parsed);
+}
+
+std::string keyOf(const CLI::Option& option) {
+  return option.get_positional() ? "model" : option.get_lnames().front();
+}
+
+CommandKeys keysOf(const CLI::App& app) {
+  CommandKeys keys;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    for (const CLI::Option* option : command->get_options()) {
+      if (option->get_configurable()) keys[command->get_name()].insert(keyOf(*option));
+    }
+  }
+  return keys;
+}
+
+std::vector<FileSetting> settingsIn(const SourceFile& file) {
+  std::istringstream text(file.text);
+  std::vector<FileSetting> settings;
+  for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(text)) {
+    const bool marksASection = item.name == "++" || item.name == "--";
+    if (!marksASection) settings.push_back({fmt::to_string(fmt::join(item.parents, ".")), item.name, item.inputs});
+  }
+  return settings;
+}
+
+/// CLI11 would apply a key only to the command whose section holds it, and knows nothing of paths or alternatives.
+void applyConfig(const CLI::App& app, CLI::App& command, const SourceFile& file, std::ostream& notes) {
+  CommandLine line{command.get_name()};
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->count() > 0) line.values[keyOf(*option)] = option->results();
+  }
+  for (const FileSetting& setting : applicableSettings(file, settingsIn(file), keysOf(app), line, notes)) {
+    if (setting.values.empty()) continue;
+    try {
+      command.get_option(setting.key == "model" ? "MODEL" : "--" + setting.key)
+          ->add_result(setting.values)
+          ->run_callback();
+    } catch (const CLI::Error& error) {
+      throw InputError(placeOf(file, setting), error.what());
+    }
+  }
+}
+
+[[noreturn]] void refuseUsage(std::string_view command, std::string message, const std::string& suggestion = "") {
+  const std::string help = fmt::format("see `specimen {}{}--help`", command, command.empty() ? "" : " ");
+  throw InputError({}, std::move(message), suggestion.empty() ? help : suggestion);
+}
+
+void refuseLeftovers(const CLI::App& app, const CLI::App* command) {
+  const std::vector<std::string> leftovers = app.remaining(true);
+  const auto first = std::ranges::find_if(leftovers, [](const std::string& word) { return word != "--"; });
+  if (first == leftovers.end()) return;
+  std::vector<std::string> known;
+  for (const auto& [name, keys] : keysOf(app)) {
+    if (command == nullptr) known.push_back(name);
+    if (command == nullptr || command->get_name() != name) continue;
+    for (const std::string& key : keys) known.push_back("--" + key);
+  }
+  if (command == nullptr) refuseUsage("", fmt::format("'{}' is not a command", *first), suggestName(*first, known));
+  refuseUsage(command->get_name(), fmt::format("`{}` does not take '{}' here", command->get_name(), *first),
+              suggestName(first->substr(0, first->find('=')), known));
+}
+
+void checkUsage(const Options& options, const CLI::App& command, bool all) {
+  const auto require = [&](bool holds, std::string_view complaint) {
+    if (!holds) refuseUsage(options.command, fmt::format("`{}` {}", options.command, complaint));
+  };
+  const bool needsNoModel = options.command == "eval" && !options.state && options.constraints.empty();
+  require(options.model || needsNoModel, "needs a MODEL");
+  require(options.expr || options.command != "eval", "needs --expr");
+  require(options.terms || options.command != "classify", "needs --terms");
+  require(options.state || options.command != "complete", "needs --state");
+  require(!options.bounds || !options.scope, "takes --bounds or --scope, not both");
+  require(options.bounds || !options.section, "takes --section only with --bounds");
+  require(!all || command.count("--count") == 0, "takes --count or --all, not both");
+}
+
+std::vector<Format> formatsOf(const Parsed& parsed) {
+  std::vector<Format> formats;
+  for (const std::string& name : parsed.formats) {
+    const Format format = name == nameOf(Format::Json) ? Format::Json : Format::Soil;
+    if (name != nameOf(format)) refuseUsage(parsed.options.command, fmt::format("'{}' is not a --format", name));
+    if (format != Format::Soil && !parsed.options.out) {
+      refuseUsage(parsed.options.command, fmt::format("--format {} needs --out", name));
+    }
+    if (std::ranges::find(formats, format) == formats.end()) formats.push_back(format);
+  }
+  return formats.empty() ? std::vector{Format::Soil} : formats;
+}
+
+}  // namespace
+
+std::optional<Options> parseOptions(std::span<const std::string> arguments, Sources& sources, std::ostream& out,
+                                    std::ostream& err) {
+  Parsed parsed;
+  parsed.options.jobs = std::clamp(std::thread::hardware_concurrency(), 1U, mostJobs);
+  CLI::App app("Specimen validates UML class models with OCL constraints, and finds examples of them.", "specimen");
+  app.allow_extras()->require_subcommand(0, 1);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.set_version_flag("--version", fmt::format("specimen {}", version()));
+  addCommands(app, parsed);
+  app.footer(
+      "`specimen COMMAND --help` gives a command's options and an example.\n"
+      "Exit codes: 0 yes, 1 no, 2 bad input or usage, 3 undecided, 4 internal error.");
+  try {
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::Success& request) {
+    app.exit(request, out, err);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    refuseUsage(app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name(), error.what());
+  }
+  CLI::App* command = app.get_subcommands().empty() ? nullptr : app.get_subcommands().front();
+  refuseLeftovers(app, command);
+  if (command == nullptr) {
+    err << app.help();
+    refuseUsage("", "a command is needed");
+  }
+
+  parsed.options.command = command->get_name();
+  std::error_code unreadable;
+  if (parsed.config || (!parsed.noConfig && std::filesystem::exists(defaultConfig, unreadable))) {
+    applyConfig(app, *command, sources.load(parsed.config.value_or(defaultConfig)), err);
+  }
+  checkUsage(parsed.options, *command, parsed.all);
+  if (parsed.all) parsed.options.count.reset();
+  parsed.options.formats = formatsOf(parsed);
+  return parsed.options;
+}
+
+}  // namespace specimen

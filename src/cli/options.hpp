@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <ostream>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/source.hpp"
+#include "write/folder.hpp"
+
+namespace specimen {
+
+/// The command line, with what `specimen.toml` adds to it. docs/commands.md explains each.
+struct Options {
+  std::string command;
+
+  std::optional<std::string> model;
+  std::vector<std::string> constraints;
+  std::optional<std::string> state;
+  std::optional<std::string> expr;
+  std::optional<std::string> terms;
+  std::vector<std::string> freeze;
+  std::optional<std::size_t> count = 1;  ///< Empty for `--all`.
+
+  std::optional<std::string> bounds;
+  std::optional<std::string> section;
+  std::optional<std::int64_t> scope;
+  std::optional<double> timeout;
+  std::uint32_t seed = 0;
+  unsigned jobs = 1;
+
+  bool json = false;
+  std::optional<std::string> out;
+  std::vector<Format> formats;
+};
+
+/// Nothing if the arguments ask for help or the version, which then go to `out`. Notes go to `err`.
+/// Throws InputError for wrong usage.
+std::optional<Options> parseOptions(std::span<const std::string> arguments, Sources& sources, std::ostream& out,
+                                    std::ostream& err);
+
+}  // namespace specimen

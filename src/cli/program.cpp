@@ -1,0 +1,34 @@
+#include "cli/program.hpp"
+
+#include "base/cut_short.hpp"
+#include "base/diagnostic.hpp"
+#include "base/stack.hpp"
+#include "cli/commands.hpp"
+
+namespace specimen {
+
+ExitCode runProgram(std::span<const std::string> arguments, const Console& console) {
+  Sources sources;
+  try {
+    ExitCode code = ExitCode::Yes;
+    const std::string undecided = reasonIfCutShort([&] {
+      const std::optional<Options> options = parseOptions(arguments, sources, console.out, console.err);
+      if (options) runOnDeepStack([&] { code = runCommand(*options, sources, console); });
+    });
+    if (!console.out.flush()) throw InputError({}, "cannot write to standard output");
+    if (undecided.empty()) return code;
+    console.err << "undecided: " << undecided << '\n';
+    return ExitCode::Undecided;
+  } catch (const InputError& error) {
+    console.err << error.what() << '\n';
+    return ExitCode::BadInput;
+  } catch (const std::exception& error) {
+    console.err << "internal error: " << error.what() << '\n';
+  } catch (...) {
+    console.err << "internal error of an unknown kind\n";
+  }
+  console.err << "This is a fault in Specimen, not in your input. Please report it with the input files.\n";
+  return ExitCode::InternalError;
+}
+
+}  // namespace specimen

@@ -1,0 +1,133 @@
+#include "jobs/attribute_uses.hpp"
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+#include "jobs/scoped_expr.hpp"
+
+namespace specimen {
+namespace {
+
+template <class... Ops>
+bool isAnyOf(const ScopedExpr& expr, Ops... ops) {
+  return (expr->is(ops) || ...);
+}
+
+class UseFinder {
+ public:
+  explicit UseFinder(const Model& model) : model_(model) {}
+
+  void search(const ScopedExpr& root) {
+    forEachScoped(model_, root, [this](const ScopedExpr& expr) { visit(expr); });
+  }
+
+  AttributeUses take() { return std::move(uses_); }
+
+ private:
+  /// The uses of the attributes that the value is taken from, or of which it is a part or another case.
+  std::vector<AttributeUse*> usesBehind(ScopedExpr subject) {
+    while (isAnyOf(subject, Op::Substring, Op::CharacterAt, Op::Characters, Op::ToUpper, Op::ToLower)) {
+      subject = operandOf(subject, 0);
+    }
+    std::vector<AttributeUse*> uses;
+    for (const AttributeId attribute : attributesBehind(model_, subject)) uses.push_back(&uses_[attribute]);
+    if (uses.empty()) uses.push_back(&uses_[std::nullopt]);
+    return uses;
+  }
+
+  void flag(const ScopedExpr& subject, bool AttributeUse::* fact) {
+    for (AttributeUse* use : usesBehind(subject)) use->*fact = true;
+  }
+
+  std::vector<Value> constantsOf(const ScopedExpr& expr) const {
+    std::vector<Value> constants;
+    for (const ScopedExpr& origin : originsOf(model_, expr)) {
+      if (const auto* literal = origin->as<node::Literal>()) constants.push_back(literal->value);
+    }
+    return constants;
+  }
+
+  std::vector<std::size_t> countsOf(const ScopedExpr& expr) const {
+    std::vector<std::size_t> counts;
+    for (const Value& constant : constantsOf(expr)) {
+      const Numeric* numeric = constant.asNumeric();
+      const std::int64_t count = numeric != nullptr ? numeric->number.toInt().value_or(-1) : -1;
+      if (count >= 0 && static_cast<std::size_t>(count) <= limits::madeUpStringLength) counts.push_back(count);
+    }
+    return counts;
+  }
+
+  void noteLengths(const ScopedExpr& subject, const ScopedExpr& length) {
+    for (const std::size_t count : countsOf(length)) {
+      for (AttributeUse* use : usesBehind(subject)) use->lengths.insert(count);
+    }
+  }
+
+  void noteFragments(const ScopedExpr& subject, const ScopedExpr& sought, std::optional<std::size_t> offset) {
+    for (const Value& constant : constantsOf(sought)) {
+      if (constant.asString() == nullptr) continue;
+      const AttributeUse::Fragment fragment{*constant.asString(), offset};
+      for (AttributeUse* use : usesBehind(subject)) {
+        if (std::ranges::count(use->fragments, fragment) == 0) use->fragments.push_back(fragment);
+      }
+    }
+  }
+
+  void compared(const ScopedExpr& side, const ScopedExpr& other) {
+    if (std::ranges::any_of(constantsOf(other), &Value::isNull)) flag(side, &AttributeUse::testedForNull);
+    const std::vector<AttributeId> others = attributesBehind(model_, other);
+    for (const ScopedExpr& origin : originsOf(model_, side)) {
+      if (const auto attribute = storedAttributeOf(model_, *origin.expr)) {
+        if (std::ranges::count(others, *attribute) > 0) uses_[attribute].comparedWithItself = true;
+      } else if (origin->is(Op::Length)) {
+        noteLengths(operandOf(origin, 0), other);
+      } else if (origin->is(Op::Size)) {
+        for (const std::size_t count : countsOf(other)) {
+          for (AttributeUse* use : usesBehind(operandOf(origin, 0))) {
+            use->largestSize = std::max(use->largestSize, static_cast<std::int64_t>(count));
+          }
+        }
+      } else if (isAnyOf(origin, Op::Substring, Op::CharacterAt)) {
+        const std::vector<std::size_t> starts = countsOf(operandOf(origin, 1));
+        noteFragments(origin, other, starts.empty() || starts[0] == 0 ? std::nullopt : std::optional(starts[0] - 1));
+      } else if (origin->is(Op::Characters)) {
+        noteFragments(origin, other, std::nullopt);
+      }
+    }
+  }
+
+  void visit(const ScopedExpr& expr) {
+    const auto operand = [&](std::size_t index) { return operandOf(expr, index); };
+    if (isAnyOf(expr, Op::Equal, Op::NotEqual, Op::Less, Op::LessEqual, Op::Greater, Op::GreaterEqual, Op::Includes,
+                Op::Excludes, Op::IncludesAll, Op::Count)) {
+      compared(operand(0), operand(1));
+      compared(operand(1), operand(0));
+    } else if (isAnyOf(expr, Op::IsDefined, Op::IsUndefined, Op::SetOf)) {
+      flag(operand(0), &AttributeUse::testedForNull);
+    } else if (expr->is(LoopKind::IsUnique)) {
+      flag(operand(1), &AttributeUse::comparedWithItself);
+    } else if (isAnyOf(expr, Op::ToUpper, Op::ToLower)) {
+      flag(expr, &AttributeUse::changesCase);
+    } else if (isAnyOf(expr, Op::ToInteger, Op::ToReal)) {
+      flag(operand(0), &AttributeUse::readAsNumber);
+    } else if (isAnyOf(expr, Op::Find, Op::Split)) {
+      noteFragments(operand(0), operand(1), std::nullopt);
+    } else if (isAnyOf(expr, Op::Substring, Op::CharacterAt)) {
+      noteLengths(expr, operand(expr->operands.size() - 1));
+    }
+  }
+
+  const Model& model_;
+  AttributeUses uses_;
+};
+
+}  // namespace
+
+AttributeUses attributeUses(const Model& model, std::span<const Term> terms) {
+  UseFinder finder(model);
+  for (const Invariant& invariant : model.invariants) finder.search(bodyOf(invariant));
+  for (const Term& term : terms) finder.search({&term.expr});
+  return finder.take();
+}
+
+}  // namespace specimen

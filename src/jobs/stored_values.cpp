@@ -1,0 +1,43 @@
+#include "jobs/stored_values.hpp"
+
+#include <set>
+
+namespace specimen {
+
+const Type& basicTypeOf(const Type& type) {
+  return type.is(TypeKind::Collection) ? basicTypeOf(type.element()) : type;
+}
+
+void forEachBasicValue(const Value& value, const std::function<void(const Value&)>& visit) {
+  if (const Collection* collection = value.asCollection()) {
+    for (const Value& element : collection->elements) forEachBasicValue(element, visit);
+  } else if (const Tuple* tuple = value.asTuple()) {
+    for (const Value& part : tuple->parts) forEachBasicValue(part, visit);
+  } else {
+    visit(value);
+  }
+}
+
+std::vector<Value> basicValuesOf(const ObjectModel& objects) {
+  std::set<Value> values;
+  const auto collect = [&](const Value& stored) {
+    forEachBasicValue(stored, [&](const Value& value) { values.insert(value); });
+  };
+  for (const ObjectId id : objects.objects()) {
+    for (const Field& field : objects[id].fields) collect(field.value);
+  }
+  for (const AssociationId association : objects.model().associations.ids()) {
+    for (const Link* link : objects.links(association)) {
+      for (const std::vector<Value>& keys : link->qualifiers) {
+        for (const Value& key : keys) collect(key);
+      }
+    }
+  }
+  return {values.begin(), values.end()};
+}
+
+const NumberBounds& numbersOf(const Bounds& bounds, TypeKind kind) {
+  return kind == TypeKind::Real ? bounds.reals : bounds.integers;
+}
+
+}  // namespace specimen

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "model/bounds.hpp"
+#include "model/object_model.hpp"
+
+/// The basic values that attributes hold, at any depth of collections.
+namespace specimen {
+
+const Type& basicTypeOf(const Type& type);
+
+/// Calls `visit` on the value itself or, for a collection or tuple, on each basic value within it.
+void forEachBasicValue(const Value& value, const std::function<void(const Value&)>& visit);
+
+/// The distinct basic values in the attributes and qualifiers of an object model, ascending.
+std::vector<Value> basicValuesOf(const ObjectModel& objects);
+
+/// The bounds of Integer or of Real.
+const NumberBounds& numbersOf(const Bounds& bounds, TypeKind kind);
+
+}  // namespace specimen

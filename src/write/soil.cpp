@@ -1,0 +1,173 @@
+#include "write/soil.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/diagnostic.hpp"
+#include "base/utf8.hpp"
+#include "write/literal.hpp"
+
+namespace specimen {
+namespace {
+
+/// Writes each statement as soon as the objects that it names exist.
+class ScriptWriter {
+ public:
+  ScriptWriter(const ObjectModel& objects, const ObjectModel* given)
+      : objects_(objects), model_(objects.model()), given_(given), created_(objects.idLimit(), false) {
+    for (const AssociationId id : model_.associations.ids()) queues_.add({linksToWrite(id)});
+  }
+
+  std::string write() {
+    if (given_ != nullptr) {
+      script_ += soilComment("Given");
+      givenOnly_ = true;
+      writePart();
+      givenOnly_ = false;
+      script_ += "\n" + soilComment("Added");
+    }
+    const std::size_t before = script_.size();
+    writePart();
+    if (script_.size() == before) script_ += soilComment("(nothing)");
+    if (std::ranges::any_of(queues_, [](const Queue& queue) { return queue.next < queue.links.size(); })) {
+      throw InternalError("link objects are ends of each other's links");
+    }
+    return std::move(script_);
+  }
+
+ private:
+  struct Queue {
+    std::vector<const Link*> links;
+    std::size_t next = 0;
+  };
+
+  bool isGiven(AssociationId association, const Link& link) const {
+    return given_ != nullptr && std::ranges::all_of(link.ends, [&](ObjectId id) { return given_->contains(id); }) &&
+           given_->findLink(association, link) != nullptr;
+  }
+
+  /// Given links go first, unless an ordered end makes the order of insertion count.
+  std::vector<const Link*> linksToWrite(AssociationId association) const {
+    std::vector<const Link*> links = objects_.links(association);
+    if (std::ranges::none_of(model_.associations[association].ends, [&](EndId e) { return model_.ends[e].ordered; })) {
+      std::ranges::stable_partition(links, [&](const Link* link) { return isGiven(association, *link); });
+    }
+    return links;
+  }
+
+  bool exists(const Value& value) const {
+    const auto all = [&](const std::vector<Value>& values) {
+      return std::ranges::all_of(values, [&](const Value& part) { return exists(part); });
+    };
+    if (const Identity* object = value.asObject()) return created_[object->id.index];
+    if (const Collection* collection = value.asCollection()) return all(collection->elements);
+    return value.asTuple() == nullptr || all(value.asTuple()->parts);
+  }
+
+  bool isReady(AssociationId association, const Link& link) const {
+    const auto keysExist = [&](const std::vector<Value>& keys) {
+      return std::ranges::all_of(keys, [&](const Value& key) { return exists(key); });
+    };
+    return (!givenOnly_ || isGiven(association, link)) &&
+           std::ranges::all_of(link.ends, [&](ObjectId id) { return created_[id.index]; }) &&
+           std::ranges::all_of(link.qualifiers, keysExist);
+  }
+
+  void writePart() {
+    writeWaitingValues();
+    for (const ObjectId id : objects_.objects()) {
+      const bool isLinkObject = model_.classes[objects_[id].identity->cls].association.has_value();
+      if (!created_[id.index] && !isLinkObject && (!givenOnly_ || given_->contains(id))) writeObject(id, "");
+    }
+    // A link object may be an end of a link of any association, so one pass over them may not be enough.
+    while (writeReadyLinks()) {
+    }
+    writeWaitingValues();
+  }
+
+  bool writeReadyLinks() {
+    bool wrote = false;
+    for (const AssociationId id : model_.associations.ids()) {
+      Queue& queue = queues_[id];
+      for (; queue.next < queue.links.size() && isReady(id, *queue.links[queue.next]); ++queue.next) {
+        writeLink(id, *queue.links[queue.next]);
+        wrote = true;
+      }
+    }
+    return wrote;
+  }
+
+  void writeObject(ObjectId id, std::string_view between) {
+    const Identity& object = *objects_[id].identity;
+    const Class& cls = model_.classes[object.cls];
+    script_ += fmt::format("!new {}({}){}\n", cls.name, quote(object.name), between);
+    created_[id.index] = true;
+    for (const AttributeId attribute : cls.attributes) {
+      if (!model_.attributes[attribute].derivation) writeValue(id, attribute);
+    }
+  }
+
+  void writeValue(ObjectId id, AttributeId attribute) {
+    const Value& value = objects_.field(id, attribute).value;
+    if (!exists(value) || (givenOnly_ && !given_->field(id, attribute).isSet)) {
+      waitingValues_.emplace_back(id, attribute);
+      return;
+    }
+    script_ +=
+        fmt::format("!{}.{} := {}\n", referenceTo(model_, *objects_[id].identity), model_.attributes[attribute].name,
+                    literalOf(model_, value, model_.attributes[attribute].type));
+  }
+
+  void writeWaitingValues() {
+    for (const auto& [id, attribute] : std::exchange(waitingValues_, {})) writeValue(id, attribute);
+  }
+
+  std::string participant(AssociationId association, const Link& link, std::size_t position) const {
+    std::string reference = referenceTo(model_, *objects_[link.ends[position]].identity);
+    const std::vector<Parameter>& qualifiers = model_.ends[model_.associations[association].ends[position]].qualifiers;
+    if (qualifiers.empty()) return reference;
+    std::vector<std::string> keys;
+    keys.reserve(qualifiers.size());
+    for (std::size_t index = 0; index < qualifiers.size(); ++index) {
+      keys.push_back(literalOf(model_, link.qualifiers[position][index], qualifiers[index].type));
+    }
+    return fmt::format("{} {{{}}}", reference, fmt::join(keys, ", "));
+  }
+
+  void writeLink(AssociationId association, const Link& link) {
+    std::vector<std::string> ends;
+    ends.reserve(link.ends.size());
+    for (std::size_t position = 0; position < link.ends.size(); ++position) {
+      ends.push_back(participant(association, link, position));
+    }
+    if (!givenOnly_ && isGiven(association, link)) script_ += soilComment("Given, but it comes after an added link:");
+    if (link.object) {
+      writeObject(*link.object, fmt::format(" between ({})", fmt::join(ends, ", ")));
+    } else {
+      script_ += fmt::format("!insert ({}) into {}\n", fmt::join(ends, ", "), model_.associations[association].name);
+    }
+  }
+
+  const ObjectModel& objects_;
+  const Model& model_;
+  const ObjectModel* given_;
+  bool givenOnly_ = false;
+  std::vector<bool> created_;
+  Table<AssociationId, Queue> queues_;
+  std::vector<std::pair<ObjectId, AttributeId>> waitingValues_;
+  std::string script_;
+};
+
+}  // namespace
+
+std::string soilScript(const ObjectModel& objects, const ObjectModel* given) {
+  return ScriptWriter(objects, given).write();
+}
+
+std::string soilComment(std::string_view text) {
+  return "-- " + printable(text) + "\n";
+}
+
+}  // namespace specimen

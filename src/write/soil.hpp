@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/object_model.hpp"
+
+namespace specimen {
+
+/// A script that builds the object model from the empty state, in Specimen and in USE. It states every stored
+/// attribute, so that neither `init` nor a later completion changes one.
+/// With `given`, of which `objects` is a completion, it has two parts: what was given, and what was added.
+std::string soilScript(const ObjectModel& objects, const ObjectModel* given = nullptr);
+
+/// One line of a script that stays a comment whatever the text holds.
+std::string soilComment(std::string_view text);
+
+}  // namespace specimen

@@ -1,0 +1,220 @@
+#include "write/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/diagnostic.hpp"
+#include "base/utf8.hpp"
+#include "write/additions.hpp"
+#include "write/soil.hpp"
+#include "write/words.hpp"
+
+namespace specimen {
+namespace {
+
+// JSON has them all.
+constexpr std::size_t shownObjects = 10;
+constexpr std::size_t shownViolationsOfARule = 10;
+
+using Row = std::vector<std::string>;
+
+std::string table(std::vector<Row> rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (Row& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      row[column] = printable(row[column]);
+      widths[column] = std::max(widths[column], displayWidth(row[column]));
+    }
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    std::size_t gap = 2;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      text += std::string(gap, ' ') + row[column];
+      gap = widths[column] - displayWidth(row[column]) + 2;
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::string listed(std::span<const std::string> names) {
+  const std::size_t shown = std::min(names.size(), shownObjects);
+  const std::string rest = shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : "";
+  return printable(fmt::format("{}{}", fmt::join(names.first(shown), ", "), rest));
+}
+
+/// "3 objects (2 Book, 1 Person)"
+std::string census(const ObjectModel& objects, const std::vector<ObjectId>& ids) {
+  std::map<ClassId, std::size_t> counts;
+  for (const ObjectId id : ids) ++counts[objects[id].identity->cls];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [cls, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, objects.model().classes[cls].name));
+  return counted(ids.size(), "object") + (parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", ")));
+}
+
+/// All are of one rule.
+std::string describeViolations(std::span<const Violation> violations) {
+  const Violation& first = violations.front();
+  std::string text = first.span ? locationOf(first.span) + ": " : "";
+  text += fmt::format("{} {} is violated\n", nameOf(first.kind), first.name);
+  const std::size_t shown = std::min(violations.size(), shownViolationsOfARule);
+  for (const Violation& violation : violations.first(shown)) {
+    const std::string detail = printable(violation.detail);
+    if (!violation.objects.empty()) {
+      text += fmt::format("  by {}{}{}\n", listed(violation.objects), detail.empty() ? "" : ": ", detail);
+    } else if (!detail.empty()) {
+      text += fmt::format("  {}\n", detail);
+    }
+  }
+  if (shown < violations.size()) text += fmt::format("  and {} more times\n", violations.size() - shown);
+  return text;
+}
+
+std::string describe(const Cause& cause) {
+  std::string text = fmt::format("  {} {}", nameOf(cause.kind), printable(cause.name));
+  if (!cause.detail.empty()) text += ": " + printable(cause.detail);
+  if (cause.isDefault) text += " (a default)";
+  text += '\n';
+  if (cause.span) text += fmt::format("    {}\n{}\n", locationOf(cause.span), excerptOf(cause.span));
+  return text;
+}
+
+std::string describeFailure(const Outcome& outcome, std::string_view sought) {
+  if (outcome.status != Status::Unsatisfiable) return fmt::format("Unknown: no {} was found so far.\n", sought);
+  std::string text = fmt::format("Unsatisfiable: there is no {} within the bounds.\n", sought);
+  for (const Conflict& conflict : outcome.conflicts) {
+    text += conflict.isMinimal ? "\nThese cannot hold together, and none of them can be left out of the conflict:\n"
+                               : "\nThese cannot hold together (the conflict may not be minimal):\n";
+    for (const Cause& cause : conflict.causes) text += "\n" + describe(cause);
+  }
+  return text;
+}
+
+std::string describeContent(const ObjectModel& objects, const ObjectModel* given) {
+  if (given == nullptr) return census(objects, objects.objects());
+  const Additions added = additionsTo(*given, objects);
+  return fmt::format("adds {}, {} and {} to the {}", census(objects, added.objects), counted(added.links, "link"),
+                     counted(added.values.size(), "missing value"), counted(given->size(), "given object"));
+}
+
+std::vector<std::string> closingRemarks(const FindResult& result, std::string_view sought) {
+  std::vector<std::string> remarks;
+  if (!result.unpopulated.empty()) {
+    std::vector<std::string> names;
+    names.reserve(result.unpopulated.size());
+    for (const ClassId cls : result.unpopulated) names.push_back(result.models.front().model().classes[cls].name);
+    remarks.push_back(fmt::format("Left empty: {}. {}", fmt::join(names, ", "),
+                                  result.unpopulatedIsProved
+                                      ? "Within the bounds, none of these can have objects beside the other classes."
+                                      : "The search gave up before it could populate them, or show that it cannot."));
+  }
+  if (result.outcome.exhaustive) {
+    remarks.push_back(fmt::format("{} in all: up to the names of objects, there is no other within the bounds.",
+                                  counted(result.models.size(), sought)));
+  } else if (!result.outcome.undecided.empty()) {
+    remarks.push_back(fmt::format("{} so far: there may be more.", counted(result.models.size(), sought)));
+  }
+  return remarks;
+}
+
+Row namesOf(const std::vector<Term>& terms) {
+  Row names;
+  for (const Term& term : terms) names.push_back(term.name);
+  return names;
+}
+
+std::string classTable(const ClassifyReport& report) {
+  const auto framed = [&](std::string number, Row cells, std::string objects, std::string files) {
+    cells.insert(cells.begin(), std::move(number));
+    cells.push_back(std::move(objects));
+    if (!report.files.empty()) cells.push_back(std::move(files));
+    return cells;
+  };
+  std::vector<Row> rows{framed("class", namesOf(report.terms), "objects", "file")};
+  for (const EquivalenceClass& found : report.result.classes) {
+    const std::size_t number = rows.size();
+    rows.push_back(framed(std::to_string(number), toStrings(found.values), std::to_string(found.representative.size()),
+                          report.files.empty() ? "" : listed(report.files[number - 1])));
+  }
+  return table(std::move(rows));
+}
+
+std::string impossibleTable(const ClassifyReport& report) {
+  std::vector<Row> rows{namesOf(report.terms)};
+  for (const Combination& combination : report.result.impossible) {
+    Row& row = rows.emplace_back();
+    for (const std::optional<Value>& value : combination) row.push_back(value ? toString(*value) : "(any)");
+  }
+  return table(std::move(rows));
+}
+
+}  // namespace
+
+std::string textReport(const CheckReport& report) {
+  std::string text;
+  std::size_t rules = 0;
+  for (std::span<const Violation> rest = report.result.violations; !rest.empty(); ++rules) {
+    const auto next = std::ranges::find_if(rest, [&](const Violation& other) {
+      return other.name != rest.front().name || other.kind != rest.front().kind;
+    });
+    text += describeViolations({rest.begin(), next});
+    rest = {next, rest.end()};
+  }
+  if (!report.result.undecided.empty()) {
+    return text + fmt::format("Not everything was checked; {} so far.\n", counted(rules, "violated rule"));
+  }
+  const std::string invariants = counted(report.model->invariants.size(), "invariant");
+  if (!report.objects) {
+    return fmt::format("The model {} is well typed: {}, {}, {}.\n", report.model->name,
+                       counted(report.model->classes.size(), "class"),
+                       counted(report.model->associations.size(), "association"), invariants);
+  }
+  const std::string objects = counted(*report.objects, "object");
+  if (rules > 0) return text + fmt::format("Invalid: {} in a state of {}.\n", counted(rules, "violated rule"), objects);
+  return fmt::format("Valid: the structure and {} hold in a state of {}.\n", invariants, objects);
+}
+
+std::string textReport(const EvalReport& report) {
+  return report.value ? fmt::format("{} : {}\n", *report.value, *report.type) : "";
+}
+
+std::string textReport(const FindReport& report) {
+  const FindResult& result = report.result;
+  const std::string_view sought = report.given != nullptr ? "completion" : "object model";
+  if (result.models.empty()) return describeFailure(result.outcome, sought);
+  const bool isScript = report.files.empty();
+  std::string text;
+  for (std::size_t index = 0; index < result.models.size(); ++index) {
+    const std::string content = describeContent(result.models[index], report.given);
+    if (isScript) {
+      if (index > 0) text += '\n';
+      text +=
+          soilComment(fmt::format("{} {}: {}", report.given != nullptr ? "Completion" : "Model", index + 1, content));
+      text += soilScript(result.models[index], report.given);
+    } else {
+      text += fmt::format("{}: {}\n", listed(report.files[index]), content);
+    }
+  }
+  for (const std::string& remark : closingRemarks(result, sought)) {
+    text += isScript ? "\n" + soilComment(remark) : remark + "\n";
+  }
+  return text;
+}
+
+std::string textReport(const ClassifyReport& report) {
+  const Classification& result = report.result;
+  if (result.classes.empty()) return describeFailure(result.outcome, "object model");
+  std::string text = fmt::format(
+      "{}{}\n\n{}", counted(result.classes.size(), "class"),
+      result.outcome.exhaustive ? ", exhaustive: there is no other within the bounds." : " so far: there may be more.",
+      classTable(report));
+  if (!result.impossible.empty()) text += "\nThese combinations cannot occur:\n\n" + impossibleTable(report);
+  return text;
+}
+
+}  // namespace specimen
