@@ -17,7 +17,7 @@ enum class Op {
   Equal, NotEqual, IsDefined, IsUndefined, ToString,
   Not, And, Or, Xor, Implies,
   Less, LessEqual, Greater, GreaterEqual,
-  Negate, Add, Subtract, Multiply, Divide, Div, Mod, Abs, Min, Max, Floor, Round, Pow, Sqrt,
+  Plus, Negate, Add, Subtract, Multiply, Divide, Div, Mod, Abs, Min, Max, Floor, Round, Pow, Sqrt,
   Length, Concat, Substring, CharacterAt, Find, Characters, Split, ToUpper, ToLower, EqualsIgnoreCase,
   ToInteger, ToReal, ToBoolean,
   Size, IsEmpty, NotEmpty, Includes, Excludes, Count, IncludesAll, ExcludesAll, Sum, Smallest, Largest, Single,

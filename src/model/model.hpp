@@ -116,6 +116,9 @@ struct StateMachine {
   std::string name;
   std::vector<State> states;
   std::vector<Transition> transitions;
+
+  /// The state that `create` leads to, in which every object is until an operation moves it.
+  std::uint32_t startState() const;
 };
 
 enum class ClassKind { Class, DataType, Signal };
@@ -158,6 +161,8 @@ struct Model {
   bool isComputed(AssociationId association) const;
   /// The operation that a receiver of exactly class `receiver` runs for a call of `operation`.
   OperationId dispatch(OperationId operation, ClassId receiver) const;
+  /// With the inherited ones.
+  std::vector<const StateMachine*> stateMachinesOf(ClassId cls) const;
 
   std::optional<ClassId> findClass(std::string_view className) const;
   std::optional<AssociationId> findAssociation(std::string_view associationName) const;

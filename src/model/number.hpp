@@ -29,6 +29,13 @@ class Number {
   Number denominator() const;  ///< Positive.
   Number floor() const;
   Number abs() const;
+  /// Of two whole numbers, rounded towards zero. `divisor` must not be 0.
+  Number quotient(const Number& divisor) const;
+  /// Exact if rational, and otherwise the nearest double. Empty for 0 to a negative power, and for a negative number
+  /// to a power that is not whole.
+  std::optional<Number> power(const Number& exponent) const;
+  /// The bytes that it takes on the heap.
+  std::size_t footprint() const;
   /// The binary digits that the magnitude of a whole number takes; 0 for 0.
   std::size_t bitLength() const;
   /// "-12", or "1/3" if not whole.

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "model/model.hpp"
@@ -42,13 +45,14 @@ class ObjectModel {
   ObjectRef create(ClassId cls, std::string name, Span origin = {});
   /// The same under a given identity, whose id must be at least `idLimit()`.
   void adopt(ObjectRef identity, Span origin = {});
-  /// Removes the object, its links and their link objects.
+  /// Removes the object, its links and their link objects. Attributes forget them, as `withoutDestroyed` does.
   void destroy(ObjectId id);
   void set(ObjectId id, AttributeId attribute, Value value, Span origin = {});
   /// The link must not be there yet.
   void insert(AssociationId association, Link link);
   /// Removes the link with the same ends and qualifiers, and its link object.
   void erase(AssociationId association, const Link& link);
+  void setState(ObjectId id, const StateMachine& machine, std::uint32_t state);
 
   bool contains(ObjectId id) const;
   std::size_t size() const;
@@ -56,6 +60,9 @@ class ObjectModel {
   std::uint32_t idLimit() const;
   const Object& operator[](ObjectId id) const;
   const Field& field(ObjectId id, AttributeId attribute) const;
+  std::uint32_t stateOf(ObjectId id, const StateMachine& machine) const;
+  /// The value with each object that is no longer here left out of its collection, or else replaced by null.
+  Value withoutDestroyed(const Value& value) const;
   /// Null if there is no such object.
   ObjectRef find(std::string_view name) const;
   /// Ascending.
@@ -73,7 +80,46 @@ class ObjectModel {
   const Link* linkOf(ObjectId id) const;
 
  private:
+  using LinkId = Id<struct LinkTag>;
+
+  /// Keeps its order and removes in amortised constant time: the ids of what is gone stay until they are half of all.
+  template <class Key>
+  struct Roll {
+    std::vector<Key> ids;
+    std::size_t gone = 0;
+  };
+
+  struct ObjectEntry {
+    Object object;  ///< Without an identity where there is no object.
+    std::vector<std::pair<EndId, Roll<LinkId>>> links;
+    std::optional<LinkId> ownLink;
+  };
+
+  struct LinkEntry {
+    AssociationId association;
+    std::optional<Link> link;  ///< Empty once erased.
+  };
+
+  bool contains(LinkId id) const { return links_[id].link.has_value(); }
+  template <class Key>
+  void noteRemoval(Roll<Key>& roll);
+  Roll<LinkId>& rollAt(EndId end, ObjectId id);
+  std::vector<const Link*> linksIn(const Roll<LinkId>& roll) const;
+  std::optional<LinkId> findLinkId(AssociationId association, const Link& link) const;
+  std::size_t fieldIndex(ObjectId id, AttributeId attribute) const;
+  /// Adds the link's object, if it has one, to `doomed`.
+  void remove(LinkId id, std::vector<ObjectId>& doomed);
+  void removeAll(std::vector<ObjectId> doomed);
+
   const Model* model_;
+  Table<ObjectId, ObjectEntry> objects_;
+  Table<LinkId, LinkEntry> links_;
+  Table<ClassId, Roll<ObjectId>> byClass_;
+  Table<AssociationId, Roll<LinkId>> byAssociation_;
+  std::unordered_map<std::string_view, ObjectId> byName_;  ///< The keys point into identities, which copies share.
+  std::unordered_multimap<std::size_t, LinkId> byHash_;
+  std::map<ObjectId, std::set<std::pair<ObjectId, AttributeId>>> holders_;  ///< The fields that have held an object.
+  std::map<std::pair<ObjectId, const StateMachine*>, std::uint32_t> states_;
 };
 
 }  // namespace specimen

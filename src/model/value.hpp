@@ -48,10 +48,20 @@ struct EnumLiteral {
 using Text = std::shared_ptr<const std::string>;
 using ObjectRef = std::shared_ptr<const Identity>;
 
+/// What a collection or tuple holds at all depths, if nothing were shared. Value's factories fill it in.
+struct Extent {
+  std::size_t bytes = 0;
+  std::size_t depth = 0;
+
+  /// Counts one more element or part. Throws LimitReached past limits::valueBytes or limits::nesting.
+  void add(const Value& value);
+};
+
 /// Sets and Bags hold their elements in the order of `<=>`, which is the order in which they print.
 struct Collection {
   CollectionKind kind = CollectionKind::Set;
   std::vector<Value> elements;
+  Extent extent;
 };
 
 /// A tuple, or with `dataType` a value of a data type. Parts are in written order; a data type's are sorted by name.
@@ -60,9 +70,13 @@ struct Tuple {
   std::vector<Value> parts;
   std::optional<ClassId> dataType;
   std::string dataTypeName;
+  Extent extent;
+
+  /// Nullptr if there is no such part.
+  const Value* find(std::string_view name) const;
 };
 
-/// An immutable OCL value that is cheap to copy. The default is null.
+/// An immutable OCL value that is cheap to copy. The default is null. The factories throw LimitReached.
 class Value {
  public:
   using Data = std::variant<Null, Invalid, Unlimited, bool, Numeric, Text, EnumLiteral, ObjectRef,
@@ -114,6 +128,15 @@ bool identical(const Value& left, const Value& right);
 struct ValueHash {
   std::size_t operator()(const Value& value) const;
 };
+
+/// The bytes that the value would take if it shared nothing.
+std::size_t footprint(const Value& value);
+
+/// Throws LimitReached if a collection may not have so many elements.
+void requireCollectionSize(std::size_t size);
+
+/// Adds the objects that the value is or holds at any depth, in order and with repeats.
+void appendObjects(const Value& value, std::vector<ObjectId>& objects);
 
 /// As USE prints it.
 std::string toString(const Value& value);

@@ -1,0 +1,134 @@
+#include "model/navigation.hpp"
+
+#include <algorithm>
+
+namespace specimen {
+namespace {
+
+/// `End::subsettedBy` or `End::redefinedBy`.
+using Refiners = std::vector<EndId> End::*;
+/// The ends of an association, each in the position of the end that it stands for.
+using Ends = std::vector<EndId>;
+
+template <class T>
+bool addNew(std::vector<T>& items, const T& item) {
+  if (std::ranges::find(items, item) != items.end()) return false;
+  items.push_back(item);
+  return true;
+}
+
+/// The associations that directly refine the one with these ends.
+std::vector<Ends> refining(const Model& model, const Ends& ends, Refiners refiners) {
+  std::vector<Ends> found;
+  for (std::size_t position = 0; position < ends.size(); ++position) {
+    for (const EndId refiner : model.ends[ends[position]].*refiners) {
+      Ends theirs = model.associations[model.ends[refiner].association].ends;
+      if (theirs.size() != ends.size()) continue;
+      std::swap(theirs[position], theirs[model.ends[refiner].position]);
+      addNew(found, theirs);
+    }
+  }
+  return found;
+}
+
+/// Those that refine it at any remove.
+std::vector<Ends> allRefining(const Model& model, const Ends& ends, Refiners refiners) {
+  std::vector<Ends> found{ends};
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    for (const Ends& theirs : refining(model, found[next], refiners)) addNew(found, theirs);
+  }
+  found.erase(found.begin());
+  return found;
+}
+
+std::vector<AssociationId> associationsOf(const Model& model, const std::vector<ClassId>& classes,
+                                          AssociationId except) {
+  std::vector<AssociationId> found;
+  for (const ClassId cls : classes) {
+    const auto association = model.classes[cls].association;
+    if (association && *association != except) addNew(found, *association);
+  }
+  return found;
+}
+
+/// The associations whose links count as those of the one with these ends, at the first remove.
+std::vector<Ends> contributing(const Model& model, const Ends& ends) {
+  const AssociationId association = model.ends[ends.front()].association;
+  if (isUnion(model, association)) return refining(model, ends, &End::subsettedBy);
+
+  std::vector<Ends> found;
+  if (const auto linkClass = model.associations[association].linkClass) {
+    for (const AssociationId child : associationsOf(model, model.classes[*linkClass].descendants, association)) {
+      Ends& theirs = found.emplace_back();
+      for (const EndId end : ends) theirs.push_back(model.associations[child].ends[model.ends[end].position]);
+    }
+  }
+  for (const Ends& theirs : allRefining(model, ends, &End::redefinedBy)) addNew(found, theirs);
+  return found;
+}
+
+void collectRoutes(const Model& model, const Ends& ends, std::vector<Ends>& visited) {
+  if (!addNew(visited, ends)) return;
+  for (const Ends& theirs : contributing(model, ends)) collectRoutes(model, theirs, visited);
+}
+
+bool refines(const Model& model, AssociationId child, AssociationId parent) {
+  return std::ranges::any_of(std::initializer_list<Refiners>{&End::subsettedBy, &End::redefinedBy}, [&](auto refiners) {
+    return std::ranges::any_of(allRefining(model, model.associations[parent].ends, refiners),
+                               [&](const Ends& ends) { return model.ends[ends.front()].association == child; });
+  });
+}
+
+}  // namespace
+
+std::vector<Route> routesOf(const Model& model, EndId from, EndId to, ClassId source) {
+  std::vector<Ends> visited;
+  collectRoutes(model, model.associations[model.ends[from].association].ends, visited);
+  std::vector<Route> routes;
+  for (const Ends& ends : visited) {
+    const Route route{ends[model.ends[from].position], ends[model.ends[to].position]};
+    const End& start = model.ends[route.from];
+    if (!isUnion(model, start.association) && model.isKindOf(source, start.cls)) addNew(routes, route);
+  }
+  return routes;
+}
+
+std::optional<EndId> derivedEndOf(const Model& model, AssociationId association) {
+  for (const EndId end : model.associations[association].ends) {
+    if (model.ends[end].derivation) return end;
+  }
+  return std::nullopt;
+}
+
+bool isUnion(const Model& model, AssociationId association) {
+  return std::ranges::any_of(model.associations[association].ends, [&](EndId end) { return model.ends[end].isUnion; });
+}
+
+bool admits(const Model& model, EndId end, ClassId cls) {
+  const End& own = model.ends[end];
+  const auto claims = [&](const Ends& theirs) {
+    const ClassId narrowed = model.ends[theirs[own.position]].cls;
+    return narrowed != own.cls && model.isKindOf(cls, narrowed);
+  };
+  return model.isKindOf(cls, own.cls) &&
+         std::ranges::none_of(allRefining(model, model.associations[own.association].ends, &End::redefinedBy), claims);
+}
+
+std::vector<AssociationId> rivalsOf(const Model& model, AssociationId association) {
+  const auto linkClass = model.associations[association].linkClass;
+  if (!linkClass) return {};
+  std::vector<ClassId> relatives = model.classes[*linkClass].ancestors;
+  for (const ClassId descendant : model.classes[*linkClass].descendants) relatives.push_back(descendant);
+  return associationsOf(model, relatives, association);
+}
+
+bool isPartWhole(const Model& model, AssociationId association) {
+  const Association& declared = model.associations[association];
+  return declared.kind != AssociationKind::Plain && !declared.linkClass && !model.isComputed(association);
+}
+
+bool mayShareParts(const Model& model, AssociationId first, AssociationId second) {
+  return first != second && (refines(model, first, second) || refines(model, second, first));
+}
+
+}  // namespace specimen
