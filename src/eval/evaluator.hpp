@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -8,6 +9,13 @@
 #include "model/object_model.hpp"
 
 namespace specimen {
+
+/// What one link leads to.
+struct Partner {
+  ObjectId object;
+  std::span<const Value> qualifiers;  ///< Those at the end that the navigation starts from.
+  std::optional<ObjectId> linkObject;
+};
 
 /// Gives expressions their values in one object model, which must not change meanwhile: results are cached.
 /// `and`, `or`, `implies` and `if` read from the left and skip what cannot matter. Throws LimitReached and Stopped.
@@ -23,6 +31,13 @@ class Evaluator {
   /// `frame` holds the values of slots 0 and up.
   Value evaluate(const Expr& expr, std::span<const Value> frame = {});
   bool holds(InvariantId invariant);
+  /// The objects of the context for which the body is not true, in printed order; of an existential invariant that
+  /// does not hold, all. With several variables, those that occur in such a combination.
+  std::vector<ObjectId> violators(InvariantId invariant);
+  /// Those of the class and its subclasses, in printed order.
+  std::vector<ObjectId> instances(ClassId cls);
+  /// One for each link that a navigation follows, as model/navigation.hpp has it.
+  std::vector<Partner> partners(EndId from, EndId to, ObjectId source);
   /// Stored or computed.
   std::vector<Link> links(AssociationId association);
 

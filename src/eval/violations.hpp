@@ -7,7 +7,7 @@
 
 namespace specimen {
 
-enum class ViolationKind { Invariant, Multiplicity, Composition, Subsets };
+enum class ViolationKind { Invariant, Multiplicity, Composition, Subsets, Redefines };
 
 struct Violation {
   ViolationKind kind = ViolationKind::Invariant;
@@ -23,6 +23,8 @@ std::vector<Violation> findViolations(Evaluator& evaluator);
 std::vector<Violation> multiplicityViolations(Evaluator& evaluator, EndId end);
 /// Objects at `end` that are missing from an end which it subsets.
 std::vector<Violation> subsetViolations(Evaluator& evaluator, EndId end);
+/// Objects in stored links at `end` that belong in the links of an association which redefines it.
+std::vector<Violation> redefinitionViolations(Evaluator& evaluator, EndId end);
 /// Parts that have more than one composite.
 std::vector<Violation> sharingViolations(Evaluator& evaluator);
 /// Objects that are part of themselves, through compositions alone or also through aggregations.

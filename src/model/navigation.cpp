@@ -67,9 +67,9 @@ std::vector<Ends> contributing(const Model& model, const Ends& ends) {
   return found;
 }
 
-void collectRoutes(const Model& model, const Ends& ends, std::vector<Ends>& visited) {
+void collectContributors(const Model& model, const Ends& ends, std::vector<Ends>& visited) {
   if (!addNew(visited, ends)) return;
-  for (const Ends& theirs : contributing(model, ends)) collectRoutes(model, theirs, visited);
+  for (const Ends& theirs : contributing(model, ends)) collectContributors(model, theirs, visited);
 }
 
 bool refines(const Model& model, AssociationId child, AssociationId parent) {
@@ -82,15 +82,19 @@ bool refines(const Model& model, AssociationId child, AssociationId parent) {
 }  // namespace
 
 std::vector<Route> routesOf(const Model& model, EndId from, EndId to, ClassId source) {
-  std::vector<Ends> visited;
-  collectRoutes(model, model.associations[model.ends[from].association].ends, visited);
   std::vector<Route> routes;
-  for (const Ends& ends : visited) {
+  for (const Ends& ends : contributorsOf(model, model.ends[from].association)) {
     const Route route{ends[model.ends[from].position], ends[model.ends[to].position]};
-    const End& start = model.ends[route.from];
-    if (!isUnion(model, start.association) && model.isKindOf(source, start.cls)) addNew(routes, route);
+    if (model.isKindOf(source, model.ends[route.from].cls)) addNew(routes, route);
   }
   return routes;
+}
+
+std::vector<Ends> contributorsOf(const Model& model, AssociationId association) {
+  std::vector<Ends> found;
+  collectContributors(model, model.associations[association].ends, found);
+  std::erase_if(found, [&](const Ends& ends) { return isUnion(model, model.ends[ends.front()].association); });
+  return found;
 }
 
 std::optional<EndId> derivedEndOf(const Model& model, AssociationId association) {

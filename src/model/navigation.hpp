@@ -32,6 +32,9 @@ struct Route {
 /// that subset it.
 std::vector<Route> routesOf(const Model& model, EndId from, EndId to, ClassId source);
 
+/// The same associations for any object. Each is given by its ends, in the positions of those that they stand for.
+std::vector<std::vector<EndId>> contributorsOf(const Model& model, AssociationId association);
+
 /// The end with a derivation, if there is one.
 std::optional<EndId> derivedEndOf(const Model& model, AssociationId association);
 bool isUnion(const Model& model, AssociationId association);

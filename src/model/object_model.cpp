@@ -38,10 +38,6 @@ void ObjectModel::adopt(ObjectRef identity, Span origin) {
   objects_.add({.object = {std::move(identity), std::move(fields), origin}});
 }
 
-void ObjectModel::destroy(ObjectId id) {
-  removeAll({id});
-}
-
 void ObjectModel::set(ObjectId id, AttributeId attribute, Value value, Span origin) {
   const std::size_t index = fieldIndex(id, attribute);
   std::vector<ObjectId> held;
@@ -63,7 +59,7 @@ void ObjectModel::insert(AssociationId association, Link link) {
 void ObjectModel::erase(AssociationId association, const Link& link) {
   std::vector<ObjectId> doomed;
   if (const auto id = findLinkId(association, link)) remove(*id, doomed);
-  removeAll(std::move(doomed));
+  destroyAll(std::move(doomed));
 }
 
 void ObjectModel::setState(ObjectId id, const StateMachine& machine, std::uint32_t state) {
@@ -212,7 +208,7 @@ void ObjectModel::remove(LinkId id, std::vector<ObjectId>& doomed) {
   if (link.object) doomed.push_back(*link.object);
 }
 
-void ObjectModel::removeAll(std::vector<ObjectId> doomed) {
+void ObjectModel::destroyAll(std::vector<ObjectId> doomed) {
   std::set<std::pair<ObjectId, AttributeId>> stale;
   for (std::size_t next = 0; next < doomed.size(); ++next) {
     const ObjectId id = doomed[next];

@@ -46,7 +46,9 @@ class ObjectModel {
   /// The same under a given identity, whose id must be at least `idLimit()`.
   void adopt(ObjectRef identity, Span origin = {});
   /// Removes the object, its links and their link objects. Attributes forget them, as `withoutDestroyed` does.
-  void destroy(ObjectId id);
+  void destroy(ObjectId id) { destroyAll({id}); }
+  /// The same for each of them that exists.
+  void destroyAll(std::vector<ObjectId> doomed);
   void set(ObjectId id, AttributeId attribute, Value value, Span origin = {});
   /// The link must not be there yet.
   void insert(AssociationId association, Link link);
@@ -109,7 +111,6 @@ class ObjectModel {
   std::size_t fieldIndex(ObjectId id, AttributeId attribute) const;
   /// Adds the link's object, if it has one, to `doomed`.
   void remove(LinkId id, std::vector<ObjectId>& doomed);
-  void removeAll(std::vector<ObjectId> doomed);
 
   const Model* model_;
   Table<ObjectId, ObjectEntry> objects_;

@@ -1,0 +1,176 @@
+#include "eval/editor.hpp"
+
+#include <fmt/format.h>
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
+
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "base/utf8.hpp"
+#include "model/navigation.hpp"
+
+namespace specimen {
+namespace {
+
+bool isIdentifier(const std::string& name) {
+  const auto text = icu::UnicodeString::fromUTF8(name);
+  for (std::int32_t i = 0; i < text.length(); i = text.moveIndex32(i, 1)) {
+    const UChar32 character = text.char32At(i);
+    const bool isLetter = u_hasBinaryProperty(character, i == 0 ? UCHAR_XID_START : UCHAR_XID_CONTINUE);
+    if (!isLetter && character != '_' && character != '$') return false;
+  }
+  return !name.empty();
+}
+
+bool readsPre(const Model& model) {
+  bool found = false;
+  const auto scan = [&](const Expr& expr) {
+    forEachNode(expr, [&](const Expr& node) { found = found || node.as<node::AtPre>() != nullptr; });
+  };
+  for (const Operation& operation : model.operations) {
+    for (const Condition& condition : operation.postconditions) scan(condition.body);
+  }
+  for (const Class& cls : model.classes) {
+    for (const StateMachine& machine : cls.stateMachines) {
+      for (const auto& transition : machine.transitions) {
+        if (transition.postcondition) scan(*transition.postcondition);
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+Editor::Editor(ObjectModel& objects)
+    : objects_(objects),
+      model_(objects.model()),
+      lastNumbers_(model_.classes.size()),
+      readsHistory_(readsPre(model_)) {}
+
+template <class Change>
+void Editor::apply(Change change) {
+  change(objects_);
+  if (history_) history_->record(std::move(change));
+}
+
+ObjectRef Editor::create(ClassId cls, std::optional<std::string> name, std::optional<Link> link, Span span) {
+  const Class& declared = model_.classes[cls];
+  if (!declared.hasObjects()) {
+    throw InputError(span, fmt::format("'{}' is {}, so it has no objects of its own", declared.name,
+                                       declared.kind == ClassKind::Class ? "abstract" : "not a class"));
+  }
+  if (declared.association && !link) {
+    throw InputError(
+        span, fmt::format("an object of the association class '{}' needs the objects that it links", declared.name),
+        "add 'between (...)'");
+  }
+  if (name && !isIdentifier(*name)) {
+    throw InputError(span, fmt::format("'{}' cannot be the name of an object", printable(*name)),
+                     "a name has letters, digits and '_', and does not begin with a digit");
+  }
+  if (name && objects_.find(*name)) throw InputError(span, fmt::format("there is already an object named '{}'", *name));
+  if (link) requireInsertable(*declared.association, *link, span);
+  countAddition(span);
+
+  auto identity =
+      std::make_shared<const Identity>(Identity{{objects_.idLimit()}, cls, name ? std::move(*name) : nextName(cls)});
+  apply([=](ObjectModel& objects) { objects.adopt(identity, span); });
+  if (link) {
+    link->object = identity->id;
+    insert(*declared.association, std::move(*link), span);
+  }
+  return identity;
+}
+
+void Editor::destroy(const std::vector<ObjectId>& ids) {
+  apply([=](ObjectModel& objects) { objects.destroyAll(ids); });
+}
+
+void Editor::set(ObjectId id, AttributeId attribute, const Value& value, Span span) {
+  if (model_.attributes[attribute].derivation) {
+    throw InputError(span, fmt::format("'{}' is derived, so it cannot be set", model_.attributes[attribute].name));
+  }
+  apply([=, kept = objects_.withoutDestroyed(value)](ObjectModel& objects) { objects.set(id, attribute, kept, span); });
+}
+
+void Editor::insert(AssociationId association, Link link, Span span) {
+  requireInsertable(association, link, span);
+  countAddition(span);
+  link.origin = span;
+  apply([association, link = std::move(link)](ObjectModel& objects) { objects.insert(association, link); });
+}
+
+void Editor::erase(AssociationId association, const Link& link, Span span) {
+  requireStored(association, span);
+  if (objects_.findLink(association, link) == nullptr)
+    throw InputError(span, "there is no " + describe(association, link));
+  apply([=](ObjectModel& objects) { objects.erase(association, link); });
+}
+
+void Editor::setState(ObjectId id, const StateMachine& machine, std::uint32_t state) {
+  apply([id, &machine, state](ObjectModel& objects) { objects.setState(id, machine, state); });
+}
+
+std::size_t Editor::mark() {
+  if (readsHistory_ && !history_) history_.emplace(objects_);
+  return history_ ? history_->now() : 0;
+}
+
+void Editor::release() {
+  // Beginning anew copies the object model, which so many changes have paid for.
+  if (history_ && history_->now() > additions_) history_.reset();
+}
+
+const ObjectModel* Editor::stateAt(std::size_t moment) {
+  return history_ ? &history_->at(moment) : nullptr;
+}
+
+std::string Editor::nextName(ClassId cls) {
+  while (true) {
+    std::string name = model_.classes[cls].name + std::to_string(++lastNumbers_[cls]);
+    if (!objects_.find(name)) return name;
+  }
+}
+
+void Editor::requireInsertable(AssociationId association, const Link& link, Span span) const {
+  requireStored(association, span);
+  for (const EndId end : model_.associations[association].ends) {
+    const End& declared = model_.ends[end];
+    const Identity& object = *objects_[link.ends[declared.position]].identity;
+    if (admits(model_, end, object.cls)) continue;
+    throw InputError(
+        span,
+        fmt::format("'{}' of class '{}' cannot be at {}", object.name, model_.classes[object.cls].name,
+                    model_.nameOf(end)),
+        model_.isKindOf(object.cls, declared.cls) ? "link it by the association that redefines this one" : "");
+  }
+  auto holders = rivalsOf(model_, association);
+  holders.push_back(association);
+  for (const AssociationId holder : holders) {
+    if (objects_.findLink(holder, link) != nullptr)
+      throw InputError(span, "there is already a " + describe(holder, link));
+  }
+}
+
+void Editor::requireStored(AssociationId association, Span span) const {
+  if (model_.isComputed(association)) {
+    throw InputError(span, fmt::format("the links of '{}' follow from others, so they cannot be changed",
+                                       model_.associations[association].name));
+  }
+}
+
+std::string Editor::describe(AssociationId association, const Link& link) const {
+  std::vector<std::string> names;
+  for (const ObjectId end : link.ends) names.push_back(objects_[end].identity->name);
+  return fmt::format("link ({}) in '{}'{}", fmt::join(names, ", "), model_.associations[association].name,
+                     link.qualifiers.empty() ? "" : " with these qualifier values");
+}
+
+void Editor::countAddition(Span span) {
+  if (++additions_ > limits::collectionSize) {
+    throw LimitReached(fmt::format("the script makes more than {} objects and links", limits::collectionSize), span);
+  }
+}
+
+}  // namespace specimen

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "eval/history.hpp"
+
+namespace specimen {
+
+/// Changes an object model as statements may. A change that USE refuses is an InputError at `span`, which is otherwise
+/// the origin of what the change makes.
+class Editor {
+ public:
+  explicit Editor(ObjectModel& objects);
+
+  /// Without a name, the object gets its class's name and the next free number. `link` is for an association class.
+  ObjectRef create(ClassId cls, std::optional<std::string> name, std::optional<Link> link, Span span);
+  void destroy(const std::vector<ObjectId>& ids);
+  void set(ObjectId id, AttributeId attribute, const Value& value, Span span);
+  void insert(AssociationId association, Link link, Span span);
+  void erase(AssociationId association, const Link& link, Span span);
+  void setState(ObjectId id, const StateMachine& machine, std::uint32_t state);
+
+  /// The present moment, for `stateAt`.
+  std::size_t mark();
+  /// Says that no marked moment is needed any more.
+  void release();
+  /// Nullptr if no contract of the model reads `@pre`. Valid until the next call.
+  const ObjectModel* stateAt(std::size_t moment);
+
+ private:
+  template <class Change>
+  void apply(Change change);
+  std::string nextName(ClassId cls);
+  void requireInsertable(AssociationId association, const Link& link, Span span) const;
+  void requireStored(AssociationId association, Span span) const;
+  std::string describe(AssociationId association, const Link& link) const;
+  void countAddition(Span span);
+
+  ObjectModel& objects_;
+  const Model& model_;
+  Table<ClassId, std::size_t> lastNumbers_;
+  std::size_t additions_ = 0;
+  bool readsHistory_;
+  std::optional<History> history_;
+};
+
+}  // namespace specimen

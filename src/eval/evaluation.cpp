@@ -1,0 +1,247 @@
+#include "eval/evaluation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "base/overloaded.hpp"
+#include "eval/collection_builder.hpp"
+#include "eval/library.hpp"
+
+namespace specimen {
+namespace {
+
+/// Whether the operation takes about as long on a large receiver as on a small one.
+bool isQuick(Op op, const Value& receiver) {
+  const Collection* collection = receiver.asCollection();
+  switch (op) {
+    case Op::IsDefined:
+    case Op::IsUndefined:
+    case Op::Size:
+    case Op::IsEmpty:
+    case Op::NotEmpty:
+    case Op::At:
+    case Op::First:
+    case Op::Last:
+      return true;
+    case Op::Includes:
+    case Op::Excludes:
+    case Op::Count:
+      return collection == nullptr || !isOrdered(collection->kind);
+    default:
+      return false;
+  }
+}
+
+void addRange(const Value& first, const Value& last, CollectionBuilder& items) {
+  if (first.asNumeric() == nullptr || last.asNumeric() == nullptr) return items.add({});
+  const Number& end = last.asNumeric()->number;
+  const Number distance = std::max(end - first.asNumeric()->number, Number(0));
+  requireCollectionSize(distance.toInt().value_or(limits::collectionSize) + std::size_t{1});
+  for (Number next = first.asNumeric()->number; next <= end; next = next + 1) items.add(Value::integer(next));
+}
+
+Value construct(const Model& model, const Operation& constructor, std::span<const Value> arguments) {
+  std::map<std::string, Value> parts;
+  for (std::size_t i = 0; i < arguments.size(); ++i) parts.emplace(constructor.parameters[i].name, arguments[i]);
+  Tuple tuple{.dataType = constructor.owner, .dataTypeName = model.classes[constructor.owner].name};
+  for (const auto& [name, part] : parts) {
+    tuple.names.push_back(name);
+    tuple.parts.push_back(part);
+  }
+  return Value::tuple(std::move(tuple));
+}
+
+Value partOf(const Value& value, const std::string& name) {
+  const Value* part = value.asTuple() != nullptr ? value.asTuple()->find(name) : nullptr;
+  return part != nullptr ? *part : Value();
+}
+
+Value objectNamed(const ObjectModel& objects, const Value& name, const Type& type) {
+  const ObjectRef object = name.asString() != nullptr ? objects.find(*name.asString()) : nullptr;
+  return object && conforms(objects.model(), Type::of(object->cls), type) ? Value(object) : Value();
+}
+
+bool isLazy(const Expr& expr) {
+  return expr.as<node::If>() != nullptr || expr.as<node::Let>() != nullptr || expr.as<node::Loop>() != nullptr ||
+         expr.as<node::Iterate>() != nullptr || expr.as<node::CollectionLiteral>() != nullptr ||
+         expr.as<node::Variable>() != nullptr || expr.as<node::AtPre>() != nullptr;
+}
+
+}  // namespace
+
+Value Evaluation::evaluate(const Expr& expr, Frame& frame) {
+  if (const auto* variable = expr.as<node::Variable>()) return slotIn(frame, variable->slot);
+  if (const auto* literal = expr.as<node::Literal>()) return literal->value;
+  return evaluateNode(expr, frame);
+}
+
+void Evaluation::forget(const Expr& expr) {
+  forEachNode(expr, [&](const Expr& node) {
+    memo_.forget(&node);
+    plans_.erase(&node);
+  });
+}
+
+Value Evaluation::evaluateNode(const Expr& expr, Frame& frame) {
+  if (const auto* builtin = expr.as<node::Builtin>()) {
+    const Op op = builtin->op;
+    if (op == Op::And || op == Op::Or || op == Op::Implies) return connective(expr, op, frame);
+  } else if (expr.as<node::If>() != nullptr) {
+    const Value condition = evaluate(expr.operands[0], frame);
+    return condition.isNull() ? condition : evaluate(expr.operands[condition.isTrue() ? 1 : 2], frame);
+  } else if (const auto* let = expr.as<node::Let>()) {
+    Value value = evaluate(expr.operands[0], frame);
+    Rebinding variable(frame, let->variable.slot);
+    variable.set(std::move(value));
+    return evaluate(expr.operands[1], frame);
+  } else if (expr.as<node::Loop>() != nullptr) {
+    return loop(expr, frame);
+  } else if (expr.as<node::Iterate>() != nullptr) {
+    return iterate(expr, frame);
+  } else if (expr.as<node::CollectionLiteral>() != nullptr) {
+    return collectionLiteral(expr, frame);
+  } else if (expr.as<node::AtPre>() != nullptr) {
+    return atPre(expr.operands[0], frame);
+  }
+  return combine(expr, view(operandsOf(expr, frame)));
+}
+
+Evaluation::Values Evaluation::operandsOf(const Expr& expr, Frame& frame) {
+  Values values;
+  for (const Expr& operand : expr.operands) values.push_back(evaluate(operand, frame));
+  return values;
+}
+
+Value Evaluation::combine(const Expr& expr, std::span<const Value> operands) {
+  const auto isNew = [&](const Identity* object) {
+    return object != nullptr ? Value::boolean(firstNew_ && object->id >= *firstNew_) : Value();
+  };
+  return std::visit(
+      Overloaded{
+          [&](const node::Literal& it) { return it.value; },
+          [&](const node::Builtin& it) { return builtin(expr, it.op, operands); },
+          [&](node::TupleLiteral) { return Value::tuple({expr.type.names, {operands.begin(), operands.end()}}); },
+          [&](const node::Construct& it) { return construct(model_, model_.operations[it.constructor], operands); },
+          [&](const node::Part& it) { return partOf(operands[0], it.name); },
+          [&](const node::Attribute& it) { return attribute(it.attribute, operands[0]); },
+          [&](const node::Navigate& it) { return navigate(expr, it.from, it.to, operands); },
+          [&](const node::LinkObjects& it) { return navigate(expr, it.from, std::nullopt, operands); },
+          [&](const node::LinkEnd& it) { return linkEnd(it.end, operands[0]); },
+          [&](const node::AllInstances& it) { return Value(instances(it.cls)); },
+          [&](const node::AllLinks& it) { return allLinks(expr, it.association); },
+          [&](node::ObjectNamed) { return objectNamed(objects_, operands[0], expr.type); },
+          [&](const node::Call& it) { return call(expr, it.operation, operands); },
+          [&](const node::TypeOp& it) { return typeOp(expr, it, operands[0]); },
+          [&](node::IsNew) { return isNew(operands[0].asObject()); },
+          [&](const node::InState& it) { return inState(operands[0], it.state); },
+          [](const auto&) -> Value { throw InternalError("the operands of a lazy expression were evaluated first"); },
+      },
+      expr.node);
+}
+
+Value Evaluation::connective(const Expr& expr, Op op, Frame& frame) {
+  const Value left = evaluate(expr.operands[0], frame);
+  if (op == Op::Or ? left.isTrue() : left.isFalse()) return Value::boolean(op != Op::And);
+  return specimen::apply(op, std::array{left, evaluate(expr.operands[1], frame)}, expr.type);
+}
+
+Value Evaluation::builtin(const Expr& expr, Op op, std::span<const Value> arguments) {
+  if (isQuick(op, arguments[0])) return specimen::apply(op, arguments, expr.type);
+  const auto compute = [&] {
+    for (const Value& argument : arguments) chargeFor(argument);
+    return specimen::apply(op, arguments, expr.type);
+  };
+  return std::ranges::any_of(arguments, isLarge) ? remember(&expr, arguments, compute) : compute();
+}
+
+Value Evaluation::collectionLiteral(const Expr& expr, Frame& frame) {
+  Values inputs;
+  for (const Slot slot : expr.freeVariables) inputs.push_back(slotIn(frame, slot));
+  return remember(&expr, view(inputs), [&] {
+    CollectionBuilder items;
+    for (const Expr& item : expr.operands) {
+      if (item.as<node::Range>() != nullptr) {
+        const Values bounds = operandsOf(item, frame);
+        addRange(bounds[0], bounds[1], items);
+      } else {
+        items.add(evaluate(item, frame));
+      }
+    }
+    return std::move(items).finish(expr.type.collection);
+  });
+}
+
+Value Evaluation::typeOp(const Expr& expr, const node::TypeOp& op, const Value& value) {
+  const auto fits = [&](const Value& tested) {
+    return hasType(model_, tested, op.target, op.kind == TypeOpKind::IsTypeOf || op.kind == TypeOpKind::SelectByType);
+  };
+  if (op.kind == TypeOpKind::IsKindOf || op.kind == TypeOpKind::IsTypeOf) return Value::boolean(fits(value));
+  if (op.kind == TypeOpKind::AsType) return fits(value) ? value : Value();
+  const Collection* source = value.asCollection();
+  if (source == nullptr) return {};
+  return remember(&expr, {&value, 1}, [&] {
+    budget_.spend(source->elements.size());
+    std::vector<Value> kept = source->elements;
+    std::erase_if(kept, [&](const Value& element) { return element.isNull() || !fits(element); });
+    return Value::collection(source->kind, std::move(kept));
+  });
+}
+
+Value Evaluation::attribute(AttributeId id, const Value& owner) {
+  const Attribute& declared = model_.attributes[id];
+  if (owner.asTuple() == nullptr && existing(owner) == nullptr) return {};
+  if (declared.derivation) return runBody(*declared.derivation, {&owner, 1});
+  return owner.asTuple() != nullptr ? partOf(owner, declared.name) : objects_.field(owner.asObject()->id, id).value;
+}
+
+Value Evaluation::call(const Expr& expr, OperationId operation, std::span<const Value> arguments) {
+  const Identity* object = existing(arguments[0]);
+  const Tuple* data = arguments[0].asTuple();
+  if (object == nullptr && data == nullptr) return {};
+  const Operation& called =
+      model_.operations[model_.dispatch(operation, data != nullptr ? *data->dataType : object->cls)];
+  if (!called.query) {
+    throw InputError(expr.span, fmt::format("{}::{} has no OCL body, so this call has no value",
+                                            model_.classes[called.owner].name, called.name));
+  }
+  return runBody(*called.query, arguments);
+}
+
+Value Evaluation::runBody(const Expr& body, std::span<const Value> arguments) {
+  // The body's root may remember its own value under other inputs, so these go under a second address.
+  return remember(&body.span, arguments, [&] {
+    const Budget::Call call(budget_, body.span);
+    Frame frame(arguments.begin(), arguments.end());
+    return evaluate(body, frame);
+  });
+}
+
+Value Evaluation::atPre(const Expr& expr, Frame& frame) {
+  Evaluation& earlier = before_ != nullptr ? *before_ : *this;
+  return isLazy(expr) ? earlier.evaluate(expr, frame) : earlier.combine(expr, view(operandsOf(expr, frame)));
+}
+
+Value Evaluation::inState(const Value& object, const std::string& state) const {
+  const Identity* identity = existing(object);
+  if (identity == nullptr) return {};
+  return Value::boolean(std::ranges::any_of(model_.stateMachinesOf(identity->cls), [&](const StateMachine* machine) {
+    return !machine->states.empty() && machine->states[objects_.stateOf(identity->id, *machine)].name == state;
+  }));
+}
+
+void Evaluation::chargeFor(const Value& value) {
+  constexpr std::size_t bytesPerStep = 512;
+  const std::size_t steps = footprint(value) / bytesPerStep;
+  // Arithmetic on long numbers takes quadratic time.
+  budget_.spend(value.asNumeric() != nullptr ? steps * steps : steps);
+}
+
+const Identity* Evaluation::existing(const Value& value) const {
+  const Identity* object = value.asObject();
+  return object != nullptr && objects_.contains(object->id) ? object : nullptr;
+}
+
+}  // namespace specimen

@@ -1,0 +1,163 @@
+#include "eval/library.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "eval/primitives.hpp"
+#include "eval/signatures.hpp"
+
+namespace specimen {
+namespace {
+
+/// The operands that make the result null if they are, so that the function never sees a null there.
+enum class Strict { All, Receiver, None };
+
+struct Row {
+  std::string_view name;
+  std::size_t arity;
+  signature::Rule* signature;
+  Op op;
+  primitive::Function* function;
+  Strict strict = Strict::All;
+};
+
+namespace fn = primitive;
+using namespace signature;
+
+constexpr TypeKind boolean = TypeKind::Boolean;
+constexpr TypeKind integer = TypeKind::Integer;
+constexpr TypeKind real = TypeKind::Real;
+constexpr TypeKind string = TypeKind::String;
+constexpr CollectionKind set = CollectionKind::Set;
+constexpr CollectionKind bag = CollectionKind::Bag;
+constexpr CollectionKind sequence = CollectionKind::Sequence;
+constexpr CollectionKind orderedSet = CollectionKind::OrderedSet;
+
+template <Rule* Inner>
+constexpr Rule* ordered = on<Inner, sequence, orderedSet>;
+
+// Rows of one operation differ only in name and signature.
+constexpr auto table = std::to_array<Row>({
+    {"=", 2, giving<boolean, related>, Op::Equal, fn::equal, Strict::None},
+    {"<>", 2, giving<boolean, related>, Op::NotEqual, fn::notEqual, Strict::None},
+    {"isDefined", 1, giving<boolean, anything>, Op::IsDefined, fn::isDefined, Strict::None},
+    {"isUndefined", 1, giving<boolean, anything>, Op::IsUndefined, fn::isUndefined, Strict::None},
+    {"oclIsUndefined", 1, giving<boolean, anything>, Op::IsUndefined, fn::isUndefined, Strict::None},
+    {"toString", 1, printable, Op::ToString, fn::text},
+    {"useToId", 1, giving<string, object>, Op::ToString, fn::text},
+    {"oclAsSet", 1, singleton, Op::SetOf, fn::setOf, Strict::None},
+
+    {"not", 1, logical, Op::Not, fn::logicalNot},
+    {"and", 2, logical, Op::And, fn::logicalAnd, Strict::None},
+    {"or", 2, logical, Op::Or, fn::logicalOr, Strict::None},
+    {"xor", 2, logical, Op::Xor, fn::notEqual},
+    {"implies", 2, logical, Op::Implies, fn::implies, Strict::None},
+
+    {"<", 2, comparable, Op::Less, fn::less},
+    {"<=", 2, comparable, Op::LessEqual, fn::lessEqual},
+    {">", 2, comparable, Op::Greater, fn::greater},
+    {">=", 2, comparable, Op::GreaterEqual, fn::greaterEqual},
+
+    {"+", 1, numbers, Op::Plus, fn::identity},
+    {"-", 1, numbers, Op::Negate, fn::negate},
+    {"+", 2, arithmetic, Op::Add, fn::add},
+    {"-", 2, arithmetic, Op::Subtract, fn::subtract},
+    {"*", 2, arithmetic, Op::Multiply, fn::multiply},
+    {"/", 2, giving<real, numbers>, Op::Divide, fn::divide},
+    {"div", 2, basic<integer, integer, integer>, Op::Div, fn::div},
+    {"mod", 2, basic<integer, integer, integer>, Op::Mod, fn::mod},
+    {"abs", 1, numbers, Op::Abs, fn::abs},
+    {"min", 2, arithmetic, Op::Min, fn::min},
+    {"max", 2, arithmetic, Op::Max, fn::max},
+    {"floor", 1, giving<integer, numbers>, Op::Floor, fn::floor},
+    {"round", 1, giving<integer, numbers>, Op::Round, fn::round},
+    {"pow", 2, giving<real, numbers>, Op::Pow, fn::pow},
+    {"sqrt", 1, basic<real, real>, Op::Sqrt, fn::sqrt},
+
+    {"size", 1, basic<integer, string>, Op::Length, fn::length},
+    {"+", 2, basic<string, string, string>, Op::Concat, fn::concat},
+    {"concat", 2, basic<string, string, string>, Op::Concat, fn::concat},
+    {"substring", 3, basic<string, string, integer, integer>, Op::Substring, fn::substring},
+    {"at", 2, basic<string, string, integer>, Op::CharacterAt, fn::characterAt},
+    {"indexOf", 2, basic<integer, string, string>, Op::Find, fn::find},
+    {"characters", 1, strings, Op::Characters, fn::characters},
+    {"split", 2, strings, Op::Split, fn::split},
+    {"toUpper", 1, basic<string, string>, Op::ToUpper, fn::toUpper},
+    {"toUpperCase", 1, basic<string, string>, Op::ToUpper, fn::toUpper},
+    {"toLower", 1, basic<string, string>, Op::ToLower, fn::toLower},
+    {"toLowerCase", 1, basic<string, string>, Op::ToLower, fn::toLower},
+    {"equalsIgnoreCase", 2, basic<boolean, string, string>, Op::EqualsIgnoreCase, fn::equalsIgnoreCase},
+    {"toInteger", 1, basic<integer, string>, Op::ToInteger, fn::toInteger},
+    {"toReal", 1, basic<real, string>, Op::ToReal, fn::toReal},
+    {"toBoolean", 1, basic<boolean, string>, Op::ToBoolean, fn::toBoolean},
+
+    {"size", 1, giving<integer, collection>, Op::Size, fn::size},
+    {"isEmpty", 1, giving<boolean, collection>, Op::IsEmpty, fn::isEmpty},
+    {"notEmpty", 1, giving<boolean, collection>, Op::NotEmpty, fn::notEmpty},
+    {"includes", 2, giving<boolean, withElement>, Op::Includes, fn::includes, Strict::None},
+    {"excludes", 2, giving<boolean, withElement>, Op::Excludes, fn::excludes, Strict::None},
+    {"count", 2, giving<integer, withElement>, Op::Count, fn::count, Strict::None},
+    {"includesAll", 2, giving<boolean, withOthers>, Op::IncludesAll, fn::includesAll},
+    {"excludesAll", 2, giving<boolean, withOthers>, Op::ExcludesAll, fn::excludesAll},
+    {"sum", 1, summable, Op::Sum, fn::sum},
+    {"min", 1, extremum, Op::Smallest, fn::smallest},
+    {"max", 1, extremum, Op::Largest, fn::largest},
+    {"single", 1, element, Op::Single, fn::single},
+    {"product", 2, pairs, Op::Product, fn::product},
+    {"asSet", 1, conversion<set>, Op::AsSet, fn::asSet},
+    {"asBag", 1, conversion<bag>, Op::AsBag, fn::asBag},
+    {"asSequence", 1, conversion<sequence>, Op::AsSequence, fn::asSequence},
+    {"asOrderedSet", 1, conversion<orderedSet>, Op::AsOrderedSet, fn::asOrderedSet},
+    {"flatten", 1, flattening, Op::Flatten, fn::flatten},
+    {"including", 2, withElement, Op::Including, fn::including, Strict::Receiver},
+    {"excluding", 2, withElement, Op::Excluding, fn::excluding, Strict::Receiver},
+    {"union", 2, uniting, Op::Union, fn::unite},
+    {"intersection", 2, meeting, Op::Intersection, fn::intersection},
+    {"-", 2, on<alike, set>, Op::Difference, fn::difference},
+    {"symmetricDifference", 2, on<alike, set>, Op::SymmetricDifference, fn::symmetricDifference},
+
+    {"append", 2, ordered<withElement>, Op::Append, fn::including, Strict::Receiver},
+    {"prepend", 2, ordered<withElement>, Op::Prepend, fn::prepend, Strict::Receiver},
+    {"insertAt", 3, ordered<indexed<withElement, 1>>, Op::InsertAt, fn::insertAt},
+    {"subSequence", 3, on<indexed<collection, 2>, sequence>, Op::Slice, fn::slice},
+    {"subOrderedSet", 3, on<indexed<collection, 2>, orderedSet>, Op::Slice, fn::slice},
+    {"at", 2, ordered<indexed<element, 1>>, Op::At, fn::at},
+    {"indexOf", 2, ordered<giving<integer, withElement>>, Op::IndexOf, fn::indexOf, Strict::Receiver},
+    {"first", 1, ordered<element>, Op::First, fn::first},
+    {"last", 1, ordered<element>, Op::Last, fn::last},
+    {"reverse", 1, ordered<collection>, Op::Reverse, fn::reverse},
+    {"shuffle", 1, on<collection, sequence>, Op::Shuffle, fn::identity},
+});
+
+constexpr auto rowOf = [] {
+  std::array<const Row*, static_cast<std::size_t>(Op::SetOf) + 1> rows{};
+  for (const Row& row : table) rows.at(static_cast<std::size_t>(row.op)) = &row;
+  return rows;
+}();
+static_assert(std::ranges::count(rowOf, nullptr) == 0, "every operation needs a row");
+
+}  // namespace
+
+std::optional<Overload> findOverload(const Model& model, std::string_view name, std::span<const Type> arguments) {
+  for (const Row& row : table) {
+    if (row.name != name || row.arity != arguments.size()) continue;
+    if (auto result = row.signature({model, arguments})) return Overload{row.op, std::move(*result)};
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> libraryNames() {
+  std::vector<std::string> names;
+  for (const Row& row : table) {
+    if (std::ranges::find(names, row.name) == names.end()) names.emplace_back(row.name);
+  }
+  return names;
+}
+
+Value apply(Op op, std::span<const Value> arguments, const Type& result) {
+  const Row& row = *rowOf[static_cast<std::size_t>(op)];
+  const auto strict = row.strict == Strict::All ? arguments : arguments.first(row.strict == Strict::Receiver ? 1 : 0);
+  return std::ranges::any_of(strict, &Value::isNull) ? Value() : row.function({arguments, result});
+}
+
+}  // namespace specimen

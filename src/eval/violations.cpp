@@ -1,0 +1,245 @@
+#include "eval/violations.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/strong_components.hpp>
+#include <map>
+#include <set>
+
+#include "base/combinations.hpp"
+#include "base/limits.hpp"
+#include "model/navigation.hpp"
+
+namespace specimen {
+namespace {
+
+using Violations = std::vector<Violation>;
+
+void append(Violations& all, Violations more) {
+  all.insert(all.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+}
+
+const std::string& nameOf(const Evaluator& evaluator, ObjectId id) {
+  return evaluator.objects()[id].identity->name;
+}
+
+template <class Ids>
+std::vector<std::string> namesOf(const Evaluator& evaluator, const Ids& ids) {
+  std::vector<std::string> names;
+  names.reserve(ids.size());
+  for (const ObjectId id : ids) names.push_back(nameOf(evaluator, id));
+  return names;
+}
+
+Violation at(const Model& model, EndId end, ViolationKind kind, std::vector<std::string> objects, std::string detail) {
+  return {kind, model.nameOf(end), model.ends[end].span, std::move(objects), std::move(detail)};
+}
+
+std::string countDetail(const End& end, std::size_t count, std::string_view where) {
+  return fmt::format("has {} {}{}, needs {}", count, end.role, where, toString(end.multiplicity));
+}
+
+std::string underText(const std::vector<Value>& qualifiers) {
+  std::vector<std::string> texts;
+  texts.reserve(qualifiers.size());
+  for (const Value& value : qualifiers) texts.push_back(toString(value));
+  return texts.empty() ? "" : fmt::format(" under [{}]", fmt::join(texts, ", "));
+}
+
+/// Objects with the same fault share a violation.
+Violations binaryViolations(Evaluator& evaluator, EndId end) {
+  const Model& model = evaluator.objects().model();
+  const EndId from = model.opposite(end);
+  std::map<std::string, std::vector<std::string>> byDetail;
+  for (const ObjectId source : evaluator.instances(model.ends[from].cls)) {
+    std::map<std::vector<Value>, std::set<ObjectId>> byKey;
+    for (const Partner& partner : evaluator.partners(from, end, source)) {
+      byKey[{partner.qualifiers.begin(), partner.qualifiers.end()}].insert(partner.object);
+    }
+    if (byKey.empty()) byKey.emplace();
+    for (const auto& [qualifiers, reached] : byKey) {
+      if (model.ends[end].multiplicity.allows(std::ssize(reached))) continue;
+      byDetail[countDetail(model.ends[end], reached.size(), underText(qualifiers))].push_back(
+          nameOf(evaluator, source));
+    }
+  }
+  Violations found;
+  for (auto& [detail, names] : byDetail) {
+    found.push_back(at(model, end, ViolationKind::Multiplicity, std::move(names), detail));
+  }
+  return found;
+}
+
+/// One violation a combination. Those without any link may be far more than the links, so only the first are listed.
+Violations naryViolations(Evaluator& evaluator, EndId end) {
+  const Model& model = evaluator.objects().model();
+  const End& counted = model.ends[end];
+  std::map<std::vector<ObjectId>, std::size_t> counts;
+  for (Link& link : evaluator.links(counted.association)) {
+    link.ends.erase(link.ends.begin() + counted.position);
+    ++counts[link.ends];
+  }
+  Violations found;
+  const auto report = [&](const std::vector<ObjectId>& others, std::size_t count) {
+    found.push_back(at(model, end, ViolationKind::Multiplicity, namesOf(evaluator, others),
+                       "the combination " + countDetail(counted, count, "")));
+  };
+  for (const auto& [others, count] : counts) {
+    if (!counted.multiplicity.allows(static_cast<std::int64_t>(count))) report(others, count);
+  }
+  if (counted.multiplicity.allows(0)) return found;
+
+  std::vector<std::vector<ObjectId>> choices;
+  for (const EndId other : model.associations[counted.association].ends) {
+    if (other != end) choices.push_back(evaluator.instances(model.ends[other].cls));
+  }
+  const std::size_t most = found.size() + limits::shownDiagnostics;
+  forEachCombination(choices, [&](const std::vector<ObjectId>& others) {
+    if (counts.contains(others)) return true;
+    if (found.size() == most) {
+      found.back().detail += "; so do further combinations";
+      return false;
+    }
+    report(others, 0);
+    return true;
+  });
+  return found;
+}
+
+struct PartLink {
+  AssociationId association;
+  ObjectId whole;
+  ObjectId part;
+};
+
+std::vector<PartLink> partLinks(const ObjectModel& objects, bool withAggregations) {
+  const Model& model = objects.model();
+  std::vector<PartLink> found;
+  for (const AssociationId association : model.associations.ids()) {
+    if (!isPartWhole(model, association)) continue;
+    if (!withAggregations && model.associations[association].kind != AssociationKind::Composition) continue;
+    for (const Link* link : objects.links(association)) found.push_back({association, link->ends[0], link->ends[1]});
+  }
+  return found;
+}
+
+Violation ofParts(const Model& model, AssociationId association, std::vector<std::string> objects, std::string detail) {
+  const Association& declared = model.associations[association];
+  return {ViolationKind::Composition, declared.name, declared.span, std::move(objects), std::move(detail)};
+}
+
+}  // namespace
+
+Violations findViolations(Evaluator& evaluator) {
+  const Model& model = evaluator.objects().model();
+  Violations found;
+  for (const EndId end : model.ends.ids()) {
+    append(found, multiplicityViolations(evaluator, end));
+    append(found, subsetViolations(evaluator, end));
+    append(found, redefinitionViolations(evaluator, end));
+  }
+  append(found, sharingViolations(evaluator));
+  append(found, cycleViolations(evaluator, true));
+  for (const InvariantId id : model.invariants.ids()) {
+    const Invariant& invariant = model.invariants[id];
+    const auto violators = evaluator.violators(id);
+    if (invariant.existential ? evaluator.holds(id) : violators.empty()) continue;
+    found.push_back({ViolationKind::Invariant, model.nameOf(id), invariant.span, namesOf(evaluator, violators),
+                     invariant.existential ? "no object satisfies it" : ""});
+  }
+  return found;
+}
+
+Violations multiplicityViolations(Evaluator& evaluator, EndId end) {
+  const Model& model = evaluator.objects().model();
+  const End& declared = model.ends[end];
+  const auto isAnyNumber = [](const Multiplicity::Range& range) { return range.lower == 0 && !range.upper; };
+  if (std::ranges::any_of(declared.multiplicity.ranges, isAnyNumber)) return {};
+  const bool isBinary = model.associations[declared.association].ends.size() == 2;
+  return isBinary ? binaryViolations(evaluator, end) : naryViolations(evaluator, end);
+}
+
+Violations subsetViolations(Evaluator& evaluator, EndId end) {
+  const Model& model = evaluator.objects().model();
+  if (model.associations[model.ends[end].association].ends.size() != 2) return {};
+  const EndId from = model.opposite(end);
+  Violations found;
+  for (const EndId superset : model.ends[end].subsets) {
+    for (const ObjectId source : evaluator.instances(model.ends[from].cls)) {
+      std::set<ObjectId> missing;
+      for (const Partner& partner : evaluator.partners(from, end, source)) missing.insert(partner.object);
+      if (missing.empty()) continue;
+      for (const Partner& partner : evaluator.partners(model.opposite(superset), superset, source)) {
+        missing.erase(partner.object);
+      }
+      if (missing.empty()) continue;
+      found.push_back(at(model, end, ViolationKind::Subsets, namesOf(evaluator, missing),
+                         fmt::format("in {0}.{1}, but not in {0}.{2}", nameOf(evaluator, source), model.ends[end].role,
+                                     model.ends[superset].role)));
+    }
+  }
+  return found;
+}
+
+Violations redefinitionViolations(Evaluator& evaluator, EndId end) {
+  const ObjectModel& objects = evaluator.objects();
+  const Model& model = objects.model();
+  std::vector<ObjectId> misplaced;
+  for (const ClassId cls : model.classes[model.ends[end].cls].descendants) {
+    if (admits(model, end, cls)) continue;
+    for (const ObjectId id : objects.objectsOf(cls)) {
+      if (!objects.linksAt(end, id).empty()) misplaced.push_back(id);
+    }
+  }
+  if (misplaced.empty()) return {};
+  return {at(model, end, ViolationKind::Redefines, namesOf(evaluator, misplaced),
+             "must be linked by the association that redefines this one")};
+}
+
+Violations sharingViolations(Evaluator& evaluator) {
+  const Model& model = evaluator.objects().model();
+  std::map<ObjectId, std::vector<PartLink>> byPart;
+  for (const PartLink& link : partLinks(evaluator.objects(), false)) byPart[link.part].push_back(link);
+  Violations found;
+  for (const auto& [part, links] : byPart) {
+    for (auto second = links.begin(); second != links.end(); ++second) {
+      const auto first = std::find_if(links.begin(), second, [&](const PartLink& earlier) {
+        return !mayShareParts(model, earlier.association, second->association);
+      });
+      if (first == second) continue;
+      found.push_back(
+          ofParts(model, second->association, {nameOf(evaluator, part)},
+                  fmt::format("is part of both {} (by {}) and {}", nameOf(evaluator, first->whole),
+                              model.associations[first->association].name, nameOf(evaluator, second->whole))));
+      break;
+    }
+  }
+  return found;
+}
+
+Violations cycleViolations(Evaluator& evaluator, bool withAggregations) {
+  const auto links = partLinks(evaluator.objects(), withAggregations);
+  if (links.empty()) return {};
+  boost::adjacency_list<> graph(evaluator.objects().idLimit());
+  for (const PartLink& link : links) boost::add_edge(link.whole.index, link.part.index, graph);
+  std::vector<std::size_t> component(evaluator.objects().idLimit());
+  boost::strong_components(graph, component.data());
+
+  std::map<std::size_t, std::pair<AssociationId, std::set<ObjectId>>> cycles;
+  for (const PartLink& link : links) {
+    if (component[link.whole.index] != component[link.part.index]) continue;
+    auto& [association, members] = cycles[component[link.part.index]];
+    association = link.association;
+    members.insert(link.part);
+  }
+  Violations found;
+  for (const auto& [index, cycle] : cycles) {
+    found.push_back(ofParts(evaluator.objects().model(), cycle.first, namesOf(evaluator, cycle.second),
+                            "is part of itself, directly or through others"));
+  }
+  return found;
+}
+
+}  // namespace specimen
