@@ -6,7 +6,6 @@ namespace specimen {
 namespace {
 
 constexpr std::int64_t defaultMaxSize = 3;
-constexpr std::size_t defaultStringCount = 10;
 
 std::optional<Value> literalValue(const Expr& expr) {
   if (const auto* literal = expr.as<node::Literal>()) return literal->value;

@@ -7,6 +7,8 @@
 
 namespace specimen {
 
+inline constexpr std::int64_t defaultStringCount = 10;
+
 /// What an empty `.properties` file means.
 Bounds defaultBounds(const Model& model);
 

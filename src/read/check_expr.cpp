@@ -1,0 +1,268 @@
+#include "read/check_expr.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+#include "eval/library.hpp"
+#include "read/check_feature.hpp"
+#include "read/check_type.hpp"
+
+namespace specimen {
+namespace {
+
+Expr literal(Value value, TypeKind kind, const Syntax& syntax) {
+  return makeExpr(node::Literal{std::move(value)}, Type::of(kind), syntax.span);
+}
+
+Number checkNumber(const Scope& scope, const Syntax& syntax) {
+  try {
+    return Number::parse(syntax.text()).value();
+  } catch (const LimitReached& limit) {
+    scope.errors.fail(syntax.span, limit.what());
+  }
+}
+
+EnumId enumerationOf(const Scope& scope, const Syntax& syntax) {
+  if (syntax.children.size() == 2) {
+    const Type* type = scope.names.type(syntax[0].text());
+    if (type == nullptr) scope.failUnknown("enumeration", syntax[0], scope.names.typeNames());
+    if (type->is(TypeKind::Enum)) return type->enumId();
+    scope.errors.fail(syntax[0].span, fmt::format("'{}' is not an enumeration", syntax[0].text()));
+  }
+  const std::vector<EnumId> owners = scope.names.enumsWith(syntax[0].text());
+  // Of several, USE takes the first by name.
+  if (!owners.empty()) return std::ranges::min(owners, {}, [&](EnumId id) { return scope.model.enums[id].name; });
+  std::vector<std::string> literals;
+  for (const Enumeration& other : scope.model.enums) {
+    literals.insert(literals.end(), other.literals.begin(), other.literals.end());
+  }
+  scope.failUnknown("enumeration literal", syntax[0], literals);
+}
+
+Expr checkEnumLiteral(const Scope& scope, const Syntax& syntax) {
+  const Enumeration& type = scope.model.enums[enumerationOf(scope, syntax)];
+  const auto found = std::ranges::find(type.literals, syntax.last().text());
+  if (found == type.literals.end()) scope.failUnknown("literal", syntax.last(), type.literals, " in " + type.name);
+  const EnumLiteral value{&type, static_cast<std::uint32_t>(found - type.literals.begin())};
+  return makeExpr(node::Literal{Value(value)}, Type::of(type.id), syntax.span);
+}
+
+Expr checkRange(Scope& scope, const Syntax& syntax) {
+  const Type integer = Type::of(TypeKind::Integer);
+  std::vector<Expr> ends = checkEach(scope, syntax.children);
+  for (const Expr& end : ends) scope.require(end, integer, "an end of a range");
+  return makeExpr(node::Range{}, integer, syntax.span, std::move(ends));
+}
+
+Type joinedType(const Scope& scope, const Type& soFar, const Expr& next, std::string_view subject) {
+  if (auto common = commonSupertype(scope.model, soFar, next.type)) return std::move(*common);
+  scope.errors.fail(next.span, fmt::format("{} have no type in common: {} and {}", subject, scope.describe(soFar),
+                                           scope.describe(next.type)));
+}
+
+Expr checkCollection(Scope& scope, const Syntax& syntax) {
+  const bool isTyped = syntax[0].is(SyntaxKind::Type);
+  Type type = isTyped ? checkType(scope, syntax[0]) : Type::of(collectionKindOf(syntax[0]), Type{});
+  if (!type.is(TypeKind::Collection) || type.collection == CollectionKind::Collection) {
+    scope.errors.fail(syntax[0].span, "a collection must be a Set, a Bag, a Sequence or an OrderedSet");
+  }
+  std::vector<Expr> items = checkEach(scope, std::span(syntax.children).subspan(1));
+  for (const Expr& item : items) {
+    if (isTyped) {
+      scope.require(item, type.element(), "an element");
+    } else {
+      type.parts.front() = joinedType(scope, type.element(), item, "the elements");
+    }
+  }
+  return makeExpr(node::CollectionLiteral{}, std::move(type), syntax.span, std::move(items));
+}
+
+Expr checkTuple(Scope& scope, const Syntax& syntax) {
+  checkDistinctNames(scope, syntax);
+  Type type = Type::of(TypeKind::Tuple);
+  std::vector<Expr> parts;
+  for (const Syntax& definition : syntax.children) {
+    auto part = attempt([&] { return checkDefinition(scope, definition); });
+    if (!part) continue;
+    type.names.push_back(definition.name().string());
+    type.parts.push_back(std::move(part->type));
+    parts.push_back(std::move(part->value));
+  }
+  if (parts.size() < syntax.children.size()) throw Abandoned{};
+  return makeExpr(node::TupleLiteral{}, std::move(type), syntax.span, std::move(parts));
+}
+
+Expr checkIf(Scope& scope, const Syntax& syntax) {
+  std::vector<Expr> parts = checkEach(scope, syntax.children);
+  scope.require(parts[0], Type::of(TypeKind::Boolean), "the condition");
+  Type type = joinedType(scope, parts[1].type, parts[2], "the branches");
+  return makeExpr(node::If{}, std::move(type), syntax.span, std::move(parts));
+}
+
+Expr checkLet(Scope& scope, const Syntax& syntax) {
+  const Syntax& definition = syntax[0];
+  // With a declared type, the body can be checked even if the value is faulty.
+  const Syntax* declared = definition.find(SyntaxKind::Type);
+  const std::optional<Type> declaredType =
+      declared != nullptr ? std::optional(checkType(scope, *declared)) : std::nullopt;
+  auto defined = attempt([&] { return checkDefinition(scope, definition); });
+  if (!defined && !declaredType) throw Abandoned{};
+
+  const InnerScope inner(scope.variables);
+  Binding variable = scope.variables.declare(definition.name().string(), defined ? defined->type : *declaredType);
+  Expr body = checkExpr(scope, syntax[1]);
+  Type type = body.type;
+  return makeExpr(node::Let{std::move(variable)}, std::move(type), syntax.span,
+                  operandsOf(required(std::move(defined)).value, std::move(body)));
+}
+
+Expr checkUnary(Scope& scope, const Syntax& syntax) {
+  const std::string_view name = syntax[0].text();
+  std::vector<Expr> operands = operandsOf(checkExpr(scope, syntax[1]));
+  if (name == "+") {
+    scope.require(operands[0], Type::of(TypeKind::Real), "the operand of '+'");
+    operands[0].span = syntax.span;
+    return std::move(operands[0]);
+  }
+  if (auto call = standardCall(scope, name, syntax.span, operands)) return std::move(*call);
+  scope.errors.fail(syntax[0].span, fmt::format("'{}' does not apply to {}", name, scope.describe(operands[0].type)),
+                    name == "not" ? "'not' binds tighter than a comparison: write not (a = b)" : "");
+}
+
+Expr checkBinary(Scope& scope, const Syntax& syntax) {
+  auto left = attempt([&] { return checkExpr(scope, syntax[0]); });
+  Expr right = checkExpr(scope, syntax[2]);
+  std::vector<Expr> operands = operandsOf(required(std::move(left)), std::move(right));
+  if (auto call = standardCall(scope, syntax[1].text(), syntax.span, operands)) return std::move(*call);
+  scope.errors.fail(syntax[1].span, fmt::format("'{}' does not apply to {} and {}", syntax[1].text(),
+                                                scope.describe(operands[0].type), scope.describe(operands[1].type)));
+}
+
+Expr checkObjectReference(const Scope& scope, const Syntax& syntax) {
+  auto object = objectExpr(scope, syntax[0]);
+  if (!object) scope.failUnknown("object", syntax[0], {});
+  object->span = syntax.span;
+  return std::move(*object);
+}
+
+Expr checkByKind(Scope& scope, const Syntax& syntax) {
+  switch (syntax.kind) {
+    case SyntaxKind::Integer:
+      return literal(Value::integer(checkNumber(scope, syntax)), TypeKind::Integer, syntax);
+    case SyntaxKind::Real:
+      return literal(Value::real(checkNumber(scope, syntax)), TypeKind::Real, syntax);
+    case SyntaxKind::String:
+      return literal(Value::string(unquote(syntax)), TypeKind::String, syntax);
+    case SyntaxKind::Boolean:
+      return literal(Value::boolean(syntax.text() == "true"), TypeKind::Boolean, syntax);
+    case SyntaxKind::Unlimited:
+      return literal(Value(Unlimited{}), TypeKind::UnlimitedNatural, syntax);
+    case SyntaxKind::Null:
+      return makeExpr(node::Literal{}, syntax.children.empty() ? Type{} : checkType(scope, syntax[0]), syntax.span);
+    case SyntaxKind::EnumLiteral:
+      return checkEnumLiteral(scope, syntax);
+    case SyntaxKind::CollectionLiteral:
+      return checkCollection(scope, syntax);
+    case SyntaxKind::Range:
+      return checkRange(scope, syntax);
+    case SyntaxKind::TupleLiteral:
+      return checkTuple(scope, syntax);
+    case SyntaxKind::ObjectReference:
+      return checkObjectReference(scope, syntax);
+    case SyntaxKind::Parenthesized:
+      return checkExpr(scope, syntax[0]);
+    case SyntaxKind::If:
+      return checkIf(scope, syntax);
+    case SyntaxKind::Let:
+      return checkLet(scope, syntax);
+    case SyntaxKind::Unary:
+      return checkUnary(scope, syntax);
+    case SyntaxKind::Binary:
+      return checkBinary(scope, syntax);
+    case SyntaxKind::Feature:
+      return checkBareFeature(scope, syntax);
+    case SyntaxKind::Dot:
+    case SyntaxKind::Arrow:
+      return checkFeatureOfSource(scope, syntax);
+    default:
+      scope.errors.fail(syntax.span, "expected an expression");
+  }
+}
+
+std::size_t innerTypeCount(const Type& type) {
+  std::size_t count = type.parts.size();
+  for (const Type& part : type.parts) count += innerTypeCount(part);
+  return count;
+}
+
+}  // namespace
+
+Expr checkExpr(Scope& scope, const Syntax& syntax) {
+  Expr expr = checkByKind(scope, syntax);
+  // Each `let` or `product` can double a type.
+  if (innerTypeCount(expr.type) > limits::nesting) {
+    scope.errors.fail(syntax.span,
+                      fmt::format("the type of this has more than {} parts, which is the limit", limits::nesting));
+  }
+  return expr;
+}
+
+Expr checkExpr(Scope& scope, const Syntax& syntax, const Type& type, std::string_view subject) {
+  Expr expr = checkExpr(scope, syntax);
+  scope.require(expr, type, subject);
+  return expr;
+}
+
+std::vector<Expr> checkEach(Scope& scope, std::span<const Syntax> expressions) {
+  std::vector<Expr> exprs;
+  exprs.reserve(expressions.size());
+  for (const Syntax& syntax : expressions) attempt([&] { exprs.push_back(checkExpr(scope, syntax)); });
+  if (exprs.size() < expressions.size()) throw Abandoned{};
+  return exprs;
+}
+
+Defined checkDefinition(Scope& scope, const Syntax& definition) {
+  Expr value = checkExpr(scope, definition.last());
+  const Syntax* declared = definition.find(SyntaxKind::Type);
+  Type type = declared != nullptr ? checkType(scope, *declared) : value.type;
+  scope.require(value, type, fmt::format("the value of '{}'", definition.name().text()));
+  return {std::move(value), std::move(type)};
+}
+
+void checkArguments(const Scope& scope, const Syntax& callee, std::span<const Parameter> parameters,
+                    std::span<const Expr> arguments) {
+  if (arguments.size() != parameters.size()) {
+    scope.errors.fail(callee.span, fmt::format("'{}' takes {} argument{}, not {}", callee.text(), parameters.size(),
+                                               parameters.size() == 1 ? "" : "s", arguments.size()));
+  }
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    scope.require(arguments[i], parameters[i].type, fmt::format("'{}' of '{}'", parameters[i].name, callee.text()));
+  }
+}
+
+Expr variableExpr(const Binding& variable, Span span) {
+  return makeExpr(node::Variable{variable.slot}, variable.type, span);
+}
+
+std::optional<Expr> objectExpr(const Scope& scope, const Syntax& name) {
+  if (const auto coming = scope.comingObjects.find(name.text()); coming != scope.comingObjects.end()) {
+    return makeExpr(node::ObjectNamed{}, Type::of(coming->second), name.span,
+                    operandsOf(literal(Value::string(name.string()), TypeKind::String, name)));
+  }
+  const ObjectRef object = scope.objects != nullptr ? scope.objects->find(name.text()) : nullptr;
+  if (!object) return std::nullopt;
+  return makeExpr(node::Literal{Value(object)}, Type::of(object->cls), name.span);
+}
+
+std::optional<Expr> standardCall(const Scope& scope, std::string_view name, Span span, std::vector<Expr>& operands) {
+  std::vector<Type> types;
+  types.reserve(operands.size());
+  for (const Expr& operand : operands) types.push_back(operand.type);
+  auto overload = findOverload(scope.model, name, types);
+  if (!overload) return std::nullopt;
+  return makeExpr(node::Builtin{overload->op}, std::move(overload->result), span, std::move(operands));
+}
+
+}  // namespace specimen

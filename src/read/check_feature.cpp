@@ -1,0 +1,258 @@
+#include "read/check_feature.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "eval/library.hpp"
+#include "read/check_expr.hpp"
+#include "read/check_loop.hpp"
+#include "read/check_member.hpp"
+#include "read/check_type.hpp"
+
+namespace specimen {
+namespace {
+
+void append(std::vector<std::string>& names, const std::vector<std::string>& more) {
+  names.insert(names.end(), more.begin(), more.end());
+}
+
+std::vector<std::string> memberNames(const Scope& scope, const Type& type) {
+  return type.is(TypeKind::Class) ? scope.names.memberNames(type.classId()) : type.names;
+}
+
+bool isExcused(const Scope& scope, const Type& type) {
+  return type.is(TypeKind::Class) && scope.names.isExcused(type.classId());
+}
+
+/// The receiver, then the arguments.
+std::vector<Expr> operandsWith(Scope& scope, Expr receiver, const Feature& feature) {
+  if (feature.isCall() && feature.parentheses->has(SyntaxKind::Variables)) {
+    scope.failUnknown("iterator", feature.name, loopNames());
+  }
+  std::vector<Expr> operands = checkEach(scope, feature.arguments());
+  operands.insert(operands.begin(), std::move(receiver));
+  return operands;
+}
+
+/// `written` is the source's type, which differs from the receiver's where `.` collects or `->` makes a Set.
+[[noreturn]] void failCall(const Scope& scope, const Type& written, std::span<const Expr> operands,
+                           const Feature& feature) {
+  const Type& receiver = operands.front().type;
+  if (isExcused(scope, receiver) || scope.names.isExcused(feature.name.text())) throw Abandoned{};
+  std::vector<Type> types{written};
+  std::vector<std::string> arguments;
+  for (const Expr& argument : operands.subspan(1)) {
+    types.push_back(argument.type);
+    arguments.push_back(scope.describe(argument.type));
+  }
+  const std::string_view name = feature.name.text();
+  if (written.is(TypeKind::Collection) && (isLoop(feature) || findOverload(scope.model, name, types))) {
+    scope.errors.fail(feature.name.span,
+                      fmt::format("'.' applies '{}' to each element, of type {}", name, scope.describe(receiver)),
+                      "write '->' to apply it to the collection");
+  }
+  if (receiver.is(TypeKind::Class) && !feature.isCall() && scope.names.operation(receiver.classId(), name)) {
+    scope.errors.fail(feature.name.span, fmt::format("'{}' is an operation", name), fmt::format("write {}()", name));
+  }
+  std::vector<std::string> candidates = memberNames(scope, receiver);
+  if (std::ranges::count(candidates, name) > 0) {
+    scope.errors.fail(feature.name.span, fmt::format("'{}' is not an operation", name), "leave out the parentheses");
+  }
+  if (written.is(TypeKind::Class) && std::ranges::count(memberNames(scope, written), name) > 0) {
+    scope.errors.fail(feature.name.span, fmt::format("'{}' is not an operation on collections", name),
+                      "write '.' for '->'");
+  }
+  const bool looksLikeMember = !feature.isCall() && !candidates.empty();
+  if (!looksLikeMember) {
+    if (std::ranges::count(libraryNames(), name) > 0) {
+      scope.errors.fail(feature.name.span, fmt::format("{} has no operation {}({})", scope.describe(receiver), name,
+                                                       fmt::join(arguments, ", ")));
+    }
+    append(candidates, libraryNames());
+    append(candidates, loopNames());
+    append(candidates, typeOperationNames());
+  }
+  scope.failUnknown(looksLikeMember ? "attribute or role" : "operation", feature.name, candidates,
+                    " for " + scope.describe(receiver));
+}
+
+Expr checkStandardCall(Scope& scope, const Type& written, Expr receiver, const Feature& feature) {
+  if (!feature.keys.empty()) scope.failUnknown("role", feature.name, memberNames(scope, receiver.type));
+  std::vector<Expr> operands = operandsWith(scope, std::move(receiver), feature);
+  if (auto call = standardCall(scope, feature.name.text(), feature.span, operands)) return std::move(*call);
+  failCall(scope, written, operands, feature);
+}
+
+/// A feature of the receiver itself, even if that is a collection.
+Expr checkOwnFeature(Scope& scope, const Type& written, Expr receiver, const Feature& feature) {
+  if (hasMember(scope, receiver.type, feature)) return checkMember(scope, std::move(receiver), feature);
+  if (isTypeOperation(feature)) return checkTypeOperation(scope, std::move(receiver), feature);
+  if (!isLoop(feature)) return checkStandardCall(scope, written, std::move(receiver), feature);
+  if (receiver.type.is(TypeKind::Collection)) return checkLoop(scope, std::move(receiver), feature);
+  scope.errors.fail(feature.name.span, fmt::format("write '->', not '.', before '{}'", feature.name.text()));
+}
+
+Expr checkDot(Scope& scope, Expr source, const Feature& feature) {
+  const Type written = source.type;
+  if (!written.is(TypeKind::Collection)) return checkOwnFeature(scope, written, std::move(source), feature);
+  const InnerScope inner(scope.variables);
+  Binding element = scope.variables.declare("", written.element());
+  Expr body = checkOwnFeature(scope, written, variableExpr(element, source.span), feature);
+  return collectExpr(std::move(source), std::move(element), std::move(body), feature.span);
+}
+
+Expr asCollection(Expr single) {
+  const Span span = single.span;
+  if (single.type.is(TypeKind::Void)) {
+    return makeExpr(node::CollectionLiteral{}, Type::of(CollectionKind::Bag, Type{}), span);
+  }
+  Type type = Type::of(CollectionKind::Set, single.type);
+  return makeExpr(node::Builtin{Op::SetOf}, std::move(type), span, operandsOf(std::move(single)));
+}
+
+Expr checkArrow(Scope& scope, Expr source, const Feature& feature) {
+  const Type written = source.type;
+  const bool needsCollection = isLoop(feature) || feature.name.text().starts_with("selectBy");
+  if (written.is(TypeKind::Collection) || (isTypeOperation(feature) && !needsCollection)) {
+    return checkOwnFeature(scope, written, std::move(source), feature);
+  }
+  if (needsCollection || written.is(TypeKind::Class) || written.is(TypeKind::Void) || !feature.keys.empty()) {
+    return checkOwnFeature(scope, written, asCollection(std::move(source)), feature);
+  }
+  // On other values, USE takes `->` for `.`; OCL's reading as a Set comes second.
+  std::vector<Expr> operands = operandsWith(scope, std::move(source), feature);
+  if (auto call = standardCall(scope, feature.name.text(), feature.span, operands)) return std::move(*call);
+  operands.front() = asCollection(std::move(operands.front()));
+  if (auto call = standardCall(scope, feature.name.text(), feature.span, operands)) return std::move(*call);
+  failCall(scope, written, operands, feature);
+}
+
+Expr allLinks(const Model& model, AssociationId id, Span span) {
+  Type link = Type::of(TypeKind::Tuple);
+  for (const EndId end : model.associations[id].ends) {
+    link.names.push_back(model.ends[end].role);
+    link.parts.push_back(Type::of(model.ends[end].cls));
+  }
+  return makeExpr(node::AllLinks{id}, Type::of(CollectionKind::Set, std::move(link)), span);
+}
+
+/// `Class.allInstances` and `Class.byUseId('name')`
+Expr checkClassFeature(Scope& scope, const Syntax& className, const Feature& feature) {
+  const std::vector<Expr> arguments = checkEach(scope, feature.arguments());
+  if (feature.is("byUseId")) {
+    checkArguments(scope, feature.name, std::vector<Parameter>{{"name", Type::of(TypeKind::String)}}, arguments);
+    return makeExpr(node::ObjectNamed{}, Type::of(checkClass(scope, className)), feature.span, arguments);
+  }
+  checkArguments(scope, feature.name, {}, arguments);
+  const auto association = scope.names.association(className.text());
+  if (association && !scope.model.associations[*association].linkClass) {
+    return inStateOf(feature, allLinks(scope.model, *association, feature.span));
+  }
+  const ClassId cls = checkClass(scope, className);
+  if (!scope.isObject(Type::of(cls))) scope.errors.fail(className.span, "a data type has no instances to list");
+  return inStateOf(feature,
+                   makeExpr(node::AllInstances{cls}, Type::of(CollectionKind::Set, Type::of(cls)), feature.span));
+}
+
+std::optional<OperationId> constructorNamed(const Scope& scope, std::string_view name) {
+  const Type* type = scope.names.type(name);
+  if (type == nullptr || !type->is(TypeKind::Class) || scope.isObject(*type)) return std::nullopt;
+  return scope.names.operation(type->classId(), name);
+}
+
+Expr checkConstruction(Scope& scope, OperationId id, const Feature& feature) {
+  const Operation& constructor = scope.model.operations[id];
+  std::vector<Expr> arguments = checkEach(scope, feature.arguments());
+  checkArguments(scope, feature.name, constructor.parameters, arguments);
+  return makeExpr(node::Construct{id}, Type::of(constructor.owner), feature.span, std::move(arguments));
+}
+
+std::vector<std::string> namesInScope(const Scope& scope) {
+  std::vector<std::string> names;
+  for (const Binding& variable : scope.variables.all()) {
+    if (!variable.name.empty()) names.push_back(variable.name);
+  }
+  for (const Binding& source : scope.variables.implicitSources()) append(names, memberNames(scope, source.type));
+  if (scope.objects != nullptr) {
+    for (const ObjectId id : scope.objects->objects()) names.push_back((*scope.objects)[id].identity->name);
+  }
+  return names;
+}
+
+[[noreturn]] void failBareName(const Scope& scope, const Feature& feature) {
+  const std::string_view name = feature.name.text();
+  if (scope.names.isExcused(name)) throw Abandoned{};
+  for (const Binding& source : scope.variables.implicitSources()) {
+    if (isExcused(scope, source.type)) throw Abandoned{};
+    if (std::ranges::count(memberNames(scope, source.type), name) > 0) {
+      failCall(scope, source.type, operandsOf(variableExpr(source, feature.span)), feature);
+    }
+  }
+  if (const std::vector<EnumId> owners = scope.names.enumsWith(name); !owners.empty()) {
+    scope.errors.fail(feature.name.span, fmt::format("unknown name '{}'", name),
+                      fmt::format("did you mean '{}::{}'?", scope.model.enums[owners.front()].name, name));
+  }
+  if (scope.names.type(name) != nullptr) {
+    scope.errors.fail(feature.name.span, fmt::format("'{}' is a type, not a value", name),
+                      fmt::format("a class's objects are {}.allInstances()", name));
+  }
+  scope.failUnknown(feature.isCall() ? "operation" : "name", feature.name, namesInScope(scope));
+}
+
+/// The innermost implicit source that has the feature supplies it.
+Expr checkImplicit(Scope& scope, const Feature& feature) {
+  const Span nowhere{feature.span.file, feature.span.begin, feature.span.begin};
+  std::vector<Expr> operands;
+  for (const Binding& source : scope.variables.implicitSources()) {
+    Expr receiver = variableExpr(source, nowhere);
+    const bool loops = isLoop(feature) && source.type.is(TypeKind::Collection);
+    if (loops || isTypeOperation(feature) || hasMember(scope, source.type, feature)) {
+      if (operands.size() < 2) return checkOwnFeature(scope, source.type, std::move(receiver), feature);
+      // The arguments are checked only once, or nested calls would take exponential time.
+      operands.front() = std::move(receiver);
+      return checkQueryCall(scope, std::move(operands), feature);
+    }
+    if (isLoop(feature) || !feature.keys.empty()) continue;
+    if (operands.empty()) operands = operandsWith(scope, receiver, feature);
+    operands.front() = std::move(receiver);
+    if (auto call = standardCall(scope, feature.name.text(), feature.span, operands)) return std::move(*call);
+  }
+  failBareName(scope, feature);
+}
+
+void checkAtPre(const Scope& scope, const Feature& feature) {
+  if (feature.atPre != nullptr && !scope.isPostcondition) {
+    scope.errors.add(feature.atPre->span, "'@pre' is allowed only in a postcondition");
+  }
+}
+
+}  // namespace
+
+Expr checkBareFeature(Scope& scope, const Syntax& syntax) {
+  const Feature feature(syntax, syntax.span);
+  checkAtPre(scope, feature);
+  if (feature.isCall()) {
+    if (const auto id = constructorNamed(scope, feature.name.text())) return checkConstruction(scope, *id, feature);
+  } else if (feature.keys.empty()) {
+    if (const Binding* variable = scope.variables.find(feature.name.text()))
+      return variableExpr(*variable, syntax.span);
+    if (auto object = objectExpr(scope, feature.name)) return std::move(*object);
+  }
+  return checkImplicit(scope, feature);
+}
+
+Expr checkFeatureOfSource(Scope& scope, const Syntax& syntax) {
+  const Feature feature(syntax[1], syntax.span);
+  checkAtPre(scope, feature);
+  const bool followsBareName = syntax[0].is(SyntaxKind::Feature) && syntax[0].children.size() == 1;
+  if (followsBareName && (feature.is("allInstances") || feature.is("byUseId"))) {
+    return checkClassFeature(scope, syntax[0], feature);
+  }
+  Expr source = checkExpr(scope, syntax[0]);
+  return syntax.is(SyntaxKind::Dot) ? checkDot(scope, std::move(source), feature)
+                                    : checkArrow(scope, std::move(source), feature);
+}
+
+}  // namespace specimen

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "read/feature.hpp"
+#include "read/scope.hpp"
+
+namespace specimen {
+
+/// Whether this is a call of `iterate`, `forAll`, `select` or another iterator.
+bool isLoop(const Feature& feature);
+std::vector<std::string> loopNames();
+
+/// `source` is a collection.
+Expr checkLoop(Scope& scope, Expr source, const Feature& feature);
+
+/// `source->collect(element | body)`
+Expr collectExpr(Expr source, Binding element, Expr body, Span span);
+
+}  // namespace specimen

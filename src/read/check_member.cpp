@@ -1,0 +1,164 @@
+#include "read/check_member.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "read/check_expr.hpp"
+#include "read/check_navigation.hpp"
+#include "read/check_type.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, TypeOpKind>, 5> typeOperations{{
+    {"oclIsKindOf", TypeOpKind::IsKindOf},
+    {"oclIsTypeOf", TypeOpKind::IsTypeOf},
+    {"oclAsType", TypeOpKind::AsType},
+    {"selectByKind", TypeOpKind::SelectByKind},
+    {"selectByType", TypeOpKind::SelectByType},
+}};
+
+std::optional<TypeOpKind> typeOpKindOf(const Feature& feature) {
+  for (const auto& [name, kind] : typeOperations) {
+    if (feature.is(name)) return kind;
+  }
+  return std::nullopt;
+}
+
+Expr unary(Expr::Node node, Type type, const Feature& feature, Expr operand) {
+  return makeExpr(std::move(node), std::move(type), feature.span, operandsOf(std::move(operand)));
+}
+
+Expr checkProperty(Scope& scope, Expr receiver, const Feature& feature) {
+  const ClassId cls = receiver.type.classId();
+  const std::string_view name = feature.name.text();
+  if (feature.keys.empty()) {
+    if (const auto id = scope.names.attribute(cls, name)) {
+      const Attribute& attribute = scope.model.attributes[*id];
+      Expr::Node node = scope.isObject(receiver.type) ? Expr::Node(node::Attribute{*id}) : node::Part{attribute.name};
+      return unary(std::move(node), attribute.type, feature, std::move(receiver));
+    }
+    if (const auto end = scope.names.linkEnd(cls, name)) {
+      return unary(node::LinkEnd{*end}, Type::of(scope.model.ends[*end].cls), feature, std::move(receiver));
+    }
+  }
+  return checkNavigation(scope, std::move(receiver), *scope.names.role(cls, name), feature);
+}
+
+bool canBeBoth(const Model& model, const Type& left, const Type& right) {
+  if (conforms(model, left, right) || conforms(model, right, left)) return true;
+  return left.is(TypeKind::Class) && right.is(TypeKind::Class) &&
+         std::ranges::any_of(model.classes[left.classId()].descendants,
+                             [&](ClassId cls) { return model.isKindOf(cls, right.classId()); });
+}
+
+Type typeOpResult(const Scope& scope, TypeOpKind kind, const Type& source, const Type& target, const Feature& feature) {
+  if (kind == TypeOpKind::IsKindOf || kind == TypeOpKind::IsTypeOf) return Type::of(TypeKind::Boolean);
+  if (kind == TypeOpKind::AsType) {
+    if (canBeBoth(scope.model, source, target)) return target;
+    scope.errors.fail(feature.arguments().front().span,
+                      fmt::format("no {} is of type {}", scope.describe(source), scope.describe(target)));
+  }
+  if (source.is(TypeKind::Collection)) return Type::of(source.collection, target);
+  scope.errors.fail(feature.name.span, fmt::format("write '->', not '.', before '{}'", feature.name.text()));
+}
+
+node::InState checkState(const Scope& scope, ClassId cls, const Feature& feature) {
+  if (feature.arguments().size() != 1) scope.errors.fail(feature.span, "expected the name of a state in parentheses");
+  std::vector<std::string> states;
+  for (const ClassId ancestor : scope.model.classes[cls].ancestors) {
+    for (const StateMachine& machine : scope.model.classes[ancestor].stateMachines) {
+      for (const StateMachine::State& state : machine.states) states.push_back(state.name);
+    }
+  }
+  const Syntax& name = feature.arguments().front();
+  if (std::ranges::count(states, name.text()) == 0) {
+    scope.failUnknown("state", name, states, " for " + scope.model.classes[cls].name);
+  }
+  return {name.string()};
+}
+
+Expr checkObjectTest(const Scope& scope, Expr receiver, const Feature& feature) {
+  if (!scope.isObject(receiver.type)) {
+    scope.errors.fail(feature.name.span, fmt::format("'{}' applies to an object, not to {}", feature.name.text(),
+                                                     scope.describe(receiver.type)));
+  }
+  const Type boolean = Type::of(TypeKind::Boolean);
+  if (!feature.is("oclIsNew")) {
+    node::InState test = checkState(scope, receiver.type.classId(), feature);
+    return inStateOf(feature, unary(std::move(test), boolean, feature, std::move(receiver)));
+  }
+  if (!scope.isPostcondition) scope.errors.fail(feature.name.span, "'oclIsNew' is allowed only in a postcondition");
+  if (!feature.arguments().empty()) scope.errors.fail(feature.parentheses->span, "'oclIsNew' takes no arguments");
+  return unary(node::IsNew{}, boolean, feature, std::move(receiver));
+}
+
+}  // namespace
+
+bool hasMember(const Scope& scope, const Type& type, const Feature& feature) {
+  const std::string_view name = feature.name.text();
+  if (type.is(TypeKind::Tuple)) {
+    return feature.arguments().empty() && feature.keys.empty() && std::ranges::count(type.names, name) > 0;
+  }
+  if (!type.is(TypeKind::Class)) return false;
+  const ClassId cls = type.classId();
+  if (feature.isCall()) return feature.keys.empty() && scope.names.operation(cls, name);
+  if (feature.keys.empty() && (scope.names.attribute(cls, name) || scope.names.linkEnd(cls, name))) return true;
+  return scope.names.role(cls, name).has_value();
+}
+
+Expr checkMember(Scope& scope, Expr receiver, const Feature& feature) {
+  if (receiver.type.is(TypeKind::Tuple)) {
+    const std::vector<std::string>& names = receiver.type.names;
+    Type type = receiver.type.parts[std::ranges::find(names, feature.name.text()) - names.begin()];
+    return unary(node::Part{feature.name.string()}, std::move(type), feature, std::move(receiver));
+  }
+  if (!feature.isCall()) return inStateOf(feature, checkProperty(scope, std::move(receiver), feature));
+  std::vector<Expr> operands = checkEach(scope, feature.arguments());
+  operands.insert(operands.begin(), std::move(receiver));
+  return checkQueryCall(scope, std::move(operands), feature);
+}
+
+Expr checkQueryCall(const Scope& scope, std::vector<Expr> operands, const Feature& feature) {
+  const OperationId id = *scope.names.operation(operands.front().type.classId(), feature.name.text());
+  const Operation& operation = scope.model.operations[id];
+  if (!operation.query) {
+    scope.errors.fail(
+        feature.name.span,
+        fmt::format("'{}::{}' {}, so an expression cannot call it", scope.model.classes[operation.owner].name,
+                    operation.name, operation.body ? "may change the state" : "has no body"),
+        "a query is defined with '=', as in total() : Integer = a + b");
+  }
+  checkArguments(scope, feature.name, operation.parameters, std::span(operands).subspan(1));
+  return inStateOf(feature, makeExpr(node::Call{id}, *operation.result, feature.span, std::move(operands)));
+}
+
+bool isTypeOperation(const Feature& feature) {
+  return feature.is("oclIsNew") ||
+         (feature.isCall() && (typeOpKindOf(feature) || feature.is("oclInState") || feature.is("oclIsInState")));
+}
+
+std::vector<std::string> typeOperationNames() {
+  std::vector<std::string> names{"oclIsNew", "oclIsInState"};
+  for (const auto& operation : typeOperations) names.emplace_back(operation.first);
+  return names;
+}
+
+Expr checkTypeOperation(const Scope& scope, Expr receiver, const Feature& feature) {
+  const std::optional<TypeOpKind> kind = typeOpKindOf(feature);
+  if (!kind) return checkObjectTest(scope, std::move(receiver), feature);
+  if (!feature.parentheses->has(SyntaxKind::Type)) scope.errors.fail(feature.parentheses->span, "expected a type");
+  Type target = checkType(scope, feature.arguments().front());
+  Type result = typeOpResult(scope, *kind, receiver.type, target, feature);
+  return unary(node::TypeOp{*kind, std::move(target)}, std::move(result), feature, std::move(receiver));
+}
+
+Expr inStateOf(const Feature& feature, Expr expr) {
+  if (feature.atPre == nullptr || expr.as<node::Part>() != nullptr) return expr;
+  Type type = expr.type;
+  return unary(node::AtPre{}, std::move(type), feature, std::move(expr));
+}
+
+}  // namespace specimen

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "read/feature.hpp"
+#include "read/scope.hpp"
+
+/// The features that depend on the model: a receiver's attributes, roles, queries and parts, and tests of its type.
+namespace specimen {
+
+bool hasMember(const Scope& scope, const Type& type, const Feature& feature);
+/// The receiver's type must have the member.
+Expr checkMember(Scope& scope, Expr receiver, const Feature& feature);
+/// The same for a call whose operands, the receiver first, are already checked.
+Expr checkQueryCall(const Scope& scope, std::vector<Expr> operands, const Feature& feature);
+
+/// Whether this is `oclIsKindOf`, `selectByType`, `oclIsNew`, `oclInState` or the like.
+bool isTypeOperation(const Feature& feature);
+std::vector<std::string> typeOperationNames();
+Expr checkTypeOperation(const Scope& scope, Expr receiver, const Feature& feature);
+
+/// The expression as read in the state that the feature asks for: the present one or, with `@pre`, the one before.
+Expr inStateOf(const Feature& feature, Expr expr);
+
+}  // namespace specimen

@@ -1,0 +1,70 @@
+#include "read/check_type.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace specimen {
+
+CollectionKind collectionKindOf(const Syntax& name) {
+  for (const CollectionKind kind :
+       {CollectionKind::Set, CollectionKind::Bag, CollectionKind::Sequence, CollectionKind::OrderedSet}) {
+    if (name.text() == nameOf(kind)) return kind;
+  }
+  return CollectionKind::Collection;
+}
+
+Type checkType(const Scope& scope, const Syntax& type) {
+  if (type[0].is(SyntaxKind::Declaration)) {
+    Type tuple = Type::of(TypeKind::Tuple);
+    for (Parameter& part : checkParameters(scope, type)) {
+      tuple.names.push_back(std::move(part.name));
+      tuple.parts.push_back(std::move(part.type));
+    }
+    return tuple;
+  }
+  if (type.children.size() == 2) return Type::of(collectionKindOf(type[0]), checkType(scope, type[1]));
+  if (const Type* named = scope.names.type(type.text())) return *named;
+  scope.failUnknown("type", type, scope.names.typeNames());
+}
+
+ClassId checkClass(const Scope& scope, const Syntax& name) {
+  const Type* type = scope.names.type(name.text());
+  if (type != nullptr && type->is(TypeKind::Class)) return type->classId();
+  if (type != nullptr || scope.names.association(name.text())) {
+    scope.errors.fail(name.span, fmt::format("'{}' is not a class", name.text()));
+  }
+  scope.failUnknown("class", name, scope.names.typeNames());
+}
+
+std::vector<Parameter> checkParameters(const Scope& scope, const Syntax& list) {
+  checkDistinctNames(scope, list);
+  std::vector<Parameter> parameters;
+  for (const Syntax& declaration : list.children) {
+    attempt([&] { parameters.push_back({declaration[0].string(), checkType(scope, declaration[1])}); });
+  }
+  if (parameters.size() < list.children.size()) throw Abandoned{};
+  return parameters;
+}
+
+Binding declareVariable(Scope& scope, const Syntax& declaration, const Type& values) {
+  const Syntax* declared = declaration.find(SyntaxKind::Type);
+  Type type = declared != nullptr ? checkType(scope, *declared) : values;
+  if (!conforms(scope.model, values, type)) {
+    scope.errors.fail(declaration.span,
+                      fmt::format("'{}' ranges over {}, so it cannot be of type {}", declaration.name().text(),
+                                  scope.describe(values), scope.describe(type)));
+  }
+  return scope.variables.declare(declaration.name().string(), std::move(type));
+}
+
+void checkDistinctNames(const Scope& scope, const Syntax& list) {
+  std::set<std::string_view> seen;
+  for (const Syntax& declaration : list.children) {
+    const Syntax& name = declaration.name();
+    if (!seen.insert(name.text()).second)
+      scope.errors.fail(name.span, fmt::format("'{}' is declared twice", name.text()));
+  }
+}
+
+}  // namespace specimen

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "read/scope.hpp"
+
+/// Like all the `check` functions, these record each fault in the scope's errors and then throw Abandoned.
+namespace specimen {
+
+/// The kind that a Name such as `Set` stands for.
+CollectionKind collectionKindOf(const Syntax& name);
+
+Type checkType(const Scope& scope, const Syntax& type);
+
+/// The class, data type or signal that a Name names.
+ClassId checkClass(const Scope& scope, const Syntax& name);
+
+/// The Declaration children of `list`, all of which have types.
+std::vector<Parameter> checkParameters(const Scope& scope, const Syntax& list);
+
+/// Declares a variable for values of type `values`. Its Declaration may give it a wider type.
+Binding declareVariable(Scope& scope, const Syntax& declaration, const Type& values);
+
+/// No two children of `list` may declare the same name.
+void checkDistinctNames(const Scope& scope, const Syntax& list);
+
+}  // namespace specimen

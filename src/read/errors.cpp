@@ -1,0 +1,30 @@
+#include "read/errors.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/limits.hpp"
+
+namespace specimen {
+
+void Errors::add(Span span, std::string message, std::string hint) {
+  found_.push_back({Severity::Error, span, std::move(message), std::move(hint)});
+  if (found_.size() >= limits::errorsSought) throwIfAny();
+}
+
+void Errors::fail(Span span, std::string message, std::string hint) {
+  add(span, std::move(message), std::move(hint));
+  throw Abandoned{};
+}
+
+void Errors::throwIfAny() const {
+  if (found_.empty()) return;
+  std::map<const SourceFile*, std::size_t> fileOrder;
+  for (const Diagnostic& error : found_) fileOrder.emplace(error.span.file, fileOrder.size());
+  std::vector<Diagnostic> sorted = found_;
+  std::ranges::stable_sort(
+      sorted, {}, [&](const Diagnostic& error) { return std::pair(fileOrder.at(error.span.file), error.span.begin); });
+  throw InputError(std::move(sorted));
+}
+
+}  // namespace specimen

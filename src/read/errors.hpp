@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+
+namespace specimen {
+
+/// Leaves a construct whose fault is already on record.
+struct Abandoned {};
+
+/// Runs `work`, and says whether it came to its end: as a bool or, if it has a result, as an optional.
+template <class Work>
+auto attempt(const Work& work) {
+  using Result = std::invoke_result_t<Work>;
+  using Outcome = std::conditional_t<std::is_void_v<Result>, bool, std::optional<Result>>;
+  try {
+    if constexpr (std::is_void_v<Result>) {
+      work();
+      return true;
+    } else {
+      return Outcome(work());
+    }
+  } catch (const Abandoned&) {
+    return Outcome{};
+  }
+}
+
+/// The result of an attempt that must have succeeded for the work to go on.
+template <class T>
+T required(std::optional<T>&& result) {
+  if (!result) throw Abandoned{};
+  return std::move(*result);
+}
+
+/// Collects the errors of one reading.
+class Errors {
+ public:
+  /// Throws InputError once there are limits::errorsSought.
+  void add(Span span, std::string message, std::string hint = {});
+  /// Adds the error and throws Abandoned.
+  [[noreturn]] void fail(Span span, std::string message, std::string hint = {});
+
+  const std::vector<Diagnostic>& found() const { return found_; }
+  /// Throws InputError with all of them, those of a file in the order of its lines.
+  void throwIfAny() const;
+
+ private:
+  std::vector<Diagnostic> found_;
+};
+
+}  // namespace specimen

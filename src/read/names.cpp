@@ -1,0 +1,154 @@
+#include "read/names.hpp"
+
+#include <unicode/locid.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+
+#include "base/utf8.hpp"
+
+namespace specimen {
+namespace {
+
+template <class T>
+std::optional<T> lookUp(const ByName<T>& table, std::string_view name) {
+  const auto found = table.find(name);
+  return found != table.end() ? std::optional(found->second) : std::nullopt;
+}
+
+template <class T>
+std::vector<std::string> withKeys(std::vector<std::string> names, const ByName<T>& table) {
+  for (const auto& entry : table) names.push_back(entry.first);
+  return names;
+}
+
+}  // namespace
+
+std::string defaultRole(std::string_view className) {
+  const std::string_view initial = firstCodePoints(className, 1);
+  std::string role;
+  icu::UnicodeString::fromUTF8(initial).toLower(icu::Locale::getRoot()).toUTF8String(role);
+  return role.append(className.substr(initial.size()));
+}
+
+std::vector<std::pair<std::string, Role>> rolesFrom(const Model& model, EndId end) {
+  const AssociationId id = model.ends[end].association;
+  const Association& association = model.associations[id];
+  std::vector<std::pair<std::string, Role>> roles;
+  for (const EndId other : association.ends) {
+    if (other != end) roles.emplace_back(model.ends[other].role, Role{id, other});
+  }
+  if (association.linkClass) roles.emplace_back(defaultRole(association.name), Role{id, std::nullopt});
+  return roles;
+}
+
+Names::Names(const Model& model) : model_(&model) {
+  for (const TypeKind kind : {TypeKind::Void, TypeKind::Any, TypeKind::Boolean, TypeKind::UnlimitedNatural,
+                              TypeKind::Integer, TypeKind::Real, TypeKind::String}) {
+    types_.emplace(toString(model, Type::of(kind)), Type::of(kind));
+  }
+  for (const EnumId id : model.enums.ids()) add(id);
+  for (const ClassId id : model.classes.ids()) add(id);
+  for (const AttributeId id : model.attributes.ids()) add(id);
+  for (const OperationId id : model.operations.ids()) add(id);
+  for (const AssociationId id : model.associations.ids()) add(id);
+}
+
+void Names::add(EnumId id) {
+  types_.emplace(model_->enums[id].name, Type::of(id));
+  for (const std::string& literal : model_->enums[id].literals) literals_[literal].push_back(id);
+}
+
+void Names::add(ClassId id) {
+  types_.emplace(model_->classes[id].name, Type::of(id));
+  members_.add({});
+}
+
+void Names::add(AttributeId id) {
+  members_[model_->attributes[id].owner].attributes.emplace(model_->attributes[id].name, id);
+}
+
+void Names::add(OperationId id) {
+  members_[model_->operations[id].owner].operations.emplace(model_->operations[id].name, id);
+}
+
+void Names::add(AssociationId id) {
+  const Association& association = model_->associations[id];
+  associations_.emplace(association.name, id);
+  for (const EndId endId : association.ends) {
+    const End& end = model_->ends[endId];
+    if (association.linkClass) members_[*association.linkClass].linkEnds.emplace(end.role, endId);
+    for (auto& [name, target] : rolesFrom(*model_, endId)) {
+      // A subclass of an association class may repeat a role, which then still leads along the superclass's links.
+      const auto known = role(end.cls, name);
+      if (!known || known->association == id) members_[end.cls].roles.emplace(std::move(name), target);
+    }
+  }
+}
+
+template <class T>
+std::optional<T> Names::inherited(ByName<T> Members::* table, ClassId cls, std::string_view name) const {
+  std::optional<T> nearest;
+  ClassId owner;
+  for (const ClassId ancestor : model_->classes[cls].ancestors) {
+    const auto member = lookUp(members_[ancestor].*table, name);
+    if (member && (!nearest || model_->isKindOf(ancestor, owner))) {
+      nearest = member;
+      owner = ancestor;
+    }
+  }
+  return nearest;
+}
+
+const Type* Names::type(std::string_view name) const {
+  const auto found = types_.find(name);
+  return found != types_.end() ? &found->second : nullptr;
+}
+
+std::optional<AssociationId> Names::association(std::string_view name) const {
+  return lookUp(associations_, name);
+}
+
+std::vector<EnumId> Names::enumsWith(std::string_view literal) const {
+  return lookUp(literals_, literal).value_or(std::vector<EnumId>{});
+}
+
+std::optional<AttributeId> Names::attribute(ClassId cls, std::string_view name) const {
+  return inherited(&Members::attributes, cls, name);
+}
+
+std::optional<OperationId> Names::operation(ClassId cls, std::string_view name) const {
+  return inherited(&Members::operations, cls, name);
+}
+
+std::optional<Role> Names::role(ClassId cls, std::string_view name) const {
+  return inherited(&Members::roles, cls, name);
+}
+
+std::optional<EndId> Names::linkEnd(ClassId cls, std::string_view name) const {
+  return inherited(&Members::linkEnds, cls, name);
+}
+
+std::vector<std::string> Names::typeNames() const {
+  return withKeys({}, types_);
+}
+
+std::vector<std::string> Names::associationNames() const {
+  return withKeys({}, associations_);
+}
+
+std::vector<std::string> Names::memberNames(ClassId cls) const {
+  std::vector<std::string> names;
+  for (const ClassId ancestor : model_->classes[cls].ancestors) {
+    const Members& members = members_[ancestor];
+    names = withKeys(withKeys(std::move(names), members.attributes), members.operations);
+    names = withKeys(withKeys(std::move(names), members.roles), members.linkEnds);
+  }
+  return names;
+}
+
+bool Names::isExcused(ClassId cls) const {
+  return std::ranges::any_of(model_->classes[cls].ancestors, [&](ClassId id) { return excusedClasses_.contains(id); });
+}
+
+}  // namespace specimen

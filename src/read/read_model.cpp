@@ -1,0 +1,29 @@
+#include <fmt/format.h>
+
+#include "read/model_draft.hpp"
+#include "read/read.hpp"
+
+namespace specimen {
+
+void ModelDraft::claimName(const Syntax& name) {
+  if (names.type(name.text()) == nullptr && !names.association(name.text())) return;
+  errors.fail(name.span, fmt::format("the model already has a type or an association named '{}'", name.text()));
+}
+
+Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints) {
+  std::vector<Syntax> files;
+  files.push_back(parse(Language::Model, wholeOf(file)));
+  for (const SourceFile* further : constraints) files.push_back(parse(Language::Constraints, wholeOf(*further)));
+
+  ModelDraft draft;
+  draft.model.name = files.front().name().string();
+  declareClassifiers(draft, files.front());
+  declareAssociations(draft, files.front());
+  declareStates(draft);
+  checkDefinitions(draft, files);
+  checkStateMachines(draft);
+  draft.errors.throwIfAny();
+  return std::move(draft.model);
+}
+
+}  // namespace specimen

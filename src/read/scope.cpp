@@ -1,0 +1,42 @@
+#include "read/scope.hpp"
+
+#include <fmt/format.h>
+
+namespace specimen {
+
+Binding Variables::declare(std::string name, Type type, bool isImplicitSource) {
+  const Slot slot = nextSlot();
+  slots_[name].push_back(slot);
+  if (isImplicitSource) implicitSources_.push_back(slot);
+  return bindings_.emplace_back(Binding{std::move(name), std::move(type), slot});
+}
+
+const Binding* Variables::find(std::string_view name) const {
+  const auto found = slots_.find(name);
+  return found != slots_.end() && !found->second.empty() ? &bindings_[found->second.back()] : nullptr;
+}
+
+void Variables::dropFrom(Slot slot) {
+  for (; bindings_.size() > slot; bindings_.pop_back()) slots_.find(bindings_.back().name)->second.pop_back();
+  while (!implicitSources_.empty() && implicitSources_.back() >= slot) implicitSources_.pop_back();
+}
+
+std::vector<Binding> Variables::implicitSources() const {
+  std::vector<Binding> sources;
+  for (std::size_t i = implicitSources_.size(); i-- > 0;) sources.push_back(bindings_[implicitSources_[i]]);
+  return sources;
+}
+
+void Scope::failUnknown(std::string_view what, const Syntax& name, std::span<const std::string> candidates,
+                        std::string_view where) const {
+  if (names.isExcused(name.text())) throw Abandoned{};
+  errors.fail(name.span, fmt::format("unknown {} '{}'{}", what, name.text(), where),
+              suggestName(name.text(), candidates));
+}
+
+void Scope::require(const Expr& expr, const Type& type, std::string_view subject) const {
+  if (conforms(model, expr.type, type)) return;
+  errors.fail(expr.span, fmt::format("{} must be of type {}, not {}", subject, describe(type), describe(expr.type)));
+}
+
+}  // namespace specimen

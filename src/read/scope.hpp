@@ -1,0 +1,70 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/object_model.hpp"
+#include "read/errors.hpp"
+#include "read/names.hpp"
+#include "read/syntax.hpp"
+
+namespace specimen {
+
+/// The variables in scope. Each has the slot of its place on this stack.
+class Variables {
+ public:
+  /// The features of an implicit source may be named without it.
+  Binding declare(std::string name, Type type, bool isImplicitSource = false);
+  const Binding* find(std::string_view name) const;
+  void retype(Slot slot, Type type) { bindings_[slot].type = std::move(type); }
+  /// Drops the variables in this slot and above.
+  void dropFrom(Slot slot);
+
+  Slot nextSlot() const { return static_cast<Slot>(bindings_.size()); }
+  const std::vector<Binding>& all() const { return bindings_; }
+  /// The innermost first.
+  std::vector<Binding> implicitSources() const;
+
+ private:
+  std::vector<Binding> bindings_;
+  ByName<std::vector<Slot>> slots_;
+  std::vector<Slot> implicitSources_;
+};
+
+/// The variables that are declared while this lives go out of scope with it.
+class InnerScope {
+ public:
+  explicit InnerScope(Variables& variables) : variables_(variables), first_(variables.nextSlot()) {}
+  InnerScope(const InnerScope&) = delete;
+  InnerScope& operator=(const InnerScope&) = delete;
+  ~InnerScope() { variables_.dropFrom(first_); }
+
+ private:
+  Variables& variables_;
+  Slot first_;
+};
+
+/// What the names in an expression or statement can mean, and where its errors go.
+struct Scope {
+  const Model& model;
+  const Names& names;
+  Errors& errors;
+  Variables variables;
+  bool isPostcondition = false;
+  const ObjectModel* objects = nullptr;  ///< In a script or a query, objects go by their names.
+  ByName<ClassId> comingObjects;         ///< Those that earlier statements of the same command create.
+
+  std::string describe(const Type& type) const { return toString(model, type); }
+  bool isObject(const Type& type) const {
+    return type.is(TypeKind::Class) && model.classes[type.classId()].kind != ClassKind::DataType;
+  }
+
+  /// Fails with "unknown WHAT 'name'WHERE" and the nearest of the candidates.
+  [[noreturn]] void failUnknown(std::string_view what, const Syntax& name, std::span<const std::string> candidates,
+                                std::string_view where = {}) const;
+  /// Fails unless the expression conforms to the type. `subject` says what the expression is there.
+  void require(const Expr& expr, const Type& type, std::string_view subject) const;
+};
+
+}  // namespace specimen

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/source.hpp"
+
+namespace specimen {
+
+/// The kinds of node. The rules in grammars/ show which children each has.
+// clang-format off
+enum class SyntaxKind : std::uint8_t {
+  // In every language.
+  File, Name, Words, Type, Declaration, Definition,
+  // OCL.
+  Integer, Real, String, Boolean, Null, Unlimited, EnumLiteral, CollectionLiteral, Range, TupleLiteral,
+  ObjectReference, Parenthesized, If, Let, Operator, Unary, Binary, Dot, Arrow, Feature, Brackets, AtPre, Arguments,
+  Variables,
+  // SOIL and the shell.
+  Block, Declare, Assign, LetVariable, New, Create, CreateAndAssign, Destroy, Insert, Delete, Participants,
+  Participant, Branch, For, While, Execute, Enter, Exit, Query, Open, ShellCommand,
+  // Models.
+  Enumeration, Class, DataType, Signal, AssociationClass, Association, Abstract, Aggregation, Composition, Parents,
+  Attribute, Derivation, Initial, Operation, Parameters, Inherited, Precondition, Postcondition, End, Multiplicity,
+  Role, Ordered, Union, Subsets, Redefines, Invariant, Existential, Context, Contract, StateMachine, State,
+  Transition, Trigger,
+  // Bounds and terms.
+  Section, Entry, Term,
+};
+// clang-format on
+
+/// A node of the untyped tree that all the languages parse to.
+struct Syntax {
+  SyntaxKind kind = SyntaxKind::File;
+  std::uint32_t chainLength = 0;  ///< The most operators and navigations on any path down from here.
+  Span span;
+  std::vector<Syntax> children;
+
+  bool is(SyntaxKind other) const { return kind == other; }
+  const Syntax& operator[](std::size_t index) const { return children[index]; }
+  const Syntax& last() const { return children.back(); }
+  std::string_view text() const { return textOf(span); }
+  std::string string() const { return std::string(text()); }
+
+  /// The first child of this kind, or nullptr.
+  const Syntax* find(SyntaxKind wanted) const;
+  bool has(SyntaxKind wanted) const { return find(wanted) != nullptr; }
+  std::vector<const Syntax*> all(SyntaxKind wanted) const;
+  /// The first child that is a Name. There must be one.
+  const Syntax& name() const { return *find(SyntaxKind::Name); }
+};
+
+enum class Language { Model, Constraints, Expression, Command, Terms, Bounds, BoundsValue };
+
+Span wholeOf(const SourceFile& file);
+
+/// A File node with all that `text` holds. Throws InputError at the first syntax error.
+Syntax parse(Language language, Span text);
+
+/// Whether a script could use this as the name of an object.
+bool isName(std::string_view text);
+
+/// The text that a String node stands for. Throws InputError at a bad escape.
+std::string unquote(const Syntax& literal);
+
+}  // namespace specimen
