@@ -106,11 +106,13 @@ class BoundsReader {
     bounds.count.min.value = std::max(bounds.count.min.value, named);
     readCounts(bounds.count, cls.name + "_min", cls.name + "_max");
     Count& max = bounds.count.max;
+    if (!max.span) max.value = std::max(max.value, bounds.count.min.value);
     if (max.value == unlimited) {
       limit(max, std::max<std::int64_t>(bounds.count.min.value, 1));
     }
-    if (max.span && max.value < named)
-      warn(bounds.names.span, fmt::format("'{}' leaves no room for all of these", textOf(max.span)));
+    if (max.value < named) {
+      warn(bounds.names.span, fmt::format("not all of these can exist, since '{}_max' is {}", cls.name, max.value));
+    }
   }
 
   void readFixedValues(ClassId cls) {
