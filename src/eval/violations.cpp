@@ -142,14 +142,17 @@ Violations findViolations(Evaluator& evaluator) {
   }
   append(found, sharingViolations(evaluator));
   append(found, cycleViolations(evaluator, true));
-  for (const InvariantId id : model.invariants.ids()) {
-    const Invariant& invariant = model.invariants[id];
-    const auto violators = evaluator.violators(id);
-    if (invariant.existential ? evaluator.holds(id) : violators.empty()) continue;
-    found.push_back({ViolationKind::Invariant, model.nameOf(id), invariant.span, namesOf(evaluator, violators),
-                     invariant.existential ? "no object satisfies it" : ""});
-  }
+  for (const InvariantId invariant : model.invariants.ids()) append(found, violationsOf(evaluator, invariant));
   return found;
+}
+
+Violations violationsOf(Evaluator& evaluator, InvariantId invariant) {
+  const Model& model = evaluator.objects().model();
+  const Invariant& declared = model.invariants[invariant];
+  const auto violators = evaluator.violators(invariant);
+  if (declared.existential ? evaluator.holds(invariant) : violators.empty()) return {};
+  return {{ViolationKind::Invariant, model.nameOf(invariant), declared.span, namesOf(evaluator, violators),
+           declared.existential ? "no object satisfies it" : ""}};
 }
 
 Violations multiplicityViolations(Evaluator& evaluator, EndId end) {

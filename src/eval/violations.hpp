@@ -20,6 +20,8 @@ struct Violation {
 /// Everything that makes the object model invalid by USE's `check`: structure first, then invariants.
 std::vector<Violation> findViolations(Evaluator& evaluator);
 
+/// One with all the objects at fault, or none.
+std::vector<Violation> violationsOf(Evaluator& evaluator, InvariantId invariant);
 std::vector<Violation> multiplicityViolations(Evaluator& evaluator, EndId end);
 /// Objects at `end` that are missing from an end which it subsets.
 std::vector<Violation> subsetViolations(Evaluator& evaluator, EndId end);
