@@ -13,7 +13,6 @@ namespace specimen {
 namespace {
 
 constexpr std::int64_t leastMagnitude = 10;
-constexpr std::size_t leastMadeUpStrings = 10;
 
 /// A transformation commonly makes an object of some class for each given object, or for each link of some kind.
 std::int64_t scopeFor(const ObjectModel& given) {
@@ -124,7 +123,7 @@ Number stepFor(const std::vector<Number>& numbers) {
 std::vector<Value> deriveStrings(const Model& model, const Bounds& bounds, const AttributeUses& uses,
                                  const std::vector<Value>& literals, const std::vector<Value>& givenValues) {
   std::vector<Value> strings =
-      stringDomain(model, std::max(leastMadeUpStrings, valuesToDiffer(model, bounds, TypeKind::String)));
+      stringDomain(model, std::max(std::size_t{defaultStringCount}, valuesToDiffer(model, bounds, TypeKind::String)));
   std::unordered_set<Value, ValueHash> seen(strings.begin(), strings.end());
   const auto add = [&](const Value& value) {
     if (value.asString() != nullptr && seen.insert(value).second) strings.push_back(value);

@@ -72,7 +72,7 @@ class Cutter {
   }
 
   const Model& model_;
-  Scope scope_;
+  Locals scope_;
   std::vector<const Expr*> parts_;
   std::vector<std::string_view> stretches_;
   std::vector<Piece> pieces_;

@@ -133,7 +133,7 @@ class PossibleValues::Evaluation {
     return step(expr);
   }
 
-  Result valueOf(const Scope& local) {
+  Result valueOf(const Locals& local) {
     if (const auto bound = locals_.find(local); bound != locals_.end()) return bound->second;
     Result result = local->source.expr == nullptr ? anyObject(local->type)
                     : local->isElement            ? elementOf(*local)
@@ -247,7 +247,7 @@ class PossibleValues::Evaluation {
   std::size_t width_;  ///< How many of an attribute's guesses are tried.
 
   // What has been chosen. A given object is its id here, and a new one its negated number.
-  std::map<Scope, Result> locals_;
+  std::map<Locals, Result> locals_;
   std::map<std::pair<std::int64_t, AttributeId>, Result> attributes_;
   std::map<std::pair<std::int64_t, EndId>, Result> partners_;
   std::vector<std::pair<AttributeId, std::size_t>> guesses_;

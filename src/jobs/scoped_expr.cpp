@@ -8,12 +8,12 @@
 namespace specimen {
 namespace {
 
-Scope declare(Scope outer, Slot slot, const Type& type, ScopedExpr source, bool isElement = false) {
+Locals declare(Locals outer, Slot slot, const Type& type, ScopedExpr source, bool isElement = false) {
   return std::make_shared<const Local>(Local{slot, type, std::move(source), isElement, std::move(outer)});
 }
 
 ScopedExpr definition(const Expr& body, ClassId owner, std::span<const Parameter> parameters, const ScopedExpr& use) {
-  Scope scope = declare(nullptr, 0, Type::of(owner), operandOf(use, 0));
+  Locals scope = declare(nullptr, 0, Type::of(owner), operandOf(use, 0));
   for (Slot slot = 1; slot <= parameters.size(); ++slot) {
     scope = declare(scope, slot, parameters[slot - 1].type, operandOf(use, slot));
   }
@@ -86,8 +86,8 @@ std::vector<ScopedExpr> passedOn(const Model& model, const ScopedExpr& current) 
 
 }  // namespace
 
-Scope localOf(const ScopedExpr& user, Slot slot) {
-  for (Scope local = user.scope; local; local = local->outer) {
+Locals localOf(const ScopedExpr& user, Slot slot) {
+  for (Locals local = user.scope; local; local = local->outer) {
     if (local->slot == slot) return local;
   }
   throw InternalError("a variable outside its scope");
@@ -137,7 +137,7 @@ std::vector<ScopedExpr> definitionsOf(const Model& model, const ScopedExpr& use)
 }
 
 ScopedExpr bodyOf(const Invariant& invariant) {
-  Scope scope;
+  Locals scope;
   for (Slot slot = 0; slot < invariant.variableCount; ++slot)
     scope = declare(scope, slot, Type::of(invariant.context), {});
   return {&invariant.body, scope};

@@ -12,11 +12,11 @@
 namespace specimen {
 
 struct Local;
-using Scope = std::shared_ptr<const Local>;
+using Locals = std::shared_ptr<const Local>;
 
 struct ScopedExpr {
   const Expr* expr = nullptr;
-  Scope scope;
+  Locals scope;
 
   const Expr* operator->() const { return expr; }
 };
@@ -27,10 +27,10 @@ struct Local {
   Type type;
   ScopedExpr source;       ///< Without an expression, the variable may be any value of its type.
   bool isElement = false;  ///< It is each element of the source, not the source itself.
-  Scope outer;
+  Locals outer;
 };
 
-Scope localOf(const ScopedExpr& user, Slot slot);
+Locals localOf(const ScopedExpr& user, Slot slot);
 /// Whether the operand is in the scope of variables that its parent binds.
 bool isBody(const Expr& parent, std::size_t operand);
 ScopedExpr operandOf(const ScopedExpr& parent, std::size_t operand);

@@ -44,6 +44,8 @@ std::string_view nameOf(ViolationKind kind) {
       return "composition";
     case ViolationKind::Subsets:
       return "subsets";
+    case ViolationKind::Redefines:
+      return "redefines";
   }
   throw InternalError("a kind of violation without a name");
 }
