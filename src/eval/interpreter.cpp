@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include "base/limits.hpp"
 #include "eval/editor.hpp"
@@ -40,6 +41,7 @@ struct Interpreter::State {
   Frame scriptFrame;
   std::deque<Activation> calls;
   std::size_t loopSteps = 0;
+  std::set<AssociationId> warnedUnions;
 
   Frame& frame() { return calls.empty() ? scriptFrame : calls.back().frame; }
 
@@ -106,6 +108,18 @@ struct Interpreter::State {
   bool allows(const StateMachine::State& state, const ObjectRef& object) {
     Frame self{Value(object)};
     return !state.invariant || evaluate(*state.invariant, self).isTrue();
+  }
+
+  /// USE lets scripts change a union's links, and then never reads them.
+  bool warnIfUnion(AssociationId association, Span span) {
+    if (!isUnion(model, association)) return false;
+    if (warnedUnions.insert(association).second) {
+      warnings.push_back(
+          {Severity::Warning, span,
+           fmt::format("'{}' is a union, so changing its links has no effect", model.associations[association].name),
+           "use an association that subsets it"});
+    }
+    return true;
   }
 
   void countLoopStep(Span span) {
@@ -254,6 +268,7 @@ struct Interpreter::State {
 
   void run(const soil::Insert& insert, Span span) {
     Link link = linkOf(insert.association, insert.participants, span);
+    if (warnIfUnion(insert.association, span)) return;
     if (const auto linkClass = model.associations[insert.association].linkClass) {
       create(*linkClass, std::nullopt, std::move(link), span);
     } else {
@@ -262,7 +277,9 @@ struct Interpreter::State {
   }
 
   void run(const soil::Delete& erase, Span span) {
-    editor.erase(erase.association, linkOf(erase.association, erase.participants, span), span);
+    const Link link = linkOf(erase.association, erase.participants, span);
+    if (warnIfUnion(erase.association, span)) return;
+    editor.erase(erase.association, link, span);
     requireReceivers(span);
   }
 

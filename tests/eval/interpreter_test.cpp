@@ -44,6 +44,7 @@ constexpr std::string_view modelText = R"(model M
   end
   association Holds between Box[*] role holder Box[*] role held end
   association Near between Box[*] role far Box[*] role near derived = self.held end
+  association Any between Box[*] role whole union Box[*] role bits union end
   associationclass Tape between Box[*] role one Box[*] role two end)";
 
 const std::string start = "!create a, b : Box\n!create d : Door\n";
@@ -102,6 +103,12 @@ TEST_CASE("a postcondition that opexit finds broken is a warning") {
   REQUIRE(fixture.inputs.warnings.size() == 1);
   CHECK(mentions(fixture.inputs.warnings[0].message, "'kept'"));
   fixture.expect({{"a.n", "9"}});
+}
+
+TEST_CASE("inserting into a union is a warning") {
+  Fixture fixture(modelText, start + "!insert (a, b) into Any\n!insert (b, a) into Any");
+  CHECK(fixture.inputs.warnings.size() == 1);
+  fixture.expect({{"a.bits", "Set{}"}});
 }
 
 TEST_CASE("endless statements reach a limit") {
