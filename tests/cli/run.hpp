@@ -1,0 +1,35 @@
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <iterator>
+#include <nlohmann/json.hpp>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "cli/program.hpp"
+#include "support/scratch.hpp"
+
+namespace specimen {
+
+struct Answer {
+  int code = 0;
+  std::string out;
+  std::string err;
+
+  nlohmann::json json() const { return nlohmann::json::parse(out); }
+};
+
+/// Runs the program on arguments that blanks separate.
+inline Answer run(const std::string& commandLine, bool interrupted = false) {
+  std::istringstream words(commandLine);
+  const std::vector<std::string> arguments(std::istream_iterator<std::string>(words), {});
+  std::ostringstream out;
+  std::ostringstream err;
+  const std::atomic<bool> flag = interrupted;
+  const ExitCode code = runProgram(arguments, {out, err, 0, &flag});
+  return {static_cast<int>(code), out.str(), err.str()};
+}
+
+}  // namespace specimen

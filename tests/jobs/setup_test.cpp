@@ -1,0 +1,191 @@
+#include "jobs/setup.hpp"
+
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+#include "jobs/find.hpp"
+#include "support/inputs.hpp"
+#include "support/scratch.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr const char* people = R"(model People
+class S attributes first : String  last : String  full : String  cents : Integer
+operations
+  joined(gap : String) : String = first + gap + last
+  path() : String = if boss.isUndefined() then first else boss.path() + '/' + first endif
+end
+class Sub < S end
+class T attributes name : String  greeting : String  tags : Set(String)  euros : Real end
+class Rules end
+association Trace between S[1] role source T[*] role target end
+association Reports between S[0..1] role boss S[*] role staff end
+constraints
+)";
+
+constexpr const char* adaAndBob = R"(
+!create ada, bob : S
+!ada.first := 'Ada'
+!ada.last := 'King'
+!ada.cents := 125
+!bob.first := 'Bob'
+!bob.last := 'Ross'
+!bob.cents := 1
+!insert (ada, bob) into Reports
+)";
+
+AttributeId attributeNamed(const Model& model, std::string_view name) {
+  const auto found = std::ranges::find(model.attributes, name, &Attribute::name);
+  return {static_cast<std::uint32_t>(found - model.attributes.begin())};
+}
+
+/// What an attribute may take beyond its domain, leaving out the values of adaAndBob. Without `bounds` they are
+/// derived.
+std::vector<std::string> extraValues(const std::string& invariants, std::string_view attribute, std::string_view state,
+                                     const char* bounds = "S_min = 0\nSub_min = 0\nT_min = 0\nString = Set{'a', 'b'}") {
+  Inputs inputs;
+  const Model model = inputs.model(people + invariants);
+  ObjectModel given = inputs.state(model, state).objects;
+  Bounds space = bounds != nullptr ? inputs.bounds(model, bounds) : deriveBounds(model, given, {}, {});
+  const Problem problem = makeProblem(std::move(space), std::move(given), {}, {});
+  std::vector<std::string> values;
+  for (const Value& value : problem.equatedValues[attributeNamed(model, attribute)]) {
+    const bool isGiven = mentions(adaAndBob, toString(value)) && state == adaAndBob && value.asString() != nullptr;
+    if (!isGiven) values.push_back(toString(value));
+  }
+  std::ranges::sort(values);
+  return values;
+}
+
+std::string listOf(const std::vector<std::string>& values) {
+  return fmt::to_string(fmt::join(values, " "));
+}
+
+TEST_CASE("a target takes one value for each given source, however the equation is worded") {
+  for (const std::string invariant : {
+           "S inv: T.allInstances->one(t | t.name = first + ' ' + last)",
+           "S inv: T.allInstances->exists(self.first.concat(' ').concat(self.last) = name)",
+           "S inv: let n = self.joined(' ') in T.allInstances.name->includes(n)",
+           "T inv: name = source.first + ' ' + source.last",
+           "T inv: let s = source in name = s.joined(' ')",
+           "T inv: name = if source.cents > 0 then source.joined(' ') else source.joined('-') endif",
+           "Rules inv: T.allInstances->collect(name) = S.allInstances->collect(s | s.first + ' ' + s.last)",
+           "S inv: full = joined(' ')  context T inv: name = source.full",
+           "T inv: name = greeting  context T inv: greeting = source.first + ' ' + source.last",
+       }) {
+    CAPTURE(invariant);
+    const std::vector<std::string> values = extraValues("context " + invariant, "name", adaAndBob);
+    CHECK(listOf(values) == "'Ada King' 'Bob Ross'");
+  }
+}
+
+TEST_CASE("equated values follow recursion, chains and collections") {
+  CHECK(listOf(extraValues("context T inv: name = source.path()", "name", adaAndBob)) == "'Ada/Bob'");
+  CHECK(listOf(extraValues("context S inv: full = if boss = null then last else boss.full + '.' + last endif", "full",
+                           adaAndBob)) == "'King.Ross'");
+  CHECK(listOf(extraValues("context T inv: tags = source.staff->collect(last.toUpper())->asSet()", "tags",
+                           adaAndBob)) == "'ROSS'");
+  const auto chained =
+      extraValues("context T inv: greeting = 'Hi ' + name  inv: name = source.joined(' ')", "greeting", adaAndBob);
+  CHECK(std::ranges::count(chained, "'Hi Bob Ross'") == 1);
+}
+
+TEST_CASE("a given concatenation is taken apart, for the way back") {
+  CHECK(listOf(extraValues("context T inv: name = source.first + ' ' + source.last", "last",
+                           "!create t : T\n!t.name := 'Ada de Vries'")) == "'Ada de Vries' 'Vries' 'de Vries'");
+}
+
+TEST_CASE("with nothing given the values come from the domains, and an equation never feeds itself") {
+  CHECK(listOf(extraValues("context S inv: full = first + last", "full", "")) == "'aa' 'ab' 'ba' 'bb'");
+  CHECK(listOf(extraValues("context S inv: full = boss.full + first", "full", "")) == "'aa' 'ab' 'ba' 'bb'");
+  const auto many = extraValues("context S inv: full = first + last + boss.first", "full", "", "String_max = 100");
+  CHECK(many.size() == limits::equatedCombinations);
+}
+
+TEST_CASE("a bounds file's word stands: its domains, its numbers and its inactive invariants") {
+  const std::string rule = "context T inv rule: name = source.joined(' ') and euros = source.cents / 3";
+  CHECK(extraValues(rule, "name", adaAndBob, "T_name = Set{'x'}").empty());
+  CHECK(extraValues(rule, "name", adaAndBob, "T_rule = inactive").empty());
+  CHECK(extraValues(rule, "euros", adaAndBob).empty());
+  CHECK(listOf(extraValues(rule, "euros", adaAndBob, nullptr)) == "0.3333333333333333 41.666666666666664");
+}
+
+TEST_CASE("the values grow with the state, not with its square") {
+  const std::string state = R"(!for i in Sequence{1..300} do s := new S; s.first := 'f' + i.toString(); )"
+                            R"(s.last := 'l' + i.toString() end)";
+  CHECK(extraValues("context T inv: name = source.joined(' ')", "name", state).size() == 300 + 600);
+}
+
+TEST_CASE("freezing covers subclasses, and an unknown class is an error") {
+  Inputs inputs;
+  const Model model = inputs.model(people);
+  const auto frozen = [&](const std::vector<std::string>& names) {
+    return makeProblem(inputs.bounds(model, ""), ObjectModel(model), names, {}).frozen;
+  };
+  CHECK(frozen({"S"}) == std::vector{*model.findClass("S"), *model.findClass("Sub")});
+  CHECK_THROWS_WITH_AS(frozen({"Rule"}), doctest::Contains("did you mean 'Rules'?"), InputError);
+}
+
+TEST_CASE("classes have room beyond the given objects, and a completion keeps its rules in force") {
+  Inputs inputs;
+  const Model model = inputs.model(std::string(people) + "context Rules inv: true");
+  const auto countOf = [&](std::string_view cls, std::string_view state, std::optional<std::int64_t> scope) {
+    const Bounds bounds = deriveBounds(model, inputs.state(model, state).objects, {}, scope);
+    const CountBounds& count = bounds.classes[*model.findClass(cls)].count;
+    return fmt::format("{}..{}", count.min.value, count.max.value);
+  };
+  CHECK(countOf("S", "", {}) == "0..5");
+  CHECK(countOf("S", adaAndBob, 1) == "0..3");
+  CHECK(countOf("T", "!for i in Sequence{1..40} do new S end", {}) == "0..40");
+  CHECK(countOf("Rules", "", {}) == "0..5");
+  CHECK(countOf("Rules", adaAndBob, {}) == "1..1");
+}
+
+TEST_CASE("ordinary invariants can be met without a bounds file") {
+  for (const std::string invariant : {
+           "n >= 18",
+           "n + 5000 < 0",
+           "n > 100 and m > 100 and k = n * m",
+           "r > 0.11 and r < 0.12",
+           "r > 1000",
+           "s.size() > 30",
+           "s.size() = 0",
+           "s.size() = 2 and A.allInstances->size() = 5 and A.allInstances->isUnique(s)",
+           "s.substring(1, 3) = 'ISB' and s.size() = 13",
+           "s.at(2) = '-' and s.at(4) = '+'",
+           "s.indexOf('@') > 1 and s.indexOf('.') > s.indexOf('@') + 1",
+           "s = s.toUpper() and s <> s.toLower()",
+           "s.toLower() = 'yes' and s <> 'yes'",
+           "s.toInteger() > 1900 and s.size() = 4",
+           "let x = s in x.isUndefined()",
+           "n = null",
+           "list->size() = 7",
+       }) {
+    CAPTURE(invariant);
+    Inputs inputs;
+    const Model model = inputs.model(R"(model M
+      class A attributes n : Integer  m : Integer  k : Integer  r : Real  s : String  list : Sequence(Boolean) end
+      constraints context A inv: )" + invariant);
+    const ObjectModel empty(model);
+    const Problem problem = makeProblem(deriveBounds(model, empty, {}, {}), empty, {}, {});
+    CHECK(find(problem, 1, {}).outcome.status == Status::Satisfiable);
+  }
+}
+
+TEST_CASE("the terms' literals count, and a key has a value for every object of every subclass") {
+  Inputs inputs;
+  const Model model = inputs.model(people);
+  const std::vector<Term> terms = inputs.terms(model, "[t] S.allInstances->exists(cents > 700 or last = 'Zed')");
+  const Bounds bounds = deriveBounds(model, ObjectModel(model), terms, 20);
+  CHECK(bounds.integers.range->max.value > 700);
+  CHECK(std::ranges::count(bounds.strings.value, Value::string("Zed")) == 1);
+  CHECK(bounds.strings.value.size() > 40);
+  CHECK(bounds.attributes[attributeNamed(model, "last")].defined.min.value == unlimited);
+}
+
+}  // namespace
+}  // namespace specimen
