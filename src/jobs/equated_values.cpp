@@ -72,20 +72,17 @@ class Propagation {
         possible_(problem, control),
         equations_(equationsOf(model_, problem.bounds)),
         givenValues_(basicValuesOf(problem.given)),
+        strings_(problem.bounds.strings.value.begin(), problem.bounds.strings.value.end()),
         pools_(model_.attributes.size()) {}
 
   Table<AttributeId, std::vector<Value>> run() {
     fromDomains(fromGivenObjects());
-    const ValueSet strings(problem_.bounds.strings.value.begin(), problem_.bounds.strings.value.end());
     Table<AttributeId, std::vector<Value>> result(model_.attributes.size());
     for (const AttributeId attribute : model_.attributes.ids()) {
       if (!isOpen(attribute)) continue;
       for (const Value& value : givenValues_) offer(attribute, value, {});
-      const auto& range = numbersOf(problem_.bounds, kindOf(attribute)).range;
-      std::ranges::copy_if(pools_[attribute].values, std::back_inserter(result[attribute]), [&](const Value& value) {
-        return value.asString() != nullptr ? !strings.contains(value)
-                                           : !range || !covers(*range, value.asNumeric()->number);
-      });
+      std::ranges::copy_if(pools_[attribute].values, std::back_inserter(result[attribute]),
+                           [&](const Value& value) { return !isInDomain(attribute, value); });
     }
     return result;
   }
@@ -98,6 +95,13 @@ class Propagation {
     const TypeKind kind = kindOf(attribute);
     return kind == TypeKind::String ||
            (problem_.bounds.isDerived && (kind == TypeKind::Integer || kind == TypeKind::Real));
+  }
+
+  /// Of an open attribute, which has its type's.
+  bool isInDomain(AttributeId attribute, const Value& value) const {
+    if (value.asNumeric() == nullptr) return strings_.contains(value);
+    const auto& range = numbersOf(problem_.bounds, kindOf(attribute)).range;
+    return range && covers(*range, value.asNumeric()->number);
   }
 
   void offer(AttributeId attribute, const Value& value, const Lineage& lineage) {
@@ -193,10 +197,11 @@ class Propagation {
       return guesses[attribute].values;
     };
     possible_.enumerate(equations_[index].value, {}, {known(), guess}, [&](const PossibleValues::Found& found) {
+      if (isInDomain(target, found.value) || pools_[target].values.size() >= possible_.budget()) return;
       Lineage lineage{index};
       for (const auto& [attribute, position] : found.guesses)
         lineage.merge(Lineage(guesses[attribute].lineages[position]));
-      if (pools_[target].values.size() < possible_.budget()) offer(target, found.value, lineage);
+      offer(target, found.value, lineage);
     });
     return read;
   }
@@ -224,6 +229,7 @@ class Propagation {
   PossibleValues possible_;
   std::vector<Equation> equations_;
   std::vector<Value> givenValues_;
+  ValueSet strings_;
   Table<AttributeId, Pool> pools_;
   std::map<std::pair<ObjectId, AttributeId>, std::vector<Value>> known_;
   bool learnt_ = false;
