@@ -9,10 +9,41 @@
 
 namespace specimen {
 
+/// The ways in which a search may save time. With any of them off, the answers are the same.
+struct Strategies {
+  bool counting = true;       ///< Reason about the numbers of objects and links before grounding.
+  bool smallestFirst = true;  ///< Try few objects before many.
+  bool sparseLinks = true;    ///< Try few partners and values for each object before all.
+  bool seeding = true;        ///< Guess a completion from the invariants that ask for witnesses.
+  bool symmetry = true;       ///< Rule out most renamings of an object model.
+  bool deferring = true;      ///< Try to refute without the constraints and terms that are costly to ground.
+  bool splitting = true;      ///< Solve independent parts of a formula apart.
+
+  // Tests lower these to exercise the strategies on problems that brute force can check.
+  std::size_t smallProblem = 400;        ///< Problems up to this size are grounded whole at once.
+  std::size_t cheapGrounding = 400'000;  ///< Constraints and terms that take more work are deferred.
+};
+
+/// Where a search spent its time.
+struct Statistics {
+  using Duration = std::chrono::steady_clock::duration;
+
+  Duration grounding{};
+  Duration solving{};
+  Duration checking{};
+  std::size_t attempts = 0;  ///< The spaces that were grounded.
+  std::size_t solverCalls = 0;
+  std::size_t gates = 0;                ///< Of the largest formula.
+  std::size_t clauses = 0;              ///< Of the largest formula.
+  std::vector<std::string> answeredBy;  ///< The strategies that found an object model or proved that none is left.
+};
+
 struct SearchOptions {
   std::uint32_t seed = 0;
   unsigned jobs = 1;
   Control control;
+  Strategies strategies;
+  Statistics* statistics = nullptr;  ///< Added to, if set.
 };
 
 enum class Status { Satisfiable, Unsatisfiable, Unknown };

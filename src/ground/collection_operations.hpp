@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "ground/sym.hpp"
+#include "model/expr.hpp"
+
+namespace specimen {
+
+bool isCollectionOperation(Op op);
+
+/// A collection operation of the standard library on symbolic arguments, receiver first.
+Sym applyToCollection(Circuit& circuit, Op op, std::span<const Sym> arguments, const Type& result);
+
+}  // namespace specimen

@@ -1,0 +1,135 @@
+#include "ground/comparison.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+#include "ground/collections.hpp"
+#include "ground/lift.hpp"
+#include "ground/numbers.hpp"
+#include "ground/sequences.hpp"
+
+namespace specimen {
+namespace {
+
+bool isInBits(const Case& each) {
+  return each.as<Quantity>() != nullptr || each.as<Tally>() != nullptr;
+}
+bool isCompound(const Case& each) {
+  return each.as<Group>() != nullptr || each.as<Record>() != nullptr;
+}
+bool hasBits(const Sym& sym) {
+  return std::ranges::any_of(sym.cases(), isInBits);
+}
+
+bool isNumberOrNull(const Sym& sym) {
+  return std::ranges::all_of(sym.cases(), [](const Case& each) { return each.isNumber() || each.isNull(); });
+}
+
+Lit recordsEqual(Circuit& circuit, const Record& left, const Record& right) {
+  if (left.form.dataType != right.form.dataType || left.parts.size() != right.parts.size()) return never;
+  std::vector<Lit> agreements;
+  for (std::size_t i = 0; i < left.parts.size(); ++i) {
+    const auto match = std::ranges::find(right.form.names, left.form.names[i]);
+    if (match == right.form.names.end()) return never;
+    agreements.push_back(equal(circuit, left.parts[i], right.parts[match - right.form.names.begin()]));
+  }
+  return circuit.all(std::move(agreements));
+}
+
+Lit compoundsEqual(Circuit& circuit, const Case& left, const Case& right) {
+  if (const auto leftGroup = left.group()) {
+    const auto rightGroup = right.group();
+    if (!rightGroup || leftGroup->kind != rightGroup->kind) return never;
+    return (isOrdered(leftGroup->kind) ? sameOrder : sameElements)(circuit, *leftGroup, *rightGroup);
+  }
+  const auto leftRecord = left.record();
+  const auto rightRecord = right.record();
+  return leftRecord && rightRecord ? recordsEqual(circuit, *leftRecord, *rightRecord) : never;
+}
+
+/// Adds a literal for each concrete value that both sides may have.
+void matchValues(Circuit& circuit, std::span<const Case> few, std::span<const Case> many, std::vector<Lit>& ways) {
+  if (few.size() > many.size()) std::swap(few, many);
+  circuit.spend(many.size() / 8);
+  if (few.size() <= 4) {
+    for (const Case& left : few) {
+      for (const Case& right : many) {
+        if (left.value() != nullptr && right.value() != nullptr && *left.value() == *right.value()) {
+          ways.push_back(circuit.both(left.guard, right.guard));
+        }
+      }
+    }
+    return;
+  }
+  std::unordered_map<Value, Lit, ValueHash> guards;
+  for (const Case& left : few) {
+    if (left.value() == nullptr) continue;
+    Lit& guard = guards[*left.value()];
+    guard = circuit.either(guard, left.guard);
+  }
+  for (const Case& right : many) {
+    const auto found = right.value() != nullptr ? guards.find(*right.value()) : guards.end();
+    if (found != guards.end()) ways.push_back(circuit.both(found->second, right.guard));
+  }
+}
+
+/// Linear in the choices: for each left one, "the right one is greater" is one more step along a chain.
+Lit choicesPrecede(Circuit& circuit, std::vector<Guarded<Value>> left, std::vector<Guarded<Value>> right) {
+  const auto descending = [](const auto& one, const auto& other) { return one.value > other.value; };
+  std::ranges::stable_sort(left, descending);
+  std::ranges::stable_sort(right, descending);
+  std::vector<Lit> ways;
+  Lit rightIsGreater = never;
+  auto next = right.begin();
+  for (const auto& [guard, value] : left) {
+    for (; next != right.end() && next->value > value; ++next)
+      rightIsGreater = circuit.either(rightIsGreater, next->guard);
+    ways.push_back(circuit.both(guard, next == right.end() ? always : rightIsGreater));
+  }
+  return circuit.any(std::move(ways));
+}
+
+}  // namespace
+
+Lit equal(Circuit& circuit, const Sym& left, const Sym& right) {
+  if (left.address() == right.address()) return always;
+  std::vector<Lit> ways;
+  matchValues(circuit, left.cases(), right.cases(), ways);
+  if (hasBits(left) || hasBits(right)) ways.push_back(numbersEqual(circuit, left, right));
+  if (std::ranges::any_of(left.cases(), isCompound) || std::ranges::any_of(right.cases(), isCompound)) {
+    for (const Case& one : left.cases()) {
+      for (const Case& other : right.cases()) {
+        if (!isCompound(one) && !isCompound(other)) continue;
+        ways.push_back(circuit.all({one.guard, other.guard, compoundsEqual(circuit, one, other)}));
+      }
+    }
+  }
+  return circuit.any(std::move(ways));
+}
+
+Truth compare(Circuit& circuit, Op op, const Sym& left, const Sym& right) {
+  const auto isText = [](const Sym& sym) {
+    return std::ranges::all_of(sym.cases(), [](const Case& each) {
+      return each.isNull() || (each.value() != nullptr && each.value()->asString() != nullptr);
+    });
+  };
+  if (!(isNumberOrNull(left) && isNumberOrNull(right)) && !(isText(left) && isText(right))) {
+    return truthOf(lift(circuit, op, std::array{left, right}, Type::of(TypeKind::Boolean)));
+  }
+  const bool swapped = op == Op::Greater || op == Op::LessEqual;
+  const Lit isLess = precedes(circuit, swapped ? right : left, swapped ? left : right);
+  const Lit holds = op == Op::Less || op == Op::Greater ? isLess : !isLess;
+  const Lit defined = circuit.both(!isNull(left), !isNull(right));
+  return {circuit.both(defined, holds), circuit.both(defined, !holds)};
+}
+
+Lit precedes(Circuit& circuit, const Sym& left, const Sym& right) {
+  if (left.address() == right.address()) return never;
+  if ((hasBits(left) || hasBits(right)) && isNumberOrNull(left) && isNumberOrNull(right)) {
+    return circuit.either(circuit.both(isNull(left), !isNull(right)), numbersLess(circuit, left, right));
+  }
+  return choicesPrecede(circuit, choicesOf(circuit, left), choicesOf(circuit, right));
+}
+
+}  // namespace specimen

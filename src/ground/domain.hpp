@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "ground/requirement.hpp"
+
+namespace specimen {
+
+/// A set of values: the union of all its members.
+struct Domain {
+  /// `min`, and each step from it up to `max`.
+  struct Range {
+    Number min;
+    Number max;
+    Number step = 1;
+    bool isReal = false;
+
+    Number count() const { return ((max - min) / step).floor() + 1; }
+    Value at(const Number& index) const { return Value(Numeric{min + index * step, isReal}); }
+  };
+  struct Collections;
+  struct Tuples;
+
+  std::vector<Value> values;  ///< All different, the plainest first.
+  std::vector<Range> ranges;
+  std::vector<ClassId> objectsOf;  ///< Exact classes.
+  std::vector<Collections> collections;
+  std::vector<Tuples> tuples;
+
+  void add(const Value& value);
+  /// Leaves sizes aside, which are requirements of their own.
+  bool contains(const Value& value) const;
+};
+
+struct Domain::Collections {
+  CollectionKind kind = CollectionKind::Set;
+  std::int64_t maxSize = 0;
+  Domain element;
+};
+
+struct Domain::Tuples {
+  Tuple form;
+  std::vector<Domain> parts;
+};
+
+using IsDropped = std::function<bool(const Requirement&)>;
+
+/// The defined values that the bounds allow an attribute, with every dropped bound widened by its step.
+Domain domainOf(const Demands& demands, AttributeId attribute, const IsDropped& isDropped);
+/// The same for a qualifier of this type.
+Domain domainOf(const Demands& demands, const Type& type, const IsDropped& isDropped);
+/// What one bound alone allows an attribute. Empty if the bound has no say in it.
+std::optional<Domain> domainUnder(const Demands& demands, AttributeId attribute, const Requirement& requirement);
+
+/// The defined values of Boolean or of an enumeration; none for any other type.
+std::vector<Value> literalValues(const Model& model, const Type& type);
+
+/// The values of a range that a reader expects first: 1, 2, 3 rather than -10, -9, -8.
+Value plainValue(const Domain::Range& range, std::int64_t place);
+
+}  // namespace specimen

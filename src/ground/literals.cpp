@@ -1,0 +1,84 @@
+// The grounder's rules for values that are built from their parts.
+
+#include <algorithm>
+#include <array>
+
+#include "ground/collections.hpp"
+#include "ground/comparison.hpp"
+#include "ground/grounder.hpp"
+#include "ground/numbers.hpp"
+
+namespace specimen {
+namespace {
+
+/// The elements of a symbolic range for each level of unrolling.
+constexpr std::int64_t elementsPerLevel = 32;
+
+/// The least and the greatest that an Integer may be, if it may be defined at all.
+std::optional<std::pair<Number, Number>> intervalOf(Circuit& circuit, const Sym& integer) {
+  std::vector<Case> numbers;
+  std::ranges::copy_if(integer.cases(), std::back_inserter(numbers), &Case::isNumber);
+  if (numbers.empty()) return std::nullopt;
+  const Word word = selectQuantity(circuit, numbers).numerator;
+  return std::pair{word.low, word.high};
+}
+
+}  // namespace
+
+Sym Grounder::collectionLiteral(const Expr& expr) {
+  std::vector<Item> items;
+  for (const Expr& item : expr.operands) {
+    if (item.as<node::Range>() == nullptr) {
+      items.push_back({always, value(item)});
+      continue;
+    }
+    const Sym first = value(item.operands[0]);
+    std::ranges::move(range(first, value(item.operands[1])), std::back_inserter(items));
+  }
+  if (expr.operands.size() == 1) return symOf(Group{expr.type.collection, std::move(items)});
+  return collect(circuit_, expr.type.collection, std::move(items));
+}
+
+std::vector<Item> Grounder::range(const Sym& first, const Sym& last) {
+  std::vector<Item> items{{circuit_.either(isNull(first), isNull(last)), Sym()}};
+  const auto firsts = intervalOf(circuit_, first);
+  const auto lasts = intervalOf(circuit_, last);
+  if (!firsts || !lasts) return items;
+  const auto isAtMost = [&](const Sym& left, const Sym& right) {
+    return compare(circuit_, Op::LessEqual, left, right).yes;
+  };
+  const Number width = lasts->second - firsts->first + 1;
+  const std::int64_t unrolled = elementsPerLevel * static_cast<std::int64_t>(unrolling_);
+  if (width <= unrolled || (first.constant() != nullptr && last.constant() != nullptr)) {
+    const std::int64_t count = std::max<Number>(width, 0).toInt().value_or(std::numeric_limits<std::int64_t>::max());
+    requireCollectionSize(count);
+    circuit_.spend(count);
+    for (std::int64_t offset = 0; offset < count; ++offset) {
+      const Sym element(Value::integer(firsts->first + offset));
+      items.push_back({circuit_.both(isAtMost(first, element), isAtMost(element, last)), element});
+    }
+    return items;
+  }
+  for (std::int64_t offset = 0; offset <= unrolled; ++offset) {
+    const Sym element =
+        arithmetic(circuit_, Op::Add, std::array{first, Sym(Value::integer(offset))}, Type::of(TypeKind::Integer));
+    items.push_back({isAtMost(element, last), element});
+  }
+  cutOffWhere(items.back().guard);
+  return items;
+}
+
+Sym Grounder::construct(OperationId constructor, std::vector<Sym> arguments) {
+  const Operation& operation = model_.operations[constructor];
+  const Class& dataType = model_.classes[operation.owner];
+  std::map<std::string, Sym> parts;
+  for (std::size_t i = 0; i < arguments.size(); ++i) parts[operation.parameters[i].name] = std::move(arguments[i]);
+  Record record{{.dataType = operation.owner, .dataTypeName = dataType.name}};
+  for (auto& [name, value] : parts) {
+    record.form.names.push_back(name);
+    record.parts.push_back(std::move(value));
+  }
+  return symOf(std::move(record));
+}
+
+}  // namespace specimen

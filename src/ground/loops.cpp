@@ -1,0 +1,227 @@
+// The grounder's rules for iterators and invariants.
+
+#include <algorithm>
+#include <numeric>
+
+#include "ground/collections.hpp"
+#include "ground/grounder.hpp"
+#include "ground/sequences.hpp"
+#include "logic/counting.hpp"
+
+namespace specimen {
+namespace {
+
+/// Sources with more items than this are kept and indexed.
+constexpr std::size_t longSource = 8;
+
+std::vector<Lit> guardsOf(const std::vector<Guarded<std::uint32_t>>& hits) {
+  std::vector<Lit> guards;
+  guards.reserve(hits.size());
+  for (const auto& hit : hits) guards.push_back(hit.guard);
+  return guards;
+}
+
+}  // namespace
+
+Lit Grounder::holds(InvariantId id) {
+  const Invariant& invariant = model_.invariants[id];
+  Quantifier quantifier{invariant.body, std::vector<Slot>(invariant.variableCount), !invariant.existential, true};
+  std::iota(quantifier.variables.begin(), quantifier.variables.end(), 0);
+  const Sym objects = allInstances(invariant.context);
+  Hits hits;
+  findHits(quantifier, 0, *sourceOf(objects, objects.cases().front()), always, hits);
+  const Lit anyHit = circuit_.any(guardsOf(hits));
+  return invariant.existential ? anyHit : !anyHit;
+}
+
+Sym Grounder::loop(const Expr& expr, const node::Loop& loop, Detail detail) {
+  const bool passesDetailOn =
+      loop.kind == LoopKind::Collect || loop.kind == LoopKind::Select || loop.kind == LoopKind::Reject;
+  const bool ignoresRepeats = loop.kind == LoopKind::ForAll || loop.kind == LoopKind::Exists;
+  const Sym source = value(expr.operands[0], ignoresRepeats   ? Detail::ElementsOnly
+                                             : passesDetailOn ? detail
+                                                              : Detail::Exact);
+  return mapCases(circuit_, source, [&](const Case& each) {
+    if (each.isNull()) return Sym();
+    return under(each.guard, [&] { return loopOver(expr, loop, *sourceOf(source, each), detail); });
+  });
+}
+
+std::shared_ptr<Grounder::Source> Grounder::sourceOf(const Sym& collection, const Case& defined) {
+  if (const auto known = sources_.find(&defined); known != sources_.end()) return known->second;
+  auto source = std::make_shared<Source>(Source{collection, defined.group()});
+  if (source->group->items.size() > longSource) {
+    circuit_.spend(source->group->items.size());
+    sources_.emplace(&defined, source);
+  }
+  return source;
+}
+
+Sym Grounder::loopOver(const Expr& expr, const node::Loop& loop, Source& source, Detail detail) {
+  const Group& group = *source.group;
+  const Expr& body = expr.operands[1];
+  const Slot variable = loop.variables.front().slot;
+  const bool ordered = isOrdered(group.kind) && detail == Detail::Exact;
+  const CollectionKind mapped = ordered ? CollectionKind::Sequence : CollectionKind::Bag;
+  switch (loop.kind) {
+    case LoopKind::Collect: {
+      std::vector<Item> items = bodies(body, variable, group.items, detail);
+      return symOf(Group{
+          mapped, body.type.is(TypeKind::Collection) ? flattenOnce(circuit_, items, ordered, true) : std::move(items)});
+    }
+    case LoopKind::CollectNested:
+      return symOf(Group{mapped, bodies(body, variable, group.items, Detail::Exact)});
+    case LoopKind::IsUnique:
+      return symOf(circuit_, Truth::of(allDiffer(circuit_, bodiesOfCombinations(body, loop.variables, group.items))));
+    case LoopKind::SortedBy: {
+      std::vector<Item> items = withOrder(group);
+      const std::vector<Item> keys = bodies(body, variable, items, Detail::Exact);
+      for (std::size_t i = 0; i < items.size(); ++i) items[i].keys.insert(items[i].keys.begin(), keys[i].value);
+      return symOf(
+          Group{isUnique(group.kind) ? CollectionKind::OrderedSet : CollectionKind::Sequence, std::move(items)});
+    }
+    case LoopKind::Closure:
+      return closure(expr, loop.variables.front(), group);
+    default:
+      break;
+  }
+
+  Quantifier quantifier{
+      body, {}, *idleVerdict(loop.kind), loop.kind == LoopKind::ForAll || loop.kind == LoopKind::Exists};
+  for (const Binding& binding : loop.variables) quantifier.variables.push_back(binding.slot);
+  Hits hits;
+  findHits(quantifier, 0, source, always, hits);
+  if (loop.kind == LoopKind::One) return symOf(circuit_, Truth::of(exactly(circuit_, guardsOf(hits), 1)));
+  if (quantifier.stopsAtFirst) {
+    const Lit anyHit = circuit_.any(guardsOf(hits));
+    return symOf(circuit_, Truth::of(loop.kind == LoopKind::Exists ? anyHit : !anyHit));
+  }
+  Group chosen{group.kind};
+  for (const auto& [guard, index] : hits)
+    chosen.items.push_back({guard, group.items[index].value, group.items[index].keys});
+  return loop.kind == LoopKind::Any ? firstOf(circuit_, chosen) : symOf(std::move(chosen));
+}
+
+/// The items, each with the body's value in place of its own.
+std::vector<Item> Grounder::bodies(const Expr& body, Slot variable, std::span<const Item> items, Detail detail) {
+  circuit_.spend(items.size());
+  std::vector<Item> result;
+  result.reserve(items.size());
+  for (const Item& item : items) {
+    result.push_back(
+        {item.guard, under(item.guard, [&] { return with(variable, item.value, [&] { return value(body, detail); }); }),
+         item.keys});
+  }
+  return result;
+}
+
+std::vector<Item> Grounder::bodiesOfCombinations(const Expr& body, std::span<const Binding> variables,
+                                                 std::span<const Item> items) {
+  if (variables.size() == 1) return bodies(body, variables.front().slot, items, Detail::Exact);
+  std::vector<Item> result;
+  for (const Item& item : items) {
+    const auto rest = [&] { return bodiesOfCombinations(body, variables.subspan(1), items); };
+    for (const Item& inner : under(item.guard, [&] { return with(variables.front().slot, item.value, rest); })) {
+      result.push_back({circuit_.both(item.guard, inner.guard), inner.value});
+    }
+  }
+  return result;
+}
+
+/// Adds a literal for each combination whose verdict may not be the idle one. Says whether the rest can be skipped.
+bool Grounder::findHits(const Quantifier& quantifier, std::size_t level, Source& source, Lit reached, Hits& hits) {
+  const std::vector<Item>& items = source.group->items;
+  const Slot variable = quantifier.variables[level];
+  const Plan& plan = planOf(quantifier, level);
+  if (items.size() > 1 && isSettled(plan)) return false;
+  const auto candidates = plan.join && items.size() > longSource ? joined(*plan.join, variable, source) : std::nullopt;
+  for (std::uint32_t step = 0; step < (candidates ? candidates->size() : items.size()); ++step) {
+    circuit_.spend(1);
+    if (++steps_ % 1024 == 0) control_.throwIfStopped();
+    const std::uint32_t index = candidates ? (*candidates)[step] : step;
+    const Lit present = circuit_.both(reached, items[index].guard);
+    const bool isDecided = with(variable, items[index].value, [&] {
+      if (level + 1 < quantifier.variables.size()) return findHits(quantifier, level + 1, source, present, hits);
+      const Lit verdict = under(present, [&] { return truth(quantifier.condition).yes; });
+      const Lit hit = circuit_.both(present, quantifier.idle ? !verdict : verdict);
+      if (hit != never) hits.push_back({hit, index});
+      return hit == always && quantifier.stopsAtFirst;
+    });
+    if (isDecided) return true;
+  }
+  return false;
+}
+
+const Grounder::Plan& Grounder::planOf(const Quantifier& quantifier, std::size_t level) {
+  const auto [entry, isNew] = plans_.try_emplace({&quantifier.condition, level});
+  if (isNew) {
+    const auto unbound = std::span(quantifier.variables).subspan(level);
+    entry->second = {findJoin(quantifier.condition, unbound, quantifier.idle),
+                     findShortcuts(quantifier.condition, unbound, quantifier.idle)};
+  }
+  return entry->second;
+}
+
+/// Whether a part that does not depend on the remaining variables makes every verdict the idle one.
+bool Grounder::isSettled(const Plan& plan) {
+  return std::ranges::any_of(plan.shortcuts, [&](const Shortcut& shortcut) {
+    // Counting the loop's variable as bound lets the loop find this result again.
+    ++varying_;
+    const auto [part, cutOff] = noting([&] { return truth(*shortcut.part); });
+    --varying_;
+    const Lit agrees = shortcut.when ? part.yes : part.no;
+    const Lit disagrees = shortcut.when ? part.no : part.yes;
+    return cutOff == never && (agrees == always || (shortcut.alsoWhenNull && disagrees == never));
+  });
+}
+
+/// The items whose key may equal the probe, ascending; empty if no index can tell.
+std::optional<std::vector<std::uint32_t>> Grounder::joined(const Join& join, Slot variable, Source& source) {
+  std::optional<std::vector<std::uint32_t>> fewest;
+  for (std::size_t i = 0; i < join.keys.size(); ++i) {
+    const auto [probe, cutOff] = noting([&] { return value(*join.probes[i]); });
+    if (cutOff != never || !probe.isChoice()) continue;
+    auto index = source.indexes.find(join.keys[i]);
+    if (index == source.indexes.end())
+      index = source.indexes.emplace(join.keys[i], indexBy(*join.keys[i], variable, *source.group)).first;
+    if (!index->second) continue;
+    std::vector<std::uint32_t> found;
+    for (const Case& each : probe.cases()) {
+      const auto entry = index->second->find(*each.value());
+      if (entry != index->second->end()) found.insert(found.end(), entry->second.begin(), entry->second.end());
+    }
+    circuit_.spend(found.size() / 16);
+    std::ranges::sort(found);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    if (!fewest || found.size() < fewest->size()) fewest = std::move(found);
+  }
+  return fewest;
+}
+
+std::optional<Grounder::ItemIndex> Grounder::indexBy(const Expr& key, Slot variable, const Group& group) {
+  const auto [keys, cutOff] = noting([&] { return bodies(key, variable, group.items, Detail::Exact); });
+  if (cutOff != never) return std::nullopt;
+  ItemIndex index;
+  for (std::uint32_t i = 0; i < keys.size(); ++i) {
+    if (!keys[i].value.isChoice()) return std::nullopt;
+    for (const Case& each : keys[i].value.cases()) index[*each.value()].push_back(i);
+  }
+  return index;
+}
+
+Sym Grounder::iterate(const Expr& expr, const node::Iterate& loop, std::span<const Item> items, std::size_t level,
+                      Lit reached, Sym accumulator) {
+  for (const Item& item : items) {
+    circuit_.spend(1);
+    const Lit present = circuit_.both(reached, item.guard);
+    const Sym next = with(loop.variables[level].slot, item.value, [&] {
+      if (level + 1 < loop.variables.size()) return iterate(expr, loop, items, level + 1, present, accumulator);
+      return under(present,
+                   [&] { return with(loop.accumulator.slot, accumulator, [&] { return value(expr.operands[2]); }); });
+    });
+    accumulator = choose(circuit_, item.guard, next, accumulator);
+  }
+  return accumulator;
+}
+
+}  // namespace specimen

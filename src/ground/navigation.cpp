@@ -1,0 +1,185 @@
+// The grounder's rules for associations. model/navigation.hpp says what they mean.
+
+#include <algorithm>
+
+#include "base/combinations.hpp"
+#include "ground/collections.hpp"
+#include "ground/comparison.hpp"
+#include "ground/grounder.hpp"
+#include "ground/sequences.hpp"
+#include "logic/counting.hpp"
+
+namespace specimen {
+namespace {
+
+const Identity* objectIn(const Item& item) {
+  return item.value.constant() != nullptr ? item.value.constant()->asObject() : nullptr;
+}
+
+}  // namespace
+
+const std::vector<Route>& Grounder::routes(EndId from, EndId to, ClassId source) {
+  const auto [entry, isNew] = routes_.try_emplace({from, to, source});
+  if (isNew) entry->second = routesOf(model_, from, to, source);
+  return entry->second;
+}
+
+Sym Grounder::navigate(const Expr& expr, EndId from, std::optional<EndId> to) {
+  const Sym receiver = value(expr.operands[0]);
+  const std::vector<Sym> qualifiers = values(std::span(expr.operands).subspan(1));
+  return forEachObject(receiver, [&](const Identity& object) {
+    if (!qualifiers.empty()) return navigateFrom(expr, from, to, object, qualifiers);
+    if (const auto known = navigations_.find({from, to, object.id}); known != navigations_.end()) return known->second;
+    auto [result, cutOff] = noting([&] { return navigateFrom(expr, from, to, object, {}); });
+    if (cutOff == never) navigations_.emplace(std::tuple{from, to, object.id}, result);
+    cutOffWhere(cutOff);
+    return result;
+  });
+}
+
+Sym Grounder::navigateFrom(const Expr& expr, EndId from, std::optional<EndId> to, const Identity& object,
+                           std::span<const Sym> qualifiers) {
+  const Association& association = model_.associations[model_.ends[from].association];
+  const EndId far = to.value_or(association.ends[model_.ends[from].position == 0 ? 1 : 0]);
+  const std::vector<Route>& ways = routes(from, far, object.cls);
+  std::vector<Item> items;
+  for (const Route route : ways) items = concatenate(std::move(items), follow(route, object, qualifiers, !to));
+  if (expr.type.is(TypeKind::Collection)) return collect(circuit_, expr.type.collection, std::move(items));
+
+  items = distinct(circuit_, items);
+  const bool multiplicityCounts = to || ways.size() == 1;
+  const bool isBounded = association.ends.size() == 2 && multiplicityCounts &&
+                         !model_.ends[far].multiplicity.isMany() && model_.ends[from].qualifiers.empty() &&
+                         model_.ends[far].qualifiers.empty() && !model_.isComputed(model_.ends[from].association) &&
+                         relaxation_.keeps({Need::Multiplicity, far.index});
+  const Lit isSingle = isBounded ? always : atMost(circuit_, guardsOf(items), 1);
+  std::vector<Guarded<Sym>> candidates;
+  candidates.reserve(items.size() + 1);
+  for (const Item& item : items) candidates.push_back({circuit_.both(item.guard, isSingle), item.value});
+  return mergeOrNull(circuit_, std::move(candidates));
+}
+
+std::vector<Item> Grounder::partners(EndId from, EndId to, const Identity& object, std::span<const Sym> qualifiers) {
+  std::vector<Item> items;
+  for (const Route route : routes(from, to, object.cls))
+    std::ranges::move(follow(route, object, qualifiers, false), std::back_inserter(items));
+  return items;
+}
+
+std::vector<Item> Grounder::follow(Route route, const Identity& object, std::span<const Sym> qualifiers,
+                                   bool toLinkObjects) {
+  const End& from = model_.ends[route.from];
+  const End& to = model_.ends[route.to];
+  std::vector<Item> items;
+  if (const auto derived = derivedEndOf(model_, from.association)) {
+    if (*derived == route.to && model_.associations[from.association].ends.size() == 2)
+      return derivedObjects(*derived, {objects_.self(object.id)});
+    for (const auto& [guard, link] : derivedLinks(*derived)) {
+      if (link.ends[from.position] == object.id) items.push_back({guard, objects_.self(link.ends[to.position])});
+    }
+    return withOrder({CollectionKind::Bag, std::move(items)});
+  }
+  for (const SymbolicLink* symbolic : objects_.linksAt(route.from, object.id)) {
+    circuit_.spend(1);
+    const Link& link = *symbolic->link;
+    Lit guard = symbolic->guard;
+    for (std::size_t i = 0; i < qualifiers.size(); ++i) {
+      const bool hasKey = !link.qualifiers.empty() && i < link.qualifiers[from.position].size();
+      guard =
+          circuit_.both(guard, hasKey ? equal(circuit_, qualifiers[i], Sym(link.qualifiers[from.position][i])) : never);
+    }
+    if (guard == never || (toLinkObjects && !link.object)) continue;
+    items.push_back({guard, objects_.self(toLinkObjects ? *link.object : link.ends[to.position]), symbolic->keys});
+  }
+  return items;
+}
+
+/// The objects that a derived end has for these objects at the other ends, each once.
+std::vector<Item> Grounder::derivedObjects(EndId end, std::vector<Sym> others) {
+  const bool ordered = model_.ends[end].ordered;
+  const Item whole{always, call(*model_.ends[end].derivation, std::move(others))};
+  std::vector<Item> items = flattenOnce(circuit_, std::span(&whole, 1), ordered, false);
+  if (!ordered) items = distinct(circuit_, items);
+  for (Item& item : items)
+    item.guard = item.value.constant() != nullptr && objectIn(item) == nullptr
+                     ? never
+                     : circuit_.both(item.guard, !isNull(item.value));
+  std::erase_if(items, [](const Item& item) { return item.guard == never; });
+  return ordered ? firstOccurrences(circuit_, std::move(items)) : items;
+}
+
+std::vector<Guarded<Link>> Grounder::derivedLinks(EndId end) {
+  if (const auto known = derivedLinks_.find(end); known != derivedLinks_.end()) {
+    cutOffWhere(known->second.cutOff);
+    return known->second.value;
+  }
+  const End& derived = model_.ends[end];
+  std::vector<std::vector<Item>> columns;
+  for (const EndId other : model_.associations[derived.association].ends) {
+    if (other != end) columns.push_back(objects_.allInstances(model_.ends[other].cls));
+  }
+  const auto result = noting([&] {
+    std::vector<Guarded<Link>> links;
+    forEachCombination(columns, [&](const std::vector<Item>& others) {
+      const Lit exist = circuit_.all(guardsOf(others));
+      std::vector<Sym> frame;
+      std::vector<ObjectId> ends;
+      for (const Item& other : others) {
+        frame.push_back(other.value);
+        ends.push_back(identityOf(other).id);
+      }
+      for (const Item& item : distinct(circuit_, under(exist, [&] { return derivedObjects(end, frame); }))) {
+        if (objectIn(item) == nullptr) continue;
+        links.push_back({circuit_.both(exist, item.guard), {.ends = ends}});
+        links.back().value.ends.insert(links.back().value.ends.begin() + derived.position, objectIn(item)->id);
+      }
+    });
+    return links;
+  });
+  if (fuel_ == unrolling_ || result.cutOff == never) derivedLinks_.emplace(end, result);
+  cutOffWhere(result.cutOff);
+  return result.value;
+}
+
+std::vector<Guarded<Link>> Grounder::links(AssociationId association) {
+  std::vector<Guarded<Link>> result;
+  if (isUnion(model_, association)) {
+    std::map<std::vector<ObjectId>, Lit> linked;
+    for (const std::vector<EndId>& theirs : contributorsOf(model_, association)) {
+      for (const auto& [guard, link] : links(model_.ends[theirs.front()].association)) {
+        std::vector<ObjectId> ends;
+        ends.reserve(theirs.size());
+        for (const EndId end : theirs) ends.push_back(link.ends[model_.ends[end].position]);
+        linked[ends] = circuit_.either(linked[ends], guard);
+      }
+    }
+    for (const auto& [ends, guard] : linked) result.push_back({guard, {.ends = ends}});
+  } else if (const auto derived = derivedEndOf(model_, association)) {
+    result = derivedLinks(*derived);
+  } else {
+    for (const SymbolicLink& symbolic : objects_.links(association)) result.push_back({symbolic.guard, *symbolic.link});
+  }
+  return result;
+}
+
+Sym Grounder::linkEnd(const Sym& linkObject, EndId end) {
+  return forEachObject(linkObject, [&](const Identity& object) {
+    std::vector<Guarded<Sym>> candidates;
+    for (const SymbolicLink* symbolic : objects_.linksOf(object.id)) {
+      candidates.push_back({symbolic->guard, objects_.self(symbolic->link->ends[model_.ends[end].position])});
+    }
+    return mergeOrNull(circuit_, std::move(candidates));
+  });
+}
+
+Sym Grounder::allLinks(const Expr& expr, AssociationId association) {
+  std::vector<Item> items;
+  for (const auto& [guard, link] : links(association)) {
+    Record record{{.names = expr.type.element().names}};
+    for (const ObjectId end : link.ends) record.parts.push_back(objects_.self(end));
+    items.push_back({guard, symOf(std::move(record))});
+  }
+  return collect(circuit_, CollectionKind::Set, std::move(items));
+}
+
+}  // namespace specimen

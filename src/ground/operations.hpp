@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+
+#include "ground/sym.hpp"
+#include "model/model.hpp"
+
+namespace specimen {
+
+/// An operation of the standard library on symbolic arguments: the counterpart of `apply`.
+Sym applySymbolic(Circuit& circuit, Op op, std::span<const Sym> arguments, const Type& result);
+
+/// oclIsKindOf, oclIsTypeOf, oclAsType, selectByKind or selectByType.
+Sym applyTypeOp(Circuit& circuit, const Model& model, const node::TypeOp& op, const Sym& operand);
+
+}  // namespace specimen

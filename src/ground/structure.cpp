@@ -1,0 +1,153 @@
+#include "ground/structure.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/combinations.hpp"
+#include "ground/collections.hpp"
+#include "logic/counting.hpp"
+
+namespace specimen {
+namespace {
+
+Lit allows(Circuit& circuit, const Multiplicity& multiplicity, std::span<const Lit> counted) {
+  std::vector<Lit> ways;
+  for (const auto& [lower, upper] : multiplicity.ranges) {
+    ways.push_back(circuit.both(atLeast(circuit, counted, lower), upper ? atMost(circuit, counted, *upper) : always));
+  }
+  return circuit.any(std::move(ways));
+}
+
+Lit holdsFor(Grounder& grounder, EndId end, const Identity& source) {
+  Circuit& circuit = grounder.circuit();
+  const Model& model = grounder.objects().model();
+  const EndId from = model.opposite(end);
+  const Multiplicity& multiplicity = model.ends[end].multiplicity;
+  const auto reached = [&](std::span<const Sym> qualifiers) {
+    return guardsOf(distinct(circuit, grounder.partners(from, end, source, qualifiers)));
+  };
+  if (model.ends[from].qualifiers.empty()) return allows(circuit, multiplicity, reached({}));
+
+  std::set<std::vector<Value>> keys;
+  for (const Route route : routesOf(model, from, end, source.cls)) {
+    for (const SymbolicLink* symbolic : grounder.objects().linksAt(route.from, source.id)) {
+      if (!symbolic->link->qualifiers.empty()) keys.insert(symbolic->link->qualifiers[model.ends[route.from].position]);
+    }
+  }
+  std::vector<Lit> conditions{multiplicity.allows(0) ? always : circuit.any(reached({}))};
+  for (const std::vector<Value>& key : keys) {
+    const std::vector<Lit> counted = reached(std::vector<Sym>(key.begin(), key.end()));
+    conditions.push_back(circuit.implies(circuit.any(counted), allows(circuit, multiplicity, counted)));
+  }
+  return circuit.all(std::move(conditions));
+}
+
+Lit naryMultiplicityHolds(Grounder& grounder, EndId end) {
+  Circuit& circuit = grounder.circuit();
+  const Model& model = grounder.objects().model();
+  const End& counted = model.ends[end];
+  std::map<std::vector<ObjectId>, std::vector<Lit>> byOthers;
+  for (auto& [guard, link] : grounder.links(counted.association)) {
+    link.ends.erase(link.ends.begin() + counted.position);
+    byOthers[link.ends].push_back(guard);
+  }
+  if (!counted.multiplicity.allows(0)) {
+    std::vector<std::vector<ObjectId>> columns;
+    for (const EndId other : model.associations[counted.association].ends) {
+      if (other == end) continue;
+      auto& column = columns.emplace_back();
+      for (const Item& object : grounder.objects().allInstances(model.ends[other].cls))
+        column.push_back(identityOf(object).id);
+    }
+    forEachCombination(columns, [&](const std::vector<ObjectId>& others) {
+      circuit.spend(4);
+      byOthers.try_emplace(others);
+    });
+  }
+  std::vector<Lit> conditions;
+  for (const auto& [others, guards] : byOthers) {
+    std::vector<Lit> exist;
+    for (const ObjectId other : others) exist.push_back(grounder.objects().exists(other));
+    conditions.push_back(circuit.implies(circuit.all(std::move(exist)), allows(circuit, counted.multiplicity, guards)));
+  }
+  return circuit.all(std::move(conditions));
+}
+
+/// Whether `holds` for every existing object at the opposite of a binary end.
+template <class Holds>
+Lit forAllSources(Grounder& grounder, EndId end, const Holds& holds) {
+  const Model& model = grounder.objects().model();
+  std::vector<Lit> conditions;
+  for (const Item& source : grounder.objects().allInstances(model.ends[model.opposite(end)].cls)) {
+    conditions.push_back(grounder.circuit().implies(
+        source.guard, grounder.under(source.guard, [&] { return holds(identityOf(source)); })));
+  }
+  return grounder.circuit().all(std::move(conditions));
+}
+
+bool isBinary(const Model& model, EndId end) {
+  return model.associations[model.ends[end].association].ends.size() == 2;
+}
+
+}  // namespace
+
+Lit multiplicityHolds(Grounder& grounder, EndId end) {
+  if (!isBinary(grounder.objects().model(), end)) return naryMultiplicityHolds(grounder, end);
+  return forAllSources(grounder, end, [&](const Identity& source) { return holdsFor(grounder, end, source); });
+}
+
+Lit subsettingHolds(Grounder& grounder, EndId end) {
+  Circuit& circuit = grounder.circuit();
+  const Model& model = grounder.objects().model();
+  if (!isBinary(model, end)) return always;
+  return forAllSources(grounder, end, [&](const Identity& source) {
+    const std::vector<Item> own = grounder.partners(model.opposite(end), end, source);
+    std::vector<Lit> conditions;
+    for (const EndId superset : model.ends[end].subsets) {
+      if (!isBinary(model, superset) || own.empty()) continue;
+      const auto included = memberships(circuit, grounder.partners(model.opposite(superset), superset, source), own);
+      for (std::size_t i = 0; i < own.size(); ++i) conditions.push_back(circuit.implies(own[i].guard, included[i]));
+    }
+    return circuit.all(std::move(conditions));
+  });
+}
+
+Lit noPartIsShared(Circuit& circuit, const SymbolicModel& objects) {
+  const Model& model = objects.model();
+  Table<ObjectId, std::map<AssociationId, std::vector<Lit>>> owners(objects.space().slots.size());
+  for (const AssociationId association : model.associations.ids()) {
+    if (!isPartWhole(model, association) || model.associations[association].kind != AssociationKind::Composition)
+      continue;
+    for (const SymbolicLink& symbolic : objects.links(association))
+      owners[symbolic.link->ends.back()][association].push_back(symbolic.guard);
+  }
+  std::map<std::pair<AssociationId, AssociationId>, bool> mayShare;
+  std::vector<Lit> conditions;
+  for (const auto& compositions : owners) {
+    std::vector<Guarded<AssociationId>> earlier;
+    for (const auto& [association, guards] : compositions) {
+      conditions.push_back(atMost(circuit, guards, 1));
+      const Lit owned = circuit.any(guards);
+      for (const auto& [alsoOwned, other] : earlier) {
+        const auto [entry, isNew] = mayShare.try_emplace({other, association});
+        if (isNew) entry->second = mayShareParts(model, other, association);
+        if (!entry->second) conditions.push_back(!circuit.both(owned, alsoOwned));
+      }
+      earlier.push_back({owned, association});
+    }
+  }
+  return circuit.all(std::move(conditions));
+}
+
+Lit noPartContainsItself(Circuit& circuit, const SymbolicModel& objects) {
+  GuardedGraph parts(objects.space().slots.size());
+  for (const AssociationId association : objects.model().associations.ids()) {
+    if (!isPartWhole(objects.model(), association)) continue;
+    for (const SymbolicLink& symbolic : objects.links(association)) {
+      parts[symbolic.link->ends.front().index].push_back({symbolic.guard, symbolic.link->ends.back().index});
+    }
+  }
+  return canBeAcyclic(circuit, parts);
+}
+
+}  // namespace specimen

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ground/grounder.hpp"
+
+/// The rules of the class diagram as logic: the counterparts of eval/violations.hpp. Call them within Grounder::run.
+namespace specimen {
+
+Lit multiplicityHolds(Grounder& grounder, EndId end);
+Lit subsettingHolds(Grounder& grounder, EndId end);
+Lit noPartIsShared(Circuit& circuit, const SymbolicModel& objects);
+/// For requiring, not for negating.
+Lit noPartContainsItself(Circuit& circuit, const SymbolicModel& objects);
+
+}  // namespace specimen

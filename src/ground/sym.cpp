@@ -1,0 +1,174 @@
+#include "ground/sym.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "base/overloaded.hpp"
+
+namespace specimen {
+namespace {
+
+template <class T>
+Sym unconditional(T shape) {
+  return Sym(std::vector<Case>{{always, std::make_shared<const T>(std::move(shape))}});
+}
+
+bool isConstant(const Sym& sym) {
+  return sym.constant() != nullptr;
+}
+
+/// Lists the items in their order and builds the collection.
+template <class ValueOf>
+Value collectionOf(CollectionKind kind, const std::vector<const Item*>& items, const ValueOf& valueOf) {
+  std::vector<std::pair<std::vector<Value>, Value>> keyed;
+  for (const Item* item : items) {
+    keyed.emplace_back(std::vector<Value>{}, valueOf(item->value));
+    for (const Sym& key : item->keys) keyed.back().first.push_back(valueOf(key));
+  }
+  std::ranges::stable_sort(keyed, [](const auto& left, const auto& right) { return left.first < right.first; });
+  std::vector<Value> elements;
+  elements.reserve(keyed.size());
+  for (auto& [keys, element] : keyed) elements.push_back(std::move(element));
+  return Value::collection(kind, std::move(elements));
+}
+
+}  // namespace
+
+Sym::Sym(Value constant) : Sym(std::vector<Case>{{always, std::move(constant)}}) {}
+
+Sym::Sym(std::vector<Case> cases) : cases_(std::make_shared<const std::vector<Case>>(std::move(cases))) {}
+
+const Value* Sym::constant() const {
+  return cases_->size() == 1 ? cases_->front().value() : nullptr;
+}
+
+bool Sym::isChoice() const {
+  return std::ranges::all_of(*cases_, [](const Case& each) { return each.value() != nullptr; });
+}
+
+bool Case::isNumber() const {
+  return value() != nullptr ? value()->asNumeric() != nullptr : as<Quantity>() != nullptr || as<Tally>() != nullptr;
+}
+
+Shared<Group> Case::group() const {
+  if (const auto* symbolic = std::get_if<Shared<Group>>(&shape)) return *symbolic;
+  const Collection* collection = value() != nullptr ? value()->asCollection() : nullptr;
+  if (collection == nullptr) return nullptr;
+  Group result{collection->kind};
+  result.items.reserve(collection->elements.size());
+  for (const Value& element : collection->elements) result.items.push_back({always, Sym(element)});
+  return std::make_shared<const Group>(std::move(result));
+}
+
+Shared<Record> Case::record() const {
+  if (const auto* symbolic = std::get_if<Shared<Record>>(&shape)) return *symbolic;
+  const Tuple* tuple = value() != nullptr ? value()->asTuple() : nullptr;
+  if (tuple == nullptr) return nullptr;
+  Record result{*tuple};
+  result.form.parts.clear();
+  for (const Value& part : tuple->parts) result.parts.emplace_back(part);
+  return std::make_shared<const Record>(std::move(result));
+}
+
+Sym symOf(Quantity quantity) {
+  if (!quantity.numerator.isConstant() || !quantity.denominator.isConstant()) return unconditional(std::move(quantity));
+  return Sym(Value(Numeric{quantity.numerator.low / quantity.denominator.low, quantity.isReal}));
+}
+
+Sym symOf(Tally tally) {
+  std::erase(tally.counted, never);
+  if (!std::ranges::all_of(tally.counted, &Lit::isConstant)) return unconditional(std::move(tally));
+  return Sym(Value::integer(std::ssize(tally.counted)));
+}
+
+Sym symOf(Group group) {
+  std::erase_if(group.items, [](const Item& item) { return item.guard == never; });
+  if (!isOrdered(group.kind) || group.items.size() == 1) {
+    for (Item& item : group.items) item.keys.clear();
+  }
+  std::vector<const Item*> items;
+  for (const Item& item : group.items) {
+    if (item.guard != always || !isConstant(item.value) || !std::ranges::all_of(item.keys, isConstant)) {
+      return unconditional(std::move(group));
+    }
+    items.push_back(&item);
+  }
+  return Sym(collectionOf(group.kind, items, [](const Sym& sym) { return *sym.constant(); }));
+}
+
+Sym symOf(Record record) {
+  if (!std::ranges::all_of(record.parts, isConstant)) return unconditional(std::move(record));
+  for (const Sym& part : record.parts) record.form.parts.push_back(*part.constant());
+  return Sym(Value::tuple(std::move(record.form)));
+}
+
+Sym symOf(Circuit& circuit, Truth truth) {
+  std::vector<Case> cases{{truth.yes, Value::boolean(true)},
+                          {truth.no, Value::boolean(false)},
+                          {circuit.both(!truth.yes, !truth.no), Value()}};
+  if (const auto sure = std::ranges::find(cases, always, &Case::guard); sure != cases.end()) return symOf(*sure);
+  std::erase_if(cases, [](const Case& each) { return each.guard == never; });
+  return Sym(std::move(cases));
+}
+
+Sym symOf(const Case& oneCase) {
+  return Sym(std::vector<Case>{{always, oneCase.shape}});
+}
+
+Truth truthOf(const Sym& sym) {
+  Truth truth;
+  for (const Case& each : sym.cases()) {
+    if (each.value() == nullptr) continue;
+    if (each.value()->isTrue()) truth.yes = each.guard;
+    if (each.value()->isFalse()) truth.no = each.guard;
+  }
+  return truth;
+}
+
+Lit isNull(const Sym& sym) {
+  const auto found = std::ranges::find_if(sym.cases(), &Case::isNull);
+  return found != sym.cases().end() ? found->guard : never;
+}
+
+Value decode(const Sym& sym, const Assignment& assignment) {
+  const auto holds = [&](Lit guard) { return assignment[guard]; };
+  const auto decoded = [&](const Sym& part) { return decode(part, assignment); };
+  const auto chosen = std::ranges::find_if(sym.cases(), holds, &Case::guard);
+  if (chosen == sym.cases().end()) return {};
+  return std::visit(
+      Overloaded{
+          [](const Value& value) { return value; },
+          [&](const Shared<Quantity>& quantity) {
+            return Value(Numeric{valueOf(quantity->numerator, assignment) / valueOf(quantity->denominator, assignment),
+                                 quantity->isReal});
+          },
+          [&](const Shared<Tally>& tally) { return Value::integer(std::ranges::count_if(tally->counted, holds)); },
+          [&](const Shared<Group>& group) {
+            std::vector<const Item*> present;
+            for (const Item& item : group->items) {
+              if (holds(item.guard)) present.push_back(&item);
+            }
+            return collectionOf(group->kind, present, decoded);
+          },
+          [&](const Shared<Record>& record) {
+            Tuple tuple = record->form;
+            std::ranges::transform(record->parts, std::back_inserter(tuple.parts), decoded);
+            return Value::tuple(std::move(tuple));
+          }},
+      chosen->shape);
+}
+
+std::size_t hashOf(const Sym& sym) {
+  const Value* constant = sym.constant();
+  const bool byValue = constant != nullptr && constant->asCollection() == nullptr;
+  return byValue ? ValueHash{}(*constant) : std::hash<const void*>{}(sym.address());
+}
+
+bool sameSym(const Sym& left, const Sym& right) {
+  if (left.address() == right.address()) return true;
+  // Comparing collections would cost as much as they are long, at every look-up.
+  return isConstant(left) && isConstant(right) && left.constant()->asCollection() == nullptr &&
+         identical(*left.constant(), *right.constant());
+}
+
+}  // namespace specimen

@@ -1,0 +1,186 @@
+#include "ground/symbolic_model.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <map>
+
+#include "ground/paths.hpp"
+#include "ground/sequences.hpp"
+#include "ground/unknowns.hpp"
+#include "logic/counting.hpp"
+#include "model/navigation.hpp"
+
+namespace specimen {
+namespace {
+
+template <class Index>
+std::span<const SymbolicLink* const> lookUp(const Index& index, ObjectId object) {
+  const auto found = index.find(object.index);
+  return found != index.end() ? found->second : std::span<const SymbolicLink* const>{};
+}
+
+Sym freshRank(Circuit& circuit, std::size_t linkCount) {
+  // All patterns of the bits are allowed, so the range needs no constraint.
+  Lit inRange;
+  const auto ranks = static_cast<std::int64_t>(std::bit_ceil(linkCount));
+  return symOf(Quantity{freshWord(circuit, 0, ranks - 1, inRange)});
+}
+
+}  // namespace
+
+SymbolicModel::SymbolicModel(Circuit& circuit, const Demands& demands, Space space)
+    : demands_(demands),
+      space_(std::move(space)),
+      exists_(space_.slots.size()),
+      selves_(space_.slots.size()),
+      instances_(model().classes.size()),
+      fields_(space_.slots.size()),
+      links_(model().associations.size()),
+      byEnd_(model().ends.size()) {
+  std::vector<Lit> constraints;
+  addObjects(circuit);
+  addFields(circuit, constraints);
+  for (const AssociationId association : model().associations.ids()) addLinks(circuit, association, constraints);
+  constrainLinkObjects(circuit, constraints);
+  wellFormed_ = circuit.all(std::move(constraints));
+}
+
+void SymbolicModel::addObjects(Circuit& circuit) {
+  Table<ClassId, Lit> previousNewSlot(model().classes.size(), always);
+  for (const auto& [identity, mustExist, fields] : space_.slots) {
+    if (!identity) continue;
+    Lit exists = mustExist ? always : circuit.input();
+    if (!demands_.facts().contains(identity->id)) {
+      exists = previousNewSlot[identity->cls] = circuit.both(previousNewSlot[identity->cls], exists);
+    }
+    exists_[identity->id] = exists;
+    selves_[identity->id] = Sym(Value(identity));
+    instances_[identity->cls].push_back({exists, selves_[identity->id]});
+  }
+}
+
+void SymbolicModel::addFields(Circuit& circuit, std::vector<Lit>& constraints) {
+  Unknowns unknowns(circuit, exists_, instances_);
+  const Sym derived;
+  for (const ObjectId object : space_.slots.ids()) {
+    for (const Shared<Domain>& domain : space_.slots[object].fields) {
+      auto [isValid, value] = domain ? unknowns.anyOf(*domain) : Guarded<Sym>{always, derived};
+      constraints.push_back(circuit.implies(exists_[object], isValid));
+      fields_[object].push_back(std::move(value));
+    }
+  }
+  constraints.push_back(circuit.all(unknowns.constraints()));
+}
+
+void SymbolicModel::addLinks(Circuit& circuit, AssociationId association, std::vector<Lit>& constraints) {
+  const LinkSpace& own = space_.links[association];
+  for (const auto& [link, mustExist] : own.candidates) {
+    SymbolicLink symbolic{&link, mustExist ? always : circuit.input()};
+    if (own.orderIsOpen) symbolic.keys = {freshRank(circuit, own.candidates.size())};
+    std::vector<ObjectId> needed = link.ends;
+    if (link.object) needed.push_back(*link.object);
+    for (const auto& values : link.qualifiers) {
+      for (const Value& value : values) appendObjects(value, needed);
+    }
+    for (const ObjectId object : needed) {
+      if (exists_[object] != always) constraints.push_back(circuit.implies(symbolic.guard, exists_[object]));
+    }
+    links_[association].push_back(std::move(symbolic));
+  }
+  for (const SymbolicLink& symbolic : links_[association]) {
+    for (const EndId end : model().associations[association].ends) {
+      byEnd_[end][symbolic.link->ends[model().ends[end].position].index].push_back(&symbolic);
+    }
+    if (symbolic.link->object) byLinkObject_[symbolic.link->object->index].push_back(&symbolic);
+  }
+}
+
+/// A link object has exactly one link, no two link the same objects, and each can be created after those it links.
+void SymbolicModel::constrainLinkObjects(Circuit& circuit, std::vector<Lit>& constraints) const {
+  GuardedGraph createdAfter(space_.slots.size());
+  for (const ObjectSlot& slot : space_.slots) {
+    if (!slot.identity || !model().classes[slot.identity->cls].association) continue;
+    std::vector<Lit> guards;
+    for (const SymbolicLink* symbolic : linksOf(slot.identity->id)) {
+      guards.push_back(symbolic->guard);
+      for (const ObjectId end : symbolic->link->ends) {
+        if (!linksOf(end).empty()) createdAfter[slot.identity->id.index].push_back({symbolic->guard, end.index});
+      }
+    }
+    constraints.push_back(circuit.implies(exists_[slot.identity->id], circuit.any(guards)));
+    constraints.push_back(atMost(circuit, guards, 1));
+  }
+  if (byLinkObject_.empty()) return;
+  constraints.push_back(canBeAcyclic(circuit, createdAfter));
+
+  for (const AssociationId association : model().associations.ids()) {
+    if (!model().associations[association].linkClass) continue;
+    std::vector<AssociationId> rivals = rivalsOf(model(), association);
+    rivals.push_back(association);
+    for (const AssociationId rival : rivals) {
+      if (rival < association) continue;
+      std::map<std::pair<std::vector<ObjectId>, std::vector<std::vector<Value>>>, std::vector<Lit>> byEnds;
+      for (const AssociationId each : std::set{association, rival}) {
+        for (const SymbolicLink& symbolic : links_[each])
+          byEnds[{symbolic.link->ends, symbolic.link->qualifiers}].push_back(symbolic.guard);
+      }
+      for (const auto& [ends, guards] : byEnds) constraints.push_back(atMost(circuit, guards, 1));
+    }
+  }
+}
+
+std::vector<Item> SymbolicModel::allInstances(ClassId cls) const {
+  std::vector<Item> items;
+  for (const ClassId exact : model().classes[cls].descendants)
+    items.insert(items.end(), instances_[exact].begin(), instances_[exact].end());
+  return items;
+}
+
+const Sym& SymbolicModel::field(ObjectId object, AttributeId attribute) const {
+  const auto& attributes = model().classes[space_.slots[object].identity->cls].attributes;
+  return fields_[object][std::ranges::lower_bound(attributes, attribute) - attributes.begin()];
+}
+
+std::span<const SymbolicLink* const> SymbolicModel::linksAt(EndId end, ObjectId object) const {
+  return lookUp(byEnd_[end], object);
+}
+
+std::span<const SymbolicLink* const> SymbolicModel::linksOf(ObjectId object) const {
+  return lookUp(byLinkObject_, object);
+}
+
+Lit SymbolicModel::isEarlier(Circuit& circuit, const SymbolicLink& one, const SymbolicLink& other) {
+  if (&other < &one) return !isEarlier(circuit, other, one);
+  return comesBefore(circuit, std::array{Item{always, Sym(), one.keys}, Item{always, Sym(), other.keys}}, 0, 1);
+}
+
+ObjectModel SymbolicModel::decode(const Assignment& assignment) const {
+  const ObjectModel& facts = demands_.facts();
+  ObjectModel objects(model());
+  for (const ObjectSlot& slot : space_.slots) {
+    if (slot.identity && assignment[exists_[slot.identity->id]]) objects.adopt(slot.identity);
+  }
+  for (const ObjectId object : objects.objects()) {
+    const ClassId cls = objects[object].identity->cls;
+    for (const AttributeId attribute : model().classes[cls].attributes) {
+      if (!model().attributes[attribute].derivation)
+        objects.set(object, attribute, specimen::decode(field(object, attribute), assignment));
+    }
+    if (!facts.contains(object)) continue;
+    for (const StateMachine* machine : model().stateMachinesOf(cls))
+      objects.setState(object, *machine, facts.stateOf(object, *machine));
+  }
+  for (const AssociationId association : model().associations.ids()) {
+    std::multimap<Value, const Link*> byRank;
+    for (const SymbolicLink& symbolic : links_[association]) {
+      if (!assignment[symbolic.guard]) continue;
+      byRank.emplace(symbolic.keys.empty() ? Value() : specimen::decode(symbolic.keys.front(), assignment),
+                     symbolic.link);
+    }
+    for (const auto& [rank, link] : byRank) objects.insert(association, *link);
+  }
+  return objects;
+}
+
+}  // namespace specimen

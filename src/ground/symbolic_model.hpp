@@ -1,0 +1,75 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "ground/space.hpp"
+#include "ground/sym.hpp"
+
+namespace specimen {
+
+struct SymbolicLink {
+  const Link* link = nullptr;
+  Lit guard;
+  /// Empty, or the link's rank. Links are inserted by rank, and those of equal rank as they are listed.
+  std::vector<Sym> keys;
+};
+
+/// Every object model of a space at once: each assignment that satisfies `wellFormed` is one of them.
+class SymbolicModel {
+ public:
+  SymbolicModel(Circuit& circuit, const Demands& demands, Space space);
+  SymbolicModel(const SymbolicModel&) = delete;
+  SymbolicModel& operator=(const SymbolicModel&) = delete;
+
+  const Demands& demands() const { return demands_; }
+  const Model& model() const { return demands_.model(); }
+  const Space& space() const { return space_; }
+  Lit wellFormed() const { return wellFormed_; }
+
+  Lit exists(ObjectId object) const { return exists_[object]; }
+  const Sym& self(ObjectId object) const { return selves_[object]; }
+  /// Those of exactly this class, guarded by their existence.
+  const std::vector<Item>& instances(ClassId cls) const { return instances_[cls]; }
+  /// The same with those of its subclasses.
+  std::vector<Item> allInstances(ClassId cls) const;
+  /// Of a stored attribute.
+  const Sym& field(ObjectId object, AttributeId attribute) const;
+
+  /// The stored links, parallel to the space's candidates.
+  const std::vector<SymbolicLink>& links(AssociationId association) const { return links_[association]; }
+  std::span<const SymbolicLink* const> linksAt(EndId end, ObjectId object) const;
+  /// The links that an object of an association class may stand for.
+  std::span<const SymbolicLink* const> linksOf(ObjectId object) const;
+  /// Whether `one` is inserted before `other`, which is of the same association.
+  static Lit isEarlier(Circuit& circuit, const SymbolicLink& one, const SymbolicLink& other);
+
+  ObjectModel decode(const Assignment& assignment) const;
+
+ private:
+  using LinkIndex = std::unordered_map<std::uint32_t, std::vector<const SymbolicLink*>>;
+
+  void addObjects(Circuit& circuit);
+  void addFields(Circuit& circuit, std::vector<Lit>& constraints);
+  void addLinks(Circuit& circuit, AssociationId association, std::vector<Lit>& constraints);
+  void constrainLinkObjects(Circuit& circuit, std::vector<Lit>& constraints) const;
+
+  const Demands& demands_;
+  Space space_;
+  Table<ObjectId, Lit> exists_;
+  Table<ObjectId, Sym> selves_;
+  Table<ClassId, std::vector<Item>> instances_;
+  Table<ObjectId, std::vector<Sym>> fields_;
+  Table<AssociationId, std::vector<SymbolicLink>> links_;
+  Table<EndId, LinkIndex> byEnd_;
+  LinkIndex byLinkObject_;
+  Lit wellFormed_;
+};
+
+/// The object of an item that `instances` lists.
+inline const Identity& identityOf(const Item& instance) {
+  return *instance.value.constant()->asObject();
+}
+
+}  // namespace specimen

@@ -1,0 +1,159 @@
+#include "ground/unknowns.hpp"
+
+#include <unordered_set>
+
+#include "ground/collections.hpp"
+#include "ground/comparison.hpp"
+#include "ground/merge.hpp"
+#include "ground/numbers.hpp"
+#include "logic/counting.hpp"
+
+namespace specimen {
+namespace {
+
+/// Up to this many candidates, a Set has a literal for each rather than a choice for each place.
+constexpr std::size_t fewElements = 200;
+
+Lit quantityIsWithin(Circuit& circuit, const Case& number, const Domain& domain) {
+  const Sym sym = symOf(number);
+  std::vector<Lit> ways;
+  for (const Value& value : domain.values) {
+    if (value.asNumeric() != nullptr) ways.push_back(equal(circuit, sym, Sym(value)));
+  }
+  for (const Domain::Range& range : domain.ranges) {
+    ways.push_back(circuit.all({!numbersLess(circuit, sym, Sym(Value::real(range.min))),
+                                !numbersLess(circuit, Sym(Value::real(range.max)), sym),
+                                isOnGrid(circuit, *number.as<Quantity>(), range.min, range.step)}));
+  }
+  return circuit.any(std::move(ways));
+}
+
+Lit groupIsWithin(Circuit& circuit, const Group& group, const Domain& domain) {
+  std::vector<Lit> ways;
+  for (const Domain::Collections& allowed : domain.collections) {
+    if (allowed.kind != group.kind) continue;
+    std::vector<Lit> conditions;
+    for (const Item& item : group.items)
+      conditions.push_back(circuit.implies(item.guard, isWithin(circuit, item.value, allowed.element)));
+    ways.push_back(circuit.all(std::move(conditions)));
+  }
+  return circuit.any(std::move(ways));
+}
+
+Lit recordIsWithin(Circuit& circuit, const Record& record, const Domain& domain) {
+  std::vector<Lit> ways;
+  for (const Domain::Tuples& allowed : domain.tuples) {
+    if (allowed.form.dataType != record.form.dataType || allowed.form.names != record.form.names) continue;
+    std::vector<Lit> conditions;
+    for (std::size_t i = 0; i < record.parts.size(); ++i)
+      conditions.push_back(isWithin(circuit, record.parts[i], allowed.parts[i]));
+    ways.push_back(circuit.all(std::move(conditions)));
+  }
+  return circuit.any(std::move(ways));
+}
+
+}  // namespace
+
+std::vector<Guarded<Sym>> Unknowns::listedIn(const Domain& domain) const {
+  std::vector<Guarded<Sym>> listed;
+  for (const Value& value : domain.values) {
+    std::vector<ObjectId> held;
+    appendObjects(value, held);
+    std::vector<Lit> exist;
+    exist.reserve(held.size());
+    for (const ObjectId object : held) exist.push_back(exists_[object]);
+    listed.push_back({circuit_.all(std::move(exist)), Sym(value)});
+  }
+  for (const ClassId cls : domain.objectsOf) {
+    for (const Item& object : instances_[cls]) listed.push_back({object.guard, object.value});
+  }
+  return listed;
+}
+
+Guarded<Sym> Unknowns::anyOf(const Domain& domain) {
+  std::vector<Guarded<Sym>> options = listedIn(domain);
+  for (const Domain::Range& range : domain.ranges) options.push_back({always, anyOf(range)});
+  for (const Domain::Collections& collections : domain.collections) options.push_back(anyOf(collections));
+  for (const Domain::Tuples& tuples : domain.tuples) options.push_back(anyOf(tuples));
+  if (options.size() <= 1) return options.empty() ? Guarded<Sym>{never, Sym()} : options.front();
+
+  std::vector<Lit> picks;
+  std::vector<Lit> valid;
+  for (auto& option : options) {
+    picks.push_back(options.size() == 2 && !picks.empty() ? !picks.front() : circuit_.input());
+    valid.push_back(circuit_.implies(picks.back(), option.guard));
+    option.guard = picks.back();
+  }
+  constraints_.push_back(exactly(circuit_, picks, 1));
+  return {circuit_.all(std::move(valid)), merge(circuit_, options)};
+}
+
+Sym Unknowns::anyOf(const Domain::Range& range) {
+  const Number denominator = range.min.denominator() * range.step.denominator() /
+                             greatestCommonDivisor(range.min.denominator(), range.step.denominator());
+  const Number first = range.min * denominator;
+  const Number stride = range.step * denominator;
+  const Number last = range.count() - 1;
+  Lit& inRange = constraints_.emplace_back();
+  const Word numerator = stride == 1 ? freshWord(circuit_, first, first + last, inRange)
+                                     : add(circuit_, Word::of(first),
+                                           multiply(circuit_, freshWord(circuit_, 0, last, inRange), Word::of(stride)));
+  return symOf(Quantity{numerator, Word::of(denominator), range.isReal});
+}
+
+Guarded<Sym> Unknowns::anyOf(const Domain::Collections& collections) {
+  const Domain& element = collections.element;
+  Group group{collections.kind};
+  std::vector<Lit> valid;
+  const auto listed = listedIn(element);
+  if (collections.kind == CollectionKind::Set && listed.size() <= fewElements && element.ranges.empty() &&
+      element.collections.empty() && element.tuples.empty()) {
+    for (const auto& [isValid, value] : listed) {
+      group.items.push_back({circuit_.input(), value});
+      valid.push_back(circuit_.implies(group.items.back().guard, isValid));
+    }
+    valid.push_back(atMost(circuit_, guardsOf(group.items), collections.maxSize));
+  } else {
+    Lit present = always;
+    for (std::int64_t place = 0; place < collections.maxSize; ++place) {
+      present = circuit_.both(present, circuit_.input());
+      auto [isValid, value] = anyOf(element);
+      group.items.push_back({present, std::move(value)});
+      valid.push_back(circuit_.implies(present, isValid));
+    }
+    if (isUnique(collections.kind)) valid.push_back(allDiffer(circuit_, group.items));
+  }
+  return {circuit_.all(std::move(valid)), symOf(std::move(group))};
+}
+
+Guarded<Sym> Unknowns::anyOf(const Domain::Tuples& tuples) {
+  Record record{tuples.form};
+  std::vector<Lit> valid;
+  for (const Domain& part : tuples.parts) {
+    auto [isValid, value] = anyOf(part);
+    record.parts.push_back(std::move(value));
+    valid.push_back(isValid);
+  }
+  return {circuit_.all(std::move(valid)), symOf(std::move(record))};
+}
+
+Lit isWithin(Circuit& circuit, const Sym& sym, const Domain& domain) {
+  const std::unordered_set<Value, ValueHash> listed(domain.values.begin(), domain.values.end());
+  std::vector<Lit> conditions;
+  for (const Case& each : sym.cases()) {
+    Lit fits;
+    if (each.value() != nullptr) {
+      fits = Lit::of(listed.contains(*each.value()) || domain.contains(*each.value()));
+    } else if (const auto* group = each.as<Group>()) {
+      fits = groupIsWithin(circuit, *group, domain);
+    } else if (const auto* record = each.as<Record>()) {
+      fits = recordIsWithin(circuit, *record, domain);
+    } else {
+      fits = quantityIsWithin(circuit, each, domain);
+    }
+    conditions.push_back(circuit.implies(each.guard, fits));
+  }
+  return circuit.all(std::move(conditions));
+}
+
+}  // namespace specimen

@@ -1,0 +1,108 @@
+#include "jobs/classify.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "jobs/conclude.hpp"
+#include "search/blocking.hpp"
+#include "search/polish.hpp"
+#include "search/verify.hpp"
+
+namespace specimen {
+namespace {
+
+bool covers(const Combination& combination, const std::vector<Value>& values) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (combination[i] && *combination[i] != values[i]) return false;
+  }
+  return true;
+}
+
+/// Walks the tree of the Boolean and enum terms' values, and lists each branch that no class lies under.
+class MissingCombinations {
+ public:
+  MissingCombinations(const Model& model, std::span<const Term> terms, const std::vector<EquivalenceClass>& classes)
+      : classes_(classes) {
+    for (const Term& term : terms) options_.push_back(literalValues(model, term.expr.type));
+    std::vector<const EquivalenceClass*> all;
+    all.reserve(classes.size());
+    for (const EquivalenceClass& each : classes) all.push_back(&each);
+    Combination prefix(terms.size());
+    walk(prefix, 0, all);
+  }
+
+  std::vector<Combination> take() && { return std::move(missing_); }
+
+ private:
+  void walk(Combination& prefix, std::size_t term, const std::vector<const EquivalenceClass*>& under) {
+    if (under.empty()) return note(prefix);
+    if (term == options_.size()) return;
+    if (options_[term].empty()) return walk(prefix, term + 1, under);
+    for (const Value& value : options_[term]) {
+      std::vector<const EquivalenceClass*> matching;
+      std::ranges::copy_if(under, std::back_inserter(matching),
+                           [&](const EquivalenceClass* each) { return each->values[term] == value; });
+      prefix[term] = value;
+      walk(prefix, term + 1, matching);
+    }
+    prefix[term].reset();
+  }
+
+  /// Keeps only the values that are to blame, so that one line stands for many branches.
+  void note(Combination combination) {
+    const auto isImpliedBy = [&](const Combination& known) {
+      return std::ranges::equal(known, combination,
+                                [](const auto& wide, const auto& narrow) { return !wide || wide == narrow; });
+    };
+    if (std::ranges::any_of(missing_, isImpliedBy)) return;
+    for (std::optional<Value>& entry : combination) {
+      std::optional<Value> value = std::exchange(entry, std::nullopt);
+      if (value &&
+          std::ranges::any_of(classes_, [&](const EquivalenceClass& each) { return covers(combination, each.values); }))
+        entry = std::move(value);
+    }
+    missing_.push_back(std::move(combination));
+  }
+
+  const std::vector<EquivalenceClass>& classes_;
+  std::vector<std::vector<Value>> options_;
+  std::vector<Combination> missing_;
+};
+
+EquivalenceClass classOfSolution(const Demands& demands, Attempt& attempt, std::span<const Term> terms,
+                                 const SearchOptions& options) {
+  std::vector<Value> values;
+  for (const Term& term : terms) values.push_back(decode(attempt.valueOf(term.expr).value, attempt.solution()));
+  polish(attempt, {hasValues(attempt, terms, values)});
+  ObjectModel objects = attempt.objects().decode(attempt.solution());
+  verify(demands, objects, options, terms, values);
+  return {std::move(values), std::move(objects)};
+}
+
+}  // namespace
+
+Classification classify(const Problem& problem, std::span<const Term> terms, const SearchOptions& options,
+                        const std::function<void(const EquivalenceClass&)>& onClass) {
+  Classification result;
+  const Demands demands(problem);
+  runUntilUndecided(result.outcome, [&] {
+    Search search(demands, {}, options, terms);
+    while (search.next() == Answer::Found) {
+      result.classes.push_back(classOfSolution(demands, search.attempt(), terms, options));
+      result.outcome.status = Status::Satisfiable;
+      if (onClass) onClass(result.classes.back());
+      options.control.progress(fmt::format("{} classes found", result.classes.size()));
+      search.require([terms, values = result.classes.back().values](Attempt& attempt) {
+        return !hasValues(attempt, terms, values);
+      });
+    }
+    concludeNoMore(demands, search, options, result.outcome);
+  });
+  std::ranges::sort(result.classes, {}, &EquivalenceClass::values);
+  if (result.outcome.exhaustive && !result.classes.empty())
+    result.impossible = MissingCombinations(*problem.model, terms, result.classes).take();
+  return result;
+}
+
+}  // namespace specimen

@@ -1,0 +1,119 @@
+#include "jobs/find.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "jobs/conclude.hpp"
+#include "model/isomorphism.hpp"
+#include "search/blocking.hpp"
+#include "search/polish.hpp"
+#include "search/populate.hpp"
+#include "search/verify.hpp"
+
+namespace specimen {
+namespace {
+
+/// The models of a result, no two isomorphic.
+class Catalogue {
+ public:
+  Catalogue(FindResult& result, std::uint32_t pinned, const OnModel& onModel)
+      : result_(result), pinned_(pinned), onModel_(onModel) {}
+
+  bool has(const ObjectModel& objects) {
+    // Hashing waits for a second model, which most runs never have.
+    while (byShape_.size() < result_.models.size())
+      byShape_.emplace(shapeHash(result_.models[byShape_.size()], pinned_), byShape_.size());
+    if (byShape_.empty()) return false;
+    const auto [first, past] = byShape_.equal_range(shapeHash(objects, pinned_));
+    return std::any_of(first, past,
+                       [&](const auto& entry) { return isomorphic(result_.models[entry.second], objects, pinned_); });
+  }
+
+  void add(ObjectModel objects) {
+    result_.outcome.status = Status::Satisfiable;
+    result_.models.push_back(std::move(objects));
+    if (onModel_) onModel_(result_.models.back());
+  }
+
+ private:
+  FindResult& result_;
+  std::uint32_t pinned_;
+  const OnModel& onModel_;
+  std::unordered_multimap<std::size_t, std::size_t> byShape_;
+};
+
+void findPopulated(const Demands& demands, const SearchOptions& options, Catalogue& catalogue, FindResult& result) {
+  Population population;
+  runUntilUndecided(result.outcome, [&] {
+    Search search(demands, {}, options, {}, true);
+    if (search.next() == Answer::Found) {
+      populate(demands, search, options, population);
+    } else {
+      concludeNoMore(demands, search, options, result.outcome);
+    }
+  });
+  if (!population.objects) return;
+  for (const ClassId cls : demands.model().classes.ids()) {
+    if (demands.model().classes[cls].hasObjects() && population.objects->objectsOf(cls).empty())
+      result.unpopulated.push_back(cls);
+  }
+  result.unpopulatedIsProved = population.isMaximal;
+  catalogue.add(std::move(*population.objects));
+}
+
+/// Polishing takes several calls to the solver, and nobody reads more models than this one by one.
+constexpr std::size_t polishedModels = 10;
+
+void enumerate(const Demands& demands, std::size_t count, const SearchOptions& options, Catalogue& catalogue,
+               FindResult& result) {
+  Search search(demands, {}, options);
+  while (search.next() == Answer::Found) {
+    Attempt& attempt = search.attempt();
+    ObjectModel objects = attempt.objects().decode(attempt.solution());
+    bool isNew = !catalogue.has(objects);
+    if (isNew && result.models.size() < std::min(polishedModels, count)) {
+      polish(attempt, {});
+      objects = attempt.objects().decode(attempt.solution());
+      isNew = !catalogue.has(objects);
+    }
+    if (isNew) {
+      verify(demands, objects, options);
+      catalogue.add(std::move(objects));
+      if (result.models.size() == count) return;
+      options.control.progress(fmt::format("{} found", result.models.size()));
+    }
+    attempt.require(!isCurrentModel(attempt));
+  }
+  concludeNoMore(demands, search, options, result.outcome);
+}
+
+FindResult findModels(const Problem& problem, std::optional<std::size_t> count, bool populateFirst,
+                      const SearchOptions& options, const OnModel& onModel) {
+  FindResult result;
+  const Demands demands(problem);
+  Catalogue catalogue(result, problem.given.idLimit(), onModel);
+  if (populateFirst) {
+    findPopulated(demands, options, catalogue, result);
+    if (result.models.empty() || count == 1 || !result.outcome.undecided.empty()) return result;
+  }
+  runUntilUndecided(result.outcome, [&] {
+    enumerate(demands, count.value_or(std::numeric_limits<std::size_t>::max()), options, catalogue, result);
+  });
+  return result;
+}
+
+}  // namespace
+
+FindResult find(const Problem& problem, std::optional<std::size_t> count, const SearchOptions& options,
+                const OnModel& onModel) {
+  return findModels(problem, count, problem.bounds.isDerived, options, onModel);
+}
+
+FindResult complete(const Problem& problem, std::optional<std::size_t> count, const SearchOptions& options,
+                    const OnModel& onModel) {
+  return findModels(problem, count, false, options, onModel);
+}
+
+}  // namespace specimen

@@ -1,0 +1,68 @@
+#include "logic/z3_session.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <limits>
+#include <mutex>
+#include <new>
+
+#include "base/diagnostic.hpp"
+
+namespace specimen {
+namespace {
+
+void watch(const std::stop_token& dismissed, z3::context& context, const Control& control) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any alarm;
+  while (!dismissed.stop_requested()) {
+    alarm.wait_for(lock, dismissed, std::chrono::milliseconds(20), [] { return false; });
+    // An interrupt between two checks is lost, so keep sending.
+    if (control.shouldStop()) context.interrupt();
+  }
+}
+
+Effort effortSoFar(const z3::solver& solver) {
+  const z3::stats statistics = solver.statistics();
+  for (unsigned i = 0; i < statistics.size(); ++i) {
+    if (statistics.key(i) != "rlimit count") continue;
+    return statistics.is_uint(i) ? statistics.uint_value(i) : static_cast<Effort>(statistics.double_value(i));
+  }
+  return 0;
+}
+
+}  // namespace
+
+Z3Session::Z3Session(const Control& control)
+    : control_(control), watchdog_(watch, std::ref(context_), std::cref(control)) {}
+
+z3::params Z3Session::parameters() {
+  z3::params result(context_);
+  // Z3 would otherwise take over the program's handler for Ctrl-C while it runs.
+  result.set("ctrl_c", false);
+  return result;
+}
+
+Verdict Z3Session::check(z3::solver& solver, const z3::expr_vector& assumptions, Effort& budget) {
+  control_.throwIfStopped();
+  if (budget == 0) return Verdict::OutOfBudget;
+  const bool limited = budget != anyEffort;
+  // To Z3, a limit of 0 is none.
+  context_.set("rlimit", limited ? static_cast<int>(std::min<Effort>(budget, std::numeric_limits<int>::max())) : 0);
+  const Effort before = limited ? effortSoFar(solver) : 0;
+  const z3::check_result result = solver.check(assumptions);
+  if (limited) budget -= std::min(budget, effortSoFar(solver) - before);
+  if (result != z3::unknown) return result == z3::sat ? Verdict::Satisfiable : Verdict::Unsatisfiable;
+  control_.throwIfStopped();
+  if (!limited) throw LimitReached("the solver gave up: " + solver.reason_unknown());
+  budget = 0;
+  return Verdict::OutOfBudget;
+}
+
+void Z3Session::rethrow(const z3::exception& failure) const {
+  control_.throwIfStopped();
+  if (std::string_view(failure.msg()).find("memory") != std::string_view::npos) throw std::bad_alloc();
+  throw InternalError(std::string("Z3: ") + failure.msg());
+}
+
+}  // namespace specimen

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ground/space.hpp"
+#include "search/outcome.hpp"
+
+namespace specimen {
+
+/// What linear reasoning on the numbers of objects and links shows. It never grounds, so its cost does not depend on
+/// those numbers.
+struct Census {
+  /// Requirements that no numbers satisfy together, ascending, if there are any.
+  std::optional<std::vector<Requirement>> conflict;
+  /// Otherwise the new objects of a smallest solution. It is a guess: an object model may need others.
+  ClassCounts newObjects;
+};
+
+/// With `populate`, the solution gives objects to as many classes as it can.
+Census takeCensus(const Demands& demands, const Relaxation& relaxation, const Control& control, bool populate = false);
+
+}  // namespace specimen

@@ -1,0 +1,68 @@
+#include "search/populate.hpp"
+
+#include "base/diagnostic.hpp"
+#include "ground/collections.hpp"
+#include "search/polish.hpp"
+#include "search/verify.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr Effort growingEffort = 5'000'000;
+
+Lit hasObjects(Attempt& attempt, ClassId cls) {
+  return attempt.circuit().any(guardsOf(attempt.objects().instances(cls)));
+}
+
+ObjectModel grown(Attempt& attempt, const std::vector<ClassId>& populated) {
+  const Model& model = attempt.objects().model();
+  std::vector<Lit> kept;
+  kept.reserve(populated.size());
+  for (const ClassId cls : populated) kept.push_back(hasObjects(attempt, cls));
+  std::vector<Lit> classes;
+  for (const ClassId cls : model.classes.ids()) classes.push_back(hasObjects(attempt, cls));
+  std::vector<Lit> associations;
+  for (const AssociationId association : model.associations.ids()) {
+    std::vector<Lit> links;
+    for (const SymbolicLink& link : attempt.objects().links(association)) links.push_back(link.guard);
+    associations.push_back(attempt.circuit().any(std::move(links)));
+  }
+  Effort budget = growingEffort;
+  grantWishes(attempt, kept, classes, budget);
+  grantWishes(attempt, kept, associations, budget);
+  polish(attempt, std::move(kept));
+  return attempt.objects().decode(attempt.solution());
+}
+
+}  // namespace
+
+void populate(const Demands& demands, Search& search, const SearchOptions& options, Population& population) {
+  const Model& model = demands.model();
+  std::vector<ClassId> populated;
+  try {
+    for (Answer answer = Answer::Found; answer == Answer::Found;) {
+      ObjectModel objects = grown(search.attempt(), populated);
+      verify(demands, objects, options);
+      populated.clear();
+      std::vector<ClassId> empty;
+      for (const ClassId cls : model.classes.ids()) {
+        if (model.classes[cls].hasObjects()) (objects.objectsOf(cls).empty() ? empty : populated).push_back(cls);
+      }
+      population = {std::move(objects), empty.empty()};
+      if (empty.empty()) return;
+      search.require([populated, empty](Attempt& attempt) {
+        std::vector<Lit> more;
+        for (const ClassId cls : empty) more.push_back(hasObjects(attempt, cls));
+        std::vector<Lit> conditions{attempt.circuit().any(std::move(more))};
+        for (const ClassId cls : populated) conditions.push_back(hasObjects(attempt, cls));
+        return attempt.circuit().all(std::move(conditions));
+      });
+      answer = search.next(growingEffort);
+      population.isMaximal = answer == Answer::None;
+    }
+  } catch (const LimitReached&) {
+    if (!population.objects) throw;
+  }
+}
+
+}  // namespace specimen

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "model/model.hpp"
+
+namespace specimen {
+
+/// Visits each node of the roots, and once each those of the queries and derivations that they may run.
+/// Derived ends are always included, since multiplicities and link counts run them too.
+void forEachReachable(const Model& model, std::vector<const Expr*> roots,
+                      const std::function<void(const Expr&)>& visit);
+
+}  // namespace specimen

@@ -1,0 +1,103 @@
+#include "search/stages.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/limits.hpp"
+#include "search/seeding.hpp"
+#include "search/sparse.hpp"
+
+namespace specimen {
+namespace {
+
+/// A stage must be this many times smaller than the next to be worth its cost.
+constexpr double worthwhileSaving = 1.5;
+/// Sparse stages come in at this many times the size of a small problem.
+constexpr double sparseFrom = 5;
+constexpr std::size_t widestSparse = 32;
+
+void addSparseStages(const Demands& demands, const Relaxation& relaxation, const ClassCounts& counts,
+                     std::vector<Stage>& stages) {
+  std::int64_t largest = 0;
+  for (const ClassId cls : counts.ids()) largest = std::max(largest, counts[cls] + demands.givenCount(cls));
+  for (std::size_t width = 1; width <= widestSparse && static_cast<std::int64_t>(2 * width) <= largest; width *= 2) {
+    for (const bool tree : {false, true}) {
+      if (tree && !hasReflexiveAssociation(demands.model())) continue;
+      stages.push_back({"sparse links", [&demands, &relaxation, counts, width, tree] {
+                          return sparseSpace(demands, relaxation, counts, {width, tree});
+                        }});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxation, const ClassCounts& guess,
+                                const SearchOptions& options) {
+  const Strategies& strategies = options.strategies;
+  const ClassCounts allowed = newObjectsAllowed(demands, relaxation);
+  const double whole = denseSize(demands, allowed);
+  const auto small = static_cast<double>(strategies.smallProblem);
+  std::vector<Stage> stages;
+  if (whole <= small) return stages;
+
+  if (strategies.seeding && demands.facts().size() > 0) {
+    for (const std::size_t width : {1, 4}) {
+      stages.push_back({"witness seeding",
+                        [&, guess, width] { return seededSpace(demands, relaxation, guess, width, options.control); }});
+    }
+  }
+  double previous = 0;
+  for (std::int64_t spare = 0; previous <= limits::candidateLinks; spare = std::max<std::int64_t>(1, 2 * spare)) {
+    ClassCounts counts = allowed;
+    for (const ClassId cls : counts.ids()) {
+      if (strategies.smallestFirst && guess[cls] < allowed[cls])
+        counts[cls] = std::min(allowed[cls], guess[cls] + spare);
+    }
+    const double size = denseSize(demands, counts);
+    const bool isWhole = std::ranges::equal(counts, allowed);
+    if (size < worthwhileSaving * previous && !isWhole) continue;
+    if (strategies.sparseLinks && size > sparseFrom * small && (spare <= 1 || isWhole))
+      addSparseStages(demands, relaxation, counts, stages);
+    if (isWhole) break;
+    if (worthwhileSaving * size <= whole) {
+      stages.push_back({"smallest first", [&demands, &relaxation, counts, spare] {
+                          return denseSpace(demands, relaxation, counts, 2 + spare);
+                        }});
+    }
+    previous = size;
+  }
+  return stages;
+}
+
+Space denseSpace(const Demands& demands, const Relaxation& relaxation, const ClassCounts& newObjects,
+                 std::size_t qualifierChoices) {
+  SpaceBuilder builder(demands, relaxation, newObjects, qualifierChoices);
+  for (const AssociationId association : demands.model().associations.ids()) builder.offerAll(association);
+  return std::move(builder.space());
+}
+
+double denseSize(const Demands& demands, const ClassCounts& newObjects) {
+  constexpr double valuesPerQualifier = 10;
+  const Model& model = demands.model();
+  const auto slotsOf = [&](ClassId cls) {
+    double slots = 0;
+    for (const ClassId exact : model.classes[cls].descendants)
+      slots += static_cast<double>(newObjects[exact] + demands.givenCount(exact));
+    return slots;
+  };
+  double size = 0;
+  for (const ClassId cls : model.classes.ids())
+    size += static_cast<double>(newObjects[cls]) * static_cast<double>(1 + model.classes[cls].attributes.size());
+  for (const AssociationId id : model.associations.ids()) {
+    if (model.isComputed(id)) continue;
+    const Association& association = model.associations[id];
+    double links = association.linkClass ? slotsOf(*association.linkClass) : 1;
+    for (const EndId end : association.ends)
+      links *= slotsOf(model.ends[end].cls) * std::pow(valuesPerQualifier, model.ends[end].qualifiers.size());
+    size += links;
+  }
+  return size;
+}
+
+}  // namespace specimen

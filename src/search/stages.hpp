@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "ground/space.hpp"
+#include "search/outcome.hpp"
+
+namespace specimen {
+
+/// A part of the whole space. An object model found there is a right answer; finding none proves nothing.
+struct Stage {
+  std::string strategy;
+  /// Throws LimitReached if the part is too large or turns out not to apply.
+  std::function<Space()> build;
+};
+
+/// The parts worth trying before the whole, cheapest first. `guess` is the likely number of new objects.
+std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxation, const ClassCounts& guess,
+                                const SearchOptions& options);
+
+/// With every link among the given objects and so many new ones.
+Space denseSpace(const Demands& demands, const Relaxation& relaxation, const ClassCounts& newObjects,
+                 std::size_t qualifierChoices = std::numeric_limits<std::size_t>::max());
+
+/// About how many objects, values and links `denseSpace` leaves open.
+double denseSize(const Demands& demands, const ClassCounts& newObjects);
+
+}  // namespace specimen
