@@ -88,9 +88,6 @@ void Editor::destroy(const std::vector<ObjectId>& ids) {
 }
 
 void Editor::set(ObjectId id, AttributeId attribute, const Value& value, Span span) {
-  if (model_.attributes[attribute].derivation) {
-    throw InputError(span, fmt::format("'{}' is derived, so it cannot be set", model_.attributes[attribute].name));
-  }
   apply([=, kept = objects_.withoutDestroyed(value)](ObjectModel& objects) { objects.set(id, attribute, kept, span); });
 }
 

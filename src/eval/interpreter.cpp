@@ -42,6 +42,7 @@ struct Interpreter::State {
   std::deque<Activation> calls;
   std::size_t loopSteps = 0;
   std::set<AssociationId> warnedUnions;
+  std::set<AttributeId> warnedAttributes;
 
   Frame& frame() { return calls.empty() ? scriptFrame : calls.back().frame; }
 
@@ -240,6 +241,13 @@ struct Interpreter::State {
   }
 
   void run(const soil::SetAttribute& set, Span span) {
+    if (const Attribute& attribute = model.attributes[set.attribute]; attribute.derivation) {
+      // USE stores the value, and then never reads it.
+      if (!warnedAttributes.insert(set.attribute).second) return;
+      warnings.push_back(
+          {Severity::Warning, span, fmt::format("'{}' is derived, so setting it has no effect", attribute.name)});
+      return;
+    }
     editor.set(objectOf(set.object)->id, set.attribute, evaluate(set.value), span);
   }
 

@@ -48,7 +48,7 @@ std::vector<Expr> operandsWith(Scope& scope, Expr receiver, const Feature& featu
     arguments.push_back(scope.describe(argument.type));
   }
   const std::string_view name = feature.name.text();
-  if (written.is(TypeKind::Collection) && (isLoop(feature) || findOverload(scope.model, name, types))) {
+  if (written.is(TypeKind::Collection) && findOverload(scope.model, name, types)) {
     scope.errors.fail(feature.name.span,
                       fmt::format("'.' applies '{}' to each element, of type {}", name, scope.describe(receiver)),
                       "write '->' to apply it to the collection");
@@ -96,7 +96,9 @@ Expr checkOwnFeature(Scope& scope, const Type& written, Expr receiver, const Fea
 
 Expr checkDot(Scope& scope, Expr source, const Feature& feature) {
   const Type written = source.type;
-  if (!written.is(TypeKind::Collection)) return checkOwnFeature(scope, written, std::move(source), feature);
+  // Before an iterator, USE takes `.` for `->`.
+  if (!written.is(TypeKind::Collection) || isLoop(feature))
+    return checkOwnFeature(scope, written, std::move(source), feature);
   const InnerScope inner(scope.variables);
   Binding element = scope.variables.declare("", written.element());
   Expr body = checkOwnFeature(scope, written, variableExpr(element, source.span), feature);
@@ -114,6 +116,11 @@ Expr asCollection(Expr single) {
 
 Expr checkArrow(Scope& scope, Expr source, const Feature& feature) {
   const Type written = source.type;
+  if (written.is(TypeKind::Void) && isLoop(feature)) {
+    // An iterator sees a null collection, where other operations see an empty one.
+    source.type = Type::of(CollectionKind::Bag, written);
+    return checkLoop(scope, std::move(source), feature);
+  }
   const bool needsCollection = isLoop(feature) || feature.name.text().starts_with("selectBy");
   if (written.is(TypeKind::Collection) || (isTypeOperation(feature) && !needsCollection)) {
     return checkOwnFeature(scope, written, std::move(source), feature);

@@ -41,7 +41,7 @@ Expr checkProperty(Scope& scope, Expr receiver, const Feature& feature) {
       return unary(std::move(node), attribute.type, feature, std::move(receiver));
     }
     if (const auto end = scope.names.linkEnd(cls, name)) {
-      return unary(node::LinkEnd{*end}, Type::of(scope.model.ends[*end].cls), feature, std::move(receiver));
+      return linkEndExpr(scope.model, std::move(receiver), *end, feature.span);
     }
   }
   return checkNavigation(scope, std::move(receiver), *scope.names.role(cls, name), feature);
@@ -157,6 +157,11 @@ Expr checkTypeOperation(const Scope& scope, Expr receiver, const Feature& featur
 
 Expr inStateOf(const Feature& feature, Expr expr) {
   if (feature.atPre == nullptr || expr.as<node::Part>() != nullptr) return expr;
+  if (expr.as<node::TypeOp>() != nullptr) {
+    // The filter around a navigation reads no state.
+    expr.operands.front() = inStateOf(feature, std::move(expr.operands.front()));
+    return expr;
+  }
   Type type = expr.type;
   return unary(node::AtPre{}, std::move(type), feature, std::move(expr));
 }

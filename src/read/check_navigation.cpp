@@ -72,7 +72,31 @@ EndId sourceEnd(const Scope& scope, ClassId source, const Role& role, const Feat
                                 roles.front(), roles.back()));
 }
 
+/// Whether a subclass of the association class puts objects of an unrelated class at this end.
+bool admitsStrangers(const Model& model, const End& end) {
+  const std::optional<ClassId> linkClass = model.associations[end.association].linkClass;
+  return linkClass && std::ranges::any_of(model.classes[*linkClass].descendants, [&](ClassId heir) {
+           const std::optional<AssociationId> own = model.classes[heir].association;
+           if (!own || end.position >= model.associations[*own].ends.size()) return false;
+           return !model.isKindOf(model.ends[model.associations[*own].ends[end.position]].cls, end.cls);
+         });
+}
+
+/// Keeps such objects out, so that every value has its expression's type.
+Expr withoutStrangers(const Model& model, const End& end, Expr objects) {
+  if (!admitsStrangers(model, end)) return objects;
+  Type type = objects.type;
+  const Span span = objects.span;
+  const TypeOpKind kind = type.is(TypeKind::Collection) ? TypeOpKind::SelectByKind : TypeOpKind::AsType;
+  return makeExpr(node::TypeOp{kind, Type::of(end.cls)}, std::move(type), span, operandsOf(std::move(objects)));
+}
+
 }  // namespace
+
+Expr linkEndExpr(const Model& model, Expr link, EndId end, Span span) {
+  Expr object = makeExpr(node::LinkEnd{end}, Type::of(model.ends[end].cls), span, operandsOf(std::move(link)));
+  return withoutStrangers(model, model.ends[end], std::move(object));
+}
 
 Expr checkNavigation(Scope& scope, Expr source, const Role& role, const Feature& feature) {
   const Model& model = scope.model;
@@ -95,7 +119,8 @@ Expr checkNavigation(Scope& scope, Expr source, const Role& role, const Feature&
   }
   const End& to = model.ends[*role.end];
   Type type = targetType(model, from, to, isQualified, narrowedClass(model, from, to, cls));
-  return makeExpr(node::Navigate{fromId, *role.end}, std::move(type), feature.span, std::move(operands));
+  return withoutStrangers(
+      model, to, makeExpr(node::Navigate{fromId, *role.end}, std::move(type), feature.span, std::move(operands)));
 }
 
 }  // namespace specimen

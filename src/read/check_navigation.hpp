@@ -8,4 +8,7 @@ namespace specimen {
 /// `source.role`, `source.role[sourceRole]` or `source.role[qualifier values]`
 Expr checkNavigation(Scope& scope, Expr source, const Role& role, const Feature& feature);
 
+/// `link.role`, for an object of an association class.
+Expr linkEndExpr(const Model& model, Expr link, EndId end, Span span);
+
 }  // namespace specimen

@@ -253,9 +253,6 @@ class StatementChecker {
     if (!id && scope_.names.isExcused(cls)) throw Abandoned{};
     if (!id) scope_.failUnknown("attribute", name, scope_.names.memberNames(cls), " for " + model().classes[cls].name);
     const Attribute& attribute = model().attributes[*id];
-    if (attribute.derivation) {
-      scope_.errors.fail(name.span, fmt::format("'{}' is derived, and cannot be assigned", name.text()));
-    }
     Expr assigned = value(syntax[1]);
     scope_.require(assigned, attribute.type, attribute.name);
     emit(soil::SetAttribute{std::move(owner), *id, std::move(assigned)}, syntax.span);

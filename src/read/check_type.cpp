@@ -24,14 +24,14 @@ Type checkType(const Scope& scope, const Syntax& type) {
     return tuple;
   }
   if (type.children.size() == 2) return Type::of(collectionKindOf(type[0]), checkType(scope, type[1]));
-  if (const Type* named = scope.names.type(type.text())) return *named;
+  if (const Type* named = scope.names.predefinedOrDeclaredType(type.text())) return *named;
   scope.failUnknown("type", type, scope.names.typeNames());
 }
 
 ClassId checkClass(const Scope& scope, const Syntax& name) {
   const Type* type = scope.names.type(name.text());
   if (type != nullptr && type->is(TypeKind::Class)) return type->classId();
-  if (type != nullptr || scope.names.association(name.text())) {
+  if (scope.names.predefinedOrDeclaredType(name.text()) != nullptr || scope.names.association(name.text())) {
     scope.errors.fail(name.span, fmt::format("'{}' is not a class", name.text()));
   }
   scope.failUnknown("class", name, scope.names.typeNames());

@@ -46,6 +46,7 @@ End checkEnd(ModelDraft& draft, const Syntax& syntax) {
   end.ordered = syntax.has(SyntaxKind::Ordered) && end.multiplicity.isMany();
   if (const Syntax* qualifiers = syntax.find(SyntaxKind::Parameters))
     end.qualifiers = checkParameters(scope, *qualifiers);
+  // Its expression comes later, but checkShape must know of it.
   if (syntax.has(SyntaxKind::Derivation)) end.derivation.emplace();
   return end;
 }
@@ -136,18 +137,6 @@ std::optional<AssociationId> declareAssociation(ModelDraft& draft, const Syntax&
 
 // Subsetting and redefining.
 
-/// Why links with the ends `special` cannot also be links of `general`, or "".
-std::string misfit(const Model& model, const std::vector<EndId>& special, const Association& general) {
-  if (special.size() != general.ends.size()) return "the two associations have different numbers of ends";
-  for (std::size_t i = 0; i < special.size(); ++i) {
-    const ClassId own = model.ends[special[i]].cls;
-    const ClassId other = model.ends[general.ends[i]].cls;
-    if (model.isKindOf(own, other)) continue;
-    return fmt::format("'{}' is not a kind of '{}'", model.classes[own].name, model.classes[other].name);
-  }
-  return "";
-}
-
 /// Whether `from` is `to`, or one of its ends subsets or redefines an end of an association that leads to `to`.
 bool specializes(const Model& model, AssociationId from, AssociationId to) {
   std::set<AssociationId> seen{from};
@@ -172,11 +161,18 @@ void relate(Model& model, EndId special, EndId general, bool redefines) {
   (redefines ? model.ends[general].redefinedBy : model.ends[general].subsettedBy).push_back(special);
 }
 
+/// Why the objects at `special` cannot also be at `general`, or "".
 std::string misfit(const Model& model, const End& special, const End& general) {
   std::vector<EndId> ends = model.associations[special.association].ends;
-  if (general.position < ends.size()) std::swap(ends[special.position], ends[general.position]);
-  std::string reason = misfit(model, ends, model.associations[general.association]);
-  if (!reason.empty()) return reason;
+  const std::vector<EndId>& others = model.associations[general.association].ends;
+  if (ends.size() != others.size()) return "the two associations have different numbers of ends";
+  std::swap(ends[special.position], ends[general.position]);
+  for (std::size_t i = 0; i < ends.size(); ++i) {
+    const ClassId own = model.ends[ends[i]].cls;
+    const ClassId other = model.ends[others[i]].cls;
+    if (model.isKindOf(own, other)) continue;
+    return fmt::format("'{}' is not a kind of '{}'", model.classes[own].name, model.classes[other].name);
+  }
   if (specializes(model, general.association, special.association)) return "that end already depends on this one";
   const auto most = general.multiplicity.upper();
   if (most && special.multiplicity.upper().value_or(*most + 1) > *most) return "that end allows fewer objects";
@@ -234,12 +230,11 @@ void declareAssociationClass(ModelDraft& draft, ClassId id) {
   }
   cls.association = declareAssociation(draft, *draft.classSyntax[id], id);
   if (!cls.association) return draft.names.excuse(id);
-  const Association& own = model.associations[*cls.association];
+  // USE does not ask that the classes at the ends conform, and real models rely on that.
   for (const AssociationId parent : inherited) {
     const Association& general = model.associations[parent];
-    if (const std::string reason = misfit(model, own.ends, general); !reason.empty()) {
-      draft.errors.add(cls.span, fmt::format("'{}' cannot inherit from '{}': {}", cls.name, general.name, reason));
-    }
+    if (general.ends.size() == model.associations[*cls.association].ends.size()) continue;
+    draft.errors.add(cls.span, fmt::format("'{}' must have as many ends as '{}'", cls.name, general.name));
   }
 }
 

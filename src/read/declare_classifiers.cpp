@@ -130,10 +130,7 @@ void declareAttribute(ModelDraft& draft, ClassId owner, const Syntax& syntax, Ty
                       fmt::format("'{}' already has an attribute '{}'",
                                   draft.model.classes[draft.model.attributes[*other].owner].name, name.text()));
   }
-  Attribute attribute{name.string(), name.span, owner, std::move(type)};
-  // Statements must know that it is derived before its expression is checked.
-  if (syntax.has(SyntaxKind::Derivation)) attribute.derivation.emplace();
-  const AttributeId id = draft.model.attributes.add(std::move(attribute));
+  const AttributeId id = draft.model.attributes.add({name.string(), name.span, owner, std::move(type)});
   draft.attributeSyntax.add(&syntax);
   draft.model.classes[owner].attributes.push_back(id);
   draft.names.add(id);

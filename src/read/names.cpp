@@ -45,7 +45,7 @@ std::vector<std::pair<std::string, Role>> rolesFrom(const Model& model, EndId en
 Names::Names(const Model& model) : model_(&model) {
   for (const TypeKind kind : {TypeKind::Void, TypeKind::Any, TypeKind::Boolean, TypeKind::UnlimitedNatural,
                               TypeKind::Integer, TypeKind::Real, TypeKind::String}) {
-    types_.emplace(toString(model, Type::of(kind)), Type::of(kind));
+    predefined_.emplace(toString(model, Type::of(kind)), Type::of(kind));
   }
   for (const EnumId id : model.enums.ids()) add(id);
   for (const ClassId id : model.classes.ids()) add(id);
@@ -105,6 +105,11 @@ const Type* Names::type(std::string_view name) const {
   return found != types_.end() ? &found->second : nullptr;
 }
 
+const Type* Names::predefinedOrDeclaredType(std::string_view name) const {
+  const auto found = predefined_.find(name);
+  return found != predefined_.end() ? &found->second : type(name);
+}
+
 std::optional<AssociationId> Names::association(std::string_view name) const {
   return lookUp(associations_, name);
 }
@@ -130,7 +135,7 @@ std::optional<EndId> Names::linkEnd(ClassId cls, std::string_view name) const {
 }
 
 std::vector<std::string> Names::typeNames() const {
-  return withKeys({}, types_);
+  return withKeys(withKeys({}, predefined_), types_);
 }
 
 std::vector<std::string> Names::associationNames() const {

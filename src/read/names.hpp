@@ -32,8 +32,10 @@ class Names {
   void add(OperationId id);
   void add(AssociationId id);
 
-  /// Predefined types too.
+  /// A class or enumeration.
   const Type* type(std::string_view name) const;
+  /// As in USE, a class may share its name with a predefined type, which wins wherever a type is written.
+  const Type* predefinedOrDeclaredType(std::string_view name) const;
   std::optional<AssociationId> association(std::string_view name) const;
   /// The enumerations that have this literal.
   std::vector<EnumId> enumsWith(std::string_view literal) const;
@@ -67,6 +69,7 @@ class Names {
   std::optional<T> inherited(ByName<T> Members::* table, ClassId cls, std::string_view name) const;
 
   const Model* model_;
+  ByName<Type> predefined_;
   ByName<Type> types_;
   ByName<AssociationId> associations_;
   ByName<std::vector<EnumId>> literals_;

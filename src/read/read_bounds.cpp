@@ -103,10 +103,10 @@ class BoundsReader {
     bounds.names =
         properties_.take(namesKey, [&](const Syntax& set) { return objects_.declare(id, set); }).value_or(bounds.names);
     const std::int64_t named = std::ssize(bounds.names.value);
-    bounds.count.min.value = std::max(bounds.count.min.value, named);
+    if (named > 0) bounds.count = {{named}, {named}};
     readCounts(bounds.count, cls.name + "_min", cls.name + "_max");
     Count& max = bounds.count.max;
-    if (!max.span) max.value = std::max(max.value, bounds.count.min.value);
+    if (!max.span) max.value = std::max<std::int64_t>(bounds.count.min.value, 1);
     if (max.value == unlimited) {
       limit(max, std::max<std::int64_t>(bounds.count.min.value, 1));
     }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/limits.hpp"
+
 namespace specimen {
 
 Binding Variables::declare(std::string name, Type type, bool isImplicitSource) {
@@ -12,7 +14,7 @@ Binding Variables::declare(std::string name, Type type, bool isImplicitSource) {
 }
 
 const Binding* Variables::find(std::string_view name) const {
-  const auto found = slots_.find(name);
+  const auto found = slots_.find(std::string(name));
   return found != slots_.end() && !found->second.empty() ? &bindings_[found->second.back()] : nullptr;
 }
 
@@ -30,8 +32,9 @@ std::vector<Binding> Variables::implicitSources() const {
 void Scope::failUnknown(std::string_view what, const Syntax& name, std::span<const std::string> candidates,
                         std::string_view where) const {
   if (names.isExcused(name.text())) throw Abandoned{};
+  const bool isShown = errors.found().size() < limits::shownDiagnostics;
   errors.fail(name.span, fmt::format("unknown {} '{}'{}", what, name.text(), where),
-              suggestName(name.text(), candidates));
+              isShown ? suggestName(name.text(), candidates) : "");
 }
 
 void Scope::require(const Expr& expr, const Type& type, std::string_view subject) const {

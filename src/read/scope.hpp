@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "model/object_model.hpp"
@@ -28,7 +29,7 @@ class Variables {
 
  private:
   std::vector<Binding> bindings_;
-  ByName<std::vector<Slot>> slots_;
+  std::unordered_map<std::string, std::vector<Slot>> slots_;  ///< A script may have one for each object.
   std::vector<Slot> implicitSources_;
 };
 

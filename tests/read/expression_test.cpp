@@ -61,6 +61,8 @@ TEST_CASE_FIXTURE(Shop, "expressions get their types") {
       {"ada.loan[lender].debtor", "Bag{bob} : Bag(Person)"},
       {"Knows.allInstances().friend", "Bag{bob} : Bag(Person)"},
       {"Person.byUseId('bob')", "bob : Person"},
+      {"bob.cart.exists(price = 5)", "true : Boolean"},
+      {"null->forAll(x | false)", "null : Boolean"},
       {"@bob", "bob : Clerk"},
   });
 }
@@ -76,6 +78,18 @@ TEST_CASE_FIXTURE(Shop, "standard OCL that USE refuses is accepted") {
       {"ada.olderFriends()", "0 : Integer"},
       {"Set{bob}->collect(cart->collect(twice(price)))", "Bag{10} : Bag(Integer)"},
   });
+}
+
+TEST_CASE_FIXTURE(Shop, "an end yields only its own class, whatever a subclass of its association class links") {
+  const Model meals = inputs.model(R"(model M
+    class Recipe end  class Meal end  class Food end  class Integer end
+    associationclass Part between Recipe[*] Food[*] attributes grams : Integer end
+    associationclass Side < Part between Meal[*] Food[*] end)");
+  const ScriptState lunch =
+      inputs.state(meals, "!new Integer; new Side('s') between (new Meal('m'), new Food('f')); s.grams := 1");
+  const Expr expr = inputs.expression(lunch, "Sequence{f.recipe, f.meal, f.part, Set{s.recipe}, Integer.allInstances}");
+  CHECK(toString(Evaluator(lunch.objects, inputs.control).evaluate(expr)) ==
+        "Sequence{Set{},Set{m},Set{s},Set{null},Set{Integer1}}");
 }
 
 TEST_CASE_FIXTURE(Shop, "each expression's span covers its text") {
@@ -111,7 +125,7 @@ TEST_CASE_FIXTURE(Shop, "type errors name their cause") {
       {"Persn.allInstances()", "unknown class 'Persn' (did you mean 'Person'?)"},
       {"ada.friend->forall(f | true)", "did you mean 'forAll'?"},
       {"ada.friend.size()", "write '->' to apply it to the collection"},
-      {"ada.friend.select(true)", "write '->'"},
+      {"ada.select(true)", "write '->'"},
       {"ada.olderFriends", "write olderFriends()"},
       {"ada.age()", "leave out the parentheses"},
       {"ada.leave()", "'Person::leave' has no body"},

@@ -64,6 +64,11 @@ TEST_CASE_FIXTURE(Bank, "a faulty query is a warning") {
         "2:3: unknown name 'qqq'\n3:5: expected ')' to close the '(' at 3:3, but nothing follows");
 }
 
+TEST_CASE_FIXTURE(Bank, "setting a derived attribute is a warning") {
+  CHECK(after(inputs.state(model, "!new Account('a'); a.balance := 4\n!a.twice := 1"), "a.twice") == "8");
+  CHECK(summaryOf(inputs.warnings) == "2:2: 'twice' is derived, so setting it has no effect");
+}
+
 TEST_CASE_FIXTURE(Bank, "a faulty script gets one error for each fault") {
   const auto read = [&](const std::string& text) { inputs.state(model, text); };
   checkFaults(read, {
@@ -72,7 +77,6 @@ TEST_CASE_FIXTURE(Bank, "a faulty script gets one error for each fault") {
                         {"!new Client('c')\n!c.name = 'x'", "write ':=' to assign"},
                         {"!new Client('c')\n!c.name := 1", "2:12: name must be of type String, not Integer"},
                         {"!new Client('c')\n!c.account := null", "'account' is a role"},
-                        {"!new Account('a')\n!a.twice := 1", "'twice' is derived"},
                         {"!new Client('c')\n!insert (c, c) into Owns", "account must be of type Account, not Client"},
                         {"!new Client('c')\n!insert (c) into Owns", "'Owns' links 2 objects, not 1"},
                         {"!new Proxy", "add 'between (a, b)'"},
