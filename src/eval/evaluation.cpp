@@ -151,6 +151,8 @@ Value Evaluation::connective(const Expr& expr, Op op, Frame& frame) {
 Value Evaluation::builtin(const Expr& expr, Op op, std::span<const Value> arguments) {
   if (isQuick(op, arguments[0])) return specimen::apply(op, arguments, expr.type);
   const auto compute = [&] {
+    constexpr std::size_t stepsPerPower = 100;
+    if (op == Op::Pow || op == Op::Sqrt) budget_.spend(stepsPerPower);
     for (const Value& argument : arguments) chargeFor(argument);
     return specimen::apply(op, arguments, expr.type);
   };
@@ -236,7 +238,7 @@ void Evaluation::chargeFor(const Value& value) {
   constexpr std::size_t bytesPerStep = 512;
   const std::size_t steps = footprint(value) / bytesPerStep;
   // Arithmetic on long numbers takes quadratic time.
-  budget_.spend(value.asNumeric() != nullptr ? steps * steps : steps);
+  budget_.spend(value.asNumeric() != nullptr ? 16 * steps * steps : steps);
 }
 
 const Identity* Evaluation::existing(const Value& value) const {

@@ -127,6 +127,7 @@ class Evaluation {
   void forEach(std::span<const Binding> variables, const Collection& source, Frame& frame,
                const std::function<void()>& visit);
   Plan& planFor(const Expr& condition, std::span<const Slot> slots, bool idle);
+  bool isVaryingFilter(const Expr& expr);
   Value narrow(Plan& plan, Slot slot, const Value& source, Frame& frame);
   Value narrowFiltered(Plan& plan, Slot slot, const Expr& source, Frame& frame);
   Value matches(const Join& join, Slot slot, const Value& source, Frame& frame);

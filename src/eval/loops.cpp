@@ -19,14 +19,6 @@ std::vector<Slot> slotsOf(const node::Loop& loop) {
   return slots;
 }
 
-/// Whether it takes elements from its first operand, each on its own merits, and is likely to be evaluated anew for
-/// each value of some variable, as `C.allInstances->excluding(self)` is.
-bool isVaryingFilter(const Expr& expr) {
-  if (expr.freeVariables.empty()) return false;
-  if (expr.is(LoopKind::Select) || expr.is(LoopKind::Reject)) return !findJoin(expr);
-  return expr.is(Op::Excluding) || expr.is(Op::Difference);
-}
-
 Value sortedByKeys(const std::vector<Value>& elements, const std::vector<Value>& keys, CollectionKind kind) {
   std::vector<std::size_t> order(elements.size());
   std::iota(order.begin(), order.end(), 0);
@@ -170,6 +162,16 @@ Evaluation::Plan& Evaluation::planFor(const Expr& condition, std::span<const Slo
   const auto [entry, isNew] = plans_[&condition].try_emplace(slots.front());
   if (isNew) entry->second = {findShortcuts(condition, slots, idle), findJoin(condition, slots, idle)};
   return entry->second;
+}
+
+/// Whether it takes elements from its first operand, each on its own merits and with no index of its own, and is likely
+/// to be evaluated anew for each value of some variable, as `C.allInstances->excluding(self)` is.
+bool Evaluation::isVaryingFilter(const Expr& expr) {
+  if (expr.freeVariables.empty()) return false;
+  if (!expr.is(LoopKind::Select) && !expr.is(LoopKind::Reject))
+    return expr.is(Op::Excluding) || expr.is(Op::Difference);
+  const Slot slot = expr.as<node::Loop>()->variables[0].slot;
+  return !planFor(expr.operands[1], {&slot, 1}, expr.is(LoopKind::Reject)).join;
 }
 
 /// The source without elements that the plan shows to be idle.

@@ -31,6 +31,12 @@ std::size_t bitsOf(const Whole& whole) {
   return whole == 0 ? 0 : msb(abs(whole)) + 1;
 }
 
+/// `right` is positive. Dividing first spares Boost's algorithm a long number beside a short one.
+Whole commonDivisor(const Whole& left, const Whole& right) {
+  const Whole rest = abs(left) % right;
+  return rest == 0 ? right : gcd(rest, right % rest);
+}
+
 /// Removes the digits at the start of `text` and returns them.
 std::string_view takeDigits(std::string_view& text) {
   const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
@@ -55,7 +61,11 @@ std::optional<Whole> wholeRoot(const Whole& radicand, const Number& degree) {
   if (degree >= static_cast<std::int64_t>(bitsOf(radicand))) return std::nullopt;
   const auto times = static_cast<unsigned>(*degree.toInt());
   // Newton's method descends to the floor of the root from any start above it, and fast from one just above.
-  Whole root(pow(Precise(radicand), Precise(1) / times) * Precise(1.000000001) + 1);
+  const std::size_t spare = std::max(bitsOf(radicand) / times, std::size_t{32}) - 32;
+  const Whole leading = radicand >> (spare * times);
+  const std::size_t dropped = std::max(bitsOf(leading), std::size_t{64}) - 64;
+  const double logarithm = std::log2((leading >> dropped).convert_to<double>() + 1) + static_cast<double>(dropped);
+  Whole root = Whole(static_cast<std::uint64_t>(std::exp2(logarithm / times) * 1.000000001) + 1) << spare;
   while (true) {
     Whole next = (root * (times - 1) + radicand / pow(root, times - 1)) / times;
     if (next >= root) break;
@@ -85,17 +95,19 @@ struct Number::Big {
 
   static Big of(const Number& number) { return number.big_ ? *number.big_ : Big{number.small_, 1}; }
 
-  static Number reduced(Whole top, Whole bottom = 1) {
-    if (bottom != 1) {
-      const Whole common = boost::multiprecision::gcd(top, bottom) * bottom.sign();
-      top /= common;
-      bottom /= common;
-    }
+  /// Of a fraction in lowest terms, with a positive denominator.
+  static Number make(Whole top, Whole bottom = 1) {
     if (bottom == 1 && top >= smallest && top <= largest) return top.convert_to<std::int64_t>();
     if (std::max(bitsOf(top), bitsOf(bottom)) > limits::numberBits) tooLarge();
     Number number;
     number.big_ = std::make_shared<const Big>(Big{std::move(top), std::move(bottom)});
     return number;
+  }
+
+  Number times(const Big& other) const {
+    const Whole first = commonDivisor(top, other.bottom);
+    const Whole second = commonDivisor(other.top, bottom);
+    return make(top / first * (other.top / second), bottom / second * (other.bottom / first));
   }
 
   Precise approximate() const { return Precise(top) / Precise(bottom); }
@@ -118,7 +130,7 @@ std::optional<Number> Number::parse(std::string_view text) {
   const bool fits = std::from_chars(exponent.begin(), exponent.end(), shift).ec == std::errc();
   if (!fits || digits.size() > limits::numberBits) tooLarge();
   const std::int64_t scale = (shrinks ? -shift : shift) - static_cast<std::int64_t>(fraction.size());
-  const Number magnitude = Big::reduced(Whole(digits)) * wholePower(10, scale);
+  const Number magnitude = Big::make(Whole(digits)) * wholePower(10, scale);
   return isNegative ? -magnitude : magnitude;
 }
 
@@ -126,7 +138,9 @@ Number Number::fromDouble(double value) {
   constexpr int digits = std::numeric_limits<double>::digits;
   int exponent = 0;
   const auto mantissa = static_cast<std::int64_t>(std::ldexp(std::frexp(value, &exponent), digits));
-  return mantissa * wholePower(2, exponent - digits);
+  const int shift = exponent - digits;
+  const Number scale = Big::make(Whole(1) << std::abs(shift));
+  return shift < 0 ? mantissa / scale : mantissa * scale;
 }
 
 bool Number::isWhole() const {
@@ -142,15 +156,15 @@ double Number::toDouble() const {
 }
 
 Number Number::numerator() const {
-  return isWhole() ? *this : Big::reduced(big_->top);
+  return isWhole() ? *this : Big::make(big_->top);
 }
 
 Number Number::denominator() const {
-  return isWhole() ? 1 : Big::reduced(big_->bottom);
+  return isWhole() ? 1 : Big::make(big_->bottom);
 }
 
 Number Number::floor() const {
-  return isWhole() ? *this : Big::reduced(big_->top / big_->bottom - (sign() < 0 ? 1 : 0));
+  return isWhole() ? *this : Big::make(big_->top / big_->bottom - (sign() < 0 ? 1 : 0));
 }
 
 Number Number::abs() const {
@@ -159,7 +173,7 @@ Number Number::abs() const {
 
 Number Number::quotient(const Number& divisor) const {
   if (!big_ && !divisor.big_ && small_ != smallest) return small_ / divisor.small_;
-  return Big::reduced(Big::of(*this).top / Big::of(divisor).top);
+  return Big::make(Big::of(*this).top / Big::of(divisor).top);
 }
 
 std::optional<Number> Number::power(const Number& exponent) const {
@@ -170,8 +184,12 @@ std::optional<Number> Number::power(const Number& exponent) const {
   const Big base = Big::of(*this);
   const auto top = wholeRoot(base.top, exponent.denominator());
   const auto bottom = top ? wholeRoot(base.bottom, exponent.denominator()) : std::nullopt;
-  if (bottom) return wholePower(Big::reduced(*top, *bottom), exponent.numerator());
+  if (bottom) return wholePower(Big::make(*top, *bottom), exponent.numerator());
 
+  // IEEE 754 rounds the square root of a double correctly, and is much quicker.
+  if (const double near = toDouble(); exponent * 2 == 1 && std::isfinite(near) && fromDouble(near) == *this) {
+    return fromDouble(std::sqrt(near));
+  }
   const Precise logarithm = log(base.approximate()) * exponent.big_->approximate();
   if (logarithm < std::log(std::numeric_limits<double>::denorm_min()) - 1) return 0;
   if (logarithm > std::log(std::numeric_limits<double>::max())) {
@@ -208,7 +226,11 @@ Number operator+(const Number& left, const Number& right) {
   if (!left.big_ && !right.big_ && !__builtin_add_overflow(left.small_, right.small_, &sum)) return sum;
   const auto a = Number::Big::of(left);
   const auto b = Number::Big::of(right);
-  return Number::Big::reduced(a.top * b.bottom + b.top * a.bottom, a.bottom * b.bottom);
+  // Knuth's way to lowest terms, which is quick if either number is short (TAOCP 4.5.1).
+  const Whole shared = commonDivisor(a.bottom, b.bottom);
+  const Whole top = a.top * (b.bottom / shared) + b.top * (a.bottom / shared);
+  const Whole excess = commonDivisor(top, shared);
+  return Number::Big::make(top / excess, a.bottom / shared * (b.bottom / excess));
 }
 
 Number operator-(const Number& left, const Number& right) {
@@ -220,9 +242,7 @@ Number operator-(const Number& left, const Number& right) {
 Number operator*(const Number& left, const Number& right) {
   std::int64_t product = 0;
   if (!left.big_ && !right.big_ && !__builtin_mul_overflow(left.small_, right.small_, &product)) return product;
-  const auto a = Number::Big::of(left);
-  const auto b = Number::Big::of(right);
-  return Number::Big::reduced(a.top * b.top, a.bottom * b.bottom);
+  return Number::Big::of(left).times(Number::Big::of(right));
 }
 
 Number operator/(const Number& left, const Number& right) {
@@ -230,9 +250,8 @@ Number operator/(const Number& left, const Number& right) {
   if (!left.big_ && !right.big_ && left.small_ != smallest && left.small_ % right.small_ == 0) {
     return left.small_ / right.small_;
   }
-  const auto a = Number::Big::of(left);
-  const auto b = Number::Big::of(right);
-  return Number::Big::reduced(a.top * b.bottom, a.bottom * b.top);
+  const auto divisor = Number::Big::of(right);
+  return Number::Big::of(left).times({divisor.bottom * right.sign(), abs(divisor.top)});
 }
 
 bool operator==(const Number& left, const Number& right) {

@@ -29,8 +29,11 @@ TEST_CASE("numbers are read exactly") {
 
 TEST_CASE("arithmetic passes the ends of 64 bits and comes back") {
   constexpr std::int64_t top = std::numeric_limits<std::int64_t>::max();
-  const std::vector<Number> samples{-top - 1, -top, -7, -1, 1, 2, 6, top, number("1e30"), Number(-7) / 3};
+  const std::vector<Number> samples{-top - 1,       -top,          -7, -1, 1, 2, 6, top, number("1e30"),
+                                    Number(-7) / 3, Number(5) / -6};
   for (const Number& x : samples) {
+    CHECK(x - x == 0);
+    CHECK(x * 0 == 0);
     CHECK(x.floor() <= x);
     CHECK(x < x.floor() + 1);
     CHECK(x.numerator() / x.denominator() == x);
@@ -53,6 +56,10 @@ TEST_CASE("a power is exact if rational, and otherwise the nearest double") {
   CHECK(number("1e600").power(Number(-2) / 3) == number("1e-400"));
   CHECK(Number(-1).power(number("1e30") + 1) == Number(-1));
   for (int n = 1; n < 200; ++n) CHECK(Number(n).power(half) == Number::fromDouble(std::sqrt(n)));
+  for (const Number& root : {Number(2), Number(1000), number("123456789012345678901234567890123456789")}) {
+    for (int degree = 2; degree < 200; degree += 7) CHECK(root.power(degree)->power(Number(1) / degree) == root);
+  }
+  CHECK(number("0.1").power(half) == Number::fromDouble(0.31622776601683793320));
   CHECK(!Number(0).power(-1));
   CHECK(!Number(-8).power(Number(1) / 3));
   CHECK_THROWS_AS(Number(2).power(1'000'000'000), LimitReached);
