@@ -51,8 +51,7 @@ void displace(std::map<std::string, FileSetting>& chosen, const std::string& str
 
 /// The settings still serve, as another revision of a model needs them to, but its results must not replace those
 /// of the file's own model, and the user must know where the inputs came from.
-void adaptToOtherModel(std::map<std::string, FileSetting>& chosen, const SourceFile& file, const CommandLine& line,
-                       std::ostream& notes) {
+void adaptToOtherModel(std::map<std::string, FileSetting>& chosen, const SourceFile& file, std::ostream& notes) {
   const bool droppedOut = chosen.erase("out") > 0;
   if (droppedOut) chosen.erase("format");
   std::vector<std::string> inputs;
@@ -60,8 +59,8 @@ void adaptToOtherModel(std::map<std::string, FileSetting>& chosen, const SourceF
     if (holdsPaths(setting)) inputs.push_back(fmt::format("--{} {}", key, fmt::join(setting.values, " ")));
   }
   if (inputs.empty()) return;
-  notes << fmt::format("note: {} is for another model, but also gives {} {}{}; --no-config turns it off\n", file.name,
-                       line.values.at("model").front(), fmt::join(inputs, " "), droppedOut ? " (not its --out)" : "");
+  notes << fmt::format("note: {} names another model, but still supplies {}{}; --no-config turns it off\n", file.name,
+                       fmt::join(inputs, " "), droppedOut ? " (not its --out)" : "");
 }
 
 }  // namespace
@@ -90,7 +89,7 @@ std::vector<FileSetting> applicableSettings(const SourceFile& file, const std::v
                             return fs::equivalent(path, line.values.at("model").front(), missing);
                           });
   for (const auto& [key, values] : line.values) displace(chosen, key);
-  if (otherModel) adaptToOtherModel(chosen, file, line, notes);
+  if (otherModel) adaptToOtherModel(chosen, file, notes);
 
   std::vector<FileSetting> applicable;
   applicable.reserve(chosen.size());

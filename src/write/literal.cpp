@@ -66,6 +66,10 @@ class LiteralWriter {
 
  private:
   std::string collection(const Collection& collection, const Type& type) const {
+    // In USE, the sum of an empty collection is a Real unless the value itself says that it holds Integers.
+    if (collection.elements.empty() && type.is(TypeKind::Collection) && type.element().is(TypeKind::Integer)) {
+      return fmt::format("oclEmpty({}(Integer))", nameOf(collection.kind));
+    }
     std::vector<std::string> items;
     items.reserve(collection.elements.size());
     for (const Value& element : collection.elements) {

@@ -54,6 +54,8 @@ TEST_CASE("a literal gives back the very same value") {
     CHECK(literalOf(model, stored(expression), Type::of(TypeKind::Any)) == literal);
     CHECK(identical(stored(literal), stored(expression)));
   }
+  const Type integers = Type::of(CollectionKind::Collection, Type::of(TypeKind::Integer));
+  CHECK(literalOf(model, stored("oclEmpty(Bag(Integer))"), integers) == "oclEmpty(Bag(Integer))");
 }
 
 TEST_CASE("a script states everything, each thing after what it needs, and reads back the same") {
