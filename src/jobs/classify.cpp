@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/cut_short.hpp"
 #include "jobs/conclude.hpp"
 #include "search/blocking.hpp"
 #include "search/polish.hpp"
@@ -86,7 +87,7 @@ Classification classify(const Problem& problem, std::span<const Term> terms, con
                         const std::function<void(const EquivalenceClass&)>& onClass) {
   Classification result;
   const Demands demands(problem);
-  runUntilUndecided(result.outcome, [&] {
+  result.outcome.undecided = reasonIfCutShort([&] {
     Search search(demands, {}, options, terms);
     while (search.next() == Answer::Found) {
       result.classes.push_back(classOfSolution(demands, search.attempt(), terms, options));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "base/cut_short.hpp"
 #include "jobs/conclude.hpp"
 #include "model/isomorphism.hpp"
 #include "search/blocking.hpp"
@@ -46,7 +47,7 @@ class Catalogue {
 
 void findPopulated(const Demands& demands, const SearchOptions& options, Catalogue& catalogue, FindResult& result) {
   Population population;
-  runUntilUndecided(result.outcome, [&] {
+  result.outcome.undecided = reasonIfCutShort([&] {
     Search search(demands, {}, options, {}, true);
     if (search.next() == Answer::Found) {
       populate(demands, search, options, population);
@@ -98,9 +99,8 @@ FindResult findModels(const Problem& problem, std::optional<std::size_t> count, 
     findPopulated(demands, options, catalogue, result);
     if (result.models.empty() || count == 1 || !result.outcome.undecided.empty()) return result;
   }
-  runUntilUndecided(result.outcome, [&] {
-    enumerate(demands, count.value_or(std::numeric_limits<std::size_t>::max()), options, catalogue, result);
-  });
+  result.outcome.undecided = reasonIfCutShort(
+      [&] { enumerate(demands, count.value_or(std::numeric_limits<std::size_t>::max()), options, catalogue, result); });
   return result;
 }
 

@@ -17,7 +17,7 @@ struct Solver::State {
   const Control& control;
   Z3Session session{control};
   z3::context& context{session.context()};
-  z3::solver solver{getenv("SMT") ? z3::solver(context, z3::solver::simple()) : z3::solver(context, "QF_FD")};
+  z3::solver solver{context, "QF_FD"};
   z3::sort boolean{context.bool_sort()};
   z3::expr_vector keptAlive{context};
   std::vector<Z3_ast> terms;   ///< By literal.
@@ -155,9 +155,6 @@ Solver::Solver(const Circuit& circuit, std::uint32_t seed, const Control& contro
     : state_(std::make_unique<State>(circuit, control)) {
   z3::params parameters = state_->session.parameters();
   parameters.set("random_seed", seed);
-  if (getenv("SMT")) {
-    parameters.set("relevancy", 0U);
-  }
   state_->solver.set(parameters);
 }
 
@@ -165,6 +162,14 @@ Solver::~Solver() = default;
 
 void Solver::require(Lit lit) {
   state_->session.guarded([&] { state_->require(lit); });
+}
+
+void Solver::requireAny(std::span<const Lit> lits) {
+  state_->session.guarded([&] {
+    state_->makeRoom();
+    state_->addClause(always, lits);
+    state_->defineAllUsed();
+  });
 }
 
 Verdict Solver::check(std::span<const Lit> assumptions, Effort& budget) {

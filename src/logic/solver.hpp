@@ -26,6 +26,7 @@ class Solver {
   ~Solver();
 
   void require(Lit lit);
+  void requireAny(std::span<const Lit> lits);
   /// Takes the work done off `budget`. Throws Stopped.
   Verdict check(std::span<const Lit> assumptions, Effort& budget);
 

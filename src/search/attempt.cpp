@@ -5,6 +5,7 @@
 #include "ground/comparison.hpp"
 #include "ground/requirement_logic.hpp"
 #include "ground/unknowns.hpp"
+#include "logic/parts.hpp"
 #include "search/stopwatch.hpp"
 #include "search/symmetry.hpp"
 
@@ -84,6 +85,19 @@ Answer Attempt::check(std::span<const Lit> assumptions, Effort& budget) {
   return answer;
 }
 
+std::optional<Answer> Attempt::checkInParts(Effort effortPerPart) {
+  if (solver_ || isRefuted_ || solution_) return std::nullopt;
+  const Stopwatch stopwatch(options_, &Statistics::solving);
+  std::vector<Lit> requirements = unsent_;
+  requirements.push_back(nothingCutOff_);
+  const Parts parts(circuit_, requirements);
+  if (nothingCutOff_ == never || parts.largestShare() > 0.5) return std::nullopt;
+  const auto trueInputs = parts.solve(options_.seed, options_.jobs, effortPerPart, options_.control);
+  noteCall();
+  if (trueInputs) solution_.emplace(circuit_, *trueInputs);
+  return trueInputs ? Answer::Found : Answer::OutOfBudget;
+}
+
 Answer Attempt::improve(std::span<const Lit> assumptions, Effort& budget) {
   return solve({assumptions.begin(), assumptions.end()}, budget);
 }
@@ -105,12 +119,16 @@ Verdict Attempt::solveOnce(std::span<const Lit> assumptions, Effort& budget) {
   for (const Lit lit : std::exchange(unsent_, {})) solver_->require(lit);
   const Verdict verdict = solver_->check(assumptions, budget);
   if (verdict == Verdict::Unsatisfiable) core_ = solver_->core();
-  if (Statistics* statistics = options_.statistics) {
-    ++statistics->solverCalls;
-    statistics->gates = std::max(statistics->gates, circuit_.size());
-    statistics->clauses = std::max(statistics->clauses, solver_->clauseCount());
-  }
+  noteCall();
   return verdict;
+}
+
+void Attempt::noteCall() {
+  Statistics* statistics = options_.statistics;
+  if (statistics == nullptr) return;
+  ++statistics->solverCalls;
+  statistics->gates = std::max(statistics->gates, circuit_.size());
+  statistics->clauses = std::max(statistics->clauses, solver_ ? solver_->clauseCount() : 0);
 }
 
 }  // namespace specimen

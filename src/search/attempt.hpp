@@ -44,6 +44,11 @@ class Attempt {
 
   /// Looks for any solution, skipping those that symmetry breaking rules out.
   Answer check(std::span<const Lit> assumptions, Effort& budget);
+  /// Like `check`, but solves the independent parts of a large formula apart. Empty if there are no such parts. That
+  /// is a guess, so it never answers None.
+  std::optional<Answer> checkInParts(Effort effortPerPart);
+  /// Whether the solution came from this attempt's own solver, which can then improve on it cheaply.
+  bool canImprove() const { return solver_ != nullptr; }
   /// Looks for a solution near the last one, which symmetry breaking might rule out. Keeps the last one if it fails.
   Answer improve(std::span<const Lit> assumptions, Effort& budget);
 
@@ -54,6 +59,7 @@ class Attempt {
 
  private:
   Unrolled<Sym> ground(const Expr& expr);
+  void noteCall();
   Answer solve(std::vector<Lit> assumptions, Effort& budget);
   Verdict solveOnce(std::span<const Lit> assumptions, Effort& budget);
 

@@ -127,7 +127,7 @@ void grantWishes(Attempt& attempt, std::vector<Lit>& kept, std::span<const Lit> 
 }
 
 void polish(Attempt& attempt, std::vector<Lit> kept) {
-  if (attempt.circuit().size() > largestPolished) return;
+  if (!attempt.canImprove() || attempt.circuit().size() > largestPolished) return;
   Effort budget = polishingEffort;
   grantWishes(attempt, kept, givenOrder(attempt), budget);
   grantWishes(attempt, kept, absentObjects(attempt.objects()), budget);

@@ -21,6 +21,10 @@ constexpr std::size_t narrowUnrolling = 16;
 /// The largest whole space that is grounded just to see whether the search can stop.
 constexpr double largestEarlyRefutation = 30'000;
 
+/// About how many gates a small problem has for each object, value or link. Only larger formulas are split.
+constexpr std::size_t gatesPerOpenChoice = 20;
+constexpr Effort effortPerPart = 5'000'000;
+
 /// What a guess may cost before the search moves on. Larger formulas take more just to be read.
 Effort effortFor(Attempt& attempt) {
   return 3'000'000 + Effort{50} * attempt.circuit().size();
@@ -73,6 +77,9 @@ Answer Search::searchNarrow() {
     for (;;) {
       if (!narrow_) openNarrow();
       Effort budget = effortFor(*narrow_);
+      const bool splits = options_.strategies.splitting && terms_.empty() && !narrow_->objects().space().isUniform &&
+                          narrow_->circuit().size() > gatesPerOpenChoice * options_.strategies.smallProblem;
+      if (const auto answer = splits ? narrow_->checkInParts(effortPerPart) : std::nullopt) return *answer;
       const Answer answer = narrow_->check({}, budget);
       if (answer != Answer::TooShallow || unrolling_ >= narrowUnrolling) return answer;
       unrolling_ *= 2;

@@ -1,7 +1,6 @@
 #include "search/sparse.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "base/combinations.hpp"
 #include "search/value_windows.hpp"
@@ -62,12 +61,15 @@ std::vector<ObjectId> interleaved(const Space& space, std::vector<ObjectId> obje
   return objects;
 }
 
-void offerNearbyLinks(SpaceBuilder& builder, const Model& model, AssociationId association,
-                      std::vector<std::vector<ObjectId>> columns, Layout layout) {
-  const Association& declared = model.associations[association];
+void NearbyLinks::offer(const std::vector<ObjectId>& objects) {
+  if (offered_.insert(objects).second) builder_.offer(association_, objects);
+}
+
+void NearbyLinks::offerBlocks(std::vector<std::vector<ObjectId>> columns, Layout layout) {
+  const Association& declared = model_.associations[association_];
   std::vector<std::size_t> lengths;
   for (auto& column : columns) {
-    column = interleaved(builder.space(), std::move(column));
+    column = interleaved(builder_.space(), std::move(column));
     lengths.push_back(column.size());
   }
   std::ranges::sort(lengths);
@@ -75,16 +77,13 @@ void offerNearbyLinks(SpaceBuilder& builder, const Model& model, AssociationId a
   // The second longest column sets the blocks, so that none is large in two columns at once.
   const Blocks blocks(lengths[lengths.size() - 2], layout.width);
 
-  std::set<std::vector<ObjectId>> offered;
   const auto offerAll = [&](const std::vector<std::vector<ObjectId>>& block) {
-    forEachCombination(block, [&](const std::vector<ObjectId>& objects) {
-      if (offered.insert(objects).second) builder.offer(association, objects);
-    });
+    forEachCombination(block, [&](const std::vector<ObjectId>& objects) { offer(objects); });
   };
-  const bool makesTree = layout.tree && isReflexive(model, declared);
+  const bool makesTree = layout.tree && isReflexive(model_, declared);
   const std::size_t parentEnd =
-      makesTree && capacityOf(model, declared.ends[1]) < capacityOf(model, declared.ends[0]) ? 1 : 0;
-  const std::size_t children = makesTree && capacityOf(model, declared.ends[1 - parentEnd]) > 1 ? 2 : 1;
+      makesTree && capacityOf(model_, declared.ends[1]) < capacityOf(model_, declared.ends[0]) ? 1 : 0;
+  const std::size_t children = makesTree && capacityOf(model_, declared.ends[1 - parentEnd]) > 1 ? 2 : 1;
   for (std::size_t index = 0; index < blocks.count(); ++index) {
     std::vector<std::vector<ObjectId>> block;
     block.reserve(columns.size());
@@ -99,7 +98,7 @@ void offerNearbyLinks(SpaceBuilder& builder, const Model& model, AssociationId a
 Space sparseSpace(const Demands& demands, const Relaxation& relaxation, const ClassCounts& newObjects, Layout layout) {
   SpaceBuilder builder(demands, relaxation, newObjects, 1 + layout.width);
   for (const AssociationId association : demands.model().associations.ids()) {
-    offerNearbyLinks(builder, demands.model(), association, builder.openColumns(association), layout);
+    NearbyLinks(builder, demands.model(), association).offerBlocks(builder.openColumns(association), layout);
   }
   Space space = std::move(builder.space());
   narrowValues(demands, space, layout.width);

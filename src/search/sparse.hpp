@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <set>
 #include <vector>
 
 #include "ground/space.hpp"
@@ -21,9 +21,22 @@ bool hasReflexiveAssociation(const Model& model);
 /// Orders objects so that each class is spread evenly along the line.
 std::vector<ObjectId> interleaved(const Space& space, std::vector<ObjectId> objects);
 
-/// `columns` has the objects for each end, and then for an association class the link objects.
-void offerNearbyLinks(SpaceBuilder& builder, const Model& model, AssociationId association,
-                      std::vector<std::vector<ObjectId>> columns, Layout layout);
+/// Offers the candidate links of one association, each once.
+class NearbyLinks {
+ public:
+  NearbyLinks(SpaceBuilder& builder, const Model& model, AssociationId association)
+      : builder_(builder), model_(model), association_(association) {}
+
+  void offer(const std::vector<ObjectId>& objects);
+  /// `columns` are as SpaceBuilder::openColumns gives them, or parts of those.
+  void offerBlocks(std::vector<std::vector<ObjectId>> columns, Layout layout);
+
+ private:
+  SpaceBuilder& builder_;
+  const Model& model_;
+  AssociationId association_;
+  std::set<std::vector<ObjectId>> offered_;
+};
 
 Space sparseSpace(const Demands& demands, const Relaxation& relaxation, const ClassCounts& newObjects, Layout layout);
 

@@ -12,7 +12,7 @@ namespace {
 
 /// A stage must be this many times smaller than the next to be worth its cost.
 constexpr double worthwhileSaving = 1.5;
-/// Sparse stages come in at this many times the size of a small problem.
+/// Sparse and seeded stages come in at this many times the size of a small problem.
 constexpr double sparseFrom = 5;
 constexpr std::size_t widestSparse = 32;
 
@@ -41,7 +41,7 @@ std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxa
   std::vector<Stage> stages;
   if (whole <= small) return stages;
 
-  if (strategies.seeding && demands.facts().size() > 0) {
+  if (strategies.seeding && demands.facts().size() > 0 && denseSize(demands, guess) > sparseFrom * small) {
     for (const std::size_t width : {1, 4}) {
       stages.push_back({"witness seeding",
                         [&, guess, width] { return seededSpace(demands, relaxation, guess, width, options.control); }});
