@@ -1,11 +1,14 @@
 #pragma once
 
-#include "cli/console.hpp"
-#include "cli/options.hpp"
+#include "cli/run.hpp"
 
+/// Each reads its inputs, does its job and delivers the report, even one cut short by a limit. They throw InputError.
 namespace specimen {
 
-/// Reads the inputs, does the job and delivers its report, even one cut short by a limit. Throws InputError.
-ExitCode runCommand(const Options& options, Sources& sources, const Console& console);
+ExitCode runCheck(Run& run);
+ExitCode runEval(Run& run);
+ExitCode runFindOrComplete(Run& run);
+ExitCode runClassify(Run& run);
+ExitCode runBounds(Run& run);
 
 }  // namespace specimen

@@ -79,6 +79,10 @@ void addJson(CLI::App& command, Parsed& parsed) {
   command.add_flag("--json", parsed.options.json, "Print the result as one JSON object")->group("Output");
 }
 
+void addStats(CLI::App& command, Parsed& parsed) {
+  command.add_flag("--stats", parsed.options.stats, "Say on standard error where the time went")->group("Output");
+}
+
 CLI::Option* addScope(CLI::App& command, Parsed& parsed) {
   return addNumber<std::int64_t>(
       command, "--scope", parsed.options.scope, 0, 1'000'000'000'000,
@@ -96,6 +100,7 @@ void addSearch(CLI::App& command, Parsed& parsed) {
     option->group("Search");
   }
   addJson(command, parsed);
+  addStats(command, parsed);
   addText(command, "--out", options.out, "DIR", "Write a file for each object model, and a manifest")->group("Output");
   addList(command, "--format", parsed.formats, "LIST", "What --out writes: soil (default), json or both")
       ->delimiter(',')
@@ -114,6 +119,7 @@ void addCommands(CLI::App& app, Parsed& parsed) {
                                "library.use --state loans.soil");
   addText(check, "--state", options.state, "FILE", "The object model, a .soil or .cmd script");
   addJson(check, parsed);
+  addStats(check, parsed);
 
   CLI::App& eval = addCommand(app, parsed, "eval", "Print the value of an OCL expression",
                               "library.use --state loans.soil --expr 'Book.allInstances.title'");

@@ -32,6 +32,7 @@ struct Options {
   unsigned jobs = 1;
 
   bool json = false;
+  bool stats = false;
   std::optional<std::string> out;
   std::vector<Format> formats;
 };

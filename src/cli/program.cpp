@@ -1,11 +1,25 @@
 #include "cli/program.hpp"
 
+#include <map>
+
 #include "base/cut_short.hpp"
 #include "base/diagnostic.hpp"
 #include "base/stack.hpp"
 #include "cli/commands.hpp"
 
 namespace specimen {
+namespace {
+
+ExitCode runCommand(const Options& options, Sources& sources, const Console& console) {
+  static const std::map<std::string_view, ExitCode (*)(Run&)> commands{
+      {"bounds", runBounds},           {"check", runCheck}, {"classify", runClassify},
+      {"complete", runFindOrComplete}, {"eval", runEval},   {"find", runFindOrComplete},
+  };
+  Run run(options, sources, console);
+  return commands.at(options.command)(run);
+}
+
+}  // namespace
 
 ExitCode runProgram(std::span<const std::string> arguments, const Console& console) {
   Sources sources;

@@ -87,7 +87,7 @@ Answer Attempt::check(std::span<const Lit> assumptions, Effort& budget) {
 
 std::optional<Answer> Attempt::checkInParts(Effort effortPerPart) {
   if (solver_ || isRefuted_ || solution_) return std::nullopt;
-  const Stopwatch stopwatch(options_, &Statistics::solving);
+  const Stopwatch stopwatch(options_, Phase::Solving);
   std::vector<Lit> requirements = unsent_;
   requirements.push_back(nothingCutOff_);
   const Parts parts(circuit_, requirements);
@@ -106,13 +106,13 @@ Answer Attempt::solve(std::vector<Lit> assumptions, Effort& budget) {
   assumptions.push_back(nothingCutOff_);
   const Verdict verdict = solveOnce(assumptions, budget);
   if (verdict != Verdict::Satisfiable) return verdict == Verdict::Unsatisfiable ? Answer::None : Answer::OutOfBudget;
-  const Stopwatch stopwatch(options_, &Statistics::solving);
+  const Stopwatch stopwatch(options_, Phase::Solving);
   solution_.emplace(circuit_, solver_->trueInputs());
   return Answer::Found;
 }
 
 Verdict Attempt::solveOnce(std::span<const Lit> assumptions, Effort& budget) {
-  const Stopwatch stopwatch(options_, &Statistics::solving);
+  const Stopwatch stopwatch(options_, Phase::Solving);
   core_.clear();
   if (isRefuted_) return Verdict::Unsatisfiable;
   if (!solver_) solver_ = std::make_unique<Solver>(circuit_, options_.seed, options_.control);

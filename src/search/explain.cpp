@@ -56,7 +56,7 @@ class Selectors {
       : relaxation_(std::move(relaxation)),
         attempt_(demands, relaxation_, denseSpace(demands, relaxation_, newObjectsAllowed(demands, relaxation_)),
                  unrolling, allowance, options) {
-    const Stopwatch stopwatch(options, &Statistics::grounding);
+    const Stopwatch stopwatch(options, Phase::Grounding);
     for (const Requirement& requirement : demands.all()) {
       if (relaxation_.keeps(requirement)) attempt_.require(attempt_.literalOf(requirement));
     }

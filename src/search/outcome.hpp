@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -24,13 +25,15 @@ struct Strategies {
   std::size_t cheapGrounding = 400'000;  ///< Constraints and terms that take more work are deferred.
 };
 
-/// Where a search spent its time.
-struct Statistics {
-  using Duration = std::chrono::steady_clock::duration;
+enum class Phase { Reading, Grounding, Solving, Checking, Other };
 
-  Duration grounding{};
-  Duration solving{};
-  Duration checking{};
+/// Where a run spent its time.
+struct Statistics {
+  using Clock = std::chrono::steady_clock;
+
+  std::array<Clock::duration, static_cast<std::size_t>(Phase::Other) + 1> spent{};  ///< By phase, up to `since`.
+  Phase phase = Phase::Other;
+  Clock::time_point since = Clock::now();
   std::size_t attempts = 0;  ///< The spaces that were grounded.
   std::size_t solverCalls = 0;
   std::size_t gates = 0;                ///< Of the largest formula.

@@ -41,7 +41,7 @@ Search::Search(const Demands& demands, Relaxation relaxation, const SearchOption
       namesMatter_(classesWhoseNamesMatter(demands.model(), terms)),
       unrolling_(firstUnrolling) {
   if (options.strategies.counting) {
-    const Stopwatch stopwatch(options_, &Statistics::solving);
+    const Stopwatch stopwatch(options_, Phase::Solving);
     census_ = takeCensus(demands, relaxation_, options.control, populate);
   } else {
     census_.newObjects = newObjectsNeeded(demands, relaxation_);
@@ -52,7 +52,7 @@ Search::Search(const Demands& demands, Relaxation relaxation, const SearchOption
 }
 
 void Search::require(Goal goal) {
-  const Stopwatch stopwatch(options_, &Statistics::grounding);
+  const Stopwatch stopwatch(options_, Phase::Grounding);
   for (Attempt* attempt : {narrow_.get(), whole_.get()}) {
     if (attempt != nullptr) attempt->require(goal(*attempt));
   }
@@ -136,7 +136,7 @@ void Search::aim(Attempt& attempt) const {
 }
 
 void Search::openNarrow() {
-  const Stopwatch stopwatch(options_, &Statistics::grounding);
+  const Stopwatch stopwatch(options_, Phase::Grounding);
   narrow_ = open(stages_[stage_].build());
   // Invariants come first in the list and cost the most; a wrong guess often fails on the rest already.
   for (const Requirement& requirement : demands_.all() | std::views::reverse) {
@@ -148,7 +148,7 @@ void Search::openNarrow() {
 }
 
 void Search::openWhole() {
-  const Stopwatch stopwatch(options_, &Statistics::grounding);
+  const Stopwatch stopwatch(options_, Phase::Grounding);
   deferredRequirements_.clear();
   deferredTerms_.clear();
   whole_ = open(denseSpace(demands_, relaxation_, newObjectsAllowed(demands_, relaxation_)));
@@ -190,7 +190,7 @@ bool Search::isCheap(const std::function<void()>& grounding) {
 }
 
 void Search::groundDeferred() {
-  const Stopwatch stopwatch(options_, &Statistics::grounding);
+  const Stopwatch stopwatch(options_, Phase::Grounding);
   for (const Requirement& requirement : std::exchange(deferredRequirements_, {}))
     whole_->require(whole_->literalOf(requirement));
   for (const Expr* term : std::exchange(deferredTerms_, {})) whole_->settle(*term);

@@ -1,25 +1,29 @@
 #pragma once
 
-#include <chrono>
+#include <utility>
 
 #include "search/outcome.hpp"
 
 namespace specimen {
 
-/// Adds its own lifetime to one of the statistics' durations.
+/// Counts its lifetime towards a phase, except while a later stopwatch runs.
 class Stopwatch {
  public:
-  Stopwatch(const SearchOptions& options, Statistics::Duration Statistics::* phase)
-      : total_(options.statistics != nullptr ? &(options.statistics->*phase) : nullptr) {}
+  Stopwatch(const SearchOptions& options, Phase phase) : statistics_(options.statistics), outer_(enter(phase)) {}
   Stopwatch(const Stopwatch&) = delete;
   Stopwatch& operator=(const Stopwatch&) = delete;
-  ~Stopwatch() {
-    if (total_ != nullptr) *total_ += std::chrono::steady_clock::now() - start_;
-  }
+  ~Stopwatch() { enter(outer_); }
 
  private:
-  Statistics::Duration* total_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Phase enter(Phase phase) {
+    if (statistics_ == nullptr) return phase;
+    const auto now = Statistics::Clock::now();
+    statistics_->spent[static_cast<std::size_t>(statistics_->phase)] += now - std::exchange(statistics_->since, now);
+    return std::exchange(statistics_->phase, phase);
+  }
+
+  Statistics* statistics_;
+  Phase outer_;
 };
 
 }  // namespace specimen

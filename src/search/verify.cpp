@@ -169,7 +169,7 @@ bool isMet(const Demands& demands, const Requirement& requirement, Evaluator& ev
 
 void verify(const Demands& demands, const ObjectModel& objects, const SearchOptions& options,
             std::span<const Term> terms, std::span<const Value> values) {
-  const Stopwatch stopwatch(options, &Statistics::checking);
+  const Stopwatch stopwatch(options, Phase::Checking);
   Evaluator evaluator(objects, options.control);
   for (const Requirement& requirement : demands.all()) {
     if (!isMet(demands, requirement, evaluator)) {

@@ -1,8 +1,7 @@
 #include "write/json.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "write/additions.hpp"
+#include "write/json_parts.hpp"
 #include "write/literal.hpp"
 #include "write/soil.hpp"
 #include "write/words.hpp"
@@ -10,46 +9,17 @@
 namespace specimen {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int objectModelVersion = 1;
-
-/// A path is the one string here that need not be UTF-8.
-std::string print(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-template <class Range, class Convert>
-Json arrayOf(const Range& items, const Convert& convert) {
-  Json array = Json::array();
-  for (const auto& item : items) array.push_back(convert(item));
-  return array;
-}
 
 Json orNull(const std::optional<std::string>& text) {
   return text ? Json(*text) : Json();
-}
-
-Json unlessEmpty(const std::string& text) {
-  return text.empty() ? Json() : Json(text);
-}
-
-Json describe(const Cause& cause) {
-  return {{"kind", nameOf(cause.kind)},
-          {"name", cause.name},
-          {"location", locationOf(cause.span)},
-          {"detail", cause.detail},
-          {"default", cause.isDefault}};
 }
 
 Json describe(const Outcome& outcome) {
   return {{"status", nameOf(outcome.status)},
           {"exhaustive", outcome.exhaustive},
           {"undecided", unlessEmpty(outcome.undecided)},
-          {"conflicts", arrayOf(outcome.conflicts,
-                                [](const Conflict& conflict) {
-                                  return arrayOf(conflict.causes, [](const Cause& cause) { return describe(cause); });
-                                })},
+          {"conflicts", toJson(outcome.conflicts)},
           {"conflictsAreMinimal", std::ranges::all_of(outcome.conflicts, &Conflict::isMinimal)}};
 }
 

@@ -3,59 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
-#include "base/diagnostic.hpp"
 #include "base/utf8.hpp"
 #include "write/additions.hpp"
 #include "write/soil.hpp"
+#include "write/text_parts.hpp"
 #include "write/words.hpp"
 
 namespace specimen {
 namespace {
 
 // JSON has them all.
-constexpr std::size_t shownObjects = 10;
 constexpr std::size_t shownViolationsOfARule = 10;
-
-using Row = std::vector<std::string>;
-
-std::string table(std::vector<Row> rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (Row& row : rows) {
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      row[column] = printable(row[column]);
-      widths[column] = std::max(widths[column], displayWidth(row[column]));
-    }
-  }
-  std::string text;
-  for (const Row& row : rows) {
-    std::size_t gap = 2;
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      text += std::string(gap, ' ') + row[column];
-      gap = widths[column] - displayWidth(row[column]) + 2;
-    }
-    text += '\n';
-  }
-  return text;
-}
-
-std::string listed(std::span<const std::string> names) {
-  const std::size_t shown = std::min(names.size(), shownObjects);
-  const std::string rest = shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : "";
-  return printable(fmt::format("{}{}", fmt::join(names.first(shown), ", "), rest));
-}
-
-/// "3 objects (2 Book, 1 Person)"
-std::string census(const ObjectModel& objects, const std::vector<ObjectId>& ids) {
-  std::map<ClassId, std::size_t> counts;
-  for (const ObjectId id : ids) ++counts[objects[id].identity->cls];
-  std::vector<std::string> parts;
-  parts.reserve(counts.size());
-  for (const auto& [cls, count] : counts)
-    parts.push_back(fmt::format("{} {}", count, objects.model().classes[cls].name));
-  return counted(ids.size(), "object") + (parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", ")));
-}
 
 /// All are of one rule.
 std::string describeViolations(std::span<const Violation> violations) {
@@ -75,23 +34,10 @@ std::string describeViolations(std::span<const Violation> violations) {
   return text;
 }
 
-std::string describe(const Cause& cause) {
-  std::string text = fmt::format("  {} {}", nameOf(cause.kind), printable(cause.name));
-  if (!cause.detail.empty()) text += ": " + printable(cause.detail);
-  if (cause.isDefault) text += " (a default)";
-  text += '\n';
-  if (cause.span) text += fmt::format("    {}\n{}\n", locationOf(cause.span), excerptOf(cause.span));
-  return text;
-}
-
 std::string describeFailure(const Outcome& outcome, std::string_view sought) {
   if (outcome.status != Status::Unsatisfiable) return fmt::format("Unknown: no {} was found so far.\n", sought);
   std::string text = fmt::format("Unsatisfiable: there is no {} within the bounds.\n", sought);
-  for (const Conflict& conflict : outcome.conflicts) {
-    text += conflict.isMinimal ? "\nThese cannot hold together, and none of them can be left out of the conflict:\n"
-                               : "\nThese cannot hold together (the conflict may not be minimal):\n";
-    for (const Cause& cause : conflict.causes) text += "\n" + describe(cause);
-  }
+  for (const Conflict& conflict : outcome.conflicts) text += "\n" + describe(conflict);
   return text;
 }
 

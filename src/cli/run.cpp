@@ -1,0 +1,85 @@
+#include "cli/run.hpp"
+
+#include "base/cut_short.hpp"
+#include "jobs/setup.hpp"
+#include "search/stopwatch.hpp"
+#include "write/statistics.hpp"
+
+namespace specimen {
+
+using Clock = ProgressLine::Clock;
+
+Run::Run(const Options& options, Sources& sources, const Console& console)
+    : options_(options), sources_(sources), console_(console), progress_(console, start_) {
+  search_ = {options.seed, options.jobs, {.interrupted = console.interrupted}};
+  search_.control.onProgress = [this](std::string_view activity) { progress_.show(activity, Clock::now()); };
+  if (options.stats) search_.statistics = &statistics_;
+  if (options.timeout) {
+    const std::chrono::duration<double> timeout(*options.timeout);
+    search_.control.deadline = start_ + std::chrono::duration_cast<Clock::duration>(timeout);
+  }
+}
+
+const Model& Run::loadModel() {
+  if (!options_.model) return model_;
+  const Stopwatch stopwatch(search_, Phase::Reading);
+  const SourceFile& file = sources_.load(*options_.model);
+  std::vector<const SourceFile*> constraints;
+  constraints.reserve(options_.constraints.size());
+  for (const std::string& path : options_.constraints) constraints.push_back(&sources_.load(path));
+  return model_ = readModel(file, constraints);
+}
+
+ScriptState Run::loadState(const std::optional<std::string>& path) {
+  if (!path) return {ObjectModel(model_)};
+  const Stopwatch stopwatch(search_, Phase::Reading);
+  std::vector<Diagnostic> warnings;
+  ScriptState state = readScript(model_, sources_.load(*path), sources_, control(), warnings);
+  warn(warnings);
+  return state;
+}
+
+std::vector<Term> Run::loadTerms(const std::optional<std::string>& path) {
+  const Stopwatch stopwatch(search_, Phase::Reading);
+  return path ? readTerms(model_, sources_.load(*path)) : std::vector<Term>();
+}
+
+std::optional<Bounds> Run::loadBounds() {
+  if (!options_.bounds) return std::nullopt;
+  const Stopwatch stopwatch(search_, Phase::Reading);
+  std::vector<Diagnostic> warnings;
+  Bounds bounds = readBounds(model_, sources_.load(*options_.bounds), options_.section, warnings);
+  warn(warnings);
+  return bounds;
+}
+
+const Problem& Run::loadProblem(std::span<const Term> terms) {
+  const Stopwatch stopwatch(search_, Phase::Reading);
+  ObjectModel given = loadState(options_.state).objects;
+  std::optional<Bounds> bounds = loadBounds();
+  if (!bounds) bounds = deriveBounds(model_, given, terms, options_.scope);
+  return problem_.emplace(makeProblem(std::move(*bounds), std::move(given), options_.freeze, control()));
+}
+
+OutputFolder Run::outputFolder() const {
+  return {*options_.out, options_.command, options_.formats, sources_.loaded()};
+}
+
+void Run::attempt(std::string& undecided, const std::function<void()>& work) {
+  if (std::string reason = reasonIfCutShort(work); !reason.empty()) undecided = std::move(reason);
+  progress_.clear();
+}
+
+ExitCode Run::conclude(const std::string& undecided, bool yes) {
+  if (options_.stats) console_.err << describe(statistics_, Clock::now() - start_);
+  if (undecided.empty()) return yes ? ExitCode::Yes : ExitCode::No;
+  console_.err << "undecided: " << undecided << '\n';
+  return ExitCode::Undecided;
+}
+
+void Run::warn(const std::vector<Diagnostic>& warnings) {
+  progress_.clear();
+  if (!warnings.empty()) console_.err << render(warnings) << '\n';
+}
+
+}  // namespace specimen

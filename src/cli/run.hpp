@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "cli/progress.hpp"
+#include "read/read.hpp"
+
+namespace specimen {
+
+/// What all commands share: loading, stopping and delivering. It keeps the inputs, into which reports point.
+class Run {
+ public:
+  Run(const Options& options, Sources& sources, const Console& console);
+
+  const Options& options() const { return options_; }
+  Sources& sources() { return sources_; }
+  const Console& console() const { return console_; }
+  const SearchOptions& search() const { return search_; }
+  const Control& control() const { return search_.control; }
+  /// Empty until `loadModel`, and without a MODEL.
+  const Model& model() const { return model_; }
+
+  const Model& loadModel();
+  /// The empty state if there is no path.
+  ScriptState loadState(const std::optional<std::string>& path);
+  std::vector<Term> loadTerms(const std::optional<std::string>& path);
+  /// Those of `--bounds`, if it is given.
+  std::optional<Bounds> loadBounds();
+  /// From `--state`, `--freeze` and `--bounds` or `--scope`.
+  const Problem& loadProblem(std::span<const Term> terms);
+  OutputFolder outputFolder() const;
+
+  /// If `work` is cut short, `undecided` says why.
+  void attempt(std::string& undecided, const std::function<void()>& work);
+
+  template <class Report>
+  ExitCode deliver(const Report& report, const std::string& undecided, bool yes) {
+    console_.out << (options_.json ? jsonReport(report) : textReport(report)) << std::flush;
+    return conclude(undecided, yes);
+  }
+  ExitCode conclude(const std::string& undecided, bool yes);
+
+ private:
+  void warn(const std::vector<Diagnostic>& warnings);
+
+  const Options& options_;
+  Sources& sources_;
+  const Console& console_;
+  ProgressLine::Clock::time_point start_ = ProgressLine::Clock::now();
+  ProgressLine progress_;
+  Statistics statistics_;
+  SearchOptions search_;
+  Model model_;
+  std::optional<Problem> problem_;
+};
+
+}  // namespace specimen

@@ -1,0 +1,30 @@
+#include "write/json_parts.hpp"
+
+#include "write/words.hpp"
+
+namespace specimen {
+
+std::string print(const Json& json) {
+  // A path is the one string here that need not be UTF-8.
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Json unlessEmpty(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
+Json toJson(const Cause& cause) {
+  return {{"kind", nameOf(cause.kind)},
+          {"name", cause.name},
+          {"location", locationOf(cause.span)},
+          {"detail", cause.detail},
+          {"default", cause.isDefault}};
+}
+
+Json toJson(const std::vector<Conflict>& conflicts) {
+  return arrayOf(conflicts, [](const Conflict& conflict) {
+    return arrayOf(conflict.causes, [](const Cause& cause) { return toJson(cause); });
+  });
+}
+
+}  // namespace specimen

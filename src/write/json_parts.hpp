@@ -1,0 +1,25 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "search/outcome.hpp"
+
+/// What the JSON reports of several commands share.
+namespace specimen {
+
+using Json = nlohmann::ordered_json;
+
+std::string print(const Json& json);
+
+template <class Range, class Convert>
+Json arrayOf(const Range& items, const Convert& convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json unlessEmpty(const std::string& text);
+Json toJson(const Cause& cause);
+Json toJson(const std::vector<Conflict>& conflicts);
+
+}  // namespace specimen

@@ -1,0 +1,68 @@
+#include "write/text_parts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/diagnostic.hpp"
+#include "base/utf8.hpp"
+#include "write/words.hpp"
+
+namespace specimen {
+
+std::string table(std::vector<Row> rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (Row& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      row[column] = printable(row[column]);
+      widths[column] = std::max(widths[column], displayWidth(row[column]));
+    }
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    std::size_t gap = 2;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      text += std::string(gap, ' ') + row[column];
+      gap = widths[column] - displayWidth(row[column]) + 2;
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::string listed(std::span<const std::string> names) {
+  constexpr std::size_t shownNames = 10;
+  const std::size_t shown = std::min(names.size(), shownNames);
+  const std::string rest = shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : "";
+  return printable(fmt::format("{}{}", fmt::join(names.first(shown), ", "), rest));
+}
+
+std::string census(const ObjectModel& objects, const std::vector<ObjectId>& ids) {
+  std::map<ClassId, std::size_t> counts;
+  for (const ObjectId id : ids) ++counts[objects[id].identity->cls];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [cls, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, objects.model().classes[cls].name));
+  return counted(ids.size(), "object") + (parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", ")));
+}
+
+std::string describe(const Cause& cause) {
+  std::string text = fmt::format("  {} {}", nameOf(cause.kind), printable(cause.name));
+  if (!cause.detail.empty()) text += ": " + printable(cause.detail);
+  if (cause.isDefault) text += " (a default)";
+  text += '\n';
+  if (cause.span) text += fmt::format("    {}\n{}\n", locationOf(cause.span), excerptOf(cause.span));
+  return text;
+}
+
+std::string describe(const Conflict& conflict) {
+  std::string text = conflict.isMinimal
+                         ? "These cannot hold together, and none of them can be left out of the conflict:\n"
+                         : "These cannot hold together (the conflict may not be minimal):\n";
+  for (const Cause& cause : conflict.causes) text += "\n" + describe(cause);
+  return text;
+}
+
+}  // namespace specimen
