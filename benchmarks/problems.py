@@ -1,0 +1,116 @@
+"""The benchmark problems: their sizes and targets, Specimen's command line for each, and the right answers."""
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from timing import Output, WrongAnswer
+
+HERE = Path(__file__).resolve().parent
+GENERATOR = HERE / "generate.py"
+ROYAL_AND_LOYAL = "royal-and-loyal"
+# Other people's files, so they are not part of the project.
+ROYAL_FOLDER = HERE.parent.parent / "shared/corpus/SOM-Research+constraint-mutation/examples/royals loyals"
+
+
+@dataclass(frozen=True)
+class Family:
+    sizes: tuple[int, ...]
+    target_seconds: float  # for the last size
+    peer_size: int | None  # the largest that the Model Validator solves in 60 s, or else the smallest
+    objects_per_n: int = 0  # the fewest in an answer within the bounds file
+    smallest: int = 1  # the answers below hold from this size on
+
+
+FAMILIES = {
+    "classify": Family((5, 10, 20), 10, 5, 5, smallest=3),
+    "complete": Family((10, 100, 1000), 10, 6, 12),
+    "lending": Family((20, 200, 2000), 10, 10, 5),
+    "payroll": Family((2, 20, 200), 20, 1, 5),
+    "hierarchy": Family((10, 100, 1000), 10, 45, 1, smallest=3),
+    "counting": Family((10, 100, 1000), 1, 7),
+    "check": Family((2000, 20000), 3, None),
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str
+    n: int | None
+    folder: Path
+    arguments: list[str]
+    target_seconds: float | None
+    satisfiable: bool = True
+    classes: range | None = None
+    fewest_objects: int = 1
+
+    @property
+    def family(self) -> str:
+        return family_of(self.name)
+
+
+def family_of(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def generated(name: str, n: int, folder: Path, generator: Path) -> Problem:
+    """`generator` writes the six families. Rewordings and the state to check always come from the project's own."""
+    kind = family_of(name)
+    family = FAMILIES[kind]
+    writer = generator if name == kind != "check" else GENERATOR
+    subprocess.run([sys.executable, str(writer), name, str(n), str(folder)], check=True, stdout=sys.stderr)
+    arguments = {
+        "classify": ["classify", "model.use", "--terms", "terms.ct"],
+        "complete": ["complete", "model.use", "--state", "partial.soil"],
+        "check": ["check", "model.use", "--state", "state.soil"],
+    }.get(kind, ["find", "model.use"])
+    has_bounds = (folder / "bounds.properties").exists()
+    # From four volumes on, two share one of the three years, which halves the classes.
+    classes = 64 if n == 3 else 32
+    return Problem(name, n, folder, arguments + (["--bounds", "bounds.properties"] if has_bounds else []),
+                   family.target_seconds if n == family.sizes[-1] else None,
+                   satisfiable=kind != "counting",
+                   classes=range(classes, classes + 1) if kind == "classify" else None,
+                   fewest_objects=family.objects_per_n * n if has_bounds or kind == "complete" else 1)
+
+
+def royal_and_loyal() -> Problem:
+    """Of its 16 combinations, 12 are known to exist."""
+    return Problem(ROYAL_AND_LOYAL, None, ROYAL_FOLDER,
+                   ["classify", "royals_and_loyals.use", "--bounds", "royals_and_loyals.properties",
+                    "--section", "default", "--terms", "instantiations/4CT/CTs.txt"], 10, classes=range(12, 17))
+
+
+def require(holds: object, fault: str) -> None:
+    if not holds:
+        raise WrongAnswer(fault)
+
+
+def judge_classes(expected: range, count: int, exhaustive: bool) -> str:
+    require(count in expected, f"wrong number of classes: {count}")
+    require(exhaustive, f"{count} classes, not exhaustive")
+    return f"{count} classes, exhaustive"
+
+
+def judge(problem: Problem, output: Output) -> str:
+    """Sums up the answer that Specimen printed with --json, if it is right."""
+    require(output.code == (0 if problem.satisfiable else 1), f"exit code {output.code} {output.err[:100]}".strip())
+    try:
+        answer = json.loads(output.out)
+        if problem.family == "check":
+            require(answer["violations"] == [], "violations in a valid state")
+            return "valid"
+        require(answer["status"] == ("satisfiable" if problem.satisfiable else "unsatisfiable"), answer["status"])
+        if not problem.satisfiable:
+            require(answer["conflicts"], "unsatisfiable, but no conflict")
+            return f"a {'minimal ' if answer['conflictsAreMinimal'] else ''}conflict of {len(answer['conflicts'][0])}"
+        found = answer["classes" if problem.classes else "models"]
+        objects = min((model["objects"] for model in found), default=0)
+        require(objects >= problem.fewest_objects, f"only {objects} objects")
+        if problem.classes:
+            require(len({tuple(each["values"]) for each in found}) == len(found), "a class is repeated")
+            return judge_classes(problem.classes, len(found), answer["exhaustive"])
+        return f"{objects:,} objects"
+    except (ValueError, KeyError, TypeError) as error:
+        raise WrongAnswer(f"not Specimen's JSON: {error!r}") from None

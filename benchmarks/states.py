@@ -1,0 +1,55 @@
+"""The object scripts that the benchmarks give, as lists of statements."""
+import random
+from collections.abc import Iterator
+
+
+def create(name: str, kind: str, /, **values: object) -> list[str]:
+    return [f"!create {name} : {kind}", *(f"!set {name}.{key} := {value}" for key, value in values.items())]
+
+
+def chairs_and_writers(n: int) -> tuple[list[list[int]], list[list[int]]]:
+    """Which of 2n people chair each of n volumes, and which write each of 3n papers."""
+    rng, people = random.Random(n), 2 * n
+    return ([rng.sample(range(people), 2) for _ in range(n)],
+            [sorted({i % people, rng.randrange(people)}) for i in range(3 * n)])
+
+
+def catalogue(n: int, names: list[dict[str, str]]) -> Iterator[str]:
+    """n volumes, 3n papers, and 2n scholars with the attributes `names`."""
+    chairs, writers = chairs_and_writers(n)
+    for i, name in enumerate(names):
+        yield from create(f"s{i}", "Scholar", **name)
+    for i, people in enumerate(chairs):
+        yield from create(f"v{i}", "Volume", title=f"'t{i + 1}'", heldIn=1, printedIn=2)
+        yield from (f"!insert (v{i}, s{person}) into Chairing" for person in people)
+    for i, people in enumerate(writers):
+        yield from create(f"a{i}", "Paper", title=f"'t{n + i + 1}'", venue=f"'t{i % n + 1}'",
+                          length="Length::full" if i % 2 else "Length::short")
+        yield from (f"!insert (a{i}, s{person}) into Writing" for person in people)
+
+
+def site(n: int) -> Iterator[str]:
+    """What the catalogue of size n becomes."""
+    chairs, writers = chairs_and_writers(n)
+    for i in range(2 * n):
+        yield from create(f"s{i}", "Profile", displayName=f"'p{i + 1}'")
+    for i, people in enumerate(chairs):
+        yield from create(f"v{i}", "Page", heading=f"'t{i + 1}'")
+        yield from (f"!insert (v{i}, s{person}) into Contact" for person in people)
+    for i, people in enumerate(writers):
+        yield from create(f"a{i}", "Listing", caption=f"'t{n + i + 1}'", featured="true" if i % 2 else "false")
+        yield f"!insert (v{i % n}, a{i}) into Contents"
+        yield from (f"!insert (a{i}, s{person}) into Credit" for person in people)
+
+
+def library(n: int) -> Iterator[str]:
+    """A valid state of the lending model with 5n objects. Of a work's three items, the last stays in."""
+    for i in range(n):
+        yield from create(f"r{i}", "Reader", name=f"'r{i + 1}'")
+        yield from create(f"w{i}", "Work", title=f"'w{i + 1}'")
+        for item in range(3 * i, 3 * i + 3):
+            yield from create(f"m{item}", "Item", shelfMark=f"'m{item + 1}'")
+            yield f"!insert (w{i}, m{item}) into Edition"
+        yield f"!insert (r{i}, m{3 * i}) into Loan"
+        if i > 0:
+            yield f"!insert (r{i - 1}, m{3 * i + 1}) into Loan"
