@@ -22,7 +22,7 @@ Files = dict[str, str]  # texts by file name
 Counts = Mapping[str, int | tuple[int, int]]  # for each class, its exact count or (min, max)
 
 # The rewordings that change only bounds or states. The others are the files in models/FAMILY.
-WITHOUT_FILE = {
+WITHOUT_FILE: dict[str, list[str]] = {
     "classify": ["ranges"],
     "complete": ["backward", "joined-key", "no-bounds", "ranges"],
     "lending": ["no-bounds", "ranges"],
@@ -34,8 +34,8 @@ WITHOUT_FILE = {
 
 
 def rewordings(family: str) -> list[str]:
-    files = {path.stem for path in (MODELS / family).glob("*.use")} - {"model"}
-    return sorted([*files, *WITHOUT_FILE[family]])
+    files = [path.stem for path in (MODELS / family).glob("*.use") if path.stem != "model"]
+    return sorted(files + WITHOUT_FILE[family])
 
 
 def model(family: str, wording: str, *base: Path) -> str:

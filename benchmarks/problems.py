@@ -42,7 +42,7 @@ class Problem:
     arguments: list[str]
     target_seconds: float | None
     satisfiable: bool = True
-    classes: range | None = None
+    classes: int | None = None
     fewest_objects: int = 1
 
     @property
@@ -71,15 +71,15 @@ def generated(name: str, n: int, folder: Path, generator: Path) -> Problem:
     return Problem(name, n, folder, arguments + (["--bounds", "bounds.properties"] if has_bounds else []),
                    family.target_seconds if n == family.sizes[-1] else None,
                    satisfiable=kind != "counting",
-                   classes=range(classes, classes + 1) if kind == "classify" else None,
+                   classes=classes if kind == "classify" else None,
                    fewest_objects=family.objects_per_n * n if has_bounds or kind == "complete" else 1)
 
 
 def royal_and_loyal() -> Problem:
-    """Of its 16 combinations, 12 are known to exist."""
+    """All 16 combinations exist: USE accepts an object model of each, and gives its terms those values."""
     return Problem(ROYAL_AND_LOYAL, None, ROYAL_FOLDER,
                    ["classify", "royals_and_loyals.use", "--bounds", "royals_and_loyals.properties",
-                    "--section", "default", "--terms", "instantiations/4CT/CTs.txt"], 10, classes=range(12, 17))
+                    "--section", "default", "--terms", "instantiations/4CT/CTs.txt"], 10, classes=16)
 
 
 def require(holds: object, fault: str) -> None:
@@ -87,8 +87,8 @@ def require(holds: object, fault: str) -> None:
         raise WrongAnswer(fault)
 
 
-def judge_classes(expected: range, count: int, exhaustive: bool) -> str:
-    require(count in expected, f"wrong number of classes: {count}")
+def judge_classes(expected: int, count: int, exhaustive: bool) -> str:
+    require(count == expected, f"{count} classes, not {expected}")
     require(exhaustive, f"{count} classes, not exhaustive")
     return f"{count} classes, exhaustive"
 
