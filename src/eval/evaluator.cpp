@@ -44,9 +44,11 @@ const ObjectModel& Evaluator::objects() const {
 }
 
 Value Evaluator::evaluate(const Expr& expr, std::span<const Value> frame) {
-  // Only the model's expressions are sure to stay where they are from one call to the next.
-  const auto isBody = [&](const Invariant& invariant) { return &invariant.body == &expr; };
-  if (std::ranges::none_of(objects().model().invariants, isBody)) state_->evaluation.forget(expr);
+  state_->evaluation.forget(expr);
+  return evaluateLasting(expr, frame);
+}
+
+Value Evaluator::evaluateLasting(const Expr& expr, std::span<const Value> frame) {
   Frame variables(frame.begin(), frame.end());
   return state_->run(expr.span, [&] { return state_->evaluation.evaluate(expr, variables); });
 }

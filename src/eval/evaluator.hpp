@@ -30,6 +30,8 @@ class Evaluator {
 
   /// `frame` holds the values of slots 0 and up.
   Value evaluate(const Expr& expr, std::span<const Value> frame = {});
+  /// The same for an expression that outlives the evaluator, whose indexes and results can so serve the next call.
+  Value evaluateLasting(const Expr& expr, std::span<const Value> frame = {});
   bool holds(InvariantId invariant);
   /// The objects of the context for which the body is not true, in printed order; of an existential invariant that
   /// does not hold, all. With several variables, those that occur in such a combination.

@@ -82,7 +82,7 @@ class Round {
   }
 
  private:
-  Value valueOf(const Expr& expr, const Frame& frame) { return evaluator_.evaluate(expr, frame); }
+  Value valueOf(const Expr& expr, const Frame& frame) { return evaluator_.evaluateLasting(expr, frame); }
 
   void satisfy(const Expr& condition, const Frame& frame) {
     if (visitsLeft_ == 0) return;

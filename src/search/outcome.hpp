@@ -22,7 +22,7 @@ struct Strategies {
 
   // Tests lower these to exercise the strategies on problems that brute force can check.
   std::size_t smallProblem = 400;        ///< Problems up to this size are grounded whole at once.
-  std::size_t cheapGrounding = 400'000;  ///< Constraints and terms that take more work are deferred.
+  std::size_t cheapGrounding = 200'000;  ///< Constraints and terms that take more work are deferred.
 };
 
 enum class Phase { Reading, Grounding, Solving, Checking, Other };

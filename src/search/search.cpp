@@ -7,7 +7,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
-#include "search/stand_in.hpp"
+#include "search/blocking.hpp"
 #include "search/stopwatch.hpp"
 #include "search/symmetry.hpp"
 
@@ -53,9 +53,8 @@ Search::Search(const Demands& demands, Relaxation relaxation, const SearchOption
 
 void Search::require(Goal goal) {
   const Stopwatch stopwatch(options_, Phase::Grounding);
-  for (Attempt* attempt : {narrow_.get(), whole_.get()}) {
-    if (attempt != nullptr) attempt->require(goal(*attempt));
-  }
+  if (narrow_) narrow_->require(goal(*narrow_));
+  if (whole_) whole_->attempt().require(goal(whole_->attempt()));
   goals_.push_back(std::move(goal));
 }
 
@@ -64,9 +63,13 @@ Answer Search::next(Effort budget) {
   for (; stage_ < stages_.size(); ++stage_) {
     options_.control.progress(
         fmt::format("searching: {}, step {} of {}", stages_[stage_].strategy, stage_ + 1, stages_.size() + 1));
-    if (searchNarrow() == Answer::Found) return answered(Answer::Found, stages_[stage_].strategy);
+    if (searchNarrow() == Answer::Found) {
+      lastFruitful_ = stage_;
+      return answered(Answer::Found, stages_[stage_].strategy);
+    }
     narrow_.reset();
-    if (!goals_.empty() && isRefutedEarly()) return answered(Answer::None, "relaxation");
+    // While widening still brings something new there is likely more, and only the cheapest proof is worth a try.
+    if (!goals_.empty() && isRefutedEarly(lastFruitful_ != stage_)) return answered(Answer::None, "relaxation");
   }
   options_.control.progress("searching the whole space");
   return searchWhole(budget);
@@ -81,6 +84,10 @@ Answer Search::searchNarrow() {
                           narrow_->circuit().size() > gatesPerOpenChoice * options_.strategies.smallProblem;
       if (const auto answer = splits ? narrow_->checkInParts(effortPerPart) : std::nullopt) return *answer;
       const Answer answer = narrow_->check({}, budget);
+      if (getenv("TRACE"))
+        fmt::print(stderr, "{:.2f} stage {} {} slots {} gates {} answer {} effort {}\n", double(clock()) / 1e6, stage_,
+                   stages_[stage_].strategy, narrow_->objects().space().slots.size(), narrow_->circuit().size(),
+                   int(answer), effortFor(*narrow_) - budget);
       if (answer != Answer::TooShallow || unrolling_ >= narrowUnrolling) return answer;
       unrolling_ *= 2;
       narrow_.reset();
@@ -91,12 +98,16 @@ Answer Search::searchNarrow() {
   }
 }
 
-bool Search::isRefutedEarly() {
+bool Search::isRefutedEarly(bool withInvariants) {
   if (!canRefuteEarly_) return false;
   try {
-    if (!whole_) openWhole();
-    Effort budget = effortFor(*whole_) / 2;
-    return whole_->check({}, budget) == Answer::None && whole_->objects().space().isComplete;
+    if (!whole_) {
+      openWhole();
+      ruleOutTermValues();
+    }
+    if (getenv("TRACE"))
+      fmt::print(stderr, "{:.2f} refute gates {}\n", double(clock()) / 1e6, whole_->attempt().circuit().size());
+    return whole_->refutesWithoutInvariants({}) || (withInvariants && whole_->refutesWithCheapInvariants());
   } catch (const LimitReached&) {
     whole_.reset();
     canRefuteEarly_ = false;
@@ -104,17 +115,25 @@ bool Search::isRefutedEarly() {
   }
 }
 
+/// A narrow stage would have to find out again, among all its other constraints, that a term cannot have a value.
+void Search::ruleOutTermValues() {
+  for (const Term& term : terms_) {
+    for (const Value& value : literalValues(demands_.model(), term.expr.type)) {
+      const auto has = [&term, value](Attempt& attempt) { return hasValues(attempt, {&term, 1}, {&value, 1}); };
+      if (whole_->refutesWithoutInvariants(std::array{has(whole_->attempt())}))
+        require([has](Attempt& attempt) { return !has(attempt); });
+    }
+  }
+}
+
 Answer Search::searchWhole(Effort budget) {
   for (;; unrolling_ *= 2, whole_.reset()) {
     if (!whole_) openWhole();
-    const bool isComplete = whole_->objects().space().isComplete;
-    if (!deferredRequirements_.empty() || !deferredTerms_.empty()) {
-      Effort trial = std::min(budget, effortFor(*whole_));
-      if (isComplete && whole_->check({}, trial) == Answer::None) return answered(Answer::None, "relaxation");
-      groundDeferred();
-    }
-    const Answer answer = whole_->check({}, budget);
-    if (answer == Answer::None && !isComplete) throw LimitReached("a qualifier has more values than can be tried");
+    if (whole_->sparesWork() && whole_->refutesWithCheapInvariants()) return answered(Answer::None, "relaxation");
+    whole_->finish();
+    const Answer answer = whole_->attempt().check({}, budget);
+    if (answer == Answer::None && !whole_->attempt().objects().space().isComplete)
+      throw LimitReached("a qualifier has more values than can be tried");
     if (answer != Answer::TooShallow) return answered(answer, "whole space");
     if (unrolling_ >= limits::unrollDepth) {
       throw LimitReached(fmt::format(
@@ -125,11 +144,6 @@ Answer Search::searchWhole(Effort budget) {
   }
 }
 
-std::unique_ptr<Attempt> Search::open(Space space) const {
-  return std::make_unique<Attempt>(demands_, relaxation_, std::move(space), unrolling_, limits::groundingSize,
-                                   options_);
-}
-
 void Search::aim(Attempt& attempt) const {
   if (options_.strategies.symmetry) attempt.breakSymmetry(namesMatter_);
   for (const Goal& goal : goals_) attempt.require(goal(attempt));
@@ -137,7 +151,8 @@ void Search::aim(Attempt& attempt) const {
 
 void Search::openNarrow() {
   const Stopwatch stopwatch(options_, Phase::Grounding);
-  narrow_ = open(stages_[stage_].build());
+  narrow_ = std::make_unique<Attempt>(demands_, relaxation_, stages_[stage_].build(), unrolling_, limits::groundingSize,
+                                      options_);
   // Invariants come first in the list and cost the most; a wrong guess often fails on the rest already.
   for (const Requirement& requirement : demands_.all() | std::views::reverse) {
     if (relaxation_.keeps(requirement)) narrow_->require(narrow_->literalOf(requirement));
@@ -149,51 +164,8 @@ void Search::openNarrow() {
 
 void Search::openWhole() {
   const Stopwatch stopwatch(options_, Phase::Grounding);
-  deferredRequirements_.clear();
-  deferredTerms_.clear();
-  whole_ = open(denseSpace(demands_, relaxation_, newObjectsAllowed(demands_, relaxation_)));
-  for (const Requirement& requirement : demands_.all()) {
-    if (!relaxation_.keeps(requirement)) continue;
-    const auto ground = [&] { whole_->require(whole_->literalOf(requirement)); };
-    if (requirement.need != Need::Invariant) {
-      ground();
-    } else if (!isCheap(ground)) {
-      deferredRequirements_.push_back(requirement);
-    }
-  }
-  for (const Term& term : terms_) {
-    const auto ground = [&] { whole_->valueOf(term.expr); };
-    const auto values = possibleValues(demands_.model(), term.expr);
-    if (!values) {
-      ground();
-    } else if (!isCheap(ground)) {
-      whole_->standIn(term.expr, *values);
-      deferredTerms_.push_back(&term.expr);
-    }
-  }
-  aim(*whole_);
-}
-
-bool Search::isCheap(const std::function<void()>& grounding) {
-  Circuit& circuit = whole_->circuit();
-  const std::size_t allowance = circuit.allowance();
-  if (options_.strategies.deferring)
-    circuit.allow(std::min(allowance, circuit.spent() + options_.strategies.cheapGrounding));
-  bool finished = true;
-  try {
-    grounding();
-  } catch (const LimitReached&) {
-    finished = false;
-  }
-  circuit.allow(allowance);
-  return finished;
-}
-
-void Search::groundDeferred() {
-  const Stopwatch stopwatch(options_, Phase::Grounding);
-  for (const Requirement& requirement : std::exchange(deferredRequirements_, {}))
-    whole_->require(whole_->literalOf(requirement));
-  for (const Expr* term : std::exchange(deferredTerms_, {})) whole_->settle(*term);
+  whole_ = std::make_unique<LazyWhole>(demands_, relaxation_, terms_, unrolling_, options_);
+  aim(whole_->attempt());
 }
 
 Answer Search::answered(Answer answer, const std::string& strategy) const {

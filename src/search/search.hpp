@@ -7,6 +7,7 @@
 
 #include "search/attempt.hpp"
 #include "search/counting.hpp"
+#include "search/lazy_whole.hpp"
 #include "search/stages.hpp"
 
 namespace specimen {
@@ -27,24 +28,21 @@ class Search {
   /// Found, None, or OutOfBudget if the whole space needs more than `budget`. Throws LimitReached and Stopped.
   Answer next(Effort budget = anyEffort);
   /// After Found: the space with the solution. What is required of it directly is forgotten when the search moves on.
-  Attempt& attempt() { return narrow_ ? *narrow_ : *whole_; }
+  Attempt& attempt() { return narrow_ ? *narrow_ : whole_->attempt(); }
   void require(Goal goal);
 
   const Census& census() const { return census_; }
   std::size_t unrolling() const { return unrolling_; }
 
  private:
-  std::unique_ptr<Attempt> open(Space space) const;
   void aim(Attempt& attempt) const;
   void openNarrow();
   void openWhole();
-  /// Grounds something unless that proves costly.
-  bool isCheap(const std::function<void()>& grounding);
-  void groundDeferred();
+  void ruleOutTermValues();
 
   Answer searchNarrow();
   Answer searchWhole(Effort budget);
-  bool isRefutedEarly();
+  bool isRefutedEarly(bool withInvariants);
   Answer answered(Answer answer, const std::string& strategy) const;
 
   const Demands& demands_;
@@ -55,14 +53,12 @@ class Search {
   Census census_;
   std::vector<Stage> stages_;
   std::size_t stage_ = 0;
+  std::optional<std::size_t> lastFruitful_;
   std::size_t unrolling_;
   std::vector<Goal> goals_;
 
   std::unique_ptr<Attempt> narrow_;
-  std::unique_ptr<Attempt> whole_;
-  /// What `whole_` still lacks. Until it has them, it is a relaxation.
-  std::vector<Requirement> deferredRequirements_;
-  std::vector<const Expr*> deferredTerms_;
+  std::unique_ptr<LazyWhole> whole_;
   bool canRefuteEarly_ = false;
 };
 

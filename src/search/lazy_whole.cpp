@@ -1,0 +1,99 @@
+#include "search/lazy_whole.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "search/stages.hpp"
+#include "search/stand_in.hpp"
+#include "search/stopwatch.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr Effort effortPerSlice = 300'000;
+constexpr Effort effortForAllSlices = 2'000'000;
+
+}  // namespace
+
+LazyWhole::LazyWhole(const Demands& demands, const Relaxation& relaxation, std::span<const Term> terms,
+                     std::size_t unrolling, const SearchOptions& options)
+    : options_(options),
+      attempt_(demands, relaxation, denseSpace(demands, relaxation, newObjectsAllowed(demands, relaxation)), unrolling,
+               limits::groundingSize, options) {
+  for (const Requirement& requirement : demands.all()) {
+    if (!relaxation.keeps(requirement)) continue;
+    if (requirement.need == Need::Invariant) {
+      untried_.push_back(requirement);
+    } else {
+      attempt_.require(attempt_.literalOf(requirement));
+    }
+  }
+  for (const Term& term : terms) {
+    const auto ground = [&] { attempt_.valueOf(term.expr); };
+    const auto values = possibleValues(demands.model(), term.expr);
+    if (!values) {
+      ground();
+    } else if (!isCheap(ground)) {
+      attempt_.standIn(term.expr, *values);
+      costlyTerms_.push_back(&term.expr);
+    }
+  }
+}
+
+bool LazyWhole::refutesWithoutInvariants(std::span<const Lit> assumptions) {
+  return refutes(assumptions, effortPerSlice);
+}
+
+bool LazyWhole::refutesWithCheapInvariants() {
+  groundCheapInvariants();
+  const std::size_t slices = std::min<std::size_t>(cheapInvariants_.size(), effortForAllSlices / effortPerSlice);
+  const Effort each = effortPerSlice * slices / std::max<std::size_t>(1, cheapInvariants_.size());
+  return std::ranges::any_of(cheapInvariants_, [&](Lit invariant) { return refutes(std::array{invariant}, each); }) ||
+         refutes(cheapInvariants_, effortForAllSlices);
+}
+
+bool LazyWhole::sparesWork() {
+  groundCheapInvariants();
+  return !costlyInvariants_.empty() || !costlyTerms_.empty();
+}
+
+void LazyWhole::finish() {
+  groundCheapInvariants();
+  const Stopwatch stopwatch(options_, Phase::Grounding);
+  for (const Lit invariant : std::exchange(cheapInvariants_, {})) attempt_.require(invariant);
+  for (const Requirement& invariant : std::exchange(costlyInvariants_, {}))
+    attempt_.require(attempt_.literalOf(invariant));
+  for (const Expr* term : std::exchange(costlyTerms_, {})) attempt_.settle(*term);
+}
+
+/// Grounds something unless that proves costly.
+bool LazyWhole::isCheap(const std::function<void()>& grounding) {
+  Circuit& circuit = attempt_.circuit();
+  const std::size_t allowance = circuit.allowance();
+  if (options_.strategies.deferring)
+    circuit.allow(std::min(allowance, circuit.spent() + options_.strategies.cheapGrounding));
+  bool finished = true;
+  try {
+    grounding();
+  } catch (const LimitReached&) {
+    finished = false;
+  }
+  circuit.allow(allowance);
+  return finished;
+}
+
+void LazyWhole::groundCheapInvariants() {
+  const Stopwatch stopwatch(options_, Phase::Grounding);
+  for (const Requirement& invariant : std::exchange(untried_, {})) {
+    if (!isCheap([&] { cheapInvariants_.push_back(attempt_.literalOf(invariant)); }))
+      costlyInvariants_.push_back(invariant);
+  }
+}
+
+bool LazyWhole::refutes(std::span<const Lit> assumptions, Effort budget) {
+  return attempt_.objects().space().isComplete && attempt_.check(assumptions, budget) == Answer::None;
+}
+
+}  // namespace specimen
