@@ -16,3 +16,9 @@ foreach(layer base model eval read logic ground search jobs write cli)
     add_test(NAME ${layer} COMMAND test_${layer})
   endif()
 endforeach()
+
+# Random problems, whose answers must be those of the evaluator and of brute force.
+file(GLOB sources CONFIGURE_DEPENDS differential/*.cpp)
+add_executable(test_differential ${sources})
+target_link_libraries(test_differential PRIVATE test_support specimen_write)
+add_test(NAME differential COMMAND test_differential)

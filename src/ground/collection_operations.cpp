@@ -179,7 +179,7 @@ Sym applyToGroup(Circuit& circuit, Op op, const Group& group, std::span<const Sy
       return sumOf(circuit, group, result);
     case Op::Smallest:
     case Op::Largest:
-      return extremeOf(circuit, op, group, result);
+      return extremeOf(circuit, op, group);
     case Op::Single:
       return single(circuit, group);
     case Op::AsSet:

@@ -90,8 +90,8 @@ class DomainBuilder {
       for (std::int64_t place = 0; place < range.count(); ++place) listed.push_back(plainValue(range, place));
       return true;
     });
-    const Domain ranges{.ranges = domain.ranges};
-    std::erase_if(domain.values, [&](const Value& value) { return ranges.contains(value); });
+    const Domain unlisted{.ranges = domain.ranges, .objectsOf = domain.objectsOf};
+    std::erase_if(domain.values, [&](const Value& value) { return unlisted.contains(value); });
     domain.values.insert(domain.values.begin(), listed.begin(), listed.end());
     dropRepeats(domain.values);
     return domain;

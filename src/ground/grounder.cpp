@@ -233,8 +233,12 @@ Sym Grounder::callOn(OperationId operation, std::vector<Sym> arguments, std::siz
 
 Sym Grounder::attribute(const Sym& receiver, AttributeId attribute) {
   const auto& derivation = model_.attributes[attribute].derivation;
-  if (model_.classes[model_.attributes[attribute].owner].kind == ClassKind::DataType)
-    return part(receiver, model_.attributes[attribute].name);
+  if (model_.classes[model_.attributes[attribute].owner].kind == ClassKind::DataType) {
+    if (!derivation) return part(receiver, model_.attributes[attribute].name);
+    return mapCases(circuit_, receiver, [&](const Case& each) {
+      return each.isNull() ? Sym() : under(each.guard, [&] { return call(*derivation, {symOf(each)}); });
+    });
+  }
   return forEachObject(receiver, [&](const Identity& object) {
     return derivation ? call(*derivation, {objects_.self(object.id)}) : objects_.field(object.id, attribute);
   });
@@ -273,8 +277,9 @@ Sym Grounder::inState(const Sym& receiver, const std::string& state) {
   const ObjectModel& facts = objects_.demands().facts();
   return forEachObject(receiver, [&](const Identity& object) {
     return Sym(Value::boolean(std::ranges::any_of(model_.stateMachinesOf(object.cls), [&](const StateMachine* machine) {
-      return machine->states[facts.contains(object.id) ? facts.stateOf(object.id, *machine) : machine->startState()]
-                 .name == state;
+      return !machine->states.empty() &&
+             machine->states[facts.contains(object.id) ? facts.stateOf(object.id, *machine) : machine->startState()]
+                     .name == state;
     })));
   });
 }

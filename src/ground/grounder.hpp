@@ -71,8 +71,11 @@ class Grounder {
   Lit holds(InvariantId invariant);
 
   // navigation.cpp
+  const std::vector<Route>& routes(EndId from, EndId to, ClassId source);
+  /// One item for each link of the route that has the object and, if any are given, the qualifier values.
+  std::vector<Item> follow(Route route, const Identity& object, std::span<const Sym> qualifiers, bool toLinkObjects);
   /// One item for each link that leads from the object to `to`.
-  std::vector<Item> partners(EndId from, EndId to, const Identity& object, std::span<const Sym> qualifiers = {});
+  std::vector<Item> partners(EndId from, EndId to, const Identity& object);
   /// Stored or computed.
   std::vector<Guarded<Link>> links(AssociationId association);
 
@@ -146,8 +149,6 @@ class Grounder {
   Sym navigate(const Expr& expr, EndId from, std::optional<EndId> to);
   Sym navigateFrom(const Expr& expr, EndId from, std::optional<EndId> to, const Identity& object,
                    std::span<const Sym> qualifiers);
-  const std::vector<Route>& routes(EndId from, EndId to, ClassId source);
-  std::vector<Item> follow(Route route, const Identity& object, std::span<const Sym> qualifiers, bool toLinkObjects);
   std::vector<Item> derivedObjects(EndId end, std::vector<Sym> others);
   std::vector<Guarded<Link>> derivedLinks(EndId end);
   Sym linkEnd(const Sym& linkObject, EndId end);

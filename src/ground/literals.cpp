@@ -23,6 +23,15 @@ std::optional<std::pair<Number, Number>> intervalOf(Circuit& circuit, const Sym&
   return std::pair{word.low, word.high};
 }
 
+/// Where an Integer is null or `*`.
+Lit isNoNumber(Circuit& circuit, const Sym& integer) {
+  std::vector<Lit> ways;
+  for (const Case& each : integer.cases()) {
+    if (!each.isNumber()) ways.push_back(each.guard);
+  }
+  return circuit.any(std::move(ways));
+}
+
 }  // namespace
 
 Sym Grounder::collectionLiteral(const Expr& expr) {
@@ -40,12 +49,13 @@ Sym Grounder::collectionLiteral(const Expr& expr) {
 }
 
 std::vector<Item> Grounder::range(const Sym& first, const Sym& last) {
-  std::vector<Item> items{{circuit_.either(isNull(first), isNull(last)), Sym()}};
+  const Lit isBroken = circuit_.either(isNoNumber(circuit_, first), isNoNumber(circuit_, last));
+  std::vector<Item> items{{isBroken, Sym()}};
   const auto firsts = intervalOf(circuit_, first);
   const auto lasts = intervalOf(circuit_, last);
   if (!firsts || !lasts) return items;
   const auto isAtMost = [&](const Sym& left, const Sym& right) {
-    return compare(circuit_, Op::LessEqual, left, right).yes;
+    return circuit_.both(!isBroken, compare(circuit_, Op::LessEqual, left, right).yes);
   };
   const Number width = lasts->second - firsts->first + 1;
   const std::int64_t unrolled = elementsPerLevel * static_cast<std::int64_t>(unrolling_);

@@ -48,9 +48,11 @@ Sym Grounder::navigateFrom(const Expr& expr, EndId from, std::optional<EndId> to
 
   items = distinct(circuit_, items);
   const bool multiplicityCounts = to || ways.size() == 1;
+  const bool hasKeys =
+      std::ranges::any_of(ways, [&](Route route) { return !model_.ends[route.from].qualifiers.empty(); });
   const bool isBounded = association.ends.size() == 2 && multiplicityCounts &&
-                         !model_.ends[far].multiplicity.isMany() && model_.ends[from].qualifiers.empty() &&
-                         model_.ends[far].qualifiers.empty() && !model_.isComputed(model_.ends[from].association) &&
+                         !model_.ends[far].multiplicity.isMany() && !hasKeys && model_.ends[far].qualifiers.empty() &&
+                         !model_.isComputed(model_.ends[from].association) &&
                          relaxation_.keeps({Need::Multiplicity, far.index});
   const Lit isSingle = isBounded ? always : atMost(circuit_, guardsOf(items), 1);
   std::vector<Guarded<Sym>> candidates;
@@ -59,10 +61,10 @@ Sym Grounder::navigateFrom(const Expr& expr, EndId from, std::optional<EndId> to
   return mergeOrNull(circuit_, std::move(candidates));
 }
 
-std::vector<Item> Grounder::partners(EndId from, EndId to, const Identity& object, std::span<const Sym> qualifiers) {
+std::vector<Item> Grounder::partners(EndId from, EndId to, const Identity& object) {
   std::vector<Item> items;
   for (const Route route : routes(from, to, object.cls))
-    std::ranges::move(follow(route, object, qualifiers, false), std::back_inserter(items));
+    std::ranges::move(follow(route, object, {}, false), std::back_inserter(items));
   return items;
 }
 
@@ -71,7 +73,10 @@ std::vector<Item> Grounder::follow(Route route, const Identity& object, std::spa
   const End& from = model_.ends[route.from];
   const End& to = model_.ends[route.to];
   std::vector<Item> items;
+  if (!qualifiers.empty() && qualifiers.size() != from.qualifiers.size()) return items;
   if (const auto derived = derivedEndOf(model_, from.association)) {
+    // Derived links have neither keys nor link objects.
+    if (!qualifiers.empty() || toLinkObjects) return items;
     if (*derived == route.to && model_.associations[from.association].ends.size() == 2)
       return derivedObjects(*derived, {objects_.self(object.id)});
     for (const auto& [guard, link] : derivedLinks(*derived)) {
@@ -84,7 +89,7 @@ std::vector<Item> Grounder::follow(Route route, const Identity& object, std::spa
     const Link& link = *symbolic->link;
     Lit guard = symbolic->guard;
     for (std::size_t i = 0; i < qualifiers.size(); ++i) {
-      const bool hasKey = !link.qualifiers.empty() && i < link.qualifiers[from.position].size();
+      const bool hasKey = !link.qualifiers.empty();
       guard =
           circuit_.both(guard, hasKey ? equal(circuit_, qualifiers[i], Sym(link.qualifiers[from.position][i])) : never);
     }
@@ -96,7 +101,9 @@ std::vector<Item> Grounder::follow(Route route, const Identity& object, std::spa
 
 /// The objects that a derived end has for these objects at the other ends, each once.
 std::vector<Item> Grounder::derivedObjects(EndId end, std::vector<Sym> others) {
-  const bool ordered = model_.ends[end].ordered;
+  // An end that it subsets or redefines may show the order.
+  const End& derived = model_.ends[end];
+  const bool ordered = derived.ordered || !derived.subsets.empty() || !derived.redefines.empty();
   const Item whole{always, call(*model_.ends[end].derivation, std::move(others))};
   std::vector<Item> items = flattenOnce(circuit_, std::span(&whole, 1), ordered, false);
   if (!ordered) items = distinct(circuit_, items);

@@ -29,7 +29,7 @@ Quantity quantityOf(Circuit& circuit, const Case& number) {
 }
 
 bool isReal(const Case& number) {
-  if (number.value() != nullptr) return number.value()->asNumeric()->isReal;
+  if (number.value() != nullptr) return number.isNumber() && number.value()->asNumeric()->isReal;
   return number.as<Quantity>() != nullptr && number.as<Quantity>()->isReal;
 }
 
@@ -245,6 +245,19 @@ Guarded<std::vector<Guarded<Quantity>>> numbersIn(Circuit& circuit, const Group&
   return {circuit.all(std::move(defined)), std::move(numbers)};
 }
 
+/// Where an element is a Real, supposing that there are elements and all are numbers.
+Lit holdsReal(Circuit& circuit, const Group& group) {
+  std::vector<Lit> ways;
+  bool mayHoldInteger = false;
+  for (const Item& item : group.items) {
+    for (const Case& each : item.value.cases()) {
+      if (isReal(each)) ways.push_back(circuit.both(item.guard, each.guard));
+      mayHoldInteger = mayHoldInteger || (each.isNumber() && !isReal(each));
+    }
+  }
+  return mayHoldInteger ? circuit.any(std::move(ways)) : always;
+}
+
 }  // namespace
 
 Quantity selectQuantity(Circuit& circuit, std::span<const Case> cases) {
@@ -327,7 +340,7 @@ Sym sumOf(Circuit& circuit, const Group& group, const Type& result) {
   return choose(circuit, defined, symOf(std::move(total)), Sym());
 }
 
-Sym extremeOf(Circuit& circuit, Op op, const Group& group, const Type& result) {
+Sym extremeOf(Circuit& circuit, Op op, const Group& group) {
   auto [defined, numbers] = numbersIn(circuit, group);
   const auto better = [&](const Guarded<Quantity>& left, const Guarded<Quantity>& right) {
     const Aligned aligned = overCommonDenominator(circuit, left.value, right.value);
@@ -338,8 +351,11 @@ Sym extremeOf(Circuit& circuit, Op op, const Group& group, const Type& result) {
                              {choose(circuit, leftWins, aligned.left, aligned.right), aligned.denominator}};
   };
   auto [exists, best] = foldPairwise(std::move(numbers), Guarded<Quantity>{never, {Word::of(0)}}, better);
-  best.isReal = result.is(TypeKind::Real);
-  return choose(circuit, circuit.both(defined, exists), symOf(std::move(best)), Sym());
+  const Lit hasReal = holdsReal(circuit, group);
+  const Sym asInteger = hasReal == always ? Sym() : symOf(floorOf(circuit, best));
+  best.isReal = true;
+  return choose(circuit, circuit.both(defined, exists), choose(circuit, hasReal, symOf(std::move(best)), asInteger),
+                Sym());
 }
 
 Lit isOnGrid(Circuit& circuit, const Quantity& quantity, const Number& origin, const Number& step) {

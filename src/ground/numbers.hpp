@@ -20,8 +20,8 @@ Lit numbersEqual(Circuit& circuit, const Sym& left, const Sym& right);
 
 /// Each is null if an element is.
 Sym sumOf(Circuit& circuit, const Group& group, const Type& result);
-/// Smallest or Largest.
-Sym extremeOf(Circuit& circuit, Op op, const Group& group, const Type& result);
+/// Smallest or Largest. It is a Real only if an element is, whatever the collection's type.
+Sym extremeOf(Circuit& circuit, Op op, const Group& group);
 
 /// Whether the quantity is `origin` plus a whole multiple of `step`.
 Lit isOnGrid(Circuit& circuit, const Quantity& quantity, const Number& origin, const Number& step);

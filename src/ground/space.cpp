@@ -24,6 +24,17 @@ Shared<Domain> only(const Value& value) {
   return std::make_shared<const Domain>(Domain{.values = {value}});
 }
 
+/// Those with an ordered end, and those whose links count for one that has.
+Table<AssociationId, bool> associationsWhoseOrderShows(const Model& model) {
+  Table<AssociationId, bool> shows(model.associations.size());
+  for (const End& end : model.ends) {
+    if (!end.ordered) continue;
+    for (const std::vector<EndId>& theirs : contributorsOf(model, end.association))
+      shows[model.ends[theirs.front()].association] = true;
+  }
+  return shows;
+}
+
 [[noreturn]] void refuseLinks() {
   throw LimitReached(fmt::format("these bounds allow more than {} different links", limits::candidateLinks));
 }
@@ -70,10 +81,9 @@ SpaceBuilder::SpaceBuilder(const Demands& demands, const Relaxation& relaxation,
   const Model& model = demands.model();
   addGivenSlots();
   addNewSlots(newObjects);
+  const Table<AssociationId, bool> hasOrder = associationsWhoseOrderShows(model);
   for (const AssociationId association : model.associations.ids()) {
-    const auto& ends = model.associations[association].ends;
-    const bool hasOrder = std::ranges::any_of(ends, [&](EndId end) { return model.ends[end].ordered; });
-    LinkSpace links{.orderIsOpen = hasOrder};
+    LinkSpace links{.orderIsOpen = hasOrder[association]};
     for (const Link& link : demands.givenLinks(association)) {
       const bool kept =
           relaxation.keeps({Need::GivenLink, association.index, static_cast<std::uint32_t>(links.candidates.size())});

@@ -1,7 +1,7 @@
 #include "ground/structure.hpp"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "base/combinations.hpp"
 #include "ground/collections.hpp"
@@ -18,27 +18,38 @@ Lit allows(Circuit& circuit, const Multiplicity& multiplicity, std::span<const L
   return circuit.any(std::move(ways));
 }
 
-Lit holdsFor(Grounder& grounder, EndId end, const Identity& source) {
-  Circuit& circuit = grounder.circuit();
-  const Model& model = grounder.objects().model();
-  const EndId from = model.opposite(end);
-  const Multiplicity& multiplicity = model.ends[end].multiplicity;
-  const auto reached = [&](std::span<const Sym> qualifiers) {
-    return guardsOf(distinct(circuit, grounder.partners(from, end, source, qualifiers)));
-  };
-  if (model.ends[from].qualifiers.empty()) return allows(circuit, multiplicity, reached({}));
-
-  std::set<std::vector<Value>> keys;
-  for (const Route route : routesOf(model, from, end, source.cls)) {
-    for (const SymbolicLink* symbolic : grounder.objects().linksAt(route.from, source.id)) {
-      if (!symbolic->link->qualifiers.empty()) keys.insert(symbolic->link->qualifiers[model.ends[route.from].position]);
+/// One item for each link from the object, by the link's qualifier values. Some routes may have none and others some.
+std::map<std::vector<Value>, std::vector<Item>> partnersByKey(Grounder& grounder, EndId end, const Identity& source) {
+  const SymbolicModel& objects = grounder.objects();
+  const Model& model = objects.model();
+  std::map<std::vector<Value>, std::vector<Item>> byKey;
+  for (const Route route : grounder.routes(model.opposite(end), end, source.cls)) {
+    if (model.ends[route.from].qualifiers.empty() || model.isComputed(model.ends[route.from].association)) {
+      std::ranges::move(grounder.follow(route, source, {}, false), std::back_inserter(byKey[{}]));
+      continue;
+    }
+    for (const SymbolicLink* symbolic : objects.linksAt(route.from, source.id)) {
+      const Link& link = *symbolic->link;
+      byKey[link.qualifiers.empty() ? std::vector<Value>{} : link.qualifiers[model.ends[route.from].position]]
+          .push_back({symbolic->guard, objects.self(link.ends[model.ends[route.to].position])});
     }
   }
-  std::vector<Lit> conditions{multiplicity.allows(0) ? always : circuit.any(reached({}))};
-  for (const std::vector<Value>& key : keys) {
-    const std::vector<Lit> counted = reached(std::vector<Sym>(key.begin(), key.end()));
-    conditions.push_back(circuit.implies(circuit.any(counted), allows(circuit, multiplicity, counted)));
+  return byKey;
+}
+
+Lit holdsFor(Grounder& grounder, EndId end, const Identity& source) {
+  Circuit& circuit = grounder.circuit();
+  const Multiplicity& multiplicity = grounder.objects().model().ends[end].multiplicity;
+  const auto byKey = partnersByKey(grounder, end, source);
+  std::vector<Lit> conditions;
+  std::vector<Lit> keysInUse;
+  for (const auto& [key, partners] : byKey) {
+    const std::vector<Lit> counted = guardsOf(distinct(circuit, partners));
+    if (byKey.size() == 1) return allows(circuit, multiplicity, counted);
+    keysInUse.push_back(circuit.any(counted));
+    conditions.push_back(circuit.implies(keysInUse.back(), allows(circuit, multiplicity, counted)));
   }
+  if (!multiplicity.allows(0)) conditions.push_back(circuit.any(std::move(keysInUse)));
   return circuit.all(std::move(conditions));
 }
 

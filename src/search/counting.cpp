@@ -200,13 +200,15 @@ class CountingSystem {
     const End& opposite = model_.ends[model_.opposite(id)];
     const LinearSum sources = instancesOf(opposite.cls);
     std::vector<Inequality> inequalities;
-    if (lower > 0) inequalities.push_back({excess(instancesOf(end.cls), constant(lower)), {isNone(sources)}});
+    // The links of an association class's subclasses count too, and they may lead to objects of any class.
+    const bool hasRivals = !rivalsOf(model_, end.association).empty();
+    if (lower > 0 && !hasRivals)
+      inequalities.push_back({excess(instancesOf(end.cls), constant(lower)), {isNone(sources)}});
     if (model_.isComputed(end.association) || !end.qualifiers.empty() || !opposite.qualifiers.empty())
       return inequalities;
     const LinearSum& links = links_[end.association];
     if (upper) inequalities.push_back({excess(times(sources, *upper), links)});
-    const bool ownLinksOnly =
-        end.redefinedBy.empty() && opposite.redefinedBy.empty() && rivalsOf(model_, end.association).empty();
+    const bool ownLinksOnly = end.redefinedBy.empty() && opposite.redefinedBy.empty() && !hasRivals;
     if (lower > 0 && ownLinksOnly) inequalities.push_back({excess(links, times(sources, lower))});
     return inequalities;
   }

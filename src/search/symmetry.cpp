@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "model/navigation.hpp"
 #include "search/reachable.hpp"
 
 namespace specimen {
@@ -28,12 +29,18 @@ void markUnorderedIn(const Model& model, const Type& type, Table<ClassId, bool>&
   (isOrdered(type.collection) ? markUnorderedIn : markClassesIn)(model, type.element(), marked);
 }
 
+bool hasDerivedLinks(const Model& model, EndId end) {
+  return std::ranges::any_of(contributorsOf(model, model.ends[end].association), [&](const std::vector<EndId>& ends) {
+    return model.isComputed(model.ends[ends.front()].association);
+  });
+}
+
 void markRevealed(const Model& model, const Expr& expr, Table<ClassId, bool>& marked) {
   const bool mayBeOrdered = expr.type.is(TypeKind::Collection) && expr.type.collection != CollectionKind::Set &&
                             expr.type.collection != CollectionKind::Bag;
   const auto* navigation = expr.as<node::Navigate>();
   const bool ordersByName =
-      expr.is(LoopKind::Closure) || (navigation != nullptr && model.isComputed(model.ends[navigation->to].association));
+      expr.is(LoopKind::Closure) || (navigation != nullptr && hasDerivedLinks(model, navigation->to));
   if (expr.as<node::ObjectNamed>() != nullptr || (mayBeOrdered && ordersByName))
     markClassesIn(model, expr.type, marked);
   if (expr.is(Op::ToString)) markClassesIn(model, expr.operands[0].type, marked);

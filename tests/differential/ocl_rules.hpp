@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+namespace specimen {
+
+/// One way to write an expression of a type.
+///
+/// In both texts, #T and #U stand for any type, #S for any but a collection, #N and #M for number types, #C for a
+/// class, #K and #L for kinds of collection, #O for an ordered kind and #D for an unordered one.
+/// In the pattern, `Type` is an operand. `Type;A;B` is one that may read the new variables $1 : A and $2 : B.
+struct Rule {
+  std::string type;
+  std::string pattern;
+};
+
+/// Literals and constructors. Their operands have smaller types.
+std::span<const Rule> leafRules();
+/// The standard library and the iterators.
+std::span<const Rule> libraryRules();
+/// Irrational numbers and long ranges, which are cheap to ground but may take a solver long.
+std::span<const Rule> costlyRules();
+/// Invariants of the forms that counting and witness seeding look for.
+std::span<const Rule> invariantRules();
+
+}  // namespace specimen

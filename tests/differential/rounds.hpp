@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "scenario.hpp"
+
+namespace specimen {
+
+/// How often each thing happened, so that a test can tell that it was no idle run.
+using Events = std::map<std::string, std::size_t>;
+
+/// Says what is wrong in a scenario, or "". It may depend on the seed, and notes what it did.
+using Comparison = std::function<std::string(const Scenario&, std::uint32_t seed, Events&)>;
+
+/// Compares on `rounds` random scenarios, and fails with a shrunk one for each of the first that disagree.
+/// SPECIMEN_ROUNDS replaces the number of rounds, and SPECIMEN_SEED the first seed, 1.
+Events compareAtRandom(std::uint32_t rounds, Scale scale, const Comparison& comparison);
+
+}  // namespace specimen

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "diagram.hpp"
+#include "ground/problem.hpp"
+#include "support/inputs.hpp"
+
+namespace specimen {
+
+/// A problem in the input languages.
+struct Files {
+  std::string model;
+  std::string bounds;
+  std::string terms;
+  std::string state;
+  std::string freeze;  ///< A class, or nothing.
+};
+
+/// Its parts are the five of `Files`.
+Fragment randomScenario(std::uint32_t seed, Scale scale);
+Files filesOf(const Fragment& scenario);
+/// To be saved and run by hand.
+std::string listingOf(const Files& files);
+
+/// The files, read. Throws InputError.
+struct Scenario {
+  Inputs inputs;
+  Model model;
+  std::vector<Term> terms;
+  Problem problem;
+
+  explicit Scenario(const Files& files);
+};
+
+}  // namespace specimen
