@@ -5,6 +5,10 @@
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 
+#ifdef SPECIMEN_SANITIZE
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace specimen {
 namespace {
 
@@ -22,6 +26,10 @@ Budget::Call::Call(Budget& budget, Span span) : budget_(budget) {
   budget.spend(1);
   if (budget.depth_ == 0) budget.stackStart_ = stackPosition();
   if (budget.depth_ >= limits::recursionDepth || stackPosition() + usableStack < budget.stackStart_) {
+#ifdef SPECIMEN_SANITIZE
+    // AddressSanitizer does this itself for the frames that an exception abandons, but only up to 64 MiB of them.
+    __asan_unpoison_memory_region(__builtin_frame_address(0), budget.stackStart_ - stackPosition());
+#endif
     throw LimitReached(fmt::format("operations or derivations call each other more than {} deep", budget.depth_), span);
   }
   ++budget.depth_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "jobs/scoped_expr.hpp"
+#include "jobs/turning_points.hpp"
 
 namespace specimen {
 namespace {
@@ -11,6 +11,13 @@ namespace {
 template <class... Ops>
 bool isAnyOf(const ScopedExpr& expr, Ops... ops) {
   return (expr->is(ops) || ...);
+}
+
+/// The number, rounded up, if a made-up string or collection may be that long.
+std::optional<std::size_t> asCount(const Number& number) {
+  const std::int64_t count = (-(-number).floor()).toInt().value_or(-1);
+  if (count < 0 || static_cast<std::size_t>(count) > limits::madeUpStringLength) return std::nullopt;
+  return count;
 }
 
 class UseFinder {
@@ -42,7 +49,7 @@ class UseFinder {
   std::vector<Value> constantsOf(const ScopedExpr& expr) const {
     std::vector<Value> constants;
     for (const ScopedExpr& origin : originsOf(model_, expr)) {
-      if (const auto* literal = origin->as<node::Literal>()) constants.push_back(literal->value);
+      if (auto constant = constantOf(model_, origin)) constants.push_back(std::move(*constant));
     }
     return constants;
   }
@@ -51,8 +58,7 @@ class UseFinder {
     std::vector<std::size_t> counts;
     for (const Value& constant : constantsOf(expr)) {
       const Numeric* numeric = constant.asNumeric();
-      const std::int64_t count = numeric != nullptr ? numeric->number.toInt().value_or(-1) : -1;
-      if (count >= 0 && static_cast<std::size_t>(count) <= limits::madeUpStringLength) counts.push_back(count);
+      if (const auto count = numeric != nullptr ? asCount(numeric->number) : std::nullopt) counts.push_back(*count);
     }
     return counts;
   }
@@ -73,27 +79,62 @@ class UseFinder {
     }
   }
 
+  void noteSize(const ScopedExpr& collection, std::size_t size) {
+    for (AttributeUse* use : usesBehind(collection)) {
+      use->largestSize = std::max(use->largestSize, static_cast<std::int64_t>(size));
+    }
+  }
+
+  void noteAlphabet(const ScopedExpr& part, const std::vector<Value>& constants) {
+    for (const Value& constant : constants) {
+      if (constant.asString() == nullptr || constant.asString()->size() != 1) continue;
+      for (AttributeUse* use : usesBehind(part)) use->alphabet.insert(constant.asString()->front());
+    }
+  }
+
+  void noteTurningPoint(const TurningPoint& point) {
+    const ScopedExpr& subject = point.subject;
+    const std::optional<std::size_t> count = asCount(point.value);
+    if (storedAttributeOf(model_, *subject.expr) || subject->as<node::Part>() != nullptr) {
+      for (AttributeUse* use : usesBehind(subject)) use->turningPoints.insert(point.value);
+    } else if (count && subject->is(Op::Size)) {
+      noteSize(operandOf(subject, 0), *count);
+    } else if (count && subject->is(Op::Length)) {
+      for (AttributeUse* use : usesBehind(operandOf(subject, 0))) use->lengths.insert(*count);
+    }
+  }
+
   void compared(const ScopedExpr& side, const ScopedExpr& other) {
-    if (std::ranges::any_of(constantsOf(other), &Value::isNull)) flag(side, &AttributeUse::testedForNull);
+    const std::vector<Value> constants = constantsOf(other);
+    if (std::ranges::any_of(constants, &Value::isNull)) flag(side, &AttributeUse::testedForNull);
+    if (side->type.is(TypeKind::Collection)) noteSize(side, constants.size());
+    for (const Value& constant : constants) {
+      if (constant.asNumeric() == nullptr) continue;
+      for (const TurningPoint& point : turningPointsOf(model_, side, constant.asNumeric()->number)) {
+        noteTurningPoint(point);
+      }
+    }
     const std::vector<AttributeId> others = attributesBehind(model_, other);
     for (const ScopedExpr& origin : originsOf(model_, side)) {
       if (const auto attribute = storedAttributeOf(model_, *origin.expr)) {
         if (std::ranges::count(others, *attribute) > 0) uses_[attribute].comparedWithItself = true;
-      } else if (origin->is(Op::Length)) {
-        noteLengths(operandOf(origin, 0), other);
-      } else if (origin->is(Op::Size)) {
-        for (const std::size_t count : countsOf(other)) {
-          for (AttributeUse* use : usesBehind(operandOf(origin, 0))) {
-            use->largestSize = std::max(use->largestSize, static_cast<std::int64_t>(count));
-          }
-        }
       } else if (isAnyOf(origin, Op::Substring, Op::CharacterAt)) {
         const std::vector<std::size_t> starts = countsOf(operandOf(origin, 1));
         noteFragments(origin, other, starts.empty() || starts[0] == 0 ? std::nullopt : std::optional(starts[0] - 1));
+        noteAlphabet(origin, constants);
       } else if (origin->is(Op::Characters)) {
         noteFragments(origin, other, std::nullopt);
+        noteAlphabet(origin, constants);
       }
     }
+  }
+
+  /// A text sorts after its own beginning, and the empty text before any other.
+  void ordered(const ScopedExpr& lesser, const ScopedExpr& greater) {
+    if (!lesser->type.is(TypeKind::String)) return;
+    noteFragments(greater, lesser, 0);
+    if (constantsOf(greater).empty()) return;
+    for (AttributeUse* use : usesBehind(lesser)) use->lengths.insert(0);
   }
 
   void visit(const ScopedExpr& expr) {
@@ -102,6 +143,10 @@ class UseFinder {
                 Op::Excludes, Op::IncludesAll, Op::Count)) {
       compared(operand(0), operand(1));
       compared(operand(1), operand(0));
+      if (expr->is(Op::Less)) ordered(operand(0), operand(1));
+      if (expr->is(Op::Greater)) ordered(operand(1), operand(0));
+    } else if (isAnyOf(expr, Op::At, Op::Slice)) {
+      for (const std::size_t index : countsOf(operand(expr->operands.size() - 1))) noteSize(operand(0), index);
     } else if (isAnyOf(expr, Op::IsDefined, Op::IsUndefined, Op::SetOf)) {
       flag(operand(0), &AttributeUse::testedForNull);
     } else if (expr->is(LoopKind::IsUnique)) {

@@ -26,9 +26,11 @@ struct AttributeUse {
   bool comparedWithItself = false;  ///< In other objects, as a key is.
   bool changesCase = false;
   bool readAsNumber = false;
-  std::int64_t largestSize = 0;   ///< That a collection's size is compared with.
+  std::int64_t largestSize = 0;   ///< That a collection's size is compared with, or that its use needs.
   std::set<std::size_t> lengths;  ///< That a String's length is compared with, or that an index into it needs.
   std::vector<Fragment> fragments;
+  std::set<char> alphabet;         ///< The ASCII characters that a String's characters are compared with.
+  std::set<Number> turningPoints;  ///< The values of a number at which a comparison changes its answer.
 };
 
 /// Under the empty key are the uses of values that stem from no attribute of an object, such as a tuple's parts.

@@ -13,6 +13,7 @@ namespace specimen {
 namespace {
 
 constexpr std::int64_t leastMagnitude = 10;
+constexpr std::int64_t finestDenominator = 10'000;
 
 /// A transformation commonly makes an object of some class for each given object, or for each link of some kind.
 std::int64_t scopeFor(const ObjectModel& given) {
@@ -111,11 +112,21 @@ NumberBounds rangeCovering(const std::vector<Number>& numbers, std::size_t disti
   return {.range = NumberBounds::Range{{-limit}, {limit}, {step}}};
 }
 
-/// Fine enough to hit each number, and something between any two.
-Number stepFor(const std::vector<Number>& numbers) {
+Number commonDenominator(const Number& whole, const Number& number) {
+  return whole * number.denominator() / greatestCommonDivisor(whole, number.denominator());
+}
+
+/// Fine enough to hit each literal and something between any two; likewise the Reals' turning points, as long as
+/// their denominators, which may be any numbers, do not multiply too far.
+Number stepFor(const Model& model, const std::vector<Number>& literals, const AttributeUses& uses) {
   Number common = 1;
-  for (const Number& number : numbers) {
-    common = common * number.denominator() / greatestCommonDivisor(common, number.denominator());
+  for (const Number& literal : literals) common = commonDenominator(common, literal);
+  for (const auto& [attribute, use] : uses) {
+    if (attribute && !basicTypeOf(model.attributes[*attribute].type).is(TypeKind::Real)) continue;
+    for (const Number& point : use.turningPoints) {
+      const Number finer = commonDenominator(common, point);
+      if (finer <= finestDenominator) common = finer;
+    }
   }
   return Number(1) / (common * 2);
 }
@@ -158,7 +169,8 @@ Bounds deriveBounds(const Model& model, const ObjectModel& given, std::span<cons
   const std::vector<Value> literals = literalsIn(model, terms);
   const std::vector<Value> givenValues = basicValuesOf(given);
   std::vector<Number> numbers = numbersAmong(literals);
-  const Number step = stepFor(numbers);
+  const Number step = stepFor(model, numbers, uses);
+  for (const auto& [attribute, use] : uses) std::ranges::copy(use.turningPoints, std::back_inserter(numbers));
   std::ranges::move(numbersAmong(givenValues), std::back_inserter(numbers));
   bounds.integers = rangeCovering(numbers, valuesToDiffer(model, bounds, TypeKind::Integer), 1);
   bounds.reals = rangeCovering(numbers, valuesToDiffer(model, bounds, TypeKind::Real), step);

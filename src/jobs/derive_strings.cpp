@@ -43,7 +43,7 @@ std::set<std::string> beginningsFor(const AttributeUse& use) {
 std::set<std::size_t> lengthsFor(const AttributeUse& use, std::size_t shortest) {
   std::set<std::size_t> lengths;
   if (shortest > 0) lengths = {shortest, shortest + gapBetweenFragments};
-  if (use.changesCase || use.readAsNumber) lengths.insert(shortest + gapBetweenFragments);
+  if (use.changesCase || use.readAsNumber || !use.alphabet.empty()) lengths.insert(shortest + gapBetweenFragments);
   for (const std::size_t length : use.lengths)
     lengths.insert({std::max<std::size_t>(length, 1) - 1, length, length + 1});
   lengths.erase(lengths.begin(), lengths.lower_bound(shortest));
@@ -60,6 +60,7 @@ std::string changeCase(Op op, std::string_view text) {
 std::vector<std::string> stringsFor(const AttributeUse& use, std::size_t copies, std::span<const Number> numbers) {
   std::vector<std::string> strings;
   std::size_t bytes = 0;
+  const std::string alphabet(use.alphabet.begin(), use.alphabet.end());
   for (const std::string& beginning : beginningsFor(use)) {
     const std::size_t begun = countCodePoints(beginning);
     for (const std::size_t length : lengthsFor(use, begun)) {
@@ -69,6 +70,7 @@ std::vector<std::string> stringsFor(const AttributeUse& use, std::size_t copies,
         strings.push_back(text);
         if (use.changesCase) std::ranges::move(casesOf(text), std::back_inserter(strings));
         if (use.readAsNumber) strings.push_back(beginning + filler(digits, length - begun, copy));
+        if (beginning.empty() && !alphabet.empty()) strings.push_back(filler(alphabet, length, copy));
       }
     }
   }

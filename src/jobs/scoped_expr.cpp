@@ -61,6 +61,19 @@ std::vector<ScopedExpr> operandsOf(const ScopedExpr& parent, std::size_t first, 
   return operands;
 }
 
+/// Of a collection literal. A range has no value of its own, so its ends stand for it.
+std::vector<ScopedExpr> itemsOf(const ScopedExpr& literal) {
+  std::vector<ScopedExpr> items;
+  for (const ScopedExpr& item : operandsOf(literal, 0, literal->operands.size())) {
+    if (item->as<node::Range>() != nullptr) {
+      std::ranges::move(operandsOf(item, 0, 2), std::back_inserter(items));
+    } else {
+      items.push_back(item);
+    }
+  }
+  return items;
+}
+
 /// One step towards the origins; empty if the expression is one.
 std::vector<ScopedExpr> passedOn(const Model& model, const ScopedExpr& current) {
   const Expr& expr = *current.expr;
@@ -73,8 +86,8 @@ std::vector<ScopedExpr> passedOn(const Model& model, const ScopedExpr& current) 
       isAnyOf(LoopKind::Collect, LoopKind::CollectNested)) {
     return operandsOf(current, 1, expr.operands.size());
   }
-  if (expr.as<node::CollectionLiteral>() != nullptr || expr.as<node::TupleLiteral>() != nullptr ||
-      isAnyOf(Op::Union, Op::Including, Op::Append, Op::Prepend)) {
+  if (expr.as<node::CollectionLiteral>() != nullptr) return itemsOf(current);
+  if (expr.as<node::TupleLiteral>() != nullptr || isAnyOf(Op::Union, Op::Including, Op::Append, Op::Prepend)) {
     return operandsOf(current, 0, expr.operands.size());
   }
   if (isAnyOf(LoopKind::Select, LoopKind::Reject, LoopKind::Any, LoopKind::SortedBy, Op::AsSet, Op::AsBag,

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
 #include "base/diagnostic.hpp"
@@ -53,7 +54,8 @@ Value collectionValue(const Model& model, const Syntax& syntax, const Type& type
 
 std::int64_t countOf(const Syntax& syntax) {
   const auto number = parseNumber(syntax.text());
-  if (!number || !number->isWhole() || *number < -1) refuse(syntax, "a whole number: 0 or more, or -1");
+  if (!number || !number->isWhole() || *number < -1)
+    refuse(syntax, "a whole number: 0 or more, or -1", syntax.text() == "*" ? "write -1 for no limit" : "");
   if (!number->toInt()) throw InputError(syntax.span, "this number is too large");
   return *number->toInt();
 }
@@ -72,7 +74,9 @@ std::string wordOf(const Syntax& syntax) {
 }
 
 std::size_t choiceOf(const Syntax& syntax, const std::vector<std::string>& choices) {
-  const auto found = std::ranges::find(choices, syntax.text());
+  const auto isSame = [](unsigned char lower, unsigned char typed) { return lower == std::tolower(typed); };
+  const auto found = std::ranges::find_if(
+      choices, [&](const std::string& choice) { return std::ranges::equal(choice, syntax.text(), isSame); });
   if (found == choices.end()) refuse(syntax, fmt::format("'{}'", fmt::join(choices, "' or '")));
   return static_cast<std::size_t>(found - choices.begin());
 }

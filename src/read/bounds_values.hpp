@@ -19,7 +19,7 @@ Number numberOf(const Syntax& syntax, bool isReal);
 /// A word, with or without quotes.
 std::string wordOf(const Syntax& syntax);
 
-/// The place of the word among `choices`.
+/// The place of the word among `choices`, which are in lower case. The word may be in any case.
 std::size_t choiceOf(const Syntax& syntax, const std::vector<std::string>& choices);
 
 /// The elements of `Set{...}`.

@@ -27,6 +27,13 @@ bool isSameFile(const fs::path& left, const fs::path& right) {
   return fs::equivalent(left, right, missing);
 }
 
+/// Scripts from Windows separate folders by backslashes.
+fs::path pathOf(const Syntax& name) {
+  std::string relative = name.string();
+  std::ranges::replace(relative, '\\', '/');
+  return (fs::path(name.span.file->name).parent_path() / relative).lexically_normal();
+}
+
 /// Checks and runs one command at a time. After a faulty one it goes on, to find the script's other errors.
 class ScriptRunner {
  public:
@@ -216,7 +223,7 @@ class ScriptRunner {
   }
 
   void open(const Syntax& name) {
-    const fs::path path = (fs::path(name.span.file->name).parent_path() / name.text()).lexically_normal();
+    const fs::path path = pathOf(name);
     const Model& model = objects_.model();
     if (!model.classes.empty() && isSameFile(path, model.classes.begin()->span.file->name)) return reset();
     if (path.extension() == ".use")

@@ -45,6 +45,7 @@ constexpr std::array habits{
     Cause{"==", "OCL has no '=='", "write '='"},
     Cause{"&&", "OCL has no '&&'", "write 'and'"},
     Cause{"||", "OCL has no '||'", "write 'or'"},
+    Cause{"# ", "'#' does not begin a comment here", "write '--'"},
     Cause{"\"", "a string cannot stand in double quotes", plainQuotes},
     Cause{"/*", "this comment is never closed", "end it with '*/'"},
 };

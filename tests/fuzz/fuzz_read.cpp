@@ -1,59 +1,93 @@
-// A libFuzzer target for the reader that SPECIMEN_FUZZ names: model (the default), expression, script, bounds or terms.
-// An input may be accepted, refused or stopped at a limit; any other outcome is a finding.
+// A libFuzzer target for the reader that SPECIMEN_FUZZ names. What is read is also evaluated, where that needs no
+// solver. An input may be accepted, refused or stopped at a limit; any other outcome is a finding.
 #include <cstdint>
 #include <cstdlib>
+#include <map>
 #include <stdexcept>
 #include <string>
 
-#include "base/stack.hpp"
+#include "base/cut_short.hpp"
+#include "eval/evaluator.hpp"
 #include "read/read.hpp"
 
 namespace specimen {
 namespace {
 
-constexpr std::string_view modelText = R"(model M
-enum Color { red, green }
-dataType Point operations Point(x : Integer, y : Real) end
-abstract class A attributes n : Integer  s : String  tags : Set(String)  color : Color  at : Point  other : A
-operations
-  twice(k : Integer) : Integer = k * 2 + n
-  grow(k : Integer) : Integer begin self.n := self.n + k; result := self.n end
-  rest() post: n = n@pre
-constraints inv Positive: n > 0
-end
-class B < A attributes d : Real derived = n / 2 end
-class C end
-composition Has between A[0..1] role whole  C[*] role parts ordered end
-association Keyed between B[0..1] qualifier (k : Integer)  C[*] role kept end
-associationclass L between A[*] role left  A[*] role right attributes w : Real end)";
-
-constexpr std::string_view stateText = "!create b : B\n!create c : C\n!insert (b, c) into Has\n!v := 1";
-
-void readAs(std::string_view reader, std::string_view bytes) {
+/// The model and the state that the other languages refer to.
+struct Fixture {
   Sources sources;
   std::vector<Diagnostic> warnings;
+  Model model = readModel(sources.load(SPECIMEN_SEEDS "/model/fixture.use"));
+  ScriptState state = readScript(model, sources.load(SPECIMEN_SEEDS "/script/fixture.soil"), sources, {}, warnings);
+};
+
+/// One input, and what reading it needs.
+struct Trial {
+  const Fixture& fixture;
+  Sources& sources;
+  const SourceFile& input;
+  Control control;
+  std::vector<Diagnostic> warnings;
+};
+
+void tryModel(Trial& trial) {
+  readModel(trial.input);
+}
+
+void tryExpression(Trial& trial) {
+  const ScriptState& state = trial.fixture.state;
+  const Expr expr = readExpression(trial.input, state);
+  std::vector<Value> frame;
+  frame.reserve(state.variables.size());
+  for (const auto& [binding, value] : state.variables) frame.push_back(value);
+  toString(Evaluator(state.objects, trial.control).evaluate(expr, frame));
+}
+
+void tryScript(Trial& trial) {
+  // Made-up paths must not reach the files of the machine.
+  const std::string& text = trial.input.text;
+  const bool mayOpen = text.find("open") != std::string::npos || text.find("read") != std::string::npos;
+  if (mayOpen && text.find_first_of("/\\") != std::string::npos) return;
+  readScript(trial.fixture.model, trial.input, trial.sources, trial.control, trial.warnings);
+}
+
+void tryBounds(Trial& trial) {
+  readBounds(trial.fixture.model, trial.input, std::nullopt, trial.warnings);
+}
+
+void tryTerms(Trial& trial) {
+  Evaluator evaluator(trial.fixture.state.objects, trial.control);
+  const std::vector<Term> terms = readTerms(trial.fixture.model, trial.input);
+  for (const Term& term : terms) evaluator.evaluate(term.expr);
+}
+
+using Reader = void (*)(Trial&);
+
+Reader chosenReader() {
+  const std::map<std::string, Reader> readers{{"model", tryModel},
+                                              {"expression", tryExpression},
+                                              {"script", tryScript},
+                                              {"bounds", tryBounds},
+                                              {"terms", tryTerms}};
+  const char* name = std::getenv("SPECIMEN_FUZZ");
+  if (name == nullptr || !readers.contains(name)) {
+    throw std::invalid_argument("set SPECIMEN_FUZZ to model, expression, script, bounds or terms");
+  }
+  return readers.at(name);
+}
+
+void tryInput(std::string_view bytes) {
+  static const Reader reader = chosenReader();
+  static const Fixture fixture;
+  constexpr std::chrono::milliseconds patience{100};
+  Sources sources;
   try {
-    const SourceFile& input = sources.add("input", bytes);
-    const Model model = readModel(reader == "model" ? input : sources.add("model.use", modelText));
-    const Control control{.deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1)};
-    if (reader == "expression") {
-      readExpression(input, readScript(model, sources.add("state.soil", stateText), sources, control, warnings));
-    } else if (reader == "script") {
-      // Made-up paths must not reach the files of the machine.
-      if (bytes.find('/') == std::string_view::npos) readScript(model, input, sources, control, warnings);
-    } else if (reader == "bounds") {
-      readBounds(model, input, std::nullopt, warnings);
-    } else if (reader == "terms") {
-      readTerms(model, input);
-    } else if (reader != "model") {
-      throw std::invalid_argument("SPECIMEN_FUZZ names no reader");
-    }
-    render(warnings);
+    reasonIfCutShort([&] {
+      Trial trial{fixture, sources, sources.add("input", bytes), {std::chrono::steady_clock::now() + patience}};
+      reader(trial);
+      render(trial.warnings);
+    });
   } catch (const InputError&) {
-    return;
-  } catch (const LimitReached&) {
-    return;
-  } catch (const Stopped&) {
     return;
   }
 }
@@ -63,8 +97,6 @@ void readAs(std::string_view reader, std::string_view bytes) {
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const char* reader = std::getenv("SPECIMEN_FUZZ");
-  const std::string bytes(data, data + size);
-  specimen::runOnDeepStack([&] { specimen::readAs(reader != nullptr ? reader : "model", bytes); });
+  specimen::tryInput(std::string(data, data + size));
   return 0;
 }

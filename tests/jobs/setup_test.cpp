@@ -164,6 +164,22 @@ TEST_CASE("ordinary invariants can be met without a bounds file") {
            "let x = s in x.isUndefined()",
            "n = null",
            "list->size() = 7",
+           "list->at(6)",
+           "list = Sequence{true, true, false, true, false}",
+           "Set{3..5}->includes(n)",
+           "Sequence{1, 4..m}->forAll(i | i = n or i > 3) and Set{m..30}->includes(s.size()) and m > 29",
+           "n > 24 * 60 * 60",
+           "let kilo = 2.pow(10) in n > kilo * kilo",
+           "n div 1000 > 1000",
+           "5 - n / 100 > 50",
+           "r * 3 = 1",
+           "r > 0 and r < 1 / 100",
+           "s.size() - 1 = 2 * 8",
+           "s > 'x' and s < 'y'",
+           "s < 'A'",
+           "s.size() = 4 and s.characters()->forAll(c | Set{'0', '1'}->includes(c))",
+           "s.size() = 5 and Sequence{1..5}->forAll(i | s.at(i) >= '0' and s.at(i) <= '9')",
+           "n > 0 or 1 / 0 > n * 0 or 1 / n = 0",
        }) {
     CAPTURE(invariant);
     Inputs inputs;

@@ -67,6 +67,13 @@ TEST_CASE_FIXTURE(Club, "separators, comments and continued lines read alike") {
   CHECK(takeWarnings() == "");
 }
 
+TEST_CASE_FIXTURE(Club, "switches are read in any case") {
+  const Bounds bounds = read("Person_Named = Negate\nforbiddensharing = OFF\nPerson_paid = Set{True}");
+  CHECK(bounds.invariants[InvariantId{1}].value == InvariantUse::Negate);
+  CHECK_FALSE(bounds.sharingForbidden.value);
+  CHECK(listOf(bounds.attributes[AttributeId{3}].domain->value) == "{true}");
+}
+
 TEST_CASE_FIXTURE(Club, "sections are chosen by name") {
   const std::string text = "[small]\nPerson_min = 2\n[ a big one ]\nPerson_min = 9";
   CHECK(rangeOf(inputs.bounds(model, text, "a big one").classes[person].count) == "9..9");

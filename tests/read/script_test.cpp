@@ -106,7 +106,9 @@ TEST_CASE_FIXTURE(Bank, "scripts open others, relative to themselves") {
     return readScript(model, inputs.sources.load(folder / "main.cmd"), inputs.sources, inputs.control, inputs.warnings);
   };
   CHECK(after(read("open -q \"more parts/clients.soil\" -- all"), "c.name") == "'Cy'");
-  checkFaults(read, {{"open ./main.cmd\nopen main.cmd", "1:6: './main.cmd' is already open"},
+  CHECK(after(read("open 'more parts\\clients.soil'"), "c.name") == "'Cy'");
+  checkFaults(read, {{"# the rest\nopen 0", "1:1: '#' does not begin a comment here (write '--')"},
+                     {"open ./main.cmd\nopen main.cmd", "1:6: './main.cmd' is already open"},
                      {"open 0", "more than 32 deep"},
                      {"\nopen missing.soil", "2:6: "},
                      {"open other.use", "another model"}});
