@@ -21,7 +21,23 @@ Truth Grounder::truth(const Expr& expr) {
   return isCondition(expr) && expr.freeVariables.size() >= varying_ ? computeTruth(expr) : truthOf(value(expr));
 }
 
+Lit Grounder::switchOf(const Expr& loosened) {
+  const auto [entry, isNew] = switches_.try_emplace(&loosened);
+  if (isNew) entry->second = circuit_.input();
+  return entry->second;
+}
+
 Truth Grounder::computeTruth(const Expr& expr) {
+  if (!relaxation_.loosened.contains(&expr)) return computeCondition(expr);
+  const Lit isOn = switchOf(expr);
+  const Truth own = under(
+      isOn, [&] { return isCondition(expr) ? computeCondition(expr) : truthOf(computeNode(expr, Detail::Exact)); });
+  const Lit yes = circuit_.input();
+  const Lit no = circuit_.both(!yes, circuit_.input());
+  return {circuit_.choose(isOn, own.yes, yes), circuit_.choose(isOn, own.no, no)};
+}
+
+Truth Grounder::computeCondition(const Expr& expr) {
   const Op op = expr.as<node::Builtin>()->op;
   switch (op) {
     case Op::Not:

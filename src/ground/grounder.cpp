@@ -112,7 +112,11 @@ std::vector<Sym> Grounder::values(std::span<const Expr> exprs) {
 
 Sym Grounder::compute(const Expr& expr, Detail detail) {
   if (++steps_ % 1024 == 0) control_.throwIfStopped();
-  if (isCondition(expr)) return symOf(circuit_, computeTruth(expr));
+  if (isCondition(expr) || relaxation_.loosened.contains(&expr)) return symOf(circuit_, computeTruth(expr));
+  return computeNode(expr, detail);
+}
+
+Sym Grounder::computeNode(const Expr& expr, Detail detail) {
   const auto operand = [&](std::size_t index) { return value(expr.operands[index]); };
   Sym result = std::visit(
       Overloaded{

@@ -69,6 +69,8 @@ class Grounder {
 
   Sym value(const Expr& expr);
   Lit holds(InvariantId invariant);
+  /// Where this is true, a loosened expression has its own value.
+  Lit switchOf(const Expr& loosened);
 
   // navigation.cpp
   const std::vector<Route>& routes(EndId from, EndId to, ClassId source);
@@ -122,6 +124,7 @@ class Grounder {
   Sym value(const Expr& expr, Detail detail);
   Sym remember(const Expr& expr, Detail detail);
   Sym compute(const Expr& expr, Detail detail);
+  Sym computeNode(const Expr& expr, Detail detail);
   std::vector<Sym> values(std::span<const Expr> exprs);
   Sym call(const Expr& body, std::vector<Sym> frame);
   Sym callOperation(OperationId operation, std::vector<Sym> arguments);
@@ -138,6 +141,7 @@ class Grounder {
   static bool isCondition(const Expr& expr);
   Truth truth(const Expr& expr);
   Truth computeTruth(const Expr& expr);
+  Truth computeCondition(const Expr& expr);
   Truth connect(const Expr& expr, Op op);
 
   // literals.cpp
@@ -228,6 +232,7 @@ class Grounder {
   std::map<EndId, Unrolled<std::vector<Guarded<Link>>>> derivedLinks_;
   std::unordered_map<const void*, std::shared_ptr<Source>> sources_;
   std::map<std::pair<const Expr*, std::size_t>, Plan> plans_;
+  std::map<const Expr*, Lit> switches_;
 };
 
 template <class OfObject>

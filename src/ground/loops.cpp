@@ -154,7 +154,11 @@ bool Grounder::findHits(const Quantifier& quantifier, std::size_t level, Source&
 
 const Grounder::Plan& Grounder::planOf(const Quantifier& quantifier, std::size_t level) {
   const auto [entry, isNew] = plans_.try_emplace({&quantifier.condition, level});
-  if (isNew) {
+  if (!isNew) return entry->second;
+  // Joins and shortcuts take every part of the condition at its word.
+  bool isLoosened = false;
+  forEachNode(quantifier.condition, [&](const Expr& part) { isLoosened |= relaxation_.loosened.contains(&part); });
+  if (!isLoosened) {
     const auto unbound = std::span(quantifier.variables).subspan(level);
     entry->second = {findJoin(quantifier.condition, unbound, quantifier.idle),
                      findShortcuts(quantifier.condition, unbound, quantifier.idle)};

@@ -100,6 +100,9 @@ struct Relaxation {
   std::set<Requirement> dropped;
   /// How many more objects a class may have once its max is dropped. Empty while none is.
   Table<ClassId, std::int64_t> extraObjects;
+  /// Boolean sub-expressions that may take any truth value, each time that they are met, unless their switch in the
+  /// grounder is on. The relaxation holds whatever is written in their place.
+  std::set<const Expr*> loosened;
 
   bool keeps(const Requirement& requirement) const { return !dropped.contains(requirement); }
 };

@@ -26,6 +26,7 @@ class Attempt {
           std::size_t allowance, const SearchOptions& options);
 
   Circuit& circuit() { return circuit_; }
+  Grounder& grounder() { return grounder_; }
   const SymbolicModel& objects() const { return objects_; }
 
   /// Where the requirement holds, or would be cut off.

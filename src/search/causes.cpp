@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/diagnostic.hpp"
+#include "ground/domain.hpp"
 
 namespace specimen {
 namespace {
@@ -27,6 +28,14 @@ std::string listed(const std::vector<Value>& values) {
   for (const Value& value : std::span(values).first(std::min(shown, values.size()))) texts.push_back(toString(value));
   if (values.size() > shown) texts.push_back(fmt::format("and {} more", values.size() - shown));
   return values.empty() ? "no value" : fmt::format("{}", fmt::join(texts, ", "));
+}
+
+std::string extentOf(const Domain& domain) {
+  if (!domain.collections.empty()) return extentOf(domain.collections.front().element);
+  if (domain.ranges.empty()) return fmt::format("{} values", domain.values.size());
+  const Domain::Range& range = domain.ranges.front();
+  const auto text = [&](const Number& number) { return toString(Value(Numeric{number, range.isReal})); };
+  return fmt::format("{}..{}{}", text(range.min), text(range.max), range.isReal ? " by " + text(range.step) : "");
 }
 
 Cause ruleOfModel(const Demands& demands, const Requirement& requirement) {
@@ -184,6 +193,26 @@ Cause causeOf(const Demands& demands, const Requirement& requirement) {
       return fact(demands, requirement);
   }
   throw InternalError("unknown requirement");
+}
+
+std::string wideningOf(const Demands& demands, const Requirement& requirement, const Relaxation& relaxation) {
+  const IsDropped isDropped = [&](const Requirement& asked) { return asked == requirement; };
+  switch (requirement.need) {
+    case Need::ClassMax: {
+      const auto cls = requirement.id<ClassId>();
+      const std::int64_t max = std::max(demands.bounds().classes[cls].count.max.value, demands.givenCount(cls));
+      return fmt::format("at most {}", max + relaxation.extraObjects[cls]);
+    }
+    case Need::SizeMax:
+      return fmt::format("at most {}",
+                         domainOf(demands, requirement.id<AttributeId>(), isDropped).collections.front().maxSize);
+    case Need::OwnDomain:
+      return extentOf(domainOf(demands, requirement.id<AttributeId>(), isDropped));
+    case Need::Strings:
+      return extentOf(domainOf(demands, Type::of(TypeKind::String), isDropped));
+    default:
+      return extentOf(domainOf(demands, Type::of(static_cast<TypeKind>(requirement.subject)), isDropped));
+  }
 }
 
 }  // namespace specimen

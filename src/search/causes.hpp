@@ -8,4 +8,7 @@ namespace specimen {
 /// The requirement in the user's own names, with the place that states it.
 Cause causeOf(const Demands& demands, const Requirement& requirement);
 
+/// What a max or a domain allows once it is dropped. Only a class's max takes that from the relaxation.
+std::string wideningOf(const Demands& demands, const Requirement& requirement, const Relaxation& relaxation);
+
 }  // namespace specimen

@@ -247,7 +247,7 @@ class CountingSystem {
   /// What a conjunct of a universal invariant says about counts.
   std::vector<Inequality> inequalitiesOf(const Expr& conjunct, ClassId context) const {
     const auto* builtin = conjunct.as<node::Builtin>();
-    if (builtin == nullptr) return {};
+    if (builtin == nullptr || relaxation_.loosened.contains(&conjunct)) return {};
     const LinearSum noContext = isNone(instancesOf(context));
     if (conjunct.is(Op::NotEmpty)) {
       if (const auto end = ownEnd(conjunct.operands[0], context)) return partnerBounds(*end, 1, std::nullopt);

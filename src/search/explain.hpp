@@ -1,26 +1,20 @@
 #pragma once
 
-#include <vector>
-
-#include "search/search.hpp"
+#include "search/core.hpp"
 
 namespace specimen {
 
-/// Requirements that no object model meets together.
-struct Core {
-  std::vector<Requirement> requirements;  ///< Ascending.
-  bool isMinimal = true;
-};
-
 /// A minimal core of a problem in which `search` found no object model. If the search is stopped meanwhile, or a
 /// budget runs out, it is the smallest core reached.
-Core findCore(const Demands& demands, const Search& search, const SearchOptions& options);
+Core findCore(const Demands& demands, const Search& search, const SearchOptions& options, Premises premises = {});
 
-/// The same in the user's words.
-Conflict explain(const Demands& demands, const Search& search, const SearchOptions& options);
+/// The same within a core that is not yet minimal.
+Core minimise(const Demands& demands, Core core, const SearchOptions& options);
 
-/// Does without all but `kept`, which is ascending. A dropped max allows two more objects, or as many as counting
-/// shows that the rest may need.
-Relaxation keepingOnly(const Demands& demands, const std::vector<Requirement>& kept, const Control& control);
+/// The core in the user's words: one cause for each requirement, in their order.
+Conflict conflictOf(const Demands& demands, const Core& core);
+
+/// Finds a core, puts it into words and narrows it.
+Conflict explain(const Demands& demands, const Search& search, const SearchOptions& options, Premises premises = {});
 
 }  // namespace specimen

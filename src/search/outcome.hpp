@@ -60,6 +60,10 @@ struct Cause {
   std::string detail;  ///< What it demands, in words: "at most 2 Book objects".
   Span span;           ///< Empty for a default and for an option.
   bool isDefault = false;
+  /// Of an invariant, once the conflict is narrowed: the conjuncts and sub-expressions at fault.
+  std::vector<Span> parts;
+  /// Of a max or a domain: what stood in its place when the conflict was tried without it.
+  std::string widenedTo;
 };
 
 /// Causes that no object model satisfies together.
@@ -67,6 +71,8 @@ struct Conflict {
   std::vector<Cause> causes;
   /// Whether it was shown that an object model exists without any one of them. False if a budget ran out first.
   bool isMinimal = true;
+  /// If the causes rule out some goal rather than every object model: the goal's parts at fault, once narrowed.
+  std::vector<Span> goalParts;
 };
 
 /// How a search ended.

@@ -13,12 +13,14 @@ Json unlessEmpty(const std::string& text) {
   return text.empty() ? Json() : Json(text);
 }
 
+Json toJson(const std::vector<Span>& parts) {
+  return arrayOf(parts, [](Span part) { return Json{{"text", textOf(part)}, {"location", locationOf(part)}}; });
+}
+
 Json toJson(const Cause& cause) {
-  return {{"kind", nameOf(cause.kind)},
-          {"name", cause.name},
-          {"location", locationOf(cause.span)},
-          {"detail", cause.detail},
-          {"default", cause.isDefault}};
+  return {{"kind", nameOf(cause.kind)},  {"name", cause.name},         {"location", locationOf(cause.span)},
+          {"detail", cause.detail},      {"default", cause.isDefault}, {"widenedTo", unlessEmpty(cause.widenedTo)},
+          {"parts", toJson(cause.parts)}};
 }
 
 Json toJson(const std::vector<Conflict>& conflicts) {

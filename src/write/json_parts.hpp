@@ -19,6 +19,7 @@ Json arrayOf(const Range& items, const Convert& convert) {
 }
 
 Json unlessEmpty(const std::string& text);
+Json toJson(const std::vector<Span>& parts);
 Json toJson(const Cause& cause);
 Json toJson(const std::vector<Conflict>& conflicts);
 

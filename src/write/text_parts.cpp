@@ -48,11 +48,19 @@ std::string census(const ObjectModel& objects, const std::vector<ObjectId>& ids)
   return counted(ids.size(), "object") + (parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", ")));
 }
 
+std::string describe(std::span<const Span> parts) {
+  std::string text;
+  for (const Span part : parts) text += fmt::format("    at fault: {}\n{}\n", locationOf(part), excerptOf(part));
+  return text;
+}
+
 std::string describe(const Cause& cause) {
   std::string text = fmt::format("  {} {}", nameOf(cause.kind), printable(cause.name));
   if (!cause.detail.empty()) text += ": " + printable(cause.detail);
   if (cause.isDefault) text += " (a default)";
+  if (!cause.widenedTo.empty()) text += "; left out, it is widened to " + cause.widenedTo;
   text += '\n';
+  if (!cause.parts.empty()) return text + describe(cause.parts);
   if (cause.span) text += fmt::format("    {}\n{}\n", locationOf(cause.span), excerptOf(cause.span));
   return text;
 }

@@ -19,7 +19,9 @@ std::string listed(std::span<const std::string> names);
 /// "3 objects (2 Book, 1 Person)"
 std::string census(const ObjectModel& objects, const std::vector<ObjectId>& ids);
 
-/// With its source line.
+/// The parts at fault, each with its source line.
+std::string describe(std::span<const Span> parts);
+/// With its source line, or those of its parts.
 std::string describe(const Cause& cause);
 std::string describe(const Conflict& conflict);
 

@@ -1,0 +1,76 @@
+#include "search/selectors.hpp"
+
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "search/relevance.hpp"
+#include "search/stopwatch.hpp"
+#include "search/symmetry.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr double largestSelectable = 8'000;
+constexpr std::size_t selectableGrounding = 1'500'000;
+
+Requirements keptBy(const Relaxation& relaxation, const Demands& demands) {
+  return without(demands.all(), [&](const Requirement& each) { return !relaxation.keeps(each); });
+}
+
+}  // namespace
+
+std::unique_ptr<Selectors> Selectors::open(const Demands& demands, Plan plan, const SearchOptions& options) {
+  const Table<ClassId, bool> isRelevant =
+      relevantClasses(demands, unionOf(keptBy(plan.relaxation, demands), plan.selectable), termsOf(plan.premises));
+  ClassCounts newObjects = newObjectsAllowed(demands, plan.relaxation);
+  for (const ClassId cls : newObjects.ids()) {
+    if (!isRelevant[cls]) newObjects[cls] = 0;
+  }
+  if (!plan.mayBeLarge && denseSize(demands, newObjects) > largestSelectable) return nullptr;
+  try {
+    return std::make_unique<Selectors>(demands, std::move(plan), newObjects, options);
+  } catch (const LimitReached&) {
+    return nullptr;
+  }
+}
+
+Selectors::Selectors(const Demands& demands, Plan plan, const ClassCounts& newObjects, const SearchOptions& options)
+    : plan_(std::move(plan)),
+      attempt_(demands, plan_.relaxation, denseSpace(demands, plan_.relaxation, newObjects), plan_.unrolling,
+               plan_.mayBeLarge ? limits::groundingSize : selectableGrounding, options) {
+  const Stopwatch stopwatch(options, Phase::Grounding);
+  for (const Requirement& requirement : keptBy(plan_.relaxation, demands))
+    attempt_.require(attempt_.literalOf(requirement));
+  attempt_.require(goalHolds(attempt_, plan_.premises));
+  for (const Requirement& requirement : plan_.selectable) {
+    const Lit selector = selectors_[requirement] = attempt_.circuit().input();
+    attempt_.require(attempt_.circuit().implies(selector, attempt_.literalOf(requirement)));
+  }
+  if (options.strategies.symmetry)
+    attempt_.breakSymmetry(classesWhoseNamesMatter(demands.model(), termsOf(plan_.premises)));
+}
+
+template <class Items, class SelectorOf>
+Answer Selectors::check(Items& kept, const SelectorOf& selectorOf) {
+  std::vector<Lit> assumptions;
+  assumptions.reserve(kept.size());
+  for (const auto& item : kept) assumptions.push_back(selectorOf(item));
+  Effort budget = effortPerTrial;
+  const Answer answer = attempt_.check(assumptions, budget);
+  if (answer != Answer::None) return answer;
+  if (!attempt_.objects().space().isComplete) return Answer::OutOfBudget;
+  std::set<Lit> core(attempt_.core().begin(), attempt_.core().end());
+  core.insert(always);
+  std::erase_if(kept, [&](const auto& item) { return !core.contains(selectorOf(item)); });
+  return answer;
+}
+
+Answer Selectors::check(Requirements& kept) {
+  return check(kept,
+               [&](const Requirement& each) { return plan_.relaxation.keeps(each) ? always : selectors_.at(each); });
+}
+
+Answer Selectors::check(std::vector<const Expr*>& kept) {
+  return check(kept, [&](const Expr* part) { return attempt_.grounder().switchOf(*part); });
+}
+
+}  // namespace specimen

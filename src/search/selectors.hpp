@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "search/core.hpp"
+
+namespace specimen {
+
+/// What the solver may spend on whether some requirements can hold together.
+inline constexpr Effort effortPerTrial = 20'000'000;
+
+/// One grounding in which requirements can be switched on or off.
+class Selectors {
+ public:
+  struct Plan {
+    Relaxation relaxation;    ///< The space is built from what it keeps, which is always required.
+    Requirements selectable;  ///< Some of those that it drops.
+    Premises premises;
+    std::size_t unrolling = 2;
+    bool mayBeLarge = false;  ///< If not, a space is refused that would take long to ground.
+  };
+  /// Null if the space is too large.
+  static std::unique_ptr<Selectors> open(const Demands& demands, Plan plan, const SearchOptions& options);
+  Selectors(const Demands& demands, Plan plan, const ClassCounts& newObjects, const SearchOptions& options);
+
+  /// With the selectable ones among `kept` on. On None, leaves of those only the ones that the solver needed.
+  Answer check(Requirements& kept);
+  /// The same for the switches of loosened expressions.
+  Answer check(std::vector<const Expr*>& kept);
+
+ private:
+  template <class Items, class SelectorOf>
+  Answer check(Items& kept, const SelectorOf& selectorOf);
+
+  Plan plan_;
+  Attempt attempt_;
+  std::map<Requirement, Lit> selectors_;
+};
+
+}  // namespace specimen
