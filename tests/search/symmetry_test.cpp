@@ -48,8 +48,8 @@ TEST_CASE("blocking meets each labelled structure once, and symmetry breaking ke
       {"class N end " + edges + "constraints context N inv: t->excludes(self)", "N_min = 3", 64, 16},
       // Rooted forests on four.
       {"class N end composition E between N[0..1] role s N[*] role t end", "N_min = 4", 125, 9},
-      // Ordered forests on three.
-      {"class N end composition E between N[0..1] role s N[*] role t ordered end", "N_min = 3", 19, 5},
+      // Forests on three, with ordered children; the roots have no order.
+      {"class N end composition E between N[0..1] role s N[*] role t ordered end", "N_min = 3", 19, 4},
       // Functions on three, held in an attribute, beside a colour that is fixed.
       {"class N attributes f : N  c : Boolean end constraints context N inv: c = (f = self)", "N_min = 3", 27, 7},
       // Multisets of three numbers out of three, in bits.
