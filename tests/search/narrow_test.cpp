@@ -66,8 +66,8 @@ TEST_CASE("a join does not look through a part that is switched off") {
 }
 
 TEST_CASE("a conflict that is too large to ground is narrowed by counting") {
-  const Puzzle puzzle(clubs + "inv a: active and Club.allInstances->size() < 1000",
-                      roomy + "Club_min = 1000\nClub_max = 2000\nPerson_max = 2000");
+  const Puzzle puzzle(clubs + "inv a: clubs->notEmpty() and Club.allInstances->size() < 1000",
+                      "Club_min = 1000\nClub_max = 2000\nPerson_max = 2000\n" + roomy);
   CHECK(partsOf(conflictOf(puzzle)) == "Club.allInstances->size() < 1000");
 }
 
