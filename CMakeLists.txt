@@ -28,6 +28,7 @@ find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(nlohmann_json REQUIRED)
 find_package(pegtl REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 
@@ -41,7 +42,7 @@ specimen_layer(logic ABOVE specimen_model USES Boost::headers PkgConfig::Z3 Thre
 specimen_layer(ground ABOVE specimen_eval specimen_logic USES Boost::headers)
 specimen_layer(search ABOVE specimen_ground USES Boost::headers)
 specimen_layer(jobs ABOVE specimen_search specimen_read)
-specimen_layer(write ABOVE specimen_jobs USES nlohmann_json::nlohmann_json)
+specimen_layer(write ABOVE specimen_jobs USES nlohmann_json::nlohmann_json pugixml::pugixml)
 specimen_layer(cli ABOVE specimen_write USES CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
 specimen_expose(specimen_read PRIVATE grammars ${PROJECT_SOURCE_DIR}/grammars)

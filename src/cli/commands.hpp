@@ -10,5 +10,6 @@ ExitCode runEval(Run& run);
 ExitCode runFindOrComplete(Run& run);
 ExitCode runClassify(Run& run);
 ExitCode runBounds(Run& run);
+ExitCode runTest(Run& run);
 
 }  // namespace specimen

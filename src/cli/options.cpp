@@ -113,6 +113,21 @@ void addCount(CLI::App& command, Parsed& parsed) {
   command.add_flag("--all", parsed.all, "Find all");
 }
 
+void addTest(CLI::App& app, Parsed& parsed) {
+  CLI::App& test =
+      addCommand(app, parsed, "test", "Replay a suite, and say which cases changed and why", "library.use suite");
+  // Lets `specimen test DIR` take its model from the configuration.
+  test.validate_positionals()->get_option("MODEL")->check([](const std::string& path) {
+    std::error_code unreadable;
+    return std::string(std::filesystem::is_directory(path, unreadable) ? "it is a folder" : "");
+  });
+  addText(test, "DIR,--tests", parsed.options.tests, "DIR", "A folder that --out wrote, or one with scripts");
+  test.add_flag("--update", parsed.options.update, "Accept the changes of the cases that Specimen wrote")
+      ->configurable(false);
+  addText(test, "--junit", parsed.options.junit, "FILE", "Also write the result as JUnit XML")->group("Output");
+  addJson(test, parsed);
+}
+
 void addCommands(CLI::App& app, Parsed& parsed) {
   Options& options = parsed.options;
   CLI::App& check = addCommand(app, parsed, "check", "Type-check a model, and check an object model against it",
@@ -148,10 +163,12 @@ void addCommands(CLI::App& app, Parsed& parsed) {
                                 "library.use --scope 3 > library.properties");
   addText(bounds, "--terms", options.terms, "FILE", "Classifying terms, whose literals the bounds should cover");
   addScope(bounds, parsed);
+
+  addTest(app, parsed);
 }
 
 std::string keyOf(const CLI::Option& option) {
-  return option.get_positional() ? "model" : option.get_lnames().front();
+  return option.get_lnames().empty() ? "model" : option.get_lnames().front();
 }
 
 CommandKeys keysOf(const CLI::App& app) {
@@ -221,6 +238,7 @@ void checkUsage(const Options& options, const CLI::App& command, bool all) {
   require(options.expr || options.command != "eval", "needs --expr");
   require(options.terms || options.command != "classify", "needs --terms");
   require(options.state || options.command != "complete", "needs --state");
+  require(options.tests || options.command != "test", "needs a DIR with the suite");
   require(!options.bounds || !options.scope, "takes --bounds or --scope, not both");
   require(options.bounds || !options.section, "takes --section only with --bounds");
   require(!all || command.count("--count") == 0, "takes --count or --all, not both");

@@ -31,6 +31,10 @@ struct Options {
   std::uint32_t seed = 0;
   unsigned jobs = 1;
 
+  std::optional<std::string> tests;
+  bool update = false;
+  std::optional<std::string> junit;
+
   bool json = false;
   bool stats = false;
   std::optional<std::string> out;

@@ -42,9 +42,9 @@ class Run {
   }
   ExitCode conclude(const std::string& undecided, bool yes);
 
- private:
   void warn(const std::vector<Diagnostic>& warnings);
 
+ private:
   const Options& options_;
   Sources& sources_;
   const Console& console_;

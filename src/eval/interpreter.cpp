@@ -35,6 +35,7 @@ struct Interpreter::State {
   ObjectModel& objects;
   const Control& control;
   std::vector<Diagnostic>& warnings;
+  ContractObserver observer;
   const Model& model = objects.model();
   Budget budget{control};
   Editor editor{objects};
@@ -148,14 +149,31 @@ struct Interpreter::State {
 
   /// The fault of the first condition that is not true.
   std::optional<Diagnostic> breach(const std::vector<Condition>& conditions, Activation& call, bool isPost, Span span) {
+    std::optional<Diagnostic> fault;
+    const auto valueOf = [&](const Expr& body) { return evaluate(body, call.frame, isPost ? &call : nullptr); };
     for (const Condition& condition : conditions) {
-      if (evaluate(condition.body, call.frame, isPost ? &call : nullptr).isTrue()) continue;
-      return Diagnostic{Severity::Error, span,
-                        fmt::format("the {}condition '{}' of {}.{} does not hold", isPost ? "post" : "pre",
-                                    condition.name, call.receiver->name, model.operations[call.operation].name),
-                        "it is stated at " + locationOf(condition.span)};
+      const bool holds = valueOf(condition.body).isTrue();
+      if (observer)
+        observer({call.operation, &condition, *call.receiver, holds,
+                  [&](const Expr& other) { return aside(other, call, isPost); }});
+      if (holds || fault) continue;
+      fault = {Severity::Error, span,
+               fmt::format("the {}condition '{}' of {}.{} does not hold", isPost ? "post" : "pre", condition.name,
+                           call.receiver->name, model.operations[call.operation].name),
+               "it is stated at " + locationOf(condition.span)};
+      if (!observer) break;
     }
-    return std::nullopt;
+    return fault;
+  }
+
+  /// Evaluates for an observer, whose steps are not the script's.
+  Value aside(const Expr& expr, const Activation& call, bool isPost) {
+    Budget own(control);
+    own.restart(objects.size());
+    Frame variables = call.frame;
+    const ObjectModel* earlier = isPost ? editor.stateAt(call.moment) : nullptr;
+    Evaluation before(earlier != nullptr ? *earlier : objects, own);
+    return Evaluation(objects, own, &before, call.firstNew).evaluate(expr, variables);
   }
 
   /// A machine that is in the middle of a transition ignores the calls that the operation makes.
@@ -205,8 +223,12 @@ struct Interpreter::State {
   }
 
   void enter(Activation call, Span span) {
+    if (observer && model.operations[call.operation].query) {
+      observer(
+          {call.operation, nullptr, *call.receiver, true, [&](const Expr& body) { return aside(body, call, false); }});
+    }
     if (auto fault = breach(model.operations[call.operation].preconditions, call, false, span)) {
-      throw InputError({std::move(*fault)});
+      throw BrokenContract(std::move(*fault), calls.empty());
     }
     planMoves(call, span);
     call.moment = editor.mark();
@@ -329,7 +351,7 @@ struct Interpreter::State {
       result() = std::move(value);
     }
     Value value = called.result ? result() : Value();
-    if (auto fault = leave(span)) throw InputError({std::move(*fault)});
+    if (auto fault = leave(span)) throw BrokenContract(std::move(*fault), false);
     if (statement.target) slotIn(frame(), *statement.target) = std::move(value);
   }
 
@@ -352,15 +374,16 @@ struct Interpreter::State {
       result() = std::move(value);
     }
     // The script has made the changes itself and they stay, so its state is as sound as any other.
-    if (auto fault = leave(span)) {
+    if (auto fault = leave(span); fault && !observer) {
       fault->severity = Severity::Warning;
       warnings.push_back(std::move(*fault));
     }
   }
 };
 
-Interpreter::Interpreter(ObjectModel& objects, const Control& control, std::vector<Diagnostic>& warnings)
-    : state_(std::make_unique<State>(objects, control, warnings)) {}
+Interpreter::Interpreter(ObjectModel& objects, const Control& control, std::vector<Diagnostic>& warnings,
+                         ContractObserver observer)
+    : state_(std::make_unique<State>(objects, control, warnings, std::move(observer))) {}
 
 Interpreter::~Interpreter() = default;
 
@@ -386,7 +409,7 @@ std::optional<OperationId> Interpreter::openOperation() const {
 
 void Interpreter::reset() {
   state_->objects = ObjectModel(state_->model);
-  state_ = std::make_unique<State>(state_->objects, state_->control, state_->warnings);
+  state_ = std::make_unique<State>(state_->objects, state_->control, state_->warnings, state_->observer);
 }
 
 }  // namespace specimen

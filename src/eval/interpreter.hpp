@@ -6,16 +6,30 @@
 
 #include "base/control.hpp"
 #include "base/diagnostic.hpp"
+#include "eval/contracts.hpp"
 #include "model/object_model.hpp"
 
 namespace specimen {
+
+/// A call broke its contract, and its statement was given up.
+class BrokenContract : public InputError {
+ public:
+  BrokenContract(Diagnostic fault, bool harmless) : InputError({std::move(fault)}), isHarmless_(harmless) {}
+
+  /// Whether no operation was under way, so that the next statement can run.
+  bool isHarmless() const { return isHarmless_; }
+
+ private:
+  bool isHarmless_;
+};
 
 /// Runs a script's statements, one at a time, on an object model. What they make has their span as its origin.
 /// Throws LimitReached and Stopped.
 class Interpreter {
  public:
   /// All three must outlive the interpreter. Faults that USE reports and then goes on from are added to `warnings`.
-  Interpreter(ObjectModel& objects, const Control& control, std::vector<Diagnostic>& warnings);
+  Interpreter(ObjectModel& objects, const Control& control, std::vector<Diagnostic>& warnings,
+              ContractObserver observer = {});
   Interpreter(const Interpreter&) = delete;
   Interpreter& operator=(const Interpreter&) = delete;
   ~Interpreter();

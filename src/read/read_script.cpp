@@ -8,7 +8,7 @@
 #include "eval/interpreter.hpp"
 #include "read/check_expr.hpp"
 #include "read/check_statement.hpp"
-#include "read/read.hpp"
+#include "read/observed_script.hpp"
 #include "read/script_lines.hpp"
 
 namespace specimen {
@@ -37,13 +37,15 @@ fs::path pathOf(const Syntax& name) {
 /// Checks and runs one command at a time. After a faulty one it goes on, to find the script's other errors.
 class ScriptRunner {
  public:
-  ScriptRunner(ObjectModel& objects, Sources& sources, const Control& control, std::vector<Diagnostic>& warnings)
+  ScriptRunner(ObjectModel& objects, Sources& sources, const Control& control, std::vector<Diagnostic>& warnings,
+               const ContractObserver& observer)
       : objects_(objects),
         sources_(sources),
         control_(control),
         warnings_(warnings),
         names_(objects.model()),
-        interpreter_(objects, control, warnings) {
+        interpreter_(objects, control, warnings, observer),
+        isObserved_(observer) {
     pushFrame();
   }
 
@@ -151,6 +153,10 @@ class ScriptRunner {
     try {
       interpreter_.run(statement);
     } catch (const InputError& error) {
+      if (const auto* broken = dynamic_cast<const BrokenContract*>(&error); broken != nullptr && isObserved_) {
+        hasQuit_ = !broken->isHarmless();
+        return;
+      }
       if (errors_.found().empty()) record(error);
       throw Abandoned{};
     }
@@ -168,6 +174,9 @@ class ScriptRunner {
 
   void enter(const Syntax& command) {
     run(checkCommand(frame(), command));
+    // The lines that follow a refused `openter` are written for a frame that does not exist.
+    hasQuit_ = hasQuit_ || !interpreter_.openOperation();
+    if (hasQuit_) return;
     pushFrame();
     declareFrame(frame(), objects_.model().operations[*interpreter_.openOperation()], true);
   }
@@ -247,6 +256,7 @@ class ScriptRunner {
   Names names_;
   Errors errors_;
   Interpreter interpreter_;
+  bool isObserved_;
   std::deque<Scope> frames_;  ///< The script's own, then one for each operation that `openter` has entered.
   std::vector<const SourceFile*> openFiles_;
   std::map<fs::path, const SourceFile*> loaded_;
@@ -258,8 +268,13 @@ class ScriptRunner {
 
 ScriptState readScript(const Model& model, const SourceFile& file, Sources& sources, const Control& control,
                        std::vector<Diagnostic>& warnings) {
+  return readObservedScript(model, file, sources, control, warnings, {});
+}
+
+ScriptState readObservedScript(const Model& model, const SourceFile& file, Sources& sources, const Control& control,
+                               std::vector<Diagnostic>& warnings, const ContractObserver& observer) {
   ScriptState state{ObjectModel(model)};
-  ScriptRunner runner(state.objects, sources, control, warnings);
+  ScriptRunner runner(state.objects, sources, control, warnings, observer);
   runner.runFile(file);
   state.variables = runner.variables();
   return state;

@@ -1,19 +1,16 @@
 #include "write/folder.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
-#include <limits>
-#include <map>
 #include <set>
 
 #include "base/diagnostic.hpp"
-#include "base/files.hpp"
 #include "write/json.hpp"
-#include "write/manifest.hpp"
+#include "write/owned_files.hpp"
 #include "write/soil.hpp"
+#include "write/suite_folder.hpp"
 #include "write/words.hpp"
 
 namespace specimen {
@@ -21,48 +18,28 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int scriptVersion = 1;
-constexpr std::size_t anySize = std::numeric_limits<std::size_t>::max();
+constexpr std::string_view sourceSuffix = "-source";
 
-struct Entry {
-  const ObjectModel* objects = nullptr;
-  const ObjectModel* given = nullptr;
-  std::vector<std::string> values;
-};
-
-std::string_view stemOf(const OutputFolder& folder) {
-  return folder.command == "classify" ? "class" : "model";
+std::string_view prefixOf(const OutputFolder& folder) {
+  return folder.command == "classify" ? "class" : folder.command == "validate" ? "case" : "model";
 }
 
-std::string fileName(const OutputFolder& folder, std::size_t number, Format format) {
-  return fmt::format("{}{}.{}", stemOf(folder), number, nameOf(format));
+std::string stemOf(const OutputFolder& folder, std::size_t number) {
+  return fmt::format("{}{}", prefixOf(folder), number);
+}
+
+std::string fileName(std::string_view stem, bool isSource, Format format) {
+  return fmt::format("{}{}.{}", stem, isSource ? sourceSuffix : "", nameOf(format));
 }
 
 bool mayBeWritten(const OutputFolder& folder, std::string_view name, std::optional<std::size_t> count) {
-  if (!name.starts_with(stemOf(folder))) return false;
+  if (!name.starts_with(prefixOf(folder))) return false;
   std::size_t number = 0;
-  std::from_chars(name.data() + stemOf(folder).size(), name.data() + name.size(), number);
-  return number >= 1 && number <= count.value_or(number) &&
-         std::ranges::any_of(folder.formats, [&](Format format) { return name == fileName(folder, number, format); });
-}
-
-[[noreturn]] void refuse(const fs::path& file, std::string_view because) {
-  throw InputError({}, fmt::format("will not replace '{}': {}", file.string(), because),
-                   "move the file away, or give --out another folder");
-}
-
-void requireWritable(const fs::path& folder) {
-  fs::path nearest = fs::absolute(folder);
-  while (!fs::exists(fs::symlink_status(nearest))) nearest = nearest.parent_path();
-  const bool isFolder = fs::is_directory(nearest);
-  if (isFolder && access(nearest.c_str(), W_OK | X_OK) == 0) return;
-  throw InputError({}, fmt::format("cannot write to '{}': '{}' is {}", folder.string(), nearest.string(),
-                                   isFolder ? "read-only" : "not a folder"));
-}
-
-/// Specimen writes no links, so a link is the user's whatever it points to.
-bool isPlainFile(const fs::path& path) {
-  return fs::is_regular_file(fs::symlink_status(path));
+  std::from_chars(name.data() + prefixOf(folder).size(), name.data() + name.size(), number);
+  const bool isSource = folder.command == "validate" && name.find(sourceSuffix) != std::string_view::npos;
+  return number >= 1 && number <= count.value_or(number) && std::ranges::any_of(folder.formats, [&](Format format) {
+           return name == fileName(stemOf(folder, number), isSource, format);
+         });
 }
 
 bool isAnInput(const OutputFolder& folder, const fs::path& path) {
@@ -71,90 +48,68 @@ bool isAnInput(const OutputFolder& folder, const fs::path& path) {
                              [&](const fs::path& input) { return fs::equivalent(input, path, notComparable); });
 }
 
-std::multimap<std::string, std::string> recordedDigests(const fs::path& manifest) {
-  std::multimap<std::string, std::string> digests;
-  if (!fs::exists(fs::symlink_status(manifest))) return digests;
-  const auto files = isPlainFile(manifest) ? filesListedIn(readFile(manifest, {}, anySize)) : std::nullopt;
-  if (!files) refuse(manifest, "this version of Specimen did not write it, or it was changed since");
-  for (const Manifest::File& file : *files) digests.emplace(file.name, file.digest);
-  return digests;
-}
+struct Survey {
+  std::vector<Manifest::File> replaceable;
+  std::vector<Manifest::File> lasting;
+};
 
-/// The files that Specimen owns, having made sure that no other is in the way of `count` object models.
-std::vector<Manifest::File> survey(const OutputFolder& folder, std::optional<std::size_t> count) {
+/// The files that Specimen owns, having made sure that no other has a name that `isNeeded`.
+Survey survey(const OutputFolder& folder, const std::function<bool(const std::string&)>& isNeeded) try {
   requireWritable(folder.path);
   if (!fs::exists(folder.path)) return {};
-  const auto digests = recordedDigests(folder.path / manifestName);
-  std::vector<Manifest::File> owned;
+  Survey found;
+  const Manifest before = ownManifest(folder.path).value_or(Manifest());
+  std::multimap<std::string, std::string> digests;
+  for (const Manifest::File& file : before.superseded) digests.emplace(file.name, file.digest);
+  for (const Manifest::File& file : before.files) {
+    if (!file.isAdded) digests.emplace(file.name, file.digest);
+    if (file.isAdded && fs::exists(folder.path / file.name)) found.lasting.push_back(file);
+  }
   for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(folder.path), {})) {
     const std::string name = path.filename().string();
     const auto [first, last] = digests.equal_range(name);
-    const std::string digest = first != last && isPlainFile(path) ? digestOf(readFile(path, {}, anySize)) : "";
+    const std::optional<std::string> text = first != last ? plainText(path) : std::nullopt;
+    const std::string digest = text ? digestOf(*text) : "";
     if (std::any_of(first, last, [&](const auto& recorded) { return recorded.second == digest; })) {
-      if (isAnInput(folder, path)) refuse(path, "it is an input of this run");
-      owned.push_back({.name = name, .digest = digest});
-    } else if (mayBeWritten(folder, name, count)) {
-      refuse(path, first != last ? "it was changed since Specimen wrote it" : "Specimen did not write it");
+      if (isAnInput(folder, path)) refuseToReplace(path, "it is an input of this run");
+      found.replaceable.push_back({.name = name, .digest = digest});
+    } else if (isNeeded(name)) {
+      refuseToReplace(path, first != last ? "it was changed since Specimen wrote it" : "Specimen did not write it");
     }
   }
-  return owned;
-}
-
-std::string contentOf(const Entry& entry, const Manifest& manifest, Format format) {
-  if (format == Format::Json) return jsonObjectModel(*entry.objects);
-  std::string header = soilComment(fmt::format("An object model of {}, from `specimen {}` (script format {}).",
-                                               manifest.model, manifest.command, scriptVersion));
-  for (std::size_t term = 0; term < entry.values.size(); ++term) {
-    header += soilComment(fmt::format("{} = {}", manifest.terms[term].name, entry.values[term]));
-  }
-  return header + "\n" + soilScript(*entry.objects, entry.given);
-}
-
-/// The manifest goes first and lists both the old and the new files, so that wherever a run is killed, the next
-/// still knows every file as Specimen's own.
-void replaceFiles(const fs::path& folder, Manifest manifest, const std::map<std::string, std::string>& contents) {
-  fs::create_directories(folder);
-  if (!manifest.superseded.empty() || !contents.empty()) {
-    Manifest unfinished = manifest;
-    unfinished.status = Status::Unknown;
-    unfinished.exhaustive = false;
-    writeFile(folder / manifestName, toText(unfinished));
-  }
-  for (const auto& [name, content] : contents) writeFile(folder / name, content);
-  for (const Manifest::File& old : manifest.superseded) {
-    if (!contents.contains(old.name)) fs::remove(folder / old.name);
-  }
-  manifest.superseded.clear();
-  writeFile(folder / manifestName, toText(manifest));
-}
-
-[[noreturn]] void rethrowAsInputError(const OutputFolder& folder, const fs::filesystem_error& error) {
+  return found;
+} catch (const fs::filesystem_error& error) {
   throw InputError({}, fmt::format("cannot write to '{}': {}", folder.path.string(), error.code().message()));
 }
 
-WrittenFiles writeEntries(const OutputFolder& folder, const Model& model, const Outcome& outcome,
-                          std::span<const Term> terms, const std::vector<Entry>& entries) {
-  Manifest manifest{folder.command, model.name, outcome.status, outcome.exhaustive};
-  for (const Term& term : terms) manifest.terms.push_back({term.name, std::string(textOf(term.expr.span))});
+/// The files of a run, before any is written.
+struct Batch {
+  const OutputFolder& folder;
+  const ConstraintFilter& bindsSource;
+  Manifest manifest;
   std::map<std::string, std::string> contents;
-  WrittenFiles written;
-  for (const Entry& entry : entries) {
-    std::vector<std::string>& paths = written.emplace_back();
+
+  void add(const FolderCase& one, bool isSource, std::vector<std::string>& paths) {
+    const ObjectModel& objects = isSource ? *one.source : *one.objects;
+    // A run that was stopped still records what it found, so nothing stops this.
+    Manifest::File file{.objects = objects.size(),
+                        .values = toStrings(one.values),
+                        .verdicts = verdictsOf(objects, {}, isSource ? bindsSource : nullptr),
+                        .isSource = isSource};
+    const std::string script = scriptHeader(manifest.model, manifest.command) +
+                               termComments(manifest.terms, file.values) + "\n" +
+                               soilScript(objects, isSource ? nullptr : one.given);
+    if (std::ranges::count(folder.formats, Format::Soil) == 0) file.script = script;
     for (const Format format : folder.formats) {
-      const std::string name = fileName(folder, written.size(), format);
-      const std::string& content = contents[name] = contentOf(entry, manifest, format);
-      manifest.files.push_back({name, digestOf(content), entry.objects->size(), entry.values});
-      paths.push_back((folder.path / name).string());
+      file.name = fileName(one.stem, isSource, format);
+      if (!isSource && one.source != nullptr) file.source = fileName(one.stem, true, format);
+      file.digest = digestOf(contents[file.name] = format == Format::Soil ? script : jsonObjectModel(objects));
+      paths.push_back((folder.path / file.name).string());
+      manifest.files.push_back(file);
+      file.script.clear();
     }
   }
-  try {
-    manifest.superseded = survey(folder, entries.size());
-    replaceFiles(folder.path, std::move(manifest), contents);
-  } catch (const fs::filesystem_error& error) {
-    rethrowAsInputError(folder, error);
-  }
-  return written;
-}
+};
 
 }  // namespace
 
@@ -163,27 +118,40 @@ std::string_view nameOf(Format format) {
 }
 
 void checkFolder(const OutputFolder& folder, std::optional<std::size_t> count) {
-  try {
-    survey(folder, count);
-  } catch (const fs::filesystem_error& error) {
-    rethrowAsInputError(folder, error);
+  survey(folder, [&](const std::string& name) { return mayBeWritten(folder, name, count); });
+}
+
+WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const FolderContent& content) {
+  Batch batch{folder, content.bindsSource, {folder.command, model.name, content.status, content.exhaustive}};
+  for (const Term& term : content.terms)
+    batch.manifest.terms.push_back({term.name, std::string(textOf(term.expr.span))});
+  WrittenFiles written;
+  for (const FolderCase& one : content.cases) {
+    std::vector<std::string>& paths = written.emplace_back();
+    if (one.objects != nullptr) batch.add(one, false, paths);
+    if (one.source != nullptr) batch.add(one, true, paths);
   }
+  Survey found = survey(folder, [&](const std::string& name) { return batch.contents.contains(name); });
+  std::ranges::move(found.lasting, std::back_inserter(batch.manifest.files));
+  batch.manifest.superseded = std::move(found.replaceable);
+  replaceFiles(folder.path, std::move(batch.manifest), batch.contents);
+  return written;
 }
 
 WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const FindReport& report) {
-  std::vector<Entry> entries;
-  entries.reserve(report.result.models.size());
-  for (const ObjectModel& found : report.result.models) entries.push_back({&found, report.given});
-  return writeEntries(folder, model, report.result.outcome, {}, entries);
+  FolderContent content{report.result.outcome.status, report.result.outcome.exhaustive};
+  for (const ObjectModel& found : report.result.models) {
+    content.cases.push_back({stemOf(folder, content.cases.size() + 1), &found, {}, report.given});
+  }
+  return writeFolder(folder, model, content);
 }
 
 WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const ClassifyReport& report) {
-  std::vector<Entry> entries;
-  entries.reserve(report.result.classes.size());
+  FolderContent content{report.result.outcome.status, report.result.outcome.exhaustive, report.terms};
   for (const EquivalenceClass& found : report.result.classes) {
-    entries.push_back({&found.representative, nullptr, toStrings(found.values)});
+    content.cases.push_back({stemOf(folder, content.cases.size() + 1), &found.representative, found.values});
   }
-  return writeEntries(folder, model, report.result.outcome, report.terms, entries);
+  return writeFolder(folder, model, content);
 }
 
 }  // namespace specimen

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "jobs/verdicts.hpp"
 #include "write/report.hpp"
 
 /// The folder that `--out` names. Specimen owns a file there only while it is just as the manifest recorded it.
@@ -26,7 +27,25 @@ struct OutputFolder {
 /// Changes nothing: asks before a search whether up to `count` object models, or any number, could be written.
 void checkFolder(const OutputFolder& folder, std::optional<std::size_t> count);
 
-/// Replaces the folder's earlier results by these.
+/// One result. `checkFolder` expects the stems "class1", "case1" (for `validate`) or "model1", and so on.
+struct FolderCase {
+  std::string stem;
+  const ObjectModel* objects = nullptr;  ///< Goes to STEM.soil. Null for a source without a completion.
+  std::vector<Value> values;             ///< One a term, or none.
+  const ObjectModel* given = nullptr;    ///< What `objects` completes, if its script should have two parts.
+  const ObjectModel* source = nullptr;   ///< The source side alone. Goes to STEM-source.soil.
+};
+
+struct FolderContent {
+  Status status = Status::Unknown;
+  bool exhaustive = false;
+  std::span<const Term> terms;
+  std::vector<FolderCase> cases;
+  ConstraintFilter bindsSource;  ///< Which constraints have a verdict on a source alone; by default all.
+};
+
+/// Replaces the folder's earlier results by these. A case's paths are those of `objects`, then those of `source`.
+WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const FolderContent& content);
 WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const FindReport& report);
 WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const ClassifyReport& report);
 

@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 
 #include <boost/crc.hpp>
-#include <nlohmann/json.hpp>
-
+#include "base/diagnostic.hpp"
+#include "write/json_parts.hpp"
 #include "write/words.hpp"
 
 namespace specimen {
 namespace {
 
-using Json = nlohmann::ordered_json;
+constexpr std::string_view manifestFormat = "specimen-manifest";
 
 constexpr int manifestVersion = 1;
 
@@ -19,12 +19,48 @@ std::string sealOf(std::string_view body) {
   return fmt::format(",\n  \"digest\": \"{}\"\n}}\n", digestOf(body));
 }
 
-Json describe(const std::vector<Manifest::File>& files) {
-  Json array = Json::array();
-  for (const Manifest::File& file : files) {
-    array.push_back({{"file", file.name}, {"values", file.values}, {"objects", file.objects}, {"digest", file.digest}});
+Json describe(const Manifest::File& file) {
+  Json json{{"file", file.name}, {"values", file.values}, {"objects", file.objects}, {"digest", file.digest}};
+  if (file.isSource) json["sourceOnly"] = true;
+  if (!file.source.empty()) json["source"] = file.source;
+  if (file.isAdded) json["added"] = true;
+  if (!file.script.empty()) json["script"] = file.script;
+  Json& verdicts = json["verdicts"] = Json::object();
+  for (const Verdict& verdict : file.verdicts)
+    verdicts[verdict.constraint] = verdict.holds ? Json(*verdict.holds) : Json();
+  return json;
+}
+
+std::vector<Manifest::File> filesIn(const Json& list) {
+  std::vector<Manifest::File> files;
+  for (const Json& json : list) {
+    Manifest::File file{json.at("file").get<std::string>(), json.at("digest").get<std::string>(),
+                        json.at("objects").get<std::size_t>(), json.at("values").get<std::vector<std::string>>()};
+    file.isSource = json.value("sourceOnly", false);
+    file.source = json.value("source", "");
+    file.isAdded = json.value("added", false);
+    file.script = json.value("script", "");
+    const Json verdicts = json.value("verdicts", Json::object());
+    for (const auto& [name, holds] : verdicts.items()) {
+      file.verdicts.push_back({name, holds.is_null() ? std::nullopt : std::optional(holds.get<bool>())});
+    }
+    files.push_back(std::move(file));
   }
-  return array;
+  return files;
+}
+
+Manifest manifestIn(const Json& json) {
+  Manifest manifest{json.at("command").get<std::string>(), json.at("model").get<std::string>()};
+  for (const Status status : {Status::Satisfiable, Status::Unsatisfiable}) {
+    if (json.at("status") == nameOf(status)) manifest.status = status;
+  }
+  manifest.exhaustive = json.at("exhaustive").get<bool>();
+  for (const Json& term : json.at("terms")) {
+    manifest.terms.push_back({term.at("name").get<std::string>(), term.at("expression").get<std::string>()});
+  }
+  manifest.files = filesIn(json.at("files"));
+  manifest.superseded = filesIn(json.value("superseded", Json::array()));
+  return manifest;
 }
 
 }  // namespace
@@ -38,30 +74,41 @@ std::string digestOf(std::string_view content) {
 std::string toText(const Manifest& manifest) {
   Json terms = Json::array();
   for (const auto& [name, expression] : manifest.terms) terms.push_back({{"name", name}, {"expression", expression}});
-  Json json{{"format", "specimen-manifest"}, {"version", manifestVersion},        {"command", manifest.command},
-            {"model", manifest.model},       {"status", nameOf(manifest.status)}, {"exhaustive", manifest.exhaustive},
-            {"terms", std::move(terms)},     {"files", describe(manifest.files)}};
-  if (!manifest.superseded.empty()) json["superseded"] = describe(manifest.superseded);
+  Json json{{"format", manifestFormat},          {"version", manifestVersion},
+            {"command", manifest.command},       {"model", manifest.model},
+            {"status", nameOf(manifest.status)}, {"exhaustive", manifest.exhaustive},
+            {"terms", std::move(terms)},         {"files", arrayOf(manifest.files, describe)}};
+  if (!manifest.superseded.empty()) json["superseded"] = arrayOf(manifest.superseded, describe);
   std::string body = json.dump(2);
   body.erase(body.rfind('\n'));
   return body + sealOf(body);
 }
 
-std::optional<std::vector<Manifest::File>> filesListedIn(std::string_view text) {
+bool isSealed(std::string_view text) {
   const std::size_t sealSize = sealOf("").size();
-  if (text.size() < sealSize || !text.ends_with(sealOf(text.substr(0, text.size() - sealSize)))) return std::nullopt;
+  return text.size() >= sealSize && text.ends_with(sealOf(text.substr(0, text.size() - sealSize)));
+}
+
+bool isManifest(std::string_view text) {
+  return text.find(manifestFormat) != std::string_view::npos;
+}
+
+Manifest readManifest(std::string_view text, const std::string& path) {
+  const auto refusal = [&](std::string_view cause) {
+    return InputError({}, fmt::format("cannot read the manifest '{}': {}", path, cause));
+  };
   try {
     const Json json = Json::parse(text);
-    if (json.at("version") != manifestVersion) return std::nullopt;
-    std::vector<Manifest::File> files;
-    for (const char* list : {"files", "superseded"}) {
-      for (const Json& file : json.value(list, Json::array())) {
-        files.push_back({.name = file.at("file").get<std::string>(), .digest = file.at("digest").get<std::string>()});
+    if (json.at("version") != manifestVersion) throw refusal("another version of Specimen wrote it");
+    Manifest manifest = manifestIn(json);
+    for (const Manifest::File& file : manifest.files) {
+      if (!file.values.empty() && file.values.size() != manifest.terms.size()) {
+        throw refusal(fmt::format("'{}' does not have one value a term", file.name));
       }
     }
-    return files;
-  } catch (const Json::exception&) {
-    return std::nullopt;
+    return manifest;
+  } catch (const Json::exception& error) {
+    throw refusal(error.what());
   }
 }
 

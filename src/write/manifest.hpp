@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "jobs/suite.hpp"
 #include "search/outcome.hpp"
 
 namespace specimen {
@@ -13,22 +14,23 @@ inline constexpr std::string_view manifestName = "manifest.json";
 
 /// What an output folder holds. docs/formats.md describes the file.
 struct Manifest {
-  struct NamedTerm {
-    std::string name;
-    std::string expression;
-  };
   struct File {
     std::string name;
     std::string digest;
     std::size_t objects = 0;
-    std::vector<std::string> values;  ///< One a term.
+    std::vector<std::string> values;  ///< One a term, or none.
+    std::vector<Verdict> verdicts;
+    bool isSource = false;  ///< It holds only the source side of a transformation.
+    std::string source;     ///< Of a source-and-target pair: the file with the source alone.
+    bool isAdded = false;   ///< `mutate --strengthen` wrote it, so it outlasts a rerun of the folder's command.
+    std::string script;     ///< Stands in for a `.soil` file, in the first file of an object model that has none.
   };
 
   std::string command;
   std::string model;
   Status status = Status::Unknown;
   bool exhaustive = false;
-  std::vector<NamedTerm> terms;
+  std::vector<TermText> terms;
   std::vector<File> files;
   /// Only while the folder is being rewritten: the files of the run before, which may still be there.
   std::vector<File> superseded;
@@ -39,7 +41,13 @@ std::string digestOf(std::string_view content);
 
 std::string toText(const Manifest& manifest);
 
-/// The names and digests of the files and superseded files, or nothing unless the text is just as `toText` gave it.
-std::optional<std::vector<Manifest::File>> filesListedIn(std::string_view text);
+/// Whether the text is just as `toText` gave it.
+bool isSealed(std::string_view text);
+
+/// Whether the text is meant as a manifest of some version, and is not another program's file of that name.
+bool isManifest(std::string_view text);
+
+/// Throws InputError, which names `path`, unless the text is a manifest of this version.
+Manifest readManifest(std::string_view text, const std::string& path);
 
 }  // namespace specimen

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 using doctest::Contains;
 
-struct Suite {
+struct Folder {
   Scratch scratch;
   Inputs inputs;
   Model model = inputs.model("model M class A end");
@@ -38,7 +38,7 @@ struct Suite {
   }
 };
 
-TEST_CASE_FIXTURE(Suite, "the manifest has each file's term values") {
+TEST_CASE_FIXTURE(Folder, "the manifest has each file's term values") {
   folder.formats.push_back(Format::Json);
   CHECK(write(2) == WrittenFiles{{"out/class1.soil", "out/class1.json"}, {"out/class2.soil", "out/class2.json"}});
   const auto manifest = nlohmann::json::parse(readFile("out/manifest.json"));
@@ -51,7 +51,26 @@ TEST_CASE_FIXTURE(Suite, "the manifest has each file's term values") {
   CHECK(digestOf("123456789") == "995dc9bbdf1939fa");  // The check value of CRC-64/XZ.
 }
 
-TEST_CASE_FIXTURE(Suite, "a rerun leaves what a first run would, and the user's files") {
+TEST_CASE_FIXTURE(Folder, "a source has its own file, with only the verdicts that bind it") {
+  model = inputs.model("model M class A end class B end association R between A[1] B[1] end");
+  folder.command = "validate";
+  const ObjectModel source = inputs.state(model, "!create a : A").objects;
+  const ObjectModel pair = inputs.state(model, "!create a : A\n!create b : B\n!insert (a, b) into R").objects;
+  const FolderContent content{
+      .cases = {{"case1", &pair, {}, &source, &source}, {"case2", nullptr, {}, nullptr, &source}},
+      .bindsSource = [](const Constraint& constraint) { return constraint.name == "R::a"; }};
+  CHECK(writeFolder(folder, model, content) ==
+        WrittenFiles{{"out/case1.soil", "out/case1-source.soil"}, {"out/case2-source.soil"}});
+  const auto files = nlohmann::json::parse(readFile("out/manifest.json"))["files"];
+  CHECK(files[0]["source"] == "case1-source.soil");
+  CHECK(files[0]["verdicts"].size() == 2);
+  CHECK(files[1]["sourceOnly"] == true);
+  CHECK(files[1]["verdicts"] == nlohmann::json{{"R::a", true}});
+  writeFile("out/case3-source.soil", "mine");
+  CHECK_THROWS_AS(checkFolder(folder, std::nullopt), InputError);
+}
+
+TEST_CASE_FIXTURE(Folder, "a rerun leaves what a first run would, and the user's files") {
   write(1);
   Files expected = filesIn("out");
   write(3, "other");
@@ -61,7 +80,7 @@ TEST_CASE_FIXTURE(Suite, "a rerun leaves what a first run would, and the user's 
   CHECK(filesIn("out") == expected);
 }
 
-TEST_CASE_FIXTURE(Suite, "a file that is not Specimen's is never replaced") {
+TEST_CASE_FIXTURE(Folder, "a file that is not Specimen's is never replaced") {
   write(2);
   SUBCASE("foreign") {
     writeFile("out/class3.soil", "mine");
@@ -91,13 +110,13 @@ TEST_CASE_FIXTURE(Suite, "a file that is not Specimen's is never replaced") {
   }
 }
 
-TEST_CASE_FIXTURE(Suite, "a folder that cannot be made is refused before the search") {
+TEST_CASE_FIXTURE(Folder, "a folder that cannot be made is refused before the search") {
   writeFile("out", "a file");
   folder.path = "out/deeper";
   CHECK_THROWS_WITH_AS(checkFolder(folder, 1), Contains("not a folder"), InputError);
 }
 
-TEST_CASE_FIXTURE(Suite, "after a killed run, old and new files are both Specimen's") {
+TEST_CASE_FIXTURE(Folder, "after a killed run, old and new files are both Specimen's") {
   write(1);
   const Files expected = filesIn("out");
   writeFile("out/class1.soil", "new");
@@ -108,7 +127,7 @@ TEST_CASE_FIXTURE(Suite, "after a killed run, old and new files are both Specime
   CHECK(filesIn("out") == expected);
 }
 
-TEST_CASE_FIXTURE(Suite, "a manifest cannot reach outside its folder") {
+TEST_CASE_FIXTURE(Folder, "a manifest cannot reach outside its folder") {
   write(1);
   writeFile("outside", "mine");
   writeFile("out/manifest.json", toText({.files = {{"../outside", digestOf("mine")}}}));

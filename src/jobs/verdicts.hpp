@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "eval/violations.hpp"
+
+/// What each constraint says of an object model, under the names by which suites record it.
+namespace specimen {
+
+/// Of `invariant`, `end` and `association`, only the one that the kind calls for has a meaning.
+struct Constraint {
+  ViolationKind kind = ViolationKind::Invariant;
+  std::string name;  ///< No other constraint of the model has it.
+  Span span;
+  InvariantId invariant;
+  EndId end;
+  AssociationId association;  ///< Of an aggregation or composition.
+};
+
+/// Those that some object model could violate: the structure first, then the invariants.
+std::vector<Constraint> constraintsOf(const Model& model);
+/// "Association::role", and with " multiplicity" after it if an invariant has that name.
+std::string multiplicityName(const Model& model, EndId end);
+/// "Class::operation::condition"
+std::string nameOf(const Model& model, OperationId operation, const Condition& condition);
+
+struct Verdict {
+  std::string constraint;
+  std::optional<bool> holds;  ///< Empty if a limit was reached.
+  Span span;
+  std::string reason;  ///< Who violates it and how, or which limit was reached.
+};
+
+using ConstraintFilter = std::function<bool(const Constraint&)>;
+
+/// One for each constraint that `counts`, or for all. Throws Stopped.
+std::vector<Verdict> verdictsOf(const ObjectModel& objects, const Control& control,
+                                const ConstraintFilter& counts = {});
+
+}  // namespace specimen

@@ -1,0 +1,88 @@
+#include "write/owned_files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/diagnostic.hpp"
+#include "base/files.hpp"
+
+namespace specimen {
+
+namespace fs = std::filesystem;
+
+void refuseToReplace(const fs::path& file, std::string_view because, std::string hint) {
+  throw InputError({}, fmt::format("will not replace '{}': {}", file.string(), because), std::move(hint));
+}
+
+void requireWritable(const fs::path& folder) {
+  std::error_code unreachable;
+  fs::path nearest = fs::absolute(folder.empty() ? "." : folder);
+  while (!fs::exists(fs::symlink_status(nearest, unreachable))) nearest = nearest.parent_path();
+  const bool isFolder = fs::is_directory(nearest, unreachable);
+  if (isFolder && access(nearest.c_str(), W_OK | X_OK) == 0) return;
+  throw InputError({}, fmt::format("cannot write to '{}': '{}' is {}", folder.string(), nearest.string(),
+                                   isFolder ? "read-only" : "not a folder"));
+}
+
+std::optional<std::string> plainText(const fs::path& path) {
+  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+  std::error_code unreachable;
+  if (!fs::is_regular_file(fs::symlink_status(path, unreachable))) return std::nullopt;
+  std::string text = readFile(path, {}, std::numeric_limits<std::size_t>::max());
+  if (text.starts_with(byteOrderMark)) text.erase(0, byteOrderMark.size());
+  std::erase(text, '\r');
+  return text;
+}
+
+std::optional<Manifest> ownManifest(const fs::path& folder) {
+  const fs::path path = folder / manifestName;
+  std::error_code unreachable;
+  if (!fs::exists(fs::symlink_status(path, unreachable))) return std::nullopt;
+  const std::optional<std::string> text = plainText(path);
+  if (!text || !isSealed(*text)) refuseToReplace(path, "Specimen did not write it, or it was changed since");
+  return readManifest(*text, path.string());
+}
+
+// The manifest goes first and lists both the old and the new files, so that wherever a run is killed, the next still
+// knows every file as Specimen's own.
+void replaceFiles(const fs::path& folder, Manifest manifest, const std::map<std::string, std::string>& contents) try {
+  fs::create_directories(folder);
+  if (!manifest.superseded.empty() || !contents.empty()) {
+    Manifest unfinished = manifest;
+    unfinished.status = Status::Unknown;
+    unfinished.exhaustive = false;
+    writeFile(folder / manifestName, toText(unfinished));
+  }
+  for (const auto& [name, content] : contents) writeFile(folder / name, content);
+  for (const Manifest::File& old : manifest.superseded) {
+    const bool stays =
+        contents.contains(old.name) || std::ranges::count(manifest.files, old.name, &Manifest::File::name) > 0;
+    if (!stays) fs::remove(folder / old.name);
+  }
+  manifest.superseded.clear();
+  writeFile(folder / manifestName, toText(manifest));
+} catch (const fs::filesystem_error& error) {
+  throw InputError({}, fmt::format("cannot write to '{}': {}", folder.string(), error.code().message()));
+}
+
+void checkReportFile(const fs::path& path, std::string_view mark) {
+  constexpr std::size_t start = 400;
+  requireWritable(path.parent_path());
+  std::error_code unreachable;
+  if (!fs::exists(fs::symlink_status(path, unreachable))) return;
+  const std::optional<std::string> text = plainText(path);
+  if (!text) refuseToReplace(path, "it is not a plain file");
+  if (!text->empty() && text->find(mark) > start) refuseToReplace(path, "it is not such a report by Specimen");
+}
+
+void writeReportFile(const fs::path& path, std::string_view mark, std::string_view content) {
+  checkReportFile(path, mark);
+  std::error_code reportedByWriting;
+  fs::create_directories(path.parent_path(), reportedByWriting);
+  writeFile(path, content);
+}
+
+}  // namespace specimen

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "write/manifest.hpp"
+
+/// Changing files without ever losing one that Specimen did not write. All functions throw InputError.
+namespace specimen {
+
+[[noreturn]] void refuseToReplace(const std::filesystem::path& file, std::string_view because,
+                                  std::string hint = "move the file away, or name another place");
+
+/// Throws unless the folder, or the nearest above it that exists, can be written to.
+void requireWritable(const std::filesystem::path& folder);
+
+/// The text of a plain file, without the byte-order mark and carriage returns that a checkout may have added.
+/// Nothing for a link, which is the user's whatever it points to.
+std::optional<std::string> plainText(const std::filesystem::path& path);
+
+/// The folder's manifest, if it has one. Throws if Specimen may not replace it.
+std::optional<Manifest> ownManifest(const std::filesystem::path& folder);
+
+/// Writes the manifest and `contents`, by name, and removes the superseded files that the manifest no longer has.
+void replaceFiles(const std::filesystem::path& folder, Manifest manifest,
+                  const std::map<std::string, std::string>& contents);
+
+/// For a report in a file of its own, which has `mark` near its start. Throws if another file is in the way.
+void checkReportFile(const std::filesystem::path& path, std::string_view mark);
+void writeReportFile(const std::filesystem::path& path, std::string_view mark, std::string_view content);
+
+}  // namespace specimen

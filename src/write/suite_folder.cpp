@@ -1,0 +1,154 @@
+#include "write/suite_folder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/diagnostic.hpp"
+#include "write/owned_files.hpp"
+#include "write/soil.hpp"
+
+namespace specimen {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int scriptVersion = 1;
+
+bool isScript(const fs::path& path) {
+  const fs::path extension = path.extension();
+  return extension == ".soil" || extension == ".cmd" || extension == ".SOIL" || extension == ".CMD";
+}
+
+/// Takes what the manifest accounts for out of `names`.
+void addRecorded(const fs::path& root, const fs::path& within, std::set<std::string>& names, Sources& sources,
+                 Suite& suite) {
+  if (!names.contains(std::string(manifestName))) return;
+  const SourceFile& text = sources.load(root / within / manifestName);
+  if (!isManifest(text.text)) return;
+  const Manifest manifest = readManifest(text.text, text.name);
+  for (const Manifest::File& file : manifest.files) {
+    const bool exists = names.erase(file.name) > 0;
+    if (file.script.empty() && !isScript(file.name)) continue;
+    TestCase test{(within / file.name).string(),
+                  nullptr,
+                  {Expectation::Kind::Recorded, file.verdicts, manifest.terms, file.values},
+                  file.isSource};
+    const fs::path path = root / test.name;
+    if (exists)
+      test.script =
+          file.script.empty() ? &sources.load(path) : &sources.add(path.string() + " (as a script)", file.script);
+    suite.push_back(std::move(test));
+  }
+  for (const Manifest::File& file : manifest.superseded) names.erase(file.name);
+}
+
+void addFolder(const fs::path& root, const fs::path& within, Sources& sources, Suite& suite) {
+  std::set<std::string> names;
+  for (const fs::path& path : fs::directory_iterator(root / within)) names.insert(path.filename().string());
+  addRecorded(root, within, names, sources, suite);
+  for (const std::string& name : names) {
+    if (name.starts_with('.') || name.starts_with('_')) continue;
+    const fs::path path = within / name;
+    if (fs::is_directory(fs::symlink_status(root / path))) {
+      addFolder(root, path, sources, suite);
+    } else if (isScript(path)) {
+      const SourceFile& script = sources.load(root / path);
+      suite.push_back({path.string(), &script, expectationOf(script, path.string())});
+    }
+  }
+}
+
+Manifest finishedManifest(const fs::path& folder) {
+  Manifest manifest = ownManifest(folder).value_or(Manifest());
+  if (!manifest.superseded.empty()) {
+    refuseToReplace(folder / manifestName, "the run that wrote it did not finish", "repeat that run first");
+  }
+  return manifest;
+}
+
+/// Changes to one manifest, and to the scripts that it lists.
+struct Update {
+  fs::path folder;
+  Manifest manifest;
+  std::map<std::string, std::string> contents;
+  std::set<std::size_t> lostTerms;
+
+  void accept(const std::string& name, const CaseResult& result) {
+    for (Manifest::File& file : manifest.files) {
+      if (fs::path(file.name).stem() != fs::path(name).stem()) continue;
+      const std::string before = termComments(manifest.terms, file.values);
+      for (std::size_t term = 0; term < std::min(result.values.size(), file.values.size()); ++term) {
+        file.values[term] = result.values[term].value_or(file.values[term]);
+        if (!result.values[term]) lostTerms.insert(term);
+      }
+      file.verdicts = result.verdicts;
+      file.objects = result.objects->size();
+      if (file.name == name) reword(file, before, termComments(manifest.terms, file.values));
+    }
+  }
+
+  void reword(Manifest::File& file, const std::string& before, const std::string& after) {
+    std::optional<std::string> text = plainText(folder / file.name);
+    if (before == after || !text || digestOf(*text) != file.digest) return;
+    const std::size_t place = text->find(before);
+    if (place == std::string::npos) return;
+    manifest.superseded.push_back({file.name, file.digest});
+    file.digest = digestOf(contents[file.name] = text->replace(place, before.size(), after));
+  }
+
+  void write() {
+    for (auto lost = lostTerms.rbegin(); lost != lostTerms.rend(); ++lost) {
+      const auto position = static_cast<std::ptrdiff_t>(*lost);
+      manifest.terms.erase(manifest.terms.begin() + position);
+      for (Manifest::File& file : manifest.files) {
+        if (!file.values.empty()) file.values.erase(file.values.begin() + position);
+      }
+    }
+    replaceFiles(folder, manifest, contents);
+  }
+};
+
+}  // namespace
+
+Suite readSuite(const fs::path& folder, Sources& sources) try {
+  Suite suite;
+  addFolder(folder, {}, sources, suite);
+  return suite;
+} catch (const fs::filesystem_error& error) {
+  throw InputError({}, fmt::format("cannot read the suite '{}': {}", folder.string(), error.code().message()));
+}
+
+std::vector<std::string> acceptChanges(const fs::path& folder, const Suite& suite,
+                                       std::span<const CaseResult> results) {
+  std::map<fs::path, Update> updates;
+  std::vector<std::string> accepted;
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    const CaseResult& result = results[index];
+    const bool isRecorded = suite[index].expectation.kind == Expectation::Kind::Recorded;
+    if (!isRecorded || result.changes.empty() || !result.objects || !result.undecided.empty()) continue;
+    const fs::path path = folder / result.name;
+    const fs::path place = path.parent_path();
+    if (!updates.contains(place)) updates[place] = {place, finishedManifest(place)};
+    updates[place].accept(path.filename().string(), result);
+    accepted.push_back(result.name);
+  }
+  for (auto& [place, update] : updates) update.write();
+  return accepted;
+}
+
+std::string scriptHeader(std::string_view model, std::string_view command) {
+  return soilComment(
+      fmt::format("An object model of {}, from `specimen {}` (script format {}).", model, command, scriptVersion));
+}
+
+std::string termComments(std::span<const TermText> terms, std::span<const std::string> values) {
+  std::string comments;
+  for (std::size_t term = 0; term < values.size(); ++term) {
+    comments += soilComment(fmt::format("{} = {}", terms[term].name, values[term]));
+  }
+  return comments;
+}
+
+}  // namespace specimen

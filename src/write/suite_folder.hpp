@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "jobs/replay.hpp"
+
+/// A suite as a folder. All functions throw InputError.
+namespace specimen {
+
+/// The cases in the folder and below it: those that a manifest lists, then the other scripts by name.
+Suite readSuite(const std::filesystem::path& folder, Sources& sources);
+
+/// Records the present verdicts and values of the changed cases that a manifest lists and that still run, and
+/// returns their names. Of a script it changes only the comments with term values, and only if Specimen owns it.
+std::vector<std::string> acceptChanges(const std::filesystem::path& folder, const Suite& suite,
+                                       std::span<const CaseResult> results);
+
+/// The comments at the top of a script in a suite.
+std::string scriptHeader(std::string_view model, std::string_view command);
+std::string termComments(std::span<const TermText> terms, std::span<const std::string> values);
+
+}  // namespace specimen

@@ -1,0 +1,151 @@
+#include "write/test_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "base/diagnostic.hpp"
+#include "base/utf8.hpp"
+#include "write/json_parts.hpp"
+#include "write/words.hpp"
+
+namespace specimen {
+namespace {
+
+using CaseStatus = TestReport::Status;
+
+const char* nameOf(CaseStatus status) {
+  constexpr std::array names{"passed", "failed", "updated", "undecided"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+const char* nameOf(Change::Kind kind) {
+  constexpr std::array names{"constraint", "validity", "term", "script"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string headlineOf(const Change& change) {
+  switch (change.kind) {
+    case Change::Kind::Constraint:
+      if (change.actual == "absent") return change.name + " should be violated, but no constraint of that name applies";
+      if (change.actual == "holds") return change.name + " should be violated, but holds";
+      return change.name + (change.expected == "absent" ? " is new, and is violated" : " should hold, but is violated");
+    case Change::Kind::Validity:
+      return "it should be invalid, but every constraint holds";
+    case Change::Kind::Term:
+      if (!change.detail.empty()) return fmt::format("the term {} no longer fits the model", change.name);
+      return fmt::format("the term {} was {}, and is now {}", change.name, change.expected, change.actual);
+    case Change::Kind::Script:
+      return change.actual == "missing" ? "the file is gone" : "the script does not run";
+  }
+  throw InternalError("a change of no kind");
+}
+
+std::string explain(const CaseResult& result) {
+  std::string text;
+  for (const Change& change : result.changes) {
+    text += fmt::format("  {}\n", describe(change));
+    if (change.span) text += fmt::format("    {}\n{}\n", printable(locationOf(change.span)), excerptOf(change.span));
+  }
+  if (!result.undecided.empty()) text += fmt::format("  {}\n", printable(result.undecided));
+  return text;
+}
+
+/// XML 1.0 allows neither control characters nor bytes that are not UTF-8, which a file's name may hold.
+std::string forXml(const std::string& text) {
+  const std::string decoded = Json::parse(print(Json(text))).get<std::string>();
+  std::string clean;
+  std::istringstream lines(decoded);
+  for (std::string line; std::getline(lines, line);) {
+    std::ranges::replace(line, '\t', ' ');
+    clean += (clean.empty() ? "" : "\n") + printable(line);
+  }
+  return clean;
+}
+
+}  // namespace
+
+CaseStatus TestReport::statusOf(const CaseResult& result) const {
+  if (result.changes.empty()) return result.undecided.empty() ? Status::Passed : Status::Undecided;
+  return std::ranges::count(updated, result.name) > 0 ? Status::Updated : Status::Failed;
+}
+
+std::size_t TestReport::count(Status status) const {
+  return std::ranges::count_if(cases, [&](const CaseResult& result) { return statusOf(result) == status; });
+}
+
+std::string describe(const Change& change) {
+  const char* joint = change.detail.empty() ? "" : change.detail.starts_with("by ") ? " " : ": ";
+  return printable(headlineOf(change) + joint + change.detail);
+}
+
+std::string textReport(const TestReport& report) {
+  std::string text;
+  for (const CaseResult& result : report.cases) {
+    const CaseStatus status = report.statusOf(result);
+    if (status != CaseStatus::Passed)
+      text += fmt::format("{}: {}\n{}\n", printable(result.name), nameOf(status), explain(result));
+  }
+  text += fmt::format("{}: {} passed, {} failed", counted(report.cases.size(), "case"),
+                      report.count(CaseStatus::Passed), report.count(CaseStatus::Failed));
+  for (const CaseStatus status : {CaseStatus::Updated, CaseStatus::Undecided}) {
+    if (report.count(status) > 0) text += fmt::format(", {} {}", report.count(status), nameOf(status));
+  }
+  text += ".\n";
+  if (report.isUpdating && report.count(CaseStatus::Failed) > 0) {
+    text += "--update changes no script that you wrote, and cannot mend one that does not run.\n";
+  }
+  return text;
+}
+
+std::string jsonReport(const TestReport& report) {
+  const auto change = [](const Change& one) {
+    return Json{{"kind", nameOf(one.kind)},         {"name", one.name},
+                {"expected", one.expected},         {"actual", one.actual},
+                {"location", locationOf(one.span)}, {"detail", one.detail}};
+  };
+  const auto result = [&](const CaseResult& one) {
+    return Json{{"file", one.name},
+                {"status", nameOf(report.statusOf(one))},
+                {"changes", arrayOf(one.changes, change)},
+                {"undecided", unlessEmpty(one.undecided)}};
+  };
+  return print({{"passed", report.count(CaseStatus::Passed) + report.count(CaseStatus::Updated)},
+                {"failed", report.count(CaseStatus::Failed)},
+                {"updated", report.count(CaseStatus::Updated)},
+                {"cases", arrayOf(report.cases, result)},
+                {"undecided", unlessEmpty(report.undecided)}});
+}
+
+std::string junitReport(const TestReport& report) {
+  const std::string name = forXml(report.suite);
+  const auto addGroup = [&](pugi::xml_node parent, const char* element, const char* label) {
+    pugi::xml_node group = parent.append_child(element);
+    group.append_attribute("name") = label;
+    group.append_attribute("tests") = report.cases.size();
+    group.append_attribute("failures") = report.count(CaseStatus::Failed);
+    group.append_attribute("errors") = report.count(CaseStatus::Undecided);
+    return group;
+  };
+  pugi::xml_document document;
+  pugi::xml_node suite = addGroup(addGroup(document.root(), "testsuites", "specimen"), "testsuite", name.c_str());
+  for (const CaseResult& result : report.cases) {
+    pugi::xml_node test = suite.append_child("testcase");
+    test.append_attribute("name") = forXml(result.name).c_str();
+    test.append_attribute("classname") = name.c_str();
+    const CaseStatus status = report.statusOf(result);
+    if (status != CaseStatus::Failed && status != CaseStatus::Undecided) continue;
+    pugi::xml_node fault = test.append_child(status == CaseStatus::Failed ? "failure" : "error");
+    fault.append_attribute("message") =
+        forXml(result.changes.empty() ? result.undecided : describe(result.changes.front())).c_str();
+    fault.text() = forXml(explain(result)).c_str();
+  }
+  std::ostringstream text;
+  document.save(text, "  ");
+  return text.str();
+}
+
+}  // namespace specimen

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "jobs/replay.hpp"
+
+namespace specimen {
+
+struct TestReport {
+  std::string suite;                 ///< The folder.
+  std::vector<CaseResult> cases;     ///< One a case, even if the run was stopped.
+  std::vector<std::string> updated;  ///< The cases whose changes `--update` accepted.
+  bool isUpdating = false;
+  std::string undecided;
+
+  enum class Status { Passed, Failed, Updated, Undecided };
+  Status statusOf(const CaseResult& result) const;
+  std::size_t count(Status status) const;
+};
+
+/// One line, without its end.
+std::string describe(const Change& change);
+
+std::string textReport(const TestReport& report);
+std::string jsonReport(const TestReport& report);
+
+inline constexpr std::string_view junitMark = "<testsuites name=\"specimen\"";
+std::string junitReport(const TestReport& report);
+
+}  // namespace specimen
