@@ -68,6 +68,8 @@ class Grounder {
   }
 
   Sym value(const Expr& expr);
+  /// `frame` holds the values of slots 0 and up.
+  Sym call(const Expr& body, std::vector<Sym> frame);
   Lit holds(InvariantId invariant);
   /// Where this is true, a loosened expression has its own value.
   Lit switchOf(const Expr& loosened);
@@ -126,7 +128,6 @@ class Grounder {
   Sym compute(const Expr& expr, Detail detail);
   Sym computeNode(const Expr& expr, Detail detail);
   std::vector<Sym> values(std::span<const Expr> exprs);
-  Sym call(const Expr& body, std::vector<Sym> frame);
   Sym callOperation(OperationId operation, std::vector<Sym> arguments);
   Sym callOn(OperationId operation, std::vector<Sym> arguments, std::size_t firstOpen);
   Sym attribute(const Sym& receiver, AttributeId attribute);

@@ -15,6 +15,8 @@ struct Problem {
   std::vector<ClassId> frozen;  ///< With their subclasses.
   /// Values that an attribute may take beyond its domain, because an invariant equates it with them. May be empty.
   Table<AttributeId, std::vector<Value>> equatedValues;
+  /// Their multiplicities are not required. The bounds must leave their associations without links.
+  std::vector<EndId> waivedEnds;
 };
 
 }  // namespace specimen

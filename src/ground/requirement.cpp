@@ -83,6 +83,7 @@ void Demands::listRequirements() {
     if (bounds().invariants[id].value != InvariantUse::Inactive) all_.push_back({Need::Invariant, id.index});
   }
   for (const EndId id : model().ends.ids()) {
+    if (std::ranges::count(problem_->waivedEnds, id) > 0) continue;
     if (!allowsAnyCount(model().ends[id].multiplicity)) all_.push_back({Need::Multiplicity, id.index});
     if (!model().ends[id].subsets.empty()) all_.push_back({Need::Subsets, id.index});
   }

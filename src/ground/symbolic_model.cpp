@@ -27,9 +27,28 @@ Sym freshRank(Circuit& circuit, std::size_t linkCount) {
   return symOf(Quantity{freshWord(circuit, 0, ranks - 1, inRange)});
 }
 
+Lit holdsOnlyExisting(Circuit& circuit, const Sym& value, const Table<ObjectId, Lit>& exists) {
+  std::vector<Lit> conditions;
+  for (const Case& each : value.cases()) {
+    std::vector<ObjectId> held;
+    if (each.value() != nullptr) appendObjects(*each.value(), held);
+    std::vector<Lit> needs;
+    needs.reserve(held.size());
+    for (const ObjectId object : held) needs.push_back(exists[object]);
+    if (const auto* group = each.as<Group>()) {
+      for (const Item& item : group->items)
+        needs.push_back(circuit.implies(item.guard, holdsOnlyExisting(circuit, item.value, exists)));
+    } else if (const auto* record = each.as<Record>()) {
+      for (const Sym& part : record->parts) needs.push_back(holdsOnlyExisting(circuit, part, exists));
+    }
+    conditions.push_back(circuit.implies(each.guard, circuit.all(std::move(needs))));
+  }
+  return circuit.all(std::move(conditions));
+}
+
 }  // namespace
 
-SymbolicModel::SymbolicModel(Circuit& circuit, const Demands& demands, Space space)
+SymbolicModel::SymbolicModel(const Demands& demands, Space space)
     : demands_(demands),
       space_(std::move(space)),
       exists_(space_.slots.size()),
@@ -37,11 +56,42 @@ SymbolicModel::SymbolicModel(Circuit& circuit, const Demands& demands, Space spa
       instances_(model().classes.size()),
       fields_(space_.slots.size()),
       links_(model().associations.size()),
-      byEnd_(model().ends.size()) {
+      byEnd_(model().ends.size()) {}
+
+SymbolicModel::SymbolicModel(Circuit& circuit, const Demands& demands, Space space)
+    : SymbolicModel(demands, std::move(space)) {
   std::vector<Lit> constraints;
   addObjects(circuit);
   addFields(circuit, constraints);
-  for (const AssociationId association : model().associations.ids()) addLinks(circuit, association, constraints);
+  for (const AssociationId association : model().associations.ids()) addLinks(circuit, association);
+  finish(circuit, std::move(constraints));
+}
+
+SymbolicModel::SymbolicModel(Circuit& circuit, const Demands& demands, Space space, const Content& content)
+    : SymbolicModel(demands, std::move(space)) {
+  for (const ObjectSlot& slot : space_.slots) {
+    if (slot.identity) addObject(slot.identity, content.exists[slot.identity->id]);
+  }
+  fields_ = content.fields;
+  std::vector<Lit> constraints;
+  for (const ObjectId object : space_.slots.ids()) {
+    for (std::size_t i = 0; i < fields_[object].size() && exists_[object] != never; ++i) {
+      const Shared<Domain>& domain = space_.slots[object].fields[i];
+      if (!domain) continue;
+      constraints.push_back(circuit.implies(exists_[object], isWithin(circuit, fields_[object][i], *domain)));
+      constraints.push_back(circuit.implies(exists_[object], holdsOnlyExisting(circuit, fields_[object][i], exists_)));
+    }
+  }
+  links_ = content.links;
+  for (const AssociationId association : model().associations.ids()) {
+    for (std::size_t i = 0; i < links_[association].size(); ++i)
+      links_[association][i].link = &space_.links[association].candidates[i].link;
+  }
+  finish(circuit, std::move(constraints));
+}
+
+void SymbolicModel::finish(Circuit& circuit, std::vector<Lit> constraints) {
+  for (const AssociationId association : model().associations.ids()) indexLinks(circuit, association, constraints);
   constrainLinkObjects(circuit, constraints);
   wellFormed_ = circuit.all(std::move(constraints));
 }
@@ -54,10 +104,14 @@ void SymbolicModel::addObjects(Circuit& circuit) {
     if (!demands_.facts().contains(identity->id)) {
       exists = previousNewSlot[identity->cls] = circuit.both(previousNewSlot[identity->cls], exists);
     }
-    exists_[identity->id] = exists;
-    selves_[identity->id] = Sym(Value(identity));
-    instances_[identity->cls].push_back({exists, selves_[identity->id]});
+    addObject(identity, exists);
   }
+}
+
+void SymbolicModel::addObject(const ObjectRef& identity, Lit exists) {
+  exists_[identity->id] = exists;
+  selves_[identity->id] = Sym(Value(identity));
+  if (exists != never) instances_[identity->cls].push_back({exists, selves_[identity->id]});
 }
 
 void SymbolicModel::addFields(Circuit& circuit, std::vector<Lit>& constraints) {
@@ -73,11 +127,19 @@ void SymbolicModel::addFields(Circuit& circuit, std::vector<Lit>& constraints) {
   constraints.push_back(circuit.all(unknowns.constraints()));
 }
 
-void SymbolicModel::addLinks(Circuit& circuit, AssociationId association, std::vector<Lit>& constraints) {
+void SymbolicModel::addLinks(Circuit& circuit, AssociationId association) {
   const LinkSpace& own = space_.links[association];
   for (const auto& [link, mustExist] : own.candidates) {
-    SymbolicLink symbolic{&link, mustExist ? always : circuit.input()};
+    SymbolicLink& symbolic =
+        links_[association].emplace_back(SymbolicLink{&link, mustExist ? always : circuit.input()});
     if (own.orderIsOpen) symbolic.keys = {freshRank(circuit, own.candidates.size())};
+  }
+}
+
+void SymbolicModel::indexLinks(Circuit& circuit, AssociationId association, std::vector<Lit>& constraints) {
+  for (const SymbolicLink& symbolic : links_[association]) {
+    if (symbolic.guard == never) continue;
+    const Link& link = *symbolic.link;
     std::vector<ObjectId> needed = link.ends;
     if (link.object) needed.push_back(*link.object);
     for (const auto& values : link.qualifiers) {
@@ -86,9 +148,6 @@ void SymbolicModel::addLinks(Circuit& circuit, AssociationId association, std::v
     for (const ObjectId object : needed) {
       if (exists_[object] != always) constraints.push_back(circuit.implies(symbolic.guard, exists_[object]));
     }
-    links_[association].push_back(std::move(symbolic));
-  }
-  for (const SymbolicLink& symbolic : links_[association]) {
     for (const EndId end : model().associations[association].ends) {
       byEnd_[end][symbolic.link->ends[model().ends[end].position].index].push_back(&symbolic);
     }

@@ -16,10 +16,19 @@ struct SymbolicLink {
   std::vector<Sym> keys;
 };
 
+/// What a symbolic model says of each slot and candidate link of its space.
+struct Content {
+  Table<ObjectId, Lit> exists;
+  Table<ObjectId, std::vector<Sym>> fields;               ///< Parallel to the class's attributes.
+  Table<AssociationId, std::vector<SymbolicLink>> links;  ///< Parallel to the candidates.
+};
+
 /// Every object model of a space at once: each assignment that satisfies `wellFormed` is one of them.
 class SymbolicModel {
  public:
   SymbolicModel(Circuit& circuit, const Demands& demands, Space space);
+  /// Only those that `content` can be, which may be any function of the circuit's inputs.
+  SymbolicModel(Circuit& circuit, const Demands& demands, Space space, const Content& content);
   SymbolicModel(const SymbolicModel&) = delete;
   SymbolicModel& operator=(const SymbolicModel&) = delete;
 
@@ -27,6 +36,7 @@ class SymbolicModel {
   const Model& model() const { return demands_.model(); }
   const Space& space() const { return space_; }
   Lit wellFormed() const { return wellFormed_; }
+  Content content() const { return {exists_, fields_, links_}; }
 
   Lit exists(ObjectId object) const { return exists_[object]; }
   const Sym& self(ObjectId object) const { return selves_[object]; }
@@ -50,9 +60,15 @@ class SymbolicModel {
  private:
   using LinkIndex = std::unordered_map<std::uint32_t, std::vector<const SymbolicLink*>>;
 
+  SymbolicModel(const Demands& demands, Space space);
+
   void addObjects(Circuit& circuit);
+  void addObject(const ObjectRef& identity, Lit exists);
   void addFields(Circuit& circuit, std::vector<Lit>& constraints);
-  void addLinks(Circuit& circuit, AssociationId association, std::vector<Lit>& constraints);
+  void addLinks(Circuit& circuit, AssociationId association);
+  /// Sets `wellFormed_`, given what the fields need for it.
+  void finish(Circuit& circuit, std::vector<Lit> constraints);
+  void indexLinks(Circuit& circuit, AssociationId association, std::vector<Lit>& constraints);
   void constrainLinkObjects(Circuit& circuit, std::vector<Lit>& constraints) const;
 
   const Demands& demands_;

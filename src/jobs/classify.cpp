@@ -71,26 +71,26 @@ class MissingCombinations {
   std::vector<Combination> missing_;
 };
 
+}  // namespace
+
 EquivalenceClass classOfSolution(const Demands& demands, Attempt& attempt, std::span<const Term> terms,
-                                 const SearchOptions& options) {
+                                 const SearchOptions& options, Representatives representatives) {
   std::vector<Value> values;
   for (const Term& term : terms) values.push_back(decode(attempt.valueOf(term.expr).value, attempt.solution()));
-  polish(attempt, {hasValues(attempt, terms, values)});
+  if (representatives == Representatives::Polished) polish(attempt, {hasValues(attempt, terms, values)});
   ObjectModel objects = attempt.objects().decode(attempt.solution());
   verify(demands, objects, options, terms, values);
   return {std::move(values), std::move(objects)};
 }
 
-}  // namespace
-
 Classification classify(const Problem& problem, std::span<const Term> terms, const SearchOptions& options,
-                        const std::function<void(const EquivalenceClass&)>& onClass) {
+                        const std::function<void(const EquivalenceClass&)>& onClass, Representatives representatives) {
   Classification result;
   const Demands demands(problem);
   result.outcome.undecided = reasonIfCutShort([&] {
     Search search(demands, {}, options, terms);
     while (search.next() == Answer::Found) {
-      result.classes.push_back(classOfSolution(demands, search.attempt(), terms, options));
+      result.classes.push_back(classOfSolution(demands, search.attempt(), terms, options, representatives));
       result.outcome.status = Status::Satisfiable;
       if (onClass) onClass(result.classes.back());
       options.control.progress(fmt::format("{} classes found", result.classes.size()));

@@ -24,8 +24,20 @@ struct Classification {
   std::vector<Combination> impossible;
 };
 
+/// Making a representative small and plain takes longer than finding it.
+enum class Representatives { Polished, AsFound };
+
+class Attempt;
+class Demands;
+
+/// The class of the attempt's solution, checked by the evaluator.
+EquivalenceClass classOfSolution(const Demands& demands, Attempt& attempt, std::span<const Term> terms,
+                                 const SearchOptions& options,
+                                 Representatives representatives = Representatives::Polished);
+
 /// One object model for each equivalence class of the terms. Those found are kept when the search is stopped.
 Classification classify(const Problem& problem, std::span<const Term> terms, const SearchOptions& options,
-                        const std::function<void(const EquivalenceClass&)>& onClass = {});
+                        const std::function<void(const EquivalenceClass&)>& onClass = {},
+                        Representatives representatives = Representatives::Polished);
 
 }  // namespace specimen

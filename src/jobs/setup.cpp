@@ -8,9 +8,8 @@
 #include "jobs/equated_values.hpp"
 
 namespace specimen {
-namespace {
 
-std::vector<ClassId> withSubclasses(const Model& model, std::span<const std::string> names) {
+std::vector<ClassId> classesNamed(const Model& model, std::span<const std::string> names, std::string_view option) {
   std::vector<std::string> known;
   for (const Class& cls : model.classes) known.push_back(cls.name);
   std::set<ClassId> classes;
@@ -19,7 +18,7 @@ std::vector<ClassId> withSubclasses(const Model& model, std::span<const std::str
     if (const std::optional<ClassId> cls = model.findClass(name)) {
       classes.insert(model.classes[*cls].descendants.begin(), model.classes[*cls].descendants.end());
     } else {
-      errors.push_back({.message = fmt::format("cannot freeze '{}': the model has no such class", name),
+      errors.push_back({.message = fmt::format("{} names '{}', but the model has no such class", option, name),
                         .hint = suggestName(name, known)});
     }
   }
@@ -27,11 +26,9 @@ std::vector<ClassId> withSubclasses(const Model& model, std::span<const std::str
   return {classes.begin(), classes.end()};
 }
 
-}  // namespace
-
 Problem makeProblem(Bounds bounds, ObjectModel given, std::span<const std::string> freeze, const Control& control) {
   const Model& model = given.model();
-  Problem problem{&model, std::move(bounds), std::move(given), withSubclasses(model, freeze)};
+  Problem problem{&model, std::move(bounds), std::move(given), classesNamed(model, freeze, "--freeze")};
   problem.equatedValues = equatedValues(problem, control);
   return problem;
 }

@@ -16,6 +16,9 @@ inline constexpr std::int64_t defaultScope = 5;
 Bounds deriveBounds(const Model& model, const ObjectModel& given, std::span<const Term> terms,
                     std::optional<std::int64_t> scope);
 
+/// With their subclasses. Throws InputError, which names the option, for a class that the model lacks.
+std::vector<ClassId> classesNamed(const Model& model, std::span<const std::string> names, std::string_view option);
+
 /// Throws InputError if `freeze` names a class that the model lacks.
 Problem makeProblem(Bounds bounds, ObjectModel given, std::span<const std::string> freeze, const Control& control);
 

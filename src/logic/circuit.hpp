@@ -36,6 +36,7 @@ enum class GateKind : std::uint8_t { False, Input, And, Choose };
 class Circuit {
  public:
   Circuit();
+  explicit Circuit(std::size_t allowance) : Circuit() { allow(allowance); }
 
   Lit input();
   Lit both(Lit left, Lit right);

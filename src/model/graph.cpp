@@ -149,4 +149,22 @@ bool halvesMatch(ColouredGraph graph, std::uint32_t split) {
   return isIndivisible ? somePairingMatches(graph, split, onLeft) : componentsMatch(graph, components, split);
 }
 
+std::vector<std::uint32_t> partnersInHalves(ColouredGraph graph, std::uint32_t split) {
+  std::vector<Vertex> partners;
+  const auto unusedColour = static_cast<Colour>(graph.colours.size());
+  for (Vertex vertex = 0; vertex < split; ++vertex) {
+    refine(graph);
+    const bool hasChoice = std::ranges::count(graph.colours, graph.colours[vertex]) > 2;
+    for (Vertex partner = split; partners.size() == vertex; ++partner) {
+      if (graph.colours.at(partner) != graph.colours[vertex]) continue;
+      ColouredGraph paired = graph;
+      paired.colours[vertex] = paired.colours[partner] = unusedColour;
+      if (hasChoice && !halvesMatch(paired, split)) continue;
+      graph = std::move(paired);
+      partners.push_back(partner);
+    }
+  }
+  return partners;
+}
+
 }  // namespace specimen

@@ -25,5 +25,7 @@ void refine(ColouredGraph& graph);
 
 /// Whether the vertices below `split` and the rest, with no arc between them, are isomorphic graphs.
 bool halvesMatch(ColouredGraph graph, std::uint32_t split);
+/// For halves that match: the partner of each vertex below `split`.
+std::vector<std::uint32_t> partnersInHalves(ColouredGraph graph, std::uint32_t split);
 
 }  // namespace specimen

@@ -136,6 +136,19 @@ bool isomorphic(const ObjectModel& left, const ObjectModel& right, std::uint32_t
   return halvesMatch(drawing.graph(), split);
 }
 
+std::map<ObjectId, ObjectId> renaming(const ObjectModel& left, const ObjectModel& right) {
+  Drawing drawing;
+  drawing.add(left, 0);
+  const Vertex split = drawing.size();
+  drawing.add(right, 0);
+  const std::vector<Vertex> partners = partnersInHalves(drawing.graph(), split);
+  // An object model's first vertices are its objects.
+  const std::vector<ObjectId> images = right.objects();
+  std::map<ObjectId, ObjectId> renamed;
+  for (const ObjectId id : left.objects()) renamed.emplace(id, images[partners[renamed.size()] - split]);
+  return renamed;
+}
+
 std::size_t shapeHash(const ObjectModel& objects, std::uint32_t pinned) {
   Drawing drawing;
   drawing.add(objects, pinned);

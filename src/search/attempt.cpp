@@ -10,20 +10,11 @@
 #include "search/symmetry.hpp"
 
 namespace specimen {
-namespace {
-
-Circuit circuitWithin(std::size_t allowance) {
-  Circuit circuit;
-  circuit.allow(allowance);
-  return circuit;
-}
-
-}  // namespace
 
 Attempt::Attempt(const Demands& demands, const Relaxation& relaxation, Space space, std::size_t unrolling,
                  std::size_t allowance, const SearchOptions& options)
     : options_(options),
-      circuit_(circuitWithin(allowance)),
+      circuit_(allowance),
       objects_(circuit_, demands, std::move(space)),
       grounder_(circuit_, objects_, relaxation, unrolling, options.control) {
   require(objects_.wellFormed());

@@ -83,6 +83,26 @@ class CountingSystem {
     return census;
   }
 
+  ClassCounts most() {
+    ClassCounts counts = newObjectsAllowed(demands_, relaxation_);
+    std::vector<std::size_t> groups(blamed_.size() + 1);
+    std::iota(groups.begin(), groups.end(), 0);
+    Effort budget = countingEffort;
+    for (const ClassId cls : model_.classes.ids()) {
+      // The answer is mostly the bound itself, or else small.
+      for (std::int64_t possible = 0, guess = counts[cls]; possible < counts[cls] && budget > 0;) {
+        groups.back() =
+            system_.addGroup(std::array{Inequality{excess(exact_[cls], constant(guess + demands_.givenCount(cls)))}});
+        const Verdict verdict = system_.check(groups, budget);
+        if (verdict == Verdict::OutOfBudget) break;
+        if (verdict == Verdict::Unsatisfiable) counts[cls] = guess - 1;
+        if (verdict == Verdict::Satisfiable) possible = system_.valueOf(exact_[cls]) - demands_.givenCount(cls);
+        guess = std::min(2 * possible + 1, (possible + counts[cls] + 1) / 2);
+      }
+    }
+    return counts;
+  }
+
  private:
   bool populateMost(std::vector<std::size_t> groups, Effort& budget) {
     const std::size_t firstWish = groups.size();
@@ -303,6 +323,10 @@ class CountingSystem {
 
 Census takeCensus(const Demands& demands, const Relaxation& relaxation, const Control& control, bool populate) {
   return CountingSystem(demands, relaxation, control).solve(populate);
+}
+
+ClassCounts mostNewObjects(const Demands& demands, const Relaxation& relaxation, const Control& control) {
+  return CountingSystem(demands, relaxation, control).most();
 }
 
 }  // namespace specimen

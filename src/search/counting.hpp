@@ -20,4 +20,7 @@ struct Census {
 /// With `populate`, the solution gives objects to as many classes as it can.
 Census takeCensus(const Demands& demands, const Relaxation& relaxation, const Control& control, bool populate = false);
 
+/// For each class, a number of new objects that no object model exceeds: its bound, or less if counting shows it.
+ClassCounts mostNewObjects(const Demands& demands, const Relaxation& relaxation, const Control& control);
+
 }  // namespace specimen

@@ -2,21 +2,26 @@
 
 #include <set>
 
+#include "model/navigation.hpp"
+
 namespace specimen {
 
-void forEachReachable(const Model& model, std::vector<const Expr*> roots,
-                      const std::function<void(const Expr&)>& visit) {
+void forEachRunBy(const Model& model, std::vector<const Expr*> roots, const std::function<void(const Expr&)>& visit) {
   std::set<const Expr*> seen(roots.begin(), roots.end());
   const auto reach = [&](const std::optional<Expr>& body) {
     if (body && seen.insert(&*body).second) roots.push_back(&*body);
   };
-  for (const End& end : model.ends) reach(end.derivation);
   while (!roots.empty()) {
     const Expr* root = roots.back();
     roots.pop_back();
     forEachNode(*root, [&](const Expr& expr) {
       visit(expr);
       if (const auto* attribute = expr.as<node::Attribute>()) reach(model.attributes[attribute->attribute].derivation);
+      if (const auto* navigation = expr.as<node::Navigate>()) {
+        for (const auto& ends : contributorsOf(model, model.ends[navigation->to].association)) {
+          for (const EndId end : ends) reach(model.ends[end].derivation);
+        }
+      }
       if (const auto* call = expr.as<node::Call>()) {
         for (const ClassId receiver : model.classes[model.operations[call->operation].owner].descendants) {
           reach(model.operations[model.dispatch(call->operation, receiver)].query);
@@ -24,6 +29,14 @@ void forEachReachable(const Model& model, std::vector<const Expr*> roots,
       }
     });
   }
+}
+
+void forEachReachable(const Model& model, std::vector<const Expr*> roots,
+                      const std::function<void(const Expr&)>& visit) {
+  for (const End& end : model.ends) {
+    if (end.derivation) roots.push_back(&*end.derivation);
+  }
+  forEachRunBy(model, std::move(roots), visit);
 }
 
 }  // namespace specimen

@@ -8,7 +8,9 @@
 namespace specimen {
 
 /// Visits each node of the roots, and once each those of the queries and derivations that they may run.
-/// Derived ends are always included, since multiplicities and link counts run them too.
+void forEachRunBy(const Model& model, std::vector<const Expr*> roots, const std::function<void(const Expr&)>& visit);
+
+/// The same with all derived ends, which multiplicities and link counts run too.
 void forEachReachable(const Model& model, std::vector<const Expr*> roots,
                       const std::function<void(const Expr&)>& visit);
 

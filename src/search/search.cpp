@@ -58,6 +58,11 @@ void Search::require(Goal goal) {
   goals_.push_back(std::move(goal));
 }
 
+void Search::requireInstead(Goal goal) {
+  goals_.clear();
+  require(std::move(goal));
+}
+
 Answer Search::next(Effort budget) {
   if (census_.conflict) return answered(Answer::None, "counting");
   for (; stage_ < stages_.size(); ++stage_) {

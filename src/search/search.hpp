@@ -30,7 +30,11 @@ class Search {
   /// After Found: the space with the solution. What is required of it directly is forgotten when the search moves on.
   Attempt& attempt() { return narrow_ ? *narrow_ : whole_->attempt(); }
   void require(Goal goal);
+  /// The same for a goal that implies all those before it.
+  void requireInstead(Goal goal);
 
+  /// After Found: whether `attempt` is the whole space, whose slots then keep their ids.
+  bool isWhole() const { return !narrow_; }
   const Census& census() const { return census_; }
   std::size_t unrolling() const { return unrolling_; }
 

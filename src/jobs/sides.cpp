@@ -1,0 +1,198 @@
+#include "jobs/sides.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/pending/disjoint_sets.hpp>
+
+#include "base/diagnostic.hpp"
+#include "jobs/setup.hpp"
+#include "search/reachable.hpp"
+
+namespace specimen {
+namespace {
+
+/// Each is what has no say.
+Side joined(Side one, Side other) {
+  if (one == Side::Each || one == other) return other;
+  return other == Side::Each ? one : Side::Transformation;
+}
+
+/// Equal for classes that generalisations and associations connect.
+Table<ClassId, std::size_t> componentsOf(const Model& model) {
+  boost::disjoint_sets_with_storage<> sets(model.classes.size());
+  const auto connect = [&](ClassId one, ClassId other) { sets.union_set<std::size_t>(one.index, other.index); };
+  for (const ClassId cls : model.classes.ids()) {
+    for (const ClassId parent : model.classes[cls].parents) connect(cls, parent);
+  }
+  for (const Association& association : model.associations) {
+    const ClassId first = model.ends[association.ends.front()].cls;
+    for (const EndId end : association.ends) connect(first, model.ends[end].cls);
+    if (association.linkClass) connect(first, *association.linkClass);
+  }
+  Table<ClassId, std::size_t> components;
+  for (const ClassId cls : model.classes.ids()) components.add(sets.find_set<std::size_t>(cls.index));
+  return components;
+}
+
+void splitClasses(const Model& model, const std::vector<ClassId>& source, const std::vector<ClassId>& target,
+                  Sides& sides) {
+  sides.classes = Table<ClassId, Side>(model.classes.size(), Side::Transformation);
+  const Table<ClassId, std::size_t> components = componentsOf(model);
+  const auto reaches = [&](const std::vector<ClassId>& named, ClassId cls) {
+    return std::ranges::any_of(named, [&](ClassId each) { return components[each] == components[cls]; });
+  };
+  sides.areGrown = std::ranges::none_of(target, [&](ClassId cls) { return reaches(source, cls); });
+  for (const ClassId cls : model.classes.ids()) {
+    const auto has = [&](const std::vector<ClassId>& named) {
+      return sides.areGrown ? reaches(named, cls) : std::ranges::count(named, cls) > 0;
+    };
+    if (has(source) && has(target)) {
+      throw InputError({}, fmt::format("'{}' would be in both the source and the target", model.classes[cls].name),
+                       "--source and --target each take the named classes with their subclasses");
+    }
+    if (has(source) || has(target)) sides.classes[cls] = has(source) ? Side::Source : Side::Target;
+  }
+}
+
+/// That of the objects which are of this class or a subclass.
+Side sideOfInstances(const Model& model, const Sides& sides, ClassId cls) {
+  Side side = Side::Each;
+  for (const ClassId exact : model.classes[cls].descendants) {
+    const bool isBareCarrier = std::ranges::count(sides.carriers, exact) > 0 && model.classes[exact].attributes.empty();
+    if (model.classes[exact].hasObjects() && !isBareCarrier) side = joined(side, sides.classes[exact]);
+  }
+  return side;
+}
+
+Side sideOfType(const Model& model, const Sides& sides, const Type& type) {
+  Side side = type.is(TypeKind::Class) ? sideOfInstances(model, sides, type.classId()) : Side::Each;
+  for (const Type& part : type.parts) side = joined(side, sideOfType(model, sides, part));
+  return side;
+}
+
+Side sideOfAssociation(const Model& model, const Sides& sides, const Association& association) {
+  Side side = association.linkClass ? sides.classes[*association.linkClass] : Side::Each;
+  for (const EndId end : association.ends) side = joined(side, sideOfInstances(model, sides, model.ends[end].cls));
+  return side == Side::Each ? sides.classes[model.ends[association.ends.front()].cls] : side;
+}
+
+bool isCarrier(const Model& model, const Sides& sides, ClassId cls) {
+  const auto isContext = [&](const Invariant& invariant) { return model.isKindOf(cls, invariant.context); };
+  return sides.classes[cls] == Side::Transformation && model.classes[cls].hasObjects() &&
+         !model.classes[cls].association && std::ranges::any_of(model.invariants, isContext) &&
+         std::ranges::none_of(model.ends, [&](const End& end) { return model.isKindOf(cls, end.cls); });
+}
+
+/// Whether it judges one object at a time by its own values, as an invariant of a superclass of both sides may.
+bool looksOnlyAtSelf(const Model& model, const Invariant& invariant) {
+  bool isLocal = invariant.variableCount == 1 && !invariant.existential;
+  forEachRunBy(model, {&invariant.body}, [&](const Expr& expr) {
+    isLocal = isLocal && (!holdsObjects(model, expr.type) || expr.as<node::Variable>() != nullptr);
+  });
+  return isLocal;
+}
+
+Side sideOfInvariant(const Model& model, const Sides& sides, const Invariant& invariant) {
+  const auto hasObjectsOn = [&](Side side) {
+    return std::ranges::any_of(model.classes[invariant.context].descendants,
+                               [&](ClassId cls) { return sides.classes[cls] == side; });
+  };
+  if (hasObjectsOn(Side::Source) && hasObjectsOn(Side::Target) && looksOnlyAtSelf(model, invariant)) return Side::Each;
+  const Side side = joined(sideOfInstances(model, sides, invariant.context), sideReadBy(model, sides, invariant.body));
+  return side == Side::Each ? Side::Transformation : side;
+}
+
+}  // namespace
+
+Sides splitModel(const Model& model, std::span<const std::string> source, std::span<const std::string> target) {
+  Sides sides;
+  splitClasses(model, classesNamed(model, source, "--source"), classesNamed(model, target, "--target"), sides);
+  for (const ClassId cls : model.classes.ids()) {
+    if (isCarrier(model, sides, cls)) sides.carriers.push_back(cls);
+  }
+  for (const Association& association : model.associations) {
+    sides.associations.add(sideOfAssociation(model, sides, association));
+    const Side own = association.linkClass ? sides.classes[*association.linkClass] : Side::Transformation;
+    if (own != Side::Transformation && own != *std::prev(sides.associations.end())) {
+      throw InputError(association.span,
+                       fmt::format("'{}' is on one side, but links a class that is not", association.name),
+                       "name that class too, or leave this one to the transformation");
+    }
+  }
+  for (const Invariant& invariant : model.invariants) sides.invariants.add(sideOfInvariant(model, sides, invariant));
+  return sides;
+}
+
+Sides reversed(Sides sides) {
+  const auto swap = [](Side& side) {
+    side = side == Side::Source ? Side::Target : side == Side::Target ? Side::Source : side;
+  };
+  std::ranges::for_each(sides.classes, swap);
+  std::ranges::for_each(sides.associations, swap);
+  std::ranges::for_each(sides.invariants, swap);
+  return sides;
+}
+
+Side sideReadBy(const Model& model, const Sides& sides, const Expr& expr) {
+  Side side = Side::Each;
+  forEachRunBy(model, {&expr}, [&](const Expr& each) {
+    // A variable's objects come from an expression or a context, and may be fewer than its type allows.
+    if (each.as<node::Variable>() == nullptr) side = joined(side, sideOfType(model, sides, each.type));
+    if (const auto* navigation = each.as<node::Navigate>())
+      side = joined(side, sides.associations[model.ends[navigation->to].association]);
+  });
+  return side;
+}
+
+Side sideOf(const Sides& sides, const Demands& demands, const Requirement& requirement) {
+  const Model& model = demands.model();
+  switch (requirement.need) {
+    case Need::Invariant:
+      return sides.invariants[requirement.id<InvariantId>()];
+    case Need::Multiplicity:
+    case Need::Subsets:
+      return sides.associations[model.ends[requirement.id<EndId>()].association];
+    case Need::ClassMin:
+    case Need::ClassMax:
+    case Need::FrozenClass:
+      return sides.classes[requirement.id<ClassId>()];
+    case Need::LinkMin:
+    case Need::LinkMax:
+    case Need::FrozenLinks:
+    case Need::GivenLink:
+      return sides.associations[requirement.id<AssociationId>()];
+    case Need::DefinedMin:
+    case Need::DefinedMax:
+    case Need::SizeMin:
+    case Need::SizeMax:
+    case Need::OwnDomain: {
+      const Side side = sideOfInstances(model, sides, model.attributes[requirement.id<AttributeId>()].owner);
+      const bool countsHolders =
+          requirement.need == Need::DefinedMin &&
+          demands.bounds().attributes[requirement.id<AttributeId>()].defined.min.value != unlimited;
+      return side == Side::Transformation && !countsHolders ? Side::Each : side;
+    }
+    case Need::GivenObject:
+    case Need::GivenValue:
+      return sides.classes[demands.facts()[requirement.id<ObjectId>()].identity->cls];
+    default:
+      return Side::Each;
+  }
+}
+
+ObjectModel projection(const Sides& sides, const ObjectModel& objects, Side side) {
+  ObjectModel projected = objects;
+  std::vector<ObjectId> others = objects.objects();
+  std::erase_if(others, [&](ObjectId id) { return sides.classes[objects[id].identity->cls] == side; });
+  projected.destroyAll(std::move(others));
+  for (const AssociationId association : objects.model().associations.ids()) {
+    if (sides.associations[association] == side) continue;
+    std::vector<Link> foreign;
+    for (const Link* link : projected.links(association)) foreign.push_back(*link);
+    for (const Link& link : foreign) projected.erase(association, link);
+  }
+  return projected;
+}
+
+}  // namespace specimen

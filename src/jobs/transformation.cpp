@@ -1,0 +1,112 @@
+#include "jobs/transformation.hpp"
+
+#include <algorithm>
+
+#include "jobs/equated_values.hpp"
+#include "jobs/setup.hpp"
+
+namespace specimen {
+namespace {
+
+Bounds boundsOf(const Transformation& transformation, std::span<const Term> terms) {
+  const Model& model = *transformation.model;
+  return transformation.bounds ? *transformation.bounds
+                               : deriveBounds(model, ObjectModel(model), terms, transformation.scope);
+}
+
+/// A completion adds nothing that it can leave out, and leaving a carrier out would switch the correspondence off.
+void requireCarrier(Bounds& bounds, ClassId carrier) {
+  CountBounds& count = bounds.classes[carrier].count;
+  count.min.value = count.max.value = std::max<std::int64_t>(1, std::ssize(bounds.classes[carrier].names.value));
+}
+
+/// Takes away all that the bounds ask of the objects and links of the sides that `isLifted` accepts.
+template <class IsLifted>
+void liftBounds(Bounds& bounds, const Model& model, const Sides& sides, const IsLifted& isLifted) {
+  const auto isOwn = [&](ClassId cls) { return isLifted(sides.classes[cls]); };
+  for (const ClassId cls : model.classes.ids()) {
+    if (!isOwn(cls)) continue;
+    const std::vector<std::string>& names = bounds.classes[cls].names.value;
+    std::erase_if(bounds.fixedValues,
+                  [&](const FixedValue& fixed) { return std::ranges::count(names, fixed.object) > 0; });
+    bounds.classes[cls] = {.count = {{0}, {0}}};
+  }
+  for (const AssociationId association : model.associations.ids()) {
+    if (isLifted(sides.associations[association])) bounds.associations[association] = {};
+  }
+  for (const AttributeId attribute : model.attributes.ids()) {
+    const auto& holders = model.classes[model.attributes[attribute].owner].descendants;
+    if (std::ranges::all_of(holders, [&](ClassId cls) { return isOwn(cls) || !model.classes[cls].hasObjects(); }))
+      bounds.attributes[attribute].defined = {{0}, {unlimited}};
+  }
+}
+
+Problem finished(Problem problem, const Control& control) {
+  problem.equatedValues = equatedValues(problem, control);
+  return problem;
+}
+
+}  // namespace
+
+Transformation reversed(Transformation transformation) {
+  transformation.sides = reversed(std::move(transformation.sides));
+  return transformation;
+}
+
+Problem sourceProblem(const Transformation& transformation, std::span<const Term> terms, const Control& control) {
+  const Model& model = *transformation.model;
+  const Sides& sides = transformation.sides;
+  Problem problem{&model, boundsOf(transformation, terms), ObjectModel(model)};
+  liftBounds(problem.bounds, model, sides, [](Side side) { return side != Side::Source; });
+  for (const InvariantId id : model.invariants.ids()) {
+    const Side side = sides.invariants[id];
+    if (side == Side::Target || side == Side::Transformation)
+      problem.bounds.invariants[id].value = InvariantUse::Inactive;
+    for (const ClassId carrier : sides.carriers) {
+      if (side == Side::Source && model.isKindOf(carrier, model.invariants[id].context))
+        requireCarrier(problem.bounds, carrier);
+    }
+  }
+  for (const EndId end : model.ends.ids()) {
+    if (sides.associations[model.ends[end].association] != Side::Source) problem.waivedEnds.push_back(end);
+  }
+  return finished(std::move(problem), control);
+}
+
+Problem completionProblem(const Transformation& transformation, ObjectModel source, const Control& control) {
+  const Model& model = *transformation.model;
+  const Sides& sides = transformation.sides;
+  Problem problem{&model,
+                  transformation.bounds ? *transformation.bounds : deriveBounds(model, source, {}, std::nullopt),
+                  std::move(source)};
+  const auto isSource = [](Side side) { return side == Side::Source; };
+  // The objects that the bounds name are in the source already, or else it is one of the user's own.
+  liftBounds(problem.bounds, model, sides, isSource);
+  for (const ClassId cls : model.classes.ids()) {
+    if (sides.classes[cls] != Side::Source) continue;
+    problem.frozen.push_back(cls);
+    problem.bounds.classes[cls].count.max.value = std::ssize(problem.given.objectsOf(cls));
+  }
+  for (const ClassId carrier : sides.carriers) requireCarrier(problem.bounds, carrier);
+  return finished(std::move(problem), control);
+}
+
+Problem pairProblem(const Transformation& transformation, std::span<const Term> terms, const Control& control) {
+  const Model& model = *transformation.model;
+  const Sides& sides = transformation.sides;
+  Problem problem{&model, boundsOf(transformation, terms), ObjectModel(model)};
+  if (!transformation.bounds) {
+    std::int64_t sourceObjects = 0;
+    for (const ClassId cls : model.classes.ids()) {
+      if (sides.classes[cls] == Side::Source) sourceObjects += problem.bounds.classes[cls].count.max.value;
+    }
+    for (const ClassId cls : model.classes.ids()) {
+      if (sides.classes[cls] != Side::Source && model.classes[cls].hasObjects())
+        problem.bounds.classes[cls].count.max.value = std::max(defaultScope, sourceObjects);
+    }
+  }
+  for (const ClassId carrier : sides.carriers) requireCarrier(problem.bounds, carrier);
+  return finished(std::move(problem), control);
+}
+
+}  // namespace specimen
