@@ -49,6 +49,7 @@ struct Solver::State {
     }
     context.check_error();
     Z3_ast_vector_push(context, keptAlive, term);
+    context.check_error();
     return term;
   }
 
@@ -65,7 +66,9 @@ struct Solver::State {
     std::vector<Z3_ast> disjuncts;
     if (premise != always) disjuncts.push_back(termOf(!premise));
     for (const Lit conclusion : conclusions) disjuncts.push_back(use(conclusion));
-    solver.add(z3::expr(context, Z3_mk_or(context, static_cast<unsigned>(disjuncts.size()), disjuncts.data())));
+    Z3_ast clause = Z3_mk_or(context, static_cast<unsigned>(disjuncts.size()), disjuncts.data());
+    context.check_error();
+    solver.add(z3::expr(context, clause));
     if (++clauses % 4096 == 0) control.throwIfStopped();
   }
 
@@ -113,12 +116,22 @@ struct Solver::State {
     defineAllUsed();
   }
 
+  /// If so, sets the core. Z3 4.8.12 would give an empty one for a literal and its negation.
+  bool isPlainlyContradictory(std::span<const Lit> assumptions) {
+    std::unordered_set<std::uint32_t> earlier;
+    for (const Lit lit : assumptions) {
+      if (lit == never || earlier.contains((!lit).code())) {
+        core = lit == never ? std::vector{never} : std::vector{!lit, lit};
+        return true;
+      }
+      earlier.insert(lit.code());
+    }
+    return false;
+  }
+
   Verdict check(std::span<const Lit> assumptions, Effort& budget) {
     core.clear();
-    if (std::ranges::find(assumptions, never) != assumptions.end()) {
-      core = {never};
-      return Verdict::Unsatisfiable;
-    }
+    if (isPlainlyContradictory(assumptions)) return Verdict::Unsatisfiable;
     makeRoom();
     z3::expr_vector assumed(context);
     for (const Lit lit : assumptions) {
@@ -145,6 +158,7 @@ struct Solver::State {
     for (const std::uint32_t input : inputs) {
       Z3_func_decl constant = Z3_get_app_decl(context, Z3_to_app(context, terms[Lit(input, false).code()]));
       Z3_ast value = Z3_model_get_const_interp(context, model, constant);
+      context.check_error();
       if (value != nullptr && Z3_get_bool_value(context, value) == Z3_L_TRUE) result.push_back(input);
     }
     return result;

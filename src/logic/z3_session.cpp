@@ -1,5 +1,7 @@
 #include "logic/z3_session.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <condition_variable>
 #include <limits>
@@ -22,6 +24,19 @@ void watch(const std::stop_token& dismissed, z3::context& context, const Control
   }
 }
 
+/// Z3 crashes if memory runs out while it sets a context up, so it is better to run out just before.
+const Control& afterCheckingForRoom(const Control& control) {
+  constexpr std::size_t contextAndWatchdog = std::size_t{48} << 20U;
+  void* room = mmap(nullptr, contextAndWatchdog, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (room == MAP_FAILED) throw std::bad_alloc();
+  munmap(room, contextAndWatchdog);
+  return control;
+}
+
+void throwIfAboutMemory(std::string_view message) {
+  if (message.find("memory") != std::string_view::npos) throw std::bad_alloc();
+}
+
 Effort effortSoFar(const z3::solver& solver) {
   const z3::stats statistics = solver.statistics();
   for (unsigned i = 0; i < statistics.size(); ++i) {
@@ -34,7 +49,7 @@ Effort effortSoFar(const z3::solver& solver) {
 }  // namespace
 
 Z3Session::Z3Session(const Control& control)
-    : control_(control), watchdog_(watch, std::ref(context_), std::cref(control)) {}
+    : control_(afterCheckingForRoom(control)), watchdog_(watch, std::ref(context_), std::cref(control)) {}
 
 z3::params Z3Session::parameters() {
   z3::params result(context_);
@@ -54,6 +69,8 @@ Verdict Z3Session::check(z3::solver& solver, const z3::expr_vector& assumptions,
   if (limited) budget -= std::min(budget, effortSoFar(solver) - before);
   if (result != z3::unknown) return result == z3::sat ? Verdict::Satisfiable : Verdict::Unsatisfiable;
   control_.throwIfStopped();
+  // After that, the solver's state cannot be trusted.
+  throwIfAboutMemory(solver.reason_unknown());
   if (!limited) throw LimitReached("the solver gave up: " + solver.reason_unknown());
   budget = 0;
   return Verdict::OutOfBudget;
@@ -61,7 +78,7 @@ Verdict Z3Session::check(z3::solver& solver, const z3::expr_vector& assumptions,
 
 void Z3Session::rethrow(const z3::exception& failure) const {
   control_.throwIfStopped();
-  if (std::string_view(failure.msg()).find("memory") != std::string_view::npos) throw std::bad_alloc();
+  throwIfAboutMemory(failure.msg());
   throw InternalError(std::string("Z3: ") + failure.msg());
 }
 

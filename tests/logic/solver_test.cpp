@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-
 #include <random>
 
 #include "logic/counting.hpp"
@@ -45,7 +44,7 @@ TEST_CASE("verdicts, solutions and cores agree with truth tables while a random 
   constexpr std::uint32_t inputCount = 6;
   std::mt19937 random(1);
   std::array<int, 2> verdicts{};
-  for (int round = 0; round < 10; ++round) {
+  for (int round = 0; round < 40; ++round) {
     Solving solving;
     Circuit& circuit = solving.circuit;
     std::vector<Lit> lits(inputCount);
@@ -91,6 +90,8 @@ TEST_CASE_FIXTURE(Solving, "a core leaves out what has no part in the contradict
   CHECK(solver.core() == std::vector{in[2], in[0]});
   REQUIRE(solver.check(std::array{in[1], never}, unlimited) == Verdict::Unsatisfiable);
   CHECK(solver.core() == std::vector{never});
+  REQUIRE(solver.check(std::array{in[0], !in[1], in[1]}, unlimited) == Verdict::Unsatisfiable);
+  CHECK(solver.core() == std::vector{!in[1], in[1]});
   solver.require(never);
   REQUIRE(solver.check(std::array{in[1]}, unlimited) == Verdict::Unsatisfiable);
   CHECK(solver.core().empty());
