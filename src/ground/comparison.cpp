@@ -76,6 +76,7 @@ void matchValues(Circuit& circuit, std::span<const Case> few, std::span<const Ca
 
 /// Linear in the choices: for each left one, "the right one is greater" is one more step along a chain.
 Lit choicesPrecede(Circuit& circuit, std::vector<Guarded<Value>> left, std::vector<Guarded<Value>> right) {
+  circuit.spend((left.size() + right.size()) / 4);
   const auto descending = [](const auto& one, const auto& other) { return one.value > other.value; };
   std::ranges::stable_sort(left, descending);
   std::ranges::stable_sort(right, descending);

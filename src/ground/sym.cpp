@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/hash.hpp"
 #include "base/overloaded.hpp"
 
 namespace specimen {
@@ -15,6 +16,11 @@ Sym unconditional(T shape) {
 
 bool isConstant(const Sym& sym) {
   return sym.constant() != nullptr;
+}
+
+/// Comparing collections would cost as much as they are long, at every look-up.
+bool isPlain(const Case& each) {
+  return each.value() != nullptr && each.value()->asCollection() == nullptr;
 }
 
 /// Lists the items in their order and builds the collection.
@@ -159,16 +165,19 @@ Value decode(const Sym& sym, const Assignment& assignment) {
 }
 
 std::size_t hashOf(const Sym& sym) {
-  const Value* constant = sym.constant();
-  const bool byValue = constant != nullptr && constant->asCollection() == nullptr;
-  return byValue ? ValueHash{}(*constant) : std::hash<const void*>{}(sym.address());
+  const auto cases = sym.cases();
+  if (!isPlain(cases.front())) return std::hash<const void*>{}(sym.address());
+  std::size_t hash = cases.size();
+  for (const Case* each : {&cases.front(), &cases.back()})
+    hash = mixHash(mixHash(hash, each->guard.code()), isPlain(*each) ? ValueHash{}(*each->value()) : 0);
+  return hash;
 }
 
 bool sameSym(const Sym& left, const Sym& right) {
-  if (left.address() == right.address()) return true;
-  // Comparing collections would cost as much as they are long, at every look-up.
-  return isConstant(left) && isConstant(right) && left.constant()->asCollection() == nullptr &&
-         identical(*left.constant(), *right.constant());
+  return left.address() == right.address() ||
+         std::ranges::equal(left.cases(), right.cases(), [](const Case& one, const Case& other) {
+           return one.guard == other.guard && isPlain(one) && isPlain(other) && identical(*one.value(), *other.value());
+         });
 }
 
 }  // namespace specimen

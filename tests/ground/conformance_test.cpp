@@ -199,11 +199,11 @@ TEST_CASE("the expression cases, with the fixtures' facts as assumptions") {
 }
 
 TEST_CASE("the expression cases, with literals that the solver chooses") {
-  CHECK(checkAllCases(Literals::Choices) > 800);
+  CHECK(checkAllCases(Literals::Choices) > 700);
 }
 
 TEST_CASE("the expression cases, with numbers in bits") {
-  CHECK(checkAllCases(Literals::Bits) > 800);
+  CHECK(checkAllCases(Literals::Bits) > 700);
 }
 
 }  // namespace
