@@ -9,6 +9,20 @@
 namespace specimen {
 namespace {
 
+bool mayHold(const Model& model, const Type& type, TypeKind kind) {
+  if (type.is(TypeKind::Class)) return model.classes[type.classId()].kind == ClassKind::DataType;
+  return type.is(kind) || type.is(TypeKind::Any) ||
+         (type.is(TypeKind::UnlimitedNatural) && kind == TypeKind::Integer) ||
+         std::ranges::any_of(type.parts, [&](const Type& part) { return mayHold(model, part, kind); });
+}
+
+/// If not, the bounds of that type have no effect, and even a conflict that is not minimal should not blame them.
+bool mayStore(const Model& model, TypeKind kind) {
+  const auto holds = [&](const auto& place) { return mayHold(model, place.type, kind); };
+  return std::ranges::any_of(model.attributes, holds) ||
+         std::ranges::any_of(model.ends, [&](const End& end) { return std::ranges::any_of(end.qualifiers, holds); });
+}
+
 void listNumberBounds(const NumberBounds& numbers, TypeKind type, std::vector<Requirement>& all) {
   if (!numbers.range) {
     all.push_back(numberRequirement(Need::NumberSet, type));
@@ -110,9 +124,9 @@ void Demands::listRequirements() {
   }
   for (const AttributeId id : storedAttributes())
     listAttributeBounds(model().attributes[id], bounds().attributes[id], id, all_);
-  listNumberBounds(bounds().integers, TypeKind::Integer, all_);
-  listNumberBounds(bounds().reals, TypeKind::Real, all_);
-  all_.push_back({Need::Strings});
+  if (mayStore(model(), TypeKind::Integer)) listNumberBounds(bounds().integers, TypeKind::Integer, all_);
+  if (mayStore(model(), TypeKind::Real)) listNumberBounds(bounds().reals, TypeKind::Real, all_);
+  if (mayStore(model(), TypeKind::String)) all_.push_back({Need::Strings});
   for (const ObjectId object : facts_.objects()) {
     all_.push_back({Need::GivenObject, object.index});
     for (const AttributeId attribute : model().classes[facts_[object].identity->cls].attributes) {

@@ -80,6 +80,20 @@ TEST_CASE("a conflict has just the rules, bounds and facts that are to blame") {
   }
 }
 
+TEST_CASE("the bounds of a type that nothing stores are never suspects") {
+  const auto suspectsOf = [](const std::string& declarations) {
+    const Puzzle puzzle("model M " + declarations, "");
+    std::vector<Requirement> domains = puzzle.demands.all();
+    std::erase_if(domains, [](const Requirement& each) { return !each.isDomain(); });
+    return joined(namesOf(puzzle.demands, domains));
+  };
+  CHECK(suspectsOf("class A attributes on : Boolean  next : A end") == "");
+  CHECK(suspectsOf("class A attributes tags : Set(Tuple(text : String)) end") == "String_max");
+  CHECK(suspectsOf("class A attributes n : UnlimitedNatural end") == "Integer_max; Integer_min");
+  CHECK(suspectsOf("class A end association R between A[*] role a qualifier (k : Real) A[*] role b end") ==
+        "Real_max; Real_min; Real_step");
+}
+
 TEST_CASE("the check of conflicts notices one that is too small and one that is too large") {
   const Puzzle puzzle(people + "inv old: age > 5 inv young: age < 3", roomy);
   const Requirement named{Need::Invariant, 0};
