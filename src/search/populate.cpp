@@ -14,7 +14,9 @@ Lit hasObjects(Attempt& attempt, ClassId cls) {
   return attempt.circuit().any(guardsOf(attempt.objects().instances(cls)));
 }
 
-ObjectModel grown(Attempt& attempt, const std::vector<ClassId>& populated) {
+/// Calls `keep` whenever the solution has become better, and at first.
+void grow(Attempt& attempt, const std::vector<ClassId>& populated, const std::function<void()>& keep) {
+  keep();
   const Model& model = attempt.objects().model();
   std::vector<Lit> kept;
   kept.reserve(populated.size());
@@ -29,9 +31,10 @@ ObjectModel grown(Attempt& attempt, const std::vector<ClassId>& populated) {
   }
   Effort budget = growingEffort;
   grantWishes(attempt, kept, classes, budget);
+  keep();
   grantWishes(attempt, kept, associations, budget);
   polish(attempt, std::move(kept));
-  return attempt.objects().decode(attempt.solution());
+  keep();
 }
 
 }  // namespace
@@ -39,16 +42,21 @@ ObjectModel grown(Attempt& attempt, const std::vector<ClassId>& populated) {
 void populate(const Demands& demands, Search& search, const SearchOptions& options, Population& population) {
   const Model& model = demands.model();
   std::vector<ClassId> populated;
+  const auto keep = [&] {
+    ObjectModel objects = search.attempt().objects().decode(search.attempt().solution());
+    verify(demands, objects, options);
+    population.objects = std::move(objects);
+  };
   try {
     for (Answer answer = Answer::Found; answer == Answer::Found;) {
-      ObjectModel objects = grown(search.attempt(), populated);
-      verify(demands, objects, options);
+      grow(search.attempt(), populated, keep);
       populated.clear();
       std::vector<ClassId> empty;
       for (const ClassId cls : model.classes.ids()) {
-        if (model.classes[cls].hasObjects()) (objects.objectsOf(cls).empty() ? empty : populated).push_back(cls);
+        if (model.classes[cls].hasObjects())
+          (population.objects->objectsOf(cls).empty() ? empty : populated).push_back(cls);
       }
-      population = {std::move(objects), empty.empty()};
+      population.isMaximal = empty.empty();
       if (empty.empty()) return;
       search.require([populated, empty](Attempt& attempt) {
         std::vector<Lit> more;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/limits.hpp"
+#include "search/reachable.hpp"
 #include "search/seeding.hpp"
 #include "search/sparse.hpp"
 
@@ -15,6 +17,24 @@ constexpr double worthwhileSaving = 1.5;
 /// Sparse and seeded stages come in at this many times the size of a small problem.
 constexpr double sparseFrom = 5;
 constexpr std::size_t widestSparse = 32;
+
+std::set<OperationId> operationsRunBy(const Model& model, std::vector<const Expr*> roots) {
+  std::set<OperationId> operations;
+  forEachRunBy(model, std::move(roots), [&](const Expr& expr) {
+    if (const auto* call = expr.as<node::Call>()) operations.insert(call->operation);
+  });
+  return operations;
+}
+
+/// Unrolling can make a large formula of few objects.
+bool invariantsRecurse(const Model& model) {
+  std::vector<const Expr*> bodies;
+  for (const Invariant& invariant : model.invariants) bodies.push_back(&invariant.body);
+  return std::ranges::any_of(operationsRunBy(model, std::move(bodies)), [&](OperationId id) {
+    const auto& body = model.operations[id].query;
+    return body && operationsRunBy(model, {&*body}).contains(id);
+  });
+}
 
 void addSparseStages(const Demands& demands, const Relaxation& relaxation, const ClassCounts& counts,
                      std::vector<Stage>& stages) {
@@ -39,7 +59,7 @@ std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxa
   const double whole = denseSize(demands, allowed);
   const auto small = static_cast<double>(strategies.smallProblem);
   std::vector<Stage> stages;
-  if (whole <= small) return stages;
+  if (whole <= small && !invariantsRecurse(demands.model())) return stages;
 
   if (strategies.seeding && demands.facts().size() > 0 && denseSize(demands, guess) > sparseFrom * small) {
     for (const std::size_t width : {1, 4}) {
