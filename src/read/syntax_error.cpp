@@ -90,6 +90,12 @@ InputError syntaxError(Span rest, Span previous, std::string_view expected) {
   const bool followsEquals = before == "=" && previous.end == rest.begin && text.starts_with('=');
   const Span suspect{rest.file, followsEquals ? previous.begin : rest.begin, rest.end};
   if (const Cause* cause = causeAt(suspect)) return errorFor(*cause, suspect);
+  // A bounds file takes such a character for part of a word, and stumbles only over what follows.
+  if (!before.starts_with('\'')) {
+    for (const Cause& cause : strayCharacters) {
+      if (before.ends_with(cause.text)) return errorFor(cause, previous, before.size() - cause.text.size());
+    }
+  }
   if (before.starts_with('\'') && before.find('\n') != std::string_view::npos) {
     return {within(previous, 0, 1), "this string is not closed on its line", "end it with a single quote"};
   }

@@ -160,6 +160,7 @@ TEST_CASE_FIXTURE(Club, "a malformed value is an error") {
                   {"Real_step = 0", "above 0"},
                   {"Integer = Set{1.5}", "1:15: expected a whole number"},
                   {"Integer = Set{1, 2\nPerson_max = 2", "expected '}' to close the '{'"},
+                  {"String = Set{'a',\u00A0'b'}", "1:18: no-break space"},
                   {"String = Set{‘a’}", "typographic quote"},
                   {"Person_rank = Set{hihg}", "did you mean 'high'?"},
                   {"Person_Named = off", "'active' or 'inactive' or 'negate'"},
