@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <condition_variable>
 #include <utility>
 
 #include "base/utf8.hpp"
@@ -19,16 +20,44 @@ ProgressLine::ProgressLine(const Console& console, Clock::time_point start)
     : console_(console), start_(start), due_(start + silentAtFirst) {}
 
 void ProgressLine::show(std::string_view activity, Clock::time_point now) {
-  if (console_.terminalColumns == 0 || now < due_) return;
+  {
+    const std::scoped_lock lock(mutex_);
+    activity_ = activity;
+  }
+  refresh(now);
+}
+
+void ProgressLine::refresh(Clock::time_point now) {
+  const std::scoped_lock lock(mutex_);
+  if (console_.terminalColumns == 0 || activity_.empty() || now < due_) return;
   const std::chrono::duration<double> elapsed = now - start_;
-  const std::string line = fmt::format("[{:.1f} s] {}", elapsed.count(), printable(activity));
+  const std::string line = fmt::format("[{:.1f} s] {}", elapsed.count(), printable(activity_));
   // A line that wraps could not be erased.
   console_.err << eraseLine << firstCodePoints(line, console_.terminalColumns - 1) << std::flush;
   isShown_ = true;
   due_ = now + betweenUpdates;
 }
 
+std::jthread ProgressLine::keepFresh() {
+  if (console_.terminalColumns == 0) return {};
+  return std::jthread([this](const std::stop_token& dismissed) {
+    std::mutex own;
+    std::unique_lock lock(own);
+    std::condition_variable_any alarm;
+    while (!alarm.wait_for(lock, dismissed, betweenUpdates, [&] { return dismissed.stop_requested(); })) {
+      try {
+        refresh(Clock::now());
+      } catch (const std::bad_alloc&) {
+        // The search meets the same lack, and reports it.
+        return;
+      }
+    }
+  });
+}
+
 void ProgressLine::clear() {
+  const std::scoped_lock lock(mutex_);
+  activity_.clear();
   if (std::exchange(isShown_, false)) console_.err << eraseLine << std::flush;
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <chrono>
+#include <mutex>
+#include <string>
 #include <string_view>
+#include <thread>
 
 #include "cli/console.hpp"
 
@@ -18,13 +21,19 @@ class ProgressLine {
   ~ProgressLine() { clear(); }
 
   void show(std::string_view activity, Clock::time_point now);
-  /// Makes way for other output.
+  /// Shows the latest activity again, with the new time.
+  void refresh(Clock::time_point now);
+  /// Refreshes for as long as the result lives, since one call to the solver may take all the time there is.
+  std::jthread keepFresh();
+  /// Makes way for other output, until the next activity.
   void clear();
 
  private:
   const Console& console_;
   Clock::time_point start_;
   Clock::time_point due_;
+  std::mutex mutex_;
+  std::string activity_;
   bool isShown_ = false;
 };
 

@@ -50,6 +50,7 @@ class Run {
   const Console& console_;
   ProgressLine::Clock::time_point start_ = ProgressLine::Clock::now();
   ProgressLine progress_;
+  std::jthread ticker_ = progress_.keepFresh();
   Statistics statistics_;
   SearchOptions search_;
   Model model_;

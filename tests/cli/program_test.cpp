@@ -225,10 +225,12 @@ TEST_CASE("progress takes one line of a terminal, after a while, and is erased")
     line.show("too early", start + milliseconds(10));
     line.show("searching far and wide", start + milliseconds(2'000));
     line.show("too soon after", start + milliseconds(2'001));
+    line.refresh(start + milliseconds(3'000));
     line.clear();
+    line.refresh(start + milliseconds(4'000));
     return stream.str();
   };
-  CHECK(shownOn(18) == "\r\x1b[K[2.0 s] searching\r\x1b[K");
+  CHECK(shownOn(18) == "\r\x1b[K[2.0 s] searching\r\x1b[K[3.0 s] too soon \r\x1b[K");
   CHECK(shownOn(0).empty());
 }
 
