@@ -13,7 +13,7 @@ using Kind = Expectation::Kind;
 
 template <class Verdicts>
 auto* verdictOn(Verdicts& verdicts, const std::string& constraint) {
-  const auto found = std::ranges::find(verdicts, constraint, &Verdict::constraint);
+  const auto found = std::ranges::find(verdicts, constraint, &ConstraintVerdict::constraint);
   return found == verdicts.end() ? nullptr : &*found;
 }
 
@@ -21,10 +21,10 @@ const char* inWords(bool holds) {
   return holds ? "holds" : "violated";
 }
 
-void noteContract(const Model& model, const ContractCheck& check, std::vector<Verdict>& verdicts) {
+void noteContract(const Model& model, const ContractCheck& check, std::vector<ConstraintVerdict>& verdicts) {
   const std::string name = nameOf(model, check.operation, *check.condition);
-  Verdict* verdict = verdictOn(verdicts, name);
-  if (verdict == nullptr) verdict = &verdicts.emplace_back(Verdict{name, true, check.condition->span});
+  ConstraintVerdict* verdict = verdictOn(verdicts, name);
+  if (verdict == nullptr) verdict = &verdicts.emplace_back(ConstraintVerdict{name, true, check.condition->span});
   if (check.holds || verdict->holds == false) return;
   verdict->holds = false;
   verdict->reason = "by a call on " + check.receiver.name;
@@ -33,8 +33,8 @@ void noteContract(const Model& model, const ContractCheck& check, std::vector<Ve
 void noteMissing(const Expectation& expectation, CaseResult& result) {
   std::vector<std::string> names;
   names.reserve(result.verdicts.size());
-  for (const Verdict& verdict : result.verdicts) names.push_back(verdict.constraint);
-  for (const Verdict& expected : expectation.verdicts) {
+  for (const ConstraintVerdict& verdict : result.verdicts) names.push_back(verdict.constraint);
+  for (const ConstraintVerdict& expected : expectation.verdicts) {
     if (expected.holds != false || verdictOn(result.verdicts, expected.constraint) != nullptr) continue;
     result.changes.push_back({Change::Kind::Constraint, expected.constraint, inWords(false), "absent", expected.span,
                               suggestName(expected.constraint, names)});
@@ -42,10 +42,11 @@ void noteMissing(const Expectation& expectation, CaseResult& result) {
 }
 
 void compareVerdicts(const Expectation& expectation, CaseResult& result) {
-  const bool isInvalid = std::ranges::any_of(result.verdicts, [](const Verdict& one) { return one.holds == false; });
+  const bool isInvalid =
+      std::ranges::any_of(result.verdicts, [](const ConstraintVerdict& one) { return one.holds == false; });
   if (expectation.kind == Kind::Invalid && isInvalid) return;
-  for (const Verdict& verdict : result.verdicts) {
-    const Verdict* expected = verdictOn(expectation.verdicts, verdict.constraint);
+  for (const ConstraintVerdict& verdict : result.verdicts) {
+    const ConstraintVerdict* expected = verdictOn(expectation.verdicts, verdict.constraint);
     const std::optional<bool> shouldHold = expected != nullptr ? expected->holds : true;
     if (!shouldHold || verdict.holds == shouldHold) continue;
     if (!verdict.holds) {
@@ -86,7 +87,7 @@ CaseResult Replayer::replay(const TestCase& test, const ContractObserver& observ
 }
 
 void Replayer::run(const TestCase& test, const ContractObserver& observer, CaseResult& result) {
-  std::vector<Verdict> contracts;
+  std::vector<ConstraintVerdict> contracts;
   const auto observe = [&](const ContractCheck& check) {
     if (check.condition != nullptr) noteContract(model_, check, contracts);
     if (observer) observer(check);

@@ -23,7 +23,7 @@ struct Change {
 struct CaseResult {
   std::string name;
   std::optional<ObjectModel> objects;              ///< Empty if the script did not run.
-  std::vector<Verdict> verdicts;                   ///< With those of the contracts that its calls met.
+  std::vector<ConstraintVerdict> verdicts;         ///< With those of the contracts that its calls met.
   std::vector<std::optional<std::string>> values;  ///< One a term; empty for one that no longer fits the model.
   std::vector<Change> changes;
   std::string undecided;  ///< Why something could not be compared.

@@ -34,8 +34,8 @@ bool take(Span& rest, std::string_view word) {
   return true;
 }
 
-std::vector<Verdict> violationsNamedIn(Span list) {
-  std::vector<Verdict> named;
+std::vector<ConstraintVerdict> violationsNamedIn(Span list) {
+  std::vector<ConstraintVerdict> named;
   for (;;) {
     const auto length = static_cast<std::uint32_t>(std::min(textOf(list).find(','), textOf(list).size()));
     const Span name = trimmed({list.file, list.begin, list.begin + length});

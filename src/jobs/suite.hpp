@@ -25,7 +25,7 @@ struct Expectation {
   };
 
   Kind kind = Kind::Unstated;
-  std::vector<Verdict> verdicts;  ///< Their spans are where the expectation names them.
+  std::vector<ConstraintVerdict> verdicts;  ///< Their spans are where the expectation names them.
   std::vector<TermText> terms;
   std::vector<std::string> values;  ///< One a term.
 };

@@ -86,13 +86,15 @@ std::vector<Constraint> constraintsOf(const Model& model) {
   return all;
 }
 
-std::vector<Verdict> verdictsOf(const ObjectModel& objects, const Control& control, const ConstraintFilter& counts) {
+std::vector<ConstraintVerdict> verdictsOf(const ObjectModel& objects, const Control& control,
+                                          const ConstraintFilter& counts) {
   Evaluator evaluator(objects, control);
-  std::vector<Verdict> verdicts;
+  std::vector<ConstraintVerdict> verdicts;
   for (const Constraint& constraint : constraintsOf(objects.model())) {
     if (counts && !counts(constraint)) continue;
     control.throwIfStopped();
-    Verdict& verdict = verdicts.emplace_back(Verdict{.constraint = constraint.name, .span = constraint.span});
+    ConstraintVerdict& verdict =
+        verdicts.emplace_back(ConstraintVerdict{.constraint = constraint.name, .span = constraint.span});
     try {
       const std::vector<Violation> violations = violationsOf(evaluator, constraint);
       verdict.holds = violations.empty();

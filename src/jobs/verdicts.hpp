@@ -27,7 +27,7 @@ std::string multiplicityName(const Model& model, EndId end);
 /// "Class::operation::condition"
 std::string nameOf(const Model& model, OperationId operation, const Condition& condition);
 
-struct Verdict {
+struct ConstraintVerdict {
   std::string constraint;
   std::optional<bool> holds;  ///< Empty if a limit was reached.
   Span span;
@@ -37,7 +37,7 @@ struct Verdict {
 using ConstraintFilter = std::function<bool(const Constraint&)>;
 
 /// One for each constraint that `counts`, or for all. Throws Stopped.
-std::vector<Verdict> verdictsOf(const ObjectModel& objects, const Control& control,
-                                const ConstraintFilter& counts = {});
+std::vector<ConstraintVerdict> verdictsOf(const ObjectModel& objects, const Control& control,
+                                          const ConstraintFilter& counts = {});
 
 }  // namespace specimen

@@ -26,7 +26,7 @@ Json describe(const Manifest::File& file) {
   if (file.isAdded) json["added"] = true;
   if (!file.script.empty()) json["script"] = file.script;
   Json& verdicts = json["verdicts"] = Json::object();
-  for (const Verdict& verdict : file.verdicts)
+  for (const ConstraintVerdict& verdict : file.verdicts)
     verdicts[verdict.constraint] = verdict.holds ? Json(*verdict.holds) : Json();
   return json;
 }

@@ -19,7 +19,7 @@ struct Manifest {
     std::string digest;
     std::size_t objects = 0;
     std::vector<std::string> values;  ///< One a term, or none.
-    std::vector<Verdict> verdicts;
+    std::vector<ConstraintVerdict> verdicts;
     bool isSource = false;  ///< It holds only the source side of a transformation.
     std::string source;     ///< Of a source-and-target pair: the file with the source alone.
     bool isAdded = false;   ///< `mutate --strengthen` wrote it, so it outlasts a rerun of the folder's command.
