@@ -71,7 +71,9 @@ ExitCode runClassify(Run& run) {
   run.attempt(report.result.outcome.undecided, [&] {
     run.loadModel();
     report.terms = run.loadTerms(run.options().terms);
-    report.result = classify(prepareSearch(run, report.terms, std::nullopt), report.terms, run.search());
+    const Problem& problem = prepareSearch(run, report.terms, std::nullopt);
+    report.result = classify(problem, report.terms, run.search());
+    if (run.options().explain) explainImpossible(problem, report.terms, run.search(), report.result);
   });
   return deliverSearch(run, report);
 }

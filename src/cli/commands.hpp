@@ -9,6 +9,7 @@ ExitCode runCheck(Run& run);
 ExitCode runEval(Run& run);
 ExitCode runFindOrComplete(Run& run);
 ExitCode runClassify(Run& run);
+ExitCode runAnalyze(Run& run);
 ExitCode runBounds(Run& run);
 ExitCode runTest(Run& run);
 

@@ -89,7 +89,7 @@ CLI::Option* addScope(CLI::App& command, Parsed& parsed) {
       fmt::format("Without --bounds: up to N new objects a class (default {})", defaultScope));
 }
 
-void addSearch(CLI::App& command, Parsed& parsed) {
+void addSpace(CLI::App& command, Parsed& parsed) {
   Options& options = parsed.options;
   for (CLI::Option* option :
        {addText(command, "--bounds", options.bounds, "FILE", "The space to search, a .properties file"),
@@ -101,7 +101,12 @@ void addSearch(CLI::App& command, Parsed& parsed) {
   }
   addJson(command, parsed);
   addStats(command, parsed);
-  addText(command, "--out", options.out, "DIR", "Write a file for each object model, and a manifest")->group("Output");
+}
+
+void addSearch(CLI::App& command, Parsed& parsed) {
+  addSpace(command, parsed);
+  addText(command, "--out", parsed.options.out, "DIR", "Write a file for each object model, and a manifest")
+      ->group("Output");
   addList(command, "--format", parsed.formats, "LIST", "What --out writes: soil (default), json or both")
       ->delimiter(',')
       ->group("Output");
@@ -150,6 +155,7 @@ void addCommands(CLI::App& app, Parsed& parsed) {
   CLI::App& classify = addCommand(app, parsed, "classify", "Find one object model for each equivalence class of terms",
                                   "library.use --bounds library.properties --terms library.ct --out suite");
   addText(classify, "--terms", options.terms, "FILE", "The classifying terms");
+  classify.add_flag("--explain", options.explain, "Give the conflict for each combination that cannot occur");
   addSearch(classify, parsed);
 
   CLI::App& complete = addCommand(app, parsed, "complete", "Extend a partial object model to a valid one",
@@ -158,6 +164,11 @@ void addCommands(CLI::App& app, Parsed& parsed) {
   addList(complete, "--freeze", options.freeze, "CLASSES", "Add nothing to these classes")->delimiter(',');
   addCount(complete, parsed);
   addSearch(complete, parsed);
+
+  CLI::App& analyze = addCommand(app, parsed, "analyze", "Find contradictions, dead classes and idle invariants",
+                                 "library.use --implies 'Book.allInstances->isUnique(title)'");
+  addList(analyze, "--implies", options.implies, "OCL", "Ask whether this property follows; may be repeated");
+  addSpace(analyze, parsed);
 
   CLI::App& bounds = addCommand(app, parsed, "bounds", "Print the bounds that a search without --bounds uses",
                                 "library.use --scope 3 > library.properties");

@@ -22,6 +22,8 @@ struct Options {
   std::optional<std::string> expr;
   std::optional<std::string> terms;
   std::vector<std::string> freeze;
+  std::vector<std::string> implies;
+  bool explain = false;
   std::optional<std::size_t> count = 1;  ///< Empty for `--all`.
 
   std::optional<std::string> bounds;

@@ -12,8 +12,8 @@ namespace {
 
 ExitCode runCommand(const Options& options, Sources& sources, const Console& console) {
   static const std::map<std::string_view, ExitCode (*)(Run&)> commands{
-      {"bounds", runBounds}, {"check", runCheck},         {"classify", runClassify}, {"complete", runFindOrComplete},
-      {"eval", runEval},     {"find", runFindOrComplete}, {"test", runTest},
+      {"analyze", runAnalyze},         {"bounds", runBounds}, {"check", runCheck},         {"classify", runClassify},
+      {"complete", runFindOrComplete}, {"eval", runEval},     {"find", runFindOrComplete}, {"test", runTest},
   };
   Run run(options, sources, console);
   return commands.at(options.command)(run);

@@ -201,6 +201,7 @@ class DomainBuilder {
     append(domain.values, demands_.bounds().strings.value);
     if (!isDropped_({Need::Strings})) return;
     append(domain.values, mentionsOf(demands_).strings);
+    append(domain.values, demands_.problem().spareStrings);
     for (std::int64_t i = 1; i <= extraStrings; ++i) domain.values.push_back(Value::string(fmt::format("other{}", i)));
   }
 

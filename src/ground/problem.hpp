@@ -17,6 +17,7 @@ struct Problem {
   Table<AttributeId, std::vector<Value>> equatedValues;
   /// Their multiplicities are not required. The bounds must leave their associations without links.
   std::vector<EndId> waivedEnds;
+  std::vector<Value> spareStrings;  ///< Further ones for a String domain that is widened.
 };
 
 }  // namespace specimen

@@ -6,6 +6,8 @@
 
 #include "base/cut_short.hpp"
 #include "jobs/conclude.hpp"
+#include "jobs/conditions.hpp"
+#include "search/any_number.hpp"
 #include "search/blocking.hpp"
 #include "search/polish.hpp"
 #include "search/verify.hpp"
@@ -104,6 +106,22 @@ Classification classify(const Problem& problem, std::span<const Term> terms, con
   if (result.outcome.exhaustive && !result.classes.empty())
     result.impossible = MissingCombinations(*problem.model, terms, result.classes).take();
   return result;
+}
+
+void explainImpossible(const Problem& problem, std::span<const Term> terms, const SearchOptions& options,
+                       Classification& classification) {
+  const Demands demands(problem);
+  for (const Combination& combination : classification.impossible) {
+    options.control.throwIfStopped();
+    Expr hasValues = condition::constant(true);
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      if (combination[i])
+        hasValues = condition::both(std::move(hasValues), condition::equals(terms[i].expr, *combination[i]));
+    }
+    const Premises premises{.goal = std::make_shared<const Term>(Term{"a class", std::move(hasValues)})};
+    classification.reasons.push_back(
+        reasonOf(demands, minimise(demands, {demands.all(), false, premises}, options), options));
+  }
 }
 
 }  // namespace specimen

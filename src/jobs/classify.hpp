@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "ground/problem.hpp"
-#include "search/outcome.hpp"
+#include "search/reason.hpp"
 
 namespace specimen {
 
@@ -22,6 +22,7 @@ struct Classification {
   std::vector<EquivalenceClass> classes;  ///< Sorted by their values.
   /// If the search was exhaustive: covers every missing combination of the Boolean and enum terms' defined values.
   std::vector<Combination> impossible;
+  std::vector<Reason> reasons;  ///< For the first of those, or all, once they are explained.
 };
 
 /// Making a representative small and plain takes longer than finding it.
@@ -39,5 +40,9 @@ EquivalenceClass classOfSolution(const Demands& demands, Attempt& attempt, std::
 Classification classify(const Problem& problem, std::span<const Term> terms, const SearchOptions& options,
                         const std::function<void(const EquivalenceClass&)>& onClass = {},
                         Representatives representatives = Representatives::Polished);
+
+/// Adds a reason for each impossible combination, until the search is stopped.
+void explainImpossible(const Problem& problem, std::span<const Term> terms, const SearchOptions& options,
+                       Classification& classification);
 
 }  // namespace specimen

@@ -34,15 +34,21 @@ Requirements differenceOf(const Requirements& all, const Requirements& unwanted)
 /// Whether it is a max or a domain, which can only be widened and not removed.
 bool limitsSpace(const Requirement& requirement);
 
+inline constexpr std::int64_t leastExtraObjects = 2;
+
 /// Does without all but `kept`. A dropped max allows `extraObjects` more.
 Relaxation dropping(const Demands& demands, const Requirements& kept, std::int64_t extraObjects);
-/// The same with two more objects, or as many as counting shows that the rest may need.
+/// The same with the least extra objects, or as many as counting shows that the rest may need.
 Relaxation keepingOnly(const Demands& demands, const Requirements& kept, const Control& control);
 
 /// The goal alone, or nothing.
 std::span<const Term> termsOf(const Premises& premises);
 /// Where the goal is true or cut off. Always, if there is none.
 Lit goalHolds(Attempt& attempt, const Premises& premises);
+
+/// The attempt's solution. Throws InternalError unless the evaluator finds that it meets `kept` and the goal.
+ObjectModel checkedSolution(const Attempt& attempt, const Requirements& kept, const Premises& premises,
+                            const Control& control);
 
 /// A search, with all its strategies, that neither reports progress nor adds to the statistics.
 class SideSearch {

@@ -83,7 +83,8 @@ class Explainer {
     const Requirements kept = inForce(suspects_);
     Relaxation relaxation = kept == demands_.all() ? Relaxation{} : keepingOnly(demands_, kept, options_.control);
     relaxation.dropped.insert(rules.begin(), rules.end());
-    selectors_ = Selectors::open(demands_, {std::move(relaxation), rules, premises_, unrolling_, true}, options_);
+    selectors_ = Selectors::open(demands_, {std::move(relaxation), rules, premises_, unrolling_, effortPerTrial, true},
+                                 options_);
     if (!selectors_ || selectors_->check(suspects_) != Answer::None) return;
     drop(without(suspects_, std::mem_fn(&Requirement::shapesSpace)), false);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "search/reachable.hpp"
 #include "search/selectors.hpp"
 
 namespace specimen {
@@ -12,15 +13,8 @@ constexpr int searches = 8;
 
 using Exprs = std::vector<const Expr*>;
 
-/// The query that a call runs, if it is the same for every receiver.
-const Expr* onlyBodyOf(const Model& model, const Expr& expr) {
-  const auto* call = expr.as<node::Call>();
-  if (call == nullptr || !expr.type.is(TypeKind::Boolean)) return nullptr;
-  const Operation& called = model.operations[call->operation];
-  const bool isOverridden = std::ranges::any_of(model.classes[called.owner].descendants, [&](ClassId cls) {
-    return model.dispatch(call->operation, cls) != call->operation;
-  });
-  return called.query && !isOverridden ? &*called.query : nullptr;
+bool isPlain(const Expr& expr) {
+  return expr.as<node::Literal>() != nullptr || expr.as<node::Variable>() != nullptr;
 }
 
 bool isQuantifier(const Expr& expr) {
@@ -36,17 +30,17 @@ bool isConnective(const Expr& expr) {
 
 /// The nearest Boolean expressions below `expr` that are worth blaming by themselves.
 void addParts(const Model& model, const Expr& expr, Exprs& parts) {
-  if (const Expr* body = onlyBodyOf(model, expr);
-      body != nullptr && body->as<node::Literal>() == nullptr && body->as<node::Variable>() == nullptr)
-    parts.push_back(body);
+  const auto* call = expr.as<node::Call>();
+  const Expr* body = call != nullptr && expr.type.is(TypeKind::Boolean) ? onlyQueryOf(model, call->operation) : nullptr;
+  if (body != nullptr && !isPlain(*body)) parts.push_back(body);
   for (const Expr& operand : expr.operands) {
     const bool continuesChain = (expr.is(Op::And) && operand.is(Op::And)) || (expr.is(Op::Or) && operand.is(Op::Or));
     // `not x.active` and `x.active = true` say more as a whole.
     const bool readsWithParent =
         (expr.is(Op::Not) && !isConnective(operand)) ||
         (operand.as<node::Attribute>() != nullptr && !isConnective(expr) && expr.as<node::Loop>() == nullptr);
-    const bool isPlain = operand.as<node::Literal>() != nullptr || operand.as<node::Variable>() != nullptr;
-    if (operand.type.is(TypeKind::Boolean) && !continuesChain && !readsWithParent && !isPlain) {
+
+    if (operand.type.is(TypeKind::Boolean) && !continuesChain && !readsWithParent && !isPlain(operand)) {
       parts.push_back(&operand);
     } else {
       addParts(model, operand, parts);

@@ -39,4 +39,12 @@ void forEachReachable(const Model& model, std::vector<const Expr*> roots,
   forEachRunBy(model, std::move(roots), visit);
 }
 
+const Expr* onlyQueryOf(const Model& model, OperationId operation) {
+  const Operation& called = model.operations[operation];
+  for (const ClassId receiver : model.classes[called.owner].descendants) {
+    if (model.dispatch(operation, receiver) != operation) return nullptr;
+  }
+  return called.query ? &*called.query : nullptr;
+}
+
 }  // namespace specimen

@@ -14,4 +14,7 @@ void forEachRunBy(const Model& model, std::vector<const Expr*> roots, const std:
 void forEachReachable(const Model& model, std::vector<const Expr*> roots,
                       const std::function<void(const Expr&)>& visit);
 
+/// The body that a call runs, if it is the same query for every receiver.
+const Expr* onlyQueryOf(const Model& model, OperationId operation);
+
 }  // namespace specimen

@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
+#include "search/polish.hpp"
 #include "search/relevance.hpp"
 #include "search/stopwatch.hpp"
 #include "search/symmetry.hpp"
@@ -9,7 +10,6 @@
 namespace specimen {
 namespace {
 
-constexpr double largestSelectable = 8'000;
 constexpr std::size_t selectableGrounding = 1'500'000;
 
 Requirements keptBy(const Relaxation& relaxation, const Demands& demands) {
@@ -50,12 +50,11 @@ Selectors::Selectors(const Demands& demands, Plan plan, const ClassCounts& newOb
 }
 
 template <class Items, class SelectorOf>
-Answer Selectors::check(Items& kept, const SelectorOf& selectorOf) {
-  std::vector<Lit> assumptions;
-  assumptions.reserve(kept.size());
-  for (const auto& item : kept) assumptions.push_back(selectorOf(item));
-  Effort budget = effortPerTrial;
-  const Answer answer = attempt_.check(assumptions, budget);
+Answer Selectors::check(Items& kept, Lit goal, const SelectorOf& selectorOf) {
+  assumptions_ = {goal};
+  for (const auto& item : kept) assumptions_.push_back(selectorOf(item));
+  Effort budget = plan_.effort;
+  const Answer answer = attempt_.check(assumptions_, budget);
   if (answer != Answer::None) return answer;
   if (!attempt_.objects().space().isComplete) return Answer::OutOfBudget;
   std::set<Lit> core(attempt_.core().begin(), attempt_.core().end());
@@ -64,13 +63,24 @@ Answer Selectors::check(Items& kept, const SelectorOf& selectorOf) {
   return answer;
 }
 
-Answer Selectors::check(Requirements& kept) {
-  return check(kept,
-               [&](const Requirement& each) { return plan_.relaxation.keeps(each) ? always : selectors_.at(each); });
+Answer Selectors::check(Requirements& kept, const Expr* goal) {
+  // Attempt::valueOf would keep what this goal cuts off out of all later checks.
+  Grounder& grounder = attempt_.grounder();
+  const auto [isMet, cutOff] =
+      grounder.run([&] { return goal != nullptr ? truthOf(grounder.value(*goal)).yes : always; });
+  const Answer answer = check(kept, attempt_.circuit().either(isMet, cutOff), [&](const Requirement& each) {
+    return plan_.relaxation.keeps(each) ? always : selectors_.at(each);
+  });
+  assumptions_.push_back(!cutOff);
+  return answer == Answer::Found && attempt_.solution()[cutOff] ? Answer::TooShallow : answer;
 }
 
 Answer Selectors::check(std::vector<const Expr*>& kept) {
-  return check(kept, [&](const Expr* part) { return attempt_.grounder().switchOf(*part); });
+  return check(kept, always, [&](const Expr* part) { return attempt_.grounder().switchOf(*part); });
+}
+
+void Selectors::polishSolution() {
+  polish(attempt_, assumptions_);
 }
 
 }  // namespace specimen

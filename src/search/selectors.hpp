@@ -10,6 +10,9 @@ namespace specimen {
 /// What the solver may spend on whether some requirements can hold together.
 inline constexpr Effort effortPerTrial = 20'000'000;
 
+/// The largest space, by `denseSize`, that is worth grounding with selectors.
+inline constexpr double largestSelectable = 8'000;
+
 /// One grounding in which requirements can be switched on or off.
 class Selectors {
  public:
@@ -18,24 +21,31 @@ class Selectors {
     Requirements selectable;  ///< Some of those that it drops.
     Premises premises;
     std::size_t unrolling = 2;
-    bool mayBeLarge = false;  ///< If not, a space is refused that would take long to ground.
+    Effort effort = effortPerTrial;  ///< For each check.
+    bool mayBeLarge = false;         ///< If not, a space is refused that would take long to ground.
   };
   /// Null if the space is too large.
   static std::unique_ptr<Selectors> open(const Demands& demands, Plan plan, const SearchOptions& options);
   Selectors(const Demands& demands, Plan plan, const ClassCounts& newObjects, const SearchOptions& options);
 
-  /// With the selectable ones among `kept` on. On None, leaves of those only the ones that the solver needed.
-  Answer check(Requirements& kept);
+  /// With the selectable ones among `kept` on, and with a further goal, which must outlive this and see the names of
+  /// no other objects than the invariants do. On None, leaves of those only the ones that the solver needed.
+  Answer check(Requirements& kept, const Expr* goal = nullptr);
   /// The same for the switches of loosened expressions.
   Answer check(std::vector<const Expr*>& kept);
 
+  /// After Found: makes the solution fit to be read.
+  void polishSolution();
+  const Attempt& attempt() const { return attempt_; }
+
  private:
   template <class Items, class SelectorOf>
-  Answer check(Items& kept, const SelectorOf& selectorOf);
+  Answer check(Items& kept, Lit goal, const SelectorOf& selectorOf);
 
   Plan plan_;
   Attempt attempt_;
   std::map<Requirement, Lit> selectors_;
+  std::vector<Lit> assumptions_;  ///< Of the last check.
 };
 
 }  // namespace specimen

@@ -121,6 +121,7 @@ std::string jsonReport(const ClassifyReport& report) {
     return arrayOf(combination,
                    [](const std::optional<Value>& value) { return value ? Json(toString(*value)) : Json(); });
   });
+  json["reasons"] = arrayOf(report.result.reasons, fieldsOf);
   return print(json);
 }
 

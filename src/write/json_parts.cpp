@@ -29,4 +29,10 @@ Json toJson(const std::vector<Conflict>& conflicts) {
   });
 }
 
+Json fieldsOf(const std::optional<Reason>& reason) {
+  return {{"conflicts", reason ? toJson(std::vector{reason->conflict}) : Json::array()},
+          {"conflictsAreMinimal", !reason || reason->conflict.isMinimal},
+          {"forAnyNumber", reason ? Json(reason->holdsForAnyNumber) : Json()}};
+}
+
 }  // namespace specimen

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "search/outcome.hpp"
+#include "search/reason.hpp"
 
 /// What the JSON reports of several commands share.
 namespace specimen {
@@ -22,5 +22,7 @@ Json unlessEmpty(const std::string& text);
 Json toJson(const std::vector<Span>& parts);
 Json toJson(const Cause& cause);
 Json toJson(const std::vector<Conflict>& conflicts);
+/// Fields to merge into whatever has the reason, if there is one.
+Json fieldsOf(const std::optional<Reason>& reason);
 
 }  // namespace specimen

@@ -99,6 +99,16 @@ std::string impossibleTable(const ClassifyReport& report) {
   return table(std::move(rows));
 }
 
+std::string describeImpossible(const std::vector<Term>& terms, const Combination& combination, const Reason& reason) {
+  std::vector<std::string> values;
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    if (combination[i]) values.push_back(fmt::format("{} = {}", terms[i].name, toString(*combination[i])));
+  }
+  return fmt::format(
+      "{} is impossible {}{}\n{}", printable(fmt::to_string(fmt::join(values, " and "))), scopeOf(reason),
+      reason.conflict.causes.empty() ? ", whatever the constraints are." : ", because of:", describe(reason));
+}
+
 }  // namespace
 
 std::string textReport(const CheckReport& report) {
@@ -160,6 +170,8 @@ std::string textReport(const ClassifyReport& report) {
       result.outcome.exhaustive ? ", exhaustive: there is no other within the bounds." : " so far: there may be more.",
       classTable(report));
   if (!result.impossible.empty()) text += "\nThese combinations cannot occur:\n\n" + impossibleTable(report);
+  for (std::size_t i = 0; i < result.reasons.size(); ++i)
+    text += "\n" + describeImpossible(report.terms, result.impossible[i], result.reasons[i]);
   return text;
 }
 

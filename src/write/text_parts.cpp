@@ -48,21 +48,33 @@ std::string census(const ObjectModel& objects, const std::vector<ObjectId>& ids)
   return counted(ids.size(), "object") + (parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", ")));
 }
 
-std::string describe(std::span<const Span> parts) {
+std::string describe(std::span<const Span> places) {
   std::string text;
-  for (const Span part : parts) text += fmt::format("    at fault: {}\n{}\n", locationOf(part), excerptOf(part));
+  for (const Span place : places) text += fmt::format("    {}\n{}\n", locationOf(place), excerptOf(place));
+  return text;
+}
+
+std::string summaryOf(const Cause& cause) {
+  std::string text = fmt::format("{} {}", nameOf(cause.kind), printable(cause.name));
+  if (!cause.detail.empty()) text += ": " + printable(cause.detail);
+  if (cause.isDefault) text += " (a default)";
+  if (!cause.widenedTo.empty()) text += "; left out, it is widened to " + cause.widenedTo;
   return text;
 }
 
 std::string describe(const Cause& cause) {
-  std::string text = fmt::format("  {} {}", nameOf(cause.kind), printable(cause.name));
-  if (!cause.detail.empty()) text += ": " + printable(cause.detail);
-  if (cause.isDefault) text += " (a default)";
-  if (!cause.widenedTo.empty()) text += "; left out, it is widened to " + cause.widenedTo;
-  text += '\n';
-  if (!cause.parts.empty()) return text + describe(cause.parts);
-  if (cause.span) text += fmt::format("    {}\n{}\n", locationOf(cause.span), excerptOf(cause.span));
-  return text;
+  const std::span<const Span> own(&cause.span, cause.span ? 1 : 0);
+  return fmt::format("  {}\n{}", summaryOf(cause), describe(cause.parts.empty() ? own : cause.parts));
+}
+
+std::string_view scopeOf(const Reason& reason) {
+  return reason.holdsForAnyNumber ? "for any number of objects" : "within the bounds";
+}
+
+std::string describe(const Reason& reason) {
+  std::string text;
+  for (const Cause& cause : reason.conflict.causes) text += describe(cause);
+  return reason.conflict.isMinimal ? text : text + "  (Not all of these may be needed.)\n";
 }
 
 std::string describe(const Conflict& conflict) {

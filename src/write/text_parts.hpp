@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/object_model.hpp"
-#include "search/outcome.hpp"
+#include "search/reason.hpp"
 
 /// What the text reports of several commands share.
 namespace specimen {
@@ -19,10 +19,16 @@ std::string listed(std::span<const std::string> names);
 /// "3 objects (2 Book, 1 Person)"
 std::string census(const ObjectModel& objects, const std::vector<ObjectId>& ids);
 
-/// The parts at fault, each with its source line.
-std::string describe(std::span<const Span> parts);
+/// Each place with its source line.
+std::string describe(std::span<const Span> places);
+/// The name and what it demands, on one line without its end.
+std::string summaryOf(const Cause& cause);
 /// With its source line, or those of its parts.
 std::string describe(const Cause& cause);
 std::string describe(const Conflict& conflict);
+/// "for any number of objects" or "within the bounds"
+std::string_view scopeOf(const Reason& reason);
+/// The causes, without a heading.
+std::string describe(const Reason& reason);
 
 }  // namespace specimen

@@ -1,0 +1,35 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "write/analysis.hpp"
+
+namespace specimen {
+namespace {
+
+std::vector<Term> readProperties(Run& run) {
+  std::vector<Term> properties;
+  for (const std::string& text : run.options().implies) {
+    Expr expr = readExpression(run.sources().add("--implies", text), {ObjectModel(run.model())});
+    if (!expr.type.is(TypeKind::Boolean)) {
+      throw InputError(expr.span,
+                       fmt::format("a property must be of type Boolean, not {}", toString(run.model(), expr.type)));
+    }
+    properties.push_back({"--implies", std::move(expr)});
+  }
+  return properties;
+}
+
+}  // namespace
+
+ExitCode runAnalyze(Run& run) {
+  Analysis analysis;
+  run.attempt(analysis.undecided, [&] {
+    run.loadModel();
+    const std::vector<Term> properties = readProperties(run);
+    const bool mayWiden = !run.options().bounds && !run.options().scope;
+    analysis = analyze(run.loadProblem(properties), properties, mayWiden, run.search());
+  });
+  return run.deliver(analysis, analysis.undecided, !analysis.isFaulty());
+}
+
+}  // namespace specimen

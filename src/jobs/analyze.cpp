@@ -1,0 +1,316 @@
+#include "jobs/analyze.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <list>
+
+#include "base/cut_short.hpp"
+#include "base/limits.hpp"
+#include "jobs/conditions.hpp"
+#include "jobs/probes.hpp"
+#include "jobs/setup.hpp"
+#include "search/all_conflicts.hpp"
+#include "search/explain.hpp"
+#include "search/inquiry.hpp"
+
+namespace specimen {
+namespace {
+
+using Depth = Inquiry::Depth;
+
+std::shared_ptr<const Term> goalOf(const std::string& name, Expr expr) {
+  return std::make_shared<const Term>(Term{name, std::move(expr)});
+}
+
+/// Makes room for as many objects as the multiplicities need to populate every class.
+Problem withRoomToPopulate(Problem problem, const Control& control) {
+  const Demands demands(problem);
+  const Relaxation unbounded = dropping(demands, without(demands.all(), limitsSpace), limits::objectSlots);
+  const Census census = takeCensus(demands, unbounded, control, true);
+  for (const ClassId cls : census.newObjects.ids()) {
+    std::int64_t& max = problem.bounds.classes[cls].count.max.value;
+    max = std::max(max, census.newObjects[cls]);
+  }
+  return problem;
+}
+
+/// The checks of a model that has an object model.
+class Examination {
+ public:
+  Examination(const Demands& demands, bool mayWiden, const SearchOptions& options, Analysis& analysis)
+      : demands_(demands),
+        model_(demands.model()),
+        mayWiden_(mayWiden),
+        options_(options),
+        analysis_(analysis),
+        inquiry_(demands, options),
+        withoutObjects_(model_.classes.size()) {}
+
+  void plan(std::span<const Term> properties) {
+    for (std::size_t i = 0; i < properties.size(); ++i) planImplication(properties[i], analysis_.implications[i]);
+    for (const ClassId cls : model_.classes.ids()) planClass(cls);
+    for (const AssociationId association : model_.associations.ids()) planAssociation(association);
+    std::vector<InvariantId> active;
+    for (const InvariantId id : model_.invariants.ids()) {
+      if (demands_.bounds().invariants[id].value == InvariantUse::Active) active.push_back(id);
+    }
+    planNavigations(active);
+    for (const InvariantId id : active) planVacuity(id);
+    for (const InvariantId id : active) planRedundancy(id);
+  }
+
+  /// Each check gets a quick try before any gets a thorough one.
+  void run(ObjectModel valid) {
+    inquiry_.addExample(std::move(valid));
+    for (const Depth depth : {Depth::Quick, Depth::Thorough}) {
+      for (auto check = checks_.begin(); check != checks_.end();) {
+        options_.control.progress(fmt::format("analyzing {}, {} checks left", check->name, checks_.size()));
+        check = check->attempt(depth) ? checks_.erase(check) : std::next(check);
+      }
+    }
+  }
+
+  void conclude() {
+    for (const Check& check : checks_) {
+      if (!check.kind) continue;
+      const Analysis::Open open{*check.kind, check.name};
+      if (std::ranges::count(analysis_.open, open) == 0) analysis_.open.push_back(open);
+    }
+    for (const ClassId id : model_.classes.ids()) {
+      const Class& cls = model_.classes[id];
+      if (cls.kind != ClassKind::Class || !isDead(id)) continue;
+      Flaw& flaw = analysis_.flaws.emplace_back(Flaw{FlawKind::DeadClass, cls.name, cls.span, withoutObjects_[id]});
+      for (const ClassId descendant : cls.descendants) {
+        if (!flaw.reason && model_.classes[descendant].hasObjects())
+          flaw.deadClasses.push_back(model_.classes[descendant].name);
+      }
+    }
+  }
+
+ private:
+  struct Check {
+    std::optional<FlawKind> kind;  ///< Empty for an implication.
+    std::string name;
+    std::function<bool(Depth)> attempt;  ///< Says whether the check is done.
+  };
+
+  /// Passes an answer on, if there is one. If the bounds are not the user's, the wider one counts.
+  bool ask(const Question& question, Depth depth, const std::function<void(Reply&)>& onAnswer) {
+    Reply reply = inquiry_.ask(question, depth);
+    if (mayWiden_ && reply.answer == Answer::None) reply.answer = reply.wider;
+    if (reply.answer != Answer::Found && reply.answer != Answer::None) return false;
+    onAnswer(reply);
+    return true;
+  }
+
+  bool isDead(ClassId cls) const {
+    return std::ranges::all_of(model_.classes[cls].descendants, [&](ClassId each) {
+      return !model_.classes[each].hasObjects() || withoutObjects_[each].has_value();
+    });
+  }
+
+  bool has(FlawKind kind, const std::string& name) const {
+    return std::ranges::any_of(analysis_.flaws,
+                               [&](const Flaw& flaw) { return flaw.kind == kind && flaw.name == name; });
+  }
+
+  /// Reports the flaw if one of the classes is dead, or else if the question has no object model.
+  void planAbsence(const Flaw& flaw, const std::vector<ClassId>& classes, const std::optional<Question>& question) {
+    const auto attempt = [=, this](Depth depth) {
+      Flaw found = flaw;
+      if (const auto dead = std::ranges::find_if(classes, [&](ClassId cls) { return isDead(cls); });
+          dead != classes.end()) {
+        found.deadClasses = {model_.classes[*dead].name};
+        analysis_.flaws.push_back(std::move(found));
+        return true;
+      }
+      if (!question) return depth == Depth::Thorough || !isOpen(FlawKind::DeadClass);
+      return ask(*question, depth, [&](Reply& reply) {
+        found.reason = std::move(reply.reason);
+        if (reply.answer == Answer::None) analysis_.flaws.push_back(std::move(found));
+      });
+    };
+    checks_.push_back({flaw.kind, flaw.name, attempt});
+  }
+
+  bool isOpen(FlawKind kind) const { return std::ranges::count(checks_, std::optional(kind), &Check::kind) > 0; }
+
+  void planImplication(const Term& property, Implication& implication) {
+    const Question question{.goal = goalOf(property.name, condition::isNotTrue(property.expr)), .wantsExample = true};
+    const auto record = [&implication](Reply& reply) {
+      implication.follows = reply.answer == Answer::None;
+      if (reply.answer == Answer::None) implication.reason = std::move(reply.reason);
+      if (reply.answer == Answer::Found) implication.counterexample = std::move(reply.example);
+    };
+    // The user asked for it, so it gets its one thorough try before all else.
+    checks_.push_back({std::nullopt, property.name, [=, this](Depth) {
+                         ask(question, Depth::Thorough, record);
+                         return true;
+                       }});
+  }
+
+  void planClass(ClassId id) {
+    const Class& cls = model_.classes[id];
+    if (!cls.hasObjects()) return;
+    const Question question{goalOf(cls.name, condition::hasObjects(id)), {}, Requirement{Need::ClassMin, id.index}};
+    checks_.push_back({FlawKind::DeadClass, cls.name, [this, id, question](Depth depth) {
+                         return ask(question, depth, [&](Reply& reply) {
+                           if (reply.answer == Answer::None) withoutObjects_[id] = std::move(reply.reason);
+                         });
+                       }});
+  }
+
+  void planAssociation(AssociationId id) {
+    const Association& association = model_.associations[id];
+    // An association class is examined as a class.
+    if (association.linkClass) return;
+    std::vector<ClassId> classes;
+    for (const EndId end : association.ends) classes.push_back(model_.ends[end].cls);
+    planAbsence(
+        {FlawKind::DeadAssociation, association.name, association.span}, classes,
+        Question{goalOf(association.name, condition::hasLinks(model_, id)), {}, Requirement{Need::LinkMin, id.index}});
+  }
+
+  void planVacuity(InvariantId id) {
+    const Invariant& invariant = model_.invariants[id];
+    if (invariant.existential) return;
+    std::optional<Question> question;
+    if (auto passes = getsPastGuards(invariant)) question = Question{goalOf(model_.nameOf(id), std::move(*passes))};
+    planAbsence({FlawKind::Vacuous, model_.nameOf(id), invariant.span}, {invariant.context}, question);
+  }
+
+  void planRedundancy(InvariantId id) {
+    const std::string name = model_.nameOf(id);
+    const Question question{goalOf(name, condition::negation(condition::holds(model_.invariants[id]))),
+                            {{Need::Invariant, id.index}}};
+    const auto report = [=, this](Reply& reply) {
+      if (reply.answer != Answer::None) return;
+      const std::vector<Cause>& causes = reply.reason.conflict.causes;
+      const auto isBound = [](const Cause& cause) { return cause.kind == CauseKind::Bound; };
+      const bool isByBounds = reply.wider != Answer::None || (!causes.empty() && std::ranges::all_of(causes, isBound));
+      if (isByBounds && mayWiden_) return;
+      (isByBounds ? analysis_.unchallenged : analysis_.flaws)
+          .push_back({FlawKind::Redundant, name, model_.invariants[id].span, std::move(reply.reason)});
+    };
+    checks_.push_back({FlawKind::Redundant, name, [=, this](Depth depth) {
+                         return has(FlawKind::Vacuous, name) || ask(question, depth, report);
+                       }});
+  }
+
+  void planNavigations(const std::vector<InvariantId>& active) {
+    std::map<EndId, std::map<InvariantId, std::vector<RiskyNavigation>>> byEnd;
+    for (const InvariantId id : active) {
+      for (RiskyNavigation& navigation : riskyNavigations(model_, model_.invariants[id]))
+        byEnd[navigation.end][id].push_back(std::move(navigation));
+    }
+    for (const auto& [end, byInvariant] : byEnd) {
+      // Two invariants with the same slip must not hide each other, so the others may fail by this end too.
+      Requirements setAside;
+      Expr othersAllow = condition::constant(true);
+      for (const auto& [id, navigations] : byInvariant) {
+        setAside.push_back({Need::Invariant, id.index});
+        Expr allows = condition::holds(model_.invariants[id]);
+        for (const RiskyNavigation& each : navigations)
+          allows = condition::either(std::move(allows), each.spoilsInvariant);
+        othersAllow = condition::both(std::move(othersAllow), std::move(allows));
+      }
+      for (const auto& [id, navigations] : byInvariant) planNavigation(id, navigations, othersAllow, setAside);
+    }
+  }
+
+  /// All the navigations lead to one end, which is reported once.
+  void planNavigation(InvariantId id, const std::vector<RiskyNavigation>& navigations, const Expr& othersAllow,
+                      const Requirements& setAside) {
+    const std::string name = model_.nameOf(id);
+    Expr anySpoils = condition::constant(false);
+    for (const RiskyNavigation& each : navigations)
+      anySpoils = condition::either(std::move(anySpoils), each.spoilsInvariant);
+    const Question question{.goal = goalOf(name, condition::both(std::move(anySpoils), othersAllow)),
+                            .setAside = setAside,
+                            .wantsExample = true,
+                            .wantsReason = false};
+    const auto report = [=, this](Reply& reply) {
+      if (reply.answer != Answer::Found) return;
+      Flaw flaw{.kind = FlawKind::Undefined, .name = name, .example = reply.example};
+      Evaluator evaluator(*reply.example, options_.control);
+      for (const RiskyNavigation& each : navigations) {
+        if (!flaw.span && evaluator.evaluate(each.spoilsInvariant).isTrue()) flaw.span = each.span;
+      }
+      for (const ObjectId object : evaluator.violators(id))
+        flaw.violators.push_back((*reply.example)[object].identity->name);
+      analysis_.flaws.push_back(std::move(flaw));
+    };
+    checks_.push_back({FlawKind::Undefined, name, [=, this](Depth depth) { return ask(question, depth, report); }});
+  }
+
+  const Demands& demands_;
+  const Model& model_;
+  bool mayWiden_;
+  const SearchOptions& options_;
+  Analysis& analysis_;
+  Inquiry inquiry_;
+  std::list<Check> checks_;                               ///< Those that are not done.
+  Table<ClassId, std::optional<Reason>> withoutObjects_;  ///< Of exactly the class.
+};
+
+void reportContradictions(const Demands& demands, const Search& search, const SearchOptions& options,
+                          Analysis& analysis) {
+  analysis.status = Status::Unsatisfiable;
+  Contradictions found;
+  analysis.undecided =
+      reasonIfCutShort([&] { findAllConflicts(demands, findCore(demands, search, options), options, found); });
+  for (Reason& reason : found.reasons) {
+    std::vector<std::string> names;
+    for (const Cause& cause : reason.conflict.causes) names.push_back(cause.name);
+    analysis.flaws.push_back({.name = fmt::to_string(fmt::join(names, ", ")), .reason = std::move(reason)});
+  }
+  // Those that no bound can cure come first.
+  std::ranges::stable_partition(analysis.flaws, [](const Flaw& flaw) { return flaw.reason->holdsForAnyNumber; });
+  analysis.repairs = std::move(found.repairs);
+  analysis.hasAllConflicts = found.isComplete;
+  for (Implication& implication : analysis.implications) {
+    implication.follows = true;
+    if (!analysis.flaws.empty()) implication.reason = analysis.flaws.front().reason;
+  }
+}
+
+void examine(const Demands& demands, ObjectModel valid, std::span<const Term> properties, bool mayWiden,
+             const SearchOptions& options, Analysis& analysis) {
+  analysis.status = Status::Satisfiable;
+  Examination examination(demands, mayWiden, options, analysis);
+  examination.plan(properties);
+  analysis.undecided = reasonIfCutShort([&] { examination.run(std::move(valid)); });
+  examination.conclude();
+  std::ranges::stable_sort(analysis.flaws, {}, [](const Flaw& flaw) {
+    return std::tuple{flaw.kind, flaw.span.file != nullptr ? flaw.span.file->name : "", flaw.span.begin};
+  });
+  const bool mayHideFault = !analysis.isFaulty() && std::ranges::any_of(analysis.open, [](const Analysis::Open& open) {
+    return open.kind <= FlawKind::DeadAssociation;
+  });
+  const bool lacksAnswer =
+      std::ranges::any_of(analysis.implications, [](const Implication& each) { return !each.follows; });
+  if (analysis.undecided.empty() && (mayHideFault || lacksAnswer))
+    analysis.undecided = "a check needs more than its budget";
+}
+
+}  // namespace
+
+Analysis analyze(const Problem& problem, std::span<const Term> properties, bool mayWiden,
+                 const SearchOptions& options) {
+  Analysis analysis;
+  for (const Term& property : properties) analysis.implications.push_back({property.expr.span});
+  const std::string cutShort = reasonIfCutShort([&] {
+    Problem roomy = mayWiden ? withRoomToPopulate(problem, options.control) : problem;
+    roomy.spareStrings = deriveBounds(*problem.model, problem.given, properties, std::nullopt).strings.value;
+    const Demands demands(roomy);
+    Search search(demands, {}, options);
+    if (search.next() != Answer::Found) return reportContradictions(demands, search, options, analysis);
+    examine(demands, checkedSolution(search.attempt(), demands.all(), {}, options.control), properties, mayWiden,
+            options, analysis);
+  });
+  if (!cutShort.empty()) analysis.undecided = cutShort;
+  return analysis;
+}
+
+}  // namespace specimen

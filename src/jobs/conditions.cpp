@@ -1,0 +1,104 @@
+#include "jobs/conditions.hpp"
+
+namespace specimen::condition {
+namespace {
+
+template <class... Operands>
+Expr boolean(Expr::Node node, Span span, Operands... operands) {
+  std::vector<Expr> list;
+  (list.push_back(std::move(operands)), ...);
+  return makeExpr(std::move(node), Type::of(TypeKind::Boolean), span, std::move(list));
+}
+
+bool isTrue(const Expr& expr) {
+  return expr.as<node::Literal>() != nullptr && expr.as<node::Literal>()->value.isTrue();
+}
+
+Expr allInstances(ClassId cls) {
+  return makeExpr(node::AllInstances{cls}, Type::of(CollectionKind::Set, Type::of(cls)), {});
+}
+
+Expr overContext(LoopKind kind, const Invariant& invariant, Expr body) {
+  node::Loop loop{kind};
+  for (Slot slot = 0; slot < invariant.variableCount; ++slot)
+    loop.variables.push_back({"", Type::of(invariant.context), slot});
+  return boolean(std::move(loop), {}, allInstances(invariant.context), std::move(body));
+}
+
+}  // namespace
+
+Expr constant(bool truth) {
+  return boolean(node::Literal{Value::boolean(truth)}, {});
+}
+
+Expr negation(Expr operand) {
+  const Span span = operand.span;
+  return boolean(node::Builtin{Op::Not}, span, std::move(operand));
+}
+
+Expr both(Expr left, Expr right) {
+  if (isTrue(left)) return right;
+  if (isTrue(right)) return left;
+  return boolean(node::Builtin{Op::And}, {}, std::move(left), std::move(right));
+}
+
+Expr either(Expr left, Expr right) {
+  if (isTrue(left) || isTrue(right)) return constant(true);
+  return boolean(node::Builtin{Op::Or}, {}, std::move(left), std::move(right));
+}
+
+Expr isNotTrue(Expr operand) {
+  // Equality is never undefined, but would hide from the proofs that follow polarity.
+  const bool isNeverUndefined = (operand.is(LoopKind::ForAll) || operand.is(LoopKind::Exists)) &&
+                                operand.operands[0].as<node::AllInstances>() != nullptr;
+  if (isNeverUndefined) return negation(std::move(operand));
+  return boolean(node::Builtin{Op::NotEqual}, {}, std::move(operand), constant(true));
+}
+
+Expr isUndefined(Expr operand) {
+  return boolean(node::Builtin{Op::IsUndefined}, {}, std::move(operand));
+}
+
+Expr equals(Expr operand, const Value& value) {
+  if (value == Value::boolean(true)) return operand;
+  if (value == Value::boolean(false)) return negation(std::move(operand));
+  const Span span = operand.span;
+  Expr literal = makeExpr(node::Literal{value}, operand.type, {});
+  return boolean(node::Builtin{Op::Equal}, span, std::move(operand), std::move(literal));
+}
+
+Expr exists(Expr source, std::vector<Binding> variables, Expr body) {
+  const Span span = source.span;
+  return boolean(node::Loop{LoopKind::Exists, std::move(variables)}, span, std::move(source), std::move(body));
+}
+
+Expr let(Binding variable, Expr value, Expr body) {
+  if (isTrue(body)) return body;
+  return boolean(node::Let{std::move(variable)}, {}, std::move(value), std::move(body));
+}
+
+Expr forSomeContext(const Invariant& invariant, Expr body) {
+  return overContext(LoopKind::Exists, invariant, std::move(body));
+}
+
+Expr holds(const Invariant& invariant) {
+  return overContext(invariant.existential ? LoopKind::Exists : LoopKind::ForAll, invariant, invariant.body);
+}
+
+Expr hasObjects(ClassId cls) {
+  const Type type = Type::of(cls);
+  return exists(allInstances(cls), {{"", type, 0}},
+                boolean(node::TypeOp{TypeOpKind::IsTypeOf, type}, {}, makeExpr(node::Variable{0}, type, {})));
+}
+
+Expr hasLinks(const Model& model, AssociationId association) {
+  Type link{.kind = TypeKind::Tuple};
+  for (const EndId end : model.associations[association].ends) {
+    link.names.push_back(model.ends[end].role);
+    link.parts.push_back(Type::of(model.ends[end].cls));
+  }
+  return boolean(node::Builtin{Op::NotEmpty}, {},
+                 makeExpr(node::AllLinks{association}, Type::of(CollectionKind::Set, std::move(link)), {}));
+}
+
+}  // namespace specimen::condition

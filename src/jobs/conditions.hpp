@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/model.hpp"
+
+/// Boolean expressions made of others. Those that have no span stand for nothing that the user wrote.
+namespace specimen::condition {
+
+Expr constant(bool truth);
+
+Expr negation(Expr operand);
+Expr both(Expr left, Expr right);
+Expr either(Expr left, Expr right);
+/// True where the operand is false or undefined.
+Expr isNotTrue(Expr operand);
+Expr isUndefined(Expr operand);
+Expr equals(Expr operand, const Value& value);
+Expr exists(Expr source, std::vector<Binding> variables, Expr body);
+Expr let(Binding variable, Expr value, Expr body);
+
+/// That `body` is true for some objects in the invariant's variables.
+Expr forSomeContext(const Invariant& invariant, Expr body);
+Expr holds(const Invariant& invariant);
+/// That there is an object of exactly this class.
+Expr hasObjects(ClassId cls);
+Expr hasLinks(const Model& model, AssociationId association);
+
+}  // namespace specimen::condition

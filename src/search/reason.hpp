@@ -1,0 +1,14 @@
+#pragma once
+
+#include "search/outcome.hpp"
+
+namespace specimen {
+
+/// Why something cannot be.
+struct Reason {
+  Conflict conflict;
+  /// Whether it is proved that no number of objects would help. If not, it is known only within the widened bounds.
+  bool holdsForAnyNumber = false;
+};
+
+}  // namespace specimen

@@ -1,0 +1,190 @@
+#include "write/analysis.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "base/utf8.hpp"
+#include "write/json_parts.hpp"
+#include "write/soil.hpp"
+#include "write/text_parts.hpp"
+#include "write/words.hpp"
+
+namespace specimen {
+namespace {
+
+// JSON has them all.
+constexpr std::size_t shownRepairs = 10;
+
+struct Wording {
+  std::string_view id;
+  std::string_view noun;
+};
+
+const Wording& wordingOf(FlawKind kind) {
+  static constexpr std::array<Wording, 6> wordings{{{"contradiction", "contradiction"},
+                                                    {"dead-class", "dead class"},
+                                                    {"dead-association", "dead association"},
+                                                    {"undefined", "undefined navigation"},
+                                                    {"vacuous", "vacuous invariant"},
+                                                    {"redundant", "redundant invariant"}}};
+  return wordings[static_cast<std::size_t>(kind)];
+}
+
+std::string indentedScript(const ObjectModel& objects) {
+  if (objects.size() == 0) return "    -- the empty object model\n";
+  std::string text;
+  for (const char byte : soilScript(objects)) {
+    if (byte != '\n' && (text.empty() || text.back() == '\n')) text += "    ";
+    text += byte;
+  }
+  return text;
+}
+
+std::string justified(std::string_view claim, const Reason& reason) {
+  return fmt::format(
+      "{} ({}), {}\n{}", claim, scopeOf(reason),
+      reason.conflict.causes.empty() ? "whatever the other constraints are." : "because of:", describe(reason));
+}
+
+std::string describeDead(const Flaw& flaw, std::string_view claim) {
+  if (flaw.reason) return justified(claim, *flaw.reason);
+  if (flaw.deadClasses.empty()) return fmt::format("{}, as it is abstract and has no concrete subclass.\n", claim);
+  return fmt::format("{}, as {} can have no objects.\n", claim, listed(flaw.deadClasses));
+}
+
+std::string describeBody(const Flaw& flaw) {
+  switch (flaw.kind) {
+    case FlawKind::Contradiction:
+      return fmt::format("these cannot hold together, {}:\n{}", scopeOf(*flaw.reason), describe(*flaw.reason));
+    case FlawKind::DeadClass:
+      return describeDead(flaw, "it can have no objects");
+    case FlawKind::DeadAssociation:
+      return describeDead(flaw, "it can have no links");
+    case FlawKind::Undefined:
+      return fmt::format("this can be undefined, and the invariant then fails:\n{}  as it does for {} here:\n{}",
+                         describe(std::span(&flaw.span, 1)), listed(flaw.violators), indentedScript(*flaw.example));
+    case FlawKind::Vacuous:
+      if (!flaw.reason) return describeDead(flaw, "it applies to nothing");
+      return fmt::format("no object gets past its guard:\n{}{}", describe(flaw.reason->conflict.goalParts),
+                         justified("  That is so", *flaw.reason));
+    case FlawKind::Redundant:
+      break;
+  }
+  return justified("it cannot be violated", *flaw.reason);
+}
+
+std::string describe(const Flaw& flaw, std::string_view noun) {
+  const bool isNamed = flaw.kind != FlawKind::Contradiction;
+  return fmt::format("\n{}{}{}: {}", flaw.span ? locationOf(flaw.span) + ": " : "", noun,
+                     isNamed ? (flaw.kind == FlawKind::Undefined ? " in " : " ") + printable(flaw.name) : "",
+                     describeBody(flaw));
+}
+
+std::string describe(const Implication& implication) {
+  const std::string property = "\n" + printable(textOf(implication.property)) + "\n";
+  if (!implication.follows) return property + "  Whether this follows is undecided.\n";
+  if (implication.counterexample)
+    return property + "  This does not follow. A counterexample:\n" + indentedScript(*implication.counterexample);
+  return property + (implication.reason ? justified("  This follows", *implication.reason)
+                                        : "  This follows, as anything does from a contradiction.\n");
+}
+
+std::string describeRepairs(const std::vector<std::vector<Cause>>& repairs) {
+  if (repairs.empty()) return "";
+  std::string text = "\nThere is an object model without any one of these sets, of which the smallest come first:\n";
+  for (std::size_t i = 0; i < std::min(repairs.size(), shownRepairs); ++i) {
+    for (const Cause& cause : repairs[i])
+      text += fmt::format("{:>5} {}\n", &cause == &repairs[i].front() ? fmt::format("{}.", i + 1) : "and",
+                          summaryOf(cause));
+  }
+  if (repairs.size() > shownRepairs) text += fmt::format("  and {} more\n", repairs.size() - shownRepairs);
+  return text;
+}
+
+std::string describeOpen(const std::vector<Analysis::Open>& open) {
+  std::map<FlawKind, std::vector<std::string>> names;
+  for (const Analysis::Open& each : open) names[each.kind].push_back(each.name);
+  std::string text = open.empty() ? "" : "\nThese checks are undecided:\n";
+  for (const auto& [kind, some] : names) text += fmt::format("  {}: {}\n", wordingOf(kind).noun, listed(some));
+  return text;
+}
+
+std::string summaryOf(const Analysis& analysis) {
+  std::map<FlawKind, std::size_t> counts;
+  for (const Flaw& flaw : analysis.flaws) ++counts[flaw.kind];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [kind, count] : counts) parts.push_back(counted(count, wordingOf(kind).noun));
+  const bool isComplete = analysis.hasAllConflicts && analysis.open.empty() && analysis.undecided.empty();
+  return fmt::format("\n{}{}.\n", parts.empty() ? "No findings" : fmt::to_string(fmt::join(parts, ", ")),
+                     isComplete ? "" : " so far: there may be more");
+}
+
+Json scriptOf(const std::optional<ObjectModel>& objects) {
+  return objects ? Json(soilScript(*objects)) : Json();
+}
+
+Json toJson(const Flaw& flaw) {
+  Json json{{"kind", wordingOf(flaw.kind).id}, {"name", flaw.name}, {"location", locationOf(flaw.span)}};
+  json.update(fieldsOf(flaw.reason));
+  std::vector<Span> parts;
+  if (flaw.kind == FlawKind::Undefined) parts = {flaw.span};
+  if (flaw.kind == FlawKind::Vacuous && flaw.reason) parts = flaw.reason->conflict.goalParts;
+  json["parts"] = toJson(parts);
+  json["deadClasses"] = flaw.deadClasses;
+  json["example"] = scriptOf(flaw.example);
+  json["objects"] = flaw.violators;
+  return json;
+}
+
+Json toJson(const Implication& implication) {
+  Json json{{"property", textOf(implication.property)},
+            {"follows", implication.follows ? Json(*implication.follows) : Json()},
+            {"counterexample", scriptOf(implication.counterexample)}};
+  json.update(fieldsOf(implication.reason));
+  return json;
+}
+
+}  // namespace
+
+std::string textReport(const Analysis& analysis) {
+  if (analysis.status == Status::Unknown) return "Unknown: no object model was found so far, and no contradiction.\n";
+  std::string text = analysis.status == Status::Satisfiable
+                         ? "Satisfiable: there is an object model within the bounds.\n"
+                         : "Unsatisfiable: there is no object model within the bounds.\n";
+  for (const Implication& implication : analysis.implications) text += describe(implication);
+  for (const Flaw& flaw : analysis.flaws) text += describe(flaw, wordingOf(flaw.kind).noun);
+  for (const Flaw& flaw : analysis.unchallenged) text += describe(flaw, "note: the bounds are too tight to test");
+  return text + describeRepairs(analysis.repairs) + describeOpen(analysis.open) + summaryOf(analysis);
+}
+
+std::string jsonReport(const Analysis& analysis) {
+  std::vector<Conflict> conflicts;
+  for (const Flaw& flaw : analysis.flaws) {
+    if (flaw.kind == FlawKind::Contradiction) conflicts.push_back(flaw.reason->conflict);
+  }
+  const auto each = [](const auto& item) { return toJson(item); };
+  const auto unchallenged = [](const Flaw& flaw) {
+    Json json{{"name", flaw.name}, {"location", locationOf(flaw.span)}};
+    json.update(fieldsOf(flaw.reason));
+    return json;
+  };
+  const auto open = [](const Analysis::Open& check) {
+    return Json{{"kind", wordingOf(check.kind).id}, {"name", check.name}};
+  };
+  return print({{"status", nameOf(analysis.status)},
+                {"undecided", unlessEmpty(analysis.undecided)},
+                {"findings", arrayOf(analysis.flaws, each)},
+                {"conflicts", toJson(conflicts)},
+                {"conflictsAreMinimal", std::ranges::all_of(conflicts, &Conflict::isMinimal)},
+                {"conflictsAreAll", analysis.status != Status::Unknown && analysis.hasAllConflicts},
+                {"repairs", arrayOf(analysis.repairs, [&](const auto& repair) { return arrayOf(repair, each); })},
+                {"implications", arrayOf(analysis.implications, each)},
+                {"unchallenged", arrayOf(analysis.unchallenged, unchallenged)},
+                {"open", arrayOf(analysis.open, open)}});
+}
+
+}  // namespace specimen
