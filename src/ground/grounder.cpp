@@ -123,7 +123,10 @@ Sym Grounder::computeNode(const Expr& expr, Detail detail) {
           [&](const node::Literal&) { return value(expr); },
           [&](const node::Variable&) { return value(expr); },
           [&](const node::CollectionLiteral&) { return collectionLiteral(expr); },
-          [&](const node::TupleLiteral&) { return symOf(Record{{.names = expr.type.names}, values(expr.operands)}); },
+          [&](const node::TupleLiteral&) {
+            // If a later member throws, GCC 12 destroys an inner aggregate twice unless its type is spelled out.
+            return symOf(Record{Tuple{.names = expr.type.names}, values(expr.operands)});
+          },
           [&](const node::Construct& node) { return construct(node.constructor, values(expr.operands)); },
           [&](const node::Part& node) { return part(operand(0), node.name); },
           [&](const node::Attribute& node) { return attribute(operand(0), node.attribute); },

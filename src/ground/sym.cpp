@@ -109,9 +109,8 @@ Sym symOf(Record record) {
 }
 
 Sym symOf(Circuit& circuit, Truth truth) {
-  std::vector<Case> cases{{truth.yes, Value::boolean(true)},
-                          {truth.no, Value::boolean(false)},
-                          {circuit.both(!truth.yes, !truth.no), Value()}};
+  const Lit neither = circuit.both(!truth.yes, !truth.no);
+  std::vector<Case> cases{{truth.yes, Value::boolean(true)}, {truth.no, Value::boolean(false)}, {neither, Value()}};
   if (const auto sure = std::ranges::find(cases, always, &Case::guard); sure != cases.end()) return symOf(*sure);
   std::erase_if(cases, [](const Case& each) { return each.guard == never; });
   return Sym(std::move(cases));

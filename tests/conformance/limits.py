@@ -71,6 +71,9 @@ class Process(unittest.TestCase):
         self.expect(3, "elements", "eval", "--expr", "Set{1..1000000000}")
         self.expect(3, "elements", "find", self.people("Set{1..1000000000}->includes(age)"))
 
+    def test_limit_within_a_tuple(self) -> None:
+        self.expect(3, "elements", "find", self.people("Tuple{all = Set{1..1000000000}}.all->includes(age)"))
+
     def test_many_objects(self) -> None:
         allowed = self.file("allowed.properties", "Person_max = 1000000000")
         self.expect(0, "1 Person", "find", self.people(), "--bounds", allowed)

@@ -51,7 +51,7 @@ Events compareAtRandom(std::uint32_t rounds, Scale scale, const Comparison& comp
   const std::uint32_t past = first + setting("SPECIMEN_ROUNDS", rounds);
   int failures = 0;
   for (std::uint32_t seed = first; seed < past && failures < shownFailures; ++seed) {
-    INFO("seed ", seed);  // Shown if the program crashes.
+    INFO("seed ", seed);
     ++events["rounds"];
     std::string report;
     try {
