@@ -12,5 +12,6 @@ ExitCode runClassify(Run& run);
 ExitCode runAnalyze(Run& run);
 ExitCode runBounds(Run& run);
 ExitCode runTest(Run& run);
+ExitCode runValidate(Run& run);
 
 }  // namespace specimen

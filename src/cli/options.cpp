@@ -118,6 +118,24 @@ void addCount(CLI::App& command, Parsed& parsed) {
   command.add_flag("--all", parsed.all, "Find all");
 }
 
+void addValidate(CLI::App& app, Parsed& parsed) {
+  Options& options = parsed.options;
+  CLI::App& validate = addCommand(app, parsed, "validate",
+                                  "Find the sources to which a transformation model gives no target, or several",
+                                  "families.use --source Family --target Person --scope 3 --exhaustive");
+  addList(validate, "--source", options.source, "CLASSES", "Classes of the source side")->delimiter(',');
+  addList(validate, "--target", options.target, "CLASSES", "Classes of the target side")->delimiter(',');
+  addText(validate, "--terms", options.terms, "FILE",
+          "Test one source for each class of these terms (default: derive terms)");
+  addText(validate, "--tests", options.tests, "DIR", "Test the sources in this folder instead");
+  addText(validate, "--target-terms", options.targetTerms, "FILE", "Map the source's classes to those of these terms");
+  addList(validate, "--correspond", options.correspondences, "TERM=TERM",
+          "A source and a target term that must be equal; may be repeated");
+  validate.add_flag("--exhaustive", options.exhaustive, "Also decide for every source within the bounds");
+  validate.add_flag("--bidirectional", options.bidirectional, "A target with no source, or several, is a fault too");
+  addSearch(validate, parsed);
+}
+
 void addTest(CLI::App& app, Parsed& parsed) {
   CLI::App& test =
       addCommand(app, parsed, "test", "Replay a suite, and say which cases changed and why", "library.use suite");
@@ -175,6 +193,7 @@ void addCommands(CLI::App& app, Parsed& parsed) {
   addText(bounds, "--terms", options.terms, "FILE", "Classifying terms, whose literals the bounds should cover");
   addScope(bounds, parsed);
 
+  addValidate(app, parsed);
   addTest(app, parsed);
 }
 
@@ -250,6 +269,8 @@ void checkUsage(const Options& options, const CLI::App& command, bool all) {
   require(options.terms || options.command != "classify", "needs --terms");
   require(options.state || options.command != "complete", "needs --state");
   require(options.tests || options.command != "test", "needs a DIR with the suite");
+  require((!options.source.empty() && !options.target.empty()) || options.command != "validate",
+          "needs --source and --target");
   require(!options.bounds || !options.scope, "takes --bounds or --scope, not both");
   require(options.bounds || !options.section, "takes --section only with --bounds");
   require(!all || command.count("--count") == 0, "takes --count or --all, not both");

@@ -33,6 +33,13 @@ struct Options {
   std::uint32_t seed = 0;
   unsigned jobs = 1;
 
+  std::vector<std::string> source;
+  std::vector<std::string> target;
+  std::optional<std::string> targetTerms;
+  std::vector<std::string> correspondences;
+  bool exhaustive = false;
+  bool bidirectional = false;
+
   std::optional<std::string> tests;
   bool update = false;
   std::optional<std::string> junit;

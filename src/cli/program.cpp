@@ -14,6 +14,7 @@ ExitCode runCommand(const Options& options, Sources& sources, const Console& con
   static const std::map<std::string_view, ExitCode (*)(Run&)> commands{
       {"analyze", runAnalyze},         {"bounds", runBounds}, {"check", runCheck},         {"classify", runClassify},
       {"complete", runFindOrComplete}, {"eval", runEval},     {"find", runFindOrComplete}, {"test", runTest},
+      {"validate", runValidate},
   };
   Run run(options, sources, console);
   return commands.at(options.command)(run);

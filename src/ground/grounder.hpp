@@ -229,7 +229,7 @@ class Grounder {
   Memo<std::shared_ptr<Successors>> closures_;
   std::map<ClassId, Sym> allInstances_;
   std::map<std::tuple<EndId, EndId, ClassId>, std::vector<Route>> routes_;
-  std::map<std::tuple<EndId, std::optional<EndId>, ObjectId>, Sym> navigations_;
+  std::map<std::tuple<EndId, std::optional<EndId>, CollectionKind, ObjectId>, Sym> navigations_;
   std::map<EndId, Unrolled<std::vector<Guarded<Link>>>> derivedLinks_;
   std::unordered_map<const void*, std::shared_ptr<Source>> sources_;
   std::map<std::pair<const Expr*, std::size_t>, Plan> plans_;

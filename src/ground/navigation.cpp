@@ -29,9 +29,10 @@ Sym Grounder::navigate(const Expr& expr, EndId from, std::optional<EndId> to) {
   const std::vector<Sym> qualifiers = values(std::span(expr.operands).subspan(1));
   return forEachObject(receiver, [&](const Identity& object) {
     if (!qualifiers.empty()) return navigateFrom(expr, from, to, object, qualifiers);
-    if (const auto known = navigations_.find({from, to, object.id}); known != navigations_.end()) return known->second;
+    const std::tuple key{from, to, expr.type.collection, object.id};
+    if (const auto known = navigations_.find(key); known != navigations_.end()) return known->second;
     auto [result, cutOff] = noting([&] { return navigateFrom(expr, from, to, object, {}); });
-    if (cutOff == never) navigations_.emplace(std::tuple{from, to, object.id}, result);
+    if (cutOff == never) navigations_.emplace(key, result);
     cutOffWhere(cutOff);
     return result;
   });

@@ -10,6 +10,7 @@
 #include "search/any_number.hpp"
 #include "search/blocking.hpp"
 #include "search/polish.hpp"
+#include "search/stand_in.hpp"
 #include "search/verify.hpp"
 
 namespace specimen {
@@ -73,6 +74,16 @@ class MissingCombinations {
   std::vector<Combination> missing_;
 };
 
+/// How many lists of values the terms' types allow.
+double combinationsOf(const Model& model, std::span<const Term> terms) {
+  double count = 1;
+  for (const Term& term : terms) {
+    const std::optional<Domain> values = possibleValues(model, term.expr);
+    count *= values ? static_cast<double>(values->values.size()) : std::numeric_limits<double>::infinity();
+  }
+  return count;
+}
+
 }  // namespace
 
 EquivalenceClass classOfSolution(const Demands& demands, Attempt& attempt, std::span<const Term> terms,
@@ -91,7 +102,8 @@ Classification classify(const Problem& problem, std::span<const Term> terms, con
   const Demands demands(problem);
   result.outcome.undecided = reasonIfCutShort([&] {
     Search search(demands, {}, options, terms);
-    while (search.next() == Answer::Found) {
+    const double mostClasses = combinationsOf(*problem.model, terms);
+    while (static_cast<double>(result.classes.size()) < mostClasses && search.next() == Answer::Found) {
       result.classes.push_back(classOfSolution(demands, search.attempt(), terms, options, representatives));
       result.outcome.status = Status::Satisfiable;
       if (onClass) onClass(result.classes.back());

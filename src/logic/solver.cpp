@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <unordered_set>
+#include <utility>
 
 #include "logic/z3_session.hpp"
 
 namespace specimen {
+
+constexpr Effort effortPerClause = 8;
 
 /// Gates become clauses here rather than in Z3, in only the direction in which they are used, and only once however
 /// many later requirements share them.
@@ -17,7 +20,8 @@ struct Solver::State {
   const Control& control;
   Z3Session session{control};
   z3::context& context{session.context()};
-  z3::solver solver{context, "QF_FD"};
+  // Both this and QF_FD lead to Z3's SAT core, but QF_FD first rewrites each clause three times and keeps the results.
+  z3::solver solver{context, "QF_BV"};
   z3::sort boolean{context.bool_sort()};
   z3::expr_vector keptAlive{context};
   std::vector<Z3_ast> terms;   ///< By literal.
@@ -27,6 +31,7 @@ struct Solver::State {
   std::vector<std::uint32_t> inputs;
   std::vector<Lit> core;
   std::size_t clauses = 0;
+  std::size_t checkedClauses = 0;
 
   State(const Circuit& gates, const Control& stop) : circuit(gates), control(stop) {}
 
@@ -139,7 +144,11 @@ struct Solver::State {
     }
     defineAllUsed();
 
-    const Verdict verdict = session.check(solver, assumed, budget);
+    // Z3 counts taking clauses in as work too. It would start on them afresh after each budget that ran out.
+    const Effort intake = effortPerClause * (clauses - std::exchange(checkedClauses, clauses));
+    Effort total = budget == anyEffort || budget == 0 ? budget : budget + intake;
+    const Verdict verdict = session.check(solver, assumed, total);
+    budget = std::min(budget, total);
     if (verdict == Verdict::Unsatisfiable) readCore(assumptions);
     return verdict;
   }
@@ -169,6 +178,8 @@ Solver::Solver(const Circuit& circuit, std::uint32_t seed, const Control& contro
     : state_(std::make_unique<State>(circuit, control)) {
   z3::params parameters = state_->session.parameters();
   parameters.set("random_seed", seed);
+  // The first of a logic's two solvers is not incremental.
+  parameters.set("ignore_solver1", true);
   state_->solver.set(parameters);
 }
 

@@ -44,7 +44,8 @@ void Attempt::standIn(const Expr& expr, const Domain& domain) {
   const Table<ClassId, std::vector<Item>> noInstances;
   Unknowns unknowns(circuit_, noObjects, noInstances);
   values_.emplace(&expr, Unrolled<Sym>{unknowns.anyOf(domain).value, never});
-  require(circuit_.all(unknowns.constraints()));
+  standInsAreValid_ = circuit_.both(standInsAreValid_, circuit_.all(unknowns.constraints()));
+  require(standInsAreValid_);
 }
 
 void Attempt::settle(const Expr& expr) {

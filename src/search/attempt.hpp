@@ -35,6 +35,8 @@ class Attempt {
   const Unrolled<Sym>& valueOf(const Expr& expr);
   /// Lets `valueOf` give any value of `domain` for the expression, which relaxes whatever reads it.
   void standIn(const Expr& expr, const Domain& domain);
+  /// What `standIn` has required so far.
+  Lit standInsAreValid() const { return standInsAreValid_; }
   /// Grounds an expression that has a stand-in, and ties the two together.
   void settle(const Expr& expr);
   void require(Lit lit);
@@ -74,6 +76,7 @@ class Attempt {
   bool isRefuted_ = false;
   Lit nothingCutOff_ = always;
   Lit symmetryBroken_ = always;
+  Lit standInsAreValid_ = always;
   std::map<const Expr*, Unrolled<Sym>> values_;
   std::optional<Assignment> solution_;
   std::vector<Lit> core_;

@@ -5,6 +5,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
+#include "logic/neighbourhood.hpp"
 #include "search/stages.hpp"
 #include "search/stand_in.hpp"
 #include "search/stopwatch.hpp"
@@ -27,9 +28,10 @@ LazyWhole::LazyWhole(const Demands& demands, const Relaxation& relaxation, std::
     if (requirement.need == Need::Invariant) {
       untried_.push_back(requirement);
     } else {
-      attempt_.require(attempt_.literalOf(requirement));
+      attempt_.require(structure_.emplace_back(attempt_.literalOf(requirement)));
     }
   }
+  structure_.push_back(attempt_.objects().wellFormed());
   for (const Term& term : terms) {
     const auto ground = [&] { attempt_.valueOf(term.expr); };
     const auto values = possibleValues(demands.model(), term.expr);
@@ -42,15 +44,37 @@ LazyWhole::LazyWhole(const Demands& demands, const Relaxation& relaxation, std::
   }
 }
 
-bool LazyWhole::refutesWithoutInvariants(std::span<const Lit> assumptions) {
-  return refutes(assumptions, effortPerSlice);
+void LazyWhole::requireGoal(Lit goal) {
+  goals_.push_back(goal);
+  attempt_.require(goal);
+}
+
+bool LazyWhole::rulesOut(Lit lit) {
+  std::vector<Lit> lits = conjunctsNear(attempt_.circuit(), structure_, lit);
+  lits.push_back(lit);
+  return refutesAlone(lits);
+}
+
+bool LazyWhole::goalsContradictEachOther() {
+  std::vector<Lit> lits = goals_;
+  lits.push_back(attempt_.standInsAreValid());
+  return refutesAlone(lits);
+}
+
+bool LazyWhole::refutesAlone(std::span<const Lit> lits) {
+  const Stopwatch stopwatch(options_, Phase::Solving);
+  Solver solver(attempt_.circuit(), options_.seed, options_.control);
+  for (const Lit lit : lits) solver.require(lit);
+  Effort budget = effortPerSlice;
+  return attempt_.objects().space().isComplete && solver.check({}, budget) == Verdict::Unsatisfiable;
 }
 
 bool LazyWhole::refutesWithCheapInvariants() {
   groundCheapInvariants();
   const std::size_t slices = std::min<std::size_t>(cheapInvariants_.size(), effortForAllSlices / effortPerSlice);
   const Effort each = effortPerSlice * slices / std::max<std::size_t>(1, cheapInvariants_.size());
-  return std::ranges::any_of(cheapInvariants_, [&](Lit invariant) { return refutes(std::array{invariant}, each); }) ||
+  return refutes({}, effortPerSlice) ||
+         std::ranges::any_of(cheapInvariants_, [&](Lit invariant) { return refutes(std::array{invariant}, each); }) ||
          refutes(cheapInvariants_, effortForAllSlices);
 }
 

@@ -18,9 +18,13 @@ class LazyWhole {
 
   Attempt& attempt() { return attempt_; }
 
-  /// Whether, with no invariant, no solution has all the assumptions. A no may be for want of effort.
-  bool refutesWithoutInvariants(std::span<const Lit> assumptions);
-  /// The same with each cheap invariant alone, and then with all of them.
+  void requireGoal(Lit goal);
+
+  // In all of these, a no may be for want of effort.
+  /// Whether the literal contradicts the bounds and multiplicities that it touches.
+  bool rulesOut(Lit lit);
+  bool goalsContradictEachOther();
+  /// Whether there is no solution with no invariant, with one cheap invariant, or with all the cheap ones.
   bool refutesWithCheapInvariants();
   /// Whether a costly invariant or term is held back.
   bool sparesWork();
@@ -31,9 +35,12 @@ class LazyWhole {
   bool isCheap(const std::function<void()>& grounding);
   void groundCheapInvariants();
   bool refutes(std::span<const Lit> assumptions, Effort budget);
+  bool refutesAlone(std::span<const Lit> lits);
 
   const SearchOptions& options_;
   Attempt attempt_;
+  std::vector<Lit> structure_;
+  std::vector<Lit> goals_;
   std::vector<Requirement> untried_;
   std::vector<Lit> cheapInvariants_;
   std::vector<Requirement> costlyInvariants_;

@@ -54,7 +54,7 @@ Search::Search(const Demands& demands, Relaxation relaxation, const SearchOption
 void Search::require(Goal goal) {
   const Stopwatch stopwatch(options_, Phase::Grounding);
   if (narrow_) narrow_->require(goal(*narrow_));
-  if (whole_) whole_->attempt().require(goal(whole_->attempt()));
+  if (whole_) whole_->requireGoal(goal(whole_->attempt()));
   goals_.push_back(std::move(goal));
 }
 
@@ -112,7 +112,7 @@ bool Search::isRefutedEarly(bool withInvariants) {
     }
     if (getenv("TRACE"))
       fmt::print(stderr, "{:.2f} refute gates {}\n", double(clock()) / 1e6, whole_->attempt().circuit().size());
-    return whole_->refutesWithoutInvariants({}) || (withInvariants && whole_->refutesWithCheapInvariants());
+    return whole_->goalsContradictEachOther() || (withInvariants && whole_->refutesWithCheapInvariants());
   } catch (const LimitReached&) {
     whole_.reset();
     canRefuteEarly_ = false;
@@ -125,7 +125,8 @@ void Search::ruleOutTermValues() {
   for (const Term& term : terms_) {
     for (const Value& value : literalValues(demands_.model(), term.expr.type)) {
       const auto has = [&term, value](Attempt& attempt) { return hasValues(attempt, {&term, 1}, {&value, 1}); };
-      if (whole_->refutesWithoutInvariants(std::array{has(whole_->attempt())}))
+      Attempt& whole = whole_->attempt();
+      if (whole_->rulesOut(whole.circuit().either(has(whole), whole.valueOf(term.expr).cutOff)))
         require([has](Attempt& attempt) { return !has(attempt); });
     }
   }
@@ -149,11 +150,6 @@ Answer Search::searchWhole(Effort budget) {
   }
 }
 
-void Search::aim(Attempt& attempt) const {
-  if (options_.strategies.symmetry) attempt.breakSymmetry(namesMatter_);
-  for (const Goal& goal : goals_) attempt.require(goal(attempt));
-}
-
 void Search::openNarrow() {
   const Stopwatch stopwatch(options_, Phase::Grounding);
   narrow_ = std::make_unique<Attempt>(demands_, relaxation_, stages_[stage_].build(), unrolling_, limits::groundingSize,
@@ -164,13 +160,15 @@ void Search::openNarrow() {
     if (narrow_->isRefuted()) return;
   }
   for (const Term& term : terms_) narrow_->valueOf(term.expr);
-  aim(*narrow_);
+  if (options_.strategies.symmetry) narrow_->breakSymmetry(namesMatter_);
+  for (const Goal& goal : goals_) narrow_->require(goal(*narrow_));
 }
 
 void Search::openWhole() {
   const Stopwatch stopwatch(options_, Phase::Grounding);
   whole_ = std::make_unique<LazyWhole>(demands_, relaxation_, terms_, unrolling_, options_);
-  aim(whole_->attempt());
+  if (options_.strategies.symmetry) whole_->attempt().breakSymmetry(namesMatter_);
+  for (const Goal& goal : goals_) whole_->requireGoal(goal(whole_->attempt()));
 }
 
 Answer Search::answered(Answer answer, const std::string& strategy) const {

@@ -39,7 +39,6 @@ class Search {
   std::size_t unrolling() const { return unrolling_; }
 
  private:
-  void aim(Attempt& attempt) const;
   void openNarrow();
   void openWhole();
   void ruleOutTermValues();

@@ -110,7 +110,7 @@ std::string jsonReport(const FindReport& report) {
 
 std::string jsonReport(const ClassifyReport& report) {
   Json json = describe(report.result.outcome);
-  json["terms"] = arrayOf(report.terms, [](const Term& term) { return term.name; });
+  json["terms"] = namesOf(report.terms);
   Json& classes = json["classes"] = Json::array();
   for (const EquivalenceClass& found : report.result.classes) {
     Json entry{{"values", toStrings(found.values)}};

@@ -68,12 +68,6 @@ std::vector<std::string> closingRemarks(const FindResult& result, std::string_vi
   return remarks;
 }
 
-Row namesOf(const std::vector<Term>& terms) {
-  Row names;
-  for (const Term& term : terms) names.push_back(term.name);
-  return names;
-}
-
 std::string classTable(const ClassifyReport& report) {
   const auto framed = [&](std::string number, Row cells, std::string objects, std::string files) {
     cells.insert(cells.begin(), std::move(number));

@@ -50,6 +50,13 @@ std::string_view nameOf(ViolationKind kind) {
   throw InternalError("a kind of violation without a name");
 }
 
+std::vector<std::string> namesOf(const std::vector<Term>& terms) {
+  std::vector<std::string> names;
+  names.reserve(terms.size());
+  for (const Term& term : terms) names.push_back(term.name);
+  return names;
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
   const char* plural = noun.ends_with('s') ? "es" : "s";
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);

@@ -14,6 +14,8 @@ std::string_view nameOf(Status status);
 std::string_view nameOf(CauseKind kind);
 std::string_view nameOf(ViolationKind kind);
 
+std::vector<std::string> namesOf(const std::vector<Term>& terms);
+
 /// "1 class", "2 classes".
 std::string counted(std::size_t count, std::string_view noun);
 

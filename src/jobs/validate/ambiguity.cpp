@@ -1,0 +1,197 @@
+#include "jobs/validate/ambiguity.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "ground/comparison.hpp"
+#include "logic/counting.hpp"
+#include "model/isomorphism.hpp"
+#include "search/likeness.hpp"
+#include "search/polish.hpp"
+#include "search/verify.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr Effort effortPerTarget = 50'000'000;
+constexpr Effort effortPerDifference = 3'000'000;
+/// Symmetry breaking leaves some renamings of a target, which have to be ruled out one by one.
+constexpr int renamingsOfATarget = 2'000;
+constexpr int renamingsPerDifference = 20;
+
+using Lits = std::vector<Lit>;
+
+std::vector<Likeness> likenessesOfTarget(const Sides& sides, Attempt& attempt, const ObjectModel& target) {
+  std::vector<Likeness> likenesses = likenessesTo(attempt.circuit(), attempt.objects(), target);
+  std::erase_if(likenesses, [&](const Likeness& each) {
+    const bool isOfObject = each.aspect <= Aspect::Value;
+    return Side::Target != (isOfObject ? sides.classes[attempt.objects().space().slots[each.object].identity->cls]
+                                       : sides.associations[AssociationId{each.subject}]);
+  });
+  return likenesses;
+}
+
+Lit hasOtherTarget(const Sides& sides, Attempt& attempt, const ObjectModel& target) {
+  Lits same;
+  for (const Likeness& likeness : likenessesOfTarget(sides, attempt, target)) same.push_back(likeness.holds);
+  return !attempt.circuit().all(std::move(same));
+}
+
+ObjectModel targetOf(const Sides& sides, const Attempt& attempt) {
+  return projection(sides, attempt.objects().decode(attempt.solution()), Side::Target);
+}
+
+/// Looks for each kind of difference from one target, among the solutions of one attempt.
+class Differences {
+ public:
+  Differences(const Sides& sides, Attempt& attempt, const ObjectModel& target, std::size_t testCase,
+              const SearchOptions& options, std::vector<Difference>& known)
+      : sides_(sides),
+        attempt_(attempt),
+        circuit_(attempt.circuit()),
+        model_(target.model()),
+        target_(target),
+        testCase_(testCase),
+        options_(options),
+        known_(known),
+        likenesses_(likenessesOfTarget(sides, attempt, target)) {}
+
+  /// Whether there is any.
+  bool findAll() {
+    for (const ClassId cls : model_.classes.ids()) {
+      const std::string& name = model_.classes[cls].name;
+      seek(DifferenceKind::SurplusObjects, name, {Aspect::Present}, differsIn({Aspect::Absent}, cls.index));
+      seek(DifferenceKind::OtherObjects, name, {}, differsIn({Aspect::Present}, cls.index));
+    }
+    for (const AttributeId attribute : model_.attributes.ids()) seekValues(attribute);
+    for (const AssociationId id : model_.associations.ids()) {
+      const std::string& name = model_.associations[id].name;
+      seek(DifferenceKind::MovableLink, name, {Aspect::Present, Aspect::Absent, Aspect::Value},
+           differsIn({Aspect::Linked, Aspect::Unlinked}, id.index));
+      seek(DifferenceKind::FreeOrder, name,
+           {Aspect::Present, Aspect::Absent, Aspect::Value, Aspect::Linked, Aspect::Unlinked},
+           differsIn({Aspect::Order}, id.index));
+    }
+    // Values that change places among the objects, or that change together with links, are all that is left.
+    for (const AttributeId attribute : model_.attributes.ids()) {
+      if (!foundAny_)
+        seek(DifferenceKind::FreeAttribute, nameOf(attribute), {}, differsIn({Aspect::Value}, attribute.index));
+    }
+    return foundAny_;
+  }
+
+ private:
+  using Aspects = std::initializer_list<Aspect>;
+
+  std::string nameOf(AttributeId attribute) const {
+    return model_.classes[model_.attributes[attribute].owner].name + "." + model_.attributes[attribute].name;
+  }
+
+  Lits sameIn(Aspects aspects, std::optional<std::uint32_t> subject = {}) const {
+    Lits lits;
+    for (const Aspect aspect : aspects) {
+      for (const Likeness& each : likenesses_) {
+        if (each.aspect == aspect && each.subject == subject.value_or(each.subject)) lits.push_back(each.holds);
+      }
+    }
+    return lits;
+  }
+
+  Lit differsIn(Aspects aspects, std::uint32_t subject) { return !circuit_.all(sameIn(aspects, subject)); }
+
+  void seekValues(AttributeId attribute) {
+    std::map<Value, std::int64_t> counts;
+    for (const Likeness& each : likenesses_) {
+      if (each.aspect == Aspect::Value && each.subject == attribute.index)
+        ++counts[target_.field(each.object, attribute).value];
+    }
+    Lits rarer;
+    Lits repeated;
+    for (const auto& [value, count] : counts) {
+      Lits holders;
+      for (const Item& object : attempt_.objects().allInstances(model_.attributes[attribute].owner)) {
+        if (sides_.classes[identityOf(object).cls] != Side::Target) continue;
+        holders.push_back(circuit_.both(
+            object.guard, equal(circuit_, attempt_.objects().field(identityOf(object).id, attribute), Sym(value))));
+      }
+      rarer.push_back(!atLeast(circuit_, holders, count));
+      repeated.push_back(atLeast(circuit_, holders, 2));
+    }
+    const bool isFree = seek(DifferenceKind::FreeAttribute, nameOf(attribute),
+                             {Aspect::Present, Aspect::Absent, Aspect::Linked, Aspect::Unlinked}, circuit_.any(rarer));
+    const bool looksLikeKey = literalValues(model_, model_.attributes[attribute].type).empty() &&
+                              std::ranges::all_of(counts, [](const auto& entry) { return entry.second == 1; });
+    if (!isFree && looksLikeKey) seek(DifferenceKind::RepeatedValue, nameOf(attribute), {}, circuit_.any(repeated));
+  }
+
+  bool seek(DifferenceKind kind, const std::string& subject, Aspects unchanged, Lit changed) {
+    if (changed == never) return false;
+    const auto known = std::ranges::find_if(
+        known_, [&](const Difference& each) { return each.kind == kind && each.subject == subject; });
+    Lits assumptions = sameIn(unchanged);
+    assumptions.push_back(changed);
+    Effort budget = effortPerDifference;
+    for (int tries = 0; tries < renamingsPerDifference && attempt_.improve(assumptions, budget) == Answer::Found;
+         ++tries) {
+      if (known == known_.end()) {
+        Lits kept = assumptions;
+        grantWishes(attempt_, kept, sameIn({Aspect::Present, Aspect::Value, Aspect::Linked}), budget);
+        grantWishes(attempt_, kept, sameIn({Aspect::Absent, Aspect::Unlinked, Aspect::Order}), budget);
+      }
+      ObjectModel other = targetOf(sides_, attempt_);
+      if (isomorphic(target_, other, 0)) {
+        attempt_.require(hasOtherTarget(sides_, attempt_, other));
+        continue;
+      }
+      verify(attempt_.objects().demands(), attempt_.objects().decode(attempt_.solution()), options_);
+      if (known == known_.end()) {
+        known_.push_back({kind, subject, target_, std::move(other), {testCase_}});
+      } else {
+        known->cases.push_back(testCase_);
+      }
+      return foundAny_ = true;
+    }
+    return false;
+  }
+
+  const Sides& sides_;
+  Attempt& attempt_;
+  Circuit& circuit_;
+  const Model& model_;
+  const ObjectModel& target_;
+  std::size_t testCase_;
+  const SearchOptions& options_;
+  std::vector<Difference>& known_;
+  std::vector<Likeness> likenesses_;
+  bool foundAny_ = false;
+};
+
+Completions countInWholeSpace(const Sides& sides, Search& search, const ObjectModel& target,
+                              const SearchOptions& options) {
+  ObjectModel latest = target;
+  for (int renamings = 0; renamings < renamingsOfATarget; ++renamings) {
+    search.require([&sides, latest](Attempt& attempt) { return hasOtherTarget(sides, attempt, latest); });
+    const Answer answer = search.next(effortPerTarget);
+    if (answer != Answer::Found) return answer == Answer::None ? Completions::One : Completions::Undecided;
+    const Attempt& attempt = search.attempt();
+    latest = targetOf(sides, attempt);
+    if (isomorphic(target, latest, 0)) continue;
+    verify(attempt.objects().demands(), attempt.objects().decode(attempt.solution()), options);
+    return Completions::Several;
+  }
+  return Completions::Undecided;
+}
+
+}  // namespace
+
+Completions countCompletions(const Sides& sides, Search& search, std::size_t testCase, const SearchOptions& options,
+                             std::vector<Difference>& differences) {
+  const ObjectModel target = targetOf(sides, search.attempt());
+  const Completions count =
+      search.isWhole() ? countInWholeSpace(sides, search, target, options) : Completions::Undecided;
+  if (count == Completions::One) return count;
+  return Differences(sides, search.attempt(), target, testCase, options, differences).findAll() ? Completions::Several
+                                                                                                : count;
+}
+
+}  // namespace specimen

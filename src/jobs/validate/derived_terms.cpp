@@ -1,0 +1,137 @@
+#include "jobs/validate/derived_terms.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <sstream>
+
+#include "ground/domain.hpp"
+#include "jobs/validate/source_expressions.hpp"
+
+namespace specimen {
+namespace {
+
+Expr condition(Op op, std::vector<Expr> operands) {
+  return makeExpr(node::Builtin{op}, Type::of(TypeKind::Boolean), {}, std::move(operands));
+}
+
+Expr literal(Value value, Type type) {
+  return makeExpr(node::Literal{std::move(value)}, std::move(type), {});
+}
+
+Expr instancesOf(ClassId cls) {
+  return makeExpr(node::AllInstances{cls}, Type::of(CollectionKind::Set, Type::of(cls)), {});
+}
+
+Expr quantified(LoopKind kind, const Binding& variable, Expr body) {
+  return makeExpr(node::Loop{kind, {variable}}, Type::of(TypeKind::Boolean), {},
+                  {instancesOf(variable.type.classId()), std::move(body)});
+}
+
+Expr ofObject(Expr::Node feature, Type type, ClassId cls) {
+  return makeExpr(std::move(feature), std::move(type), {}, {makeExpr(node::Variable{0}, Type::of(cls), {})});
+}
+
+std::string onOneLine(std::string_view text) {
+  std::istringstream words{std::string(text)};
+  return fmt::format("{}",
+                     fmt::join(std::istream_iterator<std::string>(words), std::istream_iterator<std::string>(), " "));
+}
+
+bool isAtomicCondition(const Expr& expr) {
+  const bool isConnective =
+      expr.is(Op::Not) || expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Xor) || expr.is(Op::Implies);
+  return expr.type.is(TypeKind::Boolean) && !isConnective && expr.as<node::Let>() == nullptr &&
+         expr.as<node::Attribute>() == nullptr;
+}
+
+class Deriver {
+ public:
+  Deriver(const Model& model, const Sides& sides) : model_(model), sides_(sides) {}
+
+  std::vector<Term> run() && {
+    for (const ClassId cls : model_.classes.ids()) {
+      if (sides_.classes[cls] == Side::Source && model_.classes[cls].hasObjects()) addClass(cls);
+    }
+    for (const EndId end : model_.ends.ids()) {
+      if (sides_.associations[model_.ends[end].association] == Side::Source) addEnd(end);
+    }
+    for (const SourceExpression& each : sourceExpressions(model_, sides_)) addPartOfCorrespondence(each);
+    return std::move(terms_);
+  }
+
+ private:
+  void add(std::string name, Expr expr) {
+    if (names_.insert(name).second) terms_.push_back({std::move(name), std::move(expr)});
+  }
+
+  void addSome(ClassId cls, std::string_view predicate, Expr body) {
+    add(fmt::format("some {} {}", model_.classes[cls].name, predicate),
+        quantified(LoopKind::Exists, {"", Type::of(cls)}, std::move(body)));
+  }
+
+  void addClass(ClassId cls) {
+    addSome(cls, "exists",
+            ofObject(node::TypeOp{TypeOpKind::IsTypeOf, Type::of(cls)}, Type::of(TypeKind::Boolean), cls));
+    for (const AttributeId id : model_.classes[cls].attributes) {
+      const Attribute& attribute = model_.attributes[id];
+      for (const Value& value : literalValues(model_, attribute.type)) {
+        addSome(
+            cls, fmt::format("has {} = {}", attribute.name, toString(value)),
+            condition(Op::Equal, {ofObject(node::Attribute{id}, attribute.type, cls), literal(value, attribute.type)}));
+      }
+    }
+  }
+
+  void addEnd(EndId id) {
+    const End& end = model_.ends[id];
+    const std::vector<EndId>& ends = model_.associations[end.association].ends;
+    const EndId from = ends[end.position == 0 ? 1 : 0];
+    const ClassId cls = model_.ends[from].cls;
+    const bool isPlain = ends.size() == 2 && model_.ends[from].qualifiers.empty();
+    const Type integer = Type::of(TypeKind::Integer);
+    const auto addSize = [&](std::string_view words, Op op, std::int64_t size) {
+      Expr partners = ofObject(node::Navigate{from, id}, Type::of(CollectionKind::Set, Type::of(end.cls)), cls);
+      addSome(cls, fmt::format("has {} {}", words, end.role),
+              condition(op, {makeExpr(node::Builtin{Op::Size}, integer, {}, {std::move(partners)}),
+                             literal(Value::integer(size), integer)}));
+    };
+    if (isPlain && end.multiplicity.lower() == end.multiplicity.upper()) return;
+    if (!isPlain || end.multiplicity.allows(0)) addSize("no", Op::Equal, 0);
+    if (!isPlain || end.multiplicity.allows(1)) addSize("one", Op::Equal, 1);
+    if (!isPlain || end.multiplicity.isMany()) addSize("several", Op::Greater, 1);
+  }
+
+  void addPartOfCorrespondence(const SourceExpression& part) {
+    const Expr& expr = *part.expr;
+    const auto* attribute = expr.as<node::Attribute>();
+    if (attribute != nullptr && expr.operands[0].type.is(TypeKind::Class) && literalValues(model_, expr.type).empty()) {
+      const ClassId cls = expr.operands[0].type.classId();
+      if (sides_.classes[cls] != Side::Source) return;
+      add(fmt::format("{}.{} repeats", model_.classes[cls].name, model_.attributes[attribute->attribute].name),
+          condition(Op::Not,
+                    {quantified(LoopKind::IsUnique, {"", Type::of(cls)}, ofObject(*attribute, expr.type, cls))}));
+    }
+    if (!isAtomicCondition(expr) || !expr.span) return;
+    for (const bool holds : {true, false}) {
+      Expr closed = holds ? expr : condition(Op::Not, {expr});
+      for (const Binding& variable : part.variables) closed = quantified(LoopKind::Exists, variable, std::move(closed));
+      add(fmt::format("{} {}", onOneLine(textOf(expr.span)), holds ? "holds" : "fails"), std::move(closed));
+    }
+  }
+
+  const Model& model_;
+  const Sides& sides_;
+  std::vector<Term> terms_;
+  std::set<std::string> names_;
+};
+
+}  // namespace
+
+std::vector<Term> deriveTerms(const Model& model, const Sides& sides) {
+  return Deriver(model, sides).run();
+}
+
+}  // namespace specimen

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "jobs/sides.hpp"
+
+namespace specimen {
+
+/// Boolean terms that tell sources apart, each named by a sentence: for each class, that it has objects; for each end,
+/// that it is empty, single or many somewhere; for each Boolean and enum value, that it occurs; for each attribute that
+/// the correspondence reads, that a value repeats; and for each of its atomic conditions, that it holds and that it
+/// fails.
+std::vector<Term> deriveTerms(const Model& model, const Sides& sides);
+
+}  // namespace specimen

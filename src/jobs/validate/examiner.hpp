@@ -1,0 +1,43 @@
+#pragma once
+
+#include "jobs/transformation.hpp"
+#include "jobs/validate/validation.hpp"
+#include "search/core.hpp"
+
+namespace specimen {
+
+/// Completes one case after another in one direction, and merges what it finds by cause.
+class Examiner {
+ public:
+  struct Result {
+    Completions count = Completions::Undecided;
+    std::optional<ObjectModel> pair;
+  };
+
+  /// It adds to `findings`, and relies on their places there.
+  Examiner(Transformation transformation, Direction direction, const SearchOptions& options,
+           std::vector<Finding>& findings);
+
+  const Transformation& transformation() const { return transformation_; }
+  /// The bounds are widened to hold `known`, a completion that there is, if it lies outside them.
+  Result examine(std::size_t testCase, const ObjectModel& source, const ObjectModel* known = nullptr);
+
+ private:
+  Result examine(std::size_t testCase, Problem problem);
+  bool makeRoom(Problem& problem) const;
+  void noteNoCompletion(std::size_t testCase, const Problem& problem);
+  void noteAmbiguity(std::size_t testCase);
+
+  Transformation transformation_;
+  Direction direction_;
+  const SearchOptions& options_;
+  std::vector<Finding>& findings_;
+  std::vector<std::pair<Requirements, std::size_t>> conflicts_;  ///< Each with the place of its finding.
+  std::optional<std::size_t> ambiguity_;
+  std::vector<Difference> differences_;
+};
+
+/// The first of its own side's rules that the source breaks.
+std::optional<Cause> faultOfSource(const Transformation& transformation, ObjectModel source, const Control& control);
+
+}  // namespace specimen

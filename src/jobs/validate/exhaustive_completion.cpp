@@ -1,0 +1,209 @@
+// Whether every source has a completion. The solver looks for a source that no recipe so far completes. If that source
+// has a completion after all, a recipe learns from it, and so comes to serve many other sources too.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <list>
+#include <random>
+
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "jobs/validate/exhaustive.hpp"
+#include "jobs/validate/recipe.hpp"
+#include "search/likeness.hpp"
+#include "search/search.hpp"
+#include "search/symmetry.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr std::size_t mostRounds = 2'000;
+constexpr std::size_t roundsForShrinking = 40;
+/// How many of the latest recipes are asked to learn an example before it starts a new one.
+constexpr std::size_t askedRecipes = 4;
+/// The solver starts afresh when it holds this many outdated recipes more than current ones.
+constexpr std::size_t outdatedRecipes = 4;
+
+/// Completes one source after another.
+class Completer {
+ public:
+  explicit Completer(const AllPairs& pairs)
+      : pairs_(pairs),
+        free_(circuit_, pairs.setting()),
+        view_(circuit_, pairs.setting(), withAnySlots()),
+        solver_(circuit_, pairs.options().seed, pairs.options().control) {
+    const auto [meets, cutOff] = view_.meets(pairs.completionRules());
+    solver_.require(circuit_.all({free_.objects().wellFormed(), meets, !cutOff}));
+  }
+
+  const SymbolicModel& objects() const { return view_.objects(); }
+
+  /// Whether the source has a completion that the recipe could have made. If so, the recipe learns it.
+  bool teach(Recipe& recipe, const ObjectModel& source, const Observation& observation) {
+    auto [needs, wishes] = recipe.expect(circuit_, observation);
+    for (const Likeness& each : likenessesTo(circuit_, objects(), source)) {
+      if (each.aspect <= Aspect::Value ? pairs_.isSource(each.object)
+                                       : pairs_.sides().associations[AssociationId{each.subject}] == Side::Source)
+        needs.push_back(each.holds);
+    }
+    const std::optional<Assignment> example = solveWishing(circuit_, solver_, needs, std::move(wishes));
+    if (example) recipe.learn(observation, *example);
+    return example.has_value();
+  }
+
+ private:
+  /// Slots need not fill up in order here, so that each can stand for one source object, whatever becomes of the
+  /// others.
+  Content withAnySlots() {
+    Content content = free_.objects().content();
+    for (const ObjectId slot : content.exists.ids()) {
+      if (!pairs_.isSource(slot)) content.exists[slot] = circuit_.input();
+    }
+    for (const AssociationId association : content.links.ids()) {
+      if (pairs_.sides().associations[association] == Side::Source) continue;
+      for (SymbolicLink& link : content.links[association]) link.guard = circuit_.input();
+    }
+    return content;
+  }
+
+  const AllPairs& pairs_;
+  Circuit circuit_{limits::groundingSize};
+  View free_;
+  View view_;
+  Solver solver_;
+};
+
+class Refinement {
+ public:
+  Refinement(const AllPairs& pairs, std::optional<ObjectModel>& counterexample)
+      : pairs_(pairs),
+        options_(pairs.options()),
+        counterexample_(counterexample),
+        free_(circuit_, pairs.setting()),
+        source_(circuit_, pairs.setting(), pairs.sourceAlone(free_.objects().content())),
+        isWellFormed_(source_.meets(pairs.sourceRules())),
+        features_(featuresOf(circuit_, source_, pairs)),
+        completer_(pairs),
+        random_(options_.seed) {
+    required_ = {free_.objects().wellFormed(), isWellFormed_.value, pairs.isWorthTesting(circuit_, source_.objects())};
+    if (options_.strategies.symmetry)
+      required_.push_back(
+          isSymmetryLeader(circuit_, free_.objects(), pairs.pinnedClasses({Side::Target, Side::Transformation})));
+  }
+
+  void run() {
+    for (std::size_t round = 0, last = mostRounds; round < last; ++round) {
+      options_.control.progress(
+          fmt::format("all sources: example {}, with {} ways to complete", round + 1, recipes_.size()));
+      const std::optional<Assignment> solution = nextSource();
+      if (!solution) return;
+      ObjectModel source = projection(pairs_.sides(), source_.objects().decode(*solution), Side::Source);
+      if (getenv("TRACE"))
+        fmt::print(stderr, "{:.2f} round {} recipes {} size {} gates {} feats {}\n", double(clock()) / 1e6, round,
+                   recipes_.size(), source.size(), circuit_.size(), features_.conditions.size());
+      if (learnToServe(source, *solution)) continue;
+      if (hasCompletion(source)) {
+        require(!isThisSource(*solution));
+        continue;
+      }
+      if (!counterexample_) last = round + roundsForShrinking;
+      counterexample_ = std::move(source);
+      require(pairs_.isSmaller(circuit_, source_.objects(), *solution));
+    }
+    if (!counterexample_)
+      throw LimitReached(fmt::format("{} examples did not show how to complete every source", mostRounds));
+  }
+
+ private:
+  struct Known {
+    Recipe recipe;
+    Lit serves = never;
+  };
+
+  void require(Lit lit) {
+    required_.push_back(lit);
+    solver_->require(lit);
+  }
+
+  std::optional<Assignment> nextSource() {
+    if (!solver_ || outdated_ > recipes_.size() + outdatedRecipes) {
+      solver_.emplace(circuit_, options_.seed, options_.control);
+      for (const Lit lit : required_) solver_->require(lit);
+      for (const Known& known : recipes_) solver_->require(!known.serves);
+      outdated_ = 0;
+    }
+    std::optional<Assignment> solution = solveWishing(circuit_, *solver_, {!isWellFormed_.cutOff},
+                                                      counterexample_ ? std::vector<Lit>() : tellingWishes());
+    if (!solution && !counterexample_) requireNothingCutOff(*solver_, {}, isWellFormed_.cutOff);
+    return solution;
+  }
+
+  /// An example teaches most if it has all objects, no value twice, and other links than those before it.
+  std::vector<Lit> tellingWishes() {
+    std::vector<Lit> wishes;
+    for (const ObjectId slot : pairs_.setting().space.slots.ids()) wishes.push_back(source_.objects().exists(slot));
+    for (const Lit coincidence : features_.coincidences) wishes.push_back(!coincidence);
+    for (const AssociationId association : pairs_.sides().associations.ids()) {
+      for (const SymbolicLink& link : source_.objects().links(association)) {
+        if (random_() % 3 == 0) wishes.push_back(random_() % 2 == 0 ? link.guard : !link.guard);
+      }
+    }
+    return wishes;
+  }
+
+  bool learnToServe(const ObjectModel& source, const Assignment& solution) {
+    const Observation observation(features_, solution);
+    auto known = recipes_.begin();
+    for (std::size_t asked = 0; known != recipes_.end() && !completer_.teach(known->recipe, source, observation);)
+      known = ++asked < askedRecipes ? std::next(known) : recipes_.end();
+    if (known == recipes_.end()) {
+      Recipe recipe(pairs_, features_, completer_.objects());
+      if (!completer_.teach(recipe, source, observation)) return false;
+      recipes_.push_front({std::move(recipe)});
+    } else {
+      recipes_.splice(recipes_.begin(), recipes_, known);
+      ++outdated_;
+    }
+    Known& latest = recipes_.front();
+    View pair(circuit_, pairs_.setting(), latest.recipe.apply(circuit_, source_.objects().content()));
+    const auto [meets, cutOff] = pair.meets(pairs_.completionRules());
+    latest.serves = circuit_.both(meets, !cutOff);
+    solver_->require(!latest.serves);
+    return solution[latest.serves];
+  }
+
+  /// The source's own bounds may be wider than those of all pairs, and its search unrolls further.
+  bool hasCompletion(const ObjectModel& source) const {
+    const Problem problem = completionProblem(pairs_.transformation(), source, options_.control);
+    const Demands demands(problem);
+    return Search(demands, {}, options_).next() == Answer::Found;
+  }
+
+  Lit isThisSource(const Assignment& solution) {
+    return isExactly(circuit_, source_.objects(), source_.objects().decode(solution));
+  }
+
+  const AllPairs& pairs_;
+  const SearchOptions& options_;
+  std::optional<ObjectModel>& counterexample_;
+  Circuit circuit_{limits::groundingSize};
+  View free_;
+  View source_;
+  Unrolled<Lit> isWellFormed_;
+  SourceFeatures features_;
+  Completer completer_;
+  std::mt19937 random_;
+  std::vector<Lit> required_;
+  std::list<Known> recipes_;  ///< The one that learnt last comes first.
+  std::optional<Solver> solver_;
+  std::size_t outdated_ = 0;
+};
+
+}  // namespace
+
+void findSourceWithoutCompletion(const AllPairs& pairs, std::optional<ObjectModel>& counterexample) {
+  Refinement(pairs, counterexample).run();
+}
+
+}  // namespace specimen

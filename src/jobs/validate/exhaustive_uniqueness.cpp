@@ -1,0 +1,161 @@
+// Whether no source has two targets. The solver looks for one source with two completions. If their targets differ only
+// in names, that renaming is ruled out for all sources at once.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "ground/comparison.hpp"
+#include "jobs/validate/exhaustive.hpp"
+#include "model/isomorphism.hpp"
+#include "search/likeness.hpp"
+#include "search/symmetry.hpp"
+#include "search/verify.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr std::size_t mostRenamings = 20'000;
+
+using Renaming = std::map<ObjectId, ObjectId>;
+
+class TwoCompletions {
+ public:
+  explicit TwoCompletions(const AllPairs& pairs)
+      : pairs_(pairs),
+        sides_(pairs.sides()),
+        one_(circuit_, pairs.setting()),
+        free_(circuit_, pairs.setting()),
+        other_(circuit_, pairs.setting(), pairs.withSource(free_.objects().content(), one_.objects().content())),
+        solver_(circuit_, pairs.options().seed, pairs.options().control) {
+    View source(circuit_, pairs.setting(), pairs.sourceAlone(one_.objects().content()));
+    for (const auto& [meets, cutOff] : {source.meets(pairs.sourceRules()), one_.meets(pairs.completionRules()),
+                                        other_.meets(pairs.completionRules())}) {
+      solver_.require(meets);
+      cutOff_ = circuit_.either(cutOff_, cutOff);
+    }
+    solver_.require(circuit_.both(free_.objects().wellFormed(), pairs.isWorthTesting(circuit_, one_.objects())));
+    if (!pairs.options().strategies.symmetry) return;
+    solver_.require(isSymmetryLeader(circuit_, one_.objects(), pairs.pinnedClasses({})));
+    solver_.require(isSymmetryLeader(circuit_, other_.objects(), pairs.pinnedClasses({Side::Source})));
+  }
+
+  void run(std::optional<ObjectModel>& counterexample) {
+    for (std::size_t renamings = 0; renamings < mostRenamings;) {
+      pairs_.options().control.progress(fmt::format("all sources: {} renamings of the target ruled out", renamings));
+      const std::optional<Assignment> solution = solveWishing(circuit_, solver_, {!cutOff_}, {});
+      if (!solution) {
+        if (!counterexample) requireNothingCutOff(solver_, {}, cutOff_);
+        return;
+      }
+      const ObjectModel first = one_.objects().decode(*solution);
+      const ObjectModel second = other_.objects().decode(*solution);
+      const ObjectModel firstTarget = projection(sides_, first, Side::Target);
+      const ObjectModel secondTarget = projection(sides_, second, Side::Target);
+      if (isomorphic(firstTarget, secondTarget, 0)) {
+        solver_.require(!isRenamed(renaming(firstTarget, secondTarget), *solution));
+        ++renamings;
+        continue;
+      }
+      for (const ObjectModel* pair : {&first, &second}) verify(pairs_.setting().demands, *pair, pairs_.options());
+      counterexample = projection(sides_, first, Side::Source);
+      solver_.require(pairs_.isSmaller(circuit_, one_.objects(), *solution));
+    }
+    throw LimitReached(fmt::format("targets can be renamed in more than {} ways", mostRenamings));
+  }
+
+ private:
+  /// Whether the second target is the first under these names.
+  Lit isRenamed(const Renaming& names, const Assignment& solution) {
+    const Model& model = one_.objects().model();
+    std::vector<Lit> conditions;
+    for (const ObjectSlot& slot : one_.objects().space().slots) {
+      if (sides_.classes[slot.identity->cls] != Side::Target) continue;
+      const ObjectId id = slot.identity->id;
+      const ObjectId image = imageOf(names, id);
+      conditions.push_back(circuit_.same(one_.objects().exists(id), other_.objects().exists(image)));
+      for (const AttributeId attribute : model.classes[slot.identity->cls].attributes) {
+        const Sym& left = one_.objects().field(id, attribute);
+        const Sym& right = other_.objects().field(image, attribute);
+        const Type& type = model.attributes[attribute].type;
+        const bool mayHoldObjects = type.is(TypeKind::Any) || holdsObjects(model, type);
+        const auto isAsFound = [&](const Sym& field) { return equal(circuit_, field, Sym(decode(field, solution))); };
+        const Lit same = mayHoldObjects ? circuit_.all({Lit::of(names.contains(id)), isAsFound(left), isAsFound(right)})
+                                        : equal(circuit_, left, right);
+        conditions.push_back(circuit_.implies(one_.objects().exists(id), same));
+      }
+    }
+    for (const AssociationId association : model.associations.ids()) {
+      if (sides_.associations[association] == Side::Target) addLinks(association, names, conditions);
+    }
+    return circuit_.all(std::move(conditions));
+  }
+
+  /// Named slots need not fill up in order, so those that are empty may have to make room for the renamed ones.
+  static ObjectId imageOf(const Renaming& names, ObjectId id) {
+    if (names.contains(id)) return names.at(id);
+    const auto sourceOf = [&](ObjectId image) {
+      return std::ranges::find(names, image, &Renaming::value_type::second);
+    };
+    for (auto taken = sourceOf(id); taken != names.end(); taken = sourceOf(id)) id = taken->first;
+    return id;
+  }
+
+  const SymbolicLink* imageOf(const Renaming& names, AssociationId association, Link link) const {
+    for (ObjectId& end : link.ends) end = imageOf(names, end);
+    if (link.object) link.object = imageOf(names, *link.object);
+    for (std::vector<Value>& keys : link.qualifiers) {
+      for (Value& key : keys) {
+        if (key.asObject() != nullptr)
+          key = Value(one_.objects().space().slots[imageOf(names, key.asObject()->id)].identity);
+      }
+    }
+    for (const SymbolicLink* each :
+         other_.objects().linksAt(one_.objects().model().associations[association].ends.front(), link.ends.front())) {
+      if (each->link->ends == link.ends && each->link->object == link.object &&
+          each->link->qualifiers == link.qualifiers)
+        return each;
+    }
+    throw InternalError("a renamed link is missing from the space");
+  }
+
+  void addLinks(AssociationId association, const Renaming& names, std::vector<Lit>& conditions) {
+    const Model& model = one_.objects().model();
+    const std::vector<SymbolicLink>& links = one_.objects().links(association);
+    const std::vector<EndId> seeingEnds = endsThatSeeOrder(model, association);
+    std::vector<const SymbolicLink*> images;
+    for (const SymbolicLink& link : links) {
+      const SymbolicLink& image = *images.emplace_back(imageOf(names, association, *link.link));
+      conditions.push_back(circuit_.same(link.guard, image.guard));
+      for (std::size_t earlier = 0; earlier + 1 < images.size() && !seeingEnds.empty(); ++earlier) {
+        const auto isShared = [&](EndId end) {
+          return links[earlier].link->ends[model.ends[end].position] == link.link->ends[model.ends[end].position];
+        };
+        if (std::ranges::none_of(seeingEnds, isShared)) continue;
+        conditions.push_back(
+            circuit_.implies(circuit_.both(links[earlier].guard, link.guard),
+                             circuit_.same(SymbolicModel::isEarlier(circuit_, links[earlier], link),
+                                           SymbolicModel::isEarlier(circuit_, *images[earlier], image))));
+      }
+    }
+  }
+
+  const AllPairs& pairs_;
+  const Sides& sides_;
+  Circuit circuit_{limits::groundingSize};
+  View one_;
+  View free_;
+  View other_;
+  Solver solver_;
+  Lit cutOff_ = never;
+};
+
+}  // namespace
+
+void findAmbiguousSource(const AllPairs& pairs, std::optional<ObjectModel>& counterexample) {
+  TwoCompletions(pairs).run(counterexample);
+}
+
+}  // namespace specimen

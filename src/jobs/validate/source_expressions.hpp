@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "jobs/sides.hpp"
+
+namespace specimen {
+
+/// A part of the correspondence that reads only the source, such as `paper.writers.name`.
+struct SourceExpression {
+  const Expr* expr = nullptr;
+  std::vector<Binding> variables;  ///< The free ones. Each is an object of the source.
+};
+
+/// Those with at most two variables, parents first. Literals and lone variables are left out.
+std::vector<SourceExpression> sourceExpressions(const Model& model, const Sides& sides);
+
+}  // namespace specimen

@@ -1,0 +1,117 @@
+#include "write/json_parts.hpp"
+#include "write/prose.hpp"
+#include "write/soil.hpp"
+#include "write/validation_report.hpp"
+#include "write/words.hpp"
+
+namespace specimen {
+namespace {
+
+Json describeSplit(const ValidationReport& report) {
+  if (!report.transformation) return {};
+  const auto side = [&](Side each) {
+    return Json{{"classes", report.classesOn(each)},
+                {"associations", report.associationsOn(each)},
+                {"invariants", report.invariantsOn(each)}};
+  };
+  return {
+      {"source", side(Side::Source)}, {"target", side(Side::Target)}, {"transformation", side(Side::Transformation)}};
+}
+
+Json describe(const ValidationReport& report, const SourceCase& each) {
+  Json json{{"name", each.name},
+            {"values", toStrings(each.values)},
+            {"objects", each.source.size()},
+            {"forward", each.direction == Direction::Forward ? Json(nameOf(each.forward)) : Json()},
+            {"backward", each.pair || each.direction == Direction::Backward ? Json(nameOf(each.backward)) : Json()}};
+  if (!report.files.empty()) {
+    json["files"] = report.files[&each - report.result.cases.data()];
+  } else {
+    json["source"] = soilScript(each.source);
+    json["pair"] = each.pair ? Json(soilScript(*each.pair, &each.source)) : Json();
+  }
+  return json;
+}
+
+Json describe(const ValidationReport& report, const Finding& finding) {
+  const bool hasConflict = finding.kind == FindingKind::NoCompletion && !finding.conflict.causes.empty();
+  Json json{{"kind", nameOf(finding.kind)},
+            {"direction", nameOf(finding.direction)},
+            {"fault", isFault(finding, report.plan)},
+            {"cases", report.namesOf(finding.cases)},
+            {"example", report.result.cases[finding.cases.front()].name},
+            {"conflicts", toJson(hasConflict ? std::vector{finding.conflict} : std::vector<Conflict>())}};
+  if (finding.kind == FindingKind::NoCompletion) {
+    json["conflictsAreMinimal"] = hasConflict && finding.conflict.isMinimal;
+    json["inWiderBounds"] = nameOf(finding.inWiderBounds);
+    json["tightBounds"] = arrayOf(finding.tightBounds, [](const TightBound& each) {
+      return Json{
+          {"name", each.bound.name}, {"location", locationOf(each.bound.span)}, {"needed", unlessEmpty(each.needed)}};
+    });
+  } else if (finding.kind == FindingKind::Ambiguous) {
+    json["differences"] = arrayOf(finding.differences, [&](const Difference& each) {
+      return Json{{"kind", nameOf(each.kind)},
+                  {"name", each.subject},
+                  {"cases", report.namesOf(each.cases)},
+                  {"example", report.result.cases[each.cases.front()].name},
+                  {"changes", changesBetween(each.one, each.other)},
+                  {"one", soilScript(each.one)},
+                  {"other", soilScript(each.other)}};
+    });
+  } else {
+    json["terms"] = finding.terms;
+    json["values"] = toStrings(finding.values);
+  }
+  return json;
+}
+
+Json describe(const ValidationReport& report, const ClassMapping& mapping) {
+  const ValidationPlan& plan = report.plan;
+  const auto row = [](const ClassMapping::Row& each) {
+    return Json{{"source", toStrings(each.source)}, {"targets", arrayOf(each.targets, toStrings)}};
+  };
+  const auto dependency = [&](const ClassMapping::Dependency& each) {
+    return Json{{"target", plan.targetTerms[each.targetTerm].name},
+                {"source", plan.sourceTerms[each.sourceTerm].name},
+                {"equal", each.isEqual}};
+  };
+  return {{"sourceTerms", namesOf(plan.sourceTerms)},
+          {"targetTerms", namesOf(plan.targetTerms)},
+          {"classes", arrayOf(mapping.rows, row)},
+          {"exhaustive", mapping.isComplete},
+          {"unreached", arrayOf(mapping.unreached, toStrings)},
+          {"follows", arrayOf(mapping.dependencies, dependency)}};
+}
+
+Json describe(const ValidationReport& report, const Decision& decision) {
+  return {
+      {"kind", nameOf(decision.question)},
+      {"direction", nameOf(decision.direction)},
+      {"status", decision.holds            ? "holds"
+                 : decision.counterexample ? "fails"
+                                           : "undecided"},
+      {"counterexample", decision.counterexample ? Json(report.result.cases[*decision.counterexample].name) : Json()},
+      {"undecided", unlessEmpty(decision.undecided)}};
+}
+
+}  // namespace
+
+std::string jsonReport(const ValidationReport& report) {
+  const Validation& result = report.result;
+  const auto each = [&](const auto& item) { return describe(report, item); };
+  const auto illFormed = [](const IllFormedTest& test) {
+    return Json{{"name", test.name}, {"breaks", toJson(test.broken)}};
+  };
+  return print({{"findings", arrayOf(result.findings, each)},
+                {"undecided", unlessEmpty(result.undecided)},
+                {"split", describeSplit(report)},
+                {"terms", namesOf(result.terms)},
+                {"cases", arrayOf(result.cases, each)},
+                {"casesAreExhaustive", result.sources.exhaustive},
+                {"conflicts", toJson(result.sources.conflicts)},
+                {"illFormed", arrayOf(result.illFormed, illFormed)},
+                {"mapping", result.mapping ? each(*result.mapping) : Json()},
+                {"allSources", arrayOf(result.decisions, each)}});
+}
+
+}  // namespace specimen

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "jobs/validate.hpp"
+#include "write/report.hpp"
+
+namespace specimen {
+
+struct OutputFolder;
+
+struct ValidationReport {
+  std::optional<Transformation> transformation;  ///< Empty if the work ended before the model was read.
+  ValidationPlan plan;
+  Validation result;
+  WrittenFiles files;
+
+  std::size_t faults() const;
+  /// The names of the classes, associations or invariants on one side.
+  std::vector<std::string> classesOn(Side side) const;
+  std::vector<std::string> associationsOn(Side side) const;
+  std::vector<std::string> invariantsOn(Side side) const;
+  std::vector<std::string> namesOf(std::vector<std::size_t> cases) const;
+};
+
+std::string_view nameOf(FindingKind kind);
+std::string_view nameOf(Direction direction);
+std::string_view nameOf(DifferenceKind kind);
+std::string_view nameOf(Completions completions);
+
+std::string textReport(const ValidationReport& report);
+std::string jsonReport(const ValidationReport& report);
+/// Each case's source, and its pair if it has a completion.
+WrittenFiles writeFolder(const OutputFolder& folder, const ValidationReport& report);
+
+}  // namespace specimen

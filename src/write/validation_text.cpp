@@ -1,0 +1,231 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "base/utf8.hpp"
+#include "write/prose.hpp"
+#include "write/text_parts.hpp"
+#include "write/validation_report.hpp"
+#include "write/words.hpp"
+
+namespace specimen {
+namespace {
+
+/// JSON and the files of `--out` have them all.
+constexpr std::size_t shownLines = 20;
+
+std::string indented(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : std::span(lines).first(std::min(lines.size(), shownLines)))
+    text += fmt::format("    {}\n", printable(line));
+  if (lines.size() > shownLines) text += fmt::format("    and {} more\n", counted(lines.size() - shownLines, "line"));
+  return lines.empty() ? "    no objects\n" : text;
+}
+
+std::string_view givenSide(Direction direction) {
+  return direction == Direction::Forward ? "source" : "target";
+}
+
+std::string_view soughtSide(Direction direction) {
+  return direction == Direction::Forward ? "target" : "source";
+}
+
+std::string describeSplit(const ValidationReport& report) {
+  const auto all = [](const std::vector<std::string>& names) {
+    return names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "));
+  };
+  std::vector<Row> rows;
+  for (const auto& [name, side] : {std::pair{"source", Side::Source}, {"target", Side::Target}}) {
+    rows.push_back({name, fmt::format("{}; {}", all(report.classesOn(side)),
+                                      counted(report.invariantsOn(side).size(), "invariant"))});
+  }
+  std::vector<std::string> own = report.classesOn(Side::Transformation);
+  std::ranges::move(report.associationsOn(Side::Transformation), std::back_inserter(own));
+  rows.push_back({"transformation", all(own)});
+  rows.push_back({"correspondence", all(report.invariantsOn(Side::Transformation))});
+  return (report.transformation->sides.areGrown
+              ? "The model is split like this:\n\n"
+              : "The sides are connected, so each has just the named classes and their subclasses:\n\n") +
+         table(std::move(rows));
+}
+
+std::string describeOriginOfCases(const ValidationReport& report) {
+  const Validation& result = report.result;
+  const auto isExtra = [](const SourceCase& each) { return each.origin == SourceCase::Origin::Counterexample; };
+  const std::size_t extra = std::ranges::count_if(result.cases, isExtra);
+  std::string text = counted(result.cases.size() - extra, "test case");
+  if (report.plan.tests) {
+    text += " from files";
+  } else if (result.termsAreDerived) {
+    text += fmt::format(", which cover {} pairs of {} derived from the model",
+                        result.sources.exhaustive ? "all possible" : "many", counted(result.terms.size(), "term"));
+  } else {
+    text +=
+        result.sources.exhaustive ? ", one for each class of the terms" : ", for the classes of the terms found so far";
+  }
+  return text + (extra > 0 ? ", and " + counted(extra, "counterexample") : "");
+}
+
+std::string describeCases(const ValidationReport& report) {
+  const Validation& result = report.result;
+  const std::size_t shownTerms = result.termsAreDerived ? 0 : result.terms.size();
+  std::vector<Row> rows{{"case"}};
+  for (const Term& term : std::span(result.terms).first(shownTerms)) rows.front().push_back(term.name);
+  rows.front().insert(rows.front().end(), {"objects", "targets", "sources back"});
+  if (!report.files.empty()) rows.front().emplace_back("files");
+  for (const SourceCase& each : result.cases) {
+    Row row = toStrings(each.values);
+    row.resize(shownTerms, "-");
+    row.insert(row.begin(), each.name);
+    row.push_back(std::to_string(each.source.size()));
+    row.emplace_back(each.direction == Direction::Forward ? nameOf(each.forward) : "-");
+    row.emplace_back(each.pair || each.direction == Direction::Backward ? nameOf(each.backward) : "-");
+    if (!report.files.empty()) row.push_back(listed(report.files[rows.size() - 1]));
+    rows.push_back(std::move(row));
+  }
+  std::string text = fmt::format("\n{}:\n\n{}", describeOriginOfCases(report), table(std::move(rows)));
+  for (const auto& [name, broken] : result.illFormed)
+    text += fmt::format("  {} is left out: it breaks the source's {} {}\n", printable(name), nameOf(broken.kind),
+                        broken.name);
+  return text;
+}
+
+std::string describeGiven(const ValidationReport& report, std::size_t testCase, Direction direction) {
+  const SourceCase& example = report.result.cases[testCase];
+  const ObjectModel given = example.direction == direction
+                                ? example.source
+                                : projection(report.transformation->sides, *example.pair, Side::Target);
+  return fmt::format("The {} of {}:\n{}", givenSide(direction), printable(example.name), indented(outline(given)));
+}
+
+std::string describeNoCompletion(const ValidationReport& report, const Finding& finding) {
+  std::string text = describeGiven(report, finding.cases.front(), finding.direction);
+  if (finding.conflict.causes.empty()) return text;
+  text += fmt::format("\nTake that {} as given. {}\n", givenSide(finding.direction), describe(finding.conflict));
+  if (finding.inWiderBounds == Status::Unsatisfiable)
+    return text + "Wider bounds do not help: the contradiction is in the constraints.\n";
+  if (finding.inWiderBounds == Status::Unknown)
+    return text + "No completion was found in wider bounds either, though that search was not exhaustive.\n";
+  std::vector<std::string> changes;
+  changes.reserve(finding.tightBounds.size());
+  for (const auto& [bound, needed] : finding.tightBounds)
+    changes.push_back(needed.empty() ? "a wider " + bound.name : bound.name + " = " + needed);
+  return text + fmt::format(
+                    "There is a completion with {}. If a {} should not need that, the fault is in the constraints "
+                    "above; otherwise the bounds are too tight.\n",
+                    fmt::join(changes, " and "), soughtSide(finding.direction));
+}
+
+std::string describeAmbiguity(const ValidationReport& report, const Finding& finding) {
+  static constexpr std::array headings{"Surplus objects",  "Other objects in place of these",  "A repeated value",
+                                       "A free attribute", "A link that can move, come or go", "A free order"};
+  std::map<DifferenceKind, std::vector<const Difference*>> byKind;
+  for (const Difference& each : finding.differences) byKind[each.kind].push_back(&each);
+  std::string text;
+  for (const auto& [kind, differences] : byKind) {
+    std::vector<std::string> subjects;
+    for (const Difference* each : differences) subjects.push_back(each->subject);
+    const Difference& smallest = **std::ranges::min_element(
+        differences, {}, [](const Difference* each) { return changesBetween(each->one, each->other).size(); });
+    const bool isLost = finding.direction == Direction::Backward && kind == DifferenceKind::FreeAttribute;
+    text += fmt::format("{}{}: {}. In another {} of {}\n{}", text.empty() ? "" : "\n",
+                        isLost ? "Lost, as the target does not settle it" : headings[static_cast<std::size_t>(kind)],
+                        fmt::join(subjects, ", "), soughtSide(finding.direction),
+                        printable(report.result.cases[smallest.cases.front()].name),
+                        indented(changesBetween(smallest.one, smallest.other)));
+  }
+  return text;
+}
+
+std::string describeTermsDiffer(const ValidationReport& report, const Finding& finding) {
+  const SourceCase& example = report.result.cases[finding.cases.front()];
+  return fmt::format("{} is {}, but {} is {}, in this pair:\n{}", printable(finding.terms[0]),
+                     printable(toString(finding.values[0])), printable(finding.terms[1]),
+                     printable(toString(finding.values[1])), indented(outline(example.pair.value_or(example.source))));
+}
+
+std::string describeFinding(const ValidationReport& report, const Finding& finding) {
+  const std::string cases = listed(report.namesOf(finding.cases));
+  const std::string heading = fmt::format("\n== {}: {}, {}", isFault(finding, report.plan) ? "Fault" : "Information",
+                                          nameOf(finding.kind), nameOf(finding.direction));
+  switch (finding.kind) {
+    case FindingKind::NoCompletion:
+      return fmt::format("{}\n\nNo {} for {}.\n{}", heading, soughtSide(finding.direction), cases,
+                         describeNoCompletion(report, finding));
+    case FindingKind::Ambiguous:
+      return fmt::format("{}\n\nMore than one {} for {}.\n\n{}", heading, soughtSide(finding.direction), cases,
+                         describeAmbiguity(report, finding));
+    default:
+      return fmt::format("{}\n\n{}", heading, describeTermsDiffer(report, finding));
+  }
+}
+
+std::string describeMapping(const ValidationReport& report, const ClassMapping& mapping) {
+  const ValidationPlan& plan = report.plan;
+  const auto joined = [](Row source, const Row& target) {
+    source.emplace_back("->");
+    source.insert(source.end(), target.begin(), target.end());
+    return source;
+  };
+  std::vector<Row> rows{joined(namesOf(plan.sourceTerms), namesOf(plan.targetTerms))};
+  for (const auto& [source, targets] : mapping.rows) {
+    for (const ClassMapping::Values& target : targets)
+      rows.push_back(joined(&target == targets.data() ? toStrings(source) : Row(source.size()), toStrings(target)));
+  }
+  std::string text = fmt::format(
+      "\n== Class mapping, {}\n\n{}",
+      mapping.isComplete ? "over all the sources within the bounds" : "as far as it was found", table(std::move(rows)));
+  if (!mapping.isComplete) return text;
+  text += '\n';
+  for (const auto& [target, source, isEqual] : mapping.dependencies)
+    text += printable(fmt::format("{} follows {}: {}.", plan.targetTerms[target].name, plan.sourceTerms[source].name,
+                                  isEqual ? "they are always equal" : "its value settles the other's")) +
+            '\n';
+  if (mapping.unreached.empty()) return text + "Every class of the target terms is reached.\n";
+  rows = {namesOf(plan.targetTerms)};
+  for (const ClassMapping::Values& values : mapping.unreached) rows.push_back(toStrings(values));
+  return text + "No source reaches these classes of well-formed targets:\n\n" + table(std::move(rows));
+}
+
+std::string describeDecision(const ValidationReport& report, const Decision& decision) {
+  const std::string claim =
+      fmt::format("Every {} has {} {}", givenSide(decision.direction),
+                  decision.question == FindingKind::Ambiguous ? "at most one" : "a", soughtSide(decision.direction));
+  if (decision.holds) return claim + ": holds within these bounds.\n";
+  if (decision.counterexample)
+    return fmt::format("{}: fails. {}", claim, describeGiven(report, *decision.counterexample, decision.direction));
+  return fmt::format("{}: undecided, since {}.\n", claim, decision.undecided);
+}
+
+std::string conclusion(const ValidationReport& report) {
+  const std::string faults = report.faults() == 0 ? "No fault" : counted(report.faults(), "fault");
+  if (!report.result.undecided.empty()) return faults + " so far: not everything was decided.\n";
+  if (report.faults() > 0) return faults + ".\n";
+  return fmt::format("No fault: {} has exactly one target.\n",
+                     report.plan.exhaustive ? "every source within the bounds" : "each test case");
+}
+
+}  // namespace
+
+std::string textReport(const ValidationReport& report) {
+  const Validation& result = report.result;
+  if (!report.transformation) return conclusion(report);
+  std::string text = describeSplit(report);
+  if (result.sources.status == Status::Unsatisfiable)
+    return text + "\nThere is no well-formed source within the bounds.\n\n" +
+           describe(result.sources.conflicts.front());
+  if (!result.cases.empty()) text += describeCases(report);
+  for (const Direction direction : {Direction::Forward, Direction::Backward}) {
+    for (const Finding& finding : result.findings) {
+      if (finding.direction == direction) text += describeFinding(report, finding);
+    }
+  }
+  if (result.mapping) text += describeMapping(report, *result.mapping);
+  if (!result.decisions.empty()) text += "\n== All sources\n\n";
+  for (const Decision& decision : result.decisions) text += describeDecision(report, decision);
+  return text + "\n" + conclusion(report);
+}
+
+}  // namespace specimen
