@@ -132,9 +132,10 @@ Number stepFor(const Model& model, const std::vector<Number>& literals, const At
 }
 
 std::vector<Value> deriveStrings(const Model& model, const Bounds& bounds, const AttributeUses& uses,
-                                 const std::vector<Value>& literals, const std::vector<Value>& givenValues) {
+                                 const std::vector<Value>& literals, const std::vector<Value>& givenValues,
+                                 std::size_t leastStrings) {
   std::vector<Value> strings =
-      stringDomain(model, std::max(std::size_t{defaultStringCount}, valuesToDiffer(model, bounds, TypeKind::String)));
+      stringDomain(model, std::max(leastStrings, valuesToDiffer(model, bounds, TypeKind::String)));
   std::unordered_set<Value, ValueHash> seen(strings.begin(), strings.end());
   const auto add = [&](const Value& value) {
     if (value.asString() != nullptr && seen.insert(value).second) strings.push_back(value);
@@ -159,7 +160,7 @@ std::vector<Value> deriveStrings(const Model& model, const Bounds& bounds, const
 }  // namespace
 
 Bounds deriveBounds(const Model& model, const ObjectModel& given, std::span<const Term> terms,
-                    std::optional<std::int64_t> scope) {
+                    std::optional<std::int64_t> scope, std::size_t leastStrings) {
   Bounds bounds = defaultBounds(model);
   bounds.isDerived = true;
   const AttributeUses uses = attributeUses(model, terms);
@@ -174,7 +175,7 @@ Bounds deriveBounds(const Model& model, const ObjectModel& given, std::span<cons
   std::ranges::move(numbersAmong(givenValues), std::back_inserter(numbers));
   bounds.integers = rangeCovering(numbers, valuesToDiffer(model, bounds, TypeKind::Integer), 1);
   bounds.reals = rangeCovering(numbers, valuesToDiffer(model, bounds, TypeKind::Real), step);
-  bounds.strings = {deriveStrings(model, bounds, uses, literals, givenValues)};
+  bounds.strings = {deriveStrings(model, bounds, uses, literals, givenValues, leastStrings)};
   return bounds;
 }
 

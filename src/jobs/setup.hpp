@@ -6,6 +6,7 @@
 
 #include "base/control.hpp"
 #include "ground/problem.hpp"
+#include "read/default_bounds.hpp"
 
 namespace specimen {
 
@@ -14,7 +15,7 @@ inline constexpr std::int64_t defaultScope = 5;
 /// The bounds to use without a bounds file: up to `scope` objects a class besides the given ones, any number of
 /// links, and values drawn from the literals of the model and the terms.
 Bounds deriveBounds(const Model& model, const ObjectModel& given, std::span<const Term> terms,
-                    std::optional<std::int64_t> scope);
+                    std::optional<std::int64_t> scope, std::size_t leastStrings = defaultStringCount);
 
 /// With their subclasses. Throws InputError, which names the option, for a class that the model lacks.
 std::vector<ClassId> classesNamed(const Model& model, std::span<const std::string> names, std::string_view option);

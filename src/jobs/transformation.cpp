@@ -8,10 +8,13 @@
 namespace specimen {
 namespace {
 
+/// Proofs about all sources go through the values one by one, and joined strings multiply them.
+constexpr std::size_t leastStrings = 2;
+
 Bounds boundsOf(const Transformation& transformation, std::span<const Term> terms) {
   const Model& model = *transformation.model;
   return transformation.bounds ? *transformation.bounds
-                               : deriveBounds(model, ObjectModel(model), terms, transformation.scope);
+                               : deriveBounds(model, ObjectModel(model), terms, transformation.scope, leastStrings);
 }
 
 /// A completion adds nothing that it can leave out, and leaving a carrier out would switch the correspondence off.
@@ -91,7 +94,8 @@ Problem completionProblem(const Transformation& transformation, ObjectModel sour
   return finished(std::move(problem), control);
 }
 
-Problem pairProblem(const Transformation& transformation, std::span<const Term> terms, const Control& control) {
+Problem pairProblem(const Transformation& transformation, std::span<const Term> terms, const Control& control,
+                    const Table<ClassId, std::int64_t>& room) {
   const Model& model = *transformation.model;
   const Sides& sides = transformation.sides;
   Problem problem{&model, boundsOf(transformation, terms), ObjectModel(model)};
@@ -102,7 +106,7 @@ Problem pairProblem(const Transformation& transformation, std::span<const Term> 
     }
     for (const ClassId cls : model.classes.ids()) {
       if (sides.classes[cls] != Side::Source && model.classes[cls].hasObjects())
-        problem.bounds.classes[cls].count.max.value = std::max(defaultScope, sourceObjects);
+        problem.bounds.classes[cls].count.max.value = room.empty() ? std::max(defaultScope, sourceObjects) : room[cls];
     }
   }
   for (const ClassId carrier : sides.carriers) requireCarrier(problem.bounds, carrier);

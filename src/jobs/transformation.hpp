@@ -8,6 +8,9 @@
 
 namespace specimen {
 
+/// Without a bounds file, a target class has room for this many more objects than are needed, so that a surplus shows.
+inline constexpr std::int64_t spareObjects = 2;
+
 /// A transformation model, read in one direction, with the space in which to study it.
 struct Transformation {
   const Model* model = nullptr;
@@ -24,7 +27,9 @@ Problem sourceProblem(const Transformation& transformation, std::span<const Term
 /// Its object models are the completions of the frozen source, which need not lie within the bounds.
 Problem completionProblem(const Transformation& transformation, ObjectModel source, const Control& control);
 
-/// Its object models are the sources together with their completions.
-Problem pairProblem(const Transformation& transformation, std::span<const Term> terms, const Control& control);
+/// Its object models are the sources together with their completions. Without a bounds file, each other class than the
+/// source's has up to `room` objects, or else as many as the largest source.
+Problem pairProblem(const Transformation& transformation, std::span<const Term> terms, const Control& control,
+                    const Table<ClassId, std::int64_t>& room = {});
 
 }  // namespace specimen

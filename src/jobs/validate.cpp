@@ -124,6 +124,7 @@ class Validator {
                                const ObjectModel* known) {
     const std::string& name = result_.cases[index].name;
     options_.control.progress(fmt::format("completing {}", name));
+    if (getenv("TRACE")) fmt::print(stderr, "{:.2f} case {} {}\n", double(clock()) / 1e6, name, source.size());
     Examiner::Result result;
     std::string reason = reasonIfCutShort([&] { result = examiner.examine(index, source, known); });
     options_.control.throwIfStopped();
@@ -176,17 +177,27 @@ class Validator {
     examineWayBack(index);
   }
 
+  /// The search for one source's completions has bounds and budgets of its own.
+  void requireConfirmed(Decision& decision) const {
+    const SourceCase& example = result_.cases[*decision.counterexample];
+    const Completions count = decision.direction == Direction::Forward ? example.forward : example.backward;
+    if (count == (decision.question == FindingKind::Ambiguous ? Completions::Several : Completions::None)) return;
+    decision.undecided = fmt::format("a search of {} alone does not confirm it as a counterexample", example.name);
+    decision.counterexample.reset();
+  }
+
   void decide(const Examiner& examiner, Direction direction) {
     const std::size_t first = result_.decisions.size();
     for (const FindingKind question : {FindingKind::NoCompletion, FindingKind::Ambiguous})
       result_.decisions.push_back({question, direction, false, std::nullopt, "the work ended before this question"});
-    std::optional<AllPairs> pairs;
+    ClassCounts room(transformation_.model->classes.size());
+    for (const SourceCase& each : result_.cases) makeRoomFor(each.pair.value_or(each.source), room);
     for (Decision& decision : std::span(result_.decisions).subspan(first)) {
       std::optional<ObjectModel> source;
       decision.undecided = reasonIfCutShort([&] {
-        if (!pairs) pairs.emplace(examiner.transformation(), options_);
-        (decision.question == FindingKind::Ambiguous ? findAmbiguousSource : findSourceWithoutCompletion)(*pairs,
-                                                                                                          source);
+        if (decision.question == FindingKind::Ambiguous)
+          return findAmbiguousSource(examiner.transformation(), room, options_, source);
+        findSourceWithoutCompletion(examiner.transformation(), room, options_, source);
       });
       decision.holds = !source && decision.undecided.empty();
       if (source) {
@@ -194,6 +205,7 @@ class Validator {
         decision.counterexample = addCase(SourceCase::Origin::Counterexample, std::move(*source), direction);
         examine(*decision.counterexample);
         examineWayBack(*decision.counterexample);
+        requireConfirmed(decision);
       }
       options_.control.throwIfStopped();
       leaveOpen(decision.undecided);

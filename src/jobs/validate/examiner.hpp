@@ -24,7 +24,8 @@ class Examiner {
 
  private:
   Result examine(std::size_t testCase, Problem problem);
-  bool makeRoom(Problem& problem) const;
+  /// If so, the finding of that conflict gains the case.
+  bool hasKnownConflict(std::size_t testCase, const Problem& problem);
   void noteNoCompletion(std::size_t testCase, const Problem& problem);
   void noteAmbiguity(std::size_t testCase);
 

@@ -8,7 +8,14 @@
 /// none. It throws LimitReached and Stopped, and then leaves the smallest one so far.
 namespace specimen {
 
-void findSourceWithoutCompletion(const AllPairs& pairs, std::optional<ObjectModel>& counterexample);
-void findAmbiguousSource(const AllPairs& pairs, std::optional<ObjectModel>& counterexample);
+/// Without a bounds file, `room` has how many objects of each class a completion may have. It grows as sources need.
+void findSourceWithoutCompletion(const Transformation& transformation, ClassCounts& room, const SearchOptions& options,
+                                 std::optional<ObjectModel>& counterexample);
+/// It looks at completions with a few more objects than `room`, too.
+void findAmbiguousSource(const Transformation& transformation, ClassCounts room, const SearchOptions& options,
+                         std::optional<ObjectModel>& counterexample);
+
+/// Whether `room` had to grow to hold the objects.
+bool makeRoomFor(const ObjectModel& objects, ClassCounts& room);
 
 }  // namespace specimen

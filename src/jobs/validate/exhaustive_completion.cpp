@@ -11,8 +11,8 @@
 #include "base/limits.hpp"
 #include "jobs/validate/exhaustive.hpp"
 #include "jobs/validate/recipe.hpp"
+#include "jobs/validate/widening.hpp"
 #include "search/likeness.hpp"
-#include "search/search.hpp"
 #include "search/symmetry.hpp"
 
 namespace specimen {
@@ -92,18 +92,20 @@ class Refinement {
           isSymmetryLeader(circuit_, free_.objects(), pairs.pinnedClasses({Side::Target, Side::Transformation})));
   }
 
-  void run() {
+  /// False if it has to start again, with more room.
+  bool run(ClassCounts& room) {
     for (std::size_t round = 0, last = mostRounds; round < last; ++round) {
       options_.control.progress(
           fmt::format("all sources: example {}, with {} ways to complete", round + 1, recipes_.size()));
       const std::optional<Assignment> solution = nextSource();
-      if (!solution) return;
+      if (!solution) return true;
       ObjectModel source = projection(pairs_.sides(), source_.objects().decode(*solution), Side::Source);
       if (getenv("TRACE"))
         fmt::print(stderr, "{:.2f} round {} recipes {} size {} gates {} feats {}\n", double(clock()) / 1e6, round,
                    recipes_.size(), source.size(), circuit_.size(), features_.conditions.size());
       if (learnToServe(source, *solution)) continue;
-      if (hasCompletion(source)) {
+      if (const std::optional<ObjectModel> pair = someCompletion(pairs_.transformation(), source, options_)) {
+        if (!pairs_.transformation().bounds && !counterexample_ && makeRoomFor(*pair, room)) return false;
         require(!isThisSource(*solution));
         continue;
       }
@@ -113,6 +115,7 @@ class Refinement {
     }
     if (!counterexample_)
       throw LimitReached(fmt::format("{} examples did not show how to complete every source", mostRounds));
+    return true;
   }
 
  private:
@@ -173,13 +176,6 @@ class Refinement {
     return solution[latest.serves];
   }
 
-  /// The source's own bounds may be wider than those of all pairs, and its search unrolls further.
-  bool hasCompletion(const ObjectModel& source) const {
-    const Problem problem = completionProblem(pairs_.transformation(), source, options_.control);
-    const Demands demands(problem);
-    return Search(demands, {}, options_).next() == Answer::Found;
-  }
-
   Lit isThisSource(const Assignment& solution) {
     return isExactly(circuit_, source_.objects(), source_.objects().decode(solution));
   }
@@ -202,8 +198,19 @@ class Refinement {
 
 }  // namespace
 
-void findSourceWithoutCompletion(const AllPairs& pairs, std::optional<ObjectModel>& counterexample) {
-  Refinement(pairs, counterexample).run();
+bool makeRoomFor(const ObjectModel& objects, ClassCounts& room) {
+  const ClassCounts before = room;
+  for (const ClassId cls : room.ids())
+    room[cls] = std::max<std::int64_t>(room[cls], std::ssize(objects.objectsOf(cls)));
+  return !std::ranges::equal(before, room);
+}
+
+void findSourceWithoutCompletion(const Transformation& transformation, ClassCounts& room, const SearchOptions& options,
+                                 std::optional<ObjectModel>& counterexample) {
+  for (bool isDone = false; !isDone;) {
+    const AllPairs pairs(transformation, room, options);
+    isDone = Refinement(pairs, counterexample).run(room);
+  }
 }
 
 }  // namespace specimen

@@ -154,7 +154,10 @@ class TwoCompletions {
 
 }  // namespace
 
-void findAmbiguousSource(const AllPairs& pairs, std::optional<ObjectModel>& counterexample) {
+void findAmbiguousSource(const Transformation& transformation, ClassCounts room, const SearchOptions& options,
+                         std::optional<ObjectModel>& counterexample) {
+  for (std::int64_t& objects : room) objects += spareObjects;
+  const AllPairs pairs(transformation, room, options);
   TwoCompletions(pairs).run(counterexample);
 }
 

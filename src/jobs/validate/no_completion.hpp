@@ -7,16 +7,6 @@
 /// Why a frozen source has no completion. The source itself is taken for granted, and so never blamed.
 namespace specimen {
 
-struct WiderCompletion {
-  Status status = Status::Unknown;
-  std::optional<ObjectModel> pair;  ///< With no object that could be left out.
-  Requirements exceeded;            ///< The bounds that it does not meet.
-};
-
-/// Looks for a completion once the bounds of the other side give way: if they suffice, only the suspects.
-WiderCompletion completeInWiderBounds(const Demands& demands, const Sides& sides, const Requirements& suspects,
-                                      const SearchOptions& options);
-
 /// Fills in the finding's conflict and what wider bounds would do. Returns the conflict's requirements.
 Requirements explainNoCompletion(const Demands& demands, const Sides& sides, const Search& search,
                                  const SearchOptions& options, Finding& finding);

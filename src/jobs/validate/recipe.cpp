@@ -9,6 +9,8 @@ namespace specimen {
 namespace {
 
 constexpr std::size_t fewOptions = 8;
+constexpr std::uint32_t neverIndex = 0;
+constexpr std::uint32_t alwaysIndex = 1;
 
 /// High for a feature that is about these origins and no others.
 std::int64_t fitOf(const Origins& about, const std::set<ObjectId>& origins) {
@@ -71,9 +73,15 @@ Recipe::Expectation Recipe::expect(Circuit& circuit, const Observation& source) 
   for (const auto& [slot, rule] : slots_) {
     for (const auto& [place, field] : rule.fields) expectOf(circuit, slot, field, source, expectation);
   }
-  for (const auto& [slot, rule] : slots_) expectOf(circuit, rule.exists, source, expectation);
   for (const auto& [association, rules] : links_) {
     for (const LinkRule& rule : rules) expectOf(circuit, rule.exists, source, expectation);
+  }
+  // A slot is to keep its role, and to play it whenever it may, so that no second slot takes a share of it.
+  for (const auto& [slot, rule] : slots_) expectation.needs.push_back(canAgree(rule.exists, source));
+  for (const bool wasSeen : {true, false}) {
+    for (const auto& [slot, rule] : slots_) {
+      if (rule.wasSeen == wasSeen) expectation.wishes.push_back(withTruth(rule.exists.actual, wasSeen));
+    }
   }
   return expectation;
 }
@@ -118,6 +126,7 @@ void Recipe::learn(const Observation& source, const Assignment& example) {
     for (auto& [place, field] : rule.fields) filter(field, source, example);
   }
   chooseMeasures(source, example);
+  tellTwinsApart(example);
   for (auto& [slot, rule] : slots_) {
     choose(rule.exists, {slot});
     for (auto& [place, field] : rule.fields) {
@@ -227,20 +236,49 @@ void Recipe::chooseMeasures(const Observation& source, const Assignment& example
   }
 }
 
-void Recipe::choose(Switch& part, const std::vector<ObjectId>& slots) const {
-  std::set<ObjectId> origins;
-  for (const ObjectId slot : slots) {
-    if (pairs_.isSource(slot)) {
-      origins.insert(slot);
-    } else {
-      origins.insert(slots_.at(slot).origins.begin(), slots_.at(slot).origins.end());
+/// Slots of a class that have the same origins, such as the columns for one inherited property, also come from what
+/// their single partners in the target come from.
+void Recipe::tellTwinsApart(const Assignment& example) {
+  const Model& model = completion_.model();
+  const auto classOf = [&](ObjectId slot) { return completion_.space().slots[slot].identity->cls; };
+  std::set<std::pair<ClassId, std::set<ObjectId>>> seen;
+  for (const auto& [slot, rule] : slots_) {
+    if (example[rule.exists.actual] && !seen.emplace(classOf(slot), rule.origins).second)
+      withTwins_.insert(classOf(slot));
+  }
+  for (const auto& [association, rules] : links_) {
+    const std::vector<EndId>& ends = model.associations[association].ends;
+    if (pairs_.sides().associations[association] != Side::Target || ends.size() != 2) continue;
+    for (const LinkRule& link : rules) {
+      for (const std::size_t own : {0U, 1U}) {
+        const ObjectId slot = link.exists.needed[own];
+        if (!example[link.exists.actual] || !withTwins_.contains(classOf(slot)) ||
+            model.ends[ends[1 - own]].multiplicity.isMany())
+          continue;
+        const std::set<ObjectId> inherited = slots_[link.exists.needed[1 - own]].origins;
+        slots_[slot].origins.insert(inherited.begin(), inherited.end());
+      }
     }
   }
-  // A feature that has been false in every example explains nothing that `never` does not.
-  const bool wasAlwaysOff = part.candidates.front() == 0;
+}
+
+void Recipe::choose(Switch& part, const std::vector<ObjectId>& slots) const {
+  std::set<ObjectId> origins;
+  std::size_t mostOfOneSlot = 0;
+  bool isTwin = false;
+  for (const ObjectId slot : slots) {
+    const std::set<ObjectId> own = pairs_.isSource(slot) ? std::set{slot} : slots_.at(slot).origins;
+    origins.insert(own.begin(), own.end());
+    mostOfOneSlot = std::max(mostOfOneSlot, own.size());
+    isTwin = isTwin || withTwins_.contains(completion_.space().slots[slot].identity->cls);
+  }
   const auto fit = [&](std::uint32_t each) { return fitOf(features_.conditions[each].origins, origins); };
   const std::uint32_t best = *std::ranges::max_element(part.candidates, {}, fit);
-  part.likeliest = wasAlwaysOff && fit(best) < 2 ? 0 : best;
+  // A link that is a part of a slot's role never changes. A feature that has never held may explain nothing.
+  const bool isPartOfRole = slots.size() > 1 && (isTwin || origins.size() == mostOfOneSlot);
+  const std::uint32_t plainest = part.candidates.front();
+  const bool staysConstant = (plainest == neverIndex && fit(best) < 2) || (plainest <= alwaysIndex && isPartOfRole);
+  part.likeliest = staysConstant ? plainest : best;
 }
 
 Sym Recipe::valueOf(Circuit& circuit, const Copy& field) const {

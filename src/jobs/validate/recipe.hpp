@@ -80,6 +80,7 @@ class Recipe {
   void chooseMeasures(const Observation& source, const Assignment& example);
   std::int64_t misfitOf(std::size_t kind, ObjectId slot, AttributeId attribute, const Observation& source,
                         const Assignment& example) const;
+  void tellTwinsApart(const Assignment& example);
   void choose(Switch& part, const std::vector<ObjectId>& slots) const;
   Sym valueOf(Circuit& circuit, const Copy& field) const;
 
@@ -88,6 +89,7 @@ class Recipe {
   const SymbolicModel& completion_;
   std::map<ObjectId, SlotRule> slots_;
   std::map<AssociationId, std::vector<LinkRule>> links_;
+  std::set<ClassId> withTwins_;
 };
 
 }  // namespace specimen

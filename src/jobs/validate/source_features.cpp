@@ -35,6 +35,7 @@ class Collector {
     }
     const std::size_t fields = features_.measures.size();
     for (const SourceExpression& each : sourceExpressions(model_, pairs_.sides())) addExpression(each);
+    addConjunctions();
     addCoincidences(fields);
     return std::move(features_);
   }
@@ -56,15 +57,19 @@ class Collector {
     return circuit_.all(std::move(exist));
   }
 
-  void addCondition(Lit holds, const Origins& origins) {
+  /// Whether it is new.
+  bool addCondition(Lit holds, const Origins& origins) {
     holds = circuit_.both(holds, allExist(origins));
-    if (seen_.emplace(holds, holds == never ? Origins() : origins).second)
-      features_.conditions.push_back({holds, origins});
+    const bool isNew = seen_.emplace(holds, holds == never ? Origins() : origins).second;
+    if (isNew) features_.conditions.push_back({holds, origins});
+    return isNew;
   }
 
   void addValue(const void* definition, const Sym& value, const Type& type, const Origins& origins) {
-    for (const Value& literal : literalValues(model_, type))
-      addCondition(equal(circuit_, value, Sym(literal)), origins);
+    for (const Value& literal : literalValues(model_, type)) {
+      const Lit holds = equal(circuit_, value, Sym(literal));
+      if (addCondition(holds, origins) && origins.size() == 1) traits_[origins.front()].push_back(holds);
+    }
     const bool isCollection = type.is(TypeKind::Collection);
     if (const Type& element = isCollection ? type.element() : type; element.is(TypeKind::Class)) {
       for (const ObjectId slot : slotsOf(element.classId())) {
@@ -99,6 +104,17 @@ class Collector {
     });
   }
 
+  /// A relation that counts only for some objects, such as the properties of those classes that are persistent.
+  void addConjunctions() {
+    const std::vector<SourceFeatures::Condition> plain = features_.conditions;
+    for (const SourceFeatures::Condition& relation : plain) {
+      if (relation.origins.size() < 2) continue;
+      for (const ObjectId origin : relation.origins) {
+        for (const Lit trait : traits_[origin]) addCondition(circuit_.both(relation.holds, trait), relation.origins);
+      }
+    }
+  }
+
   void addCoincidences(std::size_t fields) {
     for (std::size_t i = 0; i < fields; ++i) {
       const SourceFeatures::Measure& one = features_.measures[i];
@@ -117,6 +133,7 @@ class Collector {
   const AllPairs& pairs_;
   SourceFeatures features_;
   std::set<std::pair<Lit, Origins>> seen_;
+  std::map<ObjectId, std::vector<Lit>> traits_;  ///< The Boolean and enum values of each slot.
   std::map<std::pair<const void*, ClassId>, std::size_t> kinds_;
 };
 

@@ -1,0 +1,132 @@
+#include "jobs/validate/widening.hpp"
+
+#include <algorithm>
+
+#include "base/diagnostic.hpp"
+#include "jobs/stored_values.hpp"
+#include "search/polish.hpp"
+#include "search/verify.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr Effort effortPerSearch = 3'000'000;
+
+bool isBound(const Requirement& requirement) {
+  return requirement.need > Need::NonEmpty && requirement.need <= Need::Strings;
+}
+
+WiderCompletion completeWithout(const Demands& demands, const Requirements& bounds, const SearchOptions& options) {
+  const Requirements kept = differenceOf(demands.all(), bounds);
+  Relaxation relaxation = keepingOnly(demands, kept, options.control);
+  for (std::int64_t& extra : relaxation.extraObjects)
+    extra = std::max(extra, static_cast<std::int64_t>(demands.facts().size()));
+  SideSearch side(demands, std::move(relaxation), {}, options);
+  const Answer answer = side.run(effortPerSearch);
+  if (answer != Answer::Found) return {answer == Answer::None ? Status::Unsatisfiable : Status::Unknown};
+
+  Attempt& attempt = side.search().attempt();
+  std::vector<Lit> met;
+  std::vector<Lit> wishes;
+  for (const Requirement& bound : bounds) wishes.push_back(attempt.literalOf(bound));
+  Effort budget = effortPerSearch;
+  grantWishes(attempt, met, wishes, budget);
+  polish(attempt, met);
+  WiderCompletion wider{Status::Satisfiable, attempt.objects().decode(attempt.solution())};
+  Evaluator evaluator(*wider.pair, options.control);
+  const auto isKept = [&](const Requirement& each) { return isMet(demands, each, evaluator); };
+  if (!std::ranges::all_of(kept, isKept)) throw InternalError("a completion in wider bounds breaks a rule");
+  wider.exceeded = without(bounds, isKept);
+  return wider;
+}
+
+void admit(CountBounds& bounds, std::size_t actual) {
+  const auto count = static_cast<std::int64_t>(actual);
+  if (bounds.min.value != unlimited) bounds.min.value = std::min(bounds.min.value, count);
+  if (bounds.max.value != unlimited) bounds.max.value = std::max(bounds.max.value, count);
+}
+
+void admit(std::vector<Value>& domain, const Value& value) {
+  if (const Collection* collection = value.asCollection()) {
+    for (const Value& element : collection->elements) admit(domain, element);
+  } else if (!value.isNull() && std::ranges::count(domain, value) == 0) {
+    domain.push_back(value);
+  }
+}
+
+}  // namespace
+
+Requirements backgroundOf(const Demands& demands, const Sides& sides) {
+  return without(demands.all(), [&](const Requirement& each) {
+    const bool countsObjects = each.need == Need::ClassMin || each.need == Need::ClassMax;
+    return sideOf(sides, demands, each) != Side::Source &&
+           !(countsObjects && std::ranges::count(sides.carriers, each.id<ClassId>()) > 0);
+  });
+}
+
+WiderCompletion completeInWiderBounds(const Demands& demands, const Sides& sides, const Requirements& suspects,
+                                      const SearchOptions& options) {
+  const Requirements bounds = without(differenceOf(demands.all(), backgroundOf(demands, sides)), std::not_fn(isBound));
+  const Requirements blamed = differenceOf(bounds, differenceOf(bounds, suspects));
+  if (!blamed.empty()) {
+    WiderCompletion wider = completeWithout(demands, blamed, options);
+    if (wider.pair) return wider;
+  }
+  return completeWithout(demands, bounds, options);
+}
+
+void widenToHold(Bounds& bounds, const Sides& sides, const ObjectModel& target) {
+  const Model& model = target.model();
+  for (const ClassId cls : model.classes.ids()) {
+    if (sides.classes[cls] == Side::Target) admit(bounds.classes[cls].count, target.objectsOf(cls).size());
+  }
+  for (const AssociationId id : model.associations.ids()) {
+    if (sides.associations[id] == Side::Target && !model.isComputed(id))
+      admit(bounds.associations[id].count, target.links(id).size());
+  }
+  for (const ObjectId object : target.objects()) {
+    for (const AttributeId id : model.classes[target[object].identity->cls].attributes) {
+      const Value& value = target.field(object, id).value;
+      AttributeBounds& attribute = bounds.attributes[id];
+      if (value.isNull()) attribute.defined.min.value = 0;
+      if (value.asCollection() != nullptr) admit(attribute.size, value.asCollection()->elements.size());
+      if (attribute.domain) admit(attribute.domain->value, value);
+    }
+  }
+  for (const Value& value : basicValuesOf(target)) {
+    if (value.asString() != nullptr) admit(bounds.strings.value, value);
+    if (value.asNumeric() != nullptr)
+      admit((value.asNumeric()->isReal ? bounds.reals : bounds.integers).listed.value, value);
+  }
+}
+
+bool widenDerivedBounds(Problem& problem, const Sides& sides, const SearchOptions& options) {
+  if (!problem.bounds.isDerived) return false;
+  const Demands demands(problem);
+  const WiderCompletion wider = completeInWiderBounds(demands, sides, {}, options);
+  if (!wider.pair) return false;
+  widenToHold(problem.bounds, sides, projection(sides, *wider.pair, Side::Target));
+  for (const Requirement& bound : wider.exceeded) {
+    const auto cls = bound.id<ClassId>();
+    if (bound.need == Need::ClassMax)
+      problem.bounds.classes[cls].count.max.value = std::ssize(wider.pair->objectsOf(cls)) + spareObjects;
+  }
+  return true;
+}
+
+std::optional<ObjectModel> someCompletion(const Transformation& transformation, const ObjectModel& source,
+                                          const SearchOptions& options) {
+  Problem problem = completionProblem(transformation, source, options.control);
+  for (const bool isFirstTry : {true, false}) {
+    const Demands demands(problem);
+    Search search(demands, {}, options);
+    if (search.next() == Answer::Found) {
+      polish(search.attempt(), {});
+      return search.attempt().objects().decode(search.attempt().solution());
+    }
+    if (!isFirstTry || !widenDerivedBounds(problem, transformation.sides, options)) break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace specimen

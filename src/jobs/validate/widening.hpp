@@ -1,0 +1,32 @@
+#pragma once
+
+#include "jobs/transformation.hpp"
+#include "search/core.hpp"
+
+/// Completing a frozen source in wider bounds than those of its problem.
+namespace specimen {
+
+/// The source with its own rules, and one object of each carrier.
+Requirements backgroundOf(const Demands& demands, const Sides& sides);
+
+struct WiderCompletion {
+  Status status = Status::Unknown;
+  std::optional<ObjectModel> pair;  ///< With no object that could be left out.
+  Requirements exceeded;            ///< The bounds that it does not meet.
+};
+
+/// Looks for a completion once the bounds of the other side give way: if they suffice, only the suspects.
+WiderCompletion completeInWiderBounds(const Demands& demands, const Sides& sides, const Requirements& suspects,
+                                      const SearchOptions& options);
+
+/// Widens the bounds of the target so that they hold this one.
+void widenToHold(Bounds& bounds, const Sides& sides, const ObjectModel& target);
+
+/// Bounds that nobody chose are no reason to fail. Says whether it found wider ones that admit a completion.
+bool widenDerivedBounds(Problem& problem, const Sides& sides, const SearchOptions& options);
+
+/// A small one, in the bounds of the file or else in any that can be found.
+std::optional<ObjectModel> someCompletion(const Transformation& transformation, const ObjectModel& source,
+                                          const SearchOptions& options);
+
+}  // namespace specimen
