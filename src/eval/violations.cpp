@@ -37,8 +37,8 @@ Violation at(const Model& model, EndId end, ViolationKind kind, std::vector<std:
   return {kind, model.nameOf(end), model.ends[end].span, std::move(objects), std::move(detail)};
 }
 
-std::string countDetail(const End& end, std::size_t count, std::string_view where) {
-  return fmt::format("has {} {}{}, needs {}", count, end.role, where, toString(end.multiplicity));
+std::string countDetail(const End& end, const Multiplicity& multiplicity, std::size_t count, std::string_view where) {
+  return fmt::format("has {} {}{}, needs {}", count, end.role, where, toString(multiplicity));
 }
 
 std::string underText(const std::vector<Value>& qualifiers) {
@@ -49,7 +49,7 @@ std::string underText(const std::vector<Value>& qualifiers) {
 }
 
 /// Objects with the same fault share a violation.
-Violations binaryViolations(Evaluator& evaluator, EndId end) {
+Violations binaryViolations(Evaluator& evaluator, EndId end, const Multiplicity& multiplicity) {
   const Model& model = evaluator.objects().model();
   const EndId from = model.opposite(end);
   std::map<std::string, std::vector<std::string>> byDetail;
@@ -60,8 +60,8 @@ Violations binaryViolations(Evaluator& evaluator, EndId end) {
     }
     if (byKey.empty()) byKey.emplace();
     for (const auto& [qualifiers, reached] : byKey) {
-      if (model.ends[end].multiplicity.allows(std::ssize(reached))) continue;
-      byDetail[countDetail(model.ends[end], reached.size(), underText(qualifiers))].push_back(
+      if (multiplicity.allows(std::ssize(reached))) continue;
+      byDetail[countDetail(model.ends[end], multiplicity, reached.size(), underText(qualifiers))].push_back(
           nameOf(evaluator, source));
     }
   }
@@ -73,7 +73,7 @@ Violations binaryViolations(Evaluator& evaluator, EndId end) {
 }
 
 /// One violation a combination. Those without any link may be far more than the links, so only the first are listed.
-Violations naryViolations(Evaluator& evaluator, EndId end) {
+Violations naryViolations(Evaluator& evaluator, EndId end, const Multiplicity& multiplicity) {
   const Model& model = evaluator.objects().model();
   const End& counted = model.ends[end];
   std::map<std::vector<ObjectId>, std::size_t> counts;
@@ -84,12 +84,12 @@ Violations naryViolations(Evaluator& evaluator, EndId end) {
   Violations found;
   const auto report = [&](const std::vector<ObjectId>& others, std::size_t count) {
     found.push_back(at(model, end, ViolationKind::Multiplicity, namesOf(evaluator, others),
-                       "the combination " + countDetail(counted, count, "")));
+                       "the combination " + countDetail(counted, multiplicity, count, "")));
   };
   for (const auto& [others, count] : counts) {
-    if (!counted.multiplicity.allows(static_cast<std::int64_t>(count))) report(others, count);
+    if (!multiplicity.allows(static_cast<std::int64_t>(count))) report(others, count);
   }
-  if (counted.multiplicity.allows(0)) return found;
+  if (multiplicity.allows(0)) return found;
 
   std::vector<std::vector<ObjectId>> choices;
   for (const EndId other : model.associations[counted.association].ends) {
@@ -156,12 +156,16 @@ Violations violationsOf(Evaluator& evaluator, InvariantId invariant) {
 }
 
 Violations multiplicityViolations(Evaluator& evaluator, EndId end) {
+  return violationsOf(evaluator, end, evaluator.objects().model().ends[end].multiplicity);
+}
+
+Violations violationsOf(Evaluator& evaluator, EndId end, const Multiplicity& multiplicity) {
   const Model& model = evaluator.objects().model();
   const End& declared = model.ends[end];
   const auto isAnyNumber = [](const Multiplicity::Range& range) { return range.lower == 0 && !range.upper; };
-  if (std::ranges::any_of(declared.multiplicity.ranges, isAnyNumber)) return {};
+  if (std::ranges::any_of(multiplicity.ranges, isAnyNumber)) return {};
   const bool isBinary = model.associations[declared.association].ends.size() == 2;
-  return isBinary ? binaryViolations(evaluator, end) : naryViolations(evaluator, end);
+  return isBinary ? binaryViolations(evaluator, end, multiplicity) : naryViolations(evaluator, end, multiplicity);
 }
 
 Violations subsetViolations(Evaluator& evaluator, EndId end) {

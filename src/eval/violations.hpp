@@ -23,6 +23,8 @@ std::vector<Violation> findViolations(Evaluator& evaluator);
 /// One with all the objects at fault, or none.
 std::vector<Violation> violationsOf(Evaluator& evaluator, InvariantId invariant);
 std::vector<Violation> multiplicityViolations(Evaluator& evaluator, EndId end);
+/// The same as if the end had this multiplicity.
+std::vector<Violation> violationsOf(Evaluator& evaluator, EndId end, const Multiplicity& multiplicity);
 /// Objects at `end` that are missing from an end which it subsets.
 std::vector<Violation> subsetViolations(Evaluator& evaluator, EndId end);
 /// Objects in stored links at `end` that belong in the links of an association which redefines it.

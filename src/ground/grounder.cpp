@@ -153,7 +153,9 @@ Sym Grounder::computeNode(const Expr& expr, Detail detail) {
             });
           },
           [&](const node::InState& node) { return inState(operand(0), node.state); },
-          [&](const auto&) -> Sym { throw InputError(expr.span, "this has a meaning only in a postcondition"); }},
+          [&](const node::AtPre&) { return atPre(expr); },
+          [&](const node::IsNew&) { return isNew(expr); },
+          [&](const node::Range&) -> Sym { throw InternalError("a range outside a collection literal"); }},
       expr.node);
   return detail == Detail::ElementsOnly ? withoutRepeatedObjects(circuit_, result) : result;
 }
@@ -198,7 +200,7 @@ Sym Grounder::call(const Expr& body, std::vector<Sym> frame) {
 }
 
 Sym Grounder::callOperation(OperationId operation, std::vector<Sym> arguments) {
-  const Sym receiver = arguments.front();
+  const Sym receiver = present(arguments.front());
   const bool onlyReceiverVaries = std::ranges::all_of(
       std::span(arguments).subspan(1), [](const Sym& argument) { return argument.constant() != nullptr; });
   // Calls on one object after another can be remembered. With other arguments open they would not repeat, and one

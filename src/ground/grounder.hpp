@@ -74,6 +74,10 @@ class Grounder {
   /// Where this is true, a loosened expression has its own value.
   Lit switchOf(const Expr& loosened);
 
+  // two_states.cpp
+  /// Lets postconditions be grounded: `before` has the state in which the operation began, over the same slots.
+  void succeed(Grounder& before);
+
   // navigation.cpp
   const std::vector<Route>& routes(EndId from, EndId to, ClassId source);
   /// One item for each link of the route that has the object and, if any are given, the qualifier values.
@@ -137,6 +141,13 @@ class Grounder {
   Sym allInstances(ClassId cls);
   Sym objectNamed(const Expr& expr);
   Sym inState(const Sym& receiver, const std::string& state);
+
+  // two_states.cpp
+  Sym atPre(const Expr& expr);
+  Sym isNew(const Expr& expr);
+  Grounder& earlier(const Expr& expr) const;
+  /// The receiver, with null for an object that exists only in the other state.
+  Sym present(const Sym& receiver);
 
   // conditions.cpp
   static bool isCondition(const Expr& expr);
@@ -216,6 +227,10 @@ class Grounder {
   const Control& control_;
   std::size_t unrolling_;
 
+  Grounder* before_ = nullptr;
+  bool isOneOfTwo_ = false;
+  std::map<const Expr*, Expr> earlierReads_;  ///< What each `@pre` reads, with its operands in slots.
+
   std::vector<Sym> frame_;
   /// How many variables have been bound since the innermost remembered expression began, with those that it reads.
   /// An expression that reads fewer will be met again with the same values, and so is worth remembering.
@@ -238,7 +253,7 @@ class Grounder {
 
 template <class OfObject>
 Sym Grounder::forEachObject(const Sym& receiver, const OfObject& ofObject) {
-  return mapCases(circuit_, receiver, [&](const Case& each) {
+  return mapCases(circuit_, present(receiver), [&](const Case& each) {
     const Identity* object = each.value() != nullptr ? each.value()->asObject() : nullptr;
     return object != nullptr ? under(each.guard, [&] { return ofObject(*object); }) : Sym();
   });

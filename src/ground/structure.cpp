@@ -37,9 +37,8 @@ std::map<std::vector<Value>, std::vector<Item>> partnersByKey(Grounder& grounder
   return byKey;
 }
 
-Lit holdsFor(Grounder& grounder, EndId end, const Identity& source) {
+Lit holdsFor(Grounder& grounder, EndId end, const Multiplicity& multiplicity, const Identity& source) {
   Circuit& circuit = grounder.circuit();
-  const Multiplicity& multiplicity = grounder.objects().model().ends[end].multiplicity;
   const auto byKey = partnersByKey(grounder, end, source);
   std::vector<Lit> conditions;
   std::vector<Lit> keysInUse;
@@ -53,7 +52,7 @@ Lit holdsFor(Grounder& grounder, EndId end, const Identity& source) {
   return circuit.all(std::move(conditions));
 }
 
-Lit naryMultiplicityHolds(Grounder& grounder, EndId end) {
+Lit naryMultiplicityHolds(Grounder& grounder, EndId end, const Multiplicity& multiplicity) {
   Circuit& circuit = grounder.circuit();
   const Model& model = grounder.objects().model();
   const End& counted = model.ends[end];
@@ -62,7 +61,7 @@ Lit naryMultiplicityHolds(Grounder& grounder, EndId end) {
     link.ends.erase(link.ends.begin() + counted.position);
     byOthers[link.ends].push_back(guard);
   }
-  if (!counted.multiplicity.allows(0)) {
+  if (!multiplicity.allows(0)) {
     std::vector<std::vector<ObjectId>> columns;
     for (const EndId other : model.associations[counted.association].ends) {
       if (other == end) continue;
@@ -79,7 +78,7 @@ Lit naryMultiplicityHolds(Grounder& grounder, EndId end) {
   for (const auto& [others, guards] : byOthers) {
     std::vector<Lit> exist;
     for (const ObjectId other : others) exist.push_back(grounder.objects().exists(other));
-    conditions.push_back(circuit.implies(circuit.all(std::move(exist)), allows(circuit, counted.multiplicity, guards)));
+    conditions.push_back(circuit.implies(circuit.all(std::move(exist)), allows(circuit, multiplicity, guards)));
   }
   return circuit.all(std::move(conditions));
 }
@@ -103,8 +102,13 @@ bool isBinary(const Model& model, EndId end) {
 }  // namespace
 
 Lit multiplicityHolds(Grounder& grounder, EndId end) {
-  if (!isBinary(grounder.objects().model(), end)) return naryMultiplicityHolds(grounder, end);
-  return forAllSources(grounder, end, [&](const Identity& source) { return holdsFor(grounder, end, source); });
+  return multiplicityHolds(grounder, end, grounder.objects().model().ends[end].multiplicity);
+}
+
+Lit multiplicityHolds(Grounder& grounder, EndId end, const Multiplicity& multiplicity) {
+  if (!isBinary(grounder.objects().model(), end)) return naryMultiplicityHolds(grounder, end, multiplicity);
+  return forAllSources(grounder, end,
+                       [&](const Identity& source) { return holdsFor(grounder, end, multiplicity, source); });
 }
 
 Lit subsettingHolds(Grounder& grounder, EndId end) {

@@ -6,6 +6,8 @@
 namespace specimen {
 
 Lit multiplicityHolds(Grounder& grounder, EndId end);
+/// The same as if the end had this multiplicity.
+Lit multiplicityHolds(Grounder& grounder, EndId end, const Multiplicity& multiplicity);
 Lit subsettingHolds(Grounder& grounder, EndId end);
 Lit noPartIsShared(Circuit& circuit, const SymbolicModel& objects);
 /// For requiring, not for negating.

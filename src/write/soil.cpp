@@ -37,6 +37,27 @@ class ScriptWriter {
     return std::move(script_);
   }
 
+  /// The statements that turn `before`, which has the same identities, into the object model.
+  std::string writeChangesFrom(const ObjectModel& before) {
+    std::vector<ObjectId> unlinked;
+    for (const AssociationId id : model_.associations.ids()) deleteLinks(before, id, unlinked);
+    for (const ObjectId id : before.objects()) {
+      const Identity& object = *before[id].identity;
+      if (std::ranges::count(unlinked, id) > 0) continue;
+      if (!objects_.contains(id)) {
+        script_ += fmt::format("!destroy {}\n", referenceTo(model_, object));
+        continue;
+      }
+      created_[id.index] = true;
+      for (const AttributeId attribute : model_.classes[object.cls].attributes) {
+        if (!identical(before.field(id, attribute).value, objects_.field(id, attribute).value))
+          waitingValues_.emplace_back(id, attribute);
+      }
+    }
+    writePart();
+    return std::move(script_);
+  }
+
  private:
   struct Queue {
     std::vector<const Link*> links;
@@ -48,10 +69,32 @@ class ScriptWriter {
            given_->findLink(association, link) != nullptr;
   }
 
+  bool isOrdered(AssociationId association) const {
+    return std::ranges::any_of(model_.associations[association].ends,
+                               [&](EndId end) { return model_.ends[end].ordered; });
+  }
+
+  /// Deletes the links that go or must move, and takes the others off the queue. Link objects that go are `unlinked`.
+  void deleteLinks(const ObjectModel& before, AssociationId association, std::vector<ObjectId>& unlinked) {
+    std::vector<const Link*>& queued = queues_[association].links;
+    for (const Link* old : before.links(association)) {
+      const auto same = std::ranges::find_if(queued, [&](const Link* link) {
+        return link->ends == old->ends && link->qualifiers == old->qualifiers && link->object == old->object;
+      });
+      if (same != queued.end() && (same == queued.begin() || !isOrdered(association))) {
+        queued.erase(same);
+        continue;
+      }
+      script_ += fmt::format("!delete ({}) from {}\n", participants(before, association, *old),
+                             model_.associations[association].name);
+      if (old->object) unlinked.push_back(*old->object);
+    }
+  }
+
   /// Given links go first, unless an ordered end makes the order of insertion count.
   std::vector<const Link*> linksToWrite(AssociationId association) const {
     std::vector<const Link*> links = objects_.links(association);
-    if (std::ranges::none_of(model_.associations[association].ends, [&](EndId e) { return model_.ends[e].ordered; })) {
+    if (!isOrdered(association)) {
       std::ranges::stable_partition(links, [&](const Link* link) { return isGiven(association, *link); });
     }
     return links;
@@ -124,8 +167,9 @@ class ScriptWriter {
     for (const auto& [id, attribute] : std::exchange(waitingValues_, {})) writeValue(id, attribute);
   }
 
-  std::string participant(AssociationId association, const Link& link, std::size_t position) const {
-    std::string reference = referenceTo(model_, *objects_[link.ends[position]].identity);
+  std::string participant(const ObjectModel& objects, AssociationId association, const Link& link,
+                          std::size_t position) const {
+    std::string reference = referenceTo(model_, *objects[link.ends[position]].identity);
     const std::vector<Parameter>& qualifiers = model_.ends[model_.associations[association].ends[position]].qualifiers;
     if (qualifiers.empty()) return reference;
     std::vector<std::string> keys;
@@ -136,17 +180,22 @@ class ScriptWriter {
     return fmt::format("{} {{{}}}", reference, fmt::join(keys, ", "));
   }
 
-  void writeLink(AssociationId association, const Link& link) {
+  std::string participants(const ObjectModel& objects, AssociationId association, const Link& link) const {
     std::vector<std::string> ends;
     ends.reserve(link.ends.size());
     for (std::size_t position = 0; position < link.ends.size(); ++position) {
-      ends.push_back(participant(association, link, position));
+      ends.push_back(participant(objects, association, link, position));
     }
+    return fmt::to_string(fmt::join(ends, ", "));
+  }
+
+  void writeLink(AssociationId association, const Link& link) {
+    const std::string ends = participants(objects_, association, link);
     if (!givenOnly_ && isGiven(association, link)) script_ += soilComment("Given, but it comes after an added link:");
     if (link.object) {
-      writeObject(*link.object, fmt::format(" between ({})", fmt::join(ends, ", ")));
+      writeObject(*link.object, fmt::format(" between ({})", ends));
     } else {
-      script_ += fmt::format("!insert ({}) into {}\n", fmt::join(ends, ", "), model_.associations[association].name);
+      script_ += fmt::format("!insert ({}) into {}\n", ends, model_.associations[association].name);
     }
   }
 
@@ -164,6 +213,10 @@ class ScriptWriter {
 
 std::string soilScript(const ObjectModel& objects, const ObjectModel* given) {
   return ScriptWriter(objects, given).write();
+}
+
+std::string soilChanges(const ObjectModel& before, const ObjectModel& after) {
+  return ScriptWriter(after, nullptr).writeChangesFrom(before);
 }
 
 std::string soilComment(std::string_view text) {
