@@ -13,5 +13,6 @@ ExitCode runAnalyze(Run& run);
 ExitCode runBounds(Run& run);
 ExitCode runTest(Run& run);
 ExitCode runValidate(Run& run);
+ExitCode runMutate(Run& run);
 
 }  // namespace specimen

@@ -151,6 +151,48 @@ void addTest(CLI::App& app, Parsed& parsed) {
   addJson(test, parsed);
 }
 
+void readShard(const std::string& text, MutateOptions& options) {
+  const char* const end = text.data() + text.size();
+  const auto [slash, error] = std::from_chars(text.data(), end, options.shard);
+  const bool isPair = error == std::errc() && *slash == '/' &&
+                      std::from_chars(slash + 1, end, options.shards) == std::from_chars_result{end, {}};
+  if (!isPair || text.ends_with('/') || options.shard < 1 || options.shard > options.shards) {
+    throw CLI::ValidationError(fmt::format("--shard takes K/N, with K from 1 to N, not '{}'", text));
+  }
+}
+
+void addMutate(CLI::App& app, Parsed& parsed) {
+  CLI::App& command =
+      addCommand(app, parsed, "mutate", "Score a suite by the faults that it would catch, and repair it",
+                 "library.use --tests suite --strengthen");
+  MutateOptions& own = parsed.options.mutate;
+  addText(command, "--tests", parsed.options.tests, "DIR", "A folder that --out wrote, or one with scripts");
+  addList(command, "--operators", own.operators, "LIST", "jin-lano, offutt, structure or single ones (default: all)")
+      ->delimiter(',');
+  addList(command, "--source", parsed.options.source, "CLASSES", "With --target: let sources kill by their completions")
+      ->delimiter(',');
+  addList(command, "--target", parsed.options.target, "CLASSES", "The transformation's target side")->delimiter(',');
+  command.add_flag("--strengthen", own.strengthen, "Add tests that kill the survivors to the suite")
+      ->configurable(false);
+  command.add_flag("--minimize", own.minimize, "Name few tests that kill the same mutants");
+  addNumber(command, "--min-score", own.minScore, 0.0, 1.0, "Exit with 0 if the score is at least N (default 1)");
+  addSpace(command, parsed);
+  addNumber(command, "--effort", own.effort, 1U, 100U, "Multiplies the solver's budget for each mutant")
+      ->group("Search");
+  const auto shard = [&own](const std::string& text) { readShard(text, own); };
+  for (CLI::Option* option :
+       {addText(command, "--history", own.history, "FILE",
+                "Keep the mutants in this SQLite file, and reuse its results"),
+        addText(command, "--show", own.show, "ID", "Print the model as this mutant has it")->configurable(false),
+        command.add_option_function<std::string>("--shard", shard, "Run only one of N parts")->type_name("K/N"),
+        command.add_option("--merge", own.merge, "Take the results in the histories of shards")->type_name("FILE")}) {
+    option->group("History");
+  }
+  command.add_flag("--matrix", own.matrix, "Also print which test kills which mutant")->group("Output");
+  addText(command, "--report-json", own.viewerReport, "FILE", "Write a report in mutation-testing-report-schema")
+      ->group("Output");
+}
+
 void addCommands(CLI::App& app, Parsed& parsed) {
   Options& options = parsed.options;
   CLI::App& check = addCommand(app, parsed, "check", "Type-check a model, and check an object model against it",
@@ -195,6 +237,7 @@ void addCommands(CLI::App& app, Parsed& parsed) {
 
   addValidate(app, parsed);
   addTest(app, parsed);
+  addMutate(app, parsed);
 }
 
 std::string keyOf(const CLI::Option& option) {
@@ -264,13 +307,18 @@ void checkUsage(const Options& options, const CLI::App& command, bool all) {
     if (!holds) refuseUsage(options.command, fmt::format("`{}` {}", options.command, complaint));
   };
   const bool needsNoModel = options.command == "eval" && !options.state && options.constraints.empty();
-  require(options.model || needsNoModel, "needs a MODEL");
+  const MutateOptions& mutate = options.mutate;
+  require(options.model || needsNoModel || (mutate.show && mutate.history), "needs a MODEL");
   require(options.expr || options.command != "eval", "needs --expr");
   require(options.terms || options.command != "classify", "needs --terms");
   require(options.state || options.command != "complete", "needs --state");
   require(options.tests || options.command != "test", "needs a DIR with the suite");
   require((!options.source.empty() && !options.target.empty()) || options.command != "validate",
           "needs --source and --target");
+  require(options.tests || mutate.show || options.command != "mutate", "needs --tests");
+  require(options.source.empty() == options.target.empty(), "takes --source and --target together");
+  require(mutate.shards == 1 || !(mutate.strengthen || mutate.minimize),
+          "takes --strengthen and --minimize with --merge, not with --shard");
   require(!options.bounds || !options.scope, "takes --bounds or --scope, not both");
   require(options.bounds || !options.section, "takes --section only with --bounds");
   require(!all || command.count("--count") == 0, "takes --count or --all, not both");

@@ -12,6 +12,22 @@
 
 namespace specimen {
 
+/// Those that only `mutate` has.
+struct MutateOptions {
+  std::vector<std::string> operators;
+  bool strengthen = false;
+  bool minimize = false;
+  bool matrix = false;
+  unsigned effort = 1;
+  std::optional<double> minScore;
+  std::optional<std::string> history;
+  std::vector<std::string> merge;
+  std::optional<std::string> show;
+  std::size_t shard = 1;
+  std::size_t shards = 1;
+  std::optional<std::string> viewerReport;
+};
+
 /// The command line, with what `specimen.toml` adds to it. docs/commands.md explains each.
 struct Options {
   std::string command;
@@ -43,6 +59,7 @@ struct Options {
   std::optional<std::string> tests;
   bool update = false;
   std::optional<std::string> junit;
+  MutateOptions mutate;
 
   bool json = false;
   bool stats = false;

@@ -12,8 +12,9 @@ namespace {
 
 ExitCode runCommand(const Options& options, Sources& sources, const Console& console) {
   static const std::map<std::string_view, ExitCode (*)(Run&)> commands{
-      {"analyze", runAnalyze},         {"bounds", runBounds}, {"check", runCheck},         {"classify", runClassify},
-      {"complete", runFindOrComplete}, {"eval", runEval},     {"find", runFindOrComplete}, {"test", runTest},
+      {"analyze", runAnalyze},     {"bounds", runBounds},           {"check", runCheck},
+      {"classify", runClassify},   {"complete", runFindOrComplete}, {"eval", runEval},
+      {"find", runFindOrComplete}, {"mutate", runMutate},           {"test", runTest},
       {"validate", runValidate},
   };
   Run run(options, sources, console);

@@ -23,11 +23,9 @@ Run::Run(const Options& options, Sources& sources, const Console& console)
 const Model& Run::loadModel() {
   if (!options_.model) return model_;
   const Stopwatch stopwatch(search_, Phase::Reading);
-  const SourceFile& file = sources_.load(*options_.model);
-  std::vector<const SourceFile*> constraints;
-  constraints.reserve(options_.constraints.size());
-  for (const std::string& path : options_.constraints) constraints.push_back(&sources_.load(path));
-  return model_ = readModel(file, constraints);
+  modelFiles_ = {&sources_.load(*options_.model)};
+  for (const std::string& path : options_.constraints) modelFiles_.push_back(&sources_.load(path));
+  return model_ = readModel(*modelFiles_.front(), std::span(modelFiles_).subspan(1));
 }
 
 ScriptState Run::loadState(const std::optional<std::string>& path) {

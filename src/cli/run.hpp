@@ -22,6 +22,9 @@ class Run {
   /// Empty until `loadModel`, and without a MODEL.
   const Model& model() const { return model_; }
 
+  /// Those that the model was read from, its own first.
+  const std::vector<const SourceFile*>& modelFiles() const { return modelFiles_; }
+
   const Model& loadModel();
   /// The empty state if there is no path.
   ScriptState loadState(const std::optional<std::string>& path);
@@ -53,6 +56,7 @@ class Run {
   std::jthread ticker_ = progress_.keepFresh();
   Statistics statistics_;
   SearchOptions search_;
+  std::vector<const SourceFile*> modelFiles_;
   Model model_;
   std::optional<Problem> problem_;
 };

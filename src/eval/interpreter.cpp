@@ -223,10 +223,6 @@ struct Interpreter::State {
   }
 
   void enter(Activation call, Span span) {
-    if (observer && model.operations[call.operation].query) {
-      observer(
-          {call.operation, nullptr, *call.receiver, true, [&](const Expr& body) { return aside(body, call, false); }});
-    }
     if (auto fault = breach(model.operations[call.operation].preconditions, call, false, span)) {
       throw BrokenContract(std::move(*fault), calls.empty());
     }
@@ -257,8 +253,23 @@ struct Interpreter::State {
     for (const Statement& statement : block.statements) run(statement);
   }
 
-  void run(const soil::Assign& assign, Span /*span*/) {
+  /// A query's contract stops nothing, but an observer sees it where a script assigns the query's value.
+  void showQueryCall(const Expr& expr, const Value& value, Span span) {
+    const auto* query = expr.as<node::Call>();
+    if (query == nullptr || evaluate(expr.operands[0]).asObject() == nullptr) return;
+    Activation call = activate(query->operation, expr.operands);
+    call.operation = model.dispatch(query->operation, call.receiver->cls);
+    call.moment = editor.mark();
+    const auto inPlace = [&](const Expr& body) { return aside(body, call, false); };
+    observer({call.operation, nullptr, *call.receiver, true, inPlace});
+    if (breach(model.operations[call.operation].preconditions, call, false, span)) return;
+    slotIn(call.frame, static_cast<Slot>(expr.operands.size())) = value;
+    breach(model.operations[call.operation].postconditions, call, true, span);
+  }
+
+  void run(const soil::Assign& assign, Span span) {
     Value value = evaluate(assign.value);
+    if (observer && calls.empty()) showQueryCall(assign.value, value, span);
     slotIn(frame(), assign.variable) = std::move(value);
   }
 

@@ -65,12 +65,6 @@ Manifest manifestIn(const Json& json) {
 
 }  // namespace
 
-std::string digestOf(std::string_view content) {
-  boost::crc_optimal<64, 0x42F0E1EBA9EA3693, ~std::uint64_t{0}, ~std::uint64_t{0}, true, true> crc64Xz;
-  crc64Xz.process_bytes(content.data(), content.size());
-  return fmt::format("{:016x}", crc64Xz.checksum());
-}
-
 std::string toText(const Manifest& manifest) {
   Json terms = Json::array();
   for (const auto& [name, expression] : manifest.terms) terms.push_back({{"name", name}, {"expression", expression}});

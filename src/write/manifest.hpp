@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/digest.hpp"
 #include "jobs/suite.hpp"
 #include "search/outcome.hpp"
 
@@ -35,9 +36,6 @@ struct Manifest {
   /// Only while the folder is being rewritten: the files of the run before, which may still be there.
   std::vector<File> superseded;
 };
-
-/// Tells changed content from unchanged. It guards against accidents, not against forgery.
-std::string digestOf(std::string_view content);
 
 std::string toText(const Manifest& manifest);
 

@@ -1,11 +1,12 @@
 #include "write/suite_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
 #include "base/diagnostic.hpp"
+#include "base/files.hpp"
 #include "write/owned_files.hpp"
 #include "write/soil.hpp"
 
@@ -30,6 +31,7 @@ void addRecorded(const fs::path& root, const fs::path& within, std::set<std::str
   const Manifest manifest = readManifest(text.text, text.name);
   for (const Manifest::File& file : manifest.files) {
     const bool exists = names.erase(file.name) > 0;
+    if (file.isAdded && !exists) continue;
     if (file.script.empty() && !isScript(file.name)) continue;
     TestCase test{(within / file.name).string(),
                   nullptr,
@@ -68,6 +70,15 @@ Manifest finishedManifest(const fs::path& folder) {
   return manifest;
 }
 
+std::string expectationComment(std::span<const ConstraintVerdict> verdicts) {
+  std::vector<std::string> violated;
+  for (const ConstraintVerdict& verdict : verdicts) {
+    if (verdict.holds == false) violated.push_back(verdict.constraint);
+  }
+  return soilComment(violated.empty() ? "expect: valid"
+                                      : fmt::format("expect: violates {}", fmt::join(violated, ", ")));
+}
+
 /// Changes to one manifest, and to the scripts that it lists.
 struct Update {
   fs::path folder;
@@ -78,15 +89,19 @@ struct Update {
   void accept(const std::string& name, const CaseResult& result) {
     for (Manifest::File& file : manifest.files) {
       if (fs::path(file.name).stem() != fs::path(name).stem()) continue;
-      const std::string before = termComments(manifest.terms, file.values);
+      const std::string before = commentsOn(file);
       for (std::size_t term = 0; term < std::min(result.values.size(), file.values.size()); ++term) {
         file.values[term] = result.values[term].value_or(file.values[term]);
         if (!result.values[term]) lostTerms.insert(term);
       }
       file.verdicts = result.verdicts;
       file.objects = result.objects->size();
-      if (file.name == name) reword(file, before, termComments(manifest.terms, file.values));
+      if (file.name == name) reword(file, before, commentsOn(file));
     }
+  }
+
+  std::string commentsOn(const Manifest::File& file) const {
+    return file.isAdded ? expectationComment(file.verdicts) : termComments(manifest.terms, file.values);
   }
 
   void reword(Manifest::File& file, const std::string& before, const std::string& after) {
@@ -136,6 +151,40 @@ std::vector<std::string> acceptChanges(const fs::path& folder, const Suite& suit
   }
   for (auto& [place, update] : updates) update.write();
   return accepted;
+}
+
+void checkAdding(const fs::path& folder) {
+  requireWritable(folder);
+  finishedManifest(folder);
+}
+
+// Each script states its own expectation, so it is a sound case even if the run is killed before the manifest lists it.
+std::vector<std::string> addTests(const fs::path& folder, const Model& model, std::span<const NewTest> tests) {
+  Manifest manifest = finishedManifest(folder);
+  if (manifest.command.empty()) manifest = {"mutate", model.name, Status::Satisfiable};
+  std::error_code reportedByWriting;
+  fs::create_directories(folder, reportedByWriting);
+  const auto isTaken = [&](const std::string& name) {
+    return fs::exists(fs::symlink_status(folder / name, reportedByWriting)) ||
+           std::ranges::count(manifest.files, name, &Manifest::File::name) > 0;
+  };
+  std::vector<std::string> names;
+  std::size_t number = 0;
+  for (const NewTest& test : tests) {
+    std::string& name = names.emplace_back();
+    while (name.empty() || isTaken(name)) name = fmt::format("added{}.soil", ++number);
+    const std::string script = scriptHeader(model.name, "mutate") +
+                               soilComment(fmt::format("It kills mutants of {}.", fmt::join(test.sites, ", "))) +
+                               expectationComment(test.verdicts) + "\n" + test.script;
+    writeFile(folder / name, script);
+    manifest.files.push_back({.name = name,
+                              .digest = digestOf(script),
+                              .objects = test.objects,
+                              .verdicts = test.verdicts,
+                              .isAdded = true});
+  }
+  if (!tests.empty()) replaceFiles(folder, std::move(manifest), {});
+  return names;
 }
 
 std::string scriptHeader(std::string_view model, std::string_view command) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <span>
 
+#include "jobs/mutation/strengthen.hpp"
 #include "jobs/replay.hpp"
 
 /// A suite as a folder. All functions throw InputError.
@@ -15,6 +16,12 @@ Suite readSuite(const std::filesystem::path& folder, Sources& sources);
 /// returns their names. Of a script it changes only the comments with term values, and only if Specimen owns it.
 std::vector<std::string> acceptChanges(const std::filesystem::path& folder, const Suite& suite,
                                        std::span<const CaseResult> results);
+
+/// Changes nothing: asks before a search whether tests could be added to the folder, which need not exist.
+void checkAdding(const std::filesystem::path& folder);
+/// Writes the tests under names that no file has, records them in the manifest, and returns the names.
+std::vector<std::string> addTests(const std::filesystem::path& folder, const Model& model,
+                                  std::span<const NewTest> tests);
 
 /// The comments at the top of a script in a suite.
 std::string scriptHeader(std::string_view model, std::string_view command);

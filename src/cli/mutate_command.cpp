@@ -1,0 +1,149 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "jobs/mutation/sites.hpp"
+#include "write/mutation_report.hpp"
+#include "write/owned_files.hpp"
+#include "write/suite_folder.hpp"
+#include "write/test_report.hpp"
+#include "write/witness.hpp"
+
+namespace specimen {
+namespace {
+
+class MutateCommand {
+ public:
+  explicit MutateCommand(Run& run)
+      : run_(run), options_(run.options()), own_(options_.mutate), operators_(operatorsNamed(own_.operators)) {}
+
+  ExitCode show() {
+    std::optional<std::string> text = own_.history ? VersionTable::rebuild(*own_.history, *own_.show) : std::nullopt;
+    if (!own_.history) {
+      generate();
+      const auto found = std::ranges::find(mutants_, *own_.show, &Mutant::id);
+      if (found != mutants_.end()) text = found->editedFile();
+    }
+    if (!text)
+      throw InputError(
+          {}, fmt::format("'{}' has no mutant '{}'", own_.history ? *own_.history : *options_.model, *own_.show));
+    run_.console().out << *text;
+    return ExitCode::Yes;
+  }
+
+  ExitCode analyse() {
+    if (own_.viewerReport) checkReportFile(*own_.viewerReport, viewerReportMark);
+    if (own_.strengthen) checkAdding(*options_.tests);
+    run_.attempt(report_.undecided, [&] { work(); });
+    for (std::size_t index = report_.mutants.size(); index < mutants_.size(); ++index) {
+      report_.mutants.push_back({.mutant = &mutants_[index], .detail = report_.undecided});
+    }
+    report_.metrics = metricsOf(report_.mutants, operators_);
+    report_.showsMatrix = own_.matrix;
+    if (own_.minimize && report_.undecided.empty())
+      report_.neededTests = neededTests(report_.mutants, report_.tests.size());
+    const bool isGood = judge();
+    if (own_.viewerReport) writeReportFile(*own_.viewerReport, viewerReportMark, viewerReport(report_));
+    return run_.deliver(report_, report_.undecided, isGood);
+  }
+
+ private:
+  void generate() {
+    const Model& model = run_.loadModel();
+    report_.files = run_.modelFiles();
+    std::size_t position = 0;
+    for (Site& site : sitesOf(model, report_.files)) {
+      if (position++ % own_.shards + 1 == own_.shard) sites_.push_back(std::move(site));
+    }
+    mutants_ = mutantsOf(model, report_.files, sites_, operators_, run_.sources(), run_.control());
+  }
+
+  void work() {
+    generate();
+    MutationSetup setup{run_.loadProblem({}), std::nullopt, {}, witnessScript, run_.search(), own_.effort};
+    for (const Mutant& mutant : mutants_) setup.mutants.push_back(&mutant);
+    if (!options_.source.empty()) {
+      setup.transformation = {&run_.model(), splitModel(run_.model(), options_.source, options_.target),
+                              options_.bounds ? std::optional(setup.problem.bounds) : std::nullopt, options_.scope};
+    }
+    std::vector<Trial> trials = trialsOf(setup);
+    VersionTable table(own_.history);
+    for (const std::string& path : own_.merge) table.merge(path);
+    table.adopt(report_.files);
+    const std::size_t reused = runMutants(setup, trials, table);
+    if (reused > 0 && (own_.history || !own_.merge.empty())) {
+      run_.console().err << fmt::format("note: earlier results served for {} of the {} mutants\n", reused,
+                                        mutants_.size());
+    }
+    if (own_.shards == 1) table.tidy();
+    if (!own_.strengthen) return;
+    report_.scoreBefore = metricsOf(report_.mutants, {}).score();
+    report_.added = addTests(*options_.tests, run_.model(), strengthen(setup, report_.mutants));
+    if (!report_.added.empty()) runMutants(setup, trialsOf(setup), table);
+  }
+
+  std::vector<Trial> trialsOf(const MutationSetup& setup) {
+    std::error_code unreadable;
+    const bool startsAfresh = own_.strengthen && !std::filesystem::exists(*options_.tests, unreadable);
+    const Suite suite = startsAfresh ? Suite() : readSuite(*options_.tests, run_.sources());
+    if (suite.empty() && !own_.strengthen) {
+      throw InputError({}, fmt::format("'{}' holds no test case", *options_.tests),
+                       "--strengthen writes a suite from nothing");
+    }
+    Replayer replayer(run_.model(), run_.sources(), run_.control());
+    std::vector<Trial> trials = runTrials(setup, suite, replayer);
+    if (report_.added.empty()) run_.warn(replayer.warnings());
+    std::vector<Diagnostic> failures;
+    for (const Trial& trial : trials) {
+      for (const Change& change : trial.result.changes) {
+        failures.push_back({Severity::Error, change.span,
+                            fmt::format("{} fails on the original: {}", trial.result.name, describe(change))});
+      }
+    }
+    if (failures.empty()) return trials;
+    failures.back().hint = "a suite must pass `specimen test` before its mutants mean anything";
+    throw InputError(std::move(failures));
+  }
+
+  /// Returns for how many mutants the table had all that was needed.
+  std::size_t runMutants(const MutationSetup& setup, const std::vector<Trial>& trials, VersionTable& table) {
+    MutationResult result = analyseMutants(setup, trials, table);
+    report_.mutants = std::move(result.mutants);
+    report_.undecided = std::move(result.stopped);
+    report_.tests.clear();
+    for (const Trial& trial : trials) report_.tests.push_back(trial.result.name);
+    return result.reused;
+  }
+
+  /// Whether the suite is good enough. If that depends on the undecided mutants, the report says so.
+  bool judge() {
+    const double needed = own_.minScore.value_or(1);
+    FateCounts best = report_.metrics.overall;
+    best.killed += std::exchange(best.undecided, 0);
+    const bool isGood = report_.metrics.score() >= needed;
+    if (!isGood && best.score() >= needed && report_.undecided.empty()) {
+      report_.undecided =
+          fmt::format("{} of the mutants are undecided; a higher --effort or smaller bounds may settle them",
+                      report_.metrics.overall.undecided);
+    }
+    return isGood;
+  }
+
+  Run& run_;
+  const Options& options_;
+  const MutateOptions& own_;
+  std::vector<std::string> operators_;
+  std::vector<Site> sites_;
+  std::vector<Mutant> mutants_;
+  MutationReport report_;
+};
+
+}  // namespace
+
+ExitCode runMutate(Run& run) {
+  MutateCommand command(run);
+  return run.options().mutate.show ? command.show() : command.analyse();
+}
+
+}  // namespace specimen

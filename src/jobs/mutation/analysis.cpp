@@ -1,0 +1,305 @@
+#include "jobs/mutation/analysis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/cut_short.hpp"
+#include "base/digest.hpp"
+#include "base/parallel.hpp"
+#include "jobs/mutation/completions.hpp"
+#include "jobs/mutation/fingerprints.hpp"
+#include "search/hunt.hpp"
+#include "search/stopwatch.hpp"
+
+namespace specimen {
+namespace {
+
+/// What one test says of each mutant; empty where that is not known.
+struct Column {
+  std::string digest;
+  std::vector<std::optional<bool>> kills;
+  std::vector<bool> isFresh;
+};
+
+class Analysis {
+ public:
+  Analysis(const MutationSetup& setup, std::span<const Trial> trials, VersionTable& table)
+      : setup_(setup),
+        model_(*setup.problem.model),
+        demands_(setup.problem),
+        quiet_(quietly(setup.options)),
+        trials_(trials),
+        table_(table),
+        count_(setup.mutants.size()),
+        isFresh_(count_),
+        doubts_(count_) {
+    const std::string diagram = fingerprintOfDiagram(model_);
+    space_ = fmt::format("{} {} {}", fingerprintOfSpace(demands_), setup.options.seed, setup.effort);
+    for (const Mutant* mutant : setup.mutants) {
+      const std::string meaning = digestOf(diagram + fingerprintOf(model_, mutant->variant));
+      Evidence known = table.evidenceFor(*mutant);
+      evidence_.push_back(known.meaning == meaning ? std::move(known) : Evidence{meaning});
+      result_.mutants.push_back({mutant});
+      quarries_.push_back({&mutant->variant});
+    }
+  }
+
+  MutationResult run() && {
+    result_.stopped = reasonIfCutShort([&] {
+      runTests();
+      if (setup_.transformation) runSources();
+      hasRunTests_ = true;
+    });
+    gatherKills();
+    std::vector<Quarry*> all = pointersTo(quarries_);
+    record(all);
+    if (hasRunTests_) result_.stopped = reasonIfCutShort([&] { judgeSurvivors(); });
+    for (std::size_t index = 0; index < count_; ++index) conclude(index);
+    result_.reused = std::ranges::count(isFresh_, 0);
+    return std::move(result_);
+  }
+
+ private:
+  /// Fills in from the evidence, and returns the mutants that are still to be run.
+  std::vector<std::size_t> open(Column& column, const std::function<bool(const Site&)>& counts) const {
+    column.kills.resize(count_);
+    column.isFresh.resize(count_);
+    std::vector<std::size_t> unknown;
+    for (std::size_t index = 0; index < count_; ++index) {
+      if (!counts(setup_.mutants[index]->site())) continue;
+      const auto known = evidence_[index].kills.find(column.digest);
+      column.isFresh[index] = known == evidence_[index].kills.end();
+      if (column.isFresh[index]) {
+        unknown.push_back(index);
+      } else {
+        column.kills[index] = known->second;
+      }
+    }
+    return unknown;
+  }
+
+  void runTests() {
+    const Stopwatch stopwatch(setup_.options, Phase::Checking);
+    setup_.options.control.progress(fmt::format("running {} mutants against {} tests", count_, trials_.size()));
+    states_.resize(trials_.size());
+    forEachInParallel(trials_.size(), setup_.options.jobs, [&](std::size_t test) {
+      const Trial& trial = trials_[test];
+      Column& column = states_[test];
+      // The script is there for the states of state machines, which no script states outright.
+      column.digest = digestOf(setup_.scriptOf({*trial.result.objects}) + trial.script);
+      Judge judge(*trial.result.objects, quiet_.control);
+      for (const std::size_t index : open(column, [&](const Site& site) { return trial.counts(site); })) {
+        quiet_.control.throwIfStopped();
+        column.kills[index] = judge.tellsApart(setup_.mutants[index]->variant);
+      }
+    });
+  }
+
+  void runSources() {
+    const Transformation& transformation = *setup_.transformation;
+    std::map<std::string, std::size_t> columnOf;
+    std::vector<Problem> problems;
+    for (std::size_t test = 0; test < trials_.size(); ++test) {
+      const CaseResult& result = trials_[test].result;
+      const bool isValid =
+          std::ranges::none_of(result.verdicts, [](const ConstraintVerdict& one) { return one.holds == false; });
+      if (!isValid && !holdsOnlySource(transformation.sides, *result.objects)) continue;
+      ObjectModel source = projection(transformation.sides, *result.objects, Side::Source);
+      const auto [entry, isNew] = columnOf.try_emplace(setup_.scriptOf({source}), problems.size());
+      sourceOf_[test] = entry->second;
+      if (!isNew) continue;
+      const Demands demands(
+          problems.emplace_back(completionProblem(transformation, std::move(source), quiet_.control)));
+      sources_.push_back({digestOf(entry->first + fingerprintOfSpace(demands) + fingerprintOfInvariants(demands))});
+    }
+    setup_.options.control.progress(fmt::format("comparing the completions of {} sources", problems.size()));
+    forEachInParallel(problems.size(), setup_.options.jobs, [&](std::size_t source) {
+      Column& column = sources_[source];
+      const auto unknown =
+          open(column, [&](const Site& site) { return isOfCorrespondence(transformation.sides, model_, site); });
+      std::vector<const Variant*> variants;
+      variants.reserve(unknown.size());
+      for (const std::size_t index : unknown) variants.push_back(&setup_.mutants[index]->variant);
+      const auto differ = completionsDiffer(problems[source], variants, setup_.effort, quiet_);
+      for (std::size_t place = 0; place < unknown.size(); ++place) column.kills[unknown[place]] = differ[place];
+    });
+  }
+
+  /// Keeps what the column says of a mutant as evidence.
+  bool killsByColumn(const Column& column, std::size_t index, const std::string& test) {
+    if (column.kills.empty()) return false;
+    if (column.isFresh[index]) isFresh_[index] = 1;
+    if (column.kills[index]) {
+      evidence_[index].kills[column.digest] = *column.kills[index];
+    } else if (column.isFresh[index]) {
+      doubts_[index] = fmt::format("it is not known whether {} kills it", test);
+    }
+    return column.kills[index].value_or(false);
+  }
+
+  void gatherKills() {
+    for (std::size_t index = 0; index < count_; ++index) {
+      if (hasRunTests_) evidence_[index].kills.clear();
+      for (std::size_t test = 0; test < states_.size(); ++test) {
+        const std::string& name = trials_[test].result.name;
+        const auto source = sourceOf_.find(test);
+        const bool bySource = source != sourceOf_.end() && source->second < sources_.size() &&
+                              killsByColumn(sources_[source->second], index, name);
+        const bool byState = killsByColumn(states_[test], index, name);
+        if (bySource || byState || trials_[test].killsByCalls[index]) result_.mutants[index].killers.push_back(test);
+      }
+    }
+  }
+
+  void judgeSurvivors() {
+    std::vector<Quarry*> survivors;
+    for (std::size_t index = 0; index < count_; ++index) {
+      if (!result_.mutants[index].killers.empty() || evidence_[index].space == space_) continue;
+      survivors.push_back(&quarries_[index]);
+      isFresh_[index] = 1;
+    }
+    if (survivors.empty()) return;
+    if (hasNoRoomForTests(demands_, setup_.options)) {
+      throw InputError(
+          {}, "no object model within the bounds meets the multiplicities, so every mutant would be equivalent",
+          "`specimen find` with the same bounds shows the conflict");
+    }
+    const auto confirm = [this](const Witness& witness, const std::vector<Quarry*>& claimed) {
+      confirmWitness(witness, claimed);
+    };
+    // Whether a call goes as the solver expects is partly luck, which must not depend on the other sites of a run.
+    std::vector<Quarry*> ofStates = survivors;
+    std::erase_if(ofStates, [](const Quarry* quarry) { return quarry->variant->site->needsCall(); });
+    hunt(demands_, ofStates, {.spaces = Tactics::Spaces::Narrowest, .effort = setup_.effort}, confirm, setup_.options);
+
+    std::vector<std::vector<Quarry*>> bySite;
+    std::vector<Quarry*> settled;
+    for (Quarry* quarry : survivors) {
+      if (quarry->isRuledOut) noteRuling(*quarry, Fate::Equivalent, "");
+      if (quarry->isOpen() && (bySite.empty() || bySite.back().front()->variant->site != quarry->variant->site))
+        bySite.emplace_back();
+      (quarry->isOpen() ? bySite.back() : settled).push_back(quarry);
+    }
+    record(settled);
+    setup_.options.control.progress(fmt::format("proving mutants of {} constraints equivalent", bySite.size()));
+    // A solver of its own for each site keeps its answers apart from --jobs and --shard.
+    forEachInParallel(bySite.size(), setup_.options.jobs, [&](std::size_t site) {
+      const bool needsCall = bySite[site].front()->variant->site->needsCall();
+      hunt(demands_, bySite[site],
+           {.spaces = needsCall ? Tactics::Spaces::Widening : Tactics::Spaces::WholeFirst, .effort = setup_.effort},
+           confirm, quiet_);
+      for (const Quarry* quarry : bySite[site]) {
+        if (quarry->isRuledOut) noteRuling(*quarry, Fate::Equivalent, "");
+        if (quarry->isOpen()) noteRuling(*quarry, Fate::Undecided, quarry->obstacle);
+      }
+      record(bySite[site]);
+    });
+  }
+
+  void confirmWitness(const Witness& witness, const std::vector<Quarry*>& claimed) {
+    const std::string script = setup_.scriptOf(witness);
+    std::vector<const Mutant*> mutants;
+    mutants.reserve(claimed.size());
+    for (const Quarry* quarry : claimed) mutants.push_back(setup_.mutants[indexOf(*quarry)]);
+    const std::optional<ScriptKills> played =
+        witness.operation ? killsOf(model_, script, mutants, quiet_.control) : std::nullopt;
+    Judge judge(witness.objects, quiet_.control);
+    for (std::size_t place = 0; place < claimed.size(); ++place) {
+      const std::optional<bool> kills =
+          witness.operation ? played && played->kills[place] : judge.tellsApart(mutants[place]->variant);
+      if (!witness.operation && kills == false) {
+        throw InternalError(fmt::format("the solver tells the mutant {} from the original, but the evaluator does not",
+                                        mutants[place]->id));
+      }
+      claimed[place]->isFound = kills.value_or(false);
+      if (claimed[place]->isFound) noteRuling(*claimed[place], Fate::Survived, script);
+    }
+  }
+
+  std::size_t indexOf(const Quarry& quarry) const { return &quarry - quarries_.data(); }
+
+  void noteRuling(const Quarry& quarry, Fate fate, const std::string& detail) {
+    Evidence& evidence = evidence_[indexOf(quarry)];
+    evidence.space = space_;
+    evidence.fate = fate;
+    evidence.detail = detail;
+  }
+
+  void conclude(std::size_t index) {
+    MutantResult& result = result_.mutants[index];
+    const Evidence& evidence = evidence_[index];
+    const auto settle = [&](Fate fate, const std::string& detail) {
+      result.fate = fate;
+      result.detail = detail;
+    };
+    if (!result.killers.empty()) return settle(Fate::Killed, "");
+    if (!hasRunTests_ || evidence.space != space_) return settle(Fate::Undecided, result_.stopped);
+    if (!doubts_[index].empty() && evidence.fate == Fate::Survived) return settle(Fate::Undecided, doubts_[index]);
+    settle(evidence.fate, evidence.detail);
+  }
+
+  void record(const std::vector<Quarry*>& quarries) {
+    std::vector<VersionTable::Entry> entries;
+    for (const Quarry* quarry : quarries) {
+      const std::size_t index = indexOf(*quarry);
+      conclude(index);
+      entries.push_back({setup_.mutants[index], result_.mutants[index].fate, &evidence_[index]});
+    }
+    table_.record(entries);
+  }
+
+  const MutationSetup& setup_;
+  const Model& model_;
+  Demands demands_;
+  SearchOptions quiet_;
+  std::span<const Trial> trials_;
+  VersionTable& table_;
+  std::size_t count_;
+  std::string space_;
+  bool hasRunTests_ = false;
+
+  // One a mutant.
+  std::vector<Evidence> evidence_;
+  std::vector<Quarry> quarries_;
+  std::vector<char> isFresh_;
+  std::vector<std::string> doubts_;
+
+  std::vector<Column> states_;   ///< One a trial.
+  std::vector<Column> sources_;  ///< One for each different source.
+  std::map<std::size_t, std::size_t> sourceOf_;
+  MutationResult result_;
+};
+
+}  // namespace
+
+SearchOptions quietly(SearchOptions options) {
+  options.control.onProgress = nullptr;
+  options.statistics = nullptr;
+  options.jobs = 1;
+  return options;
+}
+
+std::vector<Trial> runTrials(const MutationSetup& setup, const Suite& suite, Replayer& replayer) {
+  const Stopwatch stopwatch(setup.options, Phase::Reading);
+  std::vector<Trial> trials;
+  for (TestCase test : suite) {
+    Trial trial = runTrial(replayer, test, setup.mutants);
+    // A suite of sources may come from the source metamodel alone, and then knows nothing of the other constraints.
+    if (setup.transformation && test.expectation.kind == Expectation::Kind::Recorded && !test.isSource &&
+        trial.result.objects && holdsOnlySource(setup.transformation->sides, *trial.result.objects)) {
+      test.isSource = true;
+      trial = runTrial(replayer, test, setup.mutants);
+    }
+    if (!trial.result.undecided.empty()) throw LimitReached(fmt::format("{} in {}", trial.result.undecided, test.name));
+    if (test.expectation.kind == Expectation::Kind::Unstated && trial.result.objects) trial.result.changes.clear();
+    trials.push_back(std::move(trial));
+  }
+  return trials;
+}
+
+MutationResult analyseMutants(const MutationSetup& setup, std::span<const Trial> trials, VersionTable& table) {
+  return Analysis(setup, trials, table).run();
+}
+
+}  // namespace specimen

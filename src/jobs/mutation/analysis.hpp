@@ -1,0 +1,44 @@
+#pragma once
+
+#include "jobs/mutation/judge.hpp"
+#include "jobs/mutation/version_table.hpp"
+#include "jobs/transformation.hpp"
+#include "search/outcome.hpp"
+
+namespace specimen {
+
+struct Witness;
+
+/// What all steps of a mutation analysis share.
+struct MutationSetup {
+  const Problem& problem;
+  std::optional<Transformation> transformation;
+  std::vector<const Mutant*> mutants;  ///< Site by site.
+  std::function<std::string(const Witness&)> scriptOf;
+  const SearchOptions& options;
+  unsigned effort = 1;
+};
+
+struct MutantResult {
+  const Mutant* mutant = nullptr;
+  Fate fate = Fate::Undecided;
+  std::vector<std::size_t> killers;  ///< Indices of trials, ascending.
+  std::string detail;                ///< The script that kills a survivor, or why the mutant is undecided.
+};
+
+struct MutationResult {
+  std::vector<MutantResult> mutants;
+  std::string stopped;     ///< Why the work ended early, if it did.
+  std::size_t reused = 0;  ///< The mutants for which the version table had all that was needed.
+};
+
+/// Runs the suite on the original. Only the changes against an expectation that a case states are kept.
+std::vector<Trial> runTrials(const MutationSetup& setup, const Suite& suite, Replayer& replayer);
+
+/// Runs the mutants against the trials, and has the solver judge those that none kills.
+MutationResult analyseMutants(const MutationSetup& setup, std::span<const Trial> trials, VersionTable& table);
+
+/// For work on other threads, which may not report progress or statistics.
+SearchOptions quietly(SearchOptions options);
+
+}  // namespace specimen

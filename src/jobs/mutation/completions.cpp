@@ -1,0 +1,52 @@
+#include "jobs/mutation/completions.hpp"
+
+#include <algorithm>
+
+#include "search/hunt.hpp"
+#include "search/verify.hpp"
+
+namespace specimen {
+namespace {
+
+bool meetsOtherInvariants(const Demands& demands, const Site& site, Evaluator& evaluator) {
+  return std::ranges::all_of(demands.all(), [&](const Requirement& requirement) {
+    const bool isOwn = site.kind == SiteKind::Invariant && requirement.id<InvariantId>() == site.invariant;
+    return requirement.need != Need::Invariant || isOwn || isMet(demands, requirement, evaluator);
+  });
+}
+
+}  // namespace
+
+bool isOfCorrespondence(const Sides& sides, const Model& model, const Site& site) {
+  if (site.kind == SiteKind::Invariant) return sides.invariants[site.invariant] == Side::Transformation;
+  return site.kind == SiteKind::Multiplicity &&
+         sides.associations[model.ends[site.end].association] == Side::Transformation;
+}
+
+bool holdsOnlySource(const Sides& sides, const ObjectModel& objects) {
+  return std::ranges::all_of(objects.objects(),
+                             [&](ObjectId id) { return sides.classes[objects[id].identity->cls] == Side::Source; });
+}
+
+std::vector<std::optional<bool>> completionsDiffer(const Problem& completion, std::span<const Variant* const> variants,
+                                                   unsigned effort, const SearchOptions& options) {
+  const Demands demands(completion);
+  std::vector<Quarry> quarries;
+  for (const Variant* variant : variants) quarries.push_back({variant});
+  const auto confirm = [&](const Witness& witness, const std::vector<Quarry*>& claimed) {
+    Judge judge(witness.objects, options.control);
+    Evaluator evaluator(witness.objects, options.control);
+    for (Quarry* quarry : claimed) {
+      quarry->isFound = judge.tellsApart(*quarry->variant).value_or(false) &&
+                        meetsOtherInvariants(demands, *quarry->variant->site, evaluator);
+    }
+  };
+  hunt(demands, pointersTo(quarries), {.keepsOtherConstraints = true, .effort = effort}, confirm, options);
+  std::vector<std::optional<bool>> differ;
+  differ.reserve(quarries.size());
+  for (const Quarry& quarry : quarries)
+    differ.push_back(quarry.isOpen() ? std::nullopt : std::optional(quarry.isFound));
+  return differ;
+}
+
+}  // namespace specimen

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+struct sqlite3;
+
+namespace specimen {
+
+/// A connection to an SQLite file. Every failure is an InputError that names the file.
+class Database {
+ public:
+  using Fields = std::vector<std::string>;
+
+  Database(std::string path, bool mayCreate);
+
+  /// Runs one statement with a text for each `?`, and returns its rows.
+  std::vector<Fields> run(const std::string& sql, const Fields& arguments = {});
+  /// Runs `work` so that a reader, or a run that is killed, sees all of its changes or none.
+  void transact(const std::function<void()>& work);
+
+ private:
+  void require(bool succeeded) const;
+
+  std::string path_;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
+};
+
+}  // namespace specimen

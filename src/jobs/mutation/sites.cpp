@@ -1,0 +1,87 @@
+#include "jobs/mutation/sites.hpp"
+
+#include <algorithm>
+
+#include "jobs/verdicts.hpp"
+
+namespace specimen {
+namespace {
+
+Site siteOf(SiteKind kind, std::string name, const Expr& body, std::vector<Type> frame, Type type) {
+  return {.kind = kind,
+          .name = std::move(name),
+          .span = body.span,
+          .frame = std::move(frame),
+          .type = std::move(type),
+          .original = {body}};
+}
+
+void addOperation(const Model& model, OperationId id, std::vector<Site>& sites) {
+  const Operation& operation = model.operations[id];
+  std::vector<Type> frame{Type::of(operation.owner)};
+  for (const Parameter& parameter : operation.parameters) frame.push_back(parameter.type);
+  const auto add = [&](SiteKind kind, std::string name, const Expr& body, const Type& type) {
+    sites.emplace_back(siteOf(kind, std::move(name), body, frame, type)).operation = id;
+  };
+  if (operation.query)
+    add(SiteKind::Query, model.classes[operation.owner].name + "::" + operation.name, *operation.query,
+        *operation.result);
+  for (const Condition& condition : operation.preconditions) {
+    add(SiteKind::Precondition, nameOf(model, id, condition), condition.body, Type::of(TypeKind::Boolean));
+  }
+  if (operation.result) frame.push_back(*operation.result);
+  for (const Condition& condition : operation.postconditions) {
+    add(SiteKind::Postcondition, nameOf(model, id, condition), condition.body, Type::of(TypeKind::Boolean));
+  }
+}
+
+void addEnd(const Model& model, EndId id, std::vector<Site>& sites) {
+  const End& end = model.ends[id];
+  sites.push_back({.kind = SiteKind::Multiplicity,
+                   .name = multiplicityName(model, id),
+                   .span = end.span,
+                   .end = id,
+                   .original = {.multiplicity = end.multiplicity}});
+  if (!end.derivation) return;
+  std::vector<Type> others;
+  for (const EndId other : model.associations[end.association].ends) {
+    if (other != id) others.push_back(Type::of(model.ends[other].cls));
+  }
+  sites.emplace_back(siteOf(SiteKind::DerivedEnd, model.nameOf(id), *end.derivation, others, end.derivation->type))
+      .end = id;
+}
+
+}  // namespace
+
+std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const> files) {
+  const auto isClass = [&](ClassId cls) { return model.classes[cls].kind == ClassKind::Class; };
+  std::vector<Site> sites;
+  for (const InvariantId id : model.invariants.ids()) {
+    const Invariant& invariant = model.invariants[id];
+    if (!isClass(invariant.context)) continue;
+    sites.push_back({.name = model.nameOf(id),
+                     .span = invariant.body.span,
+                     .invariant = id,
+                     .type = Type::of(TypeKind::Boolean),
+                     .original = {quantified(invariant, invariant.body)}});
+  }
+  for (const Attribute& attribute : model.attributes) {
+    if (!attribute.derivation || !isClass(attribute.owner)) continue;
+    sites.push_back(siteOf(SiteKind::Attribute, model.classes[attribute.owner].name + "::" + attribute.name,
+                           *attribute.derivation, {Type::of(attribute.owner)}, attribute.type));
+  }
+  for (const OperationId id : model.operations.ids()) {
+    if (isClass(model.operations[id].owner)) addOperation(model, id, sites);
+  }
+  for (const EndId id : model.ends.ids()) addEnd(model, id, sites);
+
+  const auto placeOf = [&](const Site& site) {
+    return std::pair(std::ranges::find(files, site.span.file) - files.begin(), site.span.begin);
+  };
+  std::ranges::stable_sort(sites, {}, placeOf);
+  // An association class may inherit its ends, and with them their text.
+  sites.erase(std::ranges::unique(sites, {}, placeOf).begin(), sites.end());
+  return sites;
+}
+
+}  // namespace specimen

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "model/variant.hpp"
+
+namespace specimen {
+
+/// All that can be mutated, in the order of the files. Data types and signals have no objects to test, so they have
+/// none.
+std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const> files);
+
+}  // namespace specimen

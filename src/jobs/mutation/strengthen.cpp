@@ -1,0 +1,77 @@
+#include "jobs/mutation/strengthen.hpp"
+
+#include <algorithm>
+
+#include "base/cut_short.hpp"
+#include "jobs/mutation/metrics.hpp"
+#include "search/hunt.hpp"
+
+namespace specimen {
+namespace {
+
+class Strengthener {
+ public:
+  Strengthener(const MutationSetup& setup, std::span<const MutantResult> results) : setup_(setup) {
+    for (const MutantResult& result : results) {
+      if (result.fate != Fate::Survived) continue;
+      survivors_.push_back(result.mutant);
+      knownKillers_.push_back(&result.detail);
+      quarries_.push_back({&result.mutant->variant});
+    }
+  }
+
+  std::vector<NewTest> run() && {
+    const Demands demands(setup_.problem);
+    const auto onWitness = [&](const Witness& witness, const std::vector<Quarry*>&) {
+      consider(setup_.scriptOf(witness), setup_.options.control);
+    };
+    reasonIfCutShort([&] {
+      for (const bool keepsOthers : {true, false}) {
+        for (Quarry& quarry : quarries_) quarry.isRuledOut = false;
+        hunt(demands, pointersTo(quarries_),
+             {.keepsOtherConstraints = keepsOthers, .polishes = true, .effort = setup_.effort}, onWitness,
+             setup_.options);
+      }
+    });
+    for (std::size_t index = 0; index < survivors_.size(); ++index) {
+      if (!quarries_[index].isFound) consider(*knownKillers_[index], {});
+    }
+    std::vector<NewTest> needed;
+    for (const std::size_t test : smallCover(kills_)) needed.push_back(std::move(tests_[test]));
+    return needed;
+  }
+
+ private:
+  /// Plays the script as a later run will, and keeps it if it kills a mutant that none has killed so far.
+  void consider(const std::string& script, const Control& control) {
+    std::optional<ScriptKills> played = killsOf(*setup_.problem.model, script, survivors_, control);
+    if (!played) return;
+    NewTest test{script, std::move(played->verdicts), played->objects};
+    std::vector<std::size_t> killed;
+    for (std::size_t index = 0; index < survivors_.size(); ++index) {
+      if (!played->kills[index]) continue;
+      killed.push_back(index);
+      const std::string& site = survivors_[index]->site().name;
+      if (!std::exchange(quarries_[index].isFound, true) && std::ranges::count(test.sites, site) == 0)
+        test.sites.push_back(site);
+    }
+    if (test.sites.empty()) return;
+    tests_.push_back(std::move(test));
+    kills_.push_back(std::move(killed));
+  }
+
+  const MutationSetup& setup_;
+  std::vector<const Mutant*> survivors_;
+  std::vector<const std::string*> knownKillers_;
+  std::vector<Quarry> quarries_;
+  std::vector<NewTest> tests_;
+  std::vector<std::vector<std::size_t>> kills_;  ///< One a test.
+};
+
+}  // namespace
+
+std::vector<NewTest> strengthen(const MutationSetup& setup, std::span<const MutantResult> results) {
+  return Strengthener(setup, results).run();
+}
+
+}  // namespace specimen

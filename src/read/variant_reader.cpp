@@ -1,0 +1,110 @@
+#include "read/variant_reader.hpp"
+
+#include <algorithm>
+
+#include "read/check_expr.hpp"
+#include "read/check_statement.hpp"
+#include "read/check_type.hpp"
+#include "read/read.hpp"
+
+namespace specimen {
+namespace {
+
+const Syntax* nearest(const std::vector<const Syntax*>& path, SyntaxKind kind) {
+  const auto found = std::find_if(path.rbegin(), path.rend(), [&](const Syntax* node) { return node->is(kind); });
+  return found != path.rend() ? *found : nullptr;
+}
+
+}  // namespace
+
+VariantReader::VariantReader(const Model& model, std::vector<const SourceFile*> files, Sources& sources)
+    : model_(model), files_(std::move(files)), sources_(sources), names_(model) {
+  for (const SourceFile* file : files_) {
+    trees_[file] = parse(file == files_.front() ? Language::Model : Language::Constraints, wholeOf(*file));
+  }
+}
+
+std::vector<const Syntax*> VariantReader::pathTo(Span span) const {
+  std::vector<const Syntax*> path{&trees_.at(span.file)};
+  while (path.back()->span.begin != span.begin || path.back()->span.end != span.end) {
+    const std::vector<Syntax>& children = path.back()->children;
+    const auto around = std::ranges::find_if(
+        children, [&](const Syntax& child) { return child.span.begin <= span.begin && span.end <= child.span.end; });
+    if (around == children.end()) throw InternalError("no syntax stands at " + locationOf(span));
+    path.push_back(&*around);
+  }
+  return path;
+}
+
+const Syntax& VariantReader::syntaxOf(const Site& site) const {
+  const std::vector<const Syntax*> path = pathTo(site.span);
+  if (site.kind != SiteKind::Multiplicity) return *path.back();
+  return *nearest(path, SyntaxKind::End)->find(SyntaxKind::Multiplicity);
+}
+
+void VariantReader::declareVariables(Scope& scope, const Site& site) const {
+  if (site.isContract() || site.kind == SiteKind::Query) {
+    scope.isPostcondition = site.kind == SiteKind::Postcondition;
+    return declareFrame(scope, model_.operations[site.operation], scope.isPostcondition);
+  }
+  const bool isInvariant = site.kind == SiteKind::Invariant;
+  const Type first = isInvariant ? Type::of(model_.invariants[site.invariant].context) : site.frame.front();
+  const Syntax* owner = nearest(pathTo(site.span), isInvariant ? SyntaxKind::Context : SyntaxKind::Derivation);
+  const Syntax* variables = owner != nullptr ? owner->find(SyntaxKind::Variables) : nullptr;
+  if (variables == nullptr) {
+    scope.variables.declare("self", first, true);
+    return;
+  }
+  for (const Syntax& variable : variables->children) {
+    if (isInvariant) {
+      scope.variables.declare(variable.string(), first, &variable == &variables->last());
+    } else {
+      declareVariable(scope, variable, site.frame[scope.variables.nextSlot()]);
+    }
+  }
+}
+
+std::optional<Expr> VariantReader::read(std::string_view text, const std::function<void(Scope&)>& declare) {
+  try {
+    const Syntax syntax = parse(Language::Expression, wholeOf(sources_.add("a mutant", text)));
+    Errors errors;
+    Scope scope{model_, names_, errors};
+    declare(scope);
+    std::optional<Expr> expr = attempt([&] { return checkExpr(scope, syntax[0]); });
+    return errors.found().empty() ? std::move(expr) : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<Expr> VariantReader::bodyFrom(const Site& site, std::string_view text) {
+  std::optional<Expr> body = read(text, [&](Scope& scope) { declareVariables(scope, site); });
+  if (!body || !conforms(model_, body->type, site.type)) return std::nullopt;
+  if (site.kind != SiteKind::Invariant) return body;
+  return quantified(model_.invariants[site.invariant], std::move(*body));
+}
+
+bool VariantReader::toleratesEdit(Span span, std::string_view text) const {
+  Sources scratch;
+  std::vector<const SourceFile*> files = files_;
+  const std::string edited = std::string(span.file->text).replace(span.begin, span.end - span.begin, text);
+  std::ranges::replace(files, span.file, &scratch.add(span.file->name, edited));
+  try {
+    readModel(*files.front(), std::span(files).subspan(1));
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+const std::map<std::string, Type>& VariantReader::propertiesOf(ClassId cls) {
+  const auto [entry, isNew] = properties_.try_emplace(cls);
+  if (!isNew) return entry->second;
+  for (const std::string& name : names_.memberNames(cls)) {
+    const auto property = read("self." + name, [&](Scope& scope) { scope.variables.declare("self", Type::of(cls)); });
+    if (property) entry->second[name] = property->type;
+  }
+  return entry->second;
+}
+
+}  // namespace specimen

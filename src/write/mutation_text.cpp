@@ -1,0 +1,107 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "base/utf8.hpp"
+#include "write/mutation_report.hpp"
+#include "write/text_parts.hpp"
+#include "write/words.hpp"
+
+namespace specimen {
+namespace {
+
+std::string marked(char mark, const std::string& lines) {
+  std::string text;
+  std::istringstream rest(lines);
+  for (std::string line; std::getline(rest, line);) {
+    std::ranges::replace(line, '\t', ' ');
+    text += fmt::format("  {} {}\n", mark, printable(line));
+  }
+  return text;
+}
+
+std::string diffOf(const Mutant& mutant) {
+  const std::string& file = mutant.span.file->text;
+  const auto begin = static_cast<std::size_t>(lineOf(mutant.span).data() - file.data());
+  const std::string before = file.substr(begin, file.find('\n', mutant.span.end) - begin);
+  const std::string after =
+      std::string(before).replace(mutant.span.begin - begin, mutant.span.end - mutant.span.begin, mutant.replacement);
+  return marked('-', before) + marked('+', after);
+}
+
+std::string describe(const MutantResult& result) {
+  const Mutant& mutant = *result.mutant;
+  const std::string why = result.fate == Fate::Undecided ? ": " + printable(result.detail) : "";
+  return fmt::format("{}: {} ({} in {}) {}{}\n{}\n", printable(locationOf(mutant.span)), mutant.id, mutant.operatorName,
+                     mutant.site().name, result.fate == Fate::Undecided ? "is undecided" : "survived", why,
+                     diffOf(mutant));
+}
+
+std::string figure(std::optional<double> value) {
+  return value ? fmt::format("{:.3f}", *value) : "-";
+}
+
+std::string operatorTable(const MutationMetrics& metrics) {
+  std::vector<Row> rows{
+      {"operator", "mutants", "killed", "survived", "equivalent", "undecided", "contribution", "score", "impact"}};
+  for (const auto& [name, counts, contribution, impact] : metrics.operators) {
+    if (counts.all() == 0) continue;
+    Row& row = rows.emplace_back(Row{name});
+    for (const std::size_t count : {counts.all(), counts.killed, counts.survived, counts.equivalent, counts.undecided})
+      row.push_back(std::to_string(count));
+    row.insert(row.end(), {figure(contribution), figure(counts.score()), figure(impact)});
+  }
+  return table(std::move(rows)) + "\n";
+}
+
+std::string killMatrix(const MutationReport& report) {
+  std::vector<Row> columns{{"column", "test"}};
+  for (const std::string& test : report.tests) columns.push_back({std::to_string(columns.size()), test});
+  std::vector<Row> rows{{"mutant", "operator", "constraint", "status", "killed by"}};
+  for (const MutantResult& result : report.mutants) {
+    std::string marks(report.tests.size(), '.');
+    for (const std::size_t test : result.killers) marks[test] = 'x';
+    rows.push_back({result.mutant->id, result.mutant->operatorName, result.mutant->site().name,
+                    std::string(nameOf(result.fate)), marks});
+  }
+  return table(std::move(columns)) + "\n" + table(std::move(rows)) + "\n";
+}
+
+}  // namespace
+
+std::vector<std::string> MutationReport::namesOf(const std::vector<std::size_t>& indices) const {
+  std::vector<std::string> names;
+  names.reserve(indices.size());
+  for (const std::size_t index : indices) names.push_back(tests[index]);
+  return names;
+}
+
+std::string textReport(const MutationReport& report) {
+  if (report.mutants.empty())
+    return report.undecided.empty() ? "These operators find nothing to mutate.\n" : "No mutant was run.\n";
+  std::string text;
+  for (const MutantResult& result : report.mutants) {
+    const bool wasGivenUp = result.fate == Fate::Undecided && result.detail != report.undecided;
+    if (result.fate == Fate::Survived || wasGivenUp) text += describe(result);
+  }
+  if (report.showsMatrix) text += killMatrix(report);
+  text += operatorTable(report.metrics);
+  if (report.scoreBefore) {
+    text += fmt::format("The score was {}. Added {}{}{}.\n", figure(report.scoreBefore),
+                        counted(report.added.size(), "test"), report.added.empty() ? "" : ": ", listed(report.added));
+  }
+  if (report.neededTests) {
+    text += fmt::format("The same mutants are killed by {} of the {}:\n", report.neededTests->size(),
+                        counted(report.tests.size(), "test"));
+    for (const std::string& name : report.namesOf(*report.neededTests)) text += fmt::format("  {}\n", printable(name));
+  }
+  const FateCounts& counts = report.metrics.overall;
+  return text +
+         fmt::format(
+             "{} against {}: {} killed, {} survived, {} equivalent within the bounds, {} undecided.\nScore: {}\n",
+             counted(counts.all(), "mutant"), counted(report.tests.size(), "test"), counts.killed, counts.survived,
+             counts.equivalent, counts.undecided, figure(report.metrics.score()));
+}
+
+}  // namespace specimen
