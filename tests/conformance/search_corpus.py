@@ -65,6 +65,8 @@ def search(binary: str, model: Path, seconds: float) -> Verdict:
         raise Failure("the object model is empty")
     if not answer["unpopulated"]:
         return Verdict("all classes populated")
+    if answer["undecided"]:
+        return Verdict("some classes empty, stopped early", ", ".join(answer["unpopulated"]))
     proof = "proved" if answer["unpopulatedIsProved"] else "not proved"
     return Verdict(f"some classes empty, {proof}", ", ".join(answer["unpopulated"]))
 
