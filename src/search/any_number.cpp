@@ -25,10 +25,7 @@ bool fitsWidenedSpace(const Demands& demands, const ClassCounts& enough) {
 
 bool holdsForAnyNumber(const Demands& demands, const Core& core, const Control& control) {
   const Requirements inForce = unionOf(core.requirements, core.premises.background);
-  const auto limitsNumbers = [](const Requirement& each) {
-    return each.need == Need::ClassMax || each.need == Need::LinkMax || each.need == Need::FrozenClass;
-  };
-  if (std::ranges::any_of(inForce, limitsNumbers)) return false;
+  if (std::ranges::any_of(inForce, isUpperBound)) return false;
   const auto enough = enoughObjects(demands, inForce, termsOf(core.premises));
   return (enough && fitsWidenedSpace(demands, *enough)) || isRefutedByCounting(demands, inForce, control);
 }

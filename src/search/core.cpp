@@ -34,6 +34,10 @@ bool limitsSpace(const Requirement& requirement) {
   return requirement.isDomain() || requirement.need == Need::ClassMax || requirement.need == Need::SizeMax;
 }
 
+bool isUpperBound(const Requirement& requirement) {
+  return limitsSpace(requirement) || requirement.need == Need::LinkMax || requirement.need == Need::DefinedMax;
+}
+
 Relaxation dropping(const Demands& demands, const Requirements& kept, std::int64_t extraObjects) {
   const Requirements dropped = differenceOf(demands.all(), kept);
   return {{dropped.begin(), dropped.end()}, ClassCounts(demands.model().classes.size(), extraObjects)};

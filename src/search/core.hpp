@@ -33,6 +33,8 @@ Requirements differenceOf(const Requirements& all, const Requirements& unwanted)
 
 /// Whether it is a max or a domain, which can only be widened and not removed.
 bool limitsSpace(const Requirement& requirement);
+/// Whether it is one of those, or another max.
+bool isUpperBound(const Requirement& requirement);
 
 inline constexpr std::int64_t leastExtraObjects = 2;
 

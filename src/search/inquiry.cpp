@@ -15,10 +15,6 @@ constexpr Effort quickEffort = 1'500'000;
 /// No search makes room for larger collections than this just to test a reason.
 constexpr std::int64_t largestTestedSize = 30;
 
-bool isUpperBound(const Requirement& requirement) {
-  return limitsSpace(requirement) || requirement.need == Need::LinkMax || requirement.need == Need::DefinedMax;
-}
-
 Requirements rulesAmong(const Requirements& requirements) {
   return without(requirements, std::mem_fn(&Requirement::shapesSpace));
 }
@@ -117,8 +113,7 @@ class Inquiry::Asking {
     if (!question_.wantsReason) return reply;
     const Core core = minimise(demands_, {suspects, false, premises_}, options_);
     reply.reason = reasonOf(demands_, core, options_);
-    if (std::ranges::any_of(core.requirements, isUpperBound) || !reply.reason.holdsForAnyNumber)
-      testWithMoreRoom(core, reply);
+    if (!reply.reason.holdsForAnyNumber) testWithMoreRoom(core, reply);
     return reply;
   }
 

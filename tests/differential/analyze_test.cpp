@@ -1,0 +1,178 @@
+#include "jobs/analyze.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <set>
+
+#include "brute_force.hpp"
+#include "eval/evaluator.hpp"
+#include "jobs/conditions.hpp"
+#include "jobs/probes.hpp"
+#include "rounds.hpp"
+#include "search/small_model.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr std::size_t largestBruteForce = 1'500;
+
+using Models = std::vector<ObjectModel>;
+
+bool isTrueIn(const ObjectModel& objects, const Expr& expr) {
+  const Control control;
+  return Evaluator(objects, control).evaluate(expr).isTrue();
+}
+
+bool isTrueInSome(const Models& models, const Expr& expr) {
+  return std::ranges::any_of(models, [&](const ObjectModel& objects) { return isTrueIn(objects, expr); });
+}
+
+std::vector<Term> propertiesOf(const Scenario& scenario) {
+  std::vector<Term> properties = scenario.terms;
+  std::erase_if(properties, [](const Term& term) { return !term.expr.type.is(TypeKind::Boolean); });
+  return properties;
+}
+
+class AnalysisCheck {
+ public:
+  AnalysisCheck(const Scenario& scenario, Models valid, Events& events)
+      : problem_(scenario.problem),
+        model_(scenario.model),
+        valid_(std::move(valid)),
+        events_(events),
+        properties_(propertiesOf(scenario)),
+        analysis_(analyze(problem_, properties_, false, {})) {}
+
+  std::string fault() {
+    if (!analysis_.undecided.empty() || !analysis_.open.empty()) return "";
+    ++events_["analyses"];
+    expect("satisfiable", analysis_.status == Status::Satisfiable, !valid_.empty());
+    if (valid_.empty()) {
+      checkRepairs();
+      return fault_;
+    }
+    checkDead();
+    for (const InvariantId id : model_.invariants.ids()) {
+      if (problem_.bounds.invariants[id].value == InvariantUse::Active) checkInvariant(id);
+    }
+    for (std::size_t i = 0; i < properties_.size(); ++i) {
+      const auto holds = [&](const ObjectModel& objects) { return isTrueIn(objects, properties_[i].expr); };
+      expect("implied", analysis_.implications[i].follows.value(), std::ranges::all_of(valid_, holds));
+    }
+    return fault_;
+  }
+
+ private:
+  void expect(const std::string& what, bool said, bool truth) {
+    ++events_[(truth ? "" : "not ") + what];
+    if (said != truth) fault_ += what + (truth ? " is missed\n" : " is wrongly reported\n");
+  }
+
+  static bool has(const std::vector<Flaw>& flaws, FlawKind kind, const std::string& name) {
+    return std::ranges::any_of(flaws, [&](const Flaw& flaw) { return flaw.kind == kind && flaw.name == name; });
+  }
+
+  void checkRepairs() {
+    for (const std::vector<Cause>& repair : analysis_.repairs) {
+      for (const Flaw& flaw : analysis_.flaws) {
+        const auto isDropped = [&](const Cause& cause) {
+          return std::ranges::count(repair, cause.name, &Cause::name) > 0;
+        };
+        expect("a conflict that a repair ends", std::ranges::any_of(flaw.reason->conflict.causes, isDropped), true);
+      }
+    }
+  }
+
+  bool isDead(ClassId cls) const {
+    const Control control;
+    return std::ranges::all_of(
+        valid_, [&](const ObjectModel& objects) { return Evaluator(objects, control).instances(cls).empty(); });
+  }
+
+  void checkDead() {
+    for (const ClassId id : model_.classes.ids()) {
+      if (model_.classes[id].kind == ClassKind::Class)
+        expect("dead class", has(analysis_.flaws, FlawKind::DeadClass, model_.classes[id].name), isDead(id));
+    }
+    const Control control;
+    for (const AssociationId id : model_.associations.ids()) {
+      if (model_.associations[id].linkClass) continue;
+      const auto hasNone = [&](const ObjectModel& objects) { return Evaluator(objects, control).links(id).empty(); };
+      expect("dead association", has(analysis_.flaws, FlawKind::DeadAssociation, model_.associations[id].name),
+             std::ranges::all_of(valid_, hasNone));
+    }
+  }
+
+  void checkInvariant(InvariantId id) {
+    const Invariant& invariant = model_.invariants[id];
+    const std::string name = model_.nameOf(id);
+    const auto passes = getsPastGuards(invariant);
+    const bool isVacuous =
+        !invariant.existential && (isDead(invariant.context) || (passes && !isTrueInSome(valid_, *passes)));
+    expect("vacuous", has(analysis_.flaws, FlawKind::Vacuous, name), isVacuous);
+    if (isVacuous) return;
+    Problem negated = problem_;
+    negated.bounds.invariants[id].value = InvariantUse::Negate;
+    expect("redundant",
+           has(analysis_.flaws, FlawKind::Redundant, name) || has(analysis_.unchallenged, FlawKind::Redundant, name),
+           bruteForce(negated, largestBruteForce).value().empty());
+  }
+
+  const Problem& problem_;
+  const Model& model_;
+  Models valid_;
+  Events& events_;
+  std::vector<Term> properties_;
+  Analysis analysis_;
+  std::string fault_;
+};
+
+TEST_CASE("analyze agrees with brute force") {
+  constexpr std::uint32_t rounds = 40;
+  Events events = compareAtRandom(rounds, Scale::Tiny, [](const Scenario& scenario, std::uint32_t, Events& noted) {
+    auto valid = bruteForce(scenario.problem, largestBruteForce);
+    return valid ? AnalysisCheck(scenario, std::move(*valid), noted).fault() : "";
+  });
+  if (events["rounds"] < rounds) return;
+  for (const std::string verdict : {"satisfiable", "dead class", "dead association", "redundant", "implied"})
+    CHECK_MESSAGE(std::min(events[verdict], events["not " + verdict]) > 0, verdict);
+}
+
+std::string compareSmallModels(const Scenario& scenario, std::uint32_t /*seed*/, Events& events) {
+  const Demands demands(scenario.problem);
+  // A part of an object model stays within any max.
+  const Requirements requirements = without(
+      demands.all(), [](const Requirement& each) { return each.need == Need::ClassMax || each.need == Need::LinkMax; });
+  if (!enoughObjects(demands, requirements, {})) return "";
+  const auto valid = bruteForce(scenario.problem, largestBruteForce);
+  if (!valid) return "";
+  std::vector<Term> goals{{"true", condition::constant(true)}};
+  for (const Term& property : propertiesOf(scenario)) {
+    goals.push_back(property);
+    goals.push_back({"not " + property.name, condition::negation(property.expr)});
+  }
+  for (const Term& goal : goals) {
+    const auto enough = enoughObjects(demands, requirements, {&goal, 1});
+    if (!enough || !isTrueInSome(*valid, goal.expr)) continue;
+    Models small = *valid;
+    std::erase_if(small, [&](const ObjectModel& objects) {
+      return std::ranges::any_of(objects.objects(), [&](ObjectId object) {
+        const ClassId cls = objects[object].identity->cls;
+        return std::ssize(objects.objectsOf(cls)) > (*enough)[cls];
+      });
+    });
+    if (small.size() < valid->size()) ++events["goals for which some object models are too large"];
+    if (!isTrueInSome(small, goal.expr)) return goal.name + " needs more objects than are said to be enough";
+  }
+  return "";
+}
+
+TEST_CASE("the numbers of objects that are said to be enough, are") {
+  constexpr std::uint32_t rounds = 400;
+  Events events = compareAtRandom(rounds, Scale::Tiny, compareSmallModels);
+  if (events["rounds"] >= rounds) CHECK(events["goals for which some object models are too large"] > 5);
+}
+
+}  // namespace
+}  // namespace specimen
