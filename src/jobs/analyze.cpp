@@ -19,6 +19,9 @@ namespace {
 
 using Depth = Inquiry::Depth;
 
+/// What defeats so many thorough tries is likely to defeat the rest. docs/analyze.md states it.
+constexpr int fruitlessTries = 5;
+
 std::shared_ptr<const Term> goalOf(const std::string& name, Expr expr) {
   return std::make_shared<const Term>(Term{name, std::move(expr)});
 }
@@ -64,9 +67,12 @@ class Examination {
   void run(ObjectModel valid) {
     inquiry_.addExample(std::move(valid));
     for (const Depth depth : {Depth::Quick, Depth::Thorough}) {
-      for (auto check = checks_.begin(); check != checks_.end();) {
+      int fruitless = 0;
+      for (auto check = checks_.begin(); check != checks_.end() && fruitless < fruitlessTries;) {
         options_.control.progress(fmt::format("analyzing {}, {} checks left", check->name, checks_.size()));
-        check = check->attempt(depth) ? checks_.erase(check) : std::next(check);
+        const bool isDone = check->attempt(depth);
+        if (!isDone && depth == Depth::Thorough) ++fruitless;
+        check = isDone ? checks_.erase(check) : std::next(check);
       }
     }
   }
@@ -137,7 +143,8 @@ class Examination {
   bool isOpen(FlawKind kind) const { return std::ranges::count(checks_, std::optional(kind), &Check::kind) > 0; }
 
   void planImplication(const Term& property, Implication& implication) {
-    const Question question{.goal = goalOf(property.name, condition::isNotTrue(property.expr)), .wantsExample = true};
+    const Question question{
+        .goal = goalOf(property.name, condition::isNotTrue(property.expr)), .wantsExample = true, .isFromModel = false};
     const auto record = [&implication](Reply& reply) {
       implication.follows = reply.answer == Answer::None;
       if (reply.answer == Answer::None) implication.reason = std::move(reply.reason);

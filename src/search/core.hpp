@@ -21,6 +21,8 @@ struct Core {
   Requirements requirements;
   bool isMinimal = true;
   Premises premises;
+  /// Whether to minimise and narrow it on a small budget, and give up at the first trial that needs more.
+  bool isHasty = false;
 };
 
 template <class Predicate>

@@ -30,6 +30,7 @@ class Explainer {
         options_(options),
         premises_(std::move(core.premises)),
         unrolling_(unrolling),
+        isHasty_(core.isHasty),
         all_(differenceOf(core.requirements, premises_.background)),
         suspects_(all_) {}
 
@@ -39,11 +40,14 @@ class Explainer {
     } catch (const Stopped&) {
       isMinimal_ = false;
     }
-    return {suspects_, isMinimal_, premises_};
+    return {suspects_, isMinimal_, premises_, isHasty_};
   }
 
  private:
   Requirements inForce(const Requirements& kept) const { return unionOf(kept, premises_.background); }
+
+  Effort effort() const { return isHasty_ ? hastyEffort : effortPerTrial; }
+  bool hasGivenUp() const { return undecided_ >= (isHasty_ ? 1 : undecidedTrials); }
 
   bool blameByCounting() {
     if (!options_.strategies.counting) return false;
@@ -65,7 +69,7 @@ class Explainer {
     widenAndDropUnneeded();
     // Leaving the bounds folded at first has favoured them. Other rules may conflict without them.
     const auto retryWithout = [&](const auto& isUnwanted) {
-      if (std::ranges::none_of(suspects_, isUnwanted)) return false;
+      if (hasGivenUp() || std::ranges::none_of(suspects_, isUnwanted)) return false;
       selectors_.reset();
       if (!isRefuted(without(all_, isUnwanted))) return false;
       needed_.clear();
@@ -83,8 +87,8 @@ class Explainer {
     const Requirements kept = inForce(suspects_);
     Relaxation relaxation = kept == demands_.all() ? Relaxation{} : keepingOnly(demands_, kept, options_.control);
     relaxation.dropped.insert(rules.begin(), rules.end());
-    selectors_ = Selectors::open(demands_, {std::move(relaxation), rules, premises_, unrolling_, effortPerTrial, true},
-                                 options_);
+    selectors_ =
+        Selectors::open(demands_, {std::move(relaxation), rules, premises_, unrolling_, effort(), !isHasty_}, options_);
     if (!selectors_ || selectors_->check(suspects_) != Answer::None) return;
     drop(without(suspects_, std::mem_fn(&Requirement::shapesSpace)), false);
   }
@@ -95,7 +99,7 @@ class Explainer {
     Relaxation relaxation = keepingOnly(demands_, inForce(without(suspects_, limitsSpace)), options_.control);
     relaxation.dropped = dropping(demands_, granted, 0).dropped;
     selectors_ = Selectors::open(
-        demands_, {std::move(relaxation), differenceOf(suspects_, granted), premises_, unrolling_}, options_);
+        demands_, {std::move(relaxation), differenceOf(suspects_, granted), premises_, unrolling_, effort()}, options_);
     if (selectors_) selectors_->check(suspects_);
     dropUnneeded();
   }
@@ -108,7 +112,7 @@ class Explainer {
   /// Drops suspects in runs that double while that succeeds and halve when it fails. One that fails alone is needed.
   void drop(Requirements untried, bool maySearch) {
     std::ranges::stable_sort(untried, {}, preferenceFor);
-    for (std::size_t run = 1; !untried.empty() && undecided_ < undecidedTrials;) {
+    for (std::size_t run = 1; !untried.empty() && !hasGivenUp();) {
       run = std::min(run, untried.size());
       const std::set<Requirement> leftOut(untried.begin(), untried.begin() + static_cast<std::ptrdiff_t>(run));
       if (isRefuted(without(suspects_, [&](const Requirement& each) { return leftOut.contains(each); }), maySearch)) {
@@ -129,7 +133,8 @@ class Explainer {
   bool isRefuted(Requirements kept, bool maySearch = true) {
     options_.control.progress(fmt::format("explaining: {} suspects left", suspects_.size()));
     lastAnswer_ = selectors_ ? selectors_->check(kept) : Answer::OutOfBudget;
-    if (maySearch && (lastAnswer_ == Answer::OutOfBudget || lastAnswer_ == Answer::TooShallow))
+    if (maySearch &&
+        (lastAnswer_ == Answer::TooShallow || (lastAnswer_ == Answer::OutOfBudget && !(isHasty_ && selectors_))))
       lastAnswer_ = searchWith(kept);
     if (lastAnswer_ == Answer::OutOfBudget) ++undecided_;
     if (lastAnswer_ == Answer::None) suspects_ = std::move(kept);
@@ -139,13 +144,14 @@ class Explainer {
   Answer searchWith(Requirements& kept) const {
     SideSearch side(demands_, keepingOnly(demands_, inForce(kept), options_.control), premises_, options_);
     if (const auto& conflict = side.search().census().conflict) kept = differenceOf(*conflict, premises_.background);
-    return side.run(effortPerTrial);
+    return side.run(effort());
   }
 
   const Demands& demands_;
   const SearchOptions& options_;
   Premises premises_;
   std::size_t unrolling_;
+  bool isHasty_;
   Requirements all_;
   Requirements suspects_;         ///< Always unsatisfiable.
   std::set<Requirement> needed_;  ///< Without any of these, the suspects have an object model.

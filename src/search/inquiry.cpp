@@ -7,11 +7,14 @@
 #include "search/explain.hpp"
 #include "search/polish.hpp"
 #include "search/sizes.hpp"
+#include "search/verify.hpp"
 
 namespace specimen {
 namespace {
 
-constexpr Effort quickEffort = 1'500'000;
+constexpr std::size_t deepestSharedUnrolling = 8;
+/// A shared space is given up once it has been too hard for so many questions in a row.
+constexpr int failuresInARow = 4;
 /// No search makes room for larger collections than this just to test a reason.
 constexpr std::int64_t largestTestedSize = 30;
 
@@ -31,10 +34,11 @@ Problem withMinimum(Problem problem, const Requirement& minimum) {
 /// One question, as a problem of its own.
 class Inquiry::Asking {
  public:
-  Asking(Inquiry& inquiry, const Question& question)
+  Asking(Inquiry& inquiry, const Question& question, Depth depth)
       : inquiry_(inquiry),
         question_(question),
         options_(inquiry.options_),
+        depth_(depth),
         problem_(question.asMinimum ? withMinimum(inquiry.demands_.problem(), *question.asMinimum)
                                     : inquiry.demands_.problem()),
         demands_(problem_),
@@ -42,18 +46,33 @@ class Inquiry::Asking {
         required_(without(differenceOf(inquiry.demands_.all(), question.setAside),
                           [](const Requirement& each) { return each.need == Need::NonEmpty; })) {}
 
-  Reply quickly() {
-    if (question_.asMinimum && options_.strategies.counting &&
-        takeCensus(demands_, dropping(demands_, inForce(required_), 0), options_.control).conflict)
-      return refuted(required_);
+  Reply reply() {
+    std::optional<ClassCounts> fewest;
+    if (question_.asMinimum && options_.strategies.counting) {
+      Census census = takeCensus(demands_, dropping(demands_, inForce(required_), 0), options_.control);
+      if (census.conflict) return refuted(required_);
+      fewest = std::move(census.newObjects);
+    }
+    Reply reply = question_.isFromModel ? inSharedSpaces() : Reply{};
+    if (reply.answer != Answer::OutOfBudget) return reply;
+    if (depth_ == Depth::Thorough) return bySearch();
+    return fewest ? inSpaceOf(*fewest) : reply;
+  }
+
+ private:
+  /// What is dead must not wait for a second try, which may never come.
+  bool isHasty() const { return depth_ == Depth::Quick && !question_.asMinimum; }
+  Effort effort() const { return isHasty() ? hastyEffort : effortPerTrial; }
+
+  Reply inSharedSpaces() {
     for (SharedSpace& space : inquiry_.spaces_) {
-      Selectors* selectors = inquiry_.open(space);
-      if (selectors == nullptr) break;
       Requirements suspects = required_;
-      const Answer answer = checkShared(space, suspects);
+      const Answer answer = space.failures < failuresInARow ? checkShared(space, suspects) : Answer::OutOfBudget;
+      space.failures = answer == Answer::Found || answer == Answer::None ? 0 : space.failures + 1;
       if (answer == Answer::Found) {
-        if (question_.wantsExample) selectors->polishSolution();
-        return found(checkedSolution(selectors->attempt(), required_, {{}, question_.goal}, options_.control));
+        if (question_.wantsExample) space.selectors->polishSolution();
+        if (!meetsSkipped(*space.selectors)) break;
+        return found(checkedSolution(space.selectors->attempt(), required_, {{}, question_.goal}, options_.control));
       }
       if (answer != Answer::None) break;
       if (space.isWhole || isQuicklyRefuted(demands_, suspects, 0)) return refuted(suspects);
@@ -61,41 +80,62 @@ class Inquiry::Asking {
     return {};
   }
 
-  Reply thoroughly() {
+  /// With no object that the question does not need, and nothing to select, a hard model is often easy.
+  Reply inSpaceOf(const ClassCounts& newObjects) {
+    if (denseSize(demands_, newObjects) > largestSelectable) return {};
+    Selectors small(demands_, {.relaxation = dropping(demands_, inForce(required_), 0), .effort = hastyEffort},
+                    newObjects, options_);
+    Requirements none;
+    if (small.check(none) != Answer::Found) return {};
+    return found(checkedSolution(small.attempt(), required_, {{}, question_.goal}, options_.control));
+  }
+
+  Reply bySearch() {
     std::optional<ObjectModel> example;
     const Answer answer = search(demands_, required_, example);
     if (answer == Answer::Found) return found(std::move(*example));
     return answer == Answer::None ? refuted(required_) : Reply{};
   }
 
- private:
   Requirements inForce(const Requirements& kept) const { return unionOf(kept, premises_.background); }
+
+  bool meetsSkipped(const Selectors& selectors) const {
+    if (selectors.skipped().empty()) return true;
+    const ObjectModel objects = selectors.attempt().objects().decode(selectors.attempt().solution());
+    Evaluator evaluator(objects, options_.control);
+    try {
+      return std::ranges::all_of(differenceOf(selectors.skipped(), question_.setAside),
+                                 [&](const Requirement& each) { return isMet(demands_, each, evaluator); });
+    } catch (const LimitReached&) {
+      return false;
+    }
+  }
 
   Answer checkShared(SharedSpace& space, Requirements& suspects) const {
     try {
-      return space.selectors->check(suspects, &question_.goal->expr);
+      for (;; space.unrolling *= 2, space.isTried = false) {
+        if (inquiry_.open(space) == nullptr) return Answer::OutOfBudget;
+        const Answer answer = space.selectors->check(suspects, &question_.goal->expr);
+        if (answer != Answer::TooShallow || space.unrolling >= deepestSharedUnrolling) return answer;
+      }
     } catch (const LimitReached&) {
-      // Its allowance is used up, so the next question grounds it anew.
-      space.selectors.reset();
-      space.isTried = false;
       return Answer::OutOfBudget;
     }
   }
 
   /// A few rules that have refuted the question in one space mostly do so in a larger one, and are cheap to ground.
   bool isQuicklyRefuted(const Demands& demands, const Requirements& suspects, std::int64_t extraObjects) const {
-    const auto whole = Selectors::open(demands,
-                                       {.relaxation = dropping(demands, inForce(suspects), extraObjects),
-                                        .premises = premises_,
-                                        .effort = quickEffort},
-                                       options_);
+    const auto whole = Selectors::open(
+        demands,
+        {.relaxation = dropping(demands, inForce(suspects), extraObjects), .premises = premises_, .effort = effort()},
+        options_);
     Requirements none;
     return whole && whole->check(none) == Answer::None;
   }
 
   Answer search(const Demands& demands, const Requirements& kept, std::optional<ObjectModel>& example) const {
     SideSearch side(demands, keepingOnly(demands, inForce(kept), options_.control), premises_, options_);
-    const Answer answer = side.run(effortPerTrial);
+    const Answer answer = side.run(effort());
     if (answer != Answer::Found) return answer;
     Attempt& attempt = side.search().attempt();
     if (question_.wantsExample) polish(attempt, {goalHolds(attempt, premises_)});
@@ -111,10 +151,11 @@ class Inquiry::Asking {
   Reply refuted(const Requirements& suspects) const {
     Reply reply{Answer::None};
     if (!question_.wantsReason) return reply;
-    const Core core = minimise(demands_, {suspects, false, premises_}, options_);
+    const Core core = minimise(demands_, {suspects, false, premises_, isHasty()}, options_);
+    if (isHasty() && !core.isMinimal) return {};
     reply.reason = reasonOf(demands_, core, options_);
     if (!reply.reason.holdsForAnyNumber) testWithMoreRoom(core, reply);
-    return reply;
+    return isHasty() && (reply.wider == Answer::OutOfBudget || !reply.reason.conflict.isMinimal) ? Reply{} : reply;
   }
 
   /// Finds out whether the answer is owed to the bounds, and gives a better reason if it is not.
@@ -136,12 +177,13 @@ class Inquiry::Asking {
     const Answer answer = size <= largestTestedSize ? search(demands, unbounded, reply.example) : Answer::OutOfBudget;
     reply.wider = answer;
     if (answer == Answer::None)
-      reply.reason = reasonOf(demands, minimise(demands, {unbounded, false, premises_}, options_), options_);
+      reply.reason = reasonOf(demands, minimise(demands, {unbounded, false, premises_, isHasty()}, options_), options_);
   }
 
   Inquiry& inquiry_;
   const Question& question_;
   const SearchOptions& options_;
+  Depth depth_;
   Problem problem_;
   Demands demands_;
   Premises premises_;
@@ -167,11 +209,15 @@ void Inquiry::planSpaces() {
 Selectors* Inquiry::open(SharedSpace& space) {
   if (std::exchange(space.isTried, true)) return space.selectors.get();
   const Requirements rules = rulesAmong(demands_.all());
+  space.selectors.reset();
   try {
-    space.selectors = std::make_unique<Selectors>(
-        demands_,
-        Selectors::Plan{.relaxation = {{rules.begin(), rules.end()}}, .selectable = rules, .effort = quickEffort},
-        space.newObjects, options_);
+    space.selectors = std::make_unique<Selectors>(demands_,
+                                                  Selectors::Plan{.relaxation = {{rules.begin(), rules.end()}},
+                                                                  .selectable = rules,
+                                                                  .unrolling = space.unrolling,
+                                                                  .effort = hastyEffort,
+                                                                  .skipsCostly = true},
+                                                  space.newObjects, options_);
   } catch (const LimitReached&) {
     return nullptr;
   }
@@ -191,8 +237,7 @@ Reply Inquiry::ask(const Question& question, Depth depth) {
       if (!question.wantsExample && example.evaluator.evaluateLasting(question.goal->expr).isTrue())
         return {Answer::Found};
     }
-    Asking asking(*this, question);
-    return depth == Depth::Quick ? asking.quickly() : asking.thoroughly();
+    return Asking(*this, question, depth).reply();
   } catch (const LimitReached&) {
     return {};
   }

@@ -17,6 +17,8 @@ struct Question {
   std::optional<Requirement> asMinimum;
   bool wantsExample = false;
   bool wantsReason = true;
+  /// False if the goal is not made of the invariants' expressions, and so may see names that they do not.
+  bool isFromModel = true;
 };
 
 struct Reply {
@@ -38,8 +40,7 @@ class Inquiry {
 
   /// The object model must be valid.
   void addExample(ObjectModel objects);
-  /// Thorough goes on from where Quick gave up. Quick is only for goals that see the names of no other objects than the
-  /// invariants do. Throws Stopped.
+  /// Throws Stopped.
   Reply ask(const Question& question, Depth depth);
 
  private:
@@ -52,7 +53,9 @@ class Inquiry {
   struct SharedSpace {
     ClassCounts newObjects;
     bool isWhole = false;
+    std::size_t unrolling = 2;
     bool isTried = false;
+    int failures = 0;
     std::unique_ptr<Selectors> selectors;
   };
   class Asking;

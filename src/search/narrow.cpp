@@ -108,7 +108,11 @@ class Narrower {
     relaxation_ = keepingOnly(demands_, unionOf(core_.requirements, core_.premises.background), options_.control);
     Relaxation switched = relaxation_;
     switched.loosened.insert(all.begin(), all.end());
-    selectors_ = Selectors::open(demands_, {std::move(switched), {}, core_.premises}, options_);
+    selectors_ = Selectors::open(demands_,
+                                 {.relaxation = std::move(switched),
+                                  .premises = core_.premises,
+                                  .effort = core_.isHasty ? hastyEffort : effortPerTrial},
+                                 options_);
     if (selectors_) tryWithout(nullptr, all);
     for (const Expr* part : all) {
       if (isKept(part)) tryWithout(part, all);
@@ -127,7 +131,7 @@ class Narrower {
     Answer answer = selectors_ ? selectors_->check(trial) : Answer::OutOfBudget;
     if (answer == Answer::OutOfBudget || answer == Answer::TooShallow) {
       selectors_.reset();
-      if (part == nullptr || searched_++ >= searches) return;
+      if (part == nullptr || core_.isHasty || searched_++ >= searches) return;
       relaxation_.loosened = othersThan(trial);
       answer = SideSearch(demands_, relaxation_, core_.premises, options_).run(effortPerTrial / searches);
     }

@@ -11,6 +11,7 @@ namespace specimen {
 namespace {
 
 constexpr std::size_t selectableGrounding = 1'500'000;
+constexpr std::size_t goalGrounding = 400'000;
 
 Requirements keptBy(const Relaxation& relaxation, const Demands& demands) {
   return without(demands.all(), [&](const Requirement& each) { return !relaxation.keeps(each); });
@@ -41,9 +42,19 @@ Selectors::Selectors(const Demands& demands, Plan plan, const ClassCounts& newOb
   for (const Requirement& requirement : keptBy(plan_.relaxation, demands))
     attempt_.require(attempt_.literalOf(requirement));
   attempt_.require(goalHolds(attempt_, plan_.premises));
-  for (const Requirement& requirement : plan_.selectable) {
-    const Lit selector = selectors_[requirement] = attempt_.circuit().input();
-    attempt_.require(attempt_.circuit().implies(selector, attempt_.literalOf(requirement)));
+  Circuit& circuit = attempt_.circuit();
+  for (const Requirement& requirement : plan_.selectable) selectors_[requirement] = circuit.input();
+  for (const auto& [requirement, selector] : selectors_) {
+    const bool maySkip = plan_.skipsCostly && requirement.need == Need::Invariant;
+    const std::size_t left = circuit.allowance() - circuit.spent();
+    if (maySkip) circuit.allow(circuit.spent() + options.strategies.cheapGrounding);
+    try {
+      attempt_.require(circuit.implies(selector, attempt_.literalOf(requirement)));
+    } catch (const LimitReached&) {
+      if (!maySkip) throw;
+      skipped_.push_back(requirement);
+    }
+    if (maySkip) circuit.allow(circuit.spent() + left);
   }
   if (options.strategies.symmetry)
     attempt_.breakSymmetry(classesWhoseNamesMatter(demands.model(), termsOf(plan_.premises)));
@@ -66,6 +77,7 @@ Answer Selectors::check(Items& kept, Lit goal, const SelectorOf& selectorOf) {
 Answer Selectors::check(Requirements& kept, const Expr* goal) {
   // Attempt::valueOf would keep what this goal cuts off out of all later checks.
   Grounder& grounder = attempt_.grounder();
+  if (goal != nullptr) attempt_.circuit().allow(attempt_.circuit().spent() + goalGrounding);
   const auto [isMet, cutOff] =
       grounder.run([&] { return goal != nullptr ? truthOf(grounder.value(*goal)).yes : always; });
   const Answer answer = check(kept, attempt_.circuit().either(isMet, cutOff), [&](const Requirement& each) {

@@ -9,6 +9,7 @@ namespace specimen {
 
 /// What the solver may spend on whether some requirements can hold together.
 inline constexpr Effort effortPerTrial = 20'000'000;
+inline constexpr Effort hastyEffort = 1'500'000;
 
 /// The largest space, by `denseSize`, that is worth grounding with selectors.
 inline constexpr double largestSelectable = 8'000;
@@ -23,6 +24,8 @@ class Selectors {
     std::size_t unrolling = 2;
     Effort effort = effortPerTrial;  ///< For each check.
     bool mayBeLarge = false;         ///< If not, a space is refused that would take long to ground.
+    /// Whether to leave out the invariants that are costly to ground. Then a solution may break them.
+    bool skipsCostly = false;
   };
   /// Null if the space is too large.
   static std::unique_ptr<Selectors> open(const Demands& demands, Plan plan, const SearchOptions& options);
@@ -37,6 +40,7 @@ class Selectors {
   /// After Found: makes the solution fit to be read.
   void polishSolution();
   const Attempt& attempt() const { return attempt_; }
+  const Requirements& skipped() const { return skipped_; }
 
  private:
   template <class Items, class SelectorOf>
@@ -45,6 +49,7 @@ class Selectors {
   Plan plan_;
   Attempt attempt_;
   std::map<Requirement, Lit> selectors_;
+  Requirements skipped_;
   std::vector<Lit> assumptions_;  ///< Of the last check.
 };
 
