@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "base/control.hpp"
 #include "base/diagnostic.hpp"
 #include "base/hash.hpp"
 #include "base/limits.hpp"
@@ -13,6 +14,7 @@ namespace specimen {
 Circuit::Circuit() : gates_(1), buckets_(1024), allowance_(limits::groundingSize) {}
 
 void Circuit::spend(std::size_t steps) {
+  if (++spendings_ % 4096 == 0 && control_ != nullptr) control_->throwIfStopped();
   spent_ += steps;
   if (spent_ > allowance_) throw LimitReached("the formula for these bounds is too large; try smaller ones");
 }

@@ -7,6 +7,8 @@
 
 namespace specimen {
 
+struct Control;
+
 /// A gate of a circuit, or its negation. The default is false.
 class Lit {
  public:
@@ -63,6 +65,8 @@ class Circuit {
   std::size_t spent() const { return spent_; }
   void allow(std::size_t total) { allowance_ = total; }
   std::size_t allowance() const { return allowance_; }
+  /// Lets `spend` throw Stopped too, since one operation on large values may take long.
+  void obey(const Control& control) { control_ = &control; }
 
  private:
   struct Gate {
@@ -79,6 +83,8 @@ class Circuit {
   std::vector<std::uint32_t> buckets_;  ///< Open addressing over `gates_`; 0 is free.
   std::size_t spent_ = 0;
   std::size_t allowance_;
+  const Control* control_ = nullptr;
+  std::size_t spendings_ = 0;
 };
 
 /// Values for a circuit's inputs, and so for all its gates. An input that was not set is false.

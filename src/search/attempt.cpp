@@ -17,6 +17,7 @@ Attempt::Attempt(const Demands& demands, const Relaxation& relaxation, Space spa
       circuit_(allowance),
       objects_(circuit_, demands, std::move(space)),
       grounder_(circuit_, objects_, relaxation, unrolling, options.control) {
+  circuit_.obey(options.control);
   require(objects_.wellFormed());
   if (options.statistics != nullptr) ++options.statistics->attempts;
 }
