@@ -52,8 +52,10 @@ class MutateCommand {
   void generate() {
     const Model& model = run_.loadModel();
     report_.files = run_.modelFiles();
+    std::vector<Site> all = sitesOf(model, report_.files);
+    terms_ = termsFor(all);
     std::size_t position = 0;
-    for (Site& site : sitesOf(model, report_.files)) {
+    for (Site& site : all) {
       if (position++ % own_.shards + 1 == own_.shard) sites_.push_back(std::move(site));
     }
     mutants_ = mutantsOf(model, report_.files, sites_, operators_, run_.sources(), run_.control());
@@ -61,7 +63,7 @@ class MutateCommand {
 
   void work() {
     generate();
-    MutationSetup setup{run_.loadProblem({}), std::nullopt, {}, witnessScript, run_.search(), own_.effort};
+    MutationSetup setup{run_.loadProblem(terms_), std::nullopt, {}, witnessScript, run_.search(), own_.effort};
     for (const Mutant& mutant : mutants_) setup.mutants.push_back(&mutant);
     if (!options_.source.empty()) {
       setup.transformation = {&run_.model(), splitModel(run_.model(), options_.source, options_.target),
@@ -79,8 +81,18 @@ class MutateCommand {
     if (own_.shards == 1) table.tidy();
     if (!own_.strengthen) return;
     report_.scoreBefore = metricsOf(report_.mutants, {}).score();
-    report_.added = addTests(*options_.tests, run_.model(), strengthen(setup, report_.mutants));
-    if (!report_.added.empty()) runMutants(setup, trialsOf(setup), table);
+    const std::vector<NewTest> tests = strengthen(setup, report_.mutants);
+    report_.added = addTests(*options_.tests, run_.model(), tests);
+    // This stands if there is no time to run the whole suite again.
+    for (std::size_t test = 0; test < tests.size(); ++test) {
+      for (const Mutant* victim : tests[test].victims) {
+        MutantResult& result = report_.mutants[victim - mutants_.data()];
+        result.fate = Fate::Killed;
+        result.killers.push_back(report_.tests.size());
+      }
+      report_.tests.push_back(report_.added[test]);
+    }
+    if (!tests.empty()) runMutants(setup, trialsOf(setup), table);
   }
 
   std::vector<Trial> trialsOf(const MutationSetup& setup) {
@@ -109,8 +121,9 @@ class MutateCommand {
   /// Returns for how many mutants the table had all that was needed.
   std::size_t runMutants(const MutationSetup& setup, const std::vector<Trial>& trials, VersionTable& table) {
     MutationResult result = analyseMutants(setup, trials, table);
-    report_.mutants = std::move(result.mutants);
     report_.undecided = std::move(result.stopped);
+    if (!report_.undecided.empty() && !report_.added.empty()) return 0;
+    report_.mutants = std::move(result.mutants);
     report_.tests.clear();
     for (const Trial& trial : trials) report_.tests.push_back(trial.result.name);
     return result.reused;
@@ -134,6 +147,7 @@ class MutateCommand {
   const Options& options_;
   const MutateOptions& own_;
   std::vector<std::string> operators_;
+  std::vector<Term> terms_;
   std::vector<Site> sites_;
   std::vector<Mutant> mutants_;
   MutationReport report_;

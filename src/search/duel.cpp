@@ -36,6 +36,31 @@ Guarded<Sym> anyValueIn(Circuit& circuit, const SymbolicModel& objects, const Do
   return chosen;
 }
 
+/// Bounds are for stored values, so an argument or result may also be at or beside a literal that the site has.
+Domain domainOfSlot(const Demands& demands, const Site& site, Slot slot) {
+  const Model& model = demands.model();
+  if (slot == 0) return {.objectsOf = classesInSlot(model, site, slot)};
+  Domain domain = domainOf(demands, site.frame[slot], [](const Requirement&) { return false; });
+  const auto add = [&](const Value& value) {
+    if (!value.isNull() && hasType(model, value, site.frame[slot], false) && !domain.contains(value)) domain.add(value);
+  };
+  const auto addLiteral = [&](const Expr& expr) {
+    const auto* literal = expr.as<node::Literal>();
+    if (literal == nullptr) return;
+    add(literal->value);
+    const Numeric* numeric = literal->value.asNumeric();
+    if (numeric == nullptr) return;
+    for (const Number& near : {numeric->number - 1, numeric->number, numeric->number + 1}) {
+      for (const Number& signedNear : {near, -near}) add(Value(Numeric{signedNear, numeric->isReal}));
+    }
+  };
+  forEachNode(site.original.body, addLiteral);
+  if (site.kind != SiteKind::Postcondition) return domain;
+  for (const Condition& condition : model.operations[site.operation].preconditions)
+    forEachNode(condition.body, addLiteral);
+  return domain;
+}
+
 /// Each object's existence and each link's presence, then each stored value, in an order that only the space decides.
 std::vector<Sym> partsOf(Circuit& circuit, const SymbolicModel& objects) {
   const Model& model = objects.model();
@@ -135,8 +160,7 @@ Lit Duel::chooseFrame(const Site& site, std::vector<Sym>& frame) {
           grounder_.run([&] { return grounder_.call(*model_.operations[site.operation].query, frame); }).value);
       continue;
     }
-    const Domain domain = slot == 0 ? Domain{.objectsOf = classesInSlot(model_, site, slot)}
-                                    : domainOf(demands_, site.frame[slot], [](const Requirement&) { return false; });
+    const Domain domain = domainOfSlot(demands_, site, slot);
     const auto [isValid, value] =
         anyValueIn(circuit, isPost && !isResult ? twoStates(site).before.objects() : attempt_.objects(), domain);
     conditions.push_back(isValid);

@@ -146,6 +146,21 @@ end)");
   checkThatStrengtheningKillsAll();
 }
 
+TEST_CASE_FIXTURE(Mutation, "values and arguments reach the literals of contracts") {
+  edit("end\nclass Shelf",
+       "operations\n  sell(count : Integer)\n    pre few: count < 500\n    post dear: price <> 7000\nend\nclass Shelf");
+  CHECK(statusOf(result("--operators ROR"), "Item::sell::dear", "true") == "survived");
+  writeFile("b.properties", "Integer_min = 0\nInteger_max = 3\n");
+  const json bounded = run("mutate m.use --tests suite --bounds b.properties --operators ROR --json").json();
+  CHECK(statusOf(bounded, "Item::sell::few", "<=") == "survived");
+  CHECK(statusOf(bounded, "Item::sell::dear", "true") == "equivalent");
+}
+
+TEST_CASE_FIXTURE(Mutation, "a definition is never made recursive") {
+  CHECK(statusOf(result(), "Item::tax", "tax") == "no such mutant");
+  CHECK(statusOf(result(), "Item::positive", "tax") == "survived");
+}
+
 TEST_CASE_FIXTURE(Mutation, "a mutant that only a faulty body could tell apart is undecided") {
   edit("end\nclass Shelf",
        "operations\n  reset() begin self.price := 1 end\n    post one: price = 1\nend\nclass Shelf");

@@ -35,9 +35,12 @@ class Analysis {
         isFresh_(count_),
         doubts_(count_) {
     const std::string diagram = fingerprintOfDiagram(model_);
+    const std::string behaviour = fingerprintOfBehaviour(model_);
     space_ = fmt::format("{} {} {}", fingerprintOfSpace(demands_), setup.options.seed, setup.effort);
     for (const Mutant* mutant : setup.mutants) {
-      const std::string meaning = digestOf(diagram + fingerprintOf(model_, mutant->variant));
+      quiet_.control.throwIfStopped();
+      const std::string meaning =
+          digestOf(diagram + fingerprintOf(model_, mutant->variant) + (mutant->site().needsCall() ? behaviour : ""));
       Evidence known = table.evidenceFor(*mutant);
       evidence_.push_back(known.meaning == meaning ? std::move(known) : Evidence{meaning});
       result_.mutants.push_back({mutant});
@@ -55,6 +58,7 @@ class Analysis {
     std::vector<Quarry*> all = pointersTo(quarries_);
     record(all);
     if (hasRunTests_) result_.stopped = reasonIfCutShort([&] { judgeSurvivors(); });
+    if (!result_.stopped.empty()) record(all);
     for (std::size_t index = 0; index < count_; ++index) conclude(index);
     result_.reused = std::ranges::count(isFresh_, 0);
     return std::move(result_);

@@ -102,8 +102,11 @@ std::string fingerprintOf(const Model& model, const Variant& variant) {
   Fingerprint print(model);
   print.add(toString(site.original.multiplicity), toString(variant.meaning.multiplicity));
   print.addBodies({&site.original.body, &variant.meaning.body});
-  if (!site.needsCall()) return print.digest();
-  // A call may run any statement and meet any contract.
+  return print.digest();
+}
+
+std::string fingerprintOfBehaviour(const Model& model) {
+  Fingerprint print(model);
   for (const Operation& operation : model.operations) {
     print.add(operation.query, operation.body ? textOf(operation.body->span) : "");
     for (const Condition& condition : operation.preconditions) print.add(condition.body);

@@ -12,6 +12,8 @@ namespace specimen {
 std::string fingerprintOfDiagram(const Model& model);
 /// The site's meaning and the variant's, with the queries and derivations that they may run.
 std::string fingerprintOf(const Model& model, const Variant& variant);
+/// All that a call in a script may run or check: statements, queries, contracts and initial values.
+std::string fingerprintOfBehaviour(const Model& model);
 /// The object models that tests are drawn from: bounds and multiplicities.
 std::string fingerprintOfSpace(const Demands& demands);
 /// The invariants that the bounds leave in force.

@@ -84,4 +84,22 @@ std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const>
   return sites;
 }
 
+std::vector<Term> termsFor(std::span<const Site> sites) {
+  std::vector<Term> terms;
+  for (const Site& site : sites) {
+    if (site.frame.empty()) continue;
+    Expr closed = site.original.body;
+    for (auto slot = static_cast<Slot>(site.frame.size()); slot-- > 0;) {
+      std::vector<Expr> operands{
+          makeExpr(node::CollectionLiteral{}, Type::of(CollectionKind::Bag, site.frame[slot]), {})};
+      Type type = Type::of(CollectionKind::Bag, closed.type);
+      operands.push_back(std::move(closed));
+      closed = makeExpr(node::Loop{LoopKind::CollectNested, {{"", site.frame[slot], slot}}}, std::move(type), {},
+                        std::move(operands));
+    }
+    terms.push_back({site.name, std::move(closed)});
+  }
+  return terms;
+}
+
 }  // namespace specimen

@@ -10,4 +10,7 @@ namespace specimen {
 /// none.
 std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const> files);
 
+/// The bodies that no invariant need reach, as terms, so that derived bounds have the values which they ask for.
+std::vector<Term> termsFor(std::span<const Site> sites);
+
 }  // namespace specimen

@@ -51,6 +51,7 @@ class Strengthener {
     for (std::size_t index = 0; index < survivors_.size(); ++index) {
       if (!played->kills[index]) continue;
       killed.push_back(index);
+      test.victims.push_back(survivors_[index]);
       const std::string& site = survivors_[index]->site().name;
       if (!std::exchange(quarries_[index].isFound, true) && std::ranges::count(test.sites, site) == 0)
         test.sites.push_back(site);

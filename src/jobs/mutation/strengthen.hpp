@@ -9,6 +9,7 @@ struct NewTest {
   std::vector<ConstraintVerdict> verdicts;
   std::size_t objects = 0;
   std::vector<std::string> sites;  ///< Those whose surviving mutants it was written for.
+  std::vector<const Mutant*> victims;
 };
 
 /// Small tests that kill the survivors, of which each kills one that no other does. Where it can, a test breaks no
