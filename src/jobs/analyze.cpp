@@ -173,6 +173,7 @@ class Examination {
     // An association class is examined as a class.
     if (association.linkClass) return;
     std::vector<ClassId> classes;
+    classes.reserve(association.ends.size());
     for (const EndId end : association.ends) classes.push_back(model_.ends[end].cls);
     planAbsence(
         {FlawKind::DeadAssociation, association.name, association.span}, classes,
@@ -269,11 +270,14 @@ void reportContradictions(const Demands& demands, const Search& search, const Se
       reasonIfCutShort([&] { findAllConflicts(demands, findCore(demands, search, options), options, found); });
   for (Reason& reason : found.reasons) {
     std::vector<std::string> names;
+    names.reserve(reason.conflict.causes.size());
     for (const Cause& cause : reason.conflict.causes) names.push_back(cause.name);
     analysis.flaws.push_back({.name = fmt::to_string(fmt::join(names, ", ")), .reason = std::move(reason)});
   }
   // Those that no bound can cure come first.
-  std::ranges::stable_partition(analysis.flaws, [](const Flaw& flaw) { return flaw.reason->holdsForAnyNumber; });
+  std::ranges::sort(analysis.flaws, {}, [](const Flaw& flaw) {
+    return std::tuple{!flaw.reason->holdsForAnyNumber, flaw.reason->conflict.causes.size(), flaw.name};
+  });
   analysis.repairs = std::move(found.repairs);
   analysis.hasAllConflicts = found.isComplete;
   for (Implication& implication : analysis.implications) {
@@ -289,8 +293,8 @@ void examine(const Demands& demands, ObjectModel valid, std::span<const Term> pr
   examination.plan(properties);
   analysis.undecided = reasonIfCutShort([&] { examination.run(std::move(valid)); });
   examination.conclude();
-  std::ranges::stable_sort(analysis.flaws, {}, [](const Flaw& flaw) {
-    return std::tuple{flaw.kind, flaw.span.file != nullptr ? flaw.span.file->name : "", flaw.span.begin};
+  std::ranges::sort(analysis.flaws, {}, [](const Flaw& flaw) {
+    return std::tuple{flaw.kind, flaw.span.file != nullptr ? flaw.span.file->name : "", flaw.span.begin, flaw.name};
   });
   const bool mayHideFault = !analysis.isFaulty() && std::ranges::any_of(analysis.open, [](const Analysis::Open& open) {
     return open.kind <= FlawKind::DeadAssociation;

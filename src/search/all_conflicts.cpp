@@ -39,6 +39,7 @@ class HittingSets {
     Verdict verdict = solver_.check({}, budget);
     if (verdict != Verdict::Satisfiable) return verdict;
     std::vector<Lit> all;
+    all.reserve(isDropped_.size());
     for (const auto& [requirement, isDropped] : isDropped_) all.push_back(isDropped);
     while ((verdict = solver_.check(std::array{atMost(circuit_, all, size_)}, budget)) == Verdict::Unsatisfiable)
       ++size_;
