@@ -124,7 +124,6 @@ class Validator {
                                const ObjectModel* known) {
     const std::string& name = result_.cases[index].name;
     options_.control.progress(fmt::format("completing {}", name));
-    if (getenv("TRACE")) fmt::print(stderr, "{:.2f} case {} {}\n", double(clock()) / 1e6, name, source.size());
     Examiner::Result result;
     std::string reason = reasonIfCutShort([&] { result = examiner.examine(index, source, known); });
     options_.control.throwIfStopped();

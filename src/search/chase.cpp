@@ -4,14 +4,15 @@
 
 #include "eval/evaluator.hpp"
 #include "model/join.hpp"
+#include "search/phrasing.hpp"
 
 namespace specimen {
 namespace {
 
 constexpr int mostRounds = 40;
 constexpr int deepestCall = 4;
-/// A round visits each object a few times. Many more visits mean a nested loop that the solver had better handle.
-constexpr std::size_t visitsPerObject = 200;
+/// An invariant visits each object a few times. Many more visits mean a nested loop that the solver had better handle.
+constexpr std::size_t visitsPerObject = 30;
 
 using Frame = std::vector<Value>;
 
@@ -21,42 +22,19 @@ Frame bound(Frame frame, Slot slot, Value value) {
   return frame;
 }
 
-bool isLiteral(const Expr& expr, std::int64_t whole) {
-  return expr.as<node::Literal>() != nullptr && expr.as<node::Literal>()->value == Value::integer(whole);
+std::vector<ObjectId> instancesOf(const ObjectModel& objects, ClassId cls) {
+  std::vector<ObjectId> found;
+  for (const ClassId exact : objects.model().classes[cls].descendants)
+    std::ranges::copy(objects.objectsOf(exact), std::back_inserter(found));
+  return found;
 }
 
-const Expr& withoutConversions(const Expr& expr) {
-  const auto* cast = expr.as<node::TypeOp>();
-  const bool converts = expr.is(Op::AsSet) || expr.is(Op::AsBag) || expr.is(Op::AsSequence) ||
-                        expr.is(Op::AsOrderedSet) || expr.is(Op::SetOf) ||
-                        (cast != nullptr && cast->kind == TypeOpKind::AsType);
-  return converts ? withoutConversions(expr.operands[0]) : expr;
-}
-
-/// The collection or value that the condition says is not empty, in any of the ways to say so.
-const Expr* wantedBy(const Expr& condition) {
-  if (condition.is(Op::NotEmpty) || condition.is(Op::IsDefined)) return &condition.operands.front();
-  if (condition.is(Op::Not) && (condition.operands[0].is(Op::IsEmpty) || condition.operands[0].is(Op::IsUndefined))) {
-    return &condition.operands[0].operands.front();
-  }
-  if (condition.as<node::Builtin>() == nullptr || condition.operands.size() != 2) return nullptr;
-  for (const std::size_t side : {0, 1}) {
-    const Expr& own = condition.operands[side];
-    const Expr& other = condition.operands[1 - side];
-    if (condition.is(Op::NotEqual) && other.type.is(TypeKind::Void)) return &own;
-    const bool exceedsZero =
-        isLiteral(other, 0) && (condition.is(side == 0 ? Op::Greater : Op::Less) || condition.is(Op::NotEqual));
-    const bool reachesOne =
-        isLiteral(other, 1) && (condition.is(side == 0 ? Op::GreaterEqual : Op::LessEqual) || condition.is(Op::Equal));
-    if (own.is(Op::Size) && (exceedsZero || reachesOne)) return &own.operands.front();
-  }
-  return nullptr;
-}
-
-/// A condition on the element that a variable holds.
+/// A condition on the element that a variable holds, with the values of the other variables.
 struct Filter {
   const Expr* condition = nullptr;
+  bool truth = true;
   Slot variable = 0;
+  Frame frame;
 };
 
 /// One pass over the invariants. It evaluates in the draft as it was when the round began, so that the evaluator's
@@ -71,72 +49,68 @@ class Round {
         draft_(draft),
         assigned_(assigned),
         before_(draft.objects()),
-        evaluator_(before_, control),
-        visitsLeft_(visitsPerObject * (before_.size() + 10)) {}
+        evaluator_(before_, control) {}
 
   void satisfy(const Invariant& invariant) {
-    if (invariant.existential || invariant.variableCount != 1) return;
+    visitsLeft_ = visitsPerObject * (before_.size() + 50);
     for (const ClassId cls : model_.classes[invariant.context].descendants) {
-      for (const ObjectId self : before_.objectsOf(cls)) satisfy(invariant.body, {Value(before_[self].identity)});
+      for (const ObjectId self : before_.objectsOf(cls)) satisfy(invariant.body, true, {Value(before_[self].identity)});
     }
   }
 
  private:
   Value valueOf(const Expr& expr, const Frame& frame) { return evaluator_.evaluateLasting(expr, frame); }
 
-  void satisfy(const Expr& condition, const Frame& frame) {
+  /// Tries to give the condition this truth value.
+  void satisfy(const Expr& condition, bool truth, const Frame& frame) {
     if (visitsLeft_ == 0) return;
     --visitsLeft_;
     const auto& operands = condition.operands;
-    if (condition.is(Op::And)) {
-      for (const Expr& conjunct : operands) satisfy(conjunct, frame);
-    } else if (valueOf(condition, frame).isTrue()) {
+    if (const std::vector<Claim> claims = claimsOf(condition, truth); claims.front().condition != &condition) {
+      for (const Claim& claim : claims) satisfy(*claim.condition, claim.truth, frame);
+    } else if (valueOf(condition, frame) == Value::boolean(truth)) {
       return;
-    } else if (condition.is(Op::Or) || (condition.is(Op::Implies) && valueOf(operands[0], frame).isTrue())) {
-      satisfy(operands[1], frame);
+    } else if (condition.is(Op::Or) || condition.is(Op::And) ||
+               (condition.is(Op::Implies) && valueOf(operands[0], frame).isTrue())) {
+      satisfy(operands[1], truth, frame);
     } else if (condition.as<node::If>() != nullptr) {
       if (const Value test = valueOf(operands[0], frame); !test.isNull())
-        satisfy(operands[test.isTrue() ? 1 : 2], frame);
+        satisfy(operands[test.isTrue() ? 1 : 2], truth, frame);
     } else if (const auto* let = condition.as<node::Let>()) {
-      satisfyUnder(*let, condition, frame);
-    } else if (const auto* call = condition.as<node::Call>()) {
-      satisfyCall(call->operation, operands, frame);
-    } else if (condition.is(LoopKind::ForAll)) {
-      satisfyAll(condition, frame);
-    } else if (condition.is(LoopKind::Exists) || condition.is(LoopKind::One)) {
-      provideWitness(condition, {}, {}, frame);
-    } else if (const Expr* wanted = wantedBy(condition)) {
-      provideWitness(withoutConversions(*wanted), {}, {}, frame);
-    } else if (condition.is(Op::Equal)) {
+      Value value = valueOf(operands[0], frame);
+      if (value.isNull() && operands[0].is(LoopKind::Any)) return provideWitness(operands[0], {}, {}, frame);
+      satisfy(operands[1], truth, bound(frame, let->variable.slot, std::move(value)));
+    } else if (condition.as<node::Call>() != nullptr) {
+      satisfyCall(condition, truth, frame);
+    } else if (const std::optional<Occupancy> occupancy = occupancyOf(condition, truth)) {
+      occupancy->isEmpty ? empty(*occupancy->of, frame) : provideWitness(*occupancy->of, {}, {}, frame);
+    } else if (isEquation({&condition, truth})) {
       equate(operands[0], operands[1], frame);
       equate(operands[1], operands[0], frame);
-    } else if (condition.is(Op::Includes) || condition.is(Op::IncludesAll)) {
+    } else if (truth ? condition.is(Op::Includes) || condition.is(Op::IncludesAll) : condition.is(Op::Excludes)) {
       equate(operands[0], operands[1], frame);
     }
   }
 
-  void satisfyUnder(const node::Let& let, const Expr& expr, const Frame& frame) {
-    Value value = valueOf(expr.operands[0], frame);
-    if (value.isNull() && expr.operands[0].is(LoopKind::Any)) return provideWitness(expr.operands[0], {}, {}, frame);
-    satisfy(expr.operands[1], bound(frame, let.variable.slot, std::move(value)));
-  }
-
-  void satisfyCall(OperationId operation, std::span<const Expr> operands, const Frame& frame) {
+  void satisfyCall(const Expr& call, bool truth, const Frame& frame) {
     Frame arguments;
-    for (const Expr& operand : operands) arguments.push_back(valueOf(operand, frame));
+    for (const Expr& operand : call.operands) arguments.push_back(valueOf(operand, frame));
     if (arguments.front().asObject() == nullptr || callDepth_ == deepestCall) return;
-    const auto& body = model_.operations[model_.dispatch(operation, arguments.front().asObject()->cls)].query;
+    const auto& body =
+        model_.operations[model_.dispatch(call.as<node::Call>()->operation, arguments.front().asObject()->cls)].query;
     ++callDepth_;
-    if (body) satisfy(*body, arguments);
+    if (body) satisfy(*body, truth, arguments);
     --callDepth_;
   }
 
-  void satisfyAll(const Expr& loop, const Frame& frame) {
-    const auto& variables = loop.as<node::Loop>()->variables;
+  /// Gives every element of a loop the verdict that lets it pass unnoticed.
+  void empty(const Expr& loop, const Frame& frame) {
+    const auto* node = loop.as<node::Loop>();
+    if (node == nullptr || !idleVerdict(node->kind) || node->variables.size() != 1) return;
     const Value source = valueOf(loop.operands[0], frame);
-    if (variables.size() != 1 || source.isNull()) return;
+    if (source.isNull()) return;
     for (const Value& element : source.asCollection()->elements)
-      satisfy(loop.operands[1], bound(frame, variables.front().slot, element));
+      satisfy(loop.operands[1], *idleVerdict(node->kind), bound(frame, node->variables.front().slot, element));
   }
 
   /// Splits `variable.end.end.attribute` into its variable and its path.
@@ -193,18 +167,19 @@ class Round {
   }
 
   /// Adds what the filter's equations ask of its element. False if one of them cannot be known yet.
-  bool addTraits(const Filter& filter, const Frame& frame, std::vector<Trait>& traits, std::optional<ClassId>& cls) {
-    for (const Expr* conjunct : chainOf(*filter.condition, Op::And)) {
-      const auto* test = conjunct->as<node::TypeOp>();
-      if (test != nullptr && test->target.is(TypeKind::Class) &&
-          conjunct->operands[0].as<node::Variable>() != nullptr && conjunct->reads(filter.variable)) {
+  bool addTraits(const Filter& filter, std::vector<Trait>& traits, std::optional<ClassId>& cls) {
+    for (const Claim& claim : claimsOf(*filter.condition, filter.truth)) {
+      const Expr& part = *claim.condition;
+      if (!part.reads(filter.variable)) continue;
+      const auto* test = part.as<node::TypeOp>();
+      if (claim.truth && test != nullptr && test->target.is(TypeKind::Class) &&
+          part.operands[0].as<node::Variable>() != nullptr)
         cls = test->target.classId();
-      }
-      for (std::size_t side = 0; conjunct->is(Op::Equal) && side < 2; ++side) {
-        const auto path = pathIn(conjunct->operands[side]);
-        const Expr& other = conjunct->operands[1 - side];
+      for (std::size_t side = 0; isEquation(claim) && side < 2; ++side) {
+        const auto path = pathIn(part.operands[side]);
+        const Expr& other = part.operands[1 - side];
         if (!path || path->first != filter.variable || other.reads(filter.variable)) continue;
-        auto value = settledValueOf(other, frame);
+        auto value = settledValueOf(other, filter.frame);
         if (value) traits.push_back({path->second, std::move(*value)});
         if (!value && other.type.is(TypeKind::Class)) return false;
       }
@@ -216,8 +191,8 @@ class Round {
   void provideWitness(const Expr& source, std::vector<Filter> filters, std::vector<Trait> traits, const Frame& frame,
                       std::optional<ClassId> cls = {}) {
     const auto* loop = source.as<node::Loop>();
-    if (loop != nullptr && idleVerdict(loop->kind) == false && loop->variables.size() == 1) {
-      filters.push_back({&source.operands[1], loop->variables.front().slot});
+    if (loop != nullptr && idleVerdict(loop->kind) && loop->variables.size() == 1) {
+      filters.push_back({&source.operands[1], !*idleVerdict(loop->kind), loop->variables.front().slot, frame});
       return provideWitness(withoutConversions(source.operands[0]), std::move(filters), std::move(traits), frame, cls);
     }
     if (const auto* selection = source.as<node::TypeOp>();
@@ -233,13 +208,38 @@ class Round {
     } else if (source.as<node::AllInstances>() == nullptr) {
       return;
     }
-    if (!std::ranges::all_of(filters, [&](const Filter& filter) { return addTraits(filter, frame, traits, cls); }))
-      return;
+    if (!std::ranges::all_of(filters, [&](const Filter& filter) { return addTraits(filter, traits, cls); })) return;
     if (!cls) cls = owner ? model_.ends[owner->second].cls : source.as<node::AllInstances>()->cls;
-    const auto witness = traits.empty() ? anyWitness(source, *cls, owner, frame) : draft_.witness(*cls, traits, owner);
+    std::optional<ObjectId> witness = owner ? std::nullopt : unclaimedWitness(*cls, filters);
+    if (!witness)
+      witness = traits.empty() ? anyWitness(source, *cls, owner, frame) : draft_.witness(*cls, traits, owner);
     if (!witness || !before_.contains(*witness)) return;
     for (const Filter& filter : filters)
-      satisfy(*filter.condition, bound(frame, filter.variable, Value(before_[*witness].identity)));
+      satisfy(*filter.condition, filter.truth, bound(filter.frame, filter.variable, Value(before_[*witness].identity)));
+  }
+
+  /// For an asker that is to take its key from its witness: an object whose key no other asker has taken.
+  std::optional<ObjectId> unclaimedWitness(ClassId cls, const std::vector<Filter>& filters) {
+    for (const Filter& filter : filters) {
+      for (const Claim& claim : claimsOf(*filter.condition, filter.truth)) {
+        for (std::size_t side = 0; isEquation(claim) && side < 2; ++side) {
+          const auto key = pathIn(claim.condition->operands[side]);
+          const auto askersKey = pathIn(claim.condition->operands[1 - side]);
+          if (!key || !askersKey || key->first != filter.variable || askersKey->first == filter.variable ||
+              !askersKey->second.attribute)
+            continue;
+          if (!valueOf(claim.condition->operands[1 - side], filter.frame).isNull()) return std::nullopt;
+          const auto [entry, isNew] = unclaimed_.try_emplace(claim.condition);
+          if (isNew) entry->second = instancesOf(before_, cls);
+          for (std::vector<ObjectId>& left = entry->second; !left.empty(); left.pop_back()) {
+            const std::optional<Value> value = draft_.read(left.back(), key->second);
+            if (value && draft_.having({askersKey->second, *value}).empty()) return left.back();
+          }
+          return std::nullopt;
+        }
+      }
+    }
+    return std::nullopt;
   }
 
   /// Where nothing tells witnesses apart, each asker gets its own for as long as counting expects more of them, or if
@@ -270,16 +270,10 @@ class Round {
   std::map<std::vector<Value>, ObjectId>& assigned_;
   const ObjectModel before_;
   Evaluator evaluator_;
-  std::size_t visitsLeft_;
+  std::size_t visitsLeft_ = 0;
   int callDepth_ = 0;
+  std::map<const Expr*, std::vector<ObjectId>> unclaimed_;
 };
-
-std::vector<ObjectId> instancesOf(const ObjectModel& objects, ClassId cls) {
-  std::vector<ObjectId> found;
-  for (const ClassId exact : objects.model().classes[cls].descendants)
-    std::ranges::copy(objects.objectsOf(exact), std::back_inserter(found));
-  return found;
-}
 
 /// Gives each object the partners that it must have to itself, as a trace link demands. Those that it may share are
 /// left to the solver.
@@ -319,15 +313,18 @@ void addCountedObjects(const ClassCounts& least, Draft& draft) {
 void chase(const Demands& demands, const Relaxation& relaxation, const ClassCounts& least, Draft& draft,
            const Control& control) {
   const Model& model = demands.model();
+  std::vector<Invariant> invariants;
+  for (const InvariantId id : model.invariants.ids()) {
+    const Invariant& invariant = model.invariants[id];
+    if (demands.bounds().invariants[id].value == InvariantUse::Active &&
+        relaxation.keeps({Need::Invariant, id.index}) && !invariant.existential && invariant.variableCount == 1)
+      invariants.push_back({.context = invariant.context, .body = withQueriesInlined(model, invariant.body)});
+  }
   std::map<std::vector<Value>, ObjectId> assigned;
   for (int count = 0; count < mostRounds; ++count) {
     const std::size_t revision = draft.revision();
     Round round(demands, least, draft, assigned, control);
-    for (const InvariantId id : model.invariants.ids()) {
-      if (demands.bounds().invariants[id].value == InvariantUse::Active &&
-          relaxation.keeps({Need::Invariant, id.index}))
-        round.satisfy(model.invariants[id]);
-    }
+    for (const Invariant& invariant : invariants) round.satisfy(invariant);
     if (draft.revision() == revision) addOwnPartners(model, draft);
     if (draft.revision() == revision) addCountedObjects(least, draft);
     if (draft.revision() == revision) return;

@@ -256,21 +256,29 @@ class CountingSystem {
   }
 
   /// The end whose objects `self.role` holds, each once, if `self` ranges over all the objects that have that role.
-  std::optional<EndId> ownEnd(const Expr& expr, ClassId context) const {
+  std::optional<EndId> ownEnd(const Expr& expr, ClassId context, Slot self) const {
     const auto* navigation = expr.as<node::Navigate>();
     const bool fits = navigation != nullptr && expr.operands.size() == 1 &&
-                      expr.operands[0].as<node::Variable>() != nullptr &&
+                      expr.operands[0].as<node::Variable>() != nullptr && expr.reads(self) &&
                       model_.ends[navigation->from].cls == context && isUnique(expr.type.collection);
     return fits ? std::optional(navigation->to) : std::nullopt;
   }
 
   /// What a conjunct of a universal invariant says about counts.
-  std::vector<Inequality> inequalitiesOf(const Expr& conjunct, ClassId context) const {
-    const auto* builtin = conjunct.as<node::Builtin>();
-    if (builtin == nullptr || relaxation_.loosened.contains(&conjunct)) return {};
+  std::vector<Inequality> inequalitiesOf(const Expr& conjunct, ClassId context, Slot self) const {
+    if (relaxation_.loosened.contains(&conjunct)) return {};
     const LinearSum noContext = isNone(instancesOf(context));
+    if (conjunct.is(LoopKind::ForAll) && conjunct.operands[0].as<node::AllInstances>() != nullptr) {
+      std::vector<Inequality> inner =
+          inequalitiesOfAll(conjunct.operands[1], conjunct.operands[0].as<node::AllInstances>()->cls,
+                            conjunct.as<node::Loop>()->variables.front().slot);
+      for (Inequality& each : inner) each.unless.push_back(noContext);
+      return inner;
+    }
+    const auto* builtin = conjunct.as<node::Builtin>();
+    if (builtin == nullptr) return {};
     if (conjunct.is(Op::NotEmpty)) {
-      if (const auto end = ownEnd(conjunct.operands[0], context)) return partnerBounds(*end, 1, std::nullopt);
+      if (const auto end = ownEnd(conjunct.operands[0], context, self)) return partnerBounds(*end, 1, std::nullopt);
       const auto* instances = conjunct.operands[0].as<node::AllInstances>();
       if (instances != nullptr) return {{excess(instancesOf(instances->cls), constant(1)), {noContext}}};
     }
@@ -284,7 +292,7 @@ class CountingSystem {
     }
     const Expr& size = conjunct.operands[left ? 1 : 0];
     const auto& limit = left ? left : right;
-    const auto end = size.is(Op::Size) ? ownEnd(size.operands[0], context) : std::nullopt;
+    const auto end = size.is(Op::Size) ? ownEnd(size.operands[0], context, self) : std::nullopt;
     if (!end || !limit || !limit->terms.empty()) return {};
     const LinearSum unknown{.terms = {{0, 1}}};
     for (const LinearSum& sum : sumsFor(builtin->op, left ? *limit : unknown, left ? unknown : *limit)) {
@@ -296,6 +304,14 @@ class CountingSystem {
     return inequalities;
   }
 
+  /// What follows if the condition holds with each object of the class in the slot.
+  std::vector<Inequality> inequalitiesOfAll(const Expr& condition, ClassId context, Slot self) const {
+    std::vector<Inequality> inequalities;
+    for (const Expr* conjunct : chainOf(condition, Op::And))
+      std::ranges::move(inequalitiesOf(*conjunct, context, self), std::back_inserter(inequalities));
+    return inequalities;
+  }
+
   void addInvariant(const Requirement& requirement) {
     const Invariant& invariant = model_.invariants[requirement.id<InvariantId>()];
     const bool isNegated = demands_.bounds().invariants[requirement.id<InvariantId>()].value == InvariantUse::Negate;
@@ -303,9 +319,7 @@ class CountingSystem {
     if (invariant.existential != isNegated)
       inequalities.push_back({excess(instancesOf(invariant.context), constant(1))});
     if (!invariant.existential && !isNegated) {
-      for (const Expr* conjunct : chainOf(invariant.body, Op::And)) {
-        std::ranges::move(inequalitiesOf(*conjunct, invariant.context), std::back_inserter(inequalities));
-      }
+      inequalities = inequalitiesOfAll(invariant.body, invariant.context, 0);
     }
     addGroup(inequalities, {requirement});
   }

@@ -41,6 +41,9 @@ class Draft {
   std::vector<ObjectId> partners(ObjectId object, EndId to) const;
   /// Whether the object may have one more partner at `to`.
   bool hasRoom(ObjectId object, EndId to) const;
+  /// Empty where a link or value on the way is still missing.
+  std::optional<Value> read(ObjectId object, const Path& path) const;
+  std::vector<ObjectId> having(const Trait& trait) const;
 
   /// Of this class or of the first subclass that the bounds leave room for.
   std::optional<ObjectId> create(ClassId cls);
@@ -58,9 +61,6 @@ class Draft {
     std::unordered_set<Value, ValueHash> listed;
   };
 
-  /// Empty where a link or value on the way is still missing.
-  std::optional<Value> read(ObjectId object, const Path& path) const;
-  std::vector<ObjectId> having(const Trait& trait) const;
   void set(ObjectId object, AttributeId attribute, const Value& value);
 
   const Demands& demands_;

@@ -89,10 +89,6 @@ Answer Search::searchNarrow() {
                           narrow_->circuit().size() > gatesPerOpenChoice * options_.strategies.smallProblem;
       if (const auto answer = splits ? narrow_->checkInParts(effortPerPart) : std::nullopt) return *answer;
       const Answer answer = narrow_->check({}, budget);
-      if (getenv("TRACE"))
-        fmt::print(stderr, "{:.2f} stage {} {} slots {} gates {} answer {} effort {}\n", double(clock()) / 1e6, stage_,
-                   stages_[stage_].strategy, narrow_->objects().space().slots.size(), narrow_->circuit().size(),
-                   int(answer), effortFor(*narrow_) - budget);
       if (answer != Answer::TooShallow || unrolling_ >= narrowUnrolling) return answer;
       unrolling_ *= 2;
       narrow_.reset();
@@ -110,8 +106,6 @@ bool Search::isRefutedEarly(bool withInvariants) {
       openWhole();
       ruleOutTermValues();
     }
-    if (getenv("TRACE"))
-      fmt::print(stderr, "{:.2f} refute gates {}\n", double(clock()) / 1e6, whole_->attempt().circuit().size());
     return whole_->goalsContradictEachOther() || (withInvariants && whole_->refutesWithCheapInvariants());
   } catch (const LimitReached&) {
     whole_.reset();

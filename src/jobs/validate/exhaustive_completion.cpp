@@ -100,9 +100,6 @@ class Refinement {
       const std::optional<Assignment> solution = nextSource();
       if (!solution) return true;
       ObjectModel source = projection(pairs_.sides(), source_.objects().decode(*solution), Side::Source);
-      if (getenv("TRACE"))
-        fmt::print(stderr, "{:.2f} round {} recipes {} size {} gates {} feats {}\n", double(clock()) / 1e6, round,
-                   recipes_.size(), source.size(), circuit_.size(), features_.conditions.size());
       if (learnToServe(source, *solution)) continue;
       if (const std::optional<ObjectModel> pair = someCompletion(pairs_.transformation(), source, options_)) {
         if (!pairs_.transformation().bounds && !counterexample_ && makeRoomFor(*pair, room)) return false;
