@@ -29,6 +29,7 @@ Sym Grounder::atPre(const Expr& expr) {
   const Expr& read = expr.operands.front();
   if (!earlierReads_.contains(&expr)) {
     std::vector<Expr> slots;
+    slots.reserve(read.operands.size());
     for (const Expr& operand : read.operands) {
       slots.push_back(makeExpr(node::Variable{static_cast<Slot>(slots.size())}, operand.type, operand.span));
     }

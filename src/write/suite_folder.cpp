@@ -84,7 +84,7 @@ struct Update {
   fs::path folder;
   Manifest manifest;
   std::map<std::string, std::string> contents;
-  std::set<std::size_t> lostTerms;
+  std::set<std::size_t, std::greater<>> lostTerms;
 
   void accept(const std::string& name, const CaseResult& result) {
     for (Manifest::File& file : manifest.files) {
@@ -114,8 +114,8 @@ struct Update {
   }
 
   void write() {
-    for (auto lost = lostTerms.rbegin(); lost != lostTerms.rend(); ++lost) {
-      const auto position = static_cast<std::ptrdiff_t>(*lost);
+    for (const std::size_t lost : lostTerms) {
+      const auto position = static_cast<std::ptrdiff_t>(lost);
       manifest.terms.erase(manifest.terms.begin() + position);
       for (Manifest::File& file : manifest.files) {
         if (!file.values.empty()) file.values.erase(file.values.begin() + position);

@@ -13,6 +13,7 @@ std::string witnessScript(const Witness& witness) {
   const Model& model = witness.objects.model();
   const Operation& operation = model.operations[*witness.operation];
   std::vector<std::string> arguments;
+  arguments.reserve(operation.parameters.size());
   for (const Parameter& parameter : operation.parameters) {
     arguments.push_back(literalOf(model, witness.frame[arguments.size() + 1], parameter.type));
   }

@@ -78,7 +78,7 @@ std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const>
   const auto placeOf = [&](const Site& site) {
     return std::pair(std::ranges::find(files, site.span.file) - files.begin(), site.span.begin);
   };
-  std::ranges::stable_sort(sites, {}, placeOf);
+  std::ranges::sort(sites, {}, [&](const Site& site) { return std::pair(placeOf(site), site.end); });
   // An association class may inherit its ends, and with them their text.
   sites.erase(std::ranges::unique(sites, {}, placeOf).begin(), sites.end());
   return sites;
