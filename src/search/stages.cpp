@@ -17,6 +17,7 @@ constexpr double worthwhileSaving = 1.5;
 /// Sparse and seeded stages come in at this many times the size of a small problem.
 constexpr double sparseFrom = 5;
 constexpr std::size_t widestSparse = 32;
+constexpr double largestHopelessGuess = 10'000;
 
 std::set<OperationId> operationsRunBy(const Model& model, std::vector<const Expr*> roots) {
   std::set<OperationId> operations;
@@ -67,8 +68,12 @@ std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxa
                         [&, guess, width] { return seededSpace(demands, relaxation, guess, width, options.control); }});
     }
   }
+  // Where the whole space is out of reach, large guesses mostly delay the answer that it is.
+  const double largest =
+      whole <= limits::candidateLinks ? whole : std::max(largestHopelessGuess, 2 * denseSize(demands, guess));
   double previous = 0;
-  for (std::int64_t spare = 0; previous <= limits::candidateLinks; spare = std::max<std::int64_t>(1, 2 * spare)) {
+  for (std::int64_t spare = 0; previous <= std::min<double>(largest, limits::candidateLinks);
+       spare = std::max<std::int64_t>(1, 2 * spare)) {
     ClassCounts counts = allowed;
     for (const ClassId cls : counts.ids()) {
       if (strategies.smallestFirst && guess[cls] < allowed[cls])

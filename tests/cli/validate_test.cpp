@@ -1,0 +1,214 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "run.hpp"
+#include "support/inputs.hpp"
+
+namespace specimen {
+namespace {
+
+using Names = std::set<std::string>;
+
+/// Boxes of items become crates of goods.
+Files shop(const std::string& correspondence, const std::string& more = "") {
+  return {{"shop.use", fmt::format(R"(model Shop
+class Box attributes label : String end
+class Item attributes weight : Integer fragile : Boolean end
+composition Packing between Box[1] role box Item[*] role items end
+class Crate attributes label : String end
+class Good attributes weight : Integer end
+composition Loading between Crate[1] role crate Good[*] role goods end
+class Rules end
+{}
+constraints
+context Box inv labelIsKey: Box.allInstances->isUnique(label)
+context Item inv weightIsKey: Item.allInstances->isUnique(weight)
+context Rules inv rule: {})",
+                                   more, correspondence)},
+          {"shop.properties",
+           "Box_min = 1\nBox_max = 2\nItem_min = 0\nItem_max = 2\nCrate_min = 0\nCrate_max = 3\nGood_min = 0\nGood_max "
+           "= 3\n"
+           "Packing_min = 0\nPacking_max = -1\nLoading_min = 0\nLoading_max = -1\nRules_min = 0\n"
+           "Box_label = Set{'a','b'}\nCrate_label = Set{'a','b','c'}\nInteger_min = 1\nInteger_max = 3\n"},
+          {"specimen.toml", "model = 'shop.use'\nbounds = 'shop.properties'\nsource = 'Box'\ntarget = 'Crate'\n"}};
+}
+
+const std::string crates = "Crate.allInstances.label = Box.allInstances.label";
+const std::string goods = "Good.allInstances.weight = Item.allInstances.weight";
+const std::string places =
+    "Item.allInstances->forAll(i | Good.allInstances->exists(weight = i.weight and crate.label = i.box.label))";
+const std::string right = crates + " and " + goods + " and " + places;
+
+nlohmann::json findingOf(const nlohmann::json& report, const std::string& kind,
+                         const std::string& direction = "forward") {
+  for (const nlohmann::json& finding : report["findings"]) {
+    if (finding["kind"] == kind && finding["direction"] == direction) return finding;
+  }
+  return {};
+}
+
+Names differencesOf(const nlohmann::json& report, const std::string& direction = "forward") {
+  Names names;
+  const nlohmann::json finding = findingOf(report, "ambiguous", direction);
+  for (const nlohmann::json& each : finding.is_null() ? finding : finding["differences"])
+    names.insert(each["kind"].get<std::string>() + " " + each["name"].get<std::string>());
+  return names;
+}
+
+TEST_CASE("validate: a right transformation passes, and the way back is information") {
+  const Scratch scratch(shop(right));
+  const Answer answer = run("validate --exhaustive --json");
+  CHECK(answer.code == 0);
+  CHECK(differencesOf(answer.json(), "backward") == Names{"free-attribute Item.fragile"});
+  CHECK(answer.json()["allSources"][0]["status"] == "holds");
+  CHECK(answer.json()["allSources"][1]["status"] == "holds");
+  CHECK(answer.json()["split"]["source"]["invariants"].size() == 2);
+  CHECK(run("validate --bidirectional").code == 1);
+  CHECK(run("validate --scope 2 --exhaustive").code == 0);
+}
+
+TEST_CASE("validate: each kind of difference is named") {
+  const std::vector<std::pair<std::string, Names>> cases{
+      {crates + " and " + goods, {"movable-link Loading"}},
+      {crates + " and Box.allInstances->forAll(b | Crate.allInstances->exists(label = b.label and goods->size() = "
+                "b.items->size()))",
+       {"free-attribute Good.weight"}},
+      {"Crate.allInstances.label->includesAll(Box.allInstances.label) and " + goods + " and " + places,
+       {"surplus-objects Crate", "repeated-value Crate.label"}}};
+  for (const auto& [rule, expected] : cases) {
+    const Scratch scratch(shop(rule));
+    CHECK(differencesOf(run("validate --json").json()) == expected);
+  }
+}
+
+TEST_CASE("validate: a free order is a difference") {
+  const Scratch ordered(shop(right + " and Crate.allInstances->forAll(stack->asSet() = goods)",
+                             "association Stacking between Crate[*] role stacked Good[*] role stack ordered end"));
+  CHECK(differencesOf(run("validate --scope 2 --json").json()) == Names{"free-order Stacking"});
+}
+
+TEST_CASE("validate: a target may be of one subclass or another") {
+  const Scratch scratch(shop(right, "class Pallet < Crate end"));
+  const Names differences = differencesOf(run("validate --scope 1 --json").json());
+  CHECK((differences == Names{"other-objects Crate"} || differences == Names{"other-objects Pallet"} ||
+         differences == Names{"other-objects Crate", "other-objects Pallet"}));
+}
+
+TEST_CASE("validate: a contradiction is told from tight bounds, and its cases are merged") {
+  {
+    const Scratch scratch(shop(right + " and Crate.allInstances->forAll(goods->size() < 2)"));
+    const nlohmann::json report = run("validate --json").json();
+    const nlohmann::json finding = findingOf(report, "no-completion");
+    CHECK(finding["inWiderBounds"] == "unsatisfiable");
+    CHECK(finding["conflicts"][0][0]["name"] == "Rules::rule");
+    CHECK(finding["cases"].size() ==
+          std::ranges::count_if(report["cases"], [](const auto& each) { return each["forward"] == "none"; }));
+  }
+  const Scratch scratch(shop("Crate.allInstances->size() = 2 * Box.allInstances->size()"));
+  const nlohmann::json finding = findingOf(run("validate --json").json(), "no-completion");
+  REQUIRE(finding["tightBounds"].size() == 1);
+  CHECK(finding["tightBounds"][0]["name"] == "Crate_max");
+  CHECK(finding["tightBounds"][0]["needed"] == "4");
+}
+
+TEST_CASE("validate: without a bounds file, a target gets the room that it needs") {
+  const Scratch scratch(
+      shop("Good.allInstances->isEmpty() and Crate.allInstances->size() = 7 * Box.allInstances->size() and "
+           "Crate.allInstances->forAll(label = 'x')"));
+  CHECK(run("validate --scope 1 --exhaustive").code == 0);
+}
+
+/// How many targets each source has, by `find --all` on the sources and `complete --all` on each.
+std::set<std::size_t> targetCounts() {
+  std::set<std::size_t> counts;
+  const nlohmann::json sources = run("find --all --json --section sources --out sources").json();
+  REQUIRE(sources["exhaustive"] == true);
+  for (const nlohmann::json& source : sources["models"])
+    counts.insert(
+        run("complete --count 2 --json --section pairs --freeze Box,Item --state " + source["file"].get<std::string>())
+            .json()["models"]
+            .size());
+  return counts;
+}
+
+TEST_CASE("validate --exhaustive agrees with completing every source") {
+  const std::string rare =
+      "Item.allInstances->size() = 2 and Item.allInstances->forAll(fragile and box.label = 'b') and "
+      "Item.allInstances.weight->sum() = 5";
+  const std::string doubled =
+      "Good.allInstances.weight = Item.allInstances->collect(if fragile then 1 else weight endif)";
+  for (const std::string& rule :
+       {right, right + " and not (" + rare + ")", right + " or (" + rare + ")", crates + " and " + goods,
+        crates + " and " + doubled + " and Good.allInstances->forAll(crate.label = 'a')",
+        crates + " and Good.allInstances.weight = Item.allInstances->select(fragile).weight and "
+                 "Good.allInstances->forAll(crate.label = Box.allInstances.label->sortedBy(x | x)->first())"}) {
+    Files files = shop(rule);
+    std::string bounds = files["shop.properties"];
+    bounds.erase(bounds.find("Rules_min"), std::string_view("Rules_min = 0").size());
+    const std::string sourcesOnly = bounds.substr(0, bounds.find("Crate_min")) +
+                                    "Crate_max = 0\nGood_max = 0\nRules_max = 0\n" +
+                                    bounds.substr(bounds.find("Packing_min"));
+    files["shop.properties"] = "[pairs]\n" + bounds + "[sources]\n" + sourcesOnly;
+    files["one.ct"] = "true";
+    const Scratch scratch(files);
+    INFO(rule);
+    const std::set<std::size_t> counts = targetCounts();
+    const nlohmann::json decisions = run("validate --terms one.ct --exhaustive --json").json()["allSources"];
+    CHECK(decisions[0]["status"] == (counts.contains(0) ? "fails" : "holds"));
+    CHECK(decisions[1]["status"] == (counts.contains(2) ? "fails" : "holds"));
+  }
+}
+
+TEST_CASE("validate: the class mapping, and terms that do not correspond") {
+  Files files = shop(right);
+  files["source.ct"] = "[empty] Item.allInstances->isEmpty()\n[fragile] Item.allInstances->exists(fragile)";
+  files["target.ct"] = "[loaded] Good.allInstances->notEmpty()\n[three] Crate.allInstances->size() = 3";
+  const Scratch scratch(files);
+  const Answer answer = run("validate --terms source.ct --target-terms target.ct --correspond fragile=loaded --json");
+  CHECK(answer.code == 1);
+  const nlohmann::json mapping = answer.json()["mapping"];
+  CHECK(mapping["follows"] == nlohmann::json::parse(R"([{"target": "loaded", "source": "empty", "equal": false}])"));
+  CHECK(mapping["unreached"] == nlohmann::json::parse(R"([["false", "true"], ["true", "true"]])"));
+  CHECK(findingOf(answer.json(), "terms-differ")["values"] == nlohmann::json{"false", "true"});
+  CHECK(mentions(run("validate --terms target.ct").err, "reads more than the source"));
+  CHECK(mentions(run("validate --terms source.ct --target-terms target.ct --correspond fragil=loaded").err,
+                 "did you mean 'fragile'"));
+}
+
+TEST_CASE("validate --tests takes sources from outside the bounds, and leaves out repeats and ill-formed ones") {
+  Files files = shop(right);
+  files["a.soil"] = "!new Box('b')\n!b.label := 'c'\n";
+  files["again.soil"] = "!new Box('other')\n!other.label := 'c'\n!new Crate('ignored')\n";
+  files["loose.soil"] = "!new Item('i')\n";
+  const Scratch scratch(files);
+  const Answer answer = run("validate --tests . --bidirectional --json");
+  CHECK(answer.code == 0);
+  CHECK(answer.json()["cases"].size() == 1);
+  CHECK(answer.json()["illFormed"][0]["breaks"]["name"] == "Packing::box");
+}
+
+TEST_CASE("validate: sides that meet, and sides that overlap") {
+  const Scratch scratch(shop(right + " and Crate.allInstances->forAll(origin.label = label)",
+                             "association Trace between Box[1] role origin Crate[1] role image end"));
+  const nlohmann::json report = run("validate --source Box,Item --target Crate,Good --scope 2 --json").json();
+  CHECK(report["split"]["transformation"]["associations"] == nlohmann::json{"Trace"});
+  CHECK(findingOf(report, "no-completion").is_null());
+  CHECK(mentions(run("validate --target Box").err, "both the source and the target"));
+  CHECK(mentions(run("validate --target Crat").err, "did you mean 'Crate'"));
+}
+
+TEST_CASE(
+    "validate tells the right revision of each example from the faulty one, and its suite in testcases/ is current") {
+  for (const std::string name : {"families", "tables"}) {
+    const Scratch scratch(filesIn(projectPath("models/" + name)));
+    CHECK(run("validate faulty.use").code == 1);
+    CHECK(run("validate --exhaustive").code == 0);
+    CHECK(run("validate --out suite").code == 0);
+    CHECK(filesIn("suite") == filesIn(projectPath("testcases/" + name)));
+    CHECK(run("test suite").code == 0);
+  }
+}
+
+}  // namespace
+}  // namespace specimen
