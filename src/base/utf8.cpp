@@ -20,7 +20,7 @@ void forEachCodePoint(std::string_view text, const Visit& visit) {
   for (std::size_t next = 0; next < text.size();) {
     const std::size_t start = next;
     UChar32 point = 0;
-    U8_NEXT_OR_FFFD(bytes, next, text.size(), point);
+    U8_NEXT_OR_FFFD(bytes, next, text.size(), point);  // NOLINT(bugprone-inc-dec-in-conditions): within ICU's macro
     visit(point, text.substr(start, next - start));
   }
 }

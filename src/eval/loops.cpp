@@ -101,6 +101,7 @@ Value Evaluation::closure(const Expr& expr, const Value& source, Frame& frame) {
   const auto own = static_cast<std::ptrdiff_t>(seen.size());
 
   Rebinding variable(frame, expr.as<node::Loop>()->variables[0].slot);
+  // NOLINTNEXTLINE(modernize-loop-convert): the elements grow meanwhile.
   for (std::size_t next = 0; next < reached.elements().size(); ++next) {
     budget_.spend(1);
     variable.set(reached.elements()[next]);

@@ -103,7 +103,7 @@ void Demands::listRequirements() {
   }
   if (bounds().aggregationsAcyclic.value) all_.push_back({Need::NoCycles});
   if (bounds().sharingForbidden.value) all_.push_back({Need::NoSharing});
-  if (bounds().isDerived) all_.push_back({Need::NonEmpty});
+  if (bounds().isDerived && problem_->frozen.empty()) all_.push_back({Need::NonEmpty});
   for (const ClassId id : model().classes.ids()) {
     if (!model().classes[id].hasObjects()) continue;
     if (bounds().classes[id].count.min.value > 0) all_.push_back({Need::ClassMin, id.index});

@@ -84,6 +84,27 @@ bool isCarrier(const Model& model, const Sides& sides, ClassId cls) {
          std::ranges::none_of(model.ends, [&](const End& end) { return model.isKindOf(cls, end.cls); });
 }
 
+void findStrays(const Model& model, Sides& sides) {
+  Table<ClassId, Side> neighbours(model.classes.size(), Side::Each);
+  for (const Association& association : model.associations) {
+    for (const EndId own : association.ends) {
+      const ClassId cls = model.ends[own].cls;
+      if (sides.classes[cls] != Side::Transformation || model.classes[cls].descendants.size() > 1) continue;
+      for (const EndId other : association.ends) {
+        if (other == own) continue;
+        const Side side = sides.classes[model.ends[other].cls];
+        neighbours[cls] = joined(neighbours[cls], side);
+        if (association.kind == AssociationKind::Composition && model.ends[own].position > 0 &&
+            side != Side::Transformation)
+          sides.strays[cls] = side;
+      }
+    }
+  }
+  for (const ClassId cls : model.classes.ids()) {
+    if (neighbours[cls] == Side::Source || neighbours[cls] == Side::Target) sides.strays[cls] = neighbours[cls];
+  }
+}
+
 /// Whether it judges one object at a time by its own values, as an invariant of a superclass of both sides may.
 bool looksOnlyAtSelf(const Model& model, const Invariant& invariant) {
   bool isLocal = invariant.variableCount == 1 && !invariant.existential;
@@ -121,6 +142,7 @@ Sides splitModel(const Model& model, std::span<const std::string> source, std::s
     }
   }
   for (const Invariant& invariant : model.invariants) sides.invariants.add(sideOfInvariant(model, sides, invariant));
+  findStrays(model, sides);
   return sides;
 }
 
@@ -131,6 +153,7 @@ Sides reversed(Sides sides) {
   std::ranges::for_each(sides.classes, swap);
   std::ranges::for_each(sides.associations, swap);
   std::ranges::for_each(sides.invariants, swap);
+  for (auto& [cls, side] : sides.strays) swap(side);
   return sides;
 }
 

@@ -21,6 +21,8 @@ struct Sides {
   Table<InvariantId, Side> invariants;
   /// Classes of the transformation that have invariants and no associations. One object of each puts them in force.
   std::vector<ClassId> carriers;
+  /// Classes of the transformation that are parts of a class of one side, or have associations to that side alone.
+  std::map<ClassId, Side> strays;
   bool areGrown = true;  ///< False if the sides would have met, so that the named classes were taken as all.
 };
 

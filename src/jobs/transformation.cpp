@@ -51,6 +51,19 @@ Problem finished(Problem problem, const Control& control) {
 
 }  // namespace
 
+bool Room::growFor(const ObjectModel& pair) {
+  const Room before = *this;
+  for (const ClassId cls : objects.ids())
+    objects[cls] = std::max<std::int64_t>(objects[cls], std::ssize(pair.objectsOf(cls)));
+  for (const ObjectId object : pair.objects()) {
+    for (const AttributeId attribute : pair.model().classes[pair[object].identity->cls].attributes) {
+      if (!pair.model().attributes[attribute].derivation && pair.field(object, attribute).value.isNull())
+        undefined.insert(attribute);
+    }
+  }
+  return !std::ranges::equal(before.objects, objects) || before.undefined != undefined;
+}
+
 Transformation reversed(Transformation transformation) {
   transformation.sides = reversed(std::move(transformation.sides));
   return transformation;
@@ -94,19 +107,20 @@ Problem completionProblem(const Transformation& transformation, ObjectModel sour
   return finished(std::move(problem), control);
 }
 
-Problem pairProblem(const Transformation& transformation, std::span<const Term> terms, const Control& control,
-                    const Table<ClassId, std::int64_t>& room) {
+Problem pairProblem(const Transformation& transformation, const Room& room, std::span<const Term> terms,
+                    const Control& control) {
   const Model& model = *transformation.model;
   const Sides& sides = transformation.sides;
   Problem problem{&model, boundsOf(transformation, terms), ObjectModel(model)};
   if (!transformation.bounds) {
-    std::int64_t sourceObjects = 0;
-    for (const ClassId cls : model.classes.ids()) {
-      if (sides.classes[cls] == Side::Source) sourceObjects += problem.bounds.classes[cls].count.max.value;
-    }
     for (const ClassId cls : model.classes.ids()) {
       if (sides.classes[cls] != Side::Source && model.classes[cls].hasObjects())
-        problem.bounds.classes[cls].count.max.value = room.empty() ? std::max(defaultScope, sourceObjects) : room[cls];
+        problem.bounds.classes[cls].count.max.value = room.objects[cls];
+    }
+    for (const AttributeId attribute : room.undefined) {
+      const auto& holders = model.classes[model.attributes[attribute].owner].descendants;
+      if (std::ranges::none_of(holders, [&](ClassId cls) { return sides.classes[cls] == Side::Source; }))
+        problem.bounds.attributes[attribute].defined.min.value = 0;
     }
   }
   for (const ClassId carrier : sides.carriers) requireCarrier(problem.bounds, carrier);

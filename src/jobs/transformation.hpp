@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 
 #include "base/control.hpp"
@@ -19,6 +20,17 @@ struct Transformation {
   std::optional<std::int64_t> scope;  ///< Without one, it bounds the sources. Targets get the room that they need.
 };
 
+/// Without a bounds file: what the completions of the sources are known to need.
+struct Room {
+  explicit Room(const Model& model) : objects(model.classes.size()) {}
+
+  /// Whether it had to grow to hold the completion.
+  bool growFor(const ObjectModel& pair);
+
+  Table<ClassId, std::int64_t> objects;
+  std::set<AttributeId> undefined;
+};
+
 Transformation reversed(Transformation transformation);
 
 /// Its object models are the well-formed sources. They may hold carriers, which `projection` removes.
@@ -27,9 +39,8 @@ Problem sourceProblem(const Transformation& transformation, std::span<const Term
 /// Its object models are the completions of the frozen source, which need not lie within the bounds.
 Problem completionProblem(const Transformation& transformation, ObjectModel source, const Control& control);
 
-/// Its object models are the sources together with their completions. Without a bounds file, each other class than the
-/// source's has up to `room` objects, or else as many as the largest source.
-Problem pairProblem(const Transformation& transformation, std::span<const Term> terms, const Control& control,
-                    const Table<ClassId, std::int64_t>& room = {});
+/// Its object models are the sources together with their completions, as far as those fit the bounds file or the room.
+Problem pairProblem(const Transformation& transformation, const Room& room, std::span<const Term> terms,
+                    const Control& control);
 
 }  // namespace specimen

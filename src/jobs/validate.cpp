@@ -17,6 +17,8 @@
 namespace specimen {
 namespace {
 
+constexpr const char* needsBoundsFile = "some completions may need values that only a bounds file can offer";
+
 void requireSide(const Transformation& transformation, std::span<const Term> terms, Side side, std::string_view name) {
   for (const Term& term : terms) {
     const Side read = sideReadBy(*transformation.model, transformation.sides, term.expr);
@@ -53,6 +55,12 @@ class Validator {
         throw InputError({}, fmt::format("--correspond takes SOURCE_TERM=TARGET_TERM, not '{}'", pair));
       correspondences_.emplace_back(placeOf(plan.sourceTerms, pair.substr(0, equals), "--terms"),
                                     placeOf(plan.targetTerms, pair.substr(equals + 1), "--target-terms"));
+      const Type& ofSource = plan.sourceTerms[correspondences_.back().first].expr.type;
+      const Type& ofTarget = plan.targetTerms[correspondences_.back().second].expr.type;
+      const Model& model = *transformation.model;
+      if (!conforms(model, ofSource, ofTarget) && !conforms(model, ofTarget, ofSource))
+        throw InputError({}, fmt::format("--correspond {} pairs the types {} and {}", pair, toString(model, ofSource),
+                                         toString(model, ofTarget)));
     }
   }
 
@@ -149,21 +157,41 @@ class Validator {
               .count;
   }
 
-  void relateClasses() {
-    options_.control.progress("mapping the classes");
-    leaveOpen(mapClasses(transformation_, plan_.sourceTerms, plan_.targetTerms, options_, result_.mapping.emplace()));
-    options_.control.throwIfStopped();
-    for (const auto& [source, target] : correspondences_) checkCorrespondence(source, target);
+  Room roomOfCases() const {
+    Room room(*transformation_.model);
+    for (const SourceCase& each : result_.cases) room.growFor(each.pair.value_or(each.source));
+    return room;
   }
 
-  void checkCorrespondence(std::size_t source, std::size_t target) {
+  void relateClasses() {
+    options_.control.progress("mapping the classes");
+    Room room = roomOfCases();
+    std::string gap;
+    if (!transformation_.bounds) {
+      // Only a look at every source tells how much room their completions need.
+      std::optional<ObjectModel> withoutCompletion;
+      std::vector<ObjectModel> outsiders;
+      gap = reasonIfCutShort(
+          [&] { findSourceWithoutCompletion(transformation_, room, options_, withoutCompletion, outsiders); });
+      if (withoutCompletion || !outsiders.empty()) gap = needsBoundsFile;
+      for (std::int64_t& objects : room.objects) objects += spareObjects;
+    }
+    ClassMapping& mapping = result_.mapping.emplace();
+    leaveOpen(mapClasses(transformation_, room, plan_.sourceTerms, plan_.targetTerms, options_, mapping));
+    options_.control.throwIfStopped();
+    if (!gap.empty()) mapping = {std::move(mapping.rows)};
+    leaveOpen(gap);
+    for (const auto& [source, target] : correspondences_) checkCorrespondence(room, source, target);
+  }
+
+  void checkCorrespondence(const Room& room, std::size_t source, std::size_t target) {
     const auto differs = [&](const ClassMapping::Row& row) {
       return std::ranges::any_of(row.targets, [&](const auto& values) { return values[target] != row.source[source]; });
     };
     if (std::ranges::none_of(result_.mapping->rows, differs)) return;
     const std::vector<Term> terms{plan_.sourceTerms[source], plan_.targetTerms[target]};
     std::optional<EquivalenceClass> example =
-        pairWhereTermsDiffer(transformation_, plan_.sourceTerms, plan_.targetTerms, terms, options_);
+        pairWhereTermsDiffer(transformation_, room, plan_.sourceTerms, plan_.targetTerms, terms, options_);
     if (!example) throw InternalError("the class mapping has a class that no search finds");
     const std::size_t index = addCase(SourceCase::Origin::Counterexample,
                                       projection(transformation_.sides, example->representative, Side::Source));
@@ -174,6 +202,23 @@ class Validator {
     examine(index);
     result_.cases[index].pair = std::move(example->representative);
     examineWayBack(index);
+  }
+
+  /// The cases and the outsiders were completed in bounds of their own, which may be wider than those of all pairs.
+  std::optional<ObjectModel> ambiguousAmong(const Examiner& examiner, Direction direction,
+                                            const std::vector<ObjectModel>& outsiders) const {
+    for (const SourceCase& each : result_.cases) {
+      if (direction == Direction::Forward && each.origin == SourceCase::Origin::Terms &&
+          each.forward == Completions::Several)
+        return each.source;
+    }
+    for (const ObjectModel& source : outsiders) {
+      const Completions count = examiner.count(source);
+      if (count == Completions::Several) return source;
+      if (count == Completions::Undecided)
+        throw LimitReached("it could not be shown that one source's completion is the only one");
+    }
+    return std::nullopt;
   }
 
   /// The search for one source's completions has bounds and budgets of its own.
@@ -189,14 +234,16 @@ class Validator {
     const std::size_t first = result_.decisions.size();
     for (const FindingKind question : {FindingKind::NoCompletion, FindingKind::Ambiguous})
       result_.decisions.push_back({question, direction, false, std::nullopt, "the work ended before this question"});
-    ClassCounts room(transformation_.model->classes.size());
-    for (const SourceCase& each : result_.cases) makeRoomFor(each.pair.value_or(each.source), room);
+    Room room = roomOfCases();
+    std::vector<ObjectModel> outsiders;
     for (Decision& decision : std::span(result_.decisions).subspan(first)) {
       std::optional<ObjectModel> source;
       decision.undecided = reasonIfCutShort([&] {
-        if (decision.question == FindingKind::Ambiguous)
-          return findAmbiguousSource(examiner.transformation(), room, options_, source);
-        findSourceWithoutCompletion(examiner.transformation(), room, options_, source);
+        if (decision.question == FindingKind::NoCompletion)
+          return findSourceWithoutCompletion(examiner.transformation(), room, options_, source, outsiders);
+        findAmbiguousSource(examiner.transformation(), room, options_, source);
+        if (!source) source = ambiguousAmong(examiner, direction, outsiders);
+        if (!source && !transformation_.bounds && !result_.decisions[first].holds) throw LimitReached(needsBoundsFile);
       });
       decision.holds = !source && decision.undecided.empty();
       if (source) {

@@ -13,7 +13,7 @@ namespace specimen {
 namespace {
 
 /// After this many trials without an answer, the conflict is left as it is.
-constexpr int undecidedTrials = 6;
+constexpr int undecidedTrials = 3;
 
 /// A conflict among the model's own rules says more than one that blames a bound, so bounds are dropped first.
 int preferenceFor(const Requirement& requirement) {
@@ -48,6 +48,17 @@ class Explainer {
 
   Effort effort() const { return isHasty_ ? hastyEffort : effortPerTrial; }
   bool hasGivenUp() const { return undecided_ >= (isHasty_ ? 1 : undecidedTrials); }
+
+  Selectors::Plan planFor(Relaxation relaxation, Requirements selectable, Effort effort,
+                          bool mayBeLarge = false) const {
+    return {.relaxation = std::move(relaxation),
+            .selectable = std::move(selectable),
+            .premises = premises_,
+            .unrolling = unrolling_,
+            .effort = effort,
+            .mayBeLarge = mayBeLarge,
+            .onlyDecides = true};
+  }
 
   bool blameByCounting() {
     if (!options_.strategies.counting) return false;
@@ -87,8 +98,7 @@ class Explainer {
     const Requirements kept = inForce(suspects_);
     Relaxation relaxation = kept == demands_.all() ? Relaxation{} : keepingOnly(demands_, kept, options_.control);
     relaxation.dropped.insert(rules.begin(), rules.end());
-    selectors_ =
-        Selectors::open(demands_, {std::move(relaxation), rules, premises_, unrolling_, effort(), !isHasty_}, options_);
+    selectors_ = Selectors::open(demands_, planFor(std::move(relaxation), rules, effort(), !isHasty_), options_);
     if (!selectors_ || selectors_->check(suspects_) != Answer::None) return;
     drop(without(suspects_, std::mem_fn(&Requirement::shapesSpace)), false);
   }
@@ -99,7 +109,7 @@ class Explainer {
     Relaxation relaxation = keepingOnly(demands_, inForce(without(suspects_, limitsSpace)), options_.control);
     relaxation.dropped = dropping(demands_, granted, 0).dropped;
     selectors_ = Selectors::open(
-        demands_, {std::move(relaxation), differenceOf(suspects_, granted), premises_, unrolling_, effort()}, options_);
+        demands_, planFor(std::move(relaxation), differenceOf(suspects_, granted), hastyEffort), options_);
     if (selectors_) selectors_->check(suspects_);
     dropUnneeded();
   }
@@ -142,7 +152,14 @@ class Explainer {
   }
 
   Answer searchWith(Requirements& kept) const {
-    SideSearch side(demands_, keepingOnly(demands_, inForce(kept), options_.control), premises_, options_);
+    Relaxation relaxation = keepingOnly(demands_, inForce(kept), options_.control);
+    // Without selectors, more folds away and more Strings are alike.
+    if (selectors_ && lastAnswer_ == Answer::OutOfBudget) {
+      Requirements none;
+      if (const auto alone = Selectors::open(demands_, planFor(relaxation, {}, effort()), options_))
+        return alone->check(none);
+    }
+    SideSearch side(demands_, std::move(relaxation), premises_, options_);
     if (const auto& conflict = side.search().census().conflict) kept = differenceOf(*conflict, premises_.background);
     return side.run(effort());
   }

@@ -111,7 +111,8 @@ class Narrower {
     selectors_ = Selectors::open(demands_,
                                  {.relaxation = std::move(switched),
                                   .premises = core_.premises,
-                                  .effort = core_.isHasty ? hastyEffort : effortPerTrial},
+                                  .effort = core_.isHasty ? hastyEffort : effortPerTrial,
+                                  .onlyDecides = true},
                                  options_);
     if (selectors_) tryWithout(nullptr, all);
     for (const Expr* part : all) {

@@ -6,6 +6,7 @@
 #include "search/relevance.hpp"
 #include "search/stopwatch.hpp"
 #include "search/symmetry.hpp"
+#include "search/value_symmetry.hpp"
 
 namespace specimen {
 namespace {
@@ -58,6 +59,8 @@ Selectors::Selectors(const Demands& demands, Plan plan, const ClassCounts& newOb
   }
   if (options.strategies.symmetry)
     attempt_.breakSymmetry(classesWhoseNamesMatter(demands.model(), termsOf(plan_.premises)));
+  if (options.strategies.symmetry && plan_.onlyDecides)
+    attempt_.require(usesStringsInOrder(circuit, attempt_.objects(), plan_.selectable, termsOf(plan_.premises)));
 }
 
 template <class Items, class SelectorOf>

@@ -8,7 +8,7 @@
 namespace specimen {
 
 /// What the solver may spend on whether some requirements can hold together.
-inline constexpr Effort effortPerTrial = 20'000'000;
+inline constexpr Effort effortPerTrial = 8'000'000;
 inline constexpr Effort hastyEffort = 1'500'000;
 
 /// The largest space, by `denseSize`, that is worth grounding with selectors.
@@ -26,6 +26,8 @@ class Selectors {
     bool mayBeLarge = false;         ///< If not, a space is refused that would take long to ground.
     /// Whether to leave out the invariants that are costly to ground. Then a solution may break them.
     bool skipsCostly = false;
+    /// Whether no check has a further goal and no solution is shown, so that Strings may be taken in a fixed order.
+    bool onlyDecides = false;
   };
   /// Null if the space is too large.
   static std::unique_ptr<Selectors> open(const Demands& demands, Plan plan, const SearchOptions& options);

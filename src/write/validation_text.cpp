@@ -32,6 +32,17 @@ std::string_view soughtSide(Direction direction) {
   return direction == Direction::Forward ? "target" : "source";
 }
 
+std::string describeStrays(const ValidationReport& report) {
+  std::string text;
+  for (const auto& [cls, side] : report.transformation->sides.strays) {
+    text += fmt::format(
+        "\n{0} looks like a part of the {1}, but --{1} does not name it. So it is not tested, and no difference in it "
+        "counts.\n",
+        report.transformation->model->classes[cls].name, side == Side::Source ? "source" : "target");
+  }
+  return text;
+}
+
 std::string describeSplit(const ValidationReport& report) {
   const auto all = [](const std::vector<std::string>& names) {
     return names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "));
@@ -42,13 +53,15 @@ std::string describeSplit(const ValidationReport& report) {
                                       counted(report.invariantsOn(side).size(), "invariant"))});
   }
   std::vector<std::string> own = report.classesOn(Side::Transformation);
-  std::ranges::move(report.associationsOn(Side::Transformation), std::back_inserter(own));
+  for (std::string& name : report.associationsOn(Side::Transformation)) {
+    if (std::ranges::count(own, name) == 0) own.push_back(std::move(name));
+  }
   rows.push_back({"transformation", all(own)});
   rows.push_back({"correspondence", all(report.invariantsOn(Side::Transformation))});
   return (report.transformation->sides.areGrown
               ? "The model is split like this:\n\n"
               : "The sides are connected, so each has just the named classes and their subclasses:\n\n") +
-         table(std::move(rows));
+         table(std::move(rows)) + describeStrays(report);
 }
 
 std::string describeOriginOfCases(const ValidationReport& report) {
@@ -59,7 +72,7 @@ std::string describeOriginOfCases(const ValidationReport& report) {
   if (report.plan.tests) {
     text += " from files";
   } else if (result.termsAreDerived) {
-    text += fmt::format(", which cover {} pairs of {} derived from the model",
+    text += fmt::format(", to cover {} pairs of {} derived from the model",
                         result.sources.exhaustive ? "all possible" : "many", counted(result.terms.size(), "term"));
   } else {
     text +=
@@ -105,7 +118,10 @@ std::string describeNoCompletion(const ValidationReport& report, const Finding& 
   if (finding.conflict.causes.empty()) return text;
   text += fmt::format("\nTake that {} as given. {}\n", givenSide(finding.direction), describe(finding.conflict));
   if (finding.inWiderBounds == Status::Unsatisfiable)
-    return text + "Wider bounds do not help: the contradiction is in the constraints.\n";
+    return text + fmt::format(
+                      "There is none in wider bounds either, with more values and with room for another object of each "
+                      "class for each of the {}'s.\n",
+                      givenSide(finding.direction));
   if (finding.inWiderBounds == Status::Unknown)
     return text + "No completion was found in wider bounds either, though that search was not exhaustive.\n";
   std::vector<std::string> changes;
@@ -135,6 +151,9 @@ std::string describeAmbiguity(const ValidationReport& report, const Finding& fin
                         fmt::join(subjects, ", "), soughtSide(finding.direction),
                         printable(report.result.cases[smallest.cases.front()].name),
                         indented(changesBetween(smallest.one, smallest.other)));
+    // Names alone do not tell a moved link from a renaming.
+    if (kind >= DifferenceKind::MovableLink && isFault(finding, report.plan))
+      text += "  where the first is\n" + indented(outline(smallest.one));
   }
   return text;
 }
@@ -155,8 +174,10 @@ std::string describeFinding(const ValidationReport& report, const Finding& findi
       return fmt::format("{}\n\nNo {} for {}.\n{}", heading, soughtSide(finding.direction), cases,
                          describeNoCompletion(report, finding));
     case FindingKind::Ambiguous:
-      return fmt::format("{}\n\nMore than one {} for {}.\n\n{}", heading, soughtSide(finding.direction), cases,
-                         describeAmbiguity(report, finding));
+      return fmt::format(
+          "{}\n\nMore than one {} for {}.\n{}\n{}", heading, soughtSide(finding.direction), cases,
+          isFault(finding, report.plan) ? describeGiven(report, finding.cases.front(), finding.direction) : "",
+          describeAmbiguity(report, finding));
     default:
       return fmt::format("{}\n\n{}", heading, describeTermsDiffer(report, finding));
   }
@@ -165,7 +186,7 @@ std::string describeFinding(const ValidationReport& report, const Finding& findi
 std::string describeMapping(const ValidationReport& report, const ClassMapping& mapping) {
   const ValidationPlan& plan = report.plan;
   const auto joined = [](Row source, const Row& target) {
-    source.emplace_back("->");
+    if (!source.empty()) source.emplace_back("->");
     source.insert(source.end(), target.begin(), target.end());
     return source;
   };
@@ -203,8 +224,9 @@ std::string conclusion(const ValidationReport& report) {
   const std::string faults = report.faults() == 0 ? "No fault" : counted(report.faults(), "fault");
   if (!report.result.undecided.empty()) return faults + " so far: not everything was decided.\n";
   if (report.faults() > 0) return faults + ".\n";
-  return fmt::format("No fault: {} has exactly one target.\n",
-                     report.plan.exhaustive ? "every source within the bounds" : "each test case");
+  return fmt::format("No fault: {} has exactly one target{}.\n",
+                     report.plan.exhaustive ? "every source within the bounds" : "each test case",
+                     report.plan.bidirectional ? ", and the same holds the other way round" : "");
 }
 
 }  // namespace

@@ -119,6 +119,37 @@ TEST_CASE("validate: without a bounds file, a target gets the room that it needs
   CHECK(run("validate --scope 1 --exhaustive").code == 0);
 }
 
+Files rows(const std::string& rule) {
+  return {{"rows.use",
+           "model Rows class Unit attributes n : Integer end class Row attributes y : Integer end class Rules end\n"
+           "association Line between Unit[0..1] role boss Unit[*] role staff end\n"
+           "constraints context Unit inv small: n >= 0 and n <= 5 and boss <> self\ncontext Rules inv rule: " +
+               rule},
+          {"source.ct", "[top] Unit.allInstances->exists(boss.isUndefined)"},
+          {"target.ct", "[blank] Row.allInstances->exists(y = 77)"},
+          {"any.ct", "true"},
+          {"specimen.toml",
+           "model = 'rows.use'\nscope = 2\n[validate]\nsource = 'Unit'\ntarget = 'Row'\nterms = 'any.ct'\n"}};
+}
+
+TEST_CASE("validate: without a bounds file, no verdict rests on values that the derived bounds lack") {
+  const auto statusOf = [](const std::string& rule) {
+    const Scratch scratch(rows(rule));
+    const nlohmann::json decisions = run("validate --exhaustive --json").json()["allSources"];
+    return decisions[0]["status"].get<std::string>() + " " + decisions[1]["status"].get<std::string>();
+  };
+  const std::string one =
+      "Row.allInstances->size() = 1 and let total = Unit.allInstances.n->sum() in Row.allInstances->forAll(";
+  CHECK(statusOf("Row.allInstances.y = Unit.allInstances->collect(boss.n)") == "holds holds");
+  CHECK(statusOf(one + "y >= total * total * total and y <= total * total * total)") == "holds holds");
+  CHECK(statusOf(one + "y >= total * total and y <= total * total + total div 9)") == "holds fails");
+  CHECK(statusOf("Row.allInstances->size() = 2 * Unit.allInstances.n->sum() and Row.allInstances->forAll(y = 0)") ==
+        "holds holds");
+
+  const Scratch scratch(rows("Row.allInstances.y = Unit.allInstances->collect(boss.n)"));
+  CHECK(run("validate --terms source.ct --target-terms target.ct --correspond top=blank").code == 1);
+}
+
 /// How many targets each source has, by `find --all` on the sources and `complete --all` on each.
 std::set<std::size_t> targetCounts() {
   std::set<std::size_t> counts;
@@ -194,6 +225,7 @@ TEST_CASE("validate: sides that meet, and sides that overlap") {
   const nlohmann::json report = run("validate --source Box,Item --target Crate,Good --scope 2 --json").json();
   CHECK(report["split"]["transformation"]["associations"] == nlohmann::json{"Trace"});
   CHECK(findingOf(report, "no-completion").is_null());
+  CHECK(mentions(run("validate --source Box,Item --scope 1").out, "Good looks like a part of the target"));
   CHECK(mentions(run("validate --target Box").err, "both the source and the target"));
   CHECK(mentions(run("validate --target Crat").err, "did you mean 'Crate'"));
 }

@@ -17,10 +17,10 @@ constexpr Effort effortPerWish = 1'000'000;
 
 }  // namespace
 
-AllPairs::AllPairs(const Transformation& transformation, const ClassCounts& room, const SearchOptions& options)
+AllPairs::AllPairs(const Transformation& transformation, const Room& room, const SearchOptions& options)
     : transformation_(transformation),
       options_(options),
-      problem_(pairProblem(transformation, {}, options.control, room)),
+      problem_(pairProblem(transformation, room, {}, options.control)),
       demands_(problem_),
       setting_(makeSetting()) {
   for (const Requirement& requirement : demands_.all()) {

@@ -10,8 +10,8 @@ namespace specimen {
 /// The space of all sources and their completions, on which questions about every source are asked.
 class AllPairs {
  public:
-  /// `room` is as for `pairProblem`. Throws LimitReached.
-  AllPairs(const Transformation& transformation, const ClassCounts& room, const SearchOptions& options);
+  /// Throws LimitReached.
+  AllPairs(const Transformation& transformation, const Room& room, const SearchOptions& options);
 
   const Transformation& transformation() const { return transformation_; }
   const Sides& sides() const { return transformation_.sides; }

@@ -37,11 +37,11 @@ std::optional<ClassMapping::Dependency> dependencyOf(const ClassMapping& mapping
 
 }  // namespace
 
-std::string mapClasses(const Transformation& transformation, std::span<const Term> sourceTerms,
+std::string mapClasses(const Transformation& transformation, const Room& room, std::span<const Term> sourceTerms,
                        std::span<const Term> targetTerms, const SearchOptions& options, ClassMapping& mapping) {
   const std::vector<Term> terms = joined(sourceTerms, targetTerms);
   const Classification pairs =
-      classify(pairProblem(transformation, terms, options.control), terms, options, {}, Representatives::AsFound);
+      classify(pairProblem(transformation, room, terms, options.control), terms, options, {}, Representatives::AsFound);
   std::set<Values> reached;
   for (const EquivalenceClass& each : pairs.classes) {
     const auto split = each.values.begin() + std::ssize(sourceTerms);
@@ -67,11 +67,11 @@ std::string mapClasses(const Transformation& transformation, std::span<const Ter
   return "";
 }
 
-std::optional<EquivalenceClass> pairWhereTermsDiffer(const Transformation& transformation,
+std::optional<EquivalenceClass> pairWhereTermsDiffer(const Transformation& transformation, const Room& room,
                                                      std::span<const Term> sourceTerms,
                                                      std::span<const Term> targetTerms, std::span<const Term> compared,
                                                      const SearchOptions& options) {
-  const Problem problem = pairProblem(transformation, joined(sourceTerms, targetTerms), options.control);
+  const Problem problem = pairProblem(transformation, room, joined(sourceTerms, targetTerms), options.control);
   const Demands demands(problem);
   Search search(demands, {}, options, compared);
   search.require([&](Attempt& attempt) {

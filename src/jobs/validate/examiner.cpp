@@ -19,6 +19,17 @@ double wholeSize(const Demands& demands) {
   return denseSize(demands, newObjectsAllowed(demands, {}));
 }
 
+/// Derived bounds leave far more room than it takes to see a surplus. False if there is no completion.
+bool fitToCompletion(Problem& problem, const Sides& sides, const SearchOptions& options) {
+  const std::optional<ObjectModel> pair = smallCompletion(problem, options);
+  if (!pair) return false;
+  for (const ClassId cls : sides.classes.ids()) {
+    std::int64_t& max = problem.bounds.classes[cls].count.max.value;
+    max = std::min(max, std::ssize(pair->objectsOf(cls)) + spareObjects);
+  }
+  return true;
+}
+
 /// The same object models in a smaller space.
 Problem tightened(Problem problem, const SearchOptions& options) {
   const Demands demands(problem);
@@ -50,7 +61,14 @@ Examiner::Result Examiner::examine(std::size_t testCase, const ObjectModel& sour
   return result;
 }
 
+Completions Examiner::count(const ObjectModel& source) const {
+  std::vector<Finding> ignored;
+  return Examiner(transformation_, direction_, options_, ignored).examine(0, source).count;
+}
+
 Examiner::Result Examiner::examine(std::size_t testCase, Problem problem) {
+  if (problem.bounds.isDerived && !fitToCompletion(problem, transformation_.sides, options_))
+    return {Completions::None};
   problem = tightened(std::move(problem), options_);
   const Demands demands(problem);
   SearchOptions options = options_;

@@ -22,6 +22,9 @@ class Examiner {
   /// The bounds are widened to hold `known`, a completion that there is, if it lies outside them.
   Result examine(std::size_t testCase, const ObjectModel& source, const ObjectModel* known = nullptr);
 
+  /// Adds to no finding.
+  Completions count(const ObjectModel& source) const;
+
  private:
   Result examine(std::size_t testCase, Problem problem);
   /// If so, the finding of that conflict gains the case.

@@ -8,14 +8,11 @@
 /// none. It throws LimitReached and Stopped, and then leaves the smallest one so far.
 namespace specimen {
 
-/// Without a bounds file, `room` has how many objects of each class a completion may have. It grows as sources need.
-void findSourceWithoutCompletion(const Transformation& transformation, ClassCounts& room, const SearchOptions& options,
-                                 std::optional<ObjectModel>& counterexample);
-/// It looks at completions with a few more objects than `room`, too.
-void findAmbiguousSource(const Transformation& transformation, ClassCounts room, const SearchOptions& options,
+/// Without a bounds file, the room grows as sources need. Those whose completions still do not fit go to `outsiders`.
+void findSourceWithoutCompletion(const Transformation& transformation, Room& room, const SearchOptions& options,
+                                 std::optional<ObjectModel>& counterexample, std::vector<ObjectModel>& outsiders);
+/// Among the completions that fit the bounds file, or else the room with a few more objects.
+void findAmbiguousSource(const Transformation& transformation, Room room, const SearchOptions& options,
                          std::optional<ObjectModel>& counterexample);
-
-/// Whether `room` had to grow to hold the objects.
-bool makeRoomFor(const ObjectModel& objects, ClassCounts& room);
 
 }  // namespace specimen

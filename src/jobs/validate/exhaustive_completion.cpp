@@ -93,7 +93,7 @@ class Refinement {
   }
 
   /// False if it has to start again, with more room.
-  bool run(ClassCounts& room) {
+  bool run(Room& room, std::vector<ObjectModel>& outsiders) {
     for (std::size_t round = 0, last = mostRounds; round < last; ++round) {
       options_.control.progress(
           fmt::format("all sources: example {}, with {} ways to complete", round + 1, recipes_.size()));
@@ -102,7 +102,8 @@ class Refinement {
       ObjectModel source = projection(pairs_.sides(), source_.objects().decode(*solution), Side::Source);
       if (learnToServe(source, *solution)) continue;
       if (const std::optional<ObjectModel> pair = someCompletion(pairs_.transformation(), source, options_)) {
-        if (!pairs_.transformation().bounds && !counterexample_ && makeRoomFor(*pair, room)) return false;
+        if (!pairs_.transformation().bounds && !counterexample_ && room.growFor(*pair)) return false;
+        outsiders.push_back(std::move(source));
         require(!isThisSource(*solution));
         continue;
       }
@@ -195,18 +196,12 @@ class Refinement {
 
 }  // namespace
 
-bool makeRoomFor(const ObjectModel& objects, ClassCounts& room) {
-  const ClassCounts before = room;
-  for (const ClassId cls : room.ids())
-    room[cls] = std::max<std::int64_t>(room[cls], std::ssize(objects.objectsOf(cls)));
-  return !std::ranges::equal(before, room);
-}
-
-void findSourceWithoutCompletion(const Transformation& transformation, ClassCounts& room, const SearchOptions& options,
-                                 std::optional<ObjectModel>& counterexample) {
+void findSourceWithoutCompletion(const Transformation& transformation, Room& room, const SearchOptions& options,
+                                 std::optional<ObjectModel>& counterexample, std::vector<ObjectModel>& outsiders) {
   for (bool isDone = false; !isDone;) {
     const AllPairs pairs(transformation, room, options);
-    isDone = Refinement(pairs, counterexample).run(room);
+    outsiders.clear();
+    isDone = Refinement(pairs, counterexample).run(room, outsiders);
   }
 }
 

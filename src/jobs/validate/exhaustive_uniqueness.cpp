@@ -154,9 +154,9 @@ class TwoCompletions {
 
 }  // namespace
 
-void findAmbiguousSource(const Transformation& transformation, ClassCounts room, const SearchOptions& options,
+void findAmbiguousSource(const Transformation& transformation, Room room, const SearchOptions& options,
                          std::optional<ObjectModel>& counterexample) {
-  for (std::int64_t& objects : room) objects += spareObjects;
+  for (std::int64_t& objects : room.objects) objects += spareObjects;
   const AllPairs pairs(transformation, room, options);
   TwoCompletions(pairs).run(counterexample);
 }

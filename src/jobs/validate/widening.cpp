@@ -40,6 +40,23 @@ WiderCompletion completeWithout(const Demands& demands, const Requirements& boun
   return wider;
 }
 
+void reachOut(NumberBounds::Range& range, const Number& magnitude) {
+  range.min.value = std::min(range.min.value, -magnitude);
+  range.max.value = std::max(range.max.value, magnitude);
+}
+
+/// As far as a small source may lead by products of its numbers, or by combinations of its objects.
+Problem vast(Problem problem, const Sides& sides) {
+  constexpr std::int64_t objects = 64;
+  constexpr std::int64_t magnitude = 1'000'000'000;
+  for (const ClassId cls : sides.classes.ids()) {
+    if (sides.classes[cls] != Side::Source && std::ranges::count(sides.carriers, cls) == 0)
+      problem.bounds.classes[cls].count.max.value += objects;
+  }
+  for (NumberBounds* numbers : {&problem.bounds.integers, &problem.bounds.reals}) reachOut(*numbers->range, magnitude);
+  return problem;
+}
+
 void admit(CountBounds& bounds, std::size_t actual) {
   const auto count = static_cast<std::int64_t>(actual);
   if (bounds.min.value != unlimited) bounds.min.value = std::min(bounds.min.value, count);
@@ -95,38 +112,44 @@ void widenToHold(Bounds& bounds, const Sides& sides, const ObjectModel& target) 
   }
   for (const Value& value : basicValuesOf(target)) {
     if (value.asString() != nullptr) admit(bounds.strings.value, value);
-    if (value.asNumeric() != nullptr)
-      admit((value.asNumeric()->isReal ? bounds.reals : bounds.integers).listed.value, value);
+    if (value.asNumeric() == nullptr) continue;
+    NumberBounds& numbers = value.asNumeric()->isReal ? bounds.reals : bounds.integers;
+    admit(numbers.listed.value, value);
+    // A derived range must also hold the value's alternatives, or it would pass for the only one.
+    if (bounds.isDerived) reachOut(*numbers.range, 2 * (value.asNumeric()->number.abs().floor() + 1));
   }
 }
 
 bool widenDerivedBounds(Problem& problem, const Sides& sides, const SearchOptions& options) {
   if (!problem.bounds.isDerived) return false;
-  const Demands demands(problem);
-  const WiderCompletion wider = completeInWiderBounds(demands, sides, {}, options);
-  if (!wider.pair) return false;
-  widenToHold(problem.bounds, sides, projection(sides, *wider.pair, Side::Target));
-  for (const Requirement& bound : wider.exceeded) {
-    const auto cls = bound.id<ClassId>();
-    if (bound.need == Need::ClassMax)
-      problem.bounds.classes[cls].count.max.value = std::ssize(wider.pair->objectsOf(cls)) + spareObjects;
+  std::optional<ObjectModel> pair = completeInWiderBounds(Demands(problem), sides, {}, options).pair;
+  if (!pair) {
+    const Problem wider = vast(problem, sides);
+    pair = completeInWiderBounds(Demands(wider), sides, {}, options).pair;
   }
+  if (!pair) return false;
+  for (const ClassId cls : sides.classes.ids()) {
+    std::int64_t& max = problem.bounds.classes[cls].count.max.value;
+    if (std::ssize(pair->objectsOf(cls)) > max) max = std::ssize(pair->objectsOf(cls)) + spareObjects;
+  }
+  widenToHold(problem.bounds, sides, projection(sides, *pair, Side::Target));
   return true;
+}
+
+std::optional<ObjectModel> smallCompletion(const Problem& problem, const SearchOptions& options) {
+  const Demands demands(problem);
+  Search search(demands, {}, options);
+  if (search.next() != Answer::Found) return std::nullopt;
+  polish(search.attempt(), {});
+  return search.attempt().objects().decode(search.attempt().solution());
 }
 
 std::optional<ObjectModel> someCompletion(const Transformation& transformation, const ObjectModel& source,
                                           const SearchOptions& options) {
   Problem problem = completionProblem(transformation, source, options.control);
-  for (const bool isFirstTry : {true, false}) {
-    const Demands demands(problem);
-    Search search(demands, {}, options);
-    if (search.next() == Answer::Found) {
-      polish(search.attempt(), {});
-      return search.attempt().objects().decode(search.attempt().solution());
-    }
-    if (!isFirstTry || !widenDerivedBounds(problem, transformation.sides, options)) break;
-  }
-  return std::nullopt;
+  std::optional<ObjectModel> pair = smallCompletion(problem, options);
+  if (!pair && widenDerivedBounds(problem, transformation.sides, options)) pair = smallCompletion(problem, options);
+  return pair;
 }
 
 }  // namespace specimen

@@ -25,6 +25,7 @@ void widenToHold(Bounds& bounds, const Sides& sides, const ObjectModel& target);
 /// Bounds that nobody chose are no reason to fail. Says whether it found wider ones that admit a completion.
 bool widenDerivedBounds(Problem& problem, const Sides& sides, const SearchOptions& options);
 
+std::optional<ObjectModel> smallCompletion(const Problem& problem, const SearchOptions& options);
 /// A small one, in the bounds of the file or else in any that can be found.
 std::optional<ObjectModel> someCompletion(const Transformation& transformation, const ObjectModel& source,
                                           const SearchOptions& options);
