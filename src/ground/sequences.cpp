@@ -7,6 +7,8 @@
 #include "ground/comparison.hpp"
 #include "ground/merge.hpp"
 
+#include "logic/counting.hpp"
+
 namespace specimen {
 namespace {
 
@@ -28,20 +30,29 @@ std::vector<Item> sortedIfConstant(std::vector<Item> items) {
   return items;
 }
 
+/// Digit k holds where the index, a tally or a constant, exceeds k.
+std::vector<Lit> inUnary(Circuit& circuit, const Sym& index, std::size_t digits) {
+  std::vector<Lit> unary = index.constant() != nullptr
+                               ? std::vector<Lit>(*index.constant()->asNumeric()->number.toInt(), always)
+                               : unaryCount(circuit, index.cases().front().as<Tally>()->counted, digits);
+  unary.resize(digits, never);
+  return unary;
+}
+
 /// Item k of the result is the element at index k + 1.
 std::vector<Item> packed(Circuit& circuit, std::vector<Item> items) {
   const auto leavesGap = [&](const Item& item, const Item& next) {
     return item.guard != always && item.guard != next.guard && !circuit.plainlyImplies(next.guard, item.guard);
   };
   if (!hasKeys(items) && std::ranges::adjacent_find(items, leavesGap) == items.end()) return items;
-  const std::vector<Sym> indices = indicesOf(circuit, items);
+  std::vector<std::vector<Lit>> indices;
+  for (const Sym& index : indicesOf(circuit, items)) indices.push_back(inUnary(circuit, index, items.size() + 1));
   std::vector<Item> result;
-  for (std::int64_t index = 1; index <= std::ssize(items); ++index) {
-    const Sym wanted(Value::integer(index));
+  for (std::size_t place = 0; place < items.size(); ++place) {
     std::vector<Guarded<Sym>> occupants;
     std::vector<Lit> occupied;
     for (std::size_t i = 0; i < items.size(); ++i) {
-      occupied.push_back(circuit.both(items[i].guard, equal(circuit, indices[i], wanted)));
+      occupied.push_back(circuit.all({items[i].guard, indices[i][place], !indices[i][place + 1]}));
       occupants.push_back({occupied.back(), items[i].value});
     }
     const Lit previous = result.empty() ? always : result.back().guard;

@@ -1,6 +1,7 @@
 #include "jobs/validate/widening.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/diagnostic.hpp"
 #include "jobs/stored_values.hpp"
@@ -45,15 +46,23 @@ void reachOut(NumberBounds::Range& range, const Number& magnitude) {
   range.max.value = std::max(range.max.value, magnitude);
 }
 
-/// As far as a small source may lead by products of its numbers, or by combinations of its objects.
-Problem vast(Problem problem, const Sides& sides) {
-  constexpr std::int64_t objects = 64;
-  constexpr std::int64_t magnitude = 1'000'000'000;
+/// How far a small source may lead, by combinations of its objects or by products of its numbers.
+struct Stretch {
+  std::int64_t objects = 0;
+  std::int64_t magnitude = 0;
+};
+constexpr std::array<Stretch, 5> stretches{{{0, 0}, {16, 0}, {0, 1'000'000'000}, {64, 0}, {16, 1'000'000'000}}};
+
+/// A true contradiction fails in every stretch, so none may take long.
+constexpr double largestStretched = 600;
+
+Problem stretched(Problem problem, const Sides& sides, Stretch stretch) {
   for (const ClassId cls : sides.classes.ids()) {
     if (sides.classes[cls] != Side::Source && std::ranges::count(sides.carriers, cls) == 0)
-      problem.bounds.classes[cls].count.max.value += objects;
+      problem.bounds.classes[cls].count.max.value += stretch.objects;
   }
-  for (NumberBounds* numbers : {&problem.bounds.integers, &problem.bounds.reals}) reachOut(*numbers->range, magnitude);
+  for (NumberBounds* numbers : {&problem.bounds.integers, &problem.bounds.reals})
+    reachOut(*numbers->range, stretch.magnitude);
   return problem;
 }
 
@@ -122,10 +131,14 @@ void widenToHold(Bounds& bounds, const Sides& sides, const ObjectModel& target) 
 
 bool widenDerivedBounds(Problem& problem, const Sides& sides, const SearchOptions& options) {
   if (!problem.bounds.isDerived) return false;
-  std::optional<ObjectModel> pair = completeInWiderBounds(Demands(problem), sides, {}, options).pair;
-  if (!pair) {
-    const Problem wider = vast(problem, sides);
-    pair = completeInWiderBounds(Demands(wider), sides, {}, options).pair;
+  std::optional<ObjectModel> pair;
+  for (const Stretch stretch : stretches) {
+    const Problem wider = stretched(problem, sides, stretch);
+    const Demands demands(wider);
+    const bool isPlain = stretch.objects == 0 && stretch.magnitude == 0;
+    if (!isPlain && denseSize(demands, newObjectsAllowed(demands, {})) > largestStretched) continue;
+    pair = completeInWiderBounds(demands, sides, {}, options).pair;
+    if (pair) break;
   }
   if (!pair) return false;
   for (const ClassId cls : sides.classes.ids()) {
@@ -138,7 +151,11 @@ bool widenDerivedBounds(Problem& problem, const Sides& sides, const SearchOption
 
 std::optional<ObjectModel> smallCompletion(const Problem& problem, const SearchOptions& options) {
   const Demands demands(problem);
-  Search search(demands, {}, options);
+  SearchOptions fewestFirst = options;
+  // Even a small space can be costly to ground, and most of a derived one is not needed.
+  if (denseSize(demands, newObjectsAllowed(demands, {})) <= static_cast<double>(options.strategies.smallProblem))
+    fewestFirst.strategies = {.sparseLinks = false, .seeding = false, .splitting = false, .smallProblem = 0};
+  Search search(demands, {}, fewestFirst);
   if (search.next() != Answer::Found) return std::nullopt;
   polish(search.attempt(), {});
   return search.attempt().objects().decode(search.attempt().solution());
