@@ -14,8 +14,9 @@ namespace {
 
 /// A stage must be this many times smaller than the next to be worth its cost.
 constexpr double worthwhileSaving = 1.5;
-/// Sparse and seeded stages come in at this many times the size of a small problem.
-constexpr double sparseFrom = 5;
+/// Sparse and seeded stages come in at this share of the size of a small problem. Few choices can still make a hard
+/// formula, and these stages cost next to nothing.
+constexpr double sparseFrom = 0.3;
 constexpr std::size_t widestSparse = 32;
 constexpr double largestHopelessGuess = 10'000;
 
@@ -60,7 +61,7 @@ std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxa
   const double whole = denseSize(demands, allowed);
   const auto small = static_cast<double>(strategies.smallProblem);
   std::vector<Stage> stages;
-  if (whole <= small && !invariantsRecurse(demands.model())) return stages;
+  const bool isSmall = whole <= small && !invariantsRecurse(demands.model());
 
   if (strategies.seeding && demands.facts().size() > 0 && denseSize(demands, guess) > sparseFrom * small) {
     for (const std::size_t width : {1, 4}) {
@@ -76,16 +77,16 @@ std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxa
        spare = std::max<std::int64_t>(1, 2 * spare)) {
     ClassCounts counts = allowed;
     for (const ClassId cls : counts.ids()) {
-      if (strategies.smallestFirst && guess[cls] < allowed[cls])
+      if (strategies.smallestFirst && (!isSmall || spare == 0) && guess[cls] < allowed[cls])
         counts[cls] = std::min(allowed[cls], guess[cls] + spare);
     }
     const double size = denseSize(demands, counts);
     const bool isWhole = std::ranges::equal(counts, allowed);
     if (size < worthwhileSaving * previous && !isWhole) continue;
-    if (strategies.sparseLinks && size > sparseFrom * small && (spare <= 1 || isWhole))
+    if (strategies.sparseLinks && size > sparseFrom * small && (spare <= 1 || isWhole) && (!isSmall || spare == 0))
       addSparseStages(demands, relaxation, counts, stages);
     if (isWhole) break;
-    if (worthwhileSaving * size <= whole) {
+    if (!isSmall && worthwhileSaving * size <= whole) {
       stages.push_back({"smallest first", [&demands, &relaxation, counts, spare] {
                           return denseSpace(demands, relaxation, counts, 2 + spare);
                         }});
