@@ -49,7 +49,11 @@ Effort effortSoFar(const z3::solver& solver) {
 }  // namespace
 
 Z3Session::Z3Session(const Control& control)
-    : control_(afterCheckingForRoom(control)), watchdog_(watch, std::ref(context_), std::cref(control)) {}
+    : control_(afterCheckingForRoom(control)), watchdog_(watch, std::ref(context_), std::cref(control)) {
+  // Compacting a model takes ten times as long as making it, and no solver has a parameter of its own for that.
+  static std::once_flag once;
+  std::call_once(once, [] { z3::set_param("model.compact", false); });
+}
 
 z3::params Z3Session::parameters() {
   z3::params result(context_);

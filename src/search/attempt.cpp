@@ -49,9 +49,11 @@ void Attempt::standIn(const Expr& expr, const Domain& domain) {
   require(standInsAreValid_);
 }
 
-void Attempt::settle(const Expr& expr) {
+Lit Attempt::settle(const Expr& expr) {
   const auto [value, cutOff] = ground(expr);
-  require(circuit_.either(cutOff, equal(circuit_, values_.at(&expr).value, value)));
+  const Lit tie = circuit_.either(cutOff, equal(circuit_, values_.at(&expr).value, value));
+  require(tie);
+  return tie;
 }
 
 void Attempt::require(Lit lit) {

@@ -37,8 +37,8 @@ class Attempt {
   void standIn(const Expr& expr, const Domain& domain);
   /// What `standIn` has required so far.
   Lit standInsAreValid() const { return standInsAreValid_; }
-  /// Grounds an expression that has a stand-in, and ties the two together.
-  void settle(const Expr& expr);
+  /// Grounds an expression that has a stand-in, and ties the two together. Returns what it required for that.
+  Lit settle(const Expr& expr);
   void require(Lit lit);
   /// Whether what is required is false on its face.
   bool isRefuted() const { return isRefuted_; }

@@ -33,13 +33,12 @@ LazyWhole::LazyWhole(const Demands& demands, const Relaxation& relaxation, std::
   }
   structure_.push_back(attempt_.objects().wellFormed());
   for (const Term& term : terms) {
-    const auto ground = [&] { attempt_.valueOf(term.expr); };
-    const auto values = possibleValues(demands.model(), term.expr);
-    if (!values) {
-      ground();
-    } else if (!isCheap(ground)) {
+    const auto values = options.strategies.deferring ? possibleValues(demands.model(), term.expr) : std::nullopt;
+    if (values) {
       attempt_.standIn(term.expr, *values);
-      costlyTerms_.push_back(&term.expr);
+      untriedTerms_.push_back(&term.expr);
+    } else {
+      attempt_.valueOf(term.expr);
     }
   }
 }
@@ -49,10 +48,19 @@ void LazyWhole::requireGoal(Lit goal) {
   attempt_.require(goal);
 }
 
-bool LazyWhole::rulesOut(Lit lit) {
-  std::vector<Lit> lits = conjunctsNear(attempt_.circuit(), structure_, lit);
-  lits.push_back(lit);
+bool LazyWhole::rulesOut(const Expr& term, Lit lit) {
+  settleIfCheap(term);
+  if (!ties_.contains(&term)) return false;
+  const Lit focus = attempt_.circuit().all({lit, ties_.at(&term), attempt_.standInsAreValid()});
+  std::vector<Lit> lits = conjunctsNear(attempt_.circuit(), structure_, focus);
+  lits.push_back(focus);
   return refutesAlone(lits);
+}
+
+void LazyWhole::settleIfCheap(const Expr& term) {
+  const Stopwatch stopwatch(options_, Phase::Grounding);
+  if (std::erase(untriedTerms_, &term) == 0) return;
+  if (!isCheap([&] { ties_.emplace(&term, attempt_.settle(term)); })) costlyTerms_.push_back(&term);
 }
 
 bool LazyWhole::goalsContradictEachOther() {
@@ -70,7 +78,7 @@ bool LazyWhole::refutesAlone(std::span<const Lit> lits) {
 }
 
 bool LazyWhole::refutesWithCheapInvariants() {
-  groundCheapInvariants();
+  groundWhatIsCheap();
   const std::size_t slices = std::min<std::size_t>(cheapInvariants_.size(), effortForAllSlices / effortPerSlice);
   const Effort each = effortPerSlice * slices / std::max<std::size_t>(1, cheapInvariants_.size());
   return refutes({}, effortPerSlice) ||
@@ -79,12 +87,12 @@ bool LazyWhole::refutesWithCheapInvariants() {
 }
 
 bool LazyWhole::sparesWork() {
-  groundCheapInvariants();
+  groundWhatIsCheap();
   return !costlyInvariants_.empty() || !costlyTerms_.empty();
 }
 
 void LazyWhole::finish() {
-  groundCheapInvariants();
+  groundWhatIsCheap();
   const Stopwatch stopwatch(options_, Phase::Grounding);
   for (const Lit invariant : std::exchange(cheapInvariants_, {})) attempt_.require(invariant);
   for (const Requirement& invariant : std::exchange(costlyInvariants_, {}))
@@ -108,7 +116,8 @@ bool LazyWhole::isCheap(const std::function<void()>& grounding) {
   return finished;
 }
 
-void LazyWhole::groundCheapInvariants() {
+void LazyWhole::groundWhatIsCheap() {
+  while (!untriedTerms_.empty()) settleIfCheap(*untriedTerms_.front());
   const Stopwatch stopwatch(options_, Phase::Grounding);
   for (const Requirement& invariant : std::exchange(untried_, {})) {
     if (!isCheap([&] { cheapInvariants_.push_back(attempt_.literalOf(invariant)); }))

@@ -8,8 +8,9 @@
 
 namespace specimen {
 
-/// The whole space, with its invariants and costly terms held back. Until `finish` it is a relaxation: one that is
-/// quick to ground, and in which a simple contradiction is not buried under hard constraints that have no part in it.
+/// The whole space, with its invariants and its Boolean and enum terms held back. Until `finish` it is a relaxation:
+/// one that is quick to ground, and in which a simple contradiction is not buried under hard constraints that have no
+/// part in it.
 class LazyWhole {
  public:
   /// Throws LimitReached.
@@ -21,8 +22,8 @@ class LazyWhole {
   void requireGoal(Lit goal);
 
   // In all of these, a no may be for want of effort.
-  /// Whether the literal contradicts the bounds and multiplicities that it touches.
-  bool rulesOut(Lit lit);
+  /// Whether a literal on the term's value contradicts the bounds and multiplicities that the term touches.
+  bool rulesOut(const Expr& term, Lit lit);
   bool goalsContradictEachOther();
   /// Whether there is no solution with no invariant, with one cheap invariant, or with all the cheap ones.
   bool refutesWithCheapInvariants();
@@ -33,7 +34,8 @@ class LazyWhole {
 
  private:
   bool isCheap(const std::function<void()>& grounding);
-  void groundCheapInvariants();
+  void settleIfCheap(const Expr& term);
+  void groundWhatIsCheap();
   bool refutes(std::span<const Lit> assumptions, Effort budget);
   bool refutesAlone(std::span<const Lit> lits);
 
@@ -44,6 +46,8 @@ class LazyWhole {
   std::vector<Requirement> untried_;
   std::vector<Lit> cheapInvariants_;
   std::vector<Requirement> costlyInvariants_;
+  std::vector<const Expr*> untriedTerms_;
+  std::map<const Expr*, Lit> ties_;
   std::vector<const Expr*> costlyTerms_;
 };
 

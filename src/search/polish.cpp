@@ -97,7 +97,9 @@ std::vector<Lit> plainValues(Attempt& attempt) {
       const bool isNumber = type == TypeKind::Integer || type == TypeKind::Real;
       modest.push_back(isNumber ? compare(circuit, Op::GreaterEqual, field, Sym(Value::integer(0))).yes
                                 : !isNull(field));
-      if (field.constant() != nullptr || (!isNumber && type != TypeKind::String)) continue;
+      // A narrow space has handed out its values in order already.
+      if (!objects.space().isUniform || field.constant() != nullptr || (!isNumber && type != TypeKind::String))
+        continue;
       const Domain& domain = *domains[i];
       if (!domain.ranges.empty()) {
         exact.push_back(equal(circuit, field, Sym(plainValue(domain.ranges.front(), place % 20))));

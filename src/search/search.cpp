@@ -70,11 +70,15 @@ Answer Search::next(Effort budget) {
         fmt::format("searching: {}, step {} of {}", stages_[stage_].strategy, stage_ + 1, stages_.size() + 1));
     if (searchNarrow() == Answer::Found) {
       lastFruitful_ = stage_;
+      for (const Term& term : terms_)
+        triedValues_.emplace(&term, decode(narrow_->valueOf(term.expr).value, narrow_->solution()));
       return answered(Answer::Found, stages_[stage_].strategy);
     }
     narrow_.reset();
     // While widening still brings something new there is likely more, and only the cheapest proof is worth a try.
-    if (!goals_.empty() && isRefutedEarly(lastFruitful_ != stage_)) return answered(Answer::None, "relaxation");
+    // The narrowest space leaves so little choice that it says nothing of what is missing.
+    if (!goals_.empty() && stage_ > 0 && isRefutedEarly(lastFruitful_ != stage_))
+      return answered(Answer::None, "relaxation");
   }
   options_.control.progress("searching the whole space");
   return searchWhole(budget);
@@ -102,10 +106,8 @@ Answer Search::searchNarrow() {
 bool Search::isRefutedEarly(bool withInvariants) {
   if (!canRefuteEarly_) return false;
   try {
-    if (!whole_) {
-      openWhole();
-      ruleOutTermValues();
-    }
+    if (!whole_) openWhole();
+    ruleOutTermValues();
     return whole_->goalsContradictEachOther() || (withInvariants && whole_->refutesWithCheapInvariants());
   } catch (const LimitReached&) {
     whole_.reset();
@@ -114,13 +116,13 @@ bool Search::isRefutedEarly(bool withInvariants) {
   }
 }
 
-/// A narrow stage would have to find out again, among all its other constraints, that a term cannot have a value.
+/// Tries each value that no solution has had. A narrow stage would have to find out again, among all its other
+/// constraints, that a term cannot have it.
 void Search::ruleOutTermValues() {
   for (const Term& term : terms_) {
     for (const Value& value : literalValues(demands_.model(), term.expr.type)) {
       const auto has = [&term, value](Attempt& attempt) { return hasValues(attempt, {&term, 1}, {&value, 1}); };
-      Attempt& whole = whole_->attempt();
-      if (whole_->rulesOut(whole.circuit().either(has(whole), whole.valueOf(term.expr).cutOff)))
+      if (triedValues_.emplace(&term, value).second && whole_->rulesOut(term.expr, has(whole_->attempt())))
         require([has](Attempt& attempt) { return !has(attempt); });
     }
   }

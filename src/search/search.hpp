@@ -59,6 +59,7 @@ class Search {
   std::optional<std::size_t> lastFruitful_;
   std::size_t unrolling_;
   std::vector<Goal> goals_;
+  std::set<std::pair<const Term*, Value>> triedValues_;
 
   std::unique_ptr<Attempt> narrow_;
   std::unique_ptr<LazyWhole> whole_;
