@@ -49,6 +49,7 @@ std::vector<Link> Evaluation::links(AssociationId association) {
   for (const std::vector<EndId>& theirs : contributorsOf(model_, association)) {
     for (const Link& link : links(model_.ends[theirs.front()].association)) {
       std::vector<ObjectId> linked;
+      linked.reserve(ends.size());
       for (std::size_t i = 0; i < ends.size(); ++i) linked.push_back(link.ends[model_.ends[theirs[i]].position]);
       if (seen.insert(linked).second) found.push_back({.ends = std::move(linked)});
     }

@@ -159,6 +159,7 @@ void Editor::requireStored(AssociationId association, Span span) const {
 
 std::string Editor::describe(AssociationId association, const Link& link) const {
   std::vector<std::string> names;
+  names.reserve(link.ends.size());
   for (const ObjectId end : link.ends) names.push_back(objects_[end].identity->name);
   return fmt::format("link ({}) in '{}'{}", fmt::join(names, ", "), model_.associations[association].name,
                      link.qualifiers.empty() ? "" : " with these qualifier values");

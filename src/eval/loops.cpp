@@ -15,6 +15,7 @@ constexpr std::size_t plannedSize = 8;
 
 std::vector<Slot> slotsOf(const node::Loop& loop) {
   std::vector<Slot> slots;
+  slots.reserve(loop.variables.size());
   for (const Binding& variable : loop.variables) slots.push_back(variable.slot);
   return slots;
 }

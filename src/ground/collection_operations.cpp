@@ -62,6 +62,7 @@ Sym elementAt(Circuit& circuit, const Group& group, const Sym& index) {
   const std::vector<Item> items = withOrder(group);
   const std::vector<Sym> indices = indicesOf(circuit, items);
   std::vector<Guarded<Sym>> found;
+  found.reserve(items.size());
   for (std::size_t i = 0; i < items.size(); ++i) {
     found.push_back({circuit.both(items[i].guard, equal(circuit, indices[i], index)), items[i].value});
   }
@@ -104,6 +105,7 @@ Sym insertAt(Circuit& circuit, const Group& group, const Sym& index, const Sym& 
 Sym single(Circuit& circuit, const Group& group) {
   const Lit isAlone = atMost(circuit, guardsOf(group.items), 1);
   std::vector<Guarded<Sym>> candidates;
+  candidates.reserve(group.items.size());
   for (const Item& item : group.items) candidates.push_back({circuit.both(isAlone, item.guard), item.value});
   return mergeOrNull(circuit, std::move(candidates));
 }

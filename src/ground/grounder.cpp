@@ -119,49 +119,49 @@ Sym Grounder::compute(const Expr& expr, Detail detail) {
 Sym Grounder::computeNode(const Expr& expr, Detail detail) {
   const auto operand = [&](std::size_t index) { return value(expr.operands[index]); };
   Sym result = std::visit(
-      Overloaded{
-          [&](const node::Literal&) { return value(expr); },
-          [&](const node::Variable&) { return value(expr); },
-          [&](const node::CollectionLiteral&) { return collectionLiteral(expr); },
-          [&](const node::TupleLiteral&) {
-            // If a later member throws, GCC 12 destroys an inner aggregate twice unless its type is spelled out.
-            return symOf(Record{Tuple{.names = expr.type.names}, values(expr.operands)});
-          },
-          [&](const node::Construct& node) { return construct(node.constructor, values(expr.operands)); },
-          [&](const node::Part& node) { return part(operand(0), node.name); },
-          [&](const node::Attribute& node) { return attribute(operand(0), node.attribute); },
-          [&](const node::Navigate& node) { return navigate(expr, node.from, node.to); },
-          [&](const node::LinkObjects& node) { return navigate(expr, node.from, std::nullopt); },
-          [&](const node::LinkEnd& node) { return linkEnd(operand(0), node.end); },
-          [&](const node::AllInstances& node) { return allInstances(node.cls); },
-          [&](const node::AllLinks& node) { return allLinks(expr, node.association); },
-          [&](const node::ObjectNamed&) { return objectNamed(expr); },
-          [&](const node::Builtin& node) { return builtin(expr, node.op); },
-          [&](const node::Call& node) { return callOperation(node.operation, values(expr.operands)); },
-          [&](const node::TypeOp& node) { return applyTypeOp(circuit_, model_, node, operand(0)); },
-          [&](const node::If&) { return conditional(expr, detail); },
-          [&](const node::Let& node) {
-            return with(node.variable.slot, operand(0), [&] { return value(expr.operands[1], detail); });
-          },
-          [&](const node::Loop& node) { return loop(expr, node, detail); },
-          [&](const node::Iterate& node) {
-            return mapCases(circuit_, operand(0), [&](const Case& source) {
-              const auto group = source.group();
-              return group ? iterate(expr, node, inOrder(circuit_, *group), 0, source.guard,
-                                     under(source.guard, [&] { return operand(1); }))
-                           : Sym();
-            });
-          },
-          [&](const node::InState& node) { return inState(operand(0), node.state); },
-          [&](const node::AtPre&) { return atPre(expr); },
-          [&](const node::IsNew&) { return isNew(expr); },
-          [&](const node::Range&) -> Sym { throw InternalError("a range outside a collection literal"); }},
+      Overloaded{[&](const node::Literal&) { return value(expr); },
+                 [&](const node::Variable&) { return value(expr); },
+                 [&](const node::CollectionLiteral&) { return collectionLiteral(expr); },
+                 [&](const node::TupleLiteral&) {
+                   // If a later member throws, GCC 12 destroys an inner aggregate twice unless its type is spelled out.
+                   return symOf(Record{Tuple{.names = expr.type.names}, values(expr.operands)});
+                 },
+                 [&](const node::Construct& node) { return construct(node.constructor, values(expr.operands)); },
+                 [&](const node::Part& node) { return part(operand(0), node.name); },
+                 [&](const node::Attribute& node) { return attribute(operand(0), node.attribute); },
+                 [&](const node::Navigate& node) { return navigate(expr, node.from, node.to); },
+                 [&](const node::LinkObjects& node) { return navigate(expr, node.from, std::nullopt); },
+                 [&](const node::LinkEnd& node) { return linkEnd(operand(0), node.end); },
+                 [&](const node::AllInstances& node) { return allInstances(node.cls); },
+                 [&](const node::AllLinks& node) { return allLinks(expr, node.association); },
+                 [&](const node::ObjectNamed&) { return objectNamed(expr); },
+                 [&](const node::Builtin& node) { return builtin(expr, node.op); },
+                 [&](const node::Call& node) { return callOperation(node.operation, values(expr.operands)); },
+                 [&](const node::TypeOp& node) { return applyTypeOp(circuit_, model_, node, operand(0)); },
+                 [&](const node::If&) { return conditional(expr, detail); },
+                 [&](const node::Let& node) {
+                   return with(node.variable.slot, operand(0), [&] { return value(expr.operands[1], detail); });
+                 },
+                 [&](const node::Loop& node) { return loop(expr, node, detail); },
+                 [&](const node::Iterate& node) {
+                   return mapCases(circuit_, operand(0), [&](const Case& source) {
+                     const auto group = source.group();
+                     return group ? iterate(expr, node, inOrder(circuit_, *group), 0, source.guard,
+                                            under(source.guard, [&] { return operand(1); }))
+                                  : Sym();
+                   });
+                 },
+                 [&](const node::InState& node) { return inState(operand(0), node.state); },
+                 [&](const node::AtPre&) { return atPre(expr); },
+                 [&](const node::IsNew&) { return isNew(expr); },
+                 [&](const node::Range&) -> Sym { throw InternalError("a range outside a collection literal"); }},
       expr.node);
   return detail == Detail::ElementsOnly ? withoutRepeatedObjects(circuit_, result) : result;
 }
 
 Sym Grounder::builtin(const Expr& expr, Op op) {
   std::vector<Sym> arguments;
+  arguments.reserve(expr.operands.size());
   for (const Expr& operand : expr.operands) {
     arguments.push_back(value(operand, ignoresRepeats(op, arguments.size()) ? Detail::ElementsOnly : Detail::Exact));
   }
@@ -213,6 +213,7 @@ Sym Grounder::callOperation(OperationId operation, std::vector<Sym> arguments) {
   std::vector<Guarded<Sym>> branches;
   for (const auto& entry : receivers) {
     std::vector<Lit> guards;
+    guards.reserve(entry.second.size());
     for (const Case& each : entry.second) guards.push_back(each.guard);
     const Lit chosen = circuit_.any(std::move(guards));
     arguments.front() = entry.second.size() == receiver.cases().size() ? receiver : merge(circuit_, entry.second);

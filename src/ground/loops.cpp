@@ -23,15 +23,15 @@ std::vector<Lit> guardsOf(const std::vector<Guarded<std::uint32_t>>& hits) {
 
 }  // namespace
 
-Lit Grounder::holds(InvariantId id) {
-  const Invariant& invariant = model_.invariants[id];
-  Quantifier quantifier{invariant.body, std::vector<Slot>(invariant.variableCount), !invariant.existential, true};
+Lit Grounder::holds(InvariantId invariant) {
+  const Invariant& declared = model_.invariants[invariant];
+  Quantifier quantifier{declared.body, std::vector<Slot>(declared.variableCount), !declared.existential, true};
   std::iota(quantifier.variables.begin(), quantifier.variables.end(), 0);
-  const Sym objects = allInstances(invariant.context);
+  const Sym objects = allInstances(declared.context);
   Hits hits;
   findHits(quantifier, 0, *sourceOf(objects, objects.cases().front()), always, hits);
   const Lit anyHit = circuit_.any(guardsOf(hits));
-  return invariant.existential ? anyHit : !anyHit;
+  return declared.existential ? anyHit : !anyHit;
 }
 
 Sym Grounder::loop(const Expr& expr, const node::Loop& loop, Detail detail) {

@@ -330,6 +330,7 @@ Sym sumOf(Circuit& circuit, const Group& group, const Type& result) {
   }
   const auto [defined, numbers] = numbersIn(circuit, group);
   std::vector<Quantity> parts;
+  parts.reserve(numbers.size());
   for (const auto& [present, number] : numbers) {
     parts.push_back({choose(circuit, present, number.numerator, Word::of(0)), number.denominator});
   }

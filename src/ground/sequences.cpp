@@ -69,6 +69,7 @@ Sym outermost(Circuit& circuit, std::span<const Item> items, bool last) {
     const std::size_t i = last ? items.size() - 1 - step : step;
     if (orderIsOpen) {
       std::vector<Lit> rivals;
+      rivals.reserve(items.size());
       for (std::size_t other = 0; other < items.size(); ++other) {
         rivals.push_back(
             circuit.both(items[other].guard, comesBefore(circuit, items, last ? i : other, last ? other : i)));

@@ -229,6 +229,7 @@ std::vector<ObjectId> SpaceBuilder::openLinkObjects(AssociationId association) c
 std::vector<std::vector<ObjectId>> SpaceBuilder::openColumns(AssociationId association) const {
   const Association& declared = demands_.model().associations[association];
   std::vector<std::vector<ObjectId>> columns;
+  columns.reserve(declared.ends.size());
   for (const EndId end : declared.ends) columns.push_back(openAt(end));
   const auto isFrozen = [&](ObjectId id) { return demands_.isFrozen(space_.slots[id].identity->cls); };
   const bool isClosed =

@@ -12,6 +12,7 @@ namespace {
 
 Lit allows(Circuit& circuit, const Multiplicity& multiplicity, std::span<const Lit> counted) {
   std::vector<Lit> ways;
+  ways.reserve(multiplicity.ranges.size());
   for (const auto& [lower, upper] : multiplicity.ranges) {
     ways.push_back(circuit.both(atLeast(circuit, counted, lower), upper ? atMost(circuit, counted, *upper) : always));
   }

@@ -33,6 +33,7 @@ Lit groupIsWithin(Circuit& circuit, const Group& group, const Domain& domain) {
   for (const Domain::Collections& allowed : domain.collections) {
     if (allowed.kind != group.kind) continue;
     std::vector<Lit> conditions;
+    conditions.reserve(group.items.size());
     for (const Item& item : group.items)
       conditions.push_back(circuit.implies(item.guard, isWithin(circuit, item.value, allowed.element)));
     ways.push_back(circuit.all(std::move(conditions)));
@@ -45,6 +46,7 @@ Lit recordIsWithin(Circuit& circuit, const Record& record, const Domain& domain)
   for (const Domain::Tuples& allowed : domain.tuples) {
     if (allowed.form.dataType != record.form.dataType || allowed.form.names != record.form.names) continue;
     std::vector<Lit> conditions;
+    conditions.reserve(record.parts.size());
     for (std::size_t i = 0; i < record.parts.size(); ++i)
       conditions.push_back(isWithin(circuit, record.parts[i], allowed.parts[i]));
     ways.push_back(circuit.all(std::move(conditions)));

@@ -66,7 +66,7 @@ std::vector<std::string> stringsFor(const AttributeUse& use, std::size_t copies,
     for (const std::size_t length : lengthsFor(use, begun)) {
       for (std::size_t copy = 0; copy < copies && bytes < limits::stringBytes; ++copy) {
         const std::string text = beginning + filler(letters, length - begun, copy);
-        bytes += sizeof(text) + text.size();
+        bytes += sizeof(std::string) + text.size();
         strings.push_back(text);
         if (use.changesCase) std::ranges::move(casesOf(text), std::back_inserter(strings));
         if (use.readAsNumber) strings.push_back(beginning + filler(digits, length - begun, copy));

@@ -196,7 +196,7 @@ class PossibleValues::Evaluation {
     for (std::size_t index = 0; index < expr->operands.size(); ++index) {
       if (hasValueOfItsOwn(*expr.expr, index)) operands.push_back(evaluate(operandOf(expr, index)));
     }
-    const Result result = std::ranges::all_of(operands, isKnown) ? compute(expr, operands) : std::nullopt;
+    Result result = std::ranges::all_of(operands, isKnown) ? compute(expr, operands) : std::nullopt;
     if (result && !result->value.isNull()) return result;
     if (const auto* navigation = expr->as<node::Navigate>())
       return partnerOf(operands.front(), navigation->to, *expr.expr);

@@ -25,12 +25,12 @@ void watch(const std::stop_token& dismissed, z3::context& context, const Control
 }
 
 /// Z3 crashes if memory runs out while it sets a context up, so it is better to run out just before.
-const Control& afterCheckingForRoom(const Control& control) {
+const Control& afterCheckingForRoom(const Control* control) {
   constexpr std::size_t contextAndWatchdog = std::size_t{48} << 20U;
   void* room = mmap(nullptr, contextAndWatchdog, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (room == MAP_FAILED) throw std::bad_alloc();
   munmap(room, contextAndWatchdog);
-  return control;
+  return *control;
 }
 
 void throwIfAboutMemory(std::string_view message) {
@@ -49,7 +49,7 @@ Effort effortSoFar(const z3::solver& solver) {
 }  // namespace
 
 Z3Session::Z3Session(const Control& control)
-    : control_(afterCheckingForRoom(control)), watchdog_(watch, std::ref(context_), std::cref(control)) {
+    : control_(afterCheckingForRoom(&control)), watchdog_(watch, std::ref(context_), std::cref(control)) {
   // Compacting a model takes ten times as long as making it, and no solver has a parameter of its own for that.
   static std::once_flag once;
   std::call_once(once, [] { z3::set_param("model.compact", false); });

@@ -45,6 +45,7 @@ std::vector<Binding> declareVariables(Scope& scope, const Syntax* variables, con
   if (variables == nullptr) return {scope.variables.declare("", element, true)};
   checkDistinctNames(scope, *variables);
   std::vector<Binding> bindings;
+  bindings.reserve(variables->children.size());
   for (const Syntax& variable : variables->children) bindings.push_back(declareVariable(scope, variable, element));
   return bindings;
 }

@@ -115,6 +115,7 @@ Cause fact(const Demands& demands, const Requirement& requirement) {
     const auto association = requirement.id<AssociationId>();
     const Link& link = demands.givenLinks(association)[requirement.detail];
     std::vector<std::string> ends;
+    ends.reserve(link.ends.size());
     for (const ObjectId end : link.ends) ends.push_back(facts[end].identity->name);
     const std::string& name = model.associations[association].name;
     const std::string text = fmt::format("({}) in {}", fmt::join(ends, ", "), name);

@@ -1,6 +1,7 @@
 #include "search/draft.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/limits.hpp"
 #include "model/navigation.hpp"
@@ -129,10 +130,10 @@ std::vector<ObjectId> Draft::having(const Trait& trait) const {
   } else if (trait.value.asObject() != nullptr) {
     found = {trait.value.asObject()->id};
   }
-  for (auto end = trait.path.ends.rbegin(); end != trait.path.ends.rend(); ++end) {
+  for (auto end : std::ranges::reverse_view(trait.path.ends)) {
     std::vector<ObjectId> previous;
     for (const ObjectId object : found)
-      std::ranges::copy(partners(object, model_.opposite(*end)), std::back_inserter(previous));
+      std::ranges::copy(partners(object, model_.opposite(end)), std::back_inserter(previous));
     found = std::move(previous);
   }
   return found;

@@ -60,6 +60,7 @@ void populate(const Demands& demands, Search& search, const SearchOptions& optio
       if (empty.empty()) return;
       search.require([populated, empty](Attempt& attempt) {
         std::vector<Lit> more;
+        more.reserve(empty.size());
         for (const ClassId cls : empty) more.push_back(hasObjects(attempt, cls));
         std::vector<Lit> conditions{attempt.circuit().any(std::move(more))};
         for (const ClassId cls : populated) conditions.push_back(hasObjects(attempt, cls));

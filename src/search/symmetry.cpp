@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "model/navigation.hpp"
@@ -58,8 +59,7 @@ std::vector<Lit> literalsOf(const Sym& field) {
   for (const Case& each : field.cases()) {
     if (const auto* quantity = each.as<Quantity>()) {
       literals.push_back(each.guard);
-      for (auto bit = quantity->numerator.bits.rbegin(); bit != quantity->numerator.bits.rend(); ++bit)
-        literals.push_back(!*bit);
+      for (auto bit : std::ranges::reverse_view(quantity->numerator.bits)) literals.push_back(!bit);
     } else if (each.value() != nullptr && each.value()->asObject() == nullptr &&
                each.value()->asCollection() == nullptr && each.value()->asTuple() == nullptr) {
       literals.push_back(each.guard);
@@ -121,9 +121,9 @@ Lit leadsItsSwap(Circuit& circuit, const SymbolicModel& objects, ObjectId one, O
   }
   pairs.resize(std::min(pairs.size(), comparedLiterals));
   Lit leads = always;
-  for (auto pair = pairs.rbegin(); pair != pairs.rend(); ++pair) {
-    leads = circuit.both(circuit.implies(pair->second, pair->first),
-                         circuit.any({circuit.both(pair->first, !pair->second), leads}));
+  for (auto& pair : std::ranges::reverse_view(pairs)) {
+    leads = circuit.both(circuit.implies(pair.second, pair.first),
+                         circuit.any({circuit.both(pair.first, !pair.second), leads}));
   }
   return leads;
 }

@@ -1,6 +1,7 @@
 #include "fragment.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace specimen {
 namespace {
@@ -36,8 +37,7 @@ bool shrinkWithin(Fragment& fragment, const std::function<bool()>& wholeStillFai
     std::swap(fragment, replacement);
   }
   // Later parts depend on earlier ones, so they go first.
-  for (auto part = fragment.parts.rbegin(); part != fragment.parts.rend(); ++part)
-    shrank = shrinkWithin(*part, wholeStillFails) || shrank;
+  for (auto& part : std::ranges::reverse_view(fragment.parts)) shrank = shrinkWithin(part, wholeStillFails) || shrank;
   return shrank;
 }
 

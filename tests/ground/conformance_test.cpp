@@ -5,6 +5,7 @@
 #include <deque>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <sstream>
 
 #include "ground/comparison.hpp"
@@ -130,8 +131,7 @@ class OpenFixture {
 
   /// With the script's variables bound.
   Expr closed(Expr expr) const {
-    for (auto variable = state_.variables.rbegin(); variable != state_.variables.rend(); ++variable) {
-      const auto& [binding, value] = *variable;
+    for (auto [binding, value] : std::ranges::reverse_view(state_.variables)) {
       const Type type = expr.type;
       if (expr.reads(binding.slot)) expr = makeExpr(node::Let{binding}, type, {}, {literal(value, binding.type), expr});
     }

@@ -67,6 +67,7 @@ TEST_CASE("all minimal conflicts are found, and the smallest repairs first") {
   const Analyzed result(firm + "inv a: age > 5 inv b: age < 3 inv c: age < 4 inv d: name <> ''",
                         "Person_min = 1\n" + roomy);
   std::vector<std::string> conflicts;
+  conflicts.reserve(result.analysis.flaws.size());
   for (const Flaw& flaw : result.analysis.flaws) conflicts.push_back(flaw.name);
   std::ranges::sort(conflicts);
   CHECK(conflicts == std::vector<std::string>{"Person::a, Person::b, Person_min", "Person::a, Person::c, Person_min"});

@@ -25,6 +25,7 @@ struct Solving {
     std::vector<Lit> rules;
     for (std::size_t pigeon = 0; pigeon < pigeons; ++pigeon) {
       std::vector<Lit> own;
+      own.reserve(byHole.size());
       for (std::vector<Lit>& hole : byHole) own.push_back(hole.emplace_back(circuit.input()));
       rules.push_back(circuit.any(own));
     }
@@ -132,6 +133,7 @@ TEST_CASE("an interrupt stops a check") {
 TEST_CASE_FIXTURE(Solving, "independent parts are solved apart, alike for any number of jobs") {
   std::vector<Lit> requirements;
   // Enough different ones for several solvers, and each twice.
+  requirements.reserve(60);
   for (std::int64_t i = 0; i < 60; ++i) requirements.push_back(hasRoot((200 + i / 2) * (200 + i / 2)));
   const Parts parts(circuit, requirements);
   CHECK(parts.largestShare() < 0.05);
