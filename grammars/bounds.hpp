@@ -23,10 +23,9 @@ struct ValuePart : sor<String, SetOverLines, seq<not_at<sor<space, NextLine, Lin
 struct RawValue : opt<ValuePart, star<Blanks, not_at<Comment>, ValuePart>> {};
 
 struct KeyName : plus<not_at<sor<space, NextLine>>, not_one<'=', ':', '[', '/'>> {};
-struct Entry
-    : Node<Kind::Entry, Node<Kind::Name, Characters<KeyName>>,
-           Characters<Blanks, opt<sor<Spelled<":=">, one<'=', ':'>>>, Blanks>, Node<Kind::Words, Characters<RawValue>>> {
-};
+struct Entry : Node<Kind::Entry, Node<Kind::Name, Characters<KeyName>>,
+                    Characters<Blanks, opt<sor<Spelled<":=">, one<'=', ':'>>>, Blanks>,
+                    Node<Kind::Words, Characters<RawValue>>> {};
 struct Title : opt<list<plus<not_at<space>, not_one<']'>>, plus<blank>>> {};
 struct Section : Node<Kind::Section, Characters<one<'['>, star<blank>>, Node<Kind::Name, Characters<Title>>,
                       Expect<"']' to close the section's name", Characters<star<blank>, one<']'>>>> {};

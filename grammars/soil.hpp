@@ -64,8 +64,8 @@ struct Rest : opt<Token<plus<any>>> {};
 struct Query : Node<Kind::Query, Token<sor<plus<one<'?'>>, one<':'>>>, Leaf<Kind::Words, star<any>>> {};
 
 template <char Quote>
-struct QuotedPath : seq<Characters<one<Quote>>, Node<Kind::Words, Characters<plus<not_one<Quote>>>>, Token<one<Quote>>> {
-};
+struct QuotedPath
+    : seq<Characters<one<Quote>>, Node<Kind::Words, Characters<plus<not_one<Quote>>>>, Token<one<Quote>>> {};
 struct Path : sor<QuotedPath<'"'>, QuotedPath<'\''>, Leaf<Kind::Words, plus<not_at<space>, any>>> {};
 struct Open : Node<Kind::Open, Key<"open", "read", "readq">, opt<Key<"-q">>, Expect<"the name of a file", Path>> {};
 struct ShellCommand : Node<Kind::ShellCommand, ocl::AnyName, Rest> {};
