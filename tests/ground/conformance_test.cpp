@@ -131,7 +131,7 @@ class OpenFixture {
 
   /// With the script's variables bound.
   Expr closed(Expr expr) const {
-    for (auto [binding, value] : std::ranges::reverse_view(state_.variables)) {
+    for (const auto& [binding, value] : std::ranges::reverse_view(state_.variables)) {
       const Type type = expr.type;
       if (expr.reads(binding.slot)) expr = makeExpr(node::Let{binding}, type, {}, {literal(value, binding.type), expr});
     }
