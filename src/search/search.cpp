@@ -47,8 +47,7 @@ Search::Search(const Demands& demands, Relaxation relaxation, const SearchOption
     census_.newObjects = newObjectsNeeded(demands, relaxation_);
   }
   if (!census_.conflict) stages_ = narrowStages(demands, relaxation_, census_.newObjects, options);
-  canRefuteEarly_ = options.strategies.deferring &&
-                    denseSize(demands, newObjectsAllowed(demands, relaxation_)) <= largestEarlyRefutation;
+  canRefuteEarly_ = options.strategies.deferring && wholeSize(demands, relaxation_) <= largestEarlyRefutation;
 }
 
 void Search::require(Goal goal) {

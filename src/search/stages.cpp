@@ -126,4 +126,8 @@ double denseSize(const Demands& demands, const ClassCounts& newObjects) {
   return size;
 }
 
+double wholeSize(const Demands& demands, const Relaxation& relaxation) {
+  return denseSize(demands, newObjectsAllowed(demands, relaxation));
+}
+
 }  // namespace specimen

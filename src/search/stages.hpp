@@ -27,4 +27,7 @@ Space denseSpace(const Demands& demands, const Relaxation& relaxation, const Cla
 /// About how many objects, values and links `denseSpace` leaves open.
 double denseSize(const Demands& demands, const ClassCounts& newObjects);
 
+/// The same for all the objects that the bounds allow.
+double wholeSize(const Demands& demands, const Relaxation& relaxation = {});
+
 }  // namespace specimen

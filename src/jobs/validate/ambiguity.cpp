@@ -4,9 +4,9 @@
 #include <map>
 
 #include "ground/comparison.hpp"
+#include "jobs/validate/side_likeness.hpp"
 #include "logic/counting.hpp"
 #include "model/isomorphism.hpp"
-#include "search/likeness.hpp"
 #include "search/polish.hpp"
 #include "search/verify.hpp"
 
@@ -22,13 +22,7 @@ constexpr int renamingsPerDifference = 20;
 using Lits = std::vector<Lit>;
 
 std::vector<Likeness> likenessesOfTarget(const Sides& sides, Attempt& attempt, const ObjectModel& target) {
-  std::vector<Likeness> likenesses = likenessesTo(attempt.circuit(), attempt.objects(), target);
-  std::erase_if(likenesses, [&](const Likeness& each) {
-    const bool isOfObject = each.aspect <= Aspect::Value;
-    return Side::Target != (isOfObject ? sides.classes[attempt.objects().space().slots[each.object].identity->cls]
-                                       : sides.associations[AssociationId{each.subject}]);
-  });
-  return likenesses;
+  return likenessesOn(Side::Target, sides, attempt.circuit(), attempt.objects(), target);
 }
 
 Lit hasOtherTarget(const Sides& sides, Attempt& attempt, const ObjectModel& target) {

@@ -15,10 +15,6 @@ namespace {
 /// Only the whole space can show that a completion is the only one. Past this size, it is left to guesses.
 constexpr double largestWholeSpace = 20'000;
 
-double wholeSize(const Demands& demands) {
-  return denseSize(demands, newObjectsAllowed(demands, {}));
-}
-
 /// Derived bounds leave far more room than it takes to see a surplus. False if there is no completion.
 bool fitToCompletion(Problem& problem, const Sides& sides, const SearchOptions& options) {
   const std::optional<ObjectModel> pair = smallCompletion(problem, options);

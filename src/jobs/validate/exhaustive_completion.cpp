@@ -11,8 +11,8 @@
 #include "base/limits.hpp"
 #include "jobs/validate/exhaustive.hpp"
 #include "jobs/validate/recipe.hpp"
+#include "jobs/validate/side_likeness.hpp"
 #include "jobs/validate/widening.hpp"
-#include "search/likeness.hpp"
 #include "search/symmetry.hpp"
 
 namespace specimen {
@@ -42,11 +42,8 @@ class Completer {
   /// Whether the source has a completion that the recipe could have made. If so, the recipe learns it.
   bool teach(Recipe& recipe, const ObjectModel& source, const Observation& observation) {
     auto [needs, wishes] = recipe.expect(circuit_, observation);
-    for (const Likeness& each : likenessesTo(circuit_, objects(), source)) {
-      if (each.aspect <= Aspect::Value ? pairs_.isSource(each.object)
-                                       : pairs_.sides().associations[AssociationId{each.subject}] == Side::Source)
-        needs.push_back(each.holds);
-    }
+    for (const Likeness& each : likenessesOn(Side::Source, pairs_.sides(), circuit_, objects(), source))
+      needs.push_back(each.holds);
     const std::optional<Assignment> example = solveWishing(circuit_, solver_, needs, std::move(wishes));
     if (example) recipe.learn(observation, *example);
     return example.has_value();

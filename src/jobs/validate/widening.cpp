@@ -136,7 +136,7 @@ bool widenDerivedBounds(Problem& problem, const Sides& sides, const SearchOption
     const Problem wider = stretched(problem, sides, stretch);
     const Demands demands(wider);
     const bool isPlain = stretch.objects == 0 && stretch.magnitude == 0;
-    if (!isPlain && denseSize(demands, newObjectsAllowed(demands, {})) > largestStretched) continue;
+    if (!isPlain && wholeSize(demands) > largestStretched) continue;
     pair = completeInWiderBounds(demands, sides, {}, options).pair;
     if (pair) break;
   }
@@ -153,7 +153,7 @@ std::optional<ObjectModel> smallCompletion(const Problem& problem, const SearchO
   const Demands demands(problem);
   SearchOptions fewestFirst = options;
   // Even a small space can be costly to ground, and most of a derived one is not needed.
-  if (denseSize(demands, newObjectsAllowed(demands, {})) <= static_cast<double>(options.strategies.smallProblem))
+  if (wholeSize(demands) <= static_cast<double>(options.strategies.smallProblem))
     fewestFirst.strategies = {.sparseLinks = false, .seeding = false, .splitting = false, .smallProblem = 0};
   Search search(demands, {}, fewestFirst);
   if (search.next() != Answer::Found) return std::nullopt;
