@@ -107,7 +107,7 @@ void addSearch(CLI::App& command, Parsed& parsed) {
   addSpace(command, parsed);
   addText(command, "--out", parsed.options.out, "DIR", "Write a file for each object model, and a manifest")
       ->group("Output");
-  addList(command, "--format", parsed.formats, "LIST", "What --out writes: soil (default), json or both")
+  addList(command, "--format", parsed.formats, "LIST", "What --out writes: soil (default), json, xmi, dot, svg")
       ->delimiter(',')
       ->group("Output");
 }
@@ -327,12 +327,12 @@ void checkUsage(const Options& options, const CLI::App& command, bool all) {
 std::vector<Format> formatsOf(const Parsed& parsed) {
   std::vector<Format> formats;
   for (const std::string& name : parsed.formats) {
-    const Format format = name == nameOf(Format::Json) ? Format::Json : Format::Soil;
-    if (name != nameOf(format)) refuseUsage(parsed.options.command, fmt::format("'{}' is not a --format", name));
+    const std::optional<Format> format = formatNamed(name);
+    if (!format) refuseUsage(parsed.options.command, fmt::format("'{}' is not a --format", name));
     if (format != Format::Soil && !parsed.options.out) {
       refuseUsage(parsed.options.command, fmt::format("--format {} needs --out", name));
     }
-    if (std::ranges::find(formats, format) == formats.end()) formats.push_back(format);
+    if (std::ranges::find(formats, format) == formats.end()) formats.push_back(*format);
   }
   return formats.empty() ? std::vector{Format::Soil} : formats;
 }

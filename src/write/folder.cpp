@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <set>
 
@@ -19,6 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view sourceSuffix = "-source";
+constexpr std::array<std::string_view, 5> formatNames{"soil", "json", "xmi", "dot", "svg"};
 
 std::string_view prefixOf(const OutputFolder& folder) {
   return folder.command == "classify" ? "class" : folder.command == "validate" ? "case" : "model";
@@ -114,7 +116,13 @@ struct Batch {
 }  // namespace
 
 std::string_view nameOf(Format format) {
-  return format == Format::Soil ? "soil" : "json";
+  return formatNames[static_cast<std::size_t>(format)];
+}
+
+std::optional<Format> formatNamed(std::string_view name) {
+  const auto* found = std::ranges::find(formatNames, name);
+  if (found == formatNames.end()) return std::nullopt;
+  return static_cast<Format>(found - formatNames.begin());
 }
 
 void checkFolder(const OutputFolder& folder, std::optional<std::size_t> count) {

@@ -12,10 +12,11 @@
 /// All functions throw InputError, before they change anything, if they would lose a file that it does not own.
 namespace specimen {
 
-enum class Format { Soil, Json };
+enum class Format { Soil, Json, Xmi, Dot, Svg };
 
 /// As `--format` and the file's extension spell it.
 std::string_view nameOf(Format format);
+std::optional<Format> formatNamed(std::string_view name);
 
 struct OutputFolder {
   std::filesystem::path path;
