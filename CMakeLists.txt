@@ -4,12 +4,18 @@ project(specimen VERSION 0.1.0 LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(SPECIMEN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SPECIMEN_UNITY "Compile each layer in a few large pieces: quicker from scratch, slower after an edit" ON)
 option(SPECIMEN_WERROR "Treat warnings as errors" OFF)
 option(SPECIMEN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SPECIMEN_FUZZ "Build the fuzzer, with the sanitizers; needs Clang" OFF)
+
+set(CMAKE_UNITY_BUILD ${SPECIMEN_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
 
 if(SPECIMEN_SANITIZE OR SPECIMEN_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -21,5 +21,7 @@ function(specimen_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   add_library(specimen_${name} STATIC ${sources})
   target_link_libraries(specimen_${name} PUBLIC ${layer_ABOVE} PRIVATE ${layer_USES} specimen_warnings)
+  # The layers also make up the shared library, which exports only what include/specimen declares.
+  set_target_properties(specimen_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   specimen_expose(specimen_${name} PUBLIC ${name} ${PROJECT_SOURCE_DIR}/src/${name})
 endfunction()

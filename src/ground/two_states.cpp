@@ -8,7 +8,7 @@
 namespace specimen {
 namespace {
 
-const Identity* objectIn(const Case& each) {
+const Identity* objectOfCase(const Case& each) {
   return each.value() != nullptr ? each.value()->asObject() : nullptr;
 }
 
@@ -44,17 +44,17 @@ Sym Grounder::atPre(const Expr& expr) {
 Sym Grounder::isNew(const Expr& expr) {
   const SymbolicModel& before = earlier(expr).objects_;
   return mapCases(circuit_, value(expr.operands.front()), [&](const Case& each) {
-    return objectIn(each) != nullptr ? symOf(circuit_, Truth::of(!before.exists(objectIn(each)->id))) : Sym();
+    return objectOfCase(each) != nullptr ? symOf(circuit_, Truth::of(!before.exists(objectOfCase(each)->id))) : Sym();
   });
 }
 
 Sym Grounder::present(const Sym& receiver) {
-  const auto isObject = [](const Case& each) { return objectIn(each) != nullptr; };
+  const auto isObject = [](const Case& each) { return objectOfCase(each) != nullptr; };
   if (!isOneOfTwo_ || std::ranges::none_of(receiver.cases(), isObject)) return receiver;
   std::vector<Guarded<Sym>> existing;
   for (const Case& each : receiver.cases()) {
     if (isObject(each))
-      existing.push_back({circuit_.both(each.guard, objects_.exists(objectIn(each)->id)), symOf(each)});
+      existing.push_back({circuit_.both(each.guard, objects_.exists(objectOfCase(each)->id)), symOf(each)});
   }
   return mergeOrNull(circuit_, std::move(existing));
 }

@@ -41,7 +41,7 @@ std::optional<Value> storedAs(TypeKind kind, const Value& value) {
   return kind == TypeKind::Integer ? Value::integer(numeric->number) : Value::real(numeric->number);
 }
 
-bool covers(const NumberBounds::Range& range, const Number& number) {
+bool isInRange(const NumberBounds::Range& range, const Number& number) {
   return number >= range.min.value && number <= range.max.value &&
          ((number - range.min.value) / range.step.value).isWhole();
 }
@@ -58,7 +58,7 @@ std::vector<Value> sampleOf(const Model& model, const NumberBounds& numbers, Typ
   const Number& step = numbers.range->step.value;
   for (const Number& offset : {Number(0), step, -step}) {
     for (const Number& point : points) {
-      if (covers(*numbers.range, point + offset)) sample.push_back(*storedAs(kind, Value::real(point + offset)));
+      if (isInRange(*numbers.range, point + offset)) sample.push_back(*storedAs(kind, Value::real(point + offset)));
     }
   }
   return sample;
@@ -101,7 +101,7 @@ class Propagation {
   bool isInDomain(AttributeId attribute, const Value& value) const {
     if (value.asNumeric() == nullptr) return strings_.contains(value);
     const auto& range = numbersOf(problem_.bounds, kindOf(attribute)).range;
-    return range && covers(*range, value.asNumeric()->number);
+    return range && isInRange(*range, value.asNumeric()->number);
   }
 
   void offer(AttributeId attribute, const Value& value, const Lineage& lineage) {

@@ -13,7 +13,7 @@
 namespace specimen {
 namespace {
 
-[[noreturn]] void refuse(const Syntax& syntax, std::string_view expected, std::string hint = {}) {
+[[noreturn]] void refuseValue(const Syntax& syntax, std::string_view expected, std::string hint = {}) {
   if (syntax.is(SyntaxKind::Words)) refuseStrayCharacters(syntax.span);
   throw InputError(syntax.span, fmt::format("expected {}", expected), std::move(hint));
 }
@@ -38,7 +38,7 @@ Value enumValue(const Enumeration& type, const Syntax& syntax) {
     if (name.starts_with(prefix)) name.erase(0, prefix.size());
   }
   const auto found = std::ranges::find(type.literals, name);
-  if (found == type.literals.end()) refuse(syntax, "a literal of " + type.name, suggestName(name, type.literals));
+  if (found == type.literals.end()) refuseValue(syntax, "a literal of " + type.name, suggestName(name, type.literals));
   return Value(EnumLiteral{&type, static_cast<std::uint32_t>(found - type.literals.begin())});
 }
 
@@ -55,20 +55,20 @@ Value collectionValue(const Model& model, const Syntax& syntax, const Type& type
 std::int64_t countOf(const Syntax& syntax) {
   const auto number = parseNumber(syntax.text());
   if (!number || !number->isWhole() || *number < -1)
-    refuse(syntax, "a whole number: 0 or more, or -1", syntax.text() == "*" ? "write -1 for no limit" : "");
+    refuseValue(syntax, "a whole number: 0 or more, or -1", syntax.text() == "*" ? "write -1 for no limit" : "");
   if (!number->toInt()) throw InputError(syntax.span, "this number is too large");
   return *number->toInt();
 }
 
 Number numberOf(const Syntax& syntax, bool isReal) {
   const auto number = parseFraction(syntax.text());
-  if (!number || (!isReal && !number->isWhole())) refuse(syntax, isReal ? "a number" : "a whole number");
+  if (!number || (!isReal && !number->isWhole())) refuseValue(syntax, isReal ? "a number" : "a whole number");
   return *number;
 }
 
 std::string wordOf(const Syntax& syntax) {
   if (syntax.is(SyntaxKind::String)) return unquote(syntax);
-  if (!syntax.is(SyntaxKind::Words)) refuse(syntax, "a single value");
+  if (!syntax.is(SyntaxKind::Words)) refuseValue(syntax, "a single value");
   refuseStrayCharacters(syntax.span);
   return syntax.string();
 }
@@ -77,12 +77,12 @@ std::size_t choiceOf(const Syntax& syntax, const std::vector<std::string>& choic
   const auto isSame = [](unsigned char lower, unsigned char typed) { return lower == std::tolower(typed); };
   const auto found = std::ranges::find_if(
       choices, [&](const std::string& choice) { return std::ranges::equal(choice, syntax.text(), isSame); });
-  if (found == choices.end()) refuse(syntax, fmt::format("'{}'", fmt::join(choices, "' or '")));
+  if (found == choices.end()) refuseValue(syntax, fmt::format("'{}'", fmt::join(choices, "' or '")));
   return static_cast<std::size_t>(found - choices.begin());
 }
 
 std::span<const Syntax> elementsOf(const Syntax& syntax) {
-  if (!syntax.is(SyntaxKind::CollectionLiteral)) refuse(syntax, "a set, such as Set{a, b}");
+  if (!syntax.is(SyntaxKind::CollectionLiteral)) refuseValue(syntax, "a set, such as Set{a, b}");
   return std::span(syntax.children).subspan(1);
 }
 

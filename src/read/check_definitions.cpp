@@ -46,7 +46,7 @@ void declareOtherEnds(Scope& scope, const End& end, const Syntax& derivation) {
   for (std::size_t i = 0; i < others.size(); ++i) declareVariable(scope, (*variables)[i], others[i]);
 }
 
-void checkEnd(ModelDraft& draft, EndId id) {
+void checkEndDerivation(ModelDraft& draft, EndId id) {
   const Syntax* derivation = draft.endSyntax[id]->find(SyntaxKind::Derivation);
   if (derivation == nullptr) return;
   End& end = draft.model.ends[id];
@@ -176,7 +176,7 @@ class ConstraintChecker {
 
 void checkDefinitions(ModelDraft& draft, std::span<const Syntax> files) {
   for (const AttributeId id : draft.model.attributes.ids()) attempt([&] { checkAttribute(draft, id); });
-  for (const EndId id : draft.model.ends.ids()) attempt([&] { checkEnd(draft, id); });
+  for (const EndId id : draft.model.ends.ids()) attempt([&] { checkEndDerivation(draft, id); });
   for (const OperationId id : draft.model.operations.ids()) attempt([&] { checkOperation(draft, id); });
 
   // In this order, unnamed constraints get the numbers that USE gives them.

@@ -19,7 +19,7 @@ namespace {
 // docs/analyze.md states these.
 constexpr std::size_t mostConflicts = 20;
 constexpr std::size_t mostRepairs = 50;
-constexpr int undecidedTrials = 3;
+constexpr int undecidedSubsets = 3;
 
 class HittingSets {
  public:
@@ -77,7 +77,7 @@ void findAllConflicts(const Demands& demands, const Core& first, const SearchOpt
   };
   note(first);
   Requirements dropped;
-  for (int undecided = 0; undecided < undecidedTrials && found.repairs.size() < mostRepairs;) {
+  for (int undecided = 0; undecided < undecidedSubsets && found.repairs.size() < mostRepairs;) {
     options.control.progress(
         fmt::format("{} conflicts and {} repairs found", found.reasons.size(), found.repairs.size()));
     if (const Verdict verdict = candidates.next(dropped); verdict != Verdict::Satisfiable) {

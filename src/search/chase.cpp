@@ -16,7 +16,7 @@ constexpr std::size_t visitsPerObject = 30;
 
 using Frame = std::vector<Value>;
 
-Frame bound(Frame frame, Slot slot, Value value) {
+Frame withValue(Frame frame, Slot slot, Value value) {
   if (frame.size() <= slot) frame.resize(slot + 1);
   frame[slot] = std::move(value);
   return frame;
@@ -39,10 +39,10 @@ struct Filter {
 
 /// One pass over the invariants. It evaluates in the draft as it was when the round began, so that the evaluator's
 /// indexes last, and leaves the objects that it makes for the next round to look into.
-class Round {
+class ChaseRound {
  public:
-  Round(const Demands& demands, const ClassCounts& least, Draft& draft,
-        std::map<std::vector<Value>, ObjectId>& assigned, const Control& control)
+  ChaseRound(const Demands& demands, const ClassCounts& least, Draft& draft,
+             std::map<std::vector<Value>, ObjectId>& assigned, const Control& control)
       : demands_(demands),
         model_(demands.model()),
         least_(least),
@@ -79,7 +79,7 @@ class Round {
     } else if (const auto* let = condition.as<node::Let>()) {
       Value value = valueOf(operands[0], frame);
       if (value.isNull() && operands[0].is(LoopKind::Any)) return provideWitness(operands[0], {}, {}, frame);
-      satisfy(operands[1], truth, bound(frame, let->variable.slot, std::move(value)));
+      satisfy(operands[1], truth, withValue(frame, let->variable.slot, std::move(value)));
     } else if (condition.as<node::Call>() != nullptr) {
       satisfyCall(condition, truth, frame);
     } else if (const std::optional<Occupancy> occupancy = occupancyOf(condition, truth)) {
@@ -110,7 +110,7 @@ class Round {
     const Value source = valueOf(loop.operands[0], frame);
     if (source.isNull()) return;
     for (const Value& element : source.asCollection()->elements)
-      satisfy(loop.operands[1], *idleVerdict(node->kind), bound(frame, node->variables.front().slot, element));
+      satisfy(loop.operands[1], *idleVerdict(node->kind), withValue(frame, node->variables.front().slot, element));
   }
 
   /// Splits `variable.end.end.attribute` into its variable and its path.
@@ -215,7 +215,8 @@ class Round {
       witness = traits.empty() ? anyWitness(source, *cls, owner, frame) : draft_.witness(*cls, traits, owner);
     if (!witness || !before_.contains(*witness)) return;
     for (const Filter& filter : filters)
-      satisfy(*filter.condition, filter.truth, bound(filter.frame, filter.variable, Value(before_[*witness].identity)));
+      satisfy(*filter.condition, filter.truth,
+              withValue(filter.frame, filter.variable, Value(before_[*witness].identity)));
   }
 
   /// For an asker that is to take its key from its witness: an object whose key no other asker has taken.
@@ -323,7 +324,7 @@ void chase(const Demands& demands, const Relaxation& relaxation, const ClassCoun
   std::map<std::vector<Value>, ObjectId> assigned;
   for (int count = 0; count < mostRounds; ++count) {
     const std::size_t revision = draft.revision();
-    Round round(demands, least, draft, assigned, control);
+    ChaseRound round(demands, least, draft, assigned, control);
     for (const Invariant& invariant : invariants) round.satisfy(invariant);
     if (draft.revision() == revision) addOwnPartners(model, draft);
     if (draft.revision() == revision) addCountedObjects(least, draft);

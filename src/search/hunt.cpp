@@ -18,7 +18,7 @@ namespace {
 using Quarries = std::vector<Quarry*>;
 
 constexpr std::size_t narrowestSpaces = 2;
-constexpr std::size_t firstUnrolling = 4;
+constexpr std::size_t huntUnrolling = 4;
 constexpr std::size_t groundingPerGuess = 300'000;
 constexpr Effort effortPerGuess = 1'000'000;
 constexpr Effort effortPerProof = 10'000'000;
@@ -40,9 +40,9 @@ Quarries openAmong(Quarries quarries) {
 }
 
 /// The hunt in one space.
-class Round {
+class HuntRound {
  public:
-  Round(Duel& duel, bool isWhole, const Tactics& tactics, const OnWitness& onWitness)
+  HuntRound(Duel& duel, bool isWhole, const Tactics& tactics, const OnWitness& onWitness)
       : duel_(duel),
         attempt_(duel.attempt()),
         circuit_(attempt_.circuit()),
@@ -220,7 +220,7 @@ class Party {
     const std::size_t few = std::min(stages.size(), narrowestSpaces);
     const std::size_t last = tactics_.spaces == Spaces::Narrowest ? few : stages.size();
     for (std::size_t stage = tactics_.spaces == Spaces::WholeFirst ? few : 0; stage < last; ++stage)
-      search(stages[stage].build, false, firstUnrolling);
+      search(stages[stage].build, false, huntUnrolling);
     if (tactics_.spaces == Spaces::Widening || (tactics_.spaces == Spaces::Narrowest && stages.empty())) searchWhole();
   }
 
@@ -229,7 +229,7 @@ class Party {
 
   void searchWhole() {
     const auto build = [&] { return denseSpace(demands_, relaxation_, newObjectsAllowed(demands_, relaxation_)); };
-    for (std::size_t unrolling = firstUnrolling; unrolling <= limits::unrollDepth;) {
+    for (std::size_t unrolling = huntUnrolling; unrolling <= limits::unrollDepth;) {
       const Sequel sequel = search(build, true, unrolling);
       if (sequel == Sequel::None) return;
       if (sequel == Sequel::Deeper) unrolling *= 4;
@@ -242,7 +242,7 @@ class Party {
     try {
       Duel duel(demands_, relaxation_, build(), unrolling, options_);
       if (isWhole && options_.strategies.symmetry) breakSymmetry(duel, open);
-      Round round(duel, isWhole, tactics_, onWitness_);
+      HuntRound round(duel, isWhole, tactics_, onWitness_);
       round.run(open, options_);
       if (round.ranOutOfRoom() && openAmong(open).size() < open.size()) return Sequel::Afresh;
       return round.wasTooShallow() ? Sequel::Deeper : Sequel::None;

@@ -80,7 +80,7 @@ std::map<Value, Uses> usesOfStrings(const SymbolicModel& objects) {
 }
 
 /// The first field that has either String has the one that it lists first.
-Lit leadsItsSwap(Circuit& circuit, const Uses& one, const Uses& other) {
+Lit usesLeadTheirSwap(Circuit& circuit, const Uses& one, const Uses& other) {
   Lit leads = always;
   for (std::size_t i = one.cases.size(); i-- > 0;) {
     const auto [first, second] = std::minmax(one.cases[i], other.cases[i]);
@@ -118,7 +118,7 @@ Lit usesStringsInOrder(Circuit& circuit, const SymbolicModel& objects, std::span
   for (auto& [signature, strings] : alike) {
     std::ranges::sort(strings, {}, [](const Uses* each) { return each->cases.front().first; });
     for (std::size_t i = 1; i < strings.size(); ++i)
-      conditions.push_back(leadsItsSwap(circuit, *strings[i - 1], *strings[i]));
+      conditions.push_back(usesLeadTheirSwap(circuit, *strings[i - 1], *strings[i]));
   }
   return circuit.all(std::move(conditions));
 }

@@ -24,9 +24,9 @@ struct Holders {
   ValueSet taken;  ///< By the other objects.
 };
 
-class Narrower {
+class WindowCutter {
  public:
-  Narrower(const Demands& demands, Space& space, std::size_t width)
+  WindowCutter(const Demands& demands, Space& space, std::size_t width)
       : model_(demands.model()), space_(space), width_(width), holders_(model_.attributes.size()) {
     for (const ObjectSlot& slot : space.slots) {
       for (std::size_t i = 0; i < slot.fields.size(); ++i)
@@ -142,7 +142,7 @@ class Narrower {
 
 void narrowValues(const Demands& demands, Space& space, std::size_t width) {
   space.isUniform = false;
-  Narrower narrower(demands, space, width);
+  WindowCutter narrower(demands, space, width);
   for (const auto& key : likelyKeys(demands.model())) narrower.handOut(key);
   for (const AttributeId attribute : demands.storedAttributes()) narrower.narrow(attribute);
 }

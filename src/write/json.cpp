@@ -48,7 +48,7 @@ Json describeFound(const ObjectModel& objects, const ObjectModel* given, const W
   return json;
 }
 
-Json describeObject(const ObjectModel& objects, ObjectId id) {
+Json objectJson(const ObjectModel& objects, ObjectId id) {
   const Model& model = objects.model();
   const Class& cls = model.classes[objects[id].identity->cls];
   Json values = Json::object();
@@ -134,7 +134,7 @@ std::string jsonObjectModel(const ObjectModel& objects) {
   return print({{"format", "specimen-object-model"},
                 {"version", objectModelVersion},
                 {"model", model.name},
-                {"objects", arrayOf(objects.objects(), [&](ObjectId id) { return describeObject(objects, id); })},
+                {"objects", arrayOf(objects.objects(), [&](ObjectId id) { return objectJson(objects, id); })},
                 {"links", std::move(links)}});
 }
 

@@ -13,7 +13,7 @@ const char* nameOf(SiteKind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
-Json figure(std::optional<double> value) {
+Json numberOrNull(std::optional<double> value) {
   return value ? Json(*value) : Json();
 }
 
@@ -29,8 +29,8 @@ Json describeOperator(const OperatorMetrics& metrics) {
   Json json{{"name", metrics.name}};
   json.update(describe(metrics.counts));
   json.update({{"contribution", metrics.contribution},
-               {"score", figure(metrics.counts.score())},
-               {"impact", figure(metrics.impact)}});
+               {"score", numberOrNull(metrics.counts.score())},
+               {"impact", numberOrNull(metrics.impact)}});
   return json;
 }
 
@@ -79,7 +79,7 @@ std::string jsonReport(const MutationReport& report) {
                 {"counts", describe(report.metrics.overall)},
                 {"operators", arrayOf(report.metrics.operators, describeOperator)},
                 {"tests", report.tests},
-                {"scoreBefore", figure(report.scoreBefore)},
+                {"scoreBefore", numberOrNull(report.scoreBefore)},
                 {"added", report.added},
                 {"minimalTests", report.neededTests ? Json(report.namesOf(*report.neededTests)) : Json()},
                 {"mutants", arrayOf(report.mutants, mutant)},

@@ -7,7 +7,7 @@
 namespace specimen {
 namespace {
 
-Json describeSplit(const ValidationReport& report) {
+Json splitJson(const ValidationReport& report) {
   if (!report.transformation) return {};
   const auto side = [&](Side each) {
     return Json{{"classes", report.classesOn(each)},
@@ -104,7 +104,7 @@ std::string jsonReport(const ValidationReport& report) {
   };
   return print({{"findings", arrayOf(result.findings, each)},
                 {"undecided", unlessEmpty(result.undecided)},
-                {"split", describeSplit(report)},
+                {"split", splitJson(report)},
                 {"terms", namesOf(result.terms)},
                 {"cases", arrayOf(result.cases, each)},
                 {"casesAreExhaustive", result.sources.exhaustive},

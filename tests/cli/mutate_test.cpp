@@ -9,7 +9,7 @@ namespace {
 namespace fs = std::filesystem;
 using nlohmann::json;
 
-const std::string shop = R"(model Shop
+const std::string shopToMutate = R"(model Shop
 class Item
 attributes
   price : Integer
@@ -31,7 +31,7 @@ std::string statusOf(const json& result, const std::string& constraint, const st
 }
 
 struct Mutation {
-  Scratch scratch{{{"m.use", shop}}};
+  Scratch scratch{{{"m.use", shopToMutate}}};
 
   Mutation() { add("a.soil", "!create i : Item\n!i.price := 5\n"); }
 
@@ -235,7 +235,7 @@ TEST_CASE_FIXTURE(Mutation, "the report for viewers has the schema's states") {
   mutate("--report-json r.json");
   mutate("--report-json r.json --operators structure,ROR");
   const json file = json::parse(readFile("r.json"))["files"]["m.use"];
-  CHECK(file["source"] == shop);
+  CHECK(file["source"] == shopToMutate);
   std::set<std::string> states;
   for (const json& mutant : file["mutants"]) {
     states.insert(mutant["status"].get<std::string>());
@@ -252,7 +252,7 @@ TEST_CASE_FIXTURE(Mutation, "wrong usage changes no file") {
         "--shard 3/2", "--shard 1/", "--shard 1", "--shard 1/2 --strengthen", "--source Item", "--min-score 80"}) {
     CHECK_MESSAGE(mutate(wrong).code == 2, wrong);
   }
-  CHECK(readFile("m.use") == shop);
+  CHECK(readFile("m.use") == shopToMutate);
   CHECK_FALSE(fs::exists("absent.db"));
 }
 

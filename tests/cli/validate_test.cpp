@@ -11,7 +11,7 @@ namespace {
 using Names = std::set<std::string>;
 
 /// Boxes of items become crates of goods.
-Files shop(const std::string& correspondence, const std::string& more = "") {
+Files shopFiles(const std::string& correspondence, const std::string& more = "") {
   return {{"shop.use", fmt::format(R"(model Shop
 class Box attributes label : String end
 class Item attributes weight : Integer fragile : Boolean end
@@ -57,7 +57,7 @@ Names differencesOf(const nlohmann::json& report, const std::string& direction =
 }
 
 TEST_CASE("validate: a right transformation passes, and the way back is information") {
-  const Scratch scratch(shop(right));
+  const Scratch scratch(shopFiles(right));
   const Answer answer = run("validate --exhaustive --json");
   CHECK(answer.code == 0);
   CHECK(differencesOf(answer.json(), "backward") == Names{"free-attribute Item.fragile"});
@@ -77,19 +77,19 @@ TEST_CASE("validate: each kind of difference is named") {
       {"Crate.allInstances.label->includesAll(Box.allInstances.label) and " + goods + " and " + places,
        {"surplus-objects Crate", "repeated-value Crate.label"}}};
   for (const auto& [rule, expected] : cases) {
-    const Scratch scratch(shop(rule));
+    const Scratch scratch(shopFiles(rule));
     CHECK(differencesOf(run("validate --json").json()) == expected);
   }
 }
 
 TEST_CASE("validate: a free order is a difference") {
-  const Scratch ordered(shop(right + " and Crate.allInstances->forAll(stack->asSet() = goods)",
-                             "association Stacking between Crate[*] role stacked Good[*] role stack ordered end"));
+  const Scratch ordered(shopFiles(right + " and Crate.allInstances->forAll(stack->asSet() = goods)",
+                                  "association Stacking between Crate[*] role stacked Good[*] role stack ordered end"));
   CHECK(differencesOf(run("validate --scope 2 --json").json()) == Names{"free-order Stacking"});
 }
 
 TEST_CASE("validate: a target may be of one subclass or another") {
-  const Scratch scratch(shop(right, "class Pallet < Crate end"));
+  const Scratch scratch(shopFiles(right, "class Pallet < Crate end"));
   const Names differences = differencesOf(run("validate --scope 1 --json").json());
   CHECK((differences == Names{"other-objects Crate"} || differences == Names{"other-objects Pallet"} ||
          differences == Names{"other-objects Crate", "other-objects Pallet"}));
@@ -97,7 +97,7 @@ TEST_CASE("validate: a target may be of one subclass or another") {
 
 TEST_CASE("validate: a contradiction is told from tight bounds, and its cases are merged") {
   {
-    const Scratch scratch(shop(right + " and Crate.allInstances->forAll(goods->size() < 2)"));
+    const Scratch scratch(shopFiles(right + " and Crate.allInstances->forAll(goods->size() < 2)"));
     const nlohmann::json report = run("validate --json").json();
     const nlohmann::json finding = findingOf(report, "no-completion");
     CHECK(finding["inWiderBounds"] == "unsatisfiable");
@@ -105,7 +105,7 @@ TEST_CASE("validate: a contradiction is told from tight bounds, and its cases ar
     CHECK(finding["cases"].size() ==
           std::ranges::count_if(report["cases"], [](const auto& each) { return each["forward"] == "none"; }));
   }
-  const Scratch scratch(shop("Crate.allInstances->size() = 2 * Box.allInstances->size()"));
+  const Scratch scratch(shopFiles("Crate.allInstances->size() = 2 * Box.allInstances->size()"));
   const nlohmann::json finding = findingOf(run("validate --json").json(), "no-completion");
   REQUIRE(finding["tightBounds"].size() == 1);
   CHECK(finding["tightBounds"][0]["name"] == "Crate_max");
@@ -114,8 +114,8 @@ TEST_CASE("validate: a contradiction is told from tight bounds, and its cases ar
 
 TEST_CASE("validate: without a bounds file, a target gets the room that it needs") {
   const Scratch scratch(
-      shop("Good.allInstances->isEmpty() and Crate.allInstances->size() = 7 * Box.allInstances->size() and "
-           "Crate.allInstances->forAll(label = 'x')"));
+      shopFiles("Good.allInstances->isEmpty() and Crate.allInstances->size() = 7 * Box.allInstances->size() and "
+                "Crate.allInstances->forAll(label = 'x')"));
   CHECK(run("validate --scope 1 --exhaustive").code == 0);
 }
 
@@ -174,7 +174,7 @@ TEST_CASE("validate --exhaustive agrees with completing every source") {
         crates + " and " + doubled + " and Good.allInstances->forAll(crate.label = 'a')",
         crates + " and Good.allInstances.weight = Item.allInstances->select(fragile).weight and "
                  "Good.allInstances->forAll(crate.label = Box.allInstances.label->sortedBy(x | x)->first())"}) {
-    Files files = shop(rule);
+    Files files = shopFiles(rule);
     std::string bounds = files["shop.properties"];
     bounds.erase(bounds.find("Rules_min"), std::string_view("Rules_min = 0").size());
     const std::string sourcesOnly = bounds.substr(0, bounds.find("Crate_min")) +
@@ -192,7 +192,7 @@ TEST_CASE("validate --exhaustive agrees with completing every source") {
 }
 
 TEST_CASE("validate: the class mapping, and terms that do not correspond") {
-  Files files = shop(right);
+  Files files = shopFiles(right);
   files["source.ct"] = "[empty] Item.allInstances->isEmpty()\n[fragile] Item.allInstances->exists(fragile)";
   files["target.ct"] = "[loaded] Good.allInstances->notEmpty()\n[three] Crate.allInstances->size() = 3";
   const Scratch scratch(files);
@@ -208,7 +208,7 @@ TEST_CASE("validate: the class mapping, and terms that do not correspond") {
 }
 
 TEST_CASE("validate --tests takes sources from outside the bounds, and leaves out repeats and ill-formed ones") {
-  Files files = shop(right);
+  Files files = shopFiles(right);
   files["a.soil"] = "!new Box('b')\n!b.label := 'c'\n";
   files["again.soil"] = "!new Box('other')\n!other.label := 'c'\n!new Crate('ignored')\n";
   files["loose.soil"] = "!new Item('i')\n";
@@ -220,8 +220,8 @@ TEST_CASE("validate --tests takes sources from outside the bounds, and leaves ou
 }
 
 TEST_CASE("validate: sides that meet, and sides that overlap") {
-  const Scratch scratch(shop(right + " and Crate.allInstances->forAll(origin.label = label)",
-                             "association Trace between Box[1] role origin Crate[1] role image end"));
+  const Scratch scratch(shopFiles(right + " and Crate.allInstances->forAll(origin.label = label)",
+                                  "association Trace between Box[1] role origin Crate[1] role image end"));
   const nlohmann::json report = run("validate --source Box,Item --target Crate,Good --scope 2 --json").json();
   CHECK(report["split"]["transformation"]["associations"] == nlohmann::json{"Trace"});
   CHECK(findingOf(report, "no-completion").is_null());

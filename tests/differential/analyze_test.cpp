@@ -15,7 +15,7 @@
 namespace specimen {
 namespace {
 
-constexpr std::size_t largestBruteForce = 1'500;
+constexpr std::size_t largestAnalysed = 1'500;
 
 using Models = std::vector<ObjectModel>;
 
@@ -116,7 +116,7 @@ class AnalysisCheck {
     negated.bounds.invariants[id].value = InvariantUse::Negate;
     expect("redundant",
            has(analysis_.flaws, FlawKind::Redundant, name) || has(analysis_.unchallenged, FlawKind::Redundant, name),
-           bruteForce(negated, largestBruteForce).value().empty());
+           bruteForce(negated, largestAnalysed).value().empty());
   }
 
   const Problem& problem_;
@@ -131,7 +131,7 @@ class AnalysisCheck {
 TEST_CASE("analyze agrees with brute force") {
   constexpr std::uint32_t rounds = 40;
   Events events = compareAtRandom(rounds, Scale::Tiny, [](const Scenario& scenario, std::uint32_t, Events& noted) {
-    auto valid = bruteForce(scenario.problem, largestBruteForce);
+    auto valid = bruteForce(scenario.problem, largestAnalysed);
     return valid ? AnalysisCheck(scenario, std::move(*valid), noted).fault() : "";
   });
   if (events["rounds"] < rounds) return;
@@ -145,7 +145,7 @@ std::string compareSmallModels(const Scenario& scenario, std::uint32_t /*seed*/,
   const Requirements requirements = without(
       demands.all(), [](const Requirement& each) { return each.need == Need::ClassMax || each.need == Need::LinkMax; });
   if (!enoughObjects(demands, requirements, {})) return "";
-  const auto valid = bruteForce(scenario.problem, largestBruteForce);
+  const auto valid = bruteForce(scenario.problem, largestAnalysed);
   if (!valid) return "";
   std::vector<Term> goals{{"true", condition::constant(true)}};
   for (const Term& property : propertiesOf(scenario)) {

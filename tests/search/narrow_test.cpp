@@ -15,9 +15,10 @@ class Club attributes title : String end
 association Membership between Person[*] role members Club[*] role clubs end
 constraints context Person
 )";
-const std::string roomy = "Person_min = 1\nPerson_max = 3\nClub_min = 0\nMembership_min = 0\nMembership_max = -1\n";
+const std::string clubBounds =
+    "Person_min = 1\nPerson_max = 3\nClub_min = 0\nMembership_min = 0\nMembership_max = -1\n";
 
-Conflict conflictOf(const Puzzle& puzzle, const Premises& premises = {}) {
+Conflict narrowedConflictOf(const Puzzle& puzzle, const Premises& premises = {}) {
   const SearchOptions options;
   SideSearch side(puzzle.demands, {}, premises, options);
   REQUIRE(side.run(anyEffort) == Answer::None);
@@ -32,7 +33,7 @@ std::string partsOf(const Conflict& conflict) {
   return text;
 }
 
-std::string namesOf(const Conflict& conflict) {
+std::string causesNamed(const Conflict& conflict) {
   std::string text;
   for (const Cause& cause : conflict.causes) text += (text.empty() ? "" : " ") + cause.name;
   return text;
@@ -55,44 +56,44 @@ TEST_CASE("a conflict is narrowed to the parts at fault") {
   };
   for (const auto& [invariants, parts] : examples) {
     INFO(invariants);
-    CHECK(partsOf(conflictOf(Puzzle(clubs + invariants, roomy))) == parts);
+    CHECK(partsOf(narrowedConflictOf(Puzzle(clubs + invariants, clubBounds))) == parts);
   }
 }
 
 TEST_CASE("a join does not look through a part that is switched off") {
   const Puzzle puzzle(clubs + "inv a: Club.allInstances->exists(c | c.title = name and age > 5) inv b: age < 0",
-                      roomy + "Club_max = 12\nClub_title = Set{'a'}\nPerson_name = Set{'a', 'b'}");
-  CHECK(partsOf(conflictOf(puzzle)) == "age > 5 ; age < 0");
+                      clubBounds + "Club_max = 12\nClub_title = Set{'a'}\nPerson_name = Set{'a', 'b'}");
+  CHECK(partsOf(narrowedConflictOf(puzzle)) == "age > 5 ; age < 0");
 }
 
 TEST_CASE("a conflict that is too large to ground is narrowed by counting") {
   const Puzzle puzzle(clubs + "inv a: clubs->notEmpty() and Club.allInstances->size() < 1000",
-                      "Club_min = 1000\nClub_max = 2000\nPerson_max = 2000\n" + roomy);
-  CHECK(partsOf(conflictOf(puzzle)) == "Club.allInstances->size() < 1000");
+                      "Club_min = 1000\nClub_max = 2000\nPerson_max = 2000\n" + clubBounds);
+  CHECK(partsOf(narrowedConflictOf(puzzle)) == "Club.allInstances->size() < 1000");
 }
 
 TEST_CASE("the background stays in force and is never blamed") {
-  const Puzzle puzzle(clubs + "inv a: age > 5 and active", roomy, "!new Person('ada')\n!ada.age := 1");
-  CHECK(namesOf(conflictOf(puzzle)) == "Person::a ada.age");
-  const Conflict conflict =
-      conflictOf(puzzle, {without(puzzle.demands.all(), [](const Requirement& each) { return !each.isGiven(); })});
-  CHECK(namesOf(conflict) == "Person::a");
+  const Puzzle puzzle(clubs + "inv a: age > 5 and active", clubBounds, "!new Person('ada')\n!ada.age := 1");
+  CHECK(causesNamed(narrowedConflictOf(puzzle)) == "Person::a ada.age");
+  const Conflict conflict = narrowedConflictOf(
+      puzzle, {without(puzzle.demands.all(), [](const Requirement& each) { return !each.isGiven(); })});
+  CHECK(causesNamed(conflict) == "Person::a");
   CHECK(partsOf(conflict) == "age > 5");
 }
 
 TEST_CASE("a goal is narrowed too") {
-  Puzzle puzzle(clubs + "inv a: age > 5 inv b: active", roomy);
+  Puzzle puzzle(clubs + "inv a: age > 5 inv b: active", clubBounds);
   const std::vector<Term> terms =
       puzzle.inputs.terms(puzzle.model, "Person.allInstances->exists(name = '' and age < 2)");
-  const Conflict conflict = conflictOf(puzzle, {{}, std::make_shared<const Term>(terms.front())});
-  CHECK(namesOf(conflict) == "Person::a");
+  const Conflict conflict = narrowedConflictOf(puzzle, {{}, std::make_shared<const Term>(terms.front())});
+  CHECK(causesNamed(conflict) == "Person::a");
   REQUIRE(conflict.goalParts.size() == 1);
   CHECK(textOf(conflict.goalParts.front()) == "age < 2");
 }
 
 TEST_CASE("a max or a domain says to what it was widened") {
   const auto wideningIn = [](const std::string& invariant) {
-    return conflictOf(Puzzle(clubs + invariant, roomy)).causes.back().widenedTo;
+    return narrowedConflictOf(Puzzle(clubs + invariant, clubBounds)).causes.back().widenedTo;
   };
   CHECK(wideningIn("inv a: age > 50") == "-10..160");
   CHECK(wideningIn("inv a: Person.allInstances->size() > 3") == "at most 5");

@@ -12,7 +12,7 @@ namespace {
 
 using Values = ClassMapping::Values;
 
-std::vector<Term> joined(std::span<const Term> sourceTerms, std::span<const Term> targetTerms) {
+std::vector<Term> allTerms(std::span<const Term> sourceTerms, std::span<const Term> targetTerms) {
   std::vector<Term> terms(sourceTerms.begin(), sourceTerms.end());
   terms.insert(terms.end(), targetTerms.begin(), targetTerms.end());
   return terms;
@@ -39,7 +39,7 @@ std::optional<ClassMapping::Dependency> dependencyOf(const ClassMapping& mapping
 
 std::string mapClasses(const Transformation& transformation, const Room& room, std::span<const Term> sourceTerms,
                        std::span<const Term> targetTerms, const SearchOptions& options, ClassMapping& mapping) {
-  const std::vector<Term> terms = joined(sourceTerms, targetTerms);
+  const std::vector<Term> terms = allTerms(sourceTerms, targetTerms);
   const Classification pairs =
       classify(pairProblem(transformation, room, terms, options.control), terms, options, {}, Representatives::AsFound);
   std::set<Values> reached;
@@ -71,7 +71,7 @@ std::optional<EquivalenceClass> pairWhereTermsDiffer(const Transformation& trans
                                                      std::span<const Term> sourceTerms,
                                                      std::span<const Term> targetTerms, std::span<const Term> compared,
                                                      const SearchOptions& options) {
-  const Problem problem = pairProblem(transformation, room, joined(sourceTerms, targetTerms), options.control);
+  const Problem problem = pairProblem(transformation, room, allTerms(sourceTerms, targetTerms), options.control);
   const Demands demands(problem);
   Search search(demands, {}, options, compared);
   search.require([&](Attempt& attempt) {

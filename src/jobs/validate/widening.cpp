@@ -11,7 +11,7 @@
 namespace specimen {
 namespace {
 
-constexpr Effort effortPerSearch = 3'000'000;
+constexpr Effort effortPerWidening = 3'000'000;
 
 bool isBound(const Requirement& requirement) {
   return requirement.need > Need::NonEmpty && requirement.need <= Need::Strings;
@@ -23,14 +23,14 @@ WiderCompletion completeWithout(const Demands& demands, const Requirements& boun
   for (std::int64_t& extra : relaxation.extraObjects)
     extra = std::max(extra, static_cast<std::int64_t>(demands.facts().size()));
   SideSearch side(demands, std::move(relaxation), {}, options);
-  const Answer answer = side.run(effortPerSearch);
+  const Answer answer = side.run(effortPerWidening);
   if (answer != Answer::Found) return {answer == Answer::None ? Status::Unsatisfiable : Status::Unknown};
 
   Attempt& attempt = side.search().attempt();
   std::vector<Lit> met;
   std::vector<Lit> wishes;
   for (const Requirement& bound : bounds) wishes.push_back(attempt.literalOf(bound));
-  Effort budget = effortPerSearch;
+  Effort budget = effortPerWidening;
   grantWishes(attempt, met, wishes, budget);
   polish(attempt, met);
   WiderCompletion wider{Status::Satisfiable, attempt.objects().decode(attempt.solution())};
