@@ -68,8 +68,11 @@ struct QuotedPath
     : seq<Characters<one<Quote>>, Node<Kind::Words, Characters<plus<not_one<Quote>>>>, Token<one<Quote>>> {};
 struct Path : sor<QuotedPath<'"'>, QuotedPath<'\''>, Leaf<Kind::Words, plus<not_at<space>, any>>> {};
 struct Open : Node<Kind::Open, Key<"open", "read", "readq">, opt<Key<"-q">>, Expect<"the name of a file", Path>> {};
+/// Specimen's own: puts an object into a state of one of its machines.
+struct State : Node<Kind::State, Key<"state">, NeedExpression, Expect<"'in'", Key<"in">>, NeedName,
+                    Expect<"'::' and a state", Symbol<"::">>, NeedName> {};
 struct ShellCommand : Node<Kind::ShellCommand, ocl::AnyName, Rest> {};
 
-struct Command : File<"the end of the command", opt<sor<Run, Query, Open, ShellCommand>>> {};
+struct Command : File<"the end of the command", opt<sor<Run, Query, Open, State, ShellCommand>>> {};
 
 }  // namespace specimen::grammar::soil

@@ -31,6 +31,11 @@ void onInterrupt(int number) {
   interrupted = true;
 }
 
+void forgetInterrupt() {
+  interrupted = false;
+  interruptedAtMillisecond = 0;
+}
+
 std::size_t terminalColumns() {
   constexpr std::size_t usualColumns = 80;
   const char* terminal = std::getenv("TERM");
@@ -49,5 +54,12 @@ int main(int argc, char** argv) {
 #endif
   std::signal(SIGINT, onInterrupt);
   const std::vector<std::string> arguments(argv + 1, argv + argc);
-  return static_cast<int>(specimen::runProgram(arguments, {std::cout, std::cerr, terminalColumns(), &interrupted}));
+  const specimen::Console console{.out = std::cout,
+                                  .err = std::cerr,
+                                  .terminalColumns = terminalColumns(),
+                                  .interrupted = &interrupted,
+                                  .in = &std::cin,
+                                  .isInteractive = isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0,
+                                  .forgetInterrupt = forgetInterrupt};
+  return static_cast<int>(specimen::runProgram(arguments, console));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <istream>
 #include <ostream>
 
 namespace specimen {
@@ -13,6 +14,10 @@ struct Console {
   std::ostream& err;
   std::size_t terminalColumns = 0;  ///< The width of `err`, or 0 if it is no terminal.
   const std::atomic<bool>* interrupted = nullptr;
+  std::istream* in = nullptr;
+  bool isInteractive = false;  ///< Whether `in` and `out` are the process's own, and a terminal.
+  /// Takes back an interrupt once it has stopped its work, so that a dialogue can go on.
+  void (*forgetInterrupt)() = nullptr;
 };
 
 }  // namespace specimen

@@ -28,6 +28,17 @@ struct MutateOptions {
   std::optional<std::string> viewerReport;
 };
 
+/// Those that only `simulate` has.
+struct SimulateOptions {
+  std::optional<std::string> reach;
+  bool verify = false;
+  bool cover = false;
+  std::vector<std::string> criteria;
+  std::optional<std::size_t> steps;
+
+  bool asksSolver() const { return reach || verify || cover; }
+};
+
 /// The command line, with what `specimen.toml` adds to it. docs/commands.md explains each.
 struct Options {
   std::string command;
@@ -60,6 +71,7 @@ struct Options {
   bool update = false;
   std::optional<std::string> junit;
   MutateOptions mutate;
+  SimulateOptions simulate;
 
   bool json = false;
   bool stats = false;

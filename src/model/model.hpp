@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -139,6 +140,8 @@ struct Class {
   bool hasObjects() const { return kind == ClassKind::Class && !isAbstract; }
 };
 
+struct Net;
+
 /// A class model with its constraints. Enum values point into it, so it can be moved but not copied.
 struct Model {
   std::string name;
@@ -149,6 +152,7 @@ struct Model {
   Table<EndId, End> ends;
   Table<OperationId, Operation> operations;
   Table<InvariantId, Invariant> invariants;
+  std::shared_ptr<const Net> net;  ///< Set if the model is the translation of a net.
 
   Model() = default;
   Model(Model&&) = default;

@@ -5,6 +5,7 @@
 
 #include "base/diagnostic.hpp"
 #include "grammars/bounds.hpp"
+#include "grammars/net.hpp"
 #include "grammars/terms.hpp"
 #include "grammars/use.hpp"
 #include "read/syntax.hpp"
@@ -127,6 +128,12 @@ bool matchLanguage(Language language, Input& input, TreeBuilder& tree) {
       return attempt<grammar::bounds::Bounds>(input, tree);
     case Language::BoundsValue:
       return attempt<grammar::bounds::WholeValue>(input, tree);
+    case Language::Net:
+      return attempt<grammar::net::Net>(input, tree);
+    case Language::Marking:
+      return attempt<grammar::net::WholeMarking>(input, tree);
+    case Language::Call:
+      return attempt<grammar::net::WholeCall>(input, tree);
   }
   return false;
 }

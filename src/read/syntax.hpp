@@ -26,6 +26,8 @@ enum class SyntaxKind : std::uint8_t {
   Attribute, Derivation, Initial, Operation, Parameters, Inherited, Precondition, Postcondition, End, Multiplicity,
   Role, Ordered, Union, Subsets, Redefines, Invariant, Existential, Context, Contract, StateMachine, State,
   Transition, Trigger,
+  // Nets and their markings.
+  ConstrainedType, Place, InputArc, OutputArc, Marking, Token, Gone,
   // Bounds and terms.
   Section, Entry, Term,
 };
@@ -52,7 +54,7 @@ struct Syntax {
   const Syntax& name() const { return *find(SyntaxKind::Name); }
 };
 
-enum class Language { Model, Constraints, Expression, Command, Terms, Bounds, BoundsValue };
+enum class Language { Model, Constraints, Expression, Command, Terms, Bounds, BoundsValue, Net, Marking, Call };
 
 Span wholeOf(const SourceFile& file);
 

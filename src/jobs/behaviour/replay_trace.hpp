@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "jobs/behaviour/coverage.hpp"
+#include "jobs/behaviour/stepper.hpp"
+#include "read/trace_text.hpp"
+
+namespace specimen {
+
+/// Where a replay first departs from its trace.
+struct TraceDifference {
+  std::size_t step = 0;  ///< From 1; 0 is the starting state, and one past the last step is the end.
+  std::string subject;   ///< Such as "fireable" or "s1.load".
+  std::string expected;
+  std::string actual;
+  Span span;  ///< In the trace.
+  std::string detail;
+};
+
+struct TraceReplay {
+  std::size_t steps = 0;  ///< Those that were taken.
+  std::optional<TraceDifference> difference;
+  /// When renewing: the trace as the model has it now, or else the step that can no longer fire.
+  std::optional<Trace> renewed;
+  std::optional<TraceDifference> obstacle;
+};
+
+struct ReplayOptions {
+  bool renews = false;           ///< Go on after a difference, and keep all states.
+  Coverage* coverage = nullptr;  ///< Added to, if set.
+};
+
+/// A name that the model no longer has is a difference. Throws LimitReached and Stopped.
+TraceReplay replayTrace(const Model& model, const TraceText& trace, Stepper& stepper, const Control& control,
+                        const ReplayOptions& options = {});
+
+}  // namespace specimen

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "eval/step.hpp"
+#include "model/bounds.hpp"
+#include "search/outcome.hpp"
+
+namespace specimen {
+
+/// An operation on one receiver that can fire, with some of the calls that it accepts.
+struct Offer {
+  std::string event;
+  std::vector<Call> calls;
+  bool hasMore = false;
+};
+
+/// Steps through a model's behaviour. It asks the solver only for what the evaluator cannot find: arguments of types
+/// with many values, and the effect of an operation without a body. Where the solver has no answer, it throws
+/// LimitReached. The model and the options must outlive it.
+class Stepper {
+ public:
+  /// The solver seeks effects within `bounds` or, without them, within bounds derived from the state and `scope`.
+  Stepper(const Model& model, const SearchOptions& options, std::optional<Bounds> bounds = {},
+          std::optional<std::int64_t> scope = {});
+  Stepper(const Stepper&) = delete;
+  Stepper& operator=(const Stepper&) = delete;
+  ~Stepper();
+
+  /// It does not depend on the bounds, so that a trace can be replayed without them.
+  Fireable fireable(const ObjectModel& state);
+  /// One for each that is fireable, with up to `most` calls.
+  std::vector<Offer> offers(const ObjectModel& state, std::size_t most);
+
+  /// As `takeStep`, and the solver gives the effect where there is no body and none is proposed.
+  TraceStep fire(const ObjectModel& state, const Call& call, const Effect* proposed = nullptr);
+
+  /// States what is fireable before each step and at the end.
+  void noteFireable(Trace& trace);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace specimen
