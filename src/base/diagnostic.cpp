@@ -60,6 +60,7 @@ std::size_t editDistance(std::string_view from, std::string_view to) {
 
 std::string excerptOf(Span span) {
   if (!span) return {};
+  span = inHost(span);
   const std::string_view line = lineOf(span);
   const std::size_t start = span.file->text.data() + span.begin - line.data();
   const std::string_view before = line.substr(0, start);

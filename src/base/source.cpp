@@ -8,6 +8,7 @@
 #include "base/diagnostic.hpp"
 #include "base/files.hpp"
 #include "base/utf8.hpp"
+#include "base/xml_encoding.hpp"
 
 namespace specimen {
 namespace {
@@ -37,6 +38,14 @@ void normaliseLineEnds(std::string& text) {
   text.resize(kept);
 }
 
+SourceFile withLines(SourceFile file) {
+  file.lineStarts = {0};
+  for (std::uint32_t offset = 0; offset < file.text.size(); ++offset) {
+    if (file.text[offset] == '\n') file.lineStarts.push_back(offset + 1);
+  }
+  return file;
+}
+
 std::size_t lineIndexOf(Span span) {
   const auto& starts = span.file->lineStarts;
   return std::ranges::upper_bound(starts, span.begin) - starts.begin() - 1;
@@ -44,8 +53,14 @@ std::size_t lineIndexOf(Span span) {
 
 }  // namespace
 
+Span inHost(Span span) {
+  if (!span || span.file->host == nullptr) return span;
+  return {span.file->host, span.file->hostOffsets[span.begin], span.file->hostOffsets[span.end]};
+}
+
 Position positionOf(Span span) {
   if (!span) return {};
+  span = inHost(span);
   const std::size_t line = lineIndexOf(span);
   const std::string_view before = textOf({span.file, span.file->lineStarts[line], span.begin});
   return {static_cast<std::uint32_t>(line + 1), static_cast<std::uint32_t>(countCodePoints(before) + 1)};
@@ -74,13 +89,16 @@ const SourceFile& Sources::load(const std::filesystem::path& path, Span origin) 
 }
 
 const SourceFile& Sources::add(std::string name, std::string_view bytes) {
+  const std::optional<std::string> converted = xmlAsUtf8(name, bytes);
+  if (converted) bytes = *converted;
   refuseUtf16(name, bytes);
-  SourceFile file{std::move(name), decode(bytes), {0}};
-  normaliseLineEnds(file.text);
-  for (std::uint32_t offset = 0; offset < file.text.size(); ++offset) {
-    if (file.text[offset] == '\n') file.lineStarts.push_back(offset + 1);
-  }
-  return files_.emplace_back(std::move(file));
+  std::string text = decode(bytes);
+  normaliseLineEnds(text);
+  return files_.emplace_back(withLines({std::move(name), std::move(text)}));
+}
+
+const SourceFile& Sources::embed(const SourceFile& host, std::string text, std::vector<std::uint32_t> hostOffsets) {
+  return files_.emplace_back(withLines({host.name, std::move(text), {}, &host, std::move(hostOffsets)}));
 }
 
 }  // namespace specimen

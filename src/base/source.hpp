@@ -14,6 +14,9 @@ struct SourceFile {
   std::string name;  ///< The path as the user gave it, or a label such as "--expr".
   std::string text;
   std::vector<std::uint32_t> lineStarts;
+  /// Set for a text that stands within another file, as OCL does in XML. Places are then reported in that file.
+  const SourceFile* host = nullptr;
+  std::vector<std::uint32_t> hostOffsets;  ///< For each byte, and for the end.
 };
 
 /// A stretch of an input, in bytes. What no file states (a default, an option) has the empty span.
@@ -31,6 +34,8 @@ struct Position {
   std::uint32_t column = 0;
 };
 
+/// The span itself, unless its text has a host.
+Span inHost(Span span);
 Position positionOf(Span span);
 std::string_view textOf(Span span);
 /// The whole line on which the span begins, without its line end.
@@ -44,6 +49,7 @@ class Sources {
   /// Throws InputError if the file is unreadable, too large or UTF-16. `origin` is the place that names the file.
   const SourceFile& load(const std::filesystem::path& path, Span origin = {});
   const SourceFile& add(std::string name, std::string_view bytes);
+  const SourceFile& embed(const SourceFile& host, std::string text, std::vector<std::uint32_t> hostOffsets);
   const std::vector<std::filesystem::path>& loaded() const { return loaded_; }
 
  private:

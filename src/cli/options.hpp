@@ -44,8 +44,10 @@ struct Options {
   std::string command;
 
   std::optional<std::string> model;
+  std::vector<std::string> furtherModels;  ///< Ecore may take several files.
   std::vector<std::string> constraints;
   std::optional<std::string> state;
+  std::vector<std::string> furtherStates;  ///< So may XMI.
   std::optional<std::string> expr;
   std::optional<std::string> terms;
   std::vector<std::string> freeze;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/metamodel.hpp"
 #include "model/navigation.hpp"
 
 namespace specimen {
@@ -87,7 +88,14 @@ std::vector<const StateMachine*> Model::stateMachinesOf(ClassId cls) const {
 }
 
 std::optional<ClassId> Model::findClass(std::string_view className) const {
-  return findByName(classes, className);
+  std::optional<ClassId> found = findByName(classes, className);
+  if (found || !metamodel) return found;
+  for (const ClassId id : classes.ids()) {
+    if (std::ranges::count(metamodel->spellingsOf(metamodel->classes[id]), className) == 0) continue;
+    if (found) return std::nullopt;
+    found = id;
+  }
+  return found;
 }
 
 std::optional<AssociationId> Model::findAssociation(std::string_view associationName) const {

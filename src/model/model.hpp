@@ -34,6 +34,7 @@ struct Attribute {
   Type type;
   std::optional<Expr> derivation;
   std::optional<Expr> initial;
+  Value unsetValue;  ///< What it reads as until it is set: null, or the default of an Ecore attribute.
 };
 
 struct Parameter {
@@ -58,6 +59,8 @@ struct End {
   std::vector<EndId> redefinedBy;
   /// The objects at this end. Slots 0 and up hold the objects at the other ends, in order.
   std::optional<Expr> derivation;
+  bool isNavigable = true;  ///< False for the end at which a one-way reference starts.
+  bool isUnique = true;     ///< If not, navigation gives a Bag or Sequence. Links still do not repeat.
 };
 
 enum class AssociationKind { Plain, Aggregation, Composition };
@@ -97,6 +100,10 @@ struct Invariant {
   std::uint32_t variableCount = 1;
   bool existential = false;
   Expr body;
+  /// Set if a declaration in Ecore implies it, as that of a required attribute does: what it asks, in words.
+  std::string rule;
+
+  bool isImplied() const { return !rule.empty(); }
 };
 
 struct StateMachine {
@@ -141,6 +148,7 @@ struct Class {
 };
 
 struct Net;
+struct Metamodel;
 
 /// A class model with its constraints. Enum values point into it, so it can be moved but not copied.
 struct Model {
@@ -152,7 +160,8 @@ struct Model {
   Table<EndId, End> ends;
   Table<OperationId, Operation> operations;
   Table<InvariantId, Invariant> invariants;
-  std::shared_ptr<const Net> net;  ///< Set if the model is the translation of a net.
+  std::shared_ptr<const Net> net;              ///< Set if the model is the translation of a net.
+  std::shared_ptr<const Metamodel> metamodel;  ///< Set exactly if it was read from Ecore.
 
   Model() = default;
   Model(Model&&) = default;

@@ -34,7 +34,10 @@ void ObjectModel::adopt(ObjectRef identity, Span origin) {
   }
   while (objects_.nextId() < identity->id) objects_.add({});
   byClass_[identity->cls].ids.push_back(identity->id);
-  std::vector<Field> fields(model_->classes[identity->cls].attributes.size());
+  const std::vector<AttributeId>& attributes = model_->classes[identity->cls].attributes;
+  std::vector<Field> fields;
+  fields.reserve(attributes.size());
+  for (const AttributeId attribute : attributes) fields.push_back({model_->attributes[attribute].unsetValue});
   objects_.add({.object = {std::move(identity), std::move(fields), origin}});
 }
 

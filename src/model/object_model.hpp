@@ -13,7 +13,7 @@
 
 namespace specimen {
 
-/// An attribute's place in an object. An unset one reads as null, but `complete` may fill it in.
+/// An attribute's place in an object. An unset one reads as its `unsetValue`, but `complete` may fill it in.
 struct Field {
   Value value;
   bool isSet = false;

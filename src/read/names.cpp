@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/utf8.hpp"
+#include "model/metamodel.hpp"
 
 namespace specimen {
 namespace {
@@ -36,7 +37,7 @@ std::vector<std::pair<std::string, Role>> rolesFrom(const Model& model, EndId en
   const Association& association = model.associations[id];
   std::vector<std::pair<std::string, Role>> roles;
   for (const EndId other : association.ends) {
-    if (other != end) roles.emplace_back(model.ends[other].role, Role{id, other});
+    if (other != end && model.ends[other].isNavigable) roles.emplace_back(model.ends[other].role, Role{id, other});
   }
   if (association.linkClass) roles.emplace_back(defaultRole(association.name), Role{id, std::nullopt});
   return roles;
@@ -56,12 +57,25 @@ Names::Names(const Model& model) : model_(&model) {
 
 void Names::add(EnumId id) {
   types_.emplace(model_->enums[id].name, Type::of(id));
+  if (model_->metamodel) addSpellings(model_->metamodel->enums[id], Type::of(id));
   for (const std::string& literal : model_->enums[id].literals) literals_[literal].push_back(id);
 }
 
 void Names::add(ClassId id) {
   types_.emplace(model_->classes[id].name, Type::of(id));
+  if (model_->metamodel) addSpellings(model_->metamodel->classes[id], Type::of(id));
   members_.add({});
+}
+
+void Names::addSpellings(const Declared& declared, const Type& type) {
+  const std::vector<std::string> spellings = model_->metamodel->spellingsOf(declared);
+  for (const std::string& spelling : spellings) {
+    if (types_.emplace(spelling, type).first->second != type) ambiguous_.insert(spelling);
+  }
+}
+
+void Names::lookFrom(ClassId cls) {
+  if (model_->metamodel) package_ = model_->metamodel->packages[model_->metamodel->classes[cls].package].qualifiedName;
 }
 
 void Names::add(AttributeId id) {
@@ -101,8 +115,16 @@ std::optional<T> Names::inherited(ByName<T> Members::* table, ClassId cls, std::
 }
 
 const Type* Names::type(std::string_view name) const {
-  const auto found = types_.find(name);
-  return found != types_.end() ? &found->second : nullptr;
+  const auto named = [&](std::string_view spelling) {
+    const auto found = types_.find(spelling);
+    return found != types_.end() && !ambiguous_.contains(spelling) ? &found->second : nullptr;
+  };
+  for (std::string around = package_; !around.empty();) {
+    if (const Type* own = named(around + "::" + std::string(name))) return own;
+    const std::size_t last = around.rfind("::");
+    around.resize(last == std::string::npos ? 0 : last);
+  }
+  return named(name);
 }
 
 const Type* Names::predefinedOrDeclaredType(std::string_view name) const {
@@ -124,6 +146,18 @@ std::optional<AttributeId> Names::attribute(ClassId cls, std::string_view name) 
 
 std::optional<OperationId> Names::operation(ClassId cls, std::string_view name) const {
   return inherited(&Members::operations, cls, name);
+}
+
+std::vector<OperationId> Names::overloads(ClassId cls, std::string_view name) const {
+  std::vector<OperationId> found;
+  for (const ClassId ancestor : model_->classes[cls].ancestors) {
+    for (const OperationId id : model_->classes[ancestor].operations) {
+      if (model_->operations[id].name == name) found.push_back(id);
+    }
+  }
+  const auto depthOf = [&](OperationId id) { return model_->classes[model_->operations[id].owner].ancestors.size(); };
+  std::ranges::stable_sort(found, std::greater(), depthOf);
+  return found;
 }
 
 std::optional<Role> Names::role(ClassId cls, std::string_view name) const {

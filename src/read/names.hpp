@@ -11,6 +11,8 @@
 
 namespace specimen {
 
+struct Declared;
+
 template <class T>
 using ByName = std::map<std::string, T, std::less<>>;
 
@@ -32,7 +34,10 @@ class Names {
   void add(OperationId id);
   void add(AssociationId id);
 
-  /// A class or enumeration.
+  /// From now on, the names in the package of this class hide equal ones in other packages.
+  void lookFrom(ClassId cls);
+
+  /// A class or enumeration. The name may be qualified, as in "outer::inner::Name".
   const Type* type(std::string_view name) const;
   /// As in USE, a class may share its name with a predefined type, which wins wherever a type is written.
   const Type* predefinedOrDeclaredType(std::string_view name) const;
@@ -42,6 +47,8 @@ class Names {
   std::optional<AttributeId> attribute(ClassId cls, std::string_view name) const;
   /// The one that overrides the others.
   std::optional<OperationId> operation(ClassId cls, std::string_view name) const;
+  /// Ecore may give several operations one name. The nearest come first.
+  std::vector<OperationId> overloads(ClassId cls, std::string_view name) const;
   std::optional<Role> role(ClassId cls, std::string_view name) const;
   /// An end of the link that an object of an association class stands for.
   std::optional<EndId> linkEnd(ClassId cls, std::string_view name) const;
@@ -68,7 +75,11 @@ class Names {
   template <class T>
   std::optional<T> inherited(ByName<T> Members::* table, ClassId cls, std::string_view name) const;
 
+  void addSpellings(const Declared& declared, const Type& type);
+
   const Model* model_;
+  std::string package_;
+  std::set<std::string, std::less<>> ambiguous_;
   ByName<Type> predefined_;
   ByName<Type> types_;
   ByName<AssociationId> associations_;

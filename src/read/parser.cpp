@@ -5,6 +5,7 @@
 
 #include "base/diagnostic.hpp"
 #include "grammars/bounds.hpp"
+#include "grammars/complete_ocl.hpp"
 #include "grammars/net.hpp"
 #include "grammars/terms.hpp"
 #include "grammars/use.hpp"
@@ -118,6 +119,8 @@ bool matchLanguage(Language language, Input& input, TreeBuilder& tree) {
       return attempt<grammar::use::Model>(input, tree);
     case Language::Constraints:
       return attempt<grammar::use::ConstraintsFile>(input, tree);
+    case Language::CompleteOcl:
+      return attempt<grammar::complete_ocl::Document>(input, tree);
     case Language::Expression:
       return attempt<grammar::ocl::WholeExpression>(input, tree);
     case Language::Command:

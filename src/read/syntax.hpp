@@ -28,6 +28,8 @@ enum class SyntaxKind : std::uint8_t {
   Transition, Trigger,
   // Nets and their markings.
   ConstrainedType, Place, InputArc, OutputArc, Marking, Token, Gone,
+  // Complete OCL.
+  Import, Package, Helper, PropertyContext,
   // Bounds and terms.
   Section, Entry, Term,
 };
@@ -54,7 +56,19 @@ struct Syntax {
   const Syntax& name() const { return *find(SyntaxKind::Name); }
 };
 
-enum class Language { Model, Constraints, Expression, Command, Terms, Bounds, BoundsValue, Net, Marking, Call };
+enum class Language {
+  Model,
+  Constraints,
+  CompleteOcl,
+  Expression,
+  Command,
+  Terms,
+  Bounds,
+  BoundsValue,
+  Net,
+  Marking,
+  Call
+};
 
 Span wholeOf(const SourceFile& file);
 

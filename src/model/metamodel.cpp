@@ -1,0 +1,42 @@
+#include "model/metamodel.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace specimen {
+
+const EcoreFeature* EcoreClass::feature(std::string_view featureName) const {
+  const auto found = std::ranges::find(features, featureName, &EcoreFeature::name);
+  return found != features.end() ? &*found : nullptr;
+}
+
+std::vector<std::string> Metamodel::spellingsOf(const Declared& declared) const {
+  std::vector<std::string> spellings{packages[declared.package].qualifiedName + "::" + declared.name};
+  for (std::size_t at = 0; (at = spellings.back().find("::")) != std::string::npos;) {
+    spellings.push_back(spellings.back().substr(at + 2));
+  }
+  return spellings;
+}
+
+std::vector<ClassId> Metamodel::classesIn(std::string_view packageOrFile) const {
+  const std::string part = "::" + std::string(packageOrFile) + "::";
+  Table<PackageId, bool> isNamed;
+  for (const Package& package : packages) {
+    const std::filesystem::path file = package.span.file->name;
+    std::error_code missing;
+    isNamed.add(("::" + package.qualifiedName + "::").find(part) != std::string::npos ||
+                file.filename() == packageOrFile || std::filesystem::equivalent(file, packageOrFile, missing));
+  }
+  std::vector<ClassId> found;
+  for (const ClassId cls : classes.ids()) {
+    if (isNamed[classes[cls].package]) found.push_back(cls);
+  }
+  return found;
+}
+
+std::string_view unqualified(std::string_view name) {
+  const std::size_t last = name.rfind("::");
+  return last == std::string_view::npos ? name : name.substr(last + 2);
+}
+
+}  // namespace specimen

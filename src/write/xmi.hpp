@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/object_model.hpp"
+
+/// Object models of an Ecore model, as EMF saves them. Both throw InputError for what XMI cannot hold.
+namespace specimen {
+
+std::string xmiText(const ObjectModel& objects);
+
+/// One text for each file name. `fileOf` places the objects that have no container; the files refer to each other.
+std::vector<std::string> xmiTexts(const ObjectModel& objects, std::span<const std::string> fileNames,
+                                  const std::function<std::size_t(ClassId)>& fileOf);
+
+}  // namespace specimen
