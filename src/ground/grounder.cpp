@@ -282,15 +282,19 @@ Sym Grounder::objectNamed(const Expr& expr) {
   return mergeOrNull(circuit_, std::move(found));
 }
 
-/// A script cannot put a new object into any state but the first.
 Sym Grounder::inState(const Sym& receiver, const std::string& state) {
-  const ObjectModel& facts = objects_.demands().facts();
   return forEachObject(receiver, [&](const Identity& object) {
-    return Sym(Value::boolean(std::ranges::any_of(model_.stateMachinesOf(object.cls), [&](const StateMachine* machine) {
-      return !machine->states.empty() &&
-             machine->states[facts.contains(object.id) ? facts.stateOf(object.id, *machine) : machine->startState()]
-                     .name == state;
-    })));
+    const std::vector<const StateMachine*> machines = model_.stateMachinesOf(object.cls);
+    std::vector<Lit> ways;
+    for (std::size_t index = 0; index < machines.size(); ++index) {
+      if (machines[index]->states.empty()) continue;
+      const Sym now = objects_.machineState(object.id, index);
+      for (const Case& each : now.cases()) {
+        if (machines[index]->states[*each.value()->asNumeric()->number.toInt()].name == state)
+          ways.push_back(each.guard);
+      }
+    }
+    return symOf(circuit_, Truth::of(circuit_.any(std::move(ways))));
   });
 }
 

@@ -73,6 +73,7 @@ SymbolicModel::SymbolicModel(Circuit& circuit, const Demands& demands, Space spa
     if (slot.identity) addObject(slot.identity, content.exists[slot.identity->id]);
   }
   fields_ = content.fields;
+  machineStates_ = content.machineStates;
   std::vector<Lit> constraints;
   for (const ObjectId object : space_.slots.ids()) {
     for (std::size_t i = 0; i < fields_[object].size() && exists_[object] != never; ++i) {
@@ -199,6 +200,14 @@ std::vector<Item> SymbolicModel::allInstances(ClassId cls) const {
 const Sym& SymbolicModel::field(ObjectId object, AttributeId attribute) const {
   const auto& attributes = model().classes[space_.slots[object].identity->cls].attributes;
   return fields_[object][std::ranges::lower_bound(attributes, attribute) - attributes.begin()];
+}
+
+/// A script cannot put a new object into any state but the first.
+Sym SymbolicModel::machineState(ObjectId object, std::size_t machine) const {
+  if (!machineStates_.empty()) return machineStates_[object][machine];
+  const ObjectModel& facts = demands_.facts();
+  const StateMachine& declared = *model().stateMachinesOf(space_.slots[object].identity->cls)[machine];
+  return Sym(Value::integer(facts.contains(object) ? facts.stateOf(object, declared) : declared.startState()));
 }
 
 std::span<const SymbolicLink* const> SymbolicModel::linksAt(EndId end, ObjectId object) const {

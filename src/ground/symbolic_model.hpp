@@ -21,6 +21,8 @@ struct Content {
   Table<ObjectId, Lit> exists;
   Table<ObjectId, std::vector<Sym>> fields;               ///< Parallel to the class's attributes.
   Table<AssociationId, std::vector<SymbolicLink>> links;  ///< Parallel to the candidates.
+  /// The index of a state for each of the class's state machines. May be empty: then no object has moved.
+  Table<ObjectId, std::vector<Sym>> machineStates;
 };
 
 /// Every object model of a space at once: each assignment that satisfies `wellFormed` is one of them.
@@ -36,7 +38,7 @@ class SymbolicModel {
   const Model& model() const { return demands_.model(); }
   const Space& space() const { return space_; }
   Lit wellFormed() const { return wellFormed_; }
-  Content content() const { return {exists_, fields_, links_}; }
+  Content content() const { return {exists_, fields_, links_, machineStates_}; }
 
   Lit exists(ObjectId object) const { return exists_[object]; }
   const Sym& self(ObjectId object) const { return selves_[object]; }
@@ -46,6 +48,8 @@ class SymbolicModel {
   std::vector<Item> allInstances(ClassId cls) const;
   /// Of a stored attribute.
   const Sym& field(ObjectId object, AttributeId attribute) const;
+  /// The index of the object's state in the machine at this place of `stateMachinesOf`.
+  Sym machineState(ObjectId object, std::size_t machine) const;
 
   /// The stored links, parallel to the space's candidates.
   const std::vector<SymbolicLink>& links(AssociationId association) const { return links_[association]; }
@@ -78,6 +82,7 @@ class SymbolicModel {
   Table<ClassId, std::vector<Item>> instances_;
   Table<ObjectId, std::vector<Sym>> fields_;
   Table<AssociationId, std::vector<SymbolicLink>> links_;
+  Table<ObjectId, std::vector<Sym>> machineStates_;
   Table<EndId, LinkIndex> byEnd_;
   LinkIndex byLinkObject_;
   Lit wellFormed_;
