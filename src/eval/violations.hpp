@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "eval/blame.hpp"
 #include "eval/evaluator.hpp"
 
 namespace specimen {
@@ -15,6 +16,7 @@ struct Violation {
   Span span;                         ///< Of the rule in the model.
   std::vector<std::string> objects;  ///< Those at fault, by name.
   std::string detail;                ///< In words, where the name does not say it all: "has 0 editor, needs 1..*".
+  std::vector<Blame> why;            ///< Of an invariant, where the job asks `blameFor`.
 };
 
 /// Everything that makes the object model invalid by USE's `check`: structure first, then invariants.

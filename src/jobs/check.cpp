@@ -7,15 +7,11 @@
 namespace specimen {
 namespace {
 
-std::vector<Violation> invariantViolations(Evaluator& evaluator, InvariantId id) {
-  const Model& model = evaluator.objects().model();
-  const Invariant& invariant = model.invariants[id];
-  Violation violation{ViolationKind::Invariant, model.nameOf(id), invariant.span};
-  for (const ObjectId object : evaluator.violators(id))
-    violation.objects.push_back(evaluator.objects()[object].identity->name);
-  if (invariant.existential ? evaluator.holds(id) : violation.objects.empty()) return {};
-  if (invariant.existential) violation.detail = "no object satisfies it";
-  return {violation};
+std::vector<Violation> explainedViolations(Evaluator& evaluator, InvariantId id, const Control& control) {
+  std::vector<Violation> found = violationsOf(evaluator, id);
+  // A violation counts even if the time runs out before it is explained.
+  for (Violation& each : found) reasonIfCutShort([&] { each.why = blameFor(evaluator.objects(), id, control); });
+  return found;
 }
 
 }  // namespace
@@ -39,7 +35,7 @@ CheckResult checkState(const ObjectModel& objects, const Control& control) {
   check("compositions", [&] { return sharingViolations(evaluator); });
   check("compositions", [&] { return cycleViolations(evaluator, true); });
   for (const InvariantId id : model.invariants.ids())
-    check(model.nameOf(id), [&] { return invariantViolations(evaluator, id); });
+    check(model.nameOf(id), [&] { return explainedViolations(evaluator, id, control); });
   return result;
 }
 

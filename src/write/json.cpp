@@ -79,13 +79,7 @@ Json describeLink(const ObjectModel& objects, const Association& association, co
 }  // namespace
 
 std::string jsonReport(const CheckReport& report) {
-  const auto violation = [](const Violation& found) {
-    return Json{{"kind", nameOf(found.kind)},
-                {"name", found.name},
-                {"objects", found.objects},
-                {"location", locationOf(found.span)},
-                {"detail", found.detail}};
-  };
+  const auto violation = [](const Violation& found) { return toJson(found); };
   return print({{"violations", arrayOf(report.result.violations, violation)},
                 {"undecided", unlessEmpty(report.result.undecided)}});
 }

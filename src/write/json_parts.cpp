@@ -4,6 +4,19 @@
 
 namespace specimen {
 
+namespace {
+
+Json blameToJson(const Blame& step) {
+  return {{"expression", unlessEmpty(step.expression)},
+          {"value", unlessEmpty(step.value)},
+          {"bindings", step.bindings},
+          {"note", unlessEmpty(step.note)},
+          {"location", locationOf(step.span)},
+          {"causes", arrayOf(step.causes, blameToJson)}};
+}
+
+}  // namespace
+
 std::string print(const Json& json) {
   // A path is the one string here that need not be UTF-8.
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -15,6 +28,12 @@ Json unlessEmpty(const std::string& text) {
 
 Json toJson(const std::vector<Span>& parts) {
   return arrayOf(parts, [](Span part) { return Json{{"text", textOf(part)}, {"location", locationOf(part)}}; });
+}
+
+Json toJson(const Violation& violation) {
+  return {{"kind", nameOf(violation.kind)}, {"name", violation.name},
+          {"objects", violation.objects},   {"location", locationOf(violation.span)},
+          {"detail", violation.detail},     {"why", arrayOf(violation.why, blameToJson)}};
 }
 
 Json toJson(const Cause& cause) {

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "eval/violations.hpp"
 #include "search/reason.hpp"
 
 /// What the JSON reports of several commands share.
@@ -20,6 +21,7 @@ Json arrayOf(const Range& items, const Convert& convert) {
 
 Json unlessEmpty(const std::string& text);
 Json toJson(const std::vector<Span>& parts);
+Json toJson(const Violation& violation);
 Json toJson(const Cause& cause);
 Json toJson(const std::vector<Conflict>& conflicts);
 /// Fields to merge into whatever has the reason, if there is one.

@@ -8,6 +8,7 @@
 #include "write/additions.hpp"
 #include "write/soil.hpp"
 #include "write/text_parts.hpp"
+#include "write/why.hpp"
 #include "write/words.hpp"
 
 namespace specimen {
@@ -29,6 +30,7 @@ std::string describeViolations(std::span<const Violation> violations) {
     } else if (!detail.empty()) {
       text += fmt::format("  {}\n", detail);
     }
+    for (const std::string& line : whyLines(violation.why)) text += fmt::format("  {}\n", line);
   }
   if (shown < violations.size()) text += fmt::format("  and {} more times\n", violations.size() - shown);
   return text;
