@@ -15,7 +15,7 @@ option(SPECIMEN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 option(SPECIMEN_FUZZ "Build the fuzzer, with the sanitizers; needs Clang" OFF)
 
 set(CMAKE_UNITY_BUILD ${SPECIMEN_UNITY})
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 
 if(SPECIMEN_SANITIZE OR SPECIMEN_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
