@@ -2,13 +2,21 @@
 
 #include "grammars/tokens.hpp"
 
-/// OCL expressions and types, in USE's dialect.
+/// OCL expressions and types, in both dialects.
 namespace specimen::grammar::ocl {
 
-struct Reserved : Word<"and", "or", "xor", "implies", "not", "if", "then", "else", "endif", "let", "in", "end", "true",
-                       "false", "null", "Undefined"> {};
-struct Name : Leaf<Kind::Name, not_at<Reserved>, Identifier> {};
-struct AnyName : Leaf<Kind::Name, Identifier> {};
+struct Keyword
+    : Word<"and", "or", "xor", "implies", "not", "if", "then", "else", "endif", "let", "in", "true", "false", "null"> {
+};
+struct Reserved : sor<Keyword, Word<"end", "Undefined">> {};
+struct OmgReserved : sor<Keyword, Word<"invalid", "elseif">> {};
+
+/// `_'any text'`. The node spans what is between the quotes.
+struct EscapedName
+    : seq<Characters<Spelled<"_'">>, Node<Kind::Name, Characters<plus<not_one<'\'', '\n'>>>>, Symbol<"'">> {};
+struct Name : sor<InUse<Leaf<Kind::Name, not_at<Reserved>, Identifier>>,
+                  InOmg<sor<EscapedName, Leaf<Kind::Name, not_at<OmgReserved>, Identifier>>>> {};
+struct AnyName : sor<InOmg<EscapedName>, Leaf<Kind::Name, Identifier>> {};
 struct NeedName : Expect<"a name", Name> {};
 
 // Types.
@@ -16,11 +24,15 @@ struct NeedName : Expect<"a name", Name> {};
 struct Type;
 struct NeedType : Expect<"a type", Type> {};
 struct CollectionName : Leaf<Kind::Name, Word<"Set", "Bag", "Sequence", "OrderedSet", "Collection">> {};
+/// As in `Set(String[*|1])`. It says nothing that the value of an expression depends on.
+struct Cardinality
+    : InOmg<Continuation, Token<one<'['>, plus<sor<digit, blank, one<'*', '+', '?', '.', '|'>>>, one<']'>>> {};
 struct CollectionType : seq<CollectionName, Parens<NeedType>> {};
 struct TypedName : Node<Kind::Declaration, Name, Expect<"':' and a type", Colon>, NeedType> {};
 struct TypedNames : List<"a name and its type", TypedName> {};
 struct TupleType : seq<Key<"Tuple">, Parens<Expect<"a name and its type", TypedNames>>> {};
-struct Type : Nested<Node<Kind::Type, sor<CollectionType, TupleType, Name>>> {};
+struct TypeName : seq<Name, star<InOmg<Symbol<"::">, NeedName>>> {};
+struct Type : Nested<Node<Kind::Type, sor<CollectionType, TupleType, TypeName>>, opt<Cardinality>> {};
 
 // Literals.
 
@@ -36,13 +48,17 @@ template <char Quote>
 struct Quoted : seq<one<Quote>, until<one<Quote>, opt<one<'\\'>>, any>> {};
 struct String : Leaf<Kind::String, Quoted<'\''>> {};
 
+/// Strings that follow each other are one.
+struct Strings : seq<String, star<InOmg<Fold<Kind::String, String>>>> {};
+
 struct Boolean : Leaf<Kind::Boolean, Word<"true", "false">> {};
 struct Unlimited : Leaf<Kind::Unlimited, one<'*'>> {};
-struct Null : Node<Kind::Null, sor<seq<Key<"null", "Undefined">, opt<Continuation, Parens<NeedType>>>,
+struct Invalid : InOmg<Leaf<Kind::Invalid, Word<"invalid">>> {};
+struct Null : Node<Kind::Null, sor<seq<sor<Key<"null">, InUse<Key<"Undefined">>>, opt<Continuation, Parens<NeedType>>>,
                                    seq<Key<"oclUndefined">, Parens<NeedType>>>> {};
 
 struct NeedLiteralName : Expect<"the name of a literal", AnyName> {};
-struct EnumLiteral : Node<Kind::EnumLiteral, sor<Symbol<"#">, seq<Name, Symbol<"::">>>, NeedLiteralName> {};
+struct EnumLiteral : Node<Kind::EnumLiteral, sor<Symbol<"#">, InUse<Name, Symbol<"::">>>, NeedLiteralName> {};
 
 struct Item : seq<Expression, opt<Fold<Kind::Range, Symbol<"..">, NeedExpression>>> {};
 struct Items : Braces<opt<List<"an expression", Item>>> {};
@@ -62,7 +78,13 @@ struct Variables : Node<Kind::Variables, Variable, star<Comma, Variable>> {};
 struct Definition : Node<Kind::Definition, NeedName, opt<Colon, NeedType>, NeedEquals, NeedExpression> {};
 using Bar = Symbol<"|">;
 struct IteratorBody : seq<Variables, sor<Bar, seq<Semicolon, Definition, Expect<"'|'", Bar>>>, NeedExpression> {};
-struct Arguments : Node<Kind::Arguments, Parens<opt<sor<IteratorBody, Expressions>>>> {};
+struct ImplicitIterate
+    : InOmg<Characters<at<Identifier, Gap, one<':'>, not_one<':'>>>, Definition, Expect<"'|'", Bar>, NeedExpression> {};
+struct Arguments : Node<Kind::Arguments, Parens<opt<sor<IteratorBody, ImplicitIterate, Expressions>>>> {};
+
+/// A literal `a::E::x`, a type `a::C`, or `a::C::allInstances()`.
+struct Path
+    : InOmg<Node<Kind::Path, Name, plus<Symbol<"::">, Expect<"a name", AnyName>>, opt<Continuation, Arguments>>> {};
 
 struct AtPre : Node<Kind::AtPre, Symbol<"@">, Key<"pre">> {};
 struct Keys : Node<Kind::Brackets, Brackets<Expect<"a role or a qualifier value", Expressions>>> {};
@@ -75,8 +97,11 @@ struct Feature : Node<Kind::Feature,
 
 // Operators, tightest first.
 
-struct If : Node<Kind::If, Enclosed<Key<"if">, "endif", NeedExpression, Expect<"'then'", Key<"then">>, NeedExpression,
-                                    Expect<"'else'", Key<"else">>, NeedExpression>> {};
+struct ElseIf;
+struct Branches : seq<NeedExpression, Expect<"'then'", Key<"then">>, NeedExpression,
+                      sor<ElseIf, seq<Expect<"'else'", Key<"else">>, NeedExpression>>> {};
+struct ElseIf : InOmg<Nested<Node<Kind::If, Key<"elseif">, Branches>>> {};
+struct If : Node<Kind::If, Enclosed<Key<"if">, "endif", Branches>> {};
 
 struct FurtherLet;
 struct LetRest : seq<Definition, sor<FurtherLet, seq<Expect<"'in'", Key<"in">>, NeedExpression>>> {};
@@ -90,12 +115,16 @@ struct ObjectReference : Node<Kind::ObjectReference, Symbol<"@">, AnyName> {};
 struct NextConstraint : seq<Word<"context", "inv", "pre", "post">, Gap,
                             sor<seq<one<':'>, not_at<one<':', '='>>>, seq<not_at<Reserved>, Identifier>>> {};
 
-struct Primary : sor<String, Real, Integer, Parenthesized, Boolean, Null, If, Let, CollectionLiteral, TupleLiteral,
-                     EnumLiteral, seq<Characters<not_at<NextConstraint>>, Feature>, ObjectReference, Unlimited> {};
+struct Primary
+    : sor<Strings, Real, Integer, Parenthesized, Boolean, Null, Invalid, If, Let, CollectionLiteral, TupleLiteral,
+          EnumLiteral, Path, seq<Characters<not_at<NextConstraint>>, Feature>, ObjectReference, Unlimited> {};
 
 struct NeedFeature : Expect<"the name of an attribute, role or operation", Feature> {};
-struct Postfix : seq<Primary, star<sor<Fold<Kind::Dot, Token<one<'.'>, not_at<one<'.'>>>, NeedFeature>,
-                                       Fold<Kind::Arrow, Symbol<"->">, NeedFeature>>>> {};
+template <Kind K, class Operator>
+using Step = sor<Fold<K, Operator, NeedFeature>,
+                 InOmg<Fold<K, Characters<one<'?'>>, Operator, NeedFeature, Node<Kind::Safe, Characters<success>>>>>;
+struct Postfix
+    : seq<Primary, star<sor<Step<Kind::Dot, Token<one<'.'>, not_at<one<'.'>>>>, Step<Kind::Arrow, Symbol<"->">>>>> {};
 
 struct Sign : sor<one<'+'>, seq<one<'-'>, not_at<one<'>'>>>> {};
 struct Unary
@@ -103,18 +132,20 @@ struct Unary
           Postfix> {};
 
 template <class Operator, class Operand>
-using Level =
-    seq<Operand,
-        star<Continuation, Fold<Kind::Binary, Leaf<Kind::Operator, Operator>, Expect<"an expression", Operand>>>>;
+using Chain = seq<Operand, star<Continuation, Fold<Kind::Binary, Operator, Expect<"an expression", Operand>>>>;
+template <class Operator, class Operand>
+using Level = Chain<Leaf<Kind::Operator, Operator>, Operand>;
+template <Chars OfUse, Chars OfOmg>
+using OperatorByDialect = sor<InUse<Leaf<Kind::Operator, Word<OfUse>>>, InOmg<Leaf<Kind::Operator, Word<OfOmg>>>>;
 
 struct Product : Level<sor<one<'*'>, seq<one<'/'>, not_at<one<'*'>>>, Word<"div">>, Unary> {};
 struct Sum : Level<Sign, Product> {};
 struct Comparison : Level<seq<not_at<Spelled<"<>">>, one<'<', '>'>, opt<one<'='>>>, Sum> {};
 struct Equality : Level<sor<one<'='>, Spelled<"<>">>, Comparison> {};
 struct And : Level<Word<"and">, Equality> {};
-struct Xor : Level<Word<"xor">, And> {};
-struct Or : Level<Word<"or">, Xor> {};
-struct Expression : Nested<Level<Word<"implies">, Or>> {};
+struct TighterOr : Chain<OperatorByDialect<"xor", "or">, And> {};
+struct LooserOr : Chain<OperatorByDialect<"or", "xor">, TighterOr> {};
+struct Expression : Nested<Level<Word<"implies">, LooserOr>> {};
 
 struct WholeExpression : File<"an operator or the end of the expression", NeedExpression> {};
 

@@ -25,7 +25,7 @@ struct Between : opt<Key<"between">, Participants> {};
 struct New : Node<Kind::New, Key<"new">, NeedClass, opt<Node<Kind::Arguments, Parens<opt<Expression>>>>, Between> {};
 struct RightSide : sor<Nested<New>, Expression> {};
 struct Assignment : Fold<Kind::Assign, Becomes, NeedRightSide> {};
-struct AssignmentOrCall : seq<Expression, opt<Assignment>> {};
+struct AssignmentOrCall : seq<Characters<not_at<Word<"end">>>, Expression, opt<Assignment>> {};
 
 struct Destroy : Node<Kind::Destroy, Key<"destroy">, Expect<"an object", ocl::Expressions>> {};
 struct Insert : Node<Kind::Insert, Key<"insert">, Participants, Expect<"'into'", Key<"into">>, NeedAssociation> {};

@@ -24,7 +24,7 @@ struct Chars {
   constexpr std::string_view view() const { return {chars, Size - 1}; }
 };
 
-enum class Mark { Characters, Token, Node, Fold, Expect, Enclosed, Nested, Continuation, Term };
+enum class Mark { Characters, Token, Node, Fold, Expect, Enclosed, Nested, Continuation, Term, Dialect };
 
 template <Mark M, class... Rules>
 struct Marked : seq<Rules...> {
@@ -66,6 +66,16 @@ using Nested = Marked<Mark::Nested, Rules...>;
 
 /// Matches unless a new entry of a terms file begins here.
 using Continuation = Marked<Mark::Continuation>;
+
+/// The rules match only in this dialect.
+template <Dialect D, class... Rules>
+struct InDialect : Marked<Mark::Dialect, Rules...> {
+  static constexpr Dialect dialect = D;
+};
+template <class... Rules>
+using InUse = InDialect<Dialect::Use, Rules...>;
+template <class... Rules>
+using InOmg = InDialect<Dialect::Omg, Rules...>;
 
 template <Chars Spelling, std::size_t... Index>
 string<Spelling.chars[Index]...> spell(std::index_sequence<Index...>);

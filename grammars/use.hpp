@@ -9,9 +9,8 @@ using ocl::NeedExpression;
 using ocl::NeedName;
 using ocl::NeedType;
 
-struct SectionWord
-    : Word<"attributes", "operations", "constraints", "statemachines", "transitions", "context", "inv", "existential"> {
-};
+struct SectionWord : Word<"attributes", "operations", "constraints", "statemachines", "transitions", "context", "inv",
+                          "existential", "end"> {};
 /// The start of the next declaration, which shows where an `end` is missing.
 struct NextDeclaration : seq<Word<"abstract", "class", "dataType", "signal", "enum", "association", "aggregation",
                                   "composition", "associationclass", "associationClass">,
@@ -68,10 +67,11 @@ struct Association : Node<Kind::Association,
 struct State : Node<Kind::State, MemberName, opt<Colon, Expect<"'initial' or 'final'", Leaf<Kind::Words, Identifier>>>,
                     opt<Node<Kind::Invariant, Brackets<NeedExpression>>>> {};
 struct Trigger : Node<Kind::Trigger, ocl::Name, opt<Parameters>> {};
-struct Transition : Node<Kind::Transition, ocl::Name, Expect<"'->'", Symbol<"->">>, NeedName,
-                         opt<Braces<opt<Node<Kind::Precondition, Brackets<NeedExpression>>>,
-                                    Expect<"an operation or 'create'", Trigger>,
-                                    opt<Node<Kind::Postcondition, Brackets<NeedExpression>>>>>> {};
+struct Transition
+    : Node<Kind::Transition, Characters<not_at<Word<"end">>>, ocl::Name, Expect<"'->'", Symbol<"->">>, NeedName,
+           opt<Braces<opt<Node<Kind::Precondition, Brackets<NeedExpression>>>,
+                      Expect<"an operation or 'create'", Trigger>,
+                      opt<Node<Kind::Postcondition, Brackets<NeedExpression>>>>>> {};
 struct StateMachine
     : Node<Kind::StateMachine, Enclosed<Key<"psm">, "end", NeedName, Expect<"'states'", Key<"states">>, star<State>,
                                         Expect<"'transitions'", Key<"transitions">>, star<Transition>>> {};

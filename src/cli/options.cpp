@@ -205,6 +205,13 @@ void addCommands(CLI::App& app, Parsed& parsed) {
                               "library.use --state loans.soil --expr 'Book.allInstances.title'");
   addText(eval, "--state", options.state, "FILE", "The object model, a .soil or .cmd script");
   addText(eval, "--expr", options.expr, "OCL", "The expression, which may name the state's objects");
+  const auto chooseDialect = [&options](const std::string& name) {
+    options.dialect = name == "omg" ? Dialect::Omg : Dialect::Use;
+  };
+  eval.add_option_function<std::string>("--dialect", chooseDialect,
+                                        "The OCL of a .use model, or of none; Ecore has omg")
+      ->check(CLI::IsMember({"use", "omg"}))
+      ->type_name("NAME");
   addJson(eval, parsed);
 
   CLI::App& find = addCommand(app, parsed, "find", "Find valid object models, or the reason why there is none",

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/source.hpp"
+#include "model/dialect.hpp"
 #include "write/folder.hpp"
 
 namespace specimen {
@@ -49,6 +50,7 @@ struct Options {
   std::optional<std::string> state;
   std::vector<std::string> furtherStates;  ///< So may XMI.
   std::optional<std::string> expr;
+  Dialect dialect = Dialect::Use;  ///< Of a `.use` model, or of none.
   std::optional<std::string> terms;
   std::vector<std::string> freeze;
   std::vector<std::string> implies;

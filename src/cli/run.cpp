@@ -21,11 +21,12 @@ Run::Run(const Options& options, Sources& sources, const Console& console)
 }
 
 const Model& Run::loadModel() {
+  model_.dialect = options_.dialect;
   if (!options_.model) return model_;
   const Stopwatch stopwatch(search_, Phase::Reading);
   modelFiles_ = {&sources_.load(*options_.model)};
   for (const std::string& path : options_.constraints) modelFiles_.push_back(&sources_.load(path));
-  return model_ = readModel(*modelFiles_.front(), std::span(modelFiles_).subspan(1));
+  return model_ = readModel(*modelFiles_.front(), std::span(modelFiles_).subspan(1), options_.dialect);
 }
 
 ScriptState Run::loadState(const std::optional<std::string>& path) {

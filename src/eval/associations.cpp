@@ -60,7 +60,7 @@ std::vector<Link> Evaluation::links(AssociationId association) {
 /// To the link objects, if there is no `to`.
 Value Evaluation::navigate(const Expr& expr, EndId from, std::optional<EndId> to, std::span<const Value> operands) {
   const Identity* source = existing(operands[0]);
-  if (source == nullptr) return {};
+  if (source == nullptr) return failure();
   return remember(&expr, operands, [&] {
     const auto& ends = model_.associations[model_.ends[from].association].ends;
     const EndId far = to.value_or(ends[0] == from ? ends[1] : ends[0]);

@@ -19,10 +19,6 @@ constexpr std::size_t nearMissCandidates = 1'000;
 
 using Blames = std::vector<Blame>;
 
-bool hasNoValue(const Value& value) {
-  return value.isNull() || std::holds_alternative<Invalid>(value.data());
-}
-
 /// Whether its text already tells its value.
 bool isWrittenOut(const Expr& expr) {
   const bool isPlain = expr.as<node::Literal>() != nullptr || expr.as<node::CollectionLiteral>() != nullptr ||
@@ -121,6 +117,12 @@ class Blamer {
     const auto* variable = expr.as<node::Variable>();
     if (isWrittenOut(expr) || (variable != nullptr && !scope.definitions.contains(variable->slot))) return;
     if (expr.is(Op::SetOf) && expr.span.end == expr.operands[0].span.end) return add(expr.operands[0], scope, into);
+    if (textOf(expr.span).empty()) {
+      // The type checker has made it up, as for `?.`.
+      if (variable != nullptr) add(*scope.definitions.at(variable->slot), scope, into);
+      if (expr.as<node::Builtin>() != nullptr) add(expr.operands[0], scope, into);
+      return;
+    }
     const Value value = valueOf(expr, scope);
     Blame step{expr.span, briefText(expr.span), briefValue(value)};
     const auto isSame = [&](const Blame& other) { return other.expression == step.expression; };
@@ -146,7 +148,7 @@ class Blamer {
     }
     if (expr.as<node::If>() != nullptr) {
       addParts(first, scope, into);
-      if (!hasNoValue(left)) addParts(expr.operands[left.isTrue() ? 1 : 2], scope, into);
+      if (!left.isUndefined()) addParts(expr.operands[left.isTrue() ? 1 : 2], scope, into);
       return;
     }
     if (expr.is(Op::Or) ? left.isTrue() : left.isFalse()) return addParts(first, scope, into);
@@ -161,7 +163,7 @@ class Blamer {
     if (onlyJoinsParts(expr)) return addParts(expr, scope, step.causes);
     if (const auto* variable = expr.as<node::Variable>())
       return addParts(*scope.definitions.at(variable->slot), scope, step.causes);
-    if (hasNoValue(value) && addFirstUndefined(expr, scope, step.causes)) return;
+    if (value.isUndefined() && addFirstUndefined(expr, scope, step.causes)) return;
     if (const auto* loop = expr.as<node::Loop>()) return addLoop(expr, *loop, value, scope, step);
     if (expr.as<node::Call>() != nullptr || expr.as<node::Attribute>() != nullptr)
       return addBody(expr, value, scope, step.causes);
@@ -181,7 +183,7 @@ class Blamer {
     if (onlyJoinsParts(expr)) return nullptr;
     const bool isStrict = expr.as<node::Builtin>() != nullptr;
     for (const Expr& operand : expr.operands) {
-      if (operand.as<node::Range>() == nullptr && hasNoValue(valueOf(operand, scope))) return &operand;
+      if (operand.as<node::Range>() == nullptr && valueOf(operand, scope).isUndefined()) return &operand;
       if (!isStrict) break;
     }
     return nullptr;
@@ -224,7 +226,7 @@ class Blamer {
     if (over.source.asCollection() == nullptr) return;
     const std::size_t size = over.source.asCollection()->elements.size();
     if (size == 0) return add(expr.operands[0], scope, step.causes);
-    if (hasNoValue(value) && loop.kind != LoopKind::Closure && addUndefinedInstance(over, value, scope, step.causes))
+    if (value.isUndefined() && loop.kind != LoopKind::Closure && addUndefinedInstance(over, value, scope, step.causes))
       return;
     if (loop.kind == LoopKind::IsUnique && value.isFalse()) return addRepetition(over, scope, step);
     if (loop.kind == LoopKind::ForAll && !value.isTrue()) return addWitnesses(over, true, 1, scope, step.causes);
@@ -233,7 +235,7 @@ class Blamer {
     if (step.causes.size() > 1) step.note = "more than one will do";
     const bool foundNone = asksForSome ? step.causes.empty()
                            : loop.kind == LoopKind::Any
-                               ? value.isNull()
+                               ? value.isUndefined()
                                : loop.kind == LoopKind::Select && value.asCollection() != nullptr &&
                                      value.asCollection()->elements.empty();
     if (!foundNone) return;
@@ -284,7 +286,7 @@ class Blamer {
     forEachCombination(choicesOf(over), [&](const std::vector<Value>& values) {
       BlameScope inner = bound(over, values, scope);
       budget_.spend(1);
-      if (hasNoValue(valueOf(over.body, inner))) addInstance(over, values, scope, into);
+      if (valueOf(over.body, inner).isUndefined()) addInstance(over, values, scope, into);
       return into.empty();
     });
     return !into.empty();

@@ -21,6 +21,12 @@ class CollectionBuilder {
     for (const Value& element : value.asCollection()->elements) add(element);
   }
 
+  /// The same at every depth.
+  void addLeaves(const Value& value) {
+    if (value.asCollection() == nullptr) return add(value);
+    for (const Value& element : value.asCollection()->elements) addLeaves(element);
+  }
+
   const std::vector<Value>& elements() const { return elements_; }
   Value finish(CollectionKind kind) && { return Value::collection(kind, std::move(elements_)); }
 

@@ -147,6 +147,12 @@ Value flatten(const Arguments& arguments) {
   return std::move(flat).finish(kindOf(arguments[0]));
 }
 
+Value flattenFully(const Arguments& arguments) {
+  CollectionBuilder flat;
+  flat.addLeaves(arguments[0]);
+  return std::move(flat).finish(kindOf(arguments[0]));
+}
+
 Value including(const Arguments& arguments) {
   return inserted(arguments[0], elementsOf(arguments[0]).size(), arguments[1]);
 }
@@ -170,7 +176,13 @@ Value intersection(const Arguments& arguments) {
 }
 
 Value difference(const Arguments& arguments) {
-  return merged(arguments, CollectionKind::Set, std::ranges::set_difference);
+  const Value unwanted = converted(arguments[1], CollectionKind::Set);
+  if (kindOf(arguments[0]) == CollectionKind::Set)
+    return merged({std::array{arguments[0], unwanted}, arguments.result}, CollectionKind::Set,
+                  std::ranges::set_difference);
+  Elements elements = elementsOf(arguments[0]);
+  std::erase_if(elements, [&](const Value& element) { return occurrences(unwanted, element) > 0; });
+  return Value::collection(kindOf(arguments[0]), std::move(elements));
 }
 
 Value symmetricDifference(const Arguments& arguments) {

@@ -88,6 +88,7 @@ void Editor::destroy(const std::vector<ObjectId>& ids) {
 }
 
 void Editor::set(ObjectId id, AttributeId attribute, const Value& value, Span span) {
+  if (value.isInvalid()) throw InputError(span, "this value is invalid, so no attribute can hold it");
   apply([=, kept = objects_.withoutDestroyed(value)](ObjectModel& objects) { objects.set(id, attribute, kept, span); });
 }
 

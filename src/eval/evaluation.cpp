@@ -19,6 +19,7 @@ bool isQuick(Op op, const Value& receiver) {
   switch (op) {
     case Op::IsDefined:
     case Op::IsUndefined:
+    case Op::IsInvalid:
     case Op::Size:
     case Op::IsEmpty:
     case Op::NotEmpty:
@@ -64,6 +65,16 @@ Value objectNamed(const ObjectModel& objects, const Value& name, const Type& typ
   return object && conforms(objects.model(), Type::of(object->cls), type) ? Value(object) : Value();
 }
 
+/// In OMG's dialect, whether the operands alone make it invalid. The library sees to its own operations.
+bool isSpoilt(const Expr& expr, std::span<const Value> operands) {
+  if (operands.empty() || expr.as<node::Builtin>() != nullptr || expr.as<node::ObjectNamed>() != nullptr) return false;
+  if (std::ranges::any_of(operands, &Value::isInvalid)) return true;
+  const auto* typeOp = expr.as<node::TypeOp>();
+  const bool takesNull = expr.as<node::TupleLiteral>() != nullptr || expr.as<node::Construct>() != nullptr ||
+                         expr.as<node::IsNew>() != nullptr || (typeOp != nullptr && typeOp->kind == TypeOpKind::AsType);
+  return operands.front().isNull() && !takesNull;
+}
+
 bool isLazy(const Expr& expr) {
   return expr.as<node::If>() != nullptr || expr.as<node::Let>() != nullptr || expr.as<node::Loop>() != nullptr ||
          expr.as<node::Iterate>() != nullptr || expr.as<node::CollectionLiteral>() != nullptr ||
@@ -91,7 +102,7 @@ Value Evaluation::evaluateNode(const Expr& expr, Frame& frame) {
     if (op == Op::And || op == Op::Or || op == Op::Implies) return connective(expr, op, frame);
   } else if (expr.as<node::If>() != nullptr) {
     const Value condition = evaluate(expr.operands[0], frame);
-    return condition.isNull() ? condition : evaluate(expr.operands[condition.isTrue() ? 1 : 2], frame);
+    return condition.isUndefined() ? failure() : evaluate(expr.operands[condition.isTrue() ? 1 : 2], frame);
   } else if (const auto* let = expr.as<node::Let>()) {
     Value value = evaluate(expr.operands[0], frame);
     Rebinding variable(frame, let->variable.slot);
@@ -116,8 +127,10 @@ Evaluation::Values Evaluation::operandsOf(const Expr& expr, Frame& frame) {
 }
 
 Value Evaluation::combine(const Expr& expr, std::span<const Value> operands) {
+  if (isOmg() && isSpoilt(expr, operands)) return Value::invalid();
   const auto isNew = [&](const Identity* object) {
-    return object != nullptr ? Value::boolean(firstNew_ && object->id >= *firstNew_) : Value();
+    if (object == nullptr) return isOmg() ? Value::boolean(false) : Value();
+    return Value::boolean(firstNew_ && object->id >= *firstNew_);
   };
   return std::visit(
       Overloaded{
@@ -149,12 +162,12 @@ Value Evaluation::connective(const Expr& expr, Op op, Frame& frame) {
 }
 
 Value Evaluation::builtin(const Expr& expr, Op op, std::span<const Value> arguments) {
-  if (isQuick(op, arguments[0])) return specimen::apply(op, arguments, expr.type);
+  if (isQuick(op, arguments[0])) return specimen::apply(op, arguments, expr.type, model_.dialect);
   const auto compute = [&] {
     constexpr std::size_t stepsPerPower = 100;
     if (op == Op::Pow || op == Op::Sqrt) budget_.spend(stepsPerPower);
     for (const Value& argument : arguments) chargeFor(argument);
-    return specimen::apply(op, arguments, expr.type);
+    return specimen::apply(op, arguments, expr.type, model_.dialect);
   };
   return std::ranges::any_of(arguments, isLarge) ? remember(&expr, arguments, compute) : compute();
 }
@@ -167,9 +180,11 @@ Value Evaluation::collectionLiteral(const Expr& expr, Frame& frame) {
     for (const Expr& item : expr.operands) {
       if (item.as<node::Range>() != nullptr) {
         const Values bounds = operandsOf(item, frame);
+        if (isOmg() && !std::ranges::all_of(bounds, &Value::asNumeric)) return Value::invalid();
         addRange(bounds[0], bounds[1], items);
       } else {
         items.add(evaluate(item, frame));
+        if (items.elements().back().isInvalid()) return Value::invalid();
       }
     }
     return std::move(items).finish(expr.type.collection);
@@ -181,7 +196,7 @@ Value Evaluation::typeOp(const Expr& expr, const node::TypeOp& op, const Value& 
     return hasType(model_, tested, op.target, op.kind == TypeOpKind::IsTypeOf || op.kind == TypeOpKind::SelectByType);
   };
   if (op.kind == TypeOpKind::IsKindOf || op.kind == TypeOpKind::IsTypeOf) return Value::boolean(fits(value));
-  if (op.kind == TypeOpKind::AsType) return fits(value) ? value : Value();
+  if (op.kind == TypeOpKind::AsType) return fits(value) ? value : failure();
   const Collection* source = value.asCollection();
   if (source == nullptr) return {};
   return remember(&expr, {&value, 1}, [&] {
@@ -194,7 +209,7 @@ Value Evaluation::typeOp(const Expr& expr, const node::TypeOp& op, const Value& 
 
 Value Evaluation::attribute(AttributeId id, const Value& owner) {
   const Attribute& declared = model_.attributes[id];
-  if (owner.asTuple() == nullptr && existing(owner) == nullptr) return {};
+  if (owner.asTuple() == nullptr && existing(owner) == nullptr) return failure();
   if (declared.derivation) return runBody(*declared.derivation, {&owner, 1});
   return owner.asTuple() != nullptr ? partOf(owner, declared.name) : objects_.field(owner.asObject()->id, id).value;
 }
@@ -202,7 +217,7 @@ Value Evaluation::attribute(AttributeId id, const Value& owner) {
 Value Evaluation::call(const Expr& expr, OperationId operation, std::span<const Value> arguments) {
   const Identity* object = existing(arguments[0]);
   const Tuple* data = arguments[0].asTuple();
-  if (object == nullptr && data == nullptr) return {};
+  if (object == nullptr && data == nullptr) return failure();
   const Operation& called =
       model_.operations[model_.dispatch(operation, data != nullptr ? *data->dataType : object->cls)];
   if (!called.query) {
@@ -228,7 +243,7 @@ Value Evaluation::atPre(const Expr& expr, Frame& frame) {
 
 Value Evaluation::inState(const Value& object, const std::string& state) const {
   const Identity* identity = existing(object);
-  if (identity == nullptr) return {};
+  if (identity == nullptr) return failure();
   return Value::boolean(std::ranges::any_of(model_.stateMachinesOf(identity->cls), [&](const StateMachine* machine) {
     return !machine->states.empty() && machine->states[objects_.stateOf(identity->id, *machine)].name == state;
   }));

@@ -68,6 +68,7 @@ class Evaluation {
   std::vector<Link> links(AssociationId association);
 
  private:
+  using VisitVerdict = std::function<bool(const Value&)>;
   using Values = boost::container::small_vector<Value, 3>;
   using PartnersByKey = std::map<std::vector<Value>, std::vector<Partner>>;
 
@@ -84,6 +85,8 @@ class Evaluation {
     std::multimap<std::pair<EndId, ObjectId>, std::size_t> atEnd;
   };
 
+  bool isOmg() const { return model_.dialect == Dialect::Omg; }
+  Value failure() const { return Value::failure(model_.dialect); }
   static std::span<const Value> view(const Values& values) { return {values.data(), values.size()}; }
 
   /// The value at `site`, which depends on `inputs` alone: as remembered, or else computed and, if costly, remembered.
@@ -121,6 +124,9 @@ class Evaluation {
   Value loop(const Expr& expr, Frame& frame);
   Value loopOver(const Expr& expr, const Value& source, Frame& frame);
   Value searchLoop(const Expr& expr, const Value& source, Frame& frame);
+  /// Like `search`, but it visits every value of the condition that is not `idle` itself, unless a plan skips it.
+  bool searchVerdicts(const Expr& condition, std::span<const Slot> slots, const Value& source, bool idle, Frame& frame,
+                      const VisitVerdict& visit);
   Value mapLoop(const Expr& expr, const Value& source, Frame& frame);
   Value closure(const Expr& expr, const Value& source, Frame& frame);
   Value iterate(const Expr& expr, Frame& frame);

@@ -330,7 +330,7 @@ struct Interpreter::State {
 
   void run(const soil::For& loop, Span span) {
     const Value range = evaluate(loop.range);
-    if (range.isNull()) return;
+    if (range.isUndefined()) return;
     for (const Value& element : range.asCollection()->elements) {
       countLoopStep(span);
       slotIn(frame(), loop.variable) = element;

@@ -18,11 +18,14 @@ struct Overload {
 /// The standard operation or operator of this name that takes these types, receiver first.
 std::optional<Overload> findOverload(const Model& model, std::string_view name, std::span<const Type> arguments);
 
-/// The names of all standard operations, for suggestions.
-std::vector<std::string> libraryNames();
+/// Whether, in OMG's dialect, the operation first takes its last operand out of an OrderedSet that has it.
+bool movesElement(Op op);
 
-/// The operation's value, for any arguments of its signature, null included. `result` is the static type of the call.
+/// The names of all standard operations, for suggestions.
+std::vector<std::string> libraryNames(Dialect dialect);
+
+/// The operation's value, for any arguments of its signature, even undefined. `result` is the static type of the call.
 /// Throws LimitReached if the value is too large.
-Value apply(Op op, std::span<const Value> arguments, const Type& result);
+Value apply(Op op, std::span<const Value> arguments, const Type& result, Dialect dialect = Dialect::Use);
 
 }  // namespace specimen

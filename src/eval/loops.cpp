@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <unordered_set>
 
 #include "base/diagnostic.hpp"
@@ -30,13 +31,23 @@ Value sortedByKeys(const std::vector<Value>& elements, const std::vector<Value>&
   return Value::collection(kind, std::move(sorted));
 }
 
+/// The hash under which an index lists the elements that have an invalid key.
+constexpr std::size_t invalidKey = 0;
+
+bool comparesVariables(const Expr& condition) {
+  return (condition.is(Op::Equal) || condition.is(Op::NotEqual)) &&
+         std::ranges::all_of(condition.operands, [](const Expr& side) { return side.as<node::Variable>() != nullptr; });
+}
+
 }  // namespace
 
 Value Evaluation::loop(const Expr& expr, Frame& frame) {
   const node::Loop& node = *expr.as<node::Loop>();
   const Expr& source = expr.operands[0];
   const auto idle = idleVerdict(node.kind);
-  if (!idle || node.variables.size() != 1 || !isVaryingFilter(source)) {
+  const auto isInvalid = [&](Slot slot) { return slotIn(frame, slot).isInvalid(); };
+  if (!idle || node.variables.size() != 1 || !isVaryingFilter(source) ||
+      (isOmg() && std::ranges::any_of(source.freeVariables, isInvalid))) {
     return loopOver(expr, evaluate(source, frame), frame);
   }
   const Slot slot = node.variables[0].slot;
@@ -44,7 +55,7 @@ Value Evaluation::loop(const Expr& expr, Frame& frame) {
 }
 
 Value Evaluation::loopOver(const Expr& expr, const Value& source, Frame& frame) {
-  if (source.isNull()) return {};
+  if (source.isUndefined()) return failure();
   const node::Loop& node = *expr.as<node::Loop>();
   Values inputs{source};
   for (const Slot slot : expr.freeVariables) {
@@ -60,13 +71,23 @@ Value Evaluation::searchLoop(const Expr& expr, const Value& source, Frame& frame
   const node::Loop& node = *expr.as<node::Loop>();
   const bool filters = node.kind == LoopKind::Select || node.kind == LoopKind::Reject;
   const std::size_t enough = node.kind == LoopKind::One ? 2 : 1;
+  const bool quantifies = node.kind == LoopKind::ForAll || node.kind == LoopKind::Exists;
+  const bool idle = *idleVerdict(node.kind);
   std::vector<Value> found;
-  search(expr.operands[1], slotsOf(node), source, *idleVerdict(node.kind), frame, [&] {
+  std::optional<Value> undefined;
+  searchVerdicts(expr.operands[1], slotsOf(node), source, idle, frame, [&](const Value& verdict) {
+    if (isOmg() && verdict.isUndefined()) {
+      // A later element may still decide a quantifier.
+      if (!undefined || verdict.isInvalid()) undefined = quantifies ? verdict : Value::invalid();
+      return quantifies;
+    }
+    if (verdict.isTrue() == idle) return true;
     found.push_back(frame[node.variables[0].slot]);
-    return filters || found.size() < enough;
+    return filters || found.size() < enough || (isOmg() && !quantifies);
   });
+  if (undefined && (!quantifies || found.empty())) return *undefined;
   if (filters) return Value::collection(source.asCollection()->kind, std::move(found));
-  if (node.kind == LoopKind::Any) return found.empty() ? Value() : found.front();
+  if (node.kind == LoopKind::Any) return found.empty() ? failure() : found.front();
   return Value::boolean(found.size() == (node.kind == LoopKind::ForAll ? 0 : 1));
 }
 
@@ -74,14 +95,14 @@ Value Evaluation::mapLoop(const Expr& expr, const Value& source, Frame& frame) {
   const node::Loop& node = *expr.as<node::Loop>();
   const Collection& elements = *source.asCollection();
   CollectionBuilder values;
+  bool hasFailed = false;
   forEach(node.variables, elements, frame, [&] {
     Value value = evaluate(expr.operands[1], frame);
-    if (node.kind == LoopKind::Collect) {
-      values.addFlattened(value);
-    } else {
-      values.add(std::move(value));
-    }
+    hasFailed = hasFailed || (isOmg() && (node.kind == LoopKind::SortedBy ? value.isUndefined() : value.isInvalid()));
+    if (node.kind != LoopKind::Collect) return values.add(std::move(value));
+    isOmg() ? values.addLeaves(value) : values.addFlattened(value);
   });
+  if (hasFailed) return Value::invalid();
   if (node.kind == LoopKind::SortedBy) return sortedByKeys(elements.elements, values.elements(), expr.type.collection);
   if (node.kind == LoopKind::IsUnique) {
     const std::size_t count = values.elements().size();
@@ -92,7 +113,7 @@ Value Evaluation::mapLoop(const Expr& expr, const Value& source, Frame& frame) {
 
 Value Evaluation::closure(const Expr& expr, const Value& source, Frame& frame) {
   const Expr& body = expr.operands[1];
-  const bool flattens = !conforms(model_, body.type, expr.type.element());
+  const bool flattens = isManyOf(model_, body.type, expr.type.element());
   std::unordered_set<Value, ValueHash> seen;
   CollectionBuilder reached;
   const auto reach = [&](const Value& value) {
@@ -100,6 +121,9 @@ Value Evaluation::closure(const Expr& expr, const Value& source, Frame& frame) {
   };
   std::ranges::for_each(source.asCollection()->elements, reach);
   const auto own = static_cast<std::ptrdiff_t>(seen.size());
+  const auto follow = [&](const Value& successor) {
+    if (!isOmg() || !successor.isNull()) reach(successor);
+  };
 
   Rebinding variable(frame, expr.as<node::Loop>()->variables[0].slot);
   // NOLINTNEXTLINE(modernize-loop-convert): the elements grow meanwhile.
@@ -107,11 +131,12 @@ Value Evaluation::closure(const Expr& expr, const Value& source, Frame& frame) {
     budget_.spend(1);
     variable.set(reached.elements()[next]);
     const Value successors = evaluate(body, frame);
+    if (successors.isInvalid()) return Value::invalid();
     if (flattens && successors.asCollection() != nullptr) {
       chargeFor(successors);
-      std::ranges::for_each(successors.asCollection()->elements, reach);
+      std::ranges::for_each(successors.asCollection()->elements, follow);
     } else {
-      reach(successors);
+      follow(successors);
     }
   }
   if (!isOrdered(expr.type.collection)) return std::move(reached).finish(CollectionKind::Set);
@@ -122,7 +147,7 @@ Value Evaluation::closure(const Expr& expr, const Value& source, Frame& frame) {
 
 Value Evaluation::iterate(const Expr& expr, Frame& frame) {
   const Value source = evaluate(expr.operands[0], frame);
-  if (source.isNull()) return {};
+  if (source.isUndefined()) return failure();
   const node::Iterate& node = *expr.as<node::Iterate>();
   Values inputs{source, evaluate(expr.operands[1], frame)};
   for (const Slot slot : expr.freeVariables) {
@@ -149,20 +174,31 @@ void Evaluation::forEach(std::span<const Binding> variables, const Collection& s
 
 bool Evaluation::search(const Expr& condition, std::span<const Slot> slots, const Value& source, bool idle,
                         Frame& frame, const Visit& visit) {
-  if (slots.empty()) return evaluate(condition, frame).isTrue() == idle || visit();
+  return searchVerdicts(condition, slots, source, idle, frame,
+                        [&](const Value& verdict) { return verdict.isTrue() == idle || visit(); });
+}
+
+bool Evaluation::searchVerdicts(const Expr& condition, std::span<const Slot> slots, const Value& source, bool idle,
+                                Frame& frame, const VisitVerdict& visit) {
+  if (slots.empty()) {
+    const Value verdict = evaluate(condition, frame);
+    return (idle ? verdict.isTrue() : verdict.isFalse()) || visit(verdict);
+  }
   const bool isSmall = source.asCollection()->elements.size() < plannedSize;
   const Value candidates = isSmall ? source : narrow(planFor(condition, slots, idle), slots.front(), source, frame);
   Rebinding variable(frame, slots.front());
   return std::ranges::all_of(candidates.asCollection()->elements, [&](const Value& element) {
     budget_.spend(1);
     variable.set(element);
-    return search(condition, slots.subspan(1), source, idle, frame, visit);
+    return searchVerdicts(condition, slots.subspan(1), source, idle, frame, visit);
   });
 }
 
 Evaluation::Plan& Evaluation::planFor(const Expr& condition, std::span<const Slot> slots, bool idle) {
   const auto [entry, isNew] = plans_[&condition].try_emplace(slots.front());
-  if (isNew) entry->second = {findShortcuts(condition, slots, idle), findJoin(condition, slots, idle)};
+  if (isNew)
+    entry->second = {findShortcuts(condition, slots, idle, model_.dialect),
+                     findJoin(condition, slots, idle, model_.dialect)};
   return entry->second;
 }
 
@@ -172,6 +208,8 @@ bool Evaluation::isVaryingFilter(const Expr& expr) {
   if (expr.freeVariables.empty()) return false;
   if (!expr.is(LoopKind::Select) && !expr.is(LoopKind::Reject))
     return expr.is(Op::Excluding) || expr.is(Op::Difference);
+  // An element that is skipped must not be one that would make the filter invalid.
+  if (isOmg() && !comparesVariables(expr.operands[1])) return false;
   const Slot slot = expr.as<node::Loop>()->variables[0].slot;
   return !planFor(expr.operands[1], {&slot, 1}, expr.is(LoopKind::Reject)).join;
 }
@@ -183,7 +221,7 @@ Value Evaluation::narrow(Plan& plan, Slot slot, const Value& source, Frame& fram
   try {
     for (const Shortcut& shortcut : plan.shortcuts) {
       const Value value = evaluate(*shortcut.part, frame);
-      if (value.isNull() ? shortcut.alsoWhenNull : value.isTrue() == shortcut.when) {
+      if (value.isUndefined() ? shortcut.alsoWhenNull : value.isTrue() == shortcut.when) {
         return Value::collection(source.asCollection()->kind, {});
       }
     }
@@ -200,7 +238,8 @@ Value Evaluation::narrow(Plan& plan, Slot slot, const Value& source, Frame& fram
 Value Evaluation::narrowFiltered(Plan& plan, Slot slot, const Expr& source, Frame& frame) {
   if (!isVaryingFilter(source)) {
     const Value all = evaluate(source, frame);
-    return all.isNull() || all.asCollection()->elements.size() < plannedSize ? all : narrow(plan, slot, all, frame);
+    return all.isUndefined() || all.asCollection()->elements.size() < plannedSize ? all
+                                                                                  : narrow(plan, slot, all, frame);
   }
   const Value narrowed = narrowFiltered(plan, slot, source.operands[0], frame);
   if (source.as<node::Loop>() != nullptr) return loopOver(source, narrowed, frame);
@@ -223,18 +262,27 @@ Value Evaluation::matches(const Join& join, Slot slot, const Value& source, Fram
     std::ranges::sort(built);
     *index = std::move(built);
   }
-  std::vector<Value> found;
   const std::size_t probe = hashOf(join.probes, frame);
-  for (const auto& [hash, position] : std::ranges::equal_range(*index, probe, {}, &JoinIndex::value_type::first)) {
-    found.push_back(all.elements[position]);
-  }
+  if (probe == invalidKey) return source;
+  const auto listedUnder = [&](std::size_t hash) {
+    return std::ranges::equal_range(*index, hash, {}, &JoinIndex::value_type::first) | std::views::values;
+  };
+  std::vector<std::uint32_t> positions;
+  std::ranges::merge(listedUnder(probe), listedUnder(invalidKey), std::back_inserter(positions));
+  std::vector<Value> found;
+  found.reserve(positions.size());
+  for (const std::uint32_t position : positions) found.push_back(all.elements[position]);
   return Value::collection(all.kind, std::move(found));
 }
 
 std::size_t Evaluation::hashOf(std::span<const Expr* const> parts, Frame& frame) {
   std::size_t hash = 0;
-  for (const Expr* part : parts) hash = mixHash(hash, ValueHash()(evaluate(*part, frame)));
-  return hash;
+  for (const Expr* part : parts) {
+    const Value value = evaluate(*part, frame);
+    if (value.isInvalid()) return invalidKey;
+    hash = mixHash(hash, ValueHash()(value));
+  }
+  return std::max(hash, invalidKey + 1);
 }
 
 }  // namespace specimen

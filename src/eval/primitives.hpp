@@ -28,18 +28,21 @@ inline std::optional<std::size_t> positionUpTo(std::size_t last, const Value& va
 }
 
 // scalars.cpp
-Function identity, equal, notEqual, isDefined, isUndefined, text;
+Function identity, equal, notEqual, isDefined, isUndefined, isInvalid, isTrue, text;
 Function logicalNot, logicalAnd, logicalOr, implies;
 Function less, lessEqual, greater, greaterEqual;
-Function negate, add, subtract, multiply, divide, div, mod, abs, min, max, floor, round, pow, sqrt;
+Function negate, add, subtract, multiply, divide, div, mod, abs, min, max, lesser, larger, floor, round, pow, sqrt;
 
 // strings.cpp
-Function length, concat, substring, characterAt, find, characters, split, toUpper, toLower, equalsIgnoreCase;
-Function toInteger, toReal, toBoolean;
+Function length, concat, substring, substringOrEmpty, characterAt, find, findLast, startsWith, endsWith, characters;
+Function toUpper, toLower, equalsIgnoreCase, trim, substituteAll, substituteFirst, tokenize;
+Function toInteger, toReal, toBoolean, spellsTrue;
+Function split, matches, replaceAll, replaceFirst;
 
 // collections.cpp
 Function size, isEmpty, notEmpty, includes, excludes, count, includesAll, excludesAll, sum, smallest, largest, single;
-Function product, asSet, asBag, asSequence, asOrderedSet, flatten, including, excluding, unite, intersection;
-Function difference, symmetricDifference, prepend, insertAt, slice, at, indexOf, first, last, reverse, setOf;
+Function product, asSet, asBag, asSequence, asOrderedSet, flatten, flattenFully, including, excluding, unite;
+Function intersection, difference, symmetricDifference, prepend, insertAt, slice, at, indexOf, first, last, reverse,
+    setOf;
 
 }  // namespace specimen::primitive

@@ -25,12 +25,12 @@ Value division(const Arguments& arguments, Result result, const Compute& compute
 }
 
 Value negation(const Value& value) {
-  return value.isNull() ? value : Value::boolean(value.isFalse());
+  return value.isUndefined() ? value : Value::boolean(value.isFalse());
 }
 
 Value disjunction(const Value& left, const Value& right) {
   if (left.isTrue() || right.isTrue()) return Value::boolean(true);
-  return left.isFalse() ? right : left;
+  return left.isFalse() || right.isInvalid() ? right : left;
 }
 
 Number half() {
@@ -52,11 +52,19 @@ Value notEqual(const Arguments& arguments) {
 }
 
 Value isDefined(const Arguments& arguments) {
-  return Value::boolean(!arguments[0].isNull());
+  return Value::boolean(!arguments[0].isUndefined());
 }
 
 Value isUndefined(const Arguments& arguments) {
-  return Value::boolean(arguments[0].isNull());
+  return Value::boolean(arguments[0].isUndefined());
+}
+
+Value isInvalid(const Arguments& arguments) {
+  return Value::boolean(arguments[0].isInvalid());
+}
+
+Value isTrue(const Arguments& arguments) {
+  return Value::boolean(arguments[0].isTrue());
 }
 
 Value text(const Arguments& arguments) {
@@ -135,6 +143,14 @@ Value min(const Arguments& arguments) {
 
 Value max(const Arguments& arguments) {
   return arithmetic(arguments, Result::AsOperands, std::ranges::max);
+}
+
+Value lesser(const Arguments& arguments) {
+  return std::ranges::all_of(arguments.values, &Value::asNumeric) ? min(arguments) : std::ranges::min(arguments.values);
+}
+
+Value larger(const Arguments& arguments) {
+  return std::ranges::all_of(arguments.values, &Value::asNumeric) ? max(arguments) : std::ranges::max(arguments.values);
 }
 
 Value floor(const Arguments& arguments) {

@@ -75,6 +75,10 @@ Result strings(const Operands& operands) {
   return when(allAre(operands, String), Type::of(CollectionKind::Sequence, Type::of(String)));
 }
 
+Result tokenizing(const Operands& operands) {
+  return operands[2].is(Boolean) ? strings({operands.model, operands.types.first(2)}) : std::nullopt;
+}
+
 Result singleton(const Operands& operands) {
   return when(!operands[0].is(Collection), Type::of(CollectionKind::Set, operands[0]));
 }
@@ -102,6 +106,10 @@ Result flattening(const Operands& operands) {
   return inner && inner->is(Collection) ? Type::of(operands[0].collection, inner->element()) : collection(operands);
 }
 
+Result flatteningFully(const Operands& operands) {
+  return operands[0].is(Collection) ? Result(Type::of(operands[0].collection, innermost(operands[0]))) : std::nullopt;
+}
+
 Result pairs(const Operands& operands) {
   if (!allAre(operands, Collection)) return std::nullopt;
   return Type::of(
@@ -117,6 +125,10 @@ Result withElement(const Operands& operands) {
 
 Result withOthers(const Operands& operands) {
   return allAre(operands, Collection) ? related(operands) : std::nullopt;
+}
+
+Result without(const Operands& operands) {
+  return when(allAre(operands, Collection), operands[0]);
 }
 
 Result alike(const Operands& operands) {

@@ -45,27 +45,30 @@ Result conversion(const Operands& operands) {
   return operands[0].is(TypeKind::Collection) ? Result(Type::of(Kind, operands[0].element())) : std::nullopt;
 }
 
-Rule anything;     ///< Gives the receiver's type.
-Rule related;      ///< Two values with a common supertype.
-Rule logical;      ///< Booleans or nulls.
-Rule numbers;      ///< Gives the receiver's type.
-Rule arithmetic;   ///< Integer for two Integers, and otherwise Real.
-Rule comparable;   ///< Two numbers or two Strings.
-Rule printable;    ///< A Boolean, number or enumeration literal.
-Rule object;       ///< Gives its type.
-Rule strings;      ///< Gives a Sequence of Strings.
-Rule singleton;    ///< A single value, to a Set.
-Rule collection;   ///< Gives the receiver's type.
-Rule element;      ///< A collection, to its element type.
-Rule summable;     ///< A collection of Integers or Reals, to its element type.
-Rule extremum;     ///< A collection of numbers or nulls, to its element type.
-Rule flattening;   ///< A collection, to one of the same kind with one level less.
-Rule pairs;        ///< Two collections, to a Set of tuples.
-Rule withElement;  ///< A collection and last a related value, to a collection of their common supertype.
-Rule withOthers;   ///< Two related collections, to their common supertype.
-Rule alike;        ///< Two related collections of one kind.
-Rule uniting;      ///< Two of a kind, or a Set and a Bag to a Bag.
-Rule meeting;      ///< Two Sets, two Bags, or a Set and a Bag to a Set.
+Rule anything;         ///< Gives the receiver's type.
+Rule related;          ///< Two values with a common supertype.
+Rule logical;          ///< Booleans or nulls.
+Rule numbers;          ///< Gives the receiver's type.
+Rule arithmetic;       ///< Integer for two Integers, and otherwise Real.
+Rule comparable;       ///< Two numbers or two Strings.
+Rule printable;        ///< A Boolean, number or enumeration literal.
+Rule object;           ///< Gives its type.
+Rule strings;          ///< Gives a Sequence of Strings.
+Rule tokenizing;       ///< Two Strings and a Boolean, to a Sequence of Strings.
+Rule singleton;        ///< A single value, to a Set.
+Rule collection;       ///< Gives the receiver's type.
+Rule element;          ///< A collection, to its element type.
+Rule summable;         ///< A collection of Integers or Reals, to its element type.
+Rule extremum;         ///< A collection of numbers or nulls, to its element type.
+Rule flattening;       ///< A collection, to one of the same kind with one level less.
+Rule flatteningFully;  ///< A collection, to one of the same kind with one level.
+Rule pairs;            ///< Two collections, to a Set of tuples.
+Rule withElement;      ///< A collection and last a related value, to a collection of their common supertype.
+Rule withOthers;       ///< Two related collections, to their common supertype.
+Rule without;          ///< Two collections, to the type of the first.
+Rule alike;            ///< Two related collections of one kind.
+Rule uniting;          ///< Two of a kind, or a Set and a Bag to a Bag.
+Rule meeting;          ///< Two Sets, two Bags, or a Set and a Bag to a Set.
 
 /// `Inner`, with Integers for the `Count` operands after the receiver.
 template <Rule* Inner, std::size_t Count>

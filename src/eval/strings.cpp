@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
@@ -41,6 +42,52 @@ icu::UnicodeString folded(const Value& value) {
   return result;
 }
 
+/// The offset of the first occurrence at or after `start`. Unlike `find`, it is not quadratic on repetitive text.
+std::size_t offsetOf(std::string_view part, std::string_view whole, std::size_t start = 0) {
+  const auto found =
+      std::search(whole.begin() + start, whole.end(), std::boyer_moore_searcher(part.begin(), part.end()));
+  return found == whole.end() && !part.empty() ? std::string_view::npos : found - whole.begin();
+}
+
+/// What `use` makes of a matcher for the second argument in the first; null if ICU refuses the pattern or its use.
+template <class Use>
+Value withMatcher(const Arguments& arguments, const Use& use) {
+  constexpr std::size_t stepsPerTick = 10'000;  // The unit of ICU's time limit, which counts work and reads no clock.
+  const icu::UnicodeString whole = unicodeOf(arguments[0]);
+  UErrorCode status = U_ZERO_ERROR;
+  icu::RegexMatcher matcher(unicodeOf(arguments[1]), whole, 0, status);
+  if (U_FAILURE(status)) return {};
+  matcher.setTimeLimit(limits::loopSteps / stepsPerTick, status);
+  Value result = use(matcher, status);
+  if (status == U_REGEX_TIME_OUT || status == U_REGEX_STACK_OVERFLOW)
+    throw LimitReached("a regular expression takes too many steps");
+  return U_FAILURE(status) ? Value() : result;
+}
+
+void requireStringSize(std::size_t bytes) {
+  if (bytes > limits::stringBytes) throw LimitReached("a replacement makes a string too long");
+}
+
+Value replaced(const Arguments& arguments, bool all) {
+  return withMatcher(arguments, [&](icu::RegexMatcher& matcher, UErrorCode& status) {
+    const icu::UnicodeString replacement = unicodeOf(arguments[2]);
+    icu::UnicodeString result;
+    for (bool goesOn = true; goesOn && matcher.find(status); goesOn = all) {
+      matcher.appendReplacement(result, replacement, status);
+      requireStringSize(result.length());
+    }
+    return valueOf(matcher.appendTail(result));
+  });
+}
+
+/// Java's `trim` takes off every control character.
+std::string_view trimmed(std::string_view text) {
+  const auto isBlank = [](unsigned char character) { return character <= ' '; };
+  while (!text.empty() && isBlank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && isBlank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
 }  // namespace
 
 Value length(const Arguments& arguments) {
@@ -52,7 +99,11 @@ Value concat(const Arguments& arguments) {
 }
 
 Value substring(const Arguments& arguments) {
-  const Value part = between(*arguments[0].asString(), arguments[1], arguments[2]);
+  return between(*arguments[0].asString(), arguments[1], arguments[2]);
+}
+
+Value substringOrEmpty(const Arguments& arguments) {
+  const Value part = substring(arguments);
   return part.isNull() ? Value::string("") : part;
 }
 
@@ -62,10 +113,24 @@ Value characterAt(const Arguments& arguments) {
 
 Value find(const Arguments& arguments) {
   const std::string_view whole = *arguments[0].asString();
+  const std::size_t offset = offsetOf(*arguments[1].asString(), whole);
+  return integerOf(offset >= whole.size() ? 0 : countCodePoints(whole.substr(0, offset)) + 1);
+}
+
+Value findLast(const Arguments& arguments) {
+  const std::string& whole = *arguments[0].asString();
   const std::string& part = *arguments[1].asString();
-  // Unlike `find`, this searcher does not take quadratic time on repetitive text.
-  const auto found = std::search(whole.begin(), whole.end(), std::boyer_moore_searcher(part.begin(), part.end()));
-  return integerOf(found == whole.end() ? 0 : countCodePoints({whole.begin(), found}) + 1);
+  const std::size_t after =
+      offsetOf(std::string(part.rbegin(), part.rend()), std::string(whole.rbegin(), whole.rend()));
+  return integerOf(after > whole.size() ? 0 : countCodePoints(whole.substr(0, whole.size() - after - part.size())) + 1);
+}
+
+Value startsWith(const Arguments& arguments) {
+  return Value::boolean(arguments[0].asString()->starts_with(*arguments[1].asString()));
+}
+
+Value endsWith(const Arguments& arguments) {
+  return Value::boolean(arguments[0].asString()->ends_with(*arguments[1].asString()));
 }
 
 Value characters(const Arguments& arguments) {
@@ -81,25 +146,80 @@ Value characters(const Arguments& arguments) {
 }
 
 Value split(const Arguments& arguments) {
-  constexpr std::size_t stepsPerTick = 10'000;  // The unit of ICU's time limit, which counts work and reads no clock.
-  const icu::UnicodeString whole = unicodeOf(arguments[0]);
-  UErrorCode status = U_ZERO_ERROR;
-  icu::RegexMatcher matcher(unicodeOf(arguments[1]), whole, 0, status);
-  if (U_FAILURE(status)) return {};
-  matcher.setTimeLimit(limits::loopSteps / stepsPerTick, status);
+  return withMatcher(arguments, [](icu::RegexMatcher& matcher, UErrorCode& status) {
+    const icu::UnicodeString& whole = matcher.input();
+    std::vector<Value> parts;
+    std::int32_t start = 0;
+    while (matcher.find(status)) {
+      if (matcher.end(status) == 0) continue;
+      parts.push_back(valueOf(whole.tempSubStringBetween(start, matcher.start(status))));
+      requireCollectionSize(parts.size());
+      start = matcher.end(status);
+    }
+    parts.push_back(valueOf(whole.tempSubStringBetween(start)));
+    while (start > 0 && !parts.empty() && parts.back().asString()->empty()) parts.pop_back();
+    return Value::collection(CollectionKind::Sequence, std::move(parts));
+  });
+}
 
-  std::vector<Value> parts;
-  std::int32_t start = 0;
-  while (matcher.find(status)) {
-    if (matcher.end(status) == 0) continue;
-    parts.push_back(valueOf(whole.tempSubStringBetween(start, matcher.start(status))));
-    requireCollectionSize(parts.size());
-    start = matcher.end(status);
+Value matches(const Arguments& arguments) {
+  return withMatcher(arguments, [](icu::RegexMatcher& matcher, UErrorCode& status) {
+    return Value::boolean(matcher.matches(status) != 0);
+  });
+}
+
+Value replaceAll(const Arguments& arguments) {
+  return replaced(arguments, true);
+}
+
+Value replaceFirst(const Arguments& arguments) {
+  return replaced(arguments, false);
+}
+
+Value substituteAll(const Arguments& arguments) {
+  const std::string_view whole = *arguments[0].asString();
+  const std::string& old = *arguments[1].asString();
+  std::string result;
+  std::size_t copied = 0;
+  for (std::size_t at = offsetOf(old, whole); at != std::string_view::npos;) {
+    result.append(whole.substr(copied, at - copied)).append(*arguments[2].asString());
+    requireStringSize(result.size());
+    copied = at + old.size();
+    // The empty string occurs before each character, and at the end.
+    const std::size_t next = old.empty() ? at + firstCodePoints(whole.substr(at), 1).size() : copied;
+    at = next > at ? offsetOf(old, whole, next) : std::string_view::npos;
   }
-  if (U_FAILURE(status)) throw LimitReached("the regular expression of split takes too many steps");
-  parts.push_back(valueOf(whole.tempSubStringBetween(start)));
-  while (start > 0 && !parts.empty() && parts.back().asString()->empty()) parts.pop_back();
-  return Value::collection(CollectionKind::Sequence, std::move(parts));
+  return Value::string(std::move(result.append(whole.substr(copied))));
+}
+
+Value substituteFirst(const Arguments& arguments) {
+  std::string whole = *arguments[0].asString();
+  const std::string& old = *arguments[1].asString();
+  const std::size_t at = offsetOf(old, whole);
+  if (at == std::string_view::npos) return {};
+  return Value::string(std::move(whole.replace(at, old.size(), *arguments[2].asString())));
+}
+
+Value trim(const Arguments& arguments) {
+  return Value::string(std::string(trimmed(*arguments[0].asString())));
+}
+
+Value tokenize(const Arguments& arguments) {
+  const Value text = characters(arguments);
+  const Value delimiters = characters({arguments.values.subspan(1), arguments.result});
+  const Value sorted = Value::collection(CollectionKind::Set, delimiters.asCollection()->elements);
+  std::vector<Value> tokens;
+  std::string token;
+  for (const Value& character : text.asCollection()->elements) {
+    if (!std::ranges::binary_search(sorted.asCollection()->elements, character)) {
+      token += *character.asString();
+      continue;
+    }
+    if (!token.empty()) tokens.push_back(Value::string(std::exchange(token, {})));
+    if (arguments[2].isTrue()) tokens.push_back(character);
+  }
+  if (!token.empty()) tokens.push_back(Value::string(std::move(token)));
+  return Value::collection(CollectionKind::Sequence, std::move(tokens));
 }
 
 Value toUpper(const Arguments& arguments) {
@@ -122,10 +242,7 @@ Value toInteger(const Arguments& arguments) {
 
 Value toReal(const Arguments& arguments) {
   // Java allows white space around the number, and the suffix of a float or double literal.
-  const auto isBlank = [](unsigned char character) { return character <= ' '; };
-  std::string_view digits = *arguments[0].asString();
-  while (!digits.empty() && isBlank(digits.front())) digits.remove_prefix(1);
-  while (!digits.empty() && isBlank(digits.back())) digits.remove_suffix(1);
+  std::string_view digits = trimmed(*arguments[0].asString());
   if (!digits.empty() && digits.find_last_of("dDfF") == digits.size() - 1) digits.remove_suffix(1);
   auto number = Number::parse(digits);
   return number ? Value::real(std::move(*number)) : Value();
@@ -133,6 +250,10 @@ Value toReal(const Arguments& arguments) {
 
 Value toBoolean(const Arguments& arguments) {
   return Value::boolean(folded(arguments[0]) == u"true");
+}
+
+Value spellsTrue(const Arguments& arguments) {
+  return Value::boolean(*arguments[0].asString() == "true");
 }
 
 }  // namespace specimen::primitive

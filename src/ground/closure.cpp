@@ -28,7 +28,7 @@ std::vector<Guarded<std::uint32_t>> Grounder::Successors::nodesOf(Circuit& circu
 }
 
 void Grounder::explore(Successors& successors, const Expr& body, const Binding& variable) {
-  const bool givesMany = body.type.is(TypeKind::Collection) && !conforms(model_, body.type, variable.type);
+  const bool givesMany = isManyOf(model_, body.type, variable.type);
   const std::size_t limit = successors.nodes.size() + objects_.space().slots.size() + valuesPerLevel * unrolling_;
   while (successors.edges.size() < successors.nodes.size()) {
     Unrolled<std::vector<Item>> next{{}, always};
@@ -38,7 +38,14 @@ void Grounder::explore(Successors& successors, const Expr& body, const Binding& 
         return bodies(body, variable.slot, std::span(&node, 1), givesMany ? Detail::ElementsOnly : Detail::Exact);
       });
     }
+    const Lit failure = isOmg() ? takeInvalid(circuit_, next.value) : never;
+    for (Item& step : next.value) step.guard = circuit_.both(step.guard, !failure);
     if (givesMany) next.value = flattenOnce(circuit_, next.value, false, true);
+    if (isOmg()) {
+      for (Item& step : next.value) step.guard = circuit_.both(step.guard, !takeNull(circuit_, step.value));
+      std::erase_if(next.value, [](const Item& step) { return step.guard == never; });
+    }
+    successors.failures.push_back(failure);
     successors.edges.push_back(successors.nodesOf(circuit_, next.value));
     successors.cutOffs.push_back(next.cutOff);
   }
@@ -62,16 +69,20 @@ Sym Grounder::closure(const Expr& expr, const Binding& variable, const Group& so
   if (isWhole || fuel_ == unrolling_) closures_.insert_or_assign(std::move(instance), successors);
 
   Group reached;
+  std::vector<Lit> failures;
   for (const auto& [guard, node] : successors->paths->reachedFrom(circuit_, starts)) {
     reached.items.push_back({guard, successors->nodes[node]});
     cutOffWhere(circuit_.both(guard, successors->cutOffs[node]));
+    failures.push_back(circuit_.both(guard, successors->failures[node]));
   }
-  if (!isOrdered(source.kind)) return symOf(std::move(reached));
+  const Lit spoilt = circuit_.any(std::move(failures));
+  if (!isOrdered(source.kind)) return invalidWhere(circuit_, spoilt, symOf(std::move(reached)));
   const std::vector<Lit> inSource = memberships(circuit_, source.items, reached.items);
   for (std::size_t i = 0; i < inSource.size(); ++i)
     reached.items[i].guard = circuit_.both(reached.items[i].guard, !inSource[i]);
-  return symOf(
-      Group{CollectionKind::OrderedSet, concatenate(firstOccurrences(circuit_, source.items), withOrder(reached))});
+  return invalidWhere(circuit_, spoilt,
+                      symOf(Group{CollectionKind::OrderedSet,
+                                  concatenate(firstOccurrences(circuit_, source.items), withOrder(reached))}));
 }
 
 }  // namespace specimen

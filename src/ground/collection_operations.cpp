@@ -7,6 +7,7 @@
 #include "eval/library.hpp"
 #include "ground/collections.hpp"
 #include "ground/comparison.hpp"
+#include "ground/invalid.hpp"
 #include "ground/merge.hpp"
 #include "ground/numbers.hpp"
 #include "ground/sequences.hpp"
@@ -41,6 +42,10 @@ std::vector<Item> filtered(Circuit& circuit, std::vector<Item> items, std::span<
 /// The items of `group` that are in `other`, or those that are not.
 std::vector<Item> sieve(Circuit& circuit, const Group& group, const Group& other, bool inOther) {
   return filtered(circuit, group.items, memberships(circuit, other.items, group.items), inOther);
+}
+
+Group excluding(Circuit& circuit, const Group& group, const Sym& element) {
+  return {group.kind, sieve(circuit, group, {CollectionKind::Bag, {{always, element}}}, false)};
 }
 
 /// What an element adds to a collection: nothing, if a Set or OrderedSet has it.
@@ -97,8 +102,8 @@ Sym insertAt(Circuit& circuit, const Group& group, const Sym& index, const Sym& 
                            filtered(circuit, items, inFront, false))};
   Tally pastTheEnd{guardsOf(items)};
   pastTheEnd.counted.push_back(always);
-  const Lit allowed = circuit.all({isLess(circuit, Sym(Value::integer(0)), index),
-                                   isAtMost(circuit, index, symOf(std::move(pastTheEnd))), !isNull(element)});
+  const Lit allowed = circuit.all(
+      {isLess(circuit, Sym(Value::integer(0)), index), isAtMost(circuit, index, symOf(std::move(pastTheEnd)))});
   return choose(circuit, allowed, symOf(std::move(result)), Sym());
 }
 
@@ -200,9 +205,9 @@ Sym applyToGroup(Circuit& circuit, Op op, const Group& group, std::span<const Sy
     case Op::Prepend:
       return symOf(Group{group.kind, concatenate(addition(circuit, group, rest[0]), group.items)});
     case Op::Excluding:
-      return symOf(Group{group.kind, sieve(circuit, group, {CollectionKind::Bag, {{always, rest[0]}}}, false)});
+      return symOf(excluding(circuit, group, rest[0]));
     case Op::InsertAt:
-      return insertAt(circuit, group, rest[0], rest[1]);
+      return choose(circuit, isNull(rest[1]), Sym(), insertAt(circuit, group, rest[0], rest[1]));
     case Op::Slice:
       return slice(circuit, group, rest[0], rest[1]);
     case Op::At:
@@ -222,23 +227,46 @@ Sym applyToGroup(Circuit& circuit, Op op, const Group& group, std::span<const Sy
   }
 }
 
+/// Where an operation that picks an element finds one.
+Lit findsElement(Circuit& circuit, Op op, const Group& group, std::span<const Sym> rest) {
+  const std::vector<Lit> guards = guardsOf(group.items);
+  if (op != Op::At) return op == Op::Single ? exactly(circuit, guards, 1) : circuit.any(guards);
+  return circuit.both(isLess(circuit, Sym(Value::integer(0)), rest[0]),
+                      isAtMost(circuit, rest[0], symOf(Tally{guards})));
+}
+
+Sym applyToGroupInOmg(Circuit& circuit, Op op, Group group, std::span<const Sym> rest, const Type& result) {
+  if (op == Op::Flatten) return collect(circuit, group.kind, flattenFully(circuit, group.items, isOrdered(group.kind)));
+  if (movesElement(op) && group.kind == CollectionKind::OrderedSet) group = excluding(circuit, group, rest.back());
+  const Sym value =
+      op == Op::InsertAt ? insertAt(circuit, group, rest[0], rest[1]) : applyToGroup(circuit, op, group, rest, result);
+  const bool mayPickNull =
+      (op == Op::At || op == Op::First || op == Op::Last || op == Op::Single) &&
+      std::ranges::any_of(group.items, [](const Item& item) { return isNull(item.value) != never; });
+  return mayPickNull ? invalidWhere(circuit, !findsElement(circuit, op, group, rest), value)
+                     : failingAs(Dialect::Omg, circuit, value);
+}
+
 }  // namespace
 
 bool isCollectionOperation(Op op) {
   return op >= Op::Size && op <= Op::Shuffle;
 }
 
-Sym applyToCollection(Circuit& circuit, Op op, std::span<const Sym> arguments, const Type& result) {
+Sym applyToCollection(Circuit& circuit, Op op, std::span<const Sym> arguments, const Type& result, Dialect dialect) {
   // What becomes of a null collection does not depend on the other arguments, so the library can say.
   const auto withNullCollection = [&](const Value& receiver) {
     std::vector<Value> sample(arguments.size());
     sample.front() = receiver;
-    return Sym(apply(op, sample, result));
+    return Sym(apply(op, sample, result, dialect));
   };
   return mapCases(circuit, arguments.front(), [&](const Case& receiver) {
     const auto group = receiver.group();
     if (!group) return withNullCollection(Value());
-    if (!takesTwoCollections(op)) return applyToGroup(circuit, op, *group, arguments.subspan(1), result);
+    if (!takesTwoCollections(op)) {
+      return dialect == Dialect::Omg ? applyToGroupInOmg(circuit, op, *group, arguments.subspan(1), result)
+                                     : applyToGroup(circuit, op, *group, arguments.subspan(1), result);
+    }
     return mapCases(circuit, arguments[1], [&](const Case& argument) {
       const auto other = argument.group();
       return other ? combine(circuit, op, *group, *other, result)

@@ -162,6 +162,16 @@ std::vector<Item> flattenOnce(Circuit& circuit, std::span<const Item> items, boo
   return result;
 }
 
+std::vector<Item> flattenFully(Circuit& circuit, std::vector<Item> items, bool ordered) {
+  const auto mayBeCollection = [](const Item& item) {
+    return std::ranges::any_of(item.value.cases(), [](const Case& each) {
+      return each.value() != nullptr ? each.value()->asCollection() != nullptr : each.as<Group>() != nullptr;
+    });
+  };
+  while (std::ranges::any_of(items, mayBeCollection)) items = flattenOnce(circuit, items, ordered, true);
+  return items;
+}
+
 Lit sameElements(Circuit& circuit, const Group& left, const Group& right) {
   std::vector<Lit> agreements;
   const auto leftBuckets = bucketsOf(circuit, left.items);

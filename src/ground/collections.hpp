@@ -24,6 +24,8 @@ Lit allDiffer(Circuit& circuit, std::span<const Item> items);
 Sym collect(Circuit& circuit, CollectionKind kind, std::vector<Item> items);
 /// Each item that is a collection gives way to its elements. `keepNull`: whether one that is null stays.
 std::vector<Item> flattenOnce(Circuit& circuit, std::span<const Item> items, bool ordered, bool keepNull);
+/// The same at every depth. Null stays.
+std::vector<Item> flattenFully(Circuit& circuit, std::vector<Item> items, bool ordered);
 
 /// Equality of two Sets, or of two Bags.
 Lit sameElements(Circuit& circuit, const Group& left, const Group& right);

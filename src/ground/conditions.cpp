@@ -1,4 +1,4 @@
-// The grounder's three-valued logic. Conditions stay a pair of literals for as long as they can.
+// The grounder's logic of true, false, null and invalid. Conditions stay a few literals for as long as they can.
 
 #include "ground/comparison.hpp"
 #include "ground/grounder.hpp"
@@ -7,7 +7,7 @@ namespace specimen {
 namespace {
 
 Truth negated(Truth truth) {
-  return {truth.no, truth.yes};
+  return {truth.no, truth.yes, truth.invalid};
 }
 
 }  // namespace
@@ -34,7 +34,9 @@ Truth Grounder::computeTruth(const Expr& expr) {
       isOn, [&] { return isCondition(expr) ? computeCondition(expr) : truthOf(computeNode(expr, Detail::Exact)); });
   const Lit yes = circuit_.input();
   const Lit no = circuit_.both(!yes, circuit_.input());
-  return {circuit_.choose(isOn, own.yes, yes), circuit_.choose(isOn, own.no, no)};
+  const Lit invalid = isOmg() ? circuit_.all({!yes, !no, circuit_.input()}) : never;
+  return {circuit_.choose(isOn, own.yes, yes), circuit_.choose(isOn, own.no, no),
+          circuit_.choose(isOn, own.invalid, invalid)};
 }
 
 Truth Grounder::computeCondition(const Expr& expr) {
@@ -51,21 +53,37 @@ Truth Grounder::computeCondition(const Expr& expr) {
       const Truth right = truth(expr.operands[1]);
       const Lit defined = circuit_.both(circuit_.either(left.yes, left.no), circuit_.either(right.yes, right.no));
       const Lit differ = circuit_.differ(left.yes, right.yes);
-      return {circuit_.both(defined, differ), circuit_.both(defined, !differ)};
+      return {circuit_.both(defined, differ), circuit_.both(defined, !differ),
+              circuit_.either(left.invalid, right.invalid)};
     }
     case Op::IsDefined:
     case Op::IsUndefined: {
-      const Lit undefined = isNull(value(expr.operands[0]));
+      const Sym operand = value(expr.operands[0]);
+      const Lit undefined = circuit_.either(isNull(operand), isOmg() ? isInvalid(operand) : never);
       return Truth::of(op == Op::IsUndefined ? undefined : !undefined);
     }
+    case Op::IsInvalid:
+      return Truth::of(isInvalid(value(expr.operands[0])));
+    case Op::IsTrue:
+      return Truth::of(truth(expr.operands[0]).yes);
     default: {
-      const Sym left = value(expr.operands[0]);
-      const Sym right = value(expr.operands[1]);
-      if (op != Op::Equal && op != Op::NotEqual) return compare(circuit_, op, left, right);
-      const Lit same = equal(circuit_, left, right);
-      return Truth::of(op == Op::Equal ? same : !same);
+      Sym left = value(expr.operands[0]);
+      return relate(op, std::move(left), value(expr.operands[1]));
     }
   }
+}
+
+Truth Grounder::relate(Op op, Sym left, Sym right) {
+  const bool orders = op != Op::Equal && op != Op::NotEqual;
+  Lit spoilt = never;
+  if (isOmg()) {
+    spoilt = takeInvalid(circuit_, left);
+    spoilt = circuit_.either(spoilt, takeInvalid(circuit_, right));
+    if (orders) spoilt = circuit_.any({spoilt, isNull(left), isNull(right)});
+  }
+  const Truth own = orders ? compare(circuit_, op, left, right) : Truth::of(equal(circuit_, left, right));
+  const Truth result{circuit_.both(own.yes, !spoilt), circuit_.both(own.no, !spoilt), spoilt};
+  return op == Op::NotEqual ? negated(result) : result;
 }
 
 /// All three are Kleene's `and` with some negations. The right side is reached only where the left leaves it open.
@@ -74,7 +92,9 @@ Truth Grounder::connect(const Expr& expr, Op op) {
   const Truth left = negatedIf(op == Op::Or, truth(expr.operands[0]));
   if (left.no == always) return negatedIf(op != Op::And, left);
   const Truth right = negatedIf(op != Op::And, under(!left.no, [&] { return truth(expr.operands[1]); }));
-  return negatedIf(op != Op::And, {circuit_.both(left.yes, right.yes), circuit_.either(left.no, right.no)});
+  const Lit yes = circuit_.both(left.yes, right.yes);
+  const Lit no = circuit_.either(left.no, right.no);
+  return negatedIf(op != Op::And, {yes, no, circuit_.both(!no, circuit_.either(left.invalid, right.invalid))});
 }
 
 }  // namespace specimen

@@ -124,9 +124,15 @@ Sym Grounder::computeNode(const Expr& expr, Detail detail) {
                  [&](const node::CollectionLiteral&) { return collectionLiteral(expr); },
                  [&](const node::TupleLiteral&) {
                    // If a later member throws, GCC 12 destroys an inner aggregate twice unless its type is spelled out.
-                   return symOf(Record{Tuple{.names = expr.type.names}, values(expr.operands)});
+                   return strictly(values(expr.operands), [&](std::vector<Sym> parts) {
+                     return symOf(Record{Tuple{.names = expr.type.names}, std::move(parts)});
+                   });
                  },
-                 [&](const node::Construct& node) { return construct(node.constructor, values(expr.operands)); },
+                 [&](const node::Construct& node) {
+                   return strictly(values(expr.operands), [&](std::vector<Sym> parts) {
+                     return construct(node.constructor, std::move(parts));
+                   });
+                 },
                  [&](const node::Part& node) { return part(operand(0), node.name); },
                  [&](const node::Attribute& node) { return attribute(operand(0), node.attribute); },
                  [&](const node::Navigate& node) { return navigate(expr, node.from, node.to); },
@@ -136,7 +142,11 @@ Sym Grounder::computeNode(const Expr& expr, Detail detail) {
                  [&](const node::AllLinks& node) { return allLinks(expr, node.association); },
                  [&](const node::ObjectNamed&) { return objectNamed(expr); },
                  [&](const node::Builtin& node) { return builtin(expr, node.op); },
-                 [&](const node::Call& node) { return callOperation(node.operation, values(expr.operands)); },
+                 [&](const node::Call& node) {
+                   return strictly(values(expr.operands), [&](std::vector<Sym> arguments) {
+                     return callOperation(node.operation, std::move(arguments));
+                   });
+                 },
                  [&](const node::TypeOp& node) { return applyTypeOp(circuit_, model_, node, operand(0)); },
                  [&](const node::If&) { return conditional(expr, detail); },
                  [&](const node::Let& node) {
@@ -148,7 +158,7 @@ Sym Grounder::computeNode(const Expr& expr, Detail detail) {
                      const auto group = source.group();
                      return group ? iterate(expr, node, inOrder(circuit_, *group), 0, source.guard,
                                             under(source.guard, [&] { return operand(1); }))
-                                  : Sym();
+                                  : failure();
                    });
                  },
                  [&](const node::InState& node) { return inState(operand(0), node.state); },
@@ -166,7 +176,7 @@ Sym Grounder::builtin(const Expr& expr, Op op) {
     arguments.push_back(value(operand, ignoresRepeats(op, arguments.size()) ? Detail::ElementsOnly : Detail::Exact));
   }
   try {
-    return applySymbolic(circuit_, op, arguments, expr.type);
+    return applySymbolic(circuit_, op, std::move(arguments), expr.type, model_.dialect);
   } catch (const LimitReached& limit) {
     throw LimitReached(limit.what(), expr.span);
   }
@@ -180,7 +190,7 @@ Sym Grounder::conditional(const Expr& expr, Detail detail) {
     if (guard != never)
       branches.push_back({guard, under(guard, [&, taken = branch] { return value(*taken, detail); })});
   }
-  return mergeOrNull(circuit_, std::move(branches));
+  return mergeOr(circuit_, std::move(branches), failure());
 }
 
 Sym Grounder::call(const Expr& body, std::vector<Sym> frame) {
@@ -219,7 +229,7 @@ Sym Grounder::callOperation(OperationId operation, std::vector<Sym> arguments) {
     arguments.front() = entry.second.size() == receiver.cases().size() ? receiver : merge(circuit_, entry.second);
     branches.push_back({chosen, under(chosen, [&] { return callOn(entry.first.first, arguments, 0); })});
   }
-  return mergeOrNull(circuit_, std::move(branches));
+  return mergeOr(circuit_, std::move(branches), failure());
 }
 
 Sym Grounder::callOn(OperationId operation, std::vector<Sym> arguments, std::size_t firstOpen) {
@@ -246,7 +256,8 @@ Sym Grounder::attribute(const Sym& receiver, AttributeId attribute) {
   if (model_.classes[model_.attributes[attribute].owner].kind == ClassKind::DataType) {
     if (!derivation) return part(receiver, model_.attributes[attribute].name);
     return mapCases(circuit_, receiver, [&](const Case& each) {
-      return each.isNull() ? Sym() : under(each.guard, [&] { return call(*derivation, {symOf(each)}); });
+      return each.isNull() || each.isInvalid() ? failure()
+                                               : under(each.guard, [&] { return call(*derivation, {symOf(each)}); });
     });
   }
   return forEachObject(receiver, [&](const Identity& object) {
@@ -257,7 +268,7 @@ Sym Grounder::attribute(const Sym& receiver, AttributeId attribute) {
 Sym Grounder::part(const Sym& tuple, const std::string& name) {
   return mapCases(circuit_, tuple, [&](const Case& each) {
     const auto record = each.record();
-    if (!record) return Sym();
+    if (!record) return failure();
     const auto found = std::ranges::find(record->form.names, name);
     return found != record->form.names.end() ? record->parts[found - record->form.names.begin()] : Sym();
   });

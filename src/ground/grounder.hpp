@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/control.hpp"
+#include "ground/invalid.hpp"
 #include "ground/merge.hpp"
 #include "ground/paths.hpp"
 #include "ground/symbolic_model.hpp"
@@ -121,9 +122,19 @@ class Grounder {
     --varying_;
     return result;
   }
-  /// Merges what `ofObject` makes of each object that `receiver` may be. Null stays null.
+  bool isOmg() const { return model_.dialect == Dialect::Omg; }
+  Sym failure() const { return Sym(Value::failure(model_.dialect)); }
+  /// Merges what `ofObject` makes of each object that `receiver` may be. It fails for anything else.
   template <class OfObject>
   Sym forEachObject(const Sym& receiver, const OfObject& ofObject);
+
+  /// What `ofValid` makes of the operands, or invalid where one of them is.
+  template <class OfValid>
+  Sym strictly(std::vector<Sym> operands, const OfValid& ofValid) {
+    const Lit spoilt = isOmg() ? takeInvalid(circuit_, operands) : never;
+    if (spoilt == never) return ofValid(std::move(operands));
+    return invalidWhere(circuit_, spoilt, under(!spoilt, [&] { return ofValid(std::move(operands)); }));
+  }
 
   void cutOffWhere(Lit condition);
   Instance instanceOf(const Expr& expr, std::span<const Slot> variables, Detail detail = Detail::Exact) const;
@@ -155,10 +166,11 @@ class Grounder {
   Truth computeTruth(const Expr& expr);
   Truth computeCondition(const Expr& expr);
   Truth connect(const Expr& expr, Op op);
+  Truth relate(Op op, Sym left, Sym right);
 
   // literals.cpp
   Sym collectionLiteral(const Expr& expr);
-  std::vector<Item> range(const Sym& first, const Sym& last);
+  std::vector<Item> range(Sym first, Sym last);
   Sym construct(OperationId constructor, std::vector<Sym> arguments);
 
   // navigation.cpp
@@ -184,21 +196,32 @@ class Grounder {
     std::vector<Slot> variables;
     bool idle = false;
     bool stopsAtFirst = false;
+    bool undefinedIsFalse = true;
   };
   /// What is known of a quantifier's condition before each of its variables is bound.
   struct Plan {
     std::optional<Join> join;
     std::vector<Shortcut> shortcuts;
   };
-  using Hits = std::vector<Guarded<std::uint32_t>>;
+  /// Each list has a literal for each combination that may be of its kind.
+  struct Hits {
+    std::vector<Guarded<std::uint32_t>> decisive;  ///< The verdict is the opposite of the idle one.
+    // These stay empty if an undefined condition counts as false.
+    std::vector<Lit> notIdle;
+    std::vector<Lit> undefined;
+    std::vector<Lit> invalid;
+  };
 
   Sym loop(const Expr& expr, const node::Loop& loop, Detail detail);
   Sym loopOver(const Expr& expr, const node::Loop& loop, Source& source, Detail detail);
+  Sym mapLoop(const Expr& expr, const node::Loop& loop, const Group& group, Detail detail);
+  Sym searchLoop(const Expr& expr, const node::Loop& loop, Source& source);
   std::shared_ptr<Source> sourceOf(const Sym& collection, const Case& defined);
   std::vector<Item> bodies(const Expr& body, Slot variable, std::span<const Item> items, Detail detail);
   std::vector<Item> bodiesOfCombinations(const Expr& body, std::span<const Binding> variables,
                                          std::span<const Item> items);
   bool findHits(const Quantifier& quantifier, std::size_t level, Source& source, Lit reached, Hits& hits);
+  bool noteHit(const Quantifier& quantifier, Lit present, std::uint32_t index, Hits& hits);
   const Plan& planOf(const Quantifier& quantifier, std::size_t level);
   bool isSettled(const Plan& plan);
   std::optional<std::vector<std::uint32_t>> joined(const Join& join, Slot variable, Source& source);
@@ -212,7 +235,8 @@ class Grounder {
     std::vector<Sym> nodes;
     std::unordered_map<Value, std::uint32_t, ValueHash> places;
     GuardedGraph edges;
-    std::vector<Lit> cutOffs;  ///< By node.
+    std::vector<Lit> cutOffs;   ///< By node.
+    std::vector<Lit> failures;  ///< By node: where the body is invalid.
     std::optional<Paths> paths;
 
     std::vector<Guarded<std::uint32_t>> nodesOf(Circuit& circuit, std::span<const Item> items);
@@ -255,7 +279,7 @@ template <class OfObject>
 Sym Grounder::forEachObject(const Sym& receiver, const OfObject& ofObject) {
   return mapCases(circuit_, present(receiver), [&](const Case& each) {
     const Identity* object = each.value() != nullptr ? each.value()->asObject() : nullptr;
-    return object != nullptr ? under(each.guard, [&] { return ofObject(*object); }) : Sym();
+    return object != nullptr ? under(each.guard, [&] { return ofObject(*object); }) : failure();
   });
 }
 

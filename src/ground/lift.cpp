@@ -80,7 +80,7 @@ Choices valuesOf(Circuit& circuit, const Tally& tally) {
 }
 
 Choices valuesOf(Circuit& circuit, const Group& group) {
-  const Value absent(Invalid{});
+  const Value absent = Value::invalid();
   std::vector<Choices> columns;
   for (const Item& item : isOrdered(group.kind) ? inOrder(circuit, group) : group.items) {
     Choices column{{!item.guard, absent}};
@@ -91,7 +91,7 @@ Choices valuesOf(Circuit& circuit, const Group& group) {
   }
   Choices choices;
   for (Row& row : combinations(circuit, columns)) {
-    std::erase_if(row.value, [](const Value& element) { return std::holds_alternative<Invalid>(element.data()); });
+    std::erase_if(row.value, [](const Value& element) { return element.isInvalid(); });
     choices.push_back({row.guard, Value::collection(group.kind, std::move(row.value))});
   }
   return choices;
@@ -124,9 +124,10 @@ std::vector<Guarded<Value>> choicesOf(Circuit& circuit, const Sym& sym) {
   return choices;
 }
 
-Sym lift(Circuit& circuit, Op op, std::span<const Sym> arguments, const Type& result) {
+Sym lift(Circuit& circuit, Op op, std::span<const Sym> arguments, const Type& result, Dialect dialect) {
   std::vector<Case> cases;
-  for (const Row& row : combinationsOf(circuit, arguments)) cases.push_back({row.guard, apply(op, row.value, result)});
+  for (const Row& row : combinationsOf(circuit, arguments))
+    cases.push_back({row.guard, apply(op, row.value, result, dialect)});
   return merge(circuit, std::move(cases));
 }
 

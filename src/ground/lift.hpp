@@ -12,6 +12,6 @@ namespace specimen {
 std::vector<Guarded<Value>> choicesOf(Circuit& circuit, const Sym& sym);
 
 /// A standard operation without an encoding of its own: calls the library on each combination of choices.
-Sym lift(Circuit& circuit, Op op, std::span<const Sym> arguments, const Type& result);
+Sym lift(Circuit& circuit, Op op, std::span<const Sym> arguments, const Type& result, Dialect dialect = Dialect::Use);
 
 }  // namespace specimen

@@ -23,7 +23,7 @@ std::optional<std::pair<Number, Number>> intervalOf(Circuit& circuit, const Sym&
   return std::pair{word.low, word.high};
 }
 
-/// Where an Integer is null or `*`.
+/// Where an Integer is undefined or `*`.
 Lit isNoNumber(Circuit& circuit, const Sym& integer) {
   std::vector<Lit> ways;
   for (const Case& each : integer.cases()) {
@@ -44,13 +44,17 @@ Sym Grounder::collectionLiteral(const Expr& expr) {
     const Sym first = value(item.operands[0]);
     std::ranges::move(range(first, value(item.operands[1])), std::back_inserter(items));
   }
-  if (expr.operands.size() == 1) return symOf(Group{expr.type.collection, std::move(items)});
-  return collect(circuit_, expr.type.collection, std::move(items));
+  const Lit spoilt = isOmg() ? takeInvalid(circuit_, items) : never;
+  return invalidWhere(circuit_, spoilt,
+                      expr.operands.size() == 1 ? symOf(Group{expr.type.collection, std::move(items)})
+                                                : collect(circuit_, expr.type.collection, std::move(items)));
 }
 
-std::vector<Item> Grounder::range(const Sym& first, const Sym& last) {
+std::vector<Item> Grounder::range(Sym first, Sym last) {
   const Lit isBroken = circuit_.either(isNoNumber(circuit_, first), isNoNumber(circuit_, last));
-  std::vector<Item> items{{isBroken, Sym()}};
+  takeInvalid(circuit_, first);
+  takeInvalid(circuit_, last);
+  std::vector<Item> items{{isBroken, failure()}};
   const auto firsts = intervalOf(circuit_, first);
   const auto lasts = intervalOf(circuit_, last);
   if (!firsts || !lasts) return items;

@@ -30,7 +30,7 @@ Lit Grounder::holds(InvariantId invariant) {
   const Sym objects = allInstances(declared.context);
   Hits hits;
   findHits(quantifier, 0, *sourceOf(objects, objects.cases().front()), always, hits);
-  const Lit anyHit = circuit_.any(guardsOf(hits));
+  const Lit anyHit = circuit_.any(guardsOf(hits.decisive));
   return declared.existential ? anyHit : !anyHit;
 }
 
@@ -42,7 +42,7 @@ Sym Grounder::loop(const Expr& expr, const node::Loop& loop, Detail detail) {
                                              : passesDetailOn ? detail
                                                               : Detail::Exact);
   return mapCases(circuit_, source, [&](const Case& each) {
-    if (each.isNull()) return Sym();
+    if (each.isNull() || each.isInvalid()) return failure();
     return under(each.guard, [&] { return loopOver(expr, loop, *sourceOf(source, each), detail); });
   });
 }
@@ -58,48 +58,64 @@ std::shared_ptr<Grounder::Source> Grounder::sourceOf(const Sym& collection, cons
 }
 
 Sym Grounder::loopOver(const Expr& expr, const node::Loop& loop, Source& source, Detail detail) {
-  const Group& group = *source.group;
+  if (idleVerdict(loop.kind)) return searchLoop(expr, loop, source);
+  if (loop.kind == LoopKind::Closure) return closure(expr, loop.variables.front(), *source.group);
+  return mapLoop(expr, loop, *source.group, detail);
+}
+
+Sym Grounder::mapLoop(const Expr& expr, const node::Loop& loop, const Group& group, Detail detail) {
   const Expr& body = expr.operands[1];
   const Slot variable = loop.variables.front().slot;
   const bool ordered = isOrdered(group.kind) && detail == Detail::Exact;
-  const CollectionKind mapped = ordered ? CollectionKind::Sequence : CollectionKind::Bag;
-  switch (loop.kind) {
-    case LoopKind::Collect: {
-      std::vector<Item> items = bodies(body, variable, group.items, detail);
-      return symOf(Group{
-          mapped, body.type.is(TypeKind::Collection) ? flattenOnce(circuit_, items, ordered, true) : std::move(items)});
-    }
-    case LoopKind::CollectNested:
-      return symOf(Group{mapped, bodies(body, variable, group.items, Detail::Exact)});
-    case LoopKind::IsUnique:
-      return symOf(circuit_, Truth::of(allDiffer(circuit_, bodiesOfCombinations(body, loop.variables, group.items))));
-    case LoopKind::SortedBy: {
-      std::vector<Item> items = withOrder(group);
-      const std::vector<Item> keys = bodies(body, variable, items, Detail::Exact);
-      for (std::size_t i = 0; i < items.size(); ++i) items[i].keys.insert(items[i].keys.begin(), keys[i].value);
-      return symOf(
-          Group{isUnique(group.kind) ? CollectionKind::OrderedSet : CollectionKind::Sequence, std::move(items)});
-    }
-    case LoopKind::Closure:
-      return closure(expr, loop.variables.front(), group);
-    default:
-      break;
+  std::vector<Item> sorted = loop.kind == LoopKind::SortedBy ? withOrder(group) : std::vector<Item>();
+  std::vector<Item> items = loop.kind == LoopKind::IsUnique
+                                ? bodiesOfCombinations(body, loop.variables, group.items)
+                                : bodies(body, variable, loop.kind == LoopKind::SortedBy ? sorted : group.items,
+                                         loop.kind == LoopKind::Collect ? detail : Detail::Exact);
+  if (loop.kind == LoopKind::SortedBy) {
+    for (Item& key : items) key.value = failingAs(model_.dialect, circuit_, key.value);
   }
+  const Lit spoilt = isOmg() ? takeInvalid(circuit_, items) : never;
+  if (loop.kind == LoopKind::IsUnique)
+    return invalidWhere(circuit_, spoilt, symOf(circuit_, Truth::of(allDiffer(circuit_, items))));
+  Group result{ordered ? CollectionKind::Sequence : CollectionKind::Bag};
+  if (loop.kind == LoopKind::SortedBy) {
+    for (std::size_t i = 0; i < sorted.size(); ++i) sorted[i].keys.insert(sorted[i].keys.begin(), items[i].value);
+    result = {isUnique(group.kind) ? CollectionKind::OrderedSet : CollectionKind::Sequence, std::move(sorted)};
+  } else if (loop.kind == LoopKind::Collect && isOmg()) {
+    result.items = flattenFully(circuit_, std::move(items), ordered);
+  } else if (loop.kind == LoopKind::Collect && body.type.is(TypeKind::Collection)) {
+    result.items = flattenOnce(circuit_, items, ordered, true);
+  } else {
+    result.items = std::move(items);
+  }
+  return invalidWhere(circuit_, spoilt, symOf(std::move(result)));
+}
 
-  Quantifier quantifier{
-      body, {}, *idleVerdict(loop.kind), loop.kind == LoopKind::ForAll || loop.kind == LoopKind::Exists};
+Sym Grounder::searchLoop(const Expr& expr, const node::Loop& loop, Source& source) {
+  const bool quantifies = loop.kind == LoopKind::ForAll || loop.kind == LoopKind::Exists;
+  Quantifier quantifier{expr.operands[1], {}, *idleVerdict(loop.kind), quantifies, !isOmg()};
   for (const Binding& binding : loop.variables) quantifier.variables.push_back(binding.slot);
   Hits hits;
   findHits(quantifier, 0, source, always, hits);
-  if (loop.kind == LoopKind::One) return symOf(circuit_, Truth::of(exactly(circuit_, guardsOf(hits), 1)));
-  if (quantifier.stopsAtFirst) {
-    const Lit anyHit = circuit_.any(guardsOf(hits));
-    return symOf(circuit_, Truth::of(loop.kind == LoopKind::Exists ? anyHit : !anyHit));
+  if (quantifies) {
+    const Lit isDecided = circuit_.any(guardsOf(hits.decisive));
+    const Lit isIdle = isOmg() ? !circuit_.any(std::move(hits.notIdle)) : !isDecided;
+    const Lit invalid = circuit_.both(!isDecided, circuit_.any(std::move(hits.invalid)));
+    return symOf(circuit_, quantifier.idle ? Truth{isIdle, isDecided, invalid} : Truth{isDecided, isIdle, invalid});
   }
+  const Lit spoilt = circuit_.any(std::move(hits.undefined));
+  if (loop.kind == LoopKind::One)
+    return invalidWhere(circuit_, spoilt, symOf(circuit_, Truth::of(exactly(circuit_, guardsOf(hits.decisive), 1))));
+  const Group& group = *source.group;
   Group chosen{group.kind};
-  for (const auto& [guard, index] : hits)
+  for (const auto& [guard, index] : hits.decisive)
     chosen.items.push_back({guard, group.items[index].value, group.items[index].keys});
-  return loop.kind == LoopKind::Any ? firstOf(circuit_, chosen) : symOf(std::move(chosen));
+  if (loop.kind != LoopKind::Any) return invalidWhere(circuit_, spoilt, symOf(std::move(chosen)));
+  if (!isOmg()) return firstOf(circuit_, chosen);
+  return invalidWhere(circuit_, spoilt,
+                      applySymbolic(circuit_, Op::First, {symOf(Group{CollectionKind::Sequence, withOrder(chosen)})},
+                                    expr.type, model_.dialect));
 }
 
 /// The items, each with the body's value in place of its own.
@@ -142,14 +158,26 @@ bool Grounder::findHits(const Quantifier& quantifier, std::size_t level, Source&
     const Lit present = circuit_.both(reached, items[index].guard);
     const bool isDecided = with(variable, items[index].value, [&] {
       if (level + 1 < quantifier.variables.size()) return findHits(quantifier, level + 1, source, present, hits);
-      const Lit verdict = under(present, [&] { return truth(quantifier.condition).yes; });
-      const Lit hit = circuit_.both(present, quantifier.idle ? !verdict : verdict);
-      if (hit != never) hits.push_back({hit, index});
-      return hit == always && quantifier.stopsAtFirst;
+      return noteHit(quantifier, present, index, hits);
     });
     if (isDecided) return true;
   }
   return false;
+}
+
+bool Grounder::noteHit(const Quantifier& quantifier, Lit present, std::uint32_t index, Hits& hits) {
+  Truth verdict = under(present, [&] { return truth(quantifier.condition); });
+  if (quantifier.undefinedIsFalse) {
+    verdict = Truth::of(verdict.yes);
+  } else if (quantifier.stopsAtFirst) {
+    hits.notIdle.push_back(circuit_.both(present, quantifier.idle ? !verdict.yes : !verdict.no));
+    hits.invalid.push_back(circuit_.both(present, verdict.invalid));
+  } else {
+    hits.undefined.push_back(circuit_.both(present, circuit_.both(!verdict.yes, !verdict.no)));
+  }
+  const Lit hit = circuit_.both(present, quantifier.idle ? verdict.no : verdict.yes);
+  if (hit != never) hits.decisive.push_back({hit, index});
+  return hit == always && quantifier.stopsAtFirst;
 }
 
 const Grounder::Plan& Grounder::planOf(const Quantifier& quantifier, std::size_t level) {
@@ -160,8 +188,8 @@ const Grounder::Plan& Grounder::planOf(const Quantifier& quantifier, std::size_t
   forEachNode(quantifier.condition, [&](const Expr& part) { isLoosened |= relaxation_.loosened.contains(&part); });
   if (!isLoosened) {
     const auto unbound = std::span(quantifier.variables).subspan(level);
-    entry->second = {findJoin(quantifier.condition, unbound, quantifier.idle),
-                     findShortcuts(quantifier.condition, unbound, quantifier.idle)};
+    entry->second = {findJoin(quantifier.condition, unbound, quantifier.idle, model_.dialect),
+                     findShortcuts(quantifier.condition, unbound, quantifier.idle, model_.dialect)};
   }
   return entry->second;
 }
@@ -179,21 +207,23 @@ bool Grounder::isSettled(const Plan& plan) {
   });
 }
 
-/// The items whose key may equal the probe, ascending; empty if no index can tell.
+/// The items whose key may equal the probe or be invalid, ascending; empty if no index can tell.
 std::optional<std::vector<std::uint32_t>> Grounder::joined(const Join& join, Slot variable, Source& source) {
   std::optional<std::vector<std::uint32_t>> fewest;
   for (std::size_t i = 0; i < join.keys.size(); ++i) {
     const auto [probe, cutOff] = noting([&] { return value(*join.probes[i]); });
-    if (cutOff != never || !probe.isChoice()) continue;
+    if (cutOff != never || !probe.isChoice() || (isOmg() && isInvalid(probe) != never)) continue;
     auto index = source.indexes.find(join.keys[i]);
     if (index == source.indexes.end())
       index = source.indexes.emplace(join.keys[i], indexBy(*join.keys[i], variable, *source.group)).first;
     if (!index->second) continue;
     std::vector<std::uint32_t> found;
-    for (const Case& each : probe.cases()) {
-      const auto entry = index->second->find(*each.value());
+    const auto addListedUnder = [&](const Value& key) {
+      const auto entry = index->second->find(key);
       if (entry != index->second->end()) found.insert(found.end(), entry->second.begin(), entry->second.end());
-    }
+    };
+    for (const Case& each : probe.cases()) addListedUnder(*each.value());
+    if (isOmg()) addListedUnder(Value::invalid());
     circuit_.spend(found.size() / 16);
     std::ranges::sort(found);
     found.erase(std::unique(found.begin(), found.end()), found.end());

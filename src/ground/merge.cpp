@@ -177,11 +177,11 @@ Sym merge(Circuit& circuit, const std::vector<Guarded<Sym>>& branches) {
   return merge(circuit, std::move(cases));
 }
 
-Sym mergeOrNull(Circuit& circuit, std::vector<Guarded<Sym>> branches) {
+Sym mergeOr(Circuit& circuit, std::vector<Guarded<Sym>> branches, Sym otherwise) {
   std::vector<Lit> guards;
   guards.reserve(branches.size());
   for (const auto& branch : branches) guards.push_back(branch.guard);
-  branches.push_back({!circuit.any(std::move(guards)), Sym()});
+  branches.push_back({!circuit.any(std::move(guards)), std::move(otherwise)});
   return merge(circuit, branches);
 }
 

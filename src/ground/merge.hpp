@@ -10,8 +10,11 @@ namespace specimen {
 /// one kind and tuples of one form. That keeps a Sym as small as its type, however many branches led to it.
 Sym merge(Circuit& circuit, std::vector<Case> cases);
 Sym merge(Circuit& circuit, const std::vector<Guarded<Sym>>& branches);
-/// The same where at most one branch holds. Where none does, the result is null.
-Sym mergeOrNull(Circuit& circuit, std::vector<Guarded<Sym>> branches);
+/// The same where at most one branch holds. Where none does, the result is `otherwise`.
+Sym mergeOr(Circuit& circuit, std::vector<Guarded<Sym>> branches, Sym otherwise);
+inline Sym mergeOrNull(Circuit& circuit, std::vector<Guarded<Sym>> branches) {
+  return mergeOr(circuit, std::move(branches), Sym());
+}
 Sym choose(Circuit& circuit, Lit condition, const Sym& then, const Sym& otherwise);
 
 /// Merges what `ofCase` makes of each case.

@@ -26,9 +26,13 @@ const std::vector<Route>& Grounder::routes(EndId from, EndId to, ClassId source)
 
 Sym Grounder::navigate(const Expr& expr, EndId from, std::optional<EndId> to) {
   const Sym receiver = value(expr.operands[0]);
-  const std::vector<Sym> qualifiers = values(std::span(expr.operands).subspan(1));
+  if (expr.operands.size() > 1) {
+    return strictly(values(std::span(expr.operands).subspan(1)), [&](const std::vector<Sym>& qualifiers) {
+      return forEachObject(receiver,
+                           [&](const Identity& object) { return navigateFrom(expr, from, to, object, qualifiers); });
+    });
+  }
   return forEachObject(receiver, [&](const Identity& object) {
-    if (!qualifiers.empty()) return navigateFrom(expr, from, to, object, qualifiers);
     const std::tuple key{from, to, expr.type.collection, object.id};
     if (const auto known = navigations_.find(key); known != navigations_.end()) return known->second;
     auto [result, cutOff] = noting([&] { return navigateFrom(expr, from, to, object, {}); });
@@ -105,7 +109,8 @@ std::vector<Item> Grounder::derivedObjects(EndId end, std::vector<Sym> others) {
   // An end that it subsets or redefines may show the order.
   const End& derived = model_.ends[end];
   const bool ordered = derived.ordered || !derived.subsets.empty() || !derived.redefines.empty();
-  const Item whole{always, call(*model_.ends[end].derivation, std::move(others))};
+  Item whole{always, call(*model_.ends[end].derivation, std::move(others))};
+  if (isOmg()) whole.guard = !takeInvalid(circuit_, whole.value);
   std::vector<Item> items = flattenOnce(circuit_, std::span(&whole, 1), ordered, false);
   if (!ordered) items = distinct(circuit_, items);
   for (Item& item : items)

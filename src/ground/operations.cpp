@@ -5,6 +5,7 @@
 #include "eval/library.hpp"
 #include "ground/collection_operations.hpp"
 #include "ground/comparison.hpp"
+#include "ground/invalid.hpp"
 #include "ground/lift.hpp"
 #include "ground/merge.hpp"
 #include "ground/numbers.hpp"
@@ -64,13 +65,12 @@ Sym cast(Circuit& circuit, const Model& model, const Sym& sym, const Type& type,
   return mergeOrNull(circuit, std::move(kept));
 }
 
-}  // namespace
-
-Sym applySymbolic(Circuit& circuit, Op op, std::span<const Sym> arguments, const Type& result) {
+/// No argument is invalid.
+Sym applyToValid(Circuit& circuit, Op op, std::span<const Sym> arguments, const Type& result, Dialect dialect) {
   if (std::ranges::all_of(arguments, [](const Sym& argument) { return argument.constant() != nullptr; })) {
     std::vector<Value> values;
     for (const Sym& argument : arguments) values.push_back(*argument.constant());
-    return Sym(apply(op, values, result));
+    return Sym(apply(op, values, result, dialect));
   }
   switch (op) {
     case Op::Negate:
@@ -86,18 +86,18 @@ Sym applySymbolic(Circuit& circuit, Op op, std::span<const Sym> arguments, const
     case Op::Floor:
     case Op::Round:
       if (std::ranges::any_of(arguments, holdsUnlimited)) break;
-      return arithmetic(circuit, op, arguments, result);
+      return failingAs(dialect, circuit, arithmetic(circuit, op, arguments, result));
     case Op::Plus:
-      return arguments.front();
+      return failingAs(dialect, circuit, arguments.front());
     case Op::SetOf:
       return setOf(arguments.front());
     default:
-      if (isCollectionOperation(op)) return applyToCollection(circuit, op, arguments, result);
+      if (isCollectionOperation(op)) return applyToCollection(circuit, op, arguments, result, dialect);
   }
-  return lift(circuit, op, arguments, result);
+  return lift(circuit, op, arguments, result, dialect);
 }
 
-Sym applyTypeOp(Circuit& circuit, const Model& model, const node::TypeOp& op, const Sym& operand) {
+Sym applyTypeOpToValid(Circuit& circuit, const Model& model, const node::TypeOp& op, const Sym& operand) {
   const bool exactly = op.kind == TypeOpKind::IsTypeOf || op.kind == TypeOpKind::SelectByType;
   if (op.kind == TypeOpKind::AsType) return cast(circuit, model, operand, op.target, false);
   if (op.kind == TypeOpKind::IsKindOf || op.kind == TypeOpKind::IsTypeOf) {
@@ -115,6 +115,24 @@ Sym applyTypeOp(Circuit& circuit, const Model& model, const node::TypeOp& op, co
     }
     return symOf(std::move(kept));
   });
+}
+
+}  // namespace
+
+Sym applySymbolic(Circuit& circuit, Op op, std::vector<Sym> arguments, const Type& result, Dialect dialect) {
+  const Lit spoilt = dialect == Dialect::Omg ? takeInvalid(circuit, arguments) : never;
+  return invalidWhere(circuit, spoilt, applyToValid(circuit, op, arguments, result, dialect));
+}
+
+Sym applyTypeOp(Circuit& circuit, const Model& model, const node::TypeOp& op, Sym operand) {
+  if (model.dialect == Dialect::Use) return applyTypeOpToValid(circuit, model, op, operand);
+  const Lit invalid = isInvalid(operand);
+  const Lit null = isNull(operand);
+  takeInvalid(circuit, operand);
+  takeNull(circuit, operand);
+  const Sym ofDefined = failingAs(model.dialect, circuit, applyTypeOpToValid(circuit, model, op, operand));
+  if (op.kind != TypeOpKind::AsType) return invalidWhere(circuit, circuit.either(invalid, null), ofDefined);
+  return invalidWhere(circuit, invalid, choose(circuit, null, Sym(), ofDefined));
 }
 
 }  // namespace specimen

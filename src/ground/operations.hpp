@@ -8,9 +8,10 @@
 namespace specimen {
 
 /// An operation of the standard library on symbolic arguments: the counterpart of `apply`.
-Sym applySymbolic(Circuit& circuit, Op op, std::span<const Sym> arguments, const Type& result);
+Sym applySymbolic(Circuit& circuit, Op op, std::vector<Sym> arguments, const Type& result,
+                  Dialect dialect = Dialect::Use);
 
 /// oclIsKindOf, oclIsTypeOf, oclAsType, selectByKind or selectByType.
-Sym applyTypeOp(Circuit& circuit, const Model& model, const node::TypeOp& op, const Sym& operand);
+Sym applyTypeOp(Circuit& circuit, const Model& model, const node::TypeOp& op, Sym operand);
 
 }  // namespace specimen

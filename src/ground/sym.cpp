@@ -109,8 +109,9 @@ Sym symOf(Record record) {
 }
 
 Sym symOf(Circuit& circuit, Truth truth) {
-  const Lit neither = circuit.both(!truth.yes, !truth.no);
-  std::vector<Case> cases{{truth.yes, Value::boolean(true)}, {truth.no, Value::boolean(false)}, {neither, Value()}};
+  const Lit null = circuit.both(circuit.both(!truth.yes, !truth.no), !truth.invalid);
+  std::vector<Case> cases{{truth.yes, Value::boolean(true)}, {truth.no, Value::boolean(false)}, {null, Value()}};
+  if (truth.invalid != never) cases.push_back({truth.invalid, Value::invalid()});
   if (const auto sure = std::ranges::find(cases, always, &Case::guard); sure != cases.end()) return symOf(*sure);
   std::erase_if(cases, [](const Case& each) { return each.guard == never; });
   return Sym(std::move(cases));
@@ -126,12 +127,18 @@ Truth truthOf(const Sym& sym) {
     if (each.value() == nullptr) continue;
     if (each.value()->isTrue()) truth.yes = each.guard;
     if (each.value()->isFalse()) truth.no = each.guard;
+    if (each.isInvalid()) truth.invalid = each.guard;
   }
   return truth;
 }
 
 Lit isNull(const Sym& sym) {
   const auto found = std::ranges::find_if(sym.cases(), &Case::isNull);
+  return found != sym.cases().end() ? found->guard : never;
+}
+
+Lit isInvalid(const Sym& sym) {
+  const auto found = std::ranges::find_if(sym.cases(), &Case::isInvalid);
   return found != sym.cases().end() ? found->guard : never;
 }
 

@@ -82,6 +82,7 @@ struct Case {
     return pointer != nullptr ? pointer->get() : nullptr;
   }
   bool isNull() const { return value() != nullptr && value()->isNull(); }
+  bool isInvalid() const { return value() != nullptr && value()->isInvalid(); }
   bool isNumber() const;
   /// The collection in this case, concrete or not; nullptr if it is none.
   Shared<Group> group() const;
@@ -103,6 +104,7 @@ struct Guarded {
 struct Truth {
   Lit yes;
   Lit no;
+  Lit invalid;  ///< Implies that neither holds.
 
   static Truth of(Lit holds) { return {holds, !holds}; }
 };
@@ -118,6 +120,7 @@ Sym symOf(const Case& oneCase);
 
 Truth truthOf(const Sym& sym);
 Lit isNull(const Sym& sym);
+Lit isInvalid(const Sym& sym);
 
 Value decode(const Sym& sym, const Assignment& assignment);
 

@@ -44,7 +44,8 @@ Sym Grounder::atPre(const Expr& expr) {
 Sym Grounder::isNew(const Expr& expr) {
   const SymbolicModel& before = earlier(expr).objects_;
   return mapCases(circuit_, value(expr.operands.front()), [&](const Case& each) {
-    return objectOfCase(each) != nullptr ? symOf(circuit_, Truth::of(!before.exists(objectOfCase(each)->id))) : Sym();
+    if (objectOfCase(each) != nullptr) return symOf(circuit_, Truth::of(!before.exists(objectOfCase(each)->id)));
+    return isOmg() && each.isNull() ? Sym(Value::boolean(false)) : failure();
   });
 }
 

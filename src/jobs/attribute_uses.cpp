@@ -33,7 +33,7 @@ class UseFinder {
  private:
   /// The uses of the attributes that the value is taken from, or of which it is a part or another case.
   std::vector<AttributeUse*> usesBehind(ScopedExpr subject) {
-    while (isAnyOf(subject, Op::Substring, Op::CharacterAt, Op::Characters, Op::ToUpper, Op::ToLower)) {
+    while (isAnyOf(subject, Op::Substring, Op::CharacterAt, Op::Characters, Op::ToUpper, Op::ToLower, Op::Trim)) {
       subject = operandOf(subject, 0);
     }
     std::vector<AttributeUse*> uses;
@@ -155,8 +155,11 @@ class UseFinder {
       flag(expr, &AttributeUse::changesCase);
     } else if (isAnyOf(expr, Op::ToInteger, Op::ToReal)) {
       flag(operand(0), &AttributeUse::readAsNumber);
-    } else if (isAnyOf(expr, Op::Find, Op::Split)) {
+    } else if (isAnyOf(expr, Op::Find, Op::FindLast, Op::EndsWith, Op::Split, Op::Tokenize, Op::SubstituteAll,
+                       Op::SubstituteFirst)) {
       noteFragments(operand(0), operand(1), std::nullopt);
+    } else if (expr->is(Op::StartsWith)) {
+      noteFragments(operand(0), operand(1), 0);
     } else if (isAnyOf(expr, Op::Substring, Op::CharacterAt)) {
       noteLengths(expr, operand(expr->operands.size() - 1));
     }

@@ -10,7 +10,7 @@ Expr boolean(Expr::Node node, Span span, Operands... operands) {
   return makeExpr(std::move(node), Type::of(TypeKind::Boolean), span, std::move(list));
 }
 
-bool isTrue(const Expr& expr) {
+bool isLiterallyTrue(const Expr& expr) {
   return expr.as<node::Literal>() != nullptr && expr.as<node::Literal>()->value.isTrue();
 }
 
@@ -37,22 +37,23 @@ Expr negation(Expr operand) {
 }
 
 Expr both(Expr left, Expr right) {
-  if (isTrue(left)) return right;
-  if (isTrue(right)) return left;
+  if (isLiterallyTrue(left)) return right;
+  if (isLiterallyTrue(right)) return left;
   return boolean(node::Builtin{Op::And}, {}, std::move(left), std::move(right));
 }
 
 Expr either(Expr left, Expr right) {
-  if (isTrue(left) || isTrue(right)) return constant(true);
+  if (isLiterallyTrue(left) || isLiterallyTrue(right)) return constant(true);
   return boolean(node::Builtin{Op::Or}, {}, std::move(left), std::move(right));
 }
 
+Expr isTrue(Expr operand) {
+  const Span span = operand.span;
+  return boolean(node::Builtin{Op::IsTrue}, span, std::move(operand));
+}
+
 Expr isNotTrue(Expr operand) {
-  // Equality is never undefined, but would hide from the proofs that follow polarity.
-  const bool isNeverUndefined = (operand.is(LoopKind::ForAll) || operand.is(LoopKind::Exists)) &&
-                                operand.operands[0].as<node::AllInstances>() != nullptr;
-  if (isNeverUndefined) return negation(std::move(operand));
-  return boolean(node::Builtin{Op::NotEqual}, {}, std::move(operand), constant(true));
+  return negation(isTrue(std::move(operand)));
 }
 
 Expr isUndefined(Expr operand) {
@@ -73,7 +74,7 @@ Expr exists(Expr source, std::vector<Binding> variables, Expr body) {
 }
 
 Expr let(Binding variable, Expr value, Expr body) {
-  if (isTrue(body)) return body;
+  if (isLiterallyTrue(body)) return body;
   return boolean(node::Let{std::move(variable)}, {}, std::move(value), std::move(body));
 }
 
@@ -82,7 +83,7 @@ Expr forSomeContext(const Invariant& invariant, Expr body) {
 }
 
 Expr holds(const Invariant& invariant) {
-  return overContext(invariant.existential ? LoopKind::Exists : LoopKind::ForAll, invariant, invariant.body);
+  return isTrue(overContext(invariant.existential ? LoopKind::Exists : LoopKind::ForAll, invariant, invariant.body));
 }
 
 Expr hasObjects(ClassId cls) {

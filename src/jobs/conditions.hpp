@@ -10,6 +10,8 @@ Expr constant(bool truth);
 Expr negation(Expr operand);
 Expr both(Expr left, Expr right);
 Expr either(Expr left, Expr right);
+/// False where the operand is false or undefined.
+Expr isTrue(Expr operand);
 /// True where the operand is false or undefined.
 Expr isNotTrue(Expr operand);
 Expr isUndefined(Expr operand);
@@ -19,6 +21,7 @@ Expr let(Binding variable, Expr value, Expr body);
 
 /// That `body` is true for some objects in the invariant's variables.
 Expr forSomeContext(const Invariant& invariant, Expr body);
+/// Never undefined.
 Expr holds(const Invariant& invariant);
 /// That there is an object of exactly this class.
 Expr hasObjects(ClassId cls);

@@ -113,7 +113,7 @@ class Propagation {
 
   /// Notes what an unset attribute of a given object comes to, for the equations that read it.
   void remember(ObjectId holder, AttributeId attribute, const Value& value) {
-    if (value.isNull() || problem_.given.field(holder, attribute).isSet) return;
+    if (value.isUndefined() || problem_.given.field(holder, attribute).isSet) return;
     if (model_.attributes[attribute].type.is(TypeKind::Collection)) return;
     std::vector<Value>& values = known_[{holder, attribute}];
     if (values.size() == limits::equatedCombinationsPerObject || std::ranges::count(values, value) > 0) return;
@@ -133,7 +133,7 @@ class Propagation {
     if (attribute ? !isOpen(*attribute) : problem_.given.size() == 0 && !problem_.bounds.isDerived) return true;
     bool hasValue = false;
     const auto use = [&](const PossibleValues::Found& found) {
-      hasValue = hasValue || !found.value.isNull();
+      hasValue = hasValue || !found.value.isUndefined();
       if (attribute) {
         offer(*attribute, found.value, {index});
         if (found.holder) remember(*found.holder, *attribute, found.value);

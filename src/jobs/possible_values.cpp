@@ -197,7 +197,7 @@ class PossibleValues::Evaluation {
       if (hasValueOfItsOwn(*expr.expr, index)) operands.push_back(evaluate(operandOf(expr, index)));
     }
     Result result = std::ranges::all_of(operands, isKnown) ? compute(expr, operands) : std::nullopt;
-    if (result && !result->value.isNull()) return result;
+    if (result && !result->value.isUndefined()) return result;
     if (const auto* navigation = expr->as<node::Navigate>())
       return partnerOf(operands.front(), navigation->to, *expr.expr);
     const std::vector<ScopedExpr> definitions = definitionsOf(model_, expr);
@@ -209,7 +209,8 @@ class PossibleValues::Evaluation {
     std::vector<Value> values;
     values.reserve(operands.size());
     for (const Result& operand : operands) values.push_back(operand->value);
-    if (const auto* builtin = expr->as<node::Builtin>()) return Datum{apply(builtin->op, values, expr->type)};
+    if (const auto* builtin = expr->as<node::Builtin>())
+      return Datum{apply(builtin->op, values, expr->type, model_.dialect)};
     const Expr& single = owner_.withOperandsInSlots(*expr.expr);
     std::vector<Value> frame(single.freeVariables.empty() ? 0 : single.freeVariables.back() + 1);
     std::ranges::move_backward(values, frame.end());

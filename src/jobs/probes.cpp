@@ -68,6 +68,7 @@ class Trails {
     Undefined,  ///< The expression is undefined.
     Hole,       ///< It is a collection with an undefined element.
     NotTrue,    ///< A quantifier has counted it as false.
+    Invalid,    ///< An operation on it has failed, in OMG's dialect.
   };
   struct Trail {
     Span span;
@@ -158,7 +159,7 @@ class Trails {
         continue;
       }
       for (const Trail& start : ofValue) {
-        if (start.effect == Effect::Undefined)
+        if (start.effect == Effect::Undefined || start.effect == Effect::Invalid)
           trails.push_back(
               {start.span, start.end, both(start.condition, trail.condition), trail.effect, start.variable});
       }
@@ -167,13 +168,14 @@ class Trails {
   }
 
   /// Makes a trail of an operand one of its parent, unless it ends there.
-  static bool passUp(Trail& trail, const Expr& parent, std::size_t operand) {
+  bool passUp(Trail& trail, const Expr& parent, std::size_t operand) const {
     const auto require = [&](Expr more) { trail.condition = both(std::move(trail.condition), std::move(more)); };
     if (parent.as<node::If>() != nullptr && operand > 0) {
       trail.condition =
           both(operand == 1 ? parent.operands[0] : negation(parent.operands[0]), std::move(trail.condition));
       return true;
     }
+    if (model_.dialect == Dialect::Omg) return passUpInOmg(trail, parent, operand);
     if (const auto* loop = parent.as<node::Loop>(); loop != nullptr && operand == 1) {
       const bool quantifies =
           loop->kind == LoopKind::ForAll || loop->kind == LoopKind::Exists || loop->kind == LoopKind::One;
@@ -192,6 +194,25 @@ class Trails {
     if (neverUndefined(parent) || (parent.as<node::Iterate>() != nullptr && operand == 2)) return false;
     trail.effect = Effect::Undefined;
     require(isUndefined(parent));
+    return true;
+  }
+
+  /// Here nothing counts an undefined value as false, and only a test for it stops an invalid one.
+  static bool passUpInOmg(Trail& trail, const Expr& parent, std::size_t operand) {
+    const auto* loop = parent.as<node::Loop>();
+    if (loop != nullptr && operand == 1) {
+      trail.condition = exists(parent.operands[0], loop->variables, std::move(trail.condition));
+      if (loop->kind == LoopKind::Collect && trail.effect != Effect::Invalid) trail.effect = Effect::Hole;
+    }
+    if (trail.effect == Effect::Hole && parent.type.is(TypeKind::Collection)) return true;
+    const bool tests = parent.is(Op::IsDefined) || parent.is(Op::IsUndefined) || parent.is(Op::IsInvalid);
+    const bool takesNull = neverUndefined(parent) || parent.as<node::CollectionLiteral>() != nullptr;
+    if (tests || (takesNull && trail.effect != Effect::Invalid) ||
+        (parent.as<node::Iterate>() != nullptr && operand == 2))
+      return false;
+    const auto* typeOp = parent.as<node::TypeOp>();
+    if (typeOp == nullptr || typeOp->kind != TypeOpKind::AsType) trail.effect = Effect::Invalid;
+    trail.condition = both(std::move(trail.condition), isUndefined(parent));
     return true;
   }
 

@@ -24,7 +24,7 @@ std::optional<Value> fold(const Model& model, const ScopedExpr& expr, std::size_
       if (!operand) return std::nullopt;
       operands.push_back(std::move(*operand));
     }
-    return apply(builtin->op, operands, expr->type);
+    return apply(builtin->op, operands, expr->type, model.dialect);
   }
   const std::vector<ScopedExpr> definitions = definitionsOf(model, expr);
   return definitions.size() == 1 ? fold(model, definitions.front(), steps) : std::nullopt;

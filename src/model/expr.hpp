@@ -14,12 +14,15 @@ namespace specimen {
 /// Overloads that mean different things are different operations.
 // clang-format off
 enum class Op {
-  Equal, NotEqual, IsDefined, IsUndefined, ToString,
+  Equal, NotEqual, IsDefined, IsUndefined, IsInvalid, ToString,
+  /// Whether a condition is true: never undefined. It has no spelling, and serves conditions that jobs make up.
+  IsTrue,
   Not, And, Or, Xor, Implies,
   Less, LessEqual, Greater, GreaterEqual,
   Plus, Negate, Add, Subtract, Multiply, Divide, Div, Mod, Abs, Min, Max, Floor, Round, Pow, Sqrt,
   Length, Concat, Substring, CharacterAt, Find, Characters, Split, ToUpper, ToLower, EqualsIgnoreCase,
-  ToInteger, ToReal, ToBoolean,
+  ToInteger, ToReal, ToBoolean, StartsWith, EndsWith, FindLast, Matches, ReplaceAll, ReplaceFirst, SubstituteAll,
+  SubstituteFirst, Trim, Tokenize,
   Size, IsEmpty, NotEmpty, Includes, Excludes, Count, IncludesAll, ExcludesAll, Sum, Smallest, Largest, Single,
   Product, AsSet, AsBag, AsSequence, AsOrderedSet, Flatten, Including, Excluding, Union, Intersection, Difference,
   SymmetricDifference, Append, Prepend, InsertAt, Slice, At, IndexOf, First, Last, Reverse, Shuffle,

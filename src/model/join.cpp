@@ -17,7 +17,8 @@ bool isLiteral(const Expr& expr, bool truth) {
 /// Finds the smallest parts of a condition that settle it, by Kleene's logic.
 class ShortcutSearch {
  public:
-  explicit ShortcutSearch(std::span<const Slot> unbound) : unbound_(unbound.begin(), unbound.end()) {}
+  ShortcutSearch(std::span<const Slot> unbound, Dialect dialect)
+      : unbound_(unbound.begin(), unbound.end()), dialect_(dialect) {}
 
   /// The parts that make `expr` be `wanted` or, with `orNull`, at least not the opposite.
   void search(const Expr& expr, bool wanted, bool orNull) {
@@ -38,8 +39,8 @@ class ShortcutSearch {
     } else if (const auto* let = expr.as<node::Let>()) {
       searchUnder({let->variable}, expr.operands[1], wanted, orNull);
     } else if (isQuantifierFor(expr, wanted) && (orNull || isNeverNull(expr.operands[0]))) {
-      // A quantifier counts a null body as false, and is itself null only if its source is.
-      searchUnder(expr.as<node::Loop>()->variables, expr.operands[1], wanted, !wanted);
+      // In USE, a quantifier counts a null body as false, and is itself null only if its source is.
+      searchUnder(expr.as<node::Loop>()->variables, expr.operands[1], wanted, !wanted && dialect_ == Dialect::Use);
       noteIfBound({&expr, wanted, orNull});
     } else {
       noteIfBound({&expr, wanted, orNull});
@@ -49,9 +50,9 @@ class ShortcutSearch {
   std::vector<Shortcut> found() && { return std::move(found_); }
 
  private:
-  static bool isNeverNull(const Expr& expr) {
-    return expr.as<node::AllInstances>() != nullptr || expr.is(Op::Equal) || expr.is(Op::NotEqual) ||
-           expr.is(Op::IsDefined) || expr.is(Op::IsUndefined);
+  bool isNeverNull(const Expr& expr) const {
+    return expr.as<node::AllInstances>() != nullptr || expr.is(Op::IsDefined) || expr.is(Op::IsUndefined) ||
+           (dialect_ == Dialect::Use && (expr.is(Op::Equal) || expr.is(Op::NotEqual)));
   }
 
   /// Whether it is a loop whose value is `verdict` if that is the verdict on every element.
@@ -70,6 +71,7 @@ class ShortcutSearch {
   }
 
   std::vector<Slot> unbound_;
+  Dialect dialect_;
   std::vector<Shortcut> found_;
 };
 
@@ -99,10 +101,10 @@ std::optional<Join> findJoin(const Expr& loop, std::size_t variable) {
   return findJoin(loop.operands[1], unbound, *idle);
 }
 
-std::optional<Join> findJoin(const Expr& condition, std::span<const Slot> unbound, bool otherwise) {
+std::optional<Join> findJoin(const Expr& condition, std::span<const Slot> unbound, bool otherwise, Dialect dialect) {
   const Slot variable = unbound.front();
   Join join{.otherwise = otherwise};
-  for (const Shortcut& shortcut : findShortcuts(condition, unbound.subspan(1), otherwise)) {
+  for (const Shortcut& shortcut : findShortcuts(condition, unbound.subspan(1), otherwise, dialect)) {
     if (!shortcut.part->is(shortcut.when ? Op::NotEqual : Op::Equal)) continue;
     const Expr* key = &shortcut.part->operands.front();
     const Expr* probe = &shortcut.part->operands.back();
@@ -114,9 +116,10 @@ std::optional<Join> findJoin(const Expr& condition, std::span<const Slot> unboun
   return join.keys.empty() ? std::nullopt : std::optional(std::move(join));
 }
 
-std::vector<Shortcut> findShortcuts(const Expr& condition, std::span<const Slot> unbound, bool verdict) {
-  ShortcutSearch search(unbound);
-  search.search(condition, verdict, !verdict);
+std::vector<Shortcut> findShortcuts(const Expr& condition, std::span<const Slot> unbound, bool verdict,
+                                    Dialect dialect) {
+  ShortcutSearch search(unbound, dialect);
+  search.search(condition, verdict, !verdict && dialect == Dialect::Use);
   return std::move(search).found();
 }
 

@@ -153,6 +153,7 @@ struct Metamodel;
 /// A class model with its constraints. Enum values point into it, so it can be moved but not copied.
 struct Model {
   std::string name;
+  Dialect dialect = Dialect::Use;
   Table<EnumId, Enumeration> enums;
   Table<ClassId, Class> classes;
   Table<AttributeId, Attribute> attributes;

@@ -74,6 +74,10 @@ Type Type::of(CollectionKind kind, Type element) {
   return type;
 }
 
+const Type& innermost(const Type& type) {
+  return type.is(TypeKind::Collection) ? innermost(type.element()) : type;
+}
+
 bool operator==(const Type& left, const Type& right) {
   if (left.kind != right.kind) return false;
   if (left.is(TypeKind::Collection)) return left.collection == right.collection && left.element() == right.element();
@@ -85,7 +89,7 @@ bool conforms(const Model& model, const Type& type, const Type& supertype) {
   if (type.is(TypeKind::Void)) return true;
   switch (supertype.kind) {
     case TypeKind::Any:
-      return !type.is(TypeKind::Collection);
+      return model.dialect == Dialect::Omg || !type.is(TypeKind::Collection);
     case TypeKind::Integer:
       return type.is(TypeKind::Integer) || type.is(TypeKind::UnlimitedNatural);
     case TypeKind::Real:
@@ -108,6 +112,10 @@ bool conforms(const Model& model, const Type& type, const Type& supertype) {
   }
 }
 
+bool isManyOf(const Model& model, const Type& type, const Type& element) {
+  return type.is(TypeKind::Collection) && (!element.is(TypeKind::Collection) || !conforms(model, type, element));
+}
+
 std::optional<Type> commonSupertype(const Model& model, const Type& left, const Type& right) {
   if (left.is(TypeKind::Collection) && right.is(TypeKind::Collection)) {
     auto element = commonSupertype(model, left.element(), right.element());
@@ -119,7 +127,8 @@ std::optional<Type> commonSupertype(const Model& model, const Type& left, const 
   if (left.is(TypeKind::UnlimitedNatural) && right.is(TypeKind::Integer)) return right;
   if (conforms(model, right, left)) return left;
   if (conforms(model, left, right)) return right;
-  if (left.is(TypeKind::Collection) || right.is(TypeKind::Collection)) return std::nullopt;
+  if (model.dialect == Dialect::Use && (left.is(TypeKind::Collection) || right.is(TypeKind::Collection)))
+    return std::nullopt;
   if (left.is(TypeKind::Class) && right.is(TypeKind::Class)) {
     return commonSuperclass(model, left.classId(), right.classId());
   }
@@ -148,7 +157,7 @@ std::string toString(const Model& model, const Type& type) {
       return text + ")";
     }
     default:
-      return basic.at(static_cast<std::size_t>(type.kind));
+      return type == Type::ofInvalid() ? "OclInvalid" : basic.at(static_cast<std::size_t>(type.kind));
   }
 }
 

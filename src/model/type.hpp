@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/dialect.hpp"
 #include "model/ids.hpp"
 
 namespace specimen {
@@ -34,6 +35,8 @@ struct Type {
   static Type of(EnumId id) { return {.kind = TypeKind::Enum, .index = id.index}; }
   static Type of(ClassId id) { return {.kind = TypeKind::Class, .index = id.index}; }
   static Type of(CollectionKind kind, Type element);
+  /// OclInvalid. It conforms to every type, as OclVoid does, and differs only in name.
+  static Type ofInvalid() { return {.index = 1}; }
 
   bool is(TypeKind other) const { return kind == other; }
   const Type& element() const { return parts.front(); }
@@ -41,9 +44,14 @@ struct Type {
   EnumId enumId() const { return {index}; }
 };
 
+/// The type of the elements at the bottom of nested collections; any other type itself.
+const Type& innermost(const Type& type);
+
 /// The order of a tuple's parts does not count.
 bool operator==(const Type& left, const Type& right);
 bool conforms(const Model& model, const Type& type, const Type& supertype);
+/// Whether it is a collection to take elements of type `element` from, and not itself such an element.
+bool isManyOf(const Model& model, const Type& type, const Type& element);
 std::optional<Type> commonSupertype(const Model& model, const Type& left, const Type& right);
 /// Whether the type names a class of objects, at any depth, also within a data type. OclAny does not.
 bool holdsObjects(const Model& model, const Type& type);

@@ -29,7 +29,7 @@ struct Identity {
 };
 
 struct Null {};
-/// OMG OCL's error value. It never arises in USE's dialect.
+/// OMG OCL's error value. It never arises in USE's dialect, and no collection, tuple or attribute holds it.
 struct Invalid {};
 /// The literal `*`.
 struct Unlimited {};
@@ -85,6 +85,9 @@ class Value {
   Value() = default;
   explicit Value(Data data) : data_(std::move(data)) {}
 
+  static Value invalid() { return Value(Invalid{}); }
+  /// What an operation gives that has no result, such as a navigation from null.
+  static Value failure(Dialect dialect) { return dialect == Dialect::Omg ? invalid() : Value(); }
   static Value boolean(bool truth) { return Value(truth); }
   static Value integer(Number number) { return Value(Numeric{std::move(number), false}); }
   static Value real(Number number) { return Value(Numeric{std::move(number), true}); }
@@ -95,6 +98,8 @@ class Value {
 
   const Data& data() const { return data_; }
   bool isNull() const { return std::holds_alternative<Null>(data_); }
+  bool isInvalid() const { return std::holds_alternative<Invalid>(data_); }
+  bool isUndefined() const { return isNull() || isInvalid(); }
   bool isTrue() const { return asBoolean() != nullptr && *asBoolean(); }
   bool isFalse() const { return asBoolean() != nullptr && !*asBoolean(); }
 
@@ -118,6 +123,7 @@ class Value {
 };
 
 /// OCL's `=`: null equals null, `2 = 2.0`, objects are equal by id, and the order of tuple parts does not count.
+/// Unlike in OCL, invalid equals invalid.
 bool operator==(const Value& left, const Value& right);
 /// The order in which USE prints a Set: total, and equivalent exactly where `==` holds.
 std::weak_ordering operator<=>(const Value& left, const Value& right);

@@ -7,6 +7,7 @@
 #include "base/limits.hpp"
 #include "eval/library.hpp"
 #include "read/check_feature.hpp"
+#include "read/check_omg.hpp"
 #include "read/check_type.hpp"
 
 namespace specimen {
@@ -25,11 +26,12 @@ Number checkNumber(const Scope& scope, const Syntax& syntax) {
 }
 
 EnumId enumerationOf(const Scope& scope, const Syntax& syntax) {
-  if (syntax.children.size() == 2) {
-    const Type* type = scope.names.type(syntax[0].text());
-    if (type == nullptr) scope.failUnknown("enumeration", syntax[0], scope.names.typeNames());
+  if (syntax.children.size() > 1) {
+    const Syntax name = qualifierOf(syntax);
+    const Type* type = scope.names.type(qualifiedName(name));
+    if (type == nullptr) scope.failUnknown("enumeration", name, scope.names.typeNames());
     if (type->is(TypeKind::Enum)) return type->enumId();
-    scope.errors.fail(syntax[0].span, fmt::format("'{}' is not an enumeration", syntax[0].text()));
+    scope.errors.fail(name.span, fmt::format("'{}' is not an enumeration", name.text()));
   }
   const std::vector<EnumId> owners = scope.names.enumsWith(syntax[0].text());
   // Of several, USE takes the first by name.
@@ -47,6 +49,13 @@ Expr checkEnumLiteral(const Scope& scope, const Syntax& syntax) {
   if (found == type.literals.end()) scope.failUnknown("literal", syntax.last(), type.literals, " in " + type.name);
   const EnumLiteral value{&type, static_cast<std::uint32_t>(found - type.literals.begin())};
   return makeExpr(node::Literal{Value(value)}, Type::of(type.id), syntax.span);
+}
+
+Expr checkPath(Scope& scope, const Syntax& syntax) {
+  if (syntax.has(SyntaxKind::Arguments)) return checkQualifiedCall(scope, syntax);
+  if (scope.names.type(qualifiedName(syntax)) == nullptr) return checkEnumLiteral(scope, syntax);
+  scope.errors.fail(syntax.span, fmt::format("'{}' is a type, not a value", syntax.text()),
+                    fmt::format("a class's objects are {}.allInstances()", syntax.text()));
 }
 
 Expr checkRange(Scope& scope, const Syntax& syntax) {
@@ -131,9 +140,18 @@ Expr checkUnary(Scope& scope, const Syntax& syntax) {
                     name == "not" ? "'not' binds tighter than a comparison: write not (a = b)" : "");
 }
 
+/// A type is a value only where it is compared with an `oclType()`.
+Expr checkSide(Scope& scope, const Syntax& side, const Syntax& other) {
+  const bool mayBeType =
+      scope.isOmg() && endsIn(other, "oclType") && isPlainName(side) && scope.variables.find(side.text()) == nullptr;
+  const Type* type = mayBeType ? scope.names.predefinedOrDeclaredType(qualifiedName(side)) : nullptr;
+  return type != nullptr ? literal(Value::string(scope.describe(*type)), TypeKind::String, side)
+                         : checkExpr(scope, side);
+}
+
 Expr checkBinary(Scope& scope, const Syntax& syntax) {
-  auto left = attempt([&] { return checkExpr(scope, syntax[0]); });
-  Expr right = checkExpr(scope, syntax[2]);
+  auto left = attempt([&] { return checkSide(scope, syntax[0], syntax[2]); });
+  Expr right = checkSide(scope, syntax[2], syntax[0]);
   std::vector<Expr> operands = operandsOf(required(std::move(left)), std::move(right));
   if (auto call = standardCall(scope, syntax[1].text(), syntax.span, operands)) return std::move(*call);
   scope.errors.fail(syntax[1].span, fmt::format("'{}' does not apply to {} and {}", syntax[1].text(),
@@ -161,6 +179,10 @@ Expr checkByKind(Scope& scope, const Syntax& syntax) {
       return literal(Value(Unlimited{}), TypeKind::UnlimitedNatural, syntax);
     case SyntaxKind::Null:
       return makeExpr(node::Literal{}, syntax.children.empty() ? Type{} : checkType(scope, syntax[0]), syntax.span);
+    case SyntaxKind::Invalid:
+      return makeExpr(node::Literal{Value::invalid()}, Type::ofInvalid(), syntax.span);
+    case SyntaxKind::Path:
+      return checkPath(scope, syntax);
     case SyntaxKind::EnumLiteral:
       return checkEnumLiteral(scope, syntax);
     case SyntaxKind::CollectionLiteral:
@@ -211,6 +233,10 @@ Expr checkExpr(Scope& scope, const Syntax& syntax) {
 
 Expr checkExpr(Scope& scope, const Syntax& syntax, const Type& type, std::string_view subject) {
   Expr expr = checkExpr(scope, syntax);
+  const bool converts = scope.isOmg() && type.is(TypeKind::Collection) &&
+                        type.collection != CollectionKind::Collection && expr.type.is(TypeKind::Collection) &&
+                        conforms(scope.model, expr.type.element(), type.element());
+  if (converts) return convertedTo(scope, type.collection, std::move(expr));
   scope.require(expr, type, subject);
   return expr;
 }
@@ -257,6 +283,11 @@ std::optional<Expr> objectExpr(const Scope& scope, const Syntax& name) {
 }
 
 std::optional<Expr> standardCall(const Scope& scope, std::string_view name, Span span, std::vector<Expr>& operands) {
+  auto adapted = scope.isOmg() ? adaptedCall(scope, name, span, operands) : std::nullopt;
+  return adapted ? std::move(adapted) : libraryCall(scope, name, span, operands);
+}
+
+std::optional<Expr> libraryCall(const Scope& scope, std::string_view name, Span span, std::vector<Expr>& operands) {
   std::vector<Type> types;
   types.reserve(operands.size());
   for (const Expr& operand : operands) types.push_back(operand.type);

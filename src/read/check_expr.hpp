@@ -12,6 +12,7 @@ namespace specimen {
 Expr checkExpr(Scope& scope, const Syntax& syntax);
 
 /// An expression that must conform to `type`. `subject` says what it is there, such as "an invariant".
+/// In OMG's dialect a collection of another kind is converted, as EMF does with the value of a derived feature.
 Expr checkExpr(Scope& scope, const Syntax& syntax, const Type& type, std::string_view subject);
 
 inline Expr checkCondition(Scope& scope, const Syntax& syntax, std::string_view subject) {
@@ -48,5 +49,7 @@ std::vector<Expr> operandsOf(Exprs... exprs) {
 
 /// The standard operation of that name, if one takes these operands. Otherwise they are left as they are.
 std::optional<Expr> standardCall(const Scope& scope, std::string_view name, Span span, std::vector<Expr>& operands);
+/// The same, but only as the library's table has it.
+std::optional<Expr> libraryCall(const Scope& scope, std::string_view name, Span span, std::vector<Expr>& operands);
 
 }  // namespace specimen

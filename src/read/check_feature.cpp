@@ -9,6 +9,7 @@
 #include "read/check_expr.hpp"
 #include "read/check_loop.hpp"
 #include "read/check_member.hpp"
+#include "read/check_omg.hpp"
 #include "read/check_type.hpp"
 
 namespace specimen {
@@ -66,11 +67,11 @@ std::vector<Expr> operandsWith(Scope& scope, Expr receiver, const Feature& featu
   }
   const bool looksLikeMember = !feature.isCall() && !candidates.empty();
   if (!looksLikeMember) {
-    if (std::ranges::count(libraryNames(), name) > 0) {
+    if (std::ranges::count(libraryNames(scope.model.dialect), name) > 0) {
       scope.errors.fail(feature.name.span, fmt::format("{} has no operation {}({})", scope.describe(receiver), name,
                                                        fmt::join(arguments, ", ")));
     }
-    append(candidates, libraryNames());
+    append(candidates, libraryNames(scope.model.dialect));
     append(candidates, loopNames());
     append(candidates, typeOperationNames());
   }
@@ -89,6 +90,7 @@ Expr checkStandardCall(Scope& scope, const Type& written, Expr receiver, const F
 Expr checkOwnFeature(Scope& scope, const Type& written, Expr receiver, const Feature& feature) {
   if (hasMember(scope, receiver.type, feature)) return checkMember(scope, std::move(receiver), feature);
   if (isTypeOperation(feature)) return checkTypeOperation(scope, std::move(receiver), feature);
+  if (isReflection(scope, feature)) return checkReflection(scope, std::move(receiver), feature);
   if (!isLoop(feature)) return checkStandardCall(scope, written, std::move(receiver), feature);
   if (receiver.type.is(TypeKind::Collection)) return checkLoop(scope, std::move(receiver), feature);
   scope.errors.fail(feature.name.span, fmt::format("write '->', not '.', before '{}'", feature.name.text()));
@@ -102,12 +104,12 @@ Expr checkDot(Scope& scope, Expr source, const Feature& feature) {
   const InnerScope inner(scope.variables);
   Binding element = scope.variables.declare("", written.element());
   Expr body = checkOwnFeature(scope, written, variableExpr(element, source.span), feature);
-  return collectExpr(std::move(source), std::move(element), std::move(body), feature.span);
+  return collectExpr(scope, std::move(source), std::move(element), std::move(body), feature.span);
 }
 
-Expr asCollection(Expr single) {
+Expr asCollection(const Scope& scope, Expr single) {
   const Span span = single.span;
-  if (single.type.is(TypeKind::Void)) {
+  if (single.type.is(TypeKind::Void) && !scope.isOmg()) {
     return makeExpr(node::CollectionLiteral{}, Type::of(CollectionKind::Bag, Type{}), span);
   }
   Type type = Type::of(CollectionKind::Set, single.type);
@@ -116,6 +118,8 @@ Expr asCollection(Expr single) {
 
 Expr checkArrow(Scope& scope, Expr source, const Feature& feature) {
   const Type written = source.type;
+  if (scope.isOmg() && !written.is(TypeKind::Collection))
+    return checkOwnFeature(scope, written, asCollection(scope, std::move(source)), feature);
   if (written.is(TypeKind::Void) && isLoop(feature)) {
     // An iterator sees a null collection, where other operations see an empty one.
     source.type = Type::of(CollectionKind::Bag, written);
@@ -126,12 +130,12 @@ Expr checkArrow(Scope& scope, Expr source, const Feature& feature) {
     return checkOwnFeature(scope, written, std::move(source), feature);
   }
   if (needsCollection || written.is(TypeKind::Class) || written.is(TypeKind::Void) || !feature.keys.empty()) {
-    return checkOwnFeature(scope, written, asCollection(std::move(source)), feature);
+    return checkOwnFeature(scope, written, asCollection(scope, std::move(source)), feature);
   }
   // On other values, USE takes `->` for `.`; OCL's reading as a Set comes second.
   std::vector<Expr> operands = operandsWith(scope, std::move(source), feature);
   if (auto call = standardCall(scope, feature.name.text(), feature.span, operands)) return std::move(*call);
-  operands.front() = asCollection(std::move(operands.front()));
+  operands.front() = asCollection(scope, std::move(operands.front()));
   if (auto call = standardCall(scope, feature.name.text(), feature.span, operands)) return std::move(*call);
   failCall(scope, written, operands, feature);
 }
@@ -145,6 +149,21 @@ Expr allLinks(const Model& model, AssociationId id, Span span) {
   return makeExpr(node::AllLinks{id}, Type::of(CollectionKind::Set, std::move(link)), span);
 }
 
+/// Those of an enumeration or of Boolean.
+std::optional<Expr> allValues(const Scope& scope, const Syntax& typeName, Span span) {
+  const Type* type = scope.names.predefinedOrDeclaredType(qualifiedName(typeName));
+  if (type == nullptr || (!type->is(TypeKind::Enum) && !type->is(TypeKind::Boolean))) return std::nullopt;
+  std::vector<Value> values{Value::boolean(false), Value::boolean(true)};
+  if (type->is(TypeKind::Enum)) {
+    const Enumeration& enumeration = scope.model.enums[type->enumId()];
+    values.clear();
+    for (std::uint32_t index = 0; index < enumeration.literals.size(); ++index)
+      values.emplace_back(EnumLiteral{&enumeration, index});
+  }
+  return makeExpr(node::Literal{Value::collection(CollectionKind::Set, std::move(values))},
+                  Type::of(CollectionKind::Set, *type), span);
+}
+
 /// `Class.allInstances` and `Class.byUseId('name')`
 Expr checkClassFeature(Scope& scope, const Syntax& className, const Feature& feature) {
   const std::vector<Expr> arguments = checkEach(scope, feature.arguments());
@@ -153,6 +172,7 @@ Expr checkClassFeature(Scope& scope, const Syntax& className, const Feature& fea
     return makeExpr(node::ObjectNamed{}, Type::of(checkClass(scope, className)), feature.span, arguments);
   }
   checkArguments(scope, feature.name, {}, arguments);
+  if (auto values = scope.isOmg() ? allValues(scope, className, feature.span) : std::nullopt) return std::move(*values);
   const auto association = scope.names.association(className.text());
   if (association && !scope.model.associations[*association].linkClass) {
     return inStateOf(feature, allLinks(scope.model, *association, feature.span));
@@ -215,17 +235,20 @@ Expr checkImplicit(Scope& scope, const Feature& feature) {
   for (const Binding& source : scope.variables.implicitSources()) {
     Expr receiver = variableExpr(source, nowhere);
     const bool loops = isLoop(feature) && source.type.is(TypeKind::Collection);
-    if (loops || isTypeOperation(feature) || hasMember(scope, source.type, feature)) {
+    const bool isPredefined = isTypeOperation(feature) || isReflection(scope, feature);
+    if (loops || isPredefined || hasMember(scope, source.type, feature)) {
       if (operands.size() < 2) return checkOwnFeature(scope, source.type, std::move(receiver), feature);
       // The arguments are checked only once, or nested calls would take exponential time.
       operands.front() = std::move(receiver);
       return checkQueryCall(scope, std::move(operands), feature);
     }
-    if (isLoop(feature) || !feature.keys.empty()) continue;
+    if (isLoop(feature) || !feature.keys.empty() || (scope.isOmg() && !feature.isCall())) continue;
     if (operands.empty()) operands = operandsWith(scope, receiver, feature);
     operands.front() = std::move(receiver);
     if (auto call = standardCall(scope, feature.name.text(), feature.span, operands)) return std::move(*call);
   }
+  // Scripts that USE has written spell null so.
+  if (feature.is("Undefined") && !feature.isCall()) return makeExpr(node::Literal{}, Type{}, feature.span);
   failBareName(scope, feature);
 }
 
@@ -253,13 +276,30 @@ Expr checkBareFeature(Scope& scope, const Syntax& syntax) {
 Expr checkFeatureOfSource(Scope& scope, const Syntax& syntax) {
   const Feature feature(syntax[1], syntax.span);
   checkAtPre(scope, feature);
-  const bool followsBareName = syntax[0].is(SyntaxKind::Feature) && syntax[0].children.size() == 1;
-  if (followsBareName && (feature.is("allInstances") || feature.is("byUseId"))) {
+  if (isPlainName(syntax[0]) && (feature.is("allInstances") || feature.is("byUseId"))) {
     return checkClassFeature(scope, syntax[0], feature);
   }
   Expr source = checkExpr(scope, syntax[0]);
-  return syntax.is(SyntaxKind::Dot) ? checkDot(scope, std::move(source), feature)
-                                    : checkArrow(scope, std::move(source), feature);
+  if (scope.isOmg() && endsIn(syntax[0], "oclType") && feature.is("name")) {
+    source.span = syntax.span;
+    return source;
+  }
+  const auto step = [&](Expr receiver) {
+    return (syntax.is(SyntaxKind::Dot) ? checkDot : checkArrow)(scope, std::move(receiver), feature);
+  };
+  // A single value becomes a Set without null in any case.
+  const bool isSafe =
+      syntax.has(SyntaxKind::Safe) && (syntax.is(SyntaxKind::Dot) || source.type.is(TypeKind::Collection));
+  return isSafe ? checkSafely(scope, std::move(source), syntax.span, step) : step(std::move(source));
+}
+
+Expr checkQualifiedCall(Scope& scope, const Syntax& path) {
+  const Syntax call{
+      .kind = SyntaxKind::Feature, .span = path.span, .children = {path.children.end() - 2, path.children.end()}};
+  const Feature feature(call, path.span);
+  if (feature.is("allInstances")) return checkClassFeature(scope, qualifierOf(path), feature);
+  scope.errors.fail(feature.name.span,
+                    fmt::format("'{}' needs an object: only allInstances() applies to a type", feature.name.text()));
 }
 
 }  // namespace specimen

@@ -10,4 +10,7 @@ Expr checkBareFeature(Scope& scope, const Syntax& syntax);
 /// A Dot or Arrow node.
 Expr checkFeatureOfSource(Scope& scope, const Syntax& syntax);
 
+/// A Path with Arguments: `Class::allInstances()`.
+Expr checkQualifiedCall(Scope& scope, const Syntax& path);
+
 }  // namespace specimen

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "read/check_expr.hpp"
+#include "read/check_omg.hpp"
 #include "read/check_type.hpp"
 
 namespace specimen {
@@ -32,7 +33,8 @@ std::optional<LoopKind> loopKindOf(const Feature& feature) {
   return std::nullopt;
 }
 
-const Type& flattened(const Type& type) {
+const Type& flattened(const Scope& scope, const Type& type) {
+  if (scope.isOmg()) return innermost(type);
   return type.is(TypeKind::Collection) ? type.element() : type;
 }
 
@@ -59,14 +61,14 @@ Type sortedType(const Scope& scope, const Type& source, const Expr& key) {
 }
 
 Type closureType(const Scope& scope, const Type& source, const Expr& step) {
-  if (!conforms(scope.model, flattened(step.type), source.element())) {
+  if (!step.type.is(TypeKind::Collection) || !conforms(scope.model, step.type.element(), source.element())) {
     scope.require(step, source.element(), "the body of 'closure', or each of its elements,");
   }
   return Type::of(isOrdered(source.collection) ? CollectionKind::OrderedSet : CollectionKind::Set, source.element());
 }
 
 Type loopType(const Scope& scope, LoopKind kind, const Feature& feature, const Type& source, const Expr& body) {
-  if (kind == LoopKind::Collect) return collected(source, flattened(body.type));
+  if (kind == LoopKind::Collect) return collected(source, flattened(scope, body.type));
   if (kind == LoopKind::CollectNested) return collected(source, body.type);
   if (kind == LoopKind::SortedBy) return sortedType(scope, source, body);
   if (kind == LoopKind::Closure) return closureType(scope, source, body);
@@ -85,8 +87,9 @@ Expr checkIterate(Scope& scope, Expr source, const Feature& feature) {
   }
   Defined initial = checkDefinition(scope, *definition);
   const InnerScope inner(scope.variables);
-  node::Iterate iterate{declareVariables(scope, &feature.arguments().front(), source.type.element()),
-                        scope.variables.declare(definition->name().string(), initial.type)};
+  node::Iterate iterate{
+      declareVariables(scope, feature.parentheses->find(SyntaxKind::Variables), source.type.element()),
+      scope.variables.declare(definition->name().string(), initial.type)};
   Expr body = checkExpr(scope, feature.arguments().back(), initial.type, "the body of 'iterate'");
   return makeExpr(std::move(iterate), std::move(initial.type), feature.span,
                   operandsOf(std::move(source), std::move(initial.value), std::move(body)));
@@ -118,14 +121,21 @@ Expr checkLoop(Scope& scope, Expr source, const Feature& feature) {
     scope.errors.fail(variables->span, fmt::format("'{}' takes only one variable", feature.name.text()));
   }
   const InnerScope inner(scope.variables);
-  node::Loop loop{*kind, declareVariables(scope, variables, source.type.element())};
-  Expr body = checkExpr(scope, feature.arguments().back());
-  Type type = loopType(scope, *kind, feature, source.type, body);
+  const Syntax& step = feature.arguments().back();
+  // OMG's closure has elements of its variable's type, which may be wider than the source's.
+  const bool widens = scope.isOmg() && kind == LoopKind::Closure;
+  const bool reachesAnything = widens && (endsIn(step, "oclContainer") || endsIn(step, "oclContents")) &&
+                               (variables == nullptr || !variables->last().has(SyntaxKind::Type));
+  node::Loop loop{
+      *kind, declareVariables(scope, variables, reachesAnything ? Type::of(TypeKind::Any) : source.type.element())};
+  Expr body = checkExpr(scope, step);
+  Type type = loopType(scope, *kind, feature,
+                       widens ? Type::of(source.type.collection, loop.variables.front().type) : source.type, body);
   return makeExpr(std::move(loop), std::move(type), feature.span, operandsOf(std::move(source), std::move(body)));
 }
 
-Expr collectExpr(Expr source, Binding element, Expr body, Span span) {
-  Type type = collected(source.type, flattened(body.type));
+Expr collectExpr(const Scope& scope, Expr source, Binding element, Expr body, Span span) {
+  Type type = collected(source.type, flattened(scope, body.type));
   return makeExpr(node::Loop{LoopKind::Collect, {std::move(element)}}, std::move(type), span,
                   operandsOf(std::move(source), std::move(body)));
 }

@@ -13,6 +13,6 @@ std::vector<std::string> loopNames();
 Expr checkLoop(Scope& scope, Expr source, const Feature& feature);
 
 /// `source->collect(element | body)`
-Expr collectExpr(Expr source, Binding element, Expr body, Span span);
+Expr collectExpr(const Scope& scope, Expr source, Binding element, Expr body, Span span);
 
 }  // namespace specimen

@@ -57,7 +57,7 @@ bool canBeBoth(const Model& model, const Type& left, const Type& right) {
 Type typeOpResult(const Scope& scope, TypeOpKind kind, const Type& source, const Type& target, const Feature& feature) {
   if (kind == TypeOpKind::IsKindOf || kind == TypeOpKind::IsTypeOf) return Type::of(TypeKind::Boolean);
   if (kind == TypeOpKind::AsType) {
-    if (canBeBoth(scope.model, source, target)) return target;
+    if (scope.isOmg() || canBeBoth(scope.model, source, target)) return target;
     scope.errors.fail(feature.arguments().front().span,
                       fmt::format("no {} is of type {}", scope.describe(source), scope.describe(target)));
   }

@@ -23,15 +23,32 @@ Type checkType(const Scope& scope, const Syntax& type) {
     }
     return tuple;
   }
-  if (type.children.size() == 2) return Type::of(collectionKindOf(type[0]), checkType(scope, type[1]));
-  if (const Type* named = scope.names.predefinedOrDeclaredType(type.text())) return *named;
+  if (type.last().is(SyntaxKind::Type)) return Type::of(collectionKindOf(type[0]), checkType(scope, type[1]));
+  const std::string name = qualifiedName(type);
+  if (const Type* named = scope.names.predefinedOrDeclaredType(name)) return *named;
+  if (scope.isOmg() && name == "OclInvalid") return Type::ofInvalid();
+  if (scope.isOmg() && name == "OclElement") return Type::of(TypeKind::Any);
   scope.failUnknown("type", type, scope.names.typeNames());
 }
 
+bool isPlainName(const Syntax& expression) {
+  return expression.is(SyntaxKind::Path) ? !expression.has(SyntaxKind::Arguments)
+                                         : expression.is(SyntaxKind::Feature) && expression.children.size() == 1;
+}
+
+Syntax qualifierOf(const Syntax& path) {
+  Syntax qualifier{.kind = SyntaxKind::Path, .span = path.span};
+  for (const Syntax* name : path.all(SyntaxKind::Name)) qualifier.children.push_back(*name);
+  qualifier.children.pop_back();
+  qualifier.span.end = qualifier.last().span.end;
+  return qualifier;
+}
+
 ClassId checkClass(const Scope& scope, const Syntax& name) {
-  const Type* type = scope.names.type(name.text());
+  const std::string written = scope.isOmg() ? qualifiedName(name) : name.string();
+  const Type* type = scope.names.type(written);
   if (type != nullptr && type->is(TypeKind::Class)) return type->classId();
-  if (scope.names.predefinedOrDeclaredType(name.text()) != nullptr || scope.names.association(name.text())) {
+  if (scope.names.predefinedOrDeclaredType(written) != nullptr || scope.names.association(written)) {
     scope.errors.fail(name.span, fmt::format("'{}' is not a class", name.text()));
   }
   scope.failUnknown("class", name, scope.names.typeNames());

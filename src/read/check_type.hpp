@@ -12,7 +12,12 @@ CollectionKind collectionKindOf(const Syntax& name);
 
 Type checkType(const Scope& scope, const Syntax& type);
 
-/// The class, data type or signal that a Name names.
+/// Whether the expression is just a name, qualified or not.
+bool isPlainName(const Syntax& expression);
+/// What stands before the last `::` of a path, as a path of its own.
+Syntax qualifierOf(const Syntax& path);
+
+/// The class, data type or signal that a name, qualified or not, names.
 ClassId checkClass(const Scope& scope, const Syntax& name);
 
 /// The Declaration children of `list`, all of which have types.

@@ -88,6 +88,8 @@ bool matchMarked(Input& input, TreeBuilder& tree) {
     const bool matched = matchParts<Rule>(input, tree);
     tree.leaveNesting();
     return matched;
+  } else if constexpr (Rule::mark == Mark::Dialect) {
+    return tree.dialect() == Rule::dialect && matchParts<Rule>(input, tree);
   } else if constexpr (Rule::mark == Mark::Continuation) {
     return tree.continuesTerm(begin);
   } else {
@@ -148,10 +150,10 @@ bool isName(std::string_view text) {
   return matchCharacters<pegtl::seq<pegtl::not_at<grammar::ocl::Reserved>, grammar::Identifier, pegtl::eof>>(input);
 }
 
-Syntax parse(Language language, Span text) {
+Syntax parse(Language language, Span text, Dialect dialect) {
   const char* const characters = text.file->text.data();
   Input input(characters + text.begin, characters + text.end, "");
-  TreeBuilder tree(text);
+  TreeBuilder tree(text, dialect);
   if (!matchLanguage(language, input, tree)) throw InternalError("a grammar failed without saying what it expected");
   return tree.takeRoot();
 }

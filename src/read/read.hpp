@@ -14,7 +14,8 @@
 namespace specimen {
 
 /// A `.use` file, and files of further invariants.
-Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints = {});
+Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints = {},
+                Dialect dialect = Dialect::Use);
 
 /// What a script leaves behind.
 struct ScriptState {

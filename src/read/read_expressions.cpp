@@ -13,7 +13,8 @@ namespace {
 /// An OclAny may be an object, too.
 bool mayHoldObjects(const Model& model, const Expr& expr) {
   if (holdsObjects(model, expr.type)) return true;
-  const bool joinsOperands = expr.as<node::CollectionLiteral>() != nullptr || expr.as<node::If>() != nullptr;
+  const bool joinsOperands = expr.as<node::CollectionLiteral>() != nullptr || expr.as<node::If>() != nullptr ||
+                             (model.dialect == Dialect::Omg && innermost(expr.type).is(TypeKind::Any));
   return joinsOperands &&
          std::ranges::any_of(expr.operands, [&](const Expr& part) { return mayHoldObjects(model, part); });
 }
@@ -31,7 +32,7 @@ Expr checkTerm(Scope& scope, const Syntax& syntax, const std::string& name) {
 }  // namespace
 
 Expr readExpression(const SourceFile& file, const ScriptState& state) {
-  const Syntax syntax = parse(Language::Expression, wholeOf(file));
+  const Syntax syntax = parse(Language::Expression, wholeOf(file), state.objects.model().dialect);
   const Names names(state.objects.model());
   Errors errors;
   Scope scope{.model = state.objects.model(), .names = names, .errors = errors, .objects = &state.objects};
@@ -42,7 +43,7 @@ Expr readExpression(const SourceFile& file, const ScriptState& state) {
 }
 
 std::vector<Term> readTerms(const Model& model, const SourceFile& file) {
-  const Syntax syntax = parse(Language::Terms, wholeOf(file));
+  const Syntax syntax = parse(Language::Terms, wholeOf(file), model.dialect);
   if (syntax.children.empty()) {
     throw InputError({&file}, "this file has no terms", "write one as: [name] expression");
   }

@@ -10,12 +10,14 @@ void ModelDraft::claimName(const Syntax& name) {
   errors.fail(name.span, fmt::format("the model already has a type or an association named '{}'", name.text()));
 }
 
-Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints) {
+Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints, Dialect dialect) {
   std::vector<Syntax> files;
-  files.push_back(parse(Language::Model, wholeOf(file)));
-  for (const SourceFile* further : constraints) files.push_back(parse(Language::Constraints, wholeOf(*further)));
+  files.push_back(parse(Language::Model, wholeOf(file), dialect));
+  for (const SourceFile* further : constraints)
+    files.push_back(parse(Language::Constraints, wholeOf(*further), dialect));
 
   ModelDraft draft;
+  draft.model.dialect = dialect;
   draft.model.name = files.front().name().string();
   declareClassifiers(draft, files.front());
   declareAssociations(draft, files.front());

@@ -90,7 +90,7 @@ class ScriptRunner {
   /// After a syntax error it is not known which names the later lines may use, so reading ends.
   std::optional<Syntax> parseNext(Span& rest) {
     try {
-      Syntax line = parse(Language::Command, takeCommand(rest));
+      Syntax line = parse(Language::Command, takeCommand(rest), objects_.model().dialect);
       if (!line.children.empty()) return std::move(line.children.front());
     } catch (const InputError& error) {
       stopAt(error);
@@ -197,7 +197,7 @@ class ScriptRunner {
     try {
       Errors faults;
       Scope scope{.model = objects_.model(), .names = names_, .errors = faults, .objects = &objects_};
-      const Syntax syntax = parse(Language::Expression, text);
+      const Syntax syntax = parse(Language::Expression, text, scope.model.dialect);
       std::swap(scope.variables, frame().variables);
       scope.isPostcondition = frames_.size() > 1;
       attempt([&] { checkExpr(scope, syntax[0]); });

@@ -56,6 +56,7 @@ struct Scope {
   const ObjectModel* objects = nullptr;  ///< In a script or a query, objects go by their names.
   ByName<ClassId> comingObjects;         ///< Those that earlier statements of the same command create.
 
+  bool isOmg() const { return model.dialect == Dialect::Omg; }
   std::string describe(const Type& type) const { return toString(model, type); }
   bool isObject(const Type& type) const {
     return type.is(TypeKind::Class) && model.classes[type.classId()].kind != ClassKind::DataType;

@@ -50,7 +50,15 @@ Span wholeOf(const SourceFile& file) {
   return {&file, 0, static_cast<std::uint32_t>(file.text.size())};
 }
 
+std::string qualifiedName(const Syntax& path) {
+  if (path.children.empty()) return path.string();
+  std::string name;
+  for (const Syntax* part : path.all(SyntaxKind::Name)) name.append(name.empty() ? "" : "::").append(part->text());
+  return name;
+}
+
 std::string unquote(const Syntax& literal) {
+  if (!literal.children.empty()) return unquote(literal[0]) + unquote(literal[1]);
   refuseUndecodedBytes(literal.span);
   std::string_view rest = literal.text().substr(1, literal.text().size() - 2);
   // Escapes are UTF-16 units, so that two of them may make one character.

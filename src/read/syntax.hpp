@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/source.hpp"
+#include "model/dialect.hpp"
 
 namespace specimen {
 
@@ -17,7 +18,7 @@ enum class SyntaxKind : std::uint8_t {
   // OCL.
   Integer, Real, String, Boolean, Null, Unlimited, EnumLiteral, CollectionLiteral, Range, TupleLiteral,
   ObjectReference, Parenthesized, If, Let, Operator, Unary, Binary, Dot, Arrow, Feature, Brackets, AtPre, Arguments,
-  Variables,
+  Variables, Invalid, Path, Safe,
   // SOIL and the shell.
   Block, Declare, Assign, LetVariable, New, Create, CreateAndAssign, Destroy, Insert, Delete, Participants,
   Participant, Branch, For, While, Execute, Enter, Exit, Query, Open, ShellCommand,
@@ -73,10 +74,13 @@ enum class Language {
 Span wholeOf(const SourceFile& file);
 
 /// A File node with all that `text` holds. Throws InputError at the first syntax error.
-Syntax parse(Language language, Span text);
+Syntax parse(Language language, Span text, Dialect dialect = Dialect::Use);
 
 /// Whether a script could use this as the name of an object.
 bool isName(std::string_view text);
+
+/// "a::b::C" for a node whose Name children are a, b and C, however it is spaced or quoted; for a Name, its text.
+std::string qualifiedName(const Syntax& path);
 
 /// The text that a String node stands for. Throws InputError at a bad escape.
 std::string unquote(const Syntax& literal);

@@ -19,8 +19,8 @@ std::size_t sizeOf(const Syntax& node) {
 
 }  // namespace
 
-TreeBuilder::TreeBuilder(Span text)
-    : text_(text), consumed_(text.begin), lastToken_{text.file, text.begin, text.begin} {}
+TreeBuilder::TreeBuilder(Span text, Dialect dialect)
+    : text_(text), dialect_(dialect), consumed_(text.begin), lastToken_{text.file, text.begin, text.begin} {}
 
 void TreeBuilder::dropNodes(std::size_t kept) {
   for (; nodes_.size() > kept; nodes_.pop_back()) nodeCount_ -= sizeOf(nodes_.back());

@@ -17,7 +17,9 @@ class TreeBuilder {
     std::uint32_t consumed = 0;
   };
 
-  explicit TreeBuilder(Span text);
+  TreeBuilder(Span text, Dialect dialect);
+
+  Dialect dialect() const { return dialect_; }
 
   std::uint32_t placeOf(const char* character) const {
     return static_cast<std::uint32_t>(character - text_.file->text.data());
@@ -59,6 +61,7 @@ class TreeBuilder {
   std::string_view textFrom(std::uint32_t place) const { return textOf({text_.file, place, text_.end}); }
 
   Span text_;
+  Dialect dialect_;
   std::vector<Syntax> nodes_;
   std::uint32_t consumed_;
   Span lastToken_;

@@ -20,7 +20,8 @@ const Syntax* nearest(const std::vector<const Syntax*>& path, SyntaxKind kind) {
 VariantReader::VariantReader(const Model& model, std::vector<const SourceFile*> files, Sources& sources)
     : model_(model), files_(std::move(files)), sources_(sources), names_(model) {
   for (const SourceFile* file : files_) {
-    trees_[file] = parse(file == files_.front() ? Language::Model : Language::Constraints, wholeOf(*file));
+    trees_[file] =
+        parse(file == files_.front() ? Language::Model : Language::Constraints, wholeOf(*file), model.dialect);
   }
 }
 
@@ -64,13 +65,15 @@ void VariantReader::declareVariables(Scope& scope, const Site& site) const {
   }
 }
 
-std::optional<Expr> VariantReader::read(std::string_view text, const std::function<void(Scope&)>& declare) {
+std::optional<Expr> VariantReader::read(std::string_view text, const std::function<void(Scope&)>& declare,
+                                        const Type* type) {
   try {
-    const Syntax syntax = parse(Language::Expression, wholeOf(sources_.add("a mutant", text)));
+    const Syntax syntax = parse(Language::Expression, wholeOf(sources_.add("a mutant", text)), model_.dialect);
     Errors errors;
     Scope scope{model_, names_, errors};
     declare(scope);
-    std::optional<Expr> expr = attempt([&] { return checkExpr(scope, syntax[0]); });
+    std::optional<Expr> expr = attempt(
+        [&] { return type != nullptr ? checkExpr(scope, syntax[0], *type, "a mutant") : checkExpr(scope, syntax[0]); });
     return errors.found().empty() ? std::move(expr) : std::nullopt;
   } catch (const InputError&) {
     return std::nullopt;
@@ -78,8 +81,8 @@ std::optional<Expr> VariantReader::read(std::string_view text, const std::functi
 }
 
 std::optional<Expr> VariantReader::bodyFrom(const Site& site, std::string_view text) {
-  std::optional<Expr> body = read(text, [&](Scope& scope) { declareVariables(scope, site); });
-  if (!body || !conforms(model_, body->type, site.type)) return std::nullopt;
+  std::optional<Expr> body = read(text, [&](Scope& scope) { declareVariables(scope, site); }, &site.type);
+  if (!body) return std::nullopt;
   if (site.kind != SiteKind::Invariant) return body;
   return quantified(model_.invariants[site.invariant], std::move(*body));
 }
@@ -90,7 +93,7 @@ bool VariantReader::toleratesEdit(Span span, std::string_view text) const {
   const std::string edited = std::string(span.file->text).replace(span.begin, span.end - span.begin, text);
   std::ranges::replace(files, span.file, &scratch.add(span.file->name, edited));
   try {
-    readModel(*files.front(), std::span(files).subspan(1));
+    readModel(*files.front(), std::span(files).subspan(1), model_.dialect);
     return true;
   } catch (const InputError&) {
     return false;

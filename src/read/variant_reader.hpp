@@ -27,7 +27,8 @@ class VariantReader {
   /// From the file's root down to the outermost node that has just this span.
   std::vector<const Syntax*> pathTo(Span span) const;
   void declareVariables(Scope& scope, const Site& site) const;
-  std::optional<Expr> read(std::string_view text, const std::function<void(Scope&)>& declare);
+  std::optional<Expr> read(std::string_view text, const std::function<void(Scope&)>& declare,
+                           const Type* type = nullptr);
 
   const Model& model_;
   std::vector<const SourceFile*> files_;

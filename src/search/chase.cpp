@@ -74,11 +74,11 @@ class ChaseRound {
                (condition.is(Op::Implies) && valueOf(operands[0], frame).isTrue())) {
       satisfy(operands[1], truth, frame);
     } else if (condition.as<node::If>() != nullptr) {
-      if (const Value test = valueOf(operands[0], frame); !test.isNull())
+      if (const Value test = valueOf(operands[0], frame); !test.isUndefined())
         satisfy(operands[test.isTrue() ? 1 : 2], truth, frame);
     } else if (const auto* let = condition.as<node::Let>()) {
       Value value = valueOf(operands[0], frame);
-      if (value.isNull() && operands[0].is(LoopKind::Any)) return provideWitness(operands[0], {}, {}, frame);
+      if (value.isUndefined() && operands[0].is(LoopKind::Any)) return provideWitness(operands[0], {}, {}, frame);
       satisfy(operands[1], truth, withValue(frame, let->variable.slot, std::move(value)));
     } else if (condition.as<node::Call>() != nullptr) {
       satisfyCall(condition, truth, frame);
@@ -108,7 +108,7 @@ class ChaseRound {
     const auto* node = loop.as<node::Loop>();
     if (node == nullptr || !idleVerdict(node->kind) || node->variables.size() != 1) return;
     const Value source = valueOf(loop.operands[0], frame);
-    if (source.isNull()) return;
+    if (source.isUndefined()) return;
     for (const Value& element : source.asCollection()->elements)
       satisfy(loop.operands[1], *idleVerdict(node->kind), withValue(frame, node->variables.front().slot, element));
   }
@@ -137,7 +137,7 @@ class ChaseRound {
       summarises = summarises || part.is(Op::Size) || part.is(Op::Sum) || part.is(Op::IsEmpty) || part.is(Op::NotEmpty);
     });
     Value value = summarises && !readsOnlyGiven ? Value() : valueOf(expr, frame);
-    return value.isNull() ? std::nullopt : std::optional(std::move(value));
+    return value.isUndefined() ? std::nullopt : std::optional(std::move(value));
   }
 
   /// Makes `target` have the value of `source` or, if it is a collection of objects or of their values, include it.
@@ -229,7 +229,7 @@ class ChaseRound {
           if (!key || !askersKey || key->first != filter.variable || askersKey->first == filter.variable ||
               !askersKey->second.attribute)
             continue;
-          if (!valueOf(claim.condition->operands[1 - side], filter.frame).isNull()) return std::nullopt;
+          if (!valueOf(claim.condition->operands[1 - side], filter.frame).isUndefined()) return std::nullopt;
           const auto [entry, isNew] = unclaimed_.try_emplace(claim.condition);
           if (isNew) entry->second = instancesOf(before_, cls);
           for (std::vector<ObjectId>& left = entry->second; !left.empty(); left.pop_back()) {

@@ -42,7 +42,8 @@ Domain domainOfSlot(const Demands& demands, const Site& site, Slot slot) {
   if (slot == 0) return {.objectsOf = classesInSlot(model, site, slot)};
   Domain domain = domainOf(demands, site.frame[slot], [](const Requirement&) { return false; });
   const auto add = [&](const Value& value) {
-    if (!value.isNull() && hasType(model, value, site.frame[slot], false) && !domain.contains(value)) domain.add(value);
+    if (!value.isUndefined() && hasType(model, value, site.frame[slot], false) && !domain.contains(value))
+      domain.add(value);
   };
   const auto addLiteral = [&](const Expr& expr) {
     const auto* literal = expr.as<node::Literal>();

@@ -14,7 +14,7 @@ namespace {
 constexpr std::int64_t tooMany = 1'000;
 constexpr std::size_t followedExpressions = 20'000;
 
-/// How a value may differ in the part from that in the whole, where false < null < true.
+/// How a value may differ in the part from that in the whole, where false < undefined < true.
 enum class Drift { Up, Down, None };
 
 Drift flipped(Drift drift) {
@@ -84,6 +84,7 @@ class Witnesses {
     if (++followed_ > followedExpressions) return false;
     const auto operand = [&](std::size_t index, Drift own) { return preserve(expr.operands[index], own, scope); };
     if (expr.is(Op::Not)) return operand(0, flipped(drift));
+    if (expr.is(Op::IsTrue)) return operand(0, drift);
     if (expr.is(Op::And) || expr.is(Op::Or)) return operand(0, drift) && operand(1, drift);
     if (expr.is(Op::Implies)) return operand(0, flipped(drift)) && operand(1, drift);
     if (expr.as<node::If>() != nullptr) return operand(0, Drift::None) && operand(1, drift) && operand(2, drift);
@@ -133,6 +134,9 @@ class Witnesses {
     return true;
   }
 
+  /// In OMG's dialect one element can make a loop invalid, and it must go on doing so.
+  bool keepSpoiler(ClassId cls, const Scope& scope) { return model_.dialect == Dialect::Use || keep(cls, 1, scope); }
+
   /// The classes of which an object of this one may be an instance.
   std::set<ClassId> overlapping(ClassId cls) const {
     std::set<ClassId> classes;
@@ -181,7 +185,7 @@ class Witnesses {
     }
     const bool seesOnlyIdentity = expr.as<node::Variable>() != nullptr || expr.as<node::TypeOp>() != nullptr ||
                                   expr.is(Op::Equal) || expr.is(Op::NotEqual) || expr.is(Op::IsDefined) ||
-                                  expr.is(Op::IsUndefined);
+                                  expr.is(Op::IsUndefined) || expr.is(Op::IsInvalid);
     return seesOnlyIdentity ||
            (isPlain(expr.type) && expr.as<node::Construct>() == nullptr &&
             std::ranges::all_of(expr.operands, [&](const Expr& each) { return isPlain(each.type); }));
@@ -203,11 +207,17 @@ class Witnesses {
     if (expr.is(Op::SetOf)) return preserve(expr.operands[0], Drift::None, scope);
     if (expr.as<node::TypeOp>() != nullptr) return isRestricted(expr.operands[0], scope);
     return (expr.is(LoopKind::Select) || expr.is(LoopKind::Reject)) && isRestricted(expr.operands[0], scope) &&
-           preserve(expr.operands[1], Drift::None, within(scope, expr.type.element().classId(), 1));
+           preserve(expr.operands[1], Drift::None, within(scope, expr.type.element().classId(), 1)) &&
+           keepSpoiler(expr.type.element().classId(), scope);
   }
 
   bool preserveQuantifier(bool isExistential, ClassId cls, std::size_t variables, const Expr& body, Drift drift,
                           const Scope& scope) {
+    // Neither direction tells null from invalid.
+    if (drift == Drift::None && model_.dialect == Dialect::Omg) {
+      return keep(cls, static_cast<std::int64_t>(variables), scope) &&
+             preserve(body, drift, within(scope, cls, variables));
+    }
     const Drift byWitness = isExistential ? Drift::Up : Drift::Down;
     if (drift != flipped(byWitness) &&
         !(keep(cls, static_cast<std::int64_t>(variables), scope) && preserve(body, byWitness, scope)))
@@ -229,7 +239,7 @@ class Witnesses {
       return preserveQuantifier(loop->kind == LoopKind::Exists, cls, variables, expr.operands[1], drift, scope);
     const bool isByPairs = (loop->kind == LoopKind::IsUnique || loop->kind == LoopKind::One) && variables == 1;
     return isByPairs && preserve(expr.operands[1], Drift::None, within(scope, cls, 1)) &&
-           ((loop->kind == LoopKind::IsUnique && drift == Drift::Up) || keep(cls, 2, scope));
+           (loop->kind == LoopKind::IsUnique && drift == Drift::Up ? keepSpoiler(cls, scope) : keep(cls, 2, scope));
   }
 
   /// The side that has the size, in a comparison of a number of objects with a literal.

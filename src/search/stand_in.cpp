@@ -7,8 +7,8 @@ namespace specimen {
 namespace {
 
 bool isNeverNull(const Expr& expr) {
-  static constexpr std::array total{Op::Equal,    Op::NotEqual, Op::IsDefined, Op::IsUndefined,
-                                    Op::Includes, Op::Excludes, Op::Count,     Op::SetOf};
+  static constexpr std::array total{Op::Equal,    Op::NotEqual, Op::IsDefined, Op::IsUndefined, Op::Includes,
+                                    Op::Excludes, Op::Count,    Op::SetOf,     Op::IsTrue};
   static constexpr std::array definedIfOperandsAre{
       Op::Not,      Op::And,          Op::Or,          Op::Xor,      Op::Implies,  Op::Less, Op::LessEqual,
       Op::Greater,  Op::GreaterEqual, Op::Add,         Op::Subtract, Op::Multiply, Op::Size, Op::IsEmpty,
@@ -22,12 +22,21 @@ bool isNeverNull(const Expr& expr) {
   return expr.as<node::AllInstances>() != nullptr || isAmong(total);
 }
 
+/// In OMG's dialect.
+bool isAlwaysDefined(const Expr& expr) {
+  if (expr.is(Op::IsDefined) || expr.is(Op::IsUndefined) || expr.is(Op::IsInvalid) || expr.is(Op::IsTrue)) return true;
+  if (const auto* literal = expr.as<node::Literal>()) return !literal->value.isUndefined();
+  return isNeverNull(expr) && std::ranges::all_of(expr.operands, isAlwaysDefined);
+}
+
 }  // namespace
 
 std::optional<Domain> possibleValues(const Model& model, const Expr& term) {
   Domain domain{.values = literalValues(model, term.type)};
   if (domain.values.empty()) return std::nullopt;
-  if (!isNeverNull(term)) domain.add(Value());
+  const bool mayFail = model.dialect == Dialect::Omg && !isAlwaysDefined(term);
+  if (mayFail || !isNeverNull(term)) domain.add(Value());
+  if (mayFail) domain.add(Value::invalid());
   return domain;
 }
 

@@ -26,6 +26,8 @@ void markClassesIn(const Model& model, const Type& type, Table<ClassId, bool>& m
 }
 
 void markUnorderedIn(const Model& model, const Type& type, Table<ClassId, bool>& marked) {
+  // In OMG's dialect, an OclAny may be a Set.
+  if (type.is(TypeKind::Any) && model.dialect == Dialect::Omg) markClassesIn(model, type, marked);
   if (!type.is(TypeKind::Collection)) return;
   (isOrdered(type.collection) ? markUnorderedIn : markClassesIn)(model, type.element(), marked);
 }

@@ -23,10 +23,10 @@ bool treatsStringsAlike(const Model& model, const Expr& expr) {
   if (holdsStrings(expr) && expr.type.is(TypeKind::Collection) && expr.type.collection != CollectionKind::Set &&
       expr.type.collection != CollectionKind::Bag)
     return false;
-  static constexpr std::array blind{Op::Equal,       Op::NotEqual,    Op::IsDefined,    Op::IsUndefined, Op::Size,
-                                    Op::IsEmpty,     Op::NotEmpty,    Op::Includes,     Op::Excludes,    Op::Count,
-                                    Op::IncludesAll, Op::ExcludesAll, Op::AsSet,        Op::AsBag,       Op::Including,
-                                    Op::Excluding,   Op::Union,       Op::Intersection, Op::Difference,  Op::SetOf};
+  static constexpr std::array blind{
+      Op::Equal,     Op::NotEqual,  Op::IsDefined, Op::IsUndefined,  Op::Size,        Op::IsEmpty, Op::NotEmpty,
+      Op::Includes,  Op::Excludes,  Op::Count,     Op::IncludesAll,  Op::ExcludesAll, Op::AsSet,   Op::AsBag,
+      Op::Including, Op::Excluding, Op::Union,     Op::Intersection, Op::Difference,  Op::SetOf,   Op::IsInvalid};
   if (const auto* builtin = expr.as<node::Builtin>()) return std::ranges::count(blind, builtin->op) > 0;
   if (const auto* loop = expr.as<node::Loop>()) return loop->kind != LoopKind::Any && loop->kind != LoopKind::SortedBy;
   return expr.as<node::Literal>() != nullptr || expr.as<node::Variable>() != nullptr ||

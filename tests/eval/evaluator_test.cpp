@@ -98,7 +98,7 @@ TEST_CASE("runaway work reaches a limit, and evaluation goes on afterwards") {
       {"Set{1..99}->iterate(i; t : OclAny = 0 | Tuple{a = t, b = t})", "limit: a value takes more than 256 MiB"},
       {"Set{1..9999}->iterate(i; t : OclAny = 0 | Tuple{a = t})", "limit: a value is nested more than 1000 deep"},
       {"'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa'.split('(a+)+b')",
-       "limit: the regular expression of split takes too many steps"},
+       "limit: a regular expression takes too many steps"},
   });
 }
 

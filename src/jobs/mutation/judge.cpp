@@ -60,7 +60,7 @@ std::vector<Value> Judge::valuesFor(const Site& site, const Type& type) {
   std::ranges::move(basicValuesOf(objects), std::back_inserter(known));
   std::set<Value> seen;
   std::erase_if(known, [&](const Value& value) {
-    return value.isNull() || !hasType(objects.model(), value, type, false) || !seen.insert(value).second;
+    return value.isUndefined() || !hasType(objects.model(), value, type, false) || !seen.insert(value).second;
   });
   return known;
 }

@@ -64,6 +64,8 @@ class Deriver {
 
  private:
   void add(std::string name, Expr expr) {
+    // In OMG's dialect, a quantifier would have a third and a fourth value.
+    if (model_.dialect == Dialect::Omg) expr = condition(Op::IsTrue, {std::move(expr)});
     if (names_.insert(name).second) terms_.push_back({std::move(name), std::move(expr)});
   }
 
@@ -114,7 +116,7 @@ class Deriver {
           condition(Op::Not,
                     {quantified(LoopKind::IsUnique, {"", Type::of(cls)}, ofObject(*attribute, expr.type, cls))}));
     }
-    if (!isAtomicCondition(expr) || !expr.span) return;
+    if (!isAtomicCondition(expr) || !expr.span || textOf(expr.span).empty()) return;
     for (const bool holds : {true, false}) {
       Expr closed = holds ? expr : condition(Op::Not, {expr});
       for (const Binding& variable : part.variables) closed = quantified(LoopKind::Exists, variable, std::move(closed));

@@ -100,7 +100,10 @@ class Collector {
     forEachCombination(columns, [&](const Origins& origins) {
       std::vector<Sym> frame(part.expr->freeVariables.empty() ? 0 : part.expr->freeVariables.back() + 1);
       for (std::size_t i = 0; i < origins.size(); ++i) frame[part.variables[i].slot] = objects_.self(origins[i]);
-      addValue(part.expr, source_.guessValue(*part.expr, std::move(frame)), part.expr->type, origins);
+      Sym value = source_.guessValue(*part.expr, std::move(frame));
+      // A target may take this value over, and cannot hold an invalid one.
+      const Lit invalid = takeInvalid(circuit_, value);
+      addValue(part.expr, choose(circuit_, invalid, Sym(), value), part.expr->type, origins);
     });
   }
 

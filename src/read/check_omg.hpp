@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "read/feature.hpp"
+#include "read/scope.hpp"
+
+/// What only OMG's dialect can spell. It is all put in terms of nodes that both dialects have.
+namespace specimen {
+
+/// The standard operation of that name, where its operands need converting or completing first.
+std::optional<Expr> adaptedCall(const Scope& scope, std::string_view name, Span span, std::vector<Expr>& operands);
+
+/// The collection as one of that kind.
+Expr convertedTo(const Scope& scope, CollectionKind kind, Expr collection);
+
+/// `?.` and `?->`. `step` checks what follows, on a source that is not null and has no null element.
+Expr checkSafely(Scope& scope, Expr source, Span span, const std::function<Expr(Expr)>& step);
+
+/// Whether this is `oclContainer`, `oclContents` or `oclType()`. A type's value is its name, a String.
+bool isReflection(const Scope& scope, const Feature& feature);
+Expr checkReflection(Scope& scope, Expr receiver, const Feature& feature);
+
+/// Whether the expression ends in a feature of this name.
+bool endsIn(const Syntax& expression, std::string_view name);
+
+}  // namespace specimen
