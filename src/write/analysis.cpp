@@ -33,83 +33,97 @@ const Wording& wordingOf(FlawKind kind) {
   return wordings[static_cast<std::size_t>(kind)];
 }
 
-std::string indentedScript(const ObjectModel& objects) {
+Passage indentedScript(const ObjectModel& objects) {
   if (objects.size() == 0) return "    -- the empty object model\n";
   std::string text;
   for (const char byte : soilScript(objects)) {
     if (byte != '\n' && (text.empty() || text.back() == '\n')) text += "    ";
     text += byte;
   }
-  return text;
+  return {std::move(text), objects};
 }
 
-std::string justified(std::string_view claim, const Reason& reason) {
-  return fmt::format(
-      "{} ({}), {}\n{}", claim, scopeOf(reason),
-      reason.conflict.causes.empty() ? "whatever the other constraints are." : "because of:", describe(reason));
+Passage justified(std::string_view claim, const Reason& reason) {
+  return fmt::format("{} ({}), {}\n", claim, scopeOf(reason),
+                     reason.conflict.causes.empty() ? "whatever the other constraints are." : "because of:") +
+         shown(reason);
 }
 
-std::string describeDead(const Flaw& flaw, std::string_view claim) {
+Passage describeDead(const Flaw& flaw, std::string_view claim) {
   if (flaw.reason) return justified(claim, *flaw.reason);
   if (flaw.deadClasses.empty()) return fmt::format("{}, as it is abstract and has no concrete subclass.\n", claim);
   return fmt::format("{}, as {} can have no objects.\n", claim, listed(flaw.deadClasses));
 }
 
-std::string describeBody(const Flaw& flaw) {
+Passage describeBody(const Flaw& flaw) {
   switch (flaw.kind) {
     case FlawKind::Contradiction:
-      return fmt::format("these cannot hold together, {}:\n{}", scopeOf(*flaw.reason), describe(*flaw.reason));
+      return fmt::format("these cannot hold together, {}:\n", scopeOf(*flaw.reason)) + shown(*flaw.reason);
     case FlawKind::DeadClass:
       return describeDead(flaw, "it can have no objects");
     case FlawKind::DeadAssociation:
       return describeDead(flaw, "it can have no links");
     case FlawKind::Undefined:
-      return fmt::format("this can be undefined, and the invariant then fails:\n{}  as it does for {} here:\n{}",
-                         describe(std::span(&flaw.span, 1)), listed(flaw.violators), indentedScript(*flaw.example));
+      return "this can be undefined, and the invariant then fails:\n" + excerpts({flaw.span}) +
+             fmt::format("  as it does for {} here:\n", listed(flaw.violators)) + indentedScript(*flaw.example);
     case FlawKind::Vacuous:
       if (!flaw.reason) return describeDead(flaw, "it applies to nothing");
-      return fmt::format("no object gets past its guard:\n{}{}", describe(flaw.reason->conflict.goalParts),
-                         justified("  That is so", *flaw.reason));
+      return "no object gets past its guard:\n" + excerpts(flaw.reason->conflict.goalParts) +
+             justified("  That is so", *flaw.reason);
     case FlawKind::Redundant:
       break;
   }
   return justified("it cannot be violated", *flaw.reason);
 }
 
-std::string describe(const Flaw& flaw, std::string_view noun) {
+Passage describe(const Flaw& flaw, std::string_view noun, Tone tone) {
   const bool isNamed = flaw.kind != FlawKind::Contradiction;
-  return fmt::format("\n{}{}{}: {}", flaw.span ? locationOf(flaw.span) + ": " : "", noun,
-                     isNamed ? (flaw.kind == FlawKind::Undefined ? " in " : " ") + printable(flaw.name) : "",
-                     describeBody(flaw));
+  const bool isUndefined = flaw.kind == FlawKind::Undefined;
+  return Passage(fmt::format("\n{}{}{}: ", flaw.span ? locationOf(flaw.span) + ": " : "", noun,
+                             isNamed ? (isUndefined ? " in " : " ") + printable(flaw.name) : ""),
+                 Passage::Title{tone, std::string(noun), flaw.name, isUndefined ? Span() : flaw.span}) +
+         describeBody(flaw);
 }
 
-std::string describe(const Implication& implication) {
-  const std::string property = "\n" + printable(textOf(implication.property)) + "\n";
-  if (!implication.follows) return property + "  Whether this follows is undecided.\n";
+Passage describe(const Implication& implication) {
+  const std::string property = printable(textOf(implication.property));
+  const auto title = [&](Tone tone) {
+    return Passage("\n" + property + "\n", Passage::Title{tone, "property", property});
+  };
+  if (!implication.follows) return title(Tone::Open) + "  Whether this follows is undecided.\n";
   if (implication.counterexample)
-    return property + "  This does not follow. A counterexample:\n" + indentedScript(*implication.counterexample);
-  return property + (implication.reason ? justified("  This follows", *implication.reason)
-                                        : "  This follows, as anything does from a contradiction.\n");
+    return title(Tone::Bad) + "  This does not follow. A counterexample:\n" +
+           indentedScript(*implication.counterexample);
+  return title(Tone::Good) + (implication.reason ? justified("  This follows", *implication.reason)
+                                                 : "  This follows, as anything does from a contradiction.\n");
 }
 
-std::string describeRepairs(const std::vector<std::vector<Cause>>& repairs) {
-  if (repairs.empty()) return "";
-  std::string text = "\nThere is an object model without any one of these sets, of which the smallest come first:\n";
+Passage describeRepairs(const std::vector<std::vector<Cause>>& repairs) {
+  std::string list;
   for (std::size_t i = 0; i < std::min(repairs.size(), shownRepairs); ++i) {
     for (const Cause& cause : repairs[i])
-      text += fmt::format("{:>5} {}\n", &cause == &repairs[i].front() ? fmt::format("{}.", i + 1) : "and",
+      list += fmt::format("{:>5} {}\n", &cause == &repairs[i].front() ? fmt::format("{}.", i + 1) : "and",
                           summaryOf(cause));
   }
-  if (repairs.size() > shownRepairs) text += fmt::format("  and {} more\n", repairs.size() - shownRepairs);
+  if (repairs.size() > shownRepairs) list += fmt::format("  and {} more\n", repairs.size() - shownRepairs);
+  return Passage("\n", Passage::Title{Tone::Neutral, "repairs", "What could be left out"}) +
+         "There is an object model without any one of these sets, of which the smallest come first:\n" +
+         Passage(std::move(list), Passage::Listing());
+}
+
+Passage describeOpen(const std::vector<Analysis::Open>& open) {
+  std::map<FlawKind, std::vector<std::string>> names;
+  for (const Analysis::Open& each : open) names[each.kind].push_back(each.name);
+  const std::string claim = "These checks are undecided";
+  Passage text("\n" + claim + ":\n", Passage::Title{Tone::Open, "undecided", claim});
+  for (const auto& [kind, some] : names) text += fmt::format("  {}: {}\n", wordingOf(kind).noun, listed(some));
   return text;
 }
 
-std::string describeOpen(const std::vector<Analysis::Open>& open) {
-  std::map<FlawKind, std::vector<std::string>> names;
-  for (const Analysis::Open& each : open) names[each.kind].push_back(each.name);
-  std::string text = open.empty() ? "" : "\nThese checks are undecided:\n";
-  for (const auto& [kind, some] : names) text += fmt::format("  {}: {}\n", wordingOf(kind).noun, listed(some));
-  return text;
+std::string describeStatus(Status status) {
+  if (status == Status::Unknown) return "Unknown: no object model was found so far, and no contradiction.\n";
+  return status == Status::Satisfiable ? "Satisfiable: there is an object model within the bounds.\n"
+                                       : "Unsatisfiable: there is no object model within the bounds.\n";
 }
 
 std::string summaryOf(const Analysis& analysis) {
@@ -119,7 +133,7 @@ std::string summaryOf(const Analysis& analysis) {
   parts.reserve(counts.size());
   for (const auto& [kind, count] : counts) parts.push_back(counted(count, wordingOf(kind).noun));
   const bool isComplete = analysis.hasAllConflicts && analysis.open.empty() && analysis.undecided.empty();
-  return fmt::format("\n{}{}.\n", parts.empty() ? "No findings" : fmt::to_string(fmt::join(parts, ", ")),
+  return fmt::format("{}{}.\n", parts.empty() ? "No findings" : fmt::to_string(fmt::join(parts, ", ")),
                      isComplete ? "" : " so far: there may be more");
 }
 
@@ -150,15 +164,28 @@ Json toJson(const Implication& implication) {
 
 }  // namespace
 
+std::string verdictOf(const Analysis& analysis) {
+  return (analysis.status == Status::Unknown ? "" : summaryOf(analysis)) + describeStatus(analysis.status);
+}
+
+std::vector<Passage> findingsOf(const Analysis& analysis) {
+  std::vector<Passage> findings;
+  if (analysis.status == Status::Unknown) return findings;
+  for (const Implication& implication : analysis.implications) findings.push_back(describe(implication));
+  for (const Flaw& flaw : analysis.flaws) {
+    findings.push_back(
+        describe(flaw, wordingOf(flaw.kind).noun, flaw.kind <= FlawKind::DeadAssociation ? Tone::Bad : Tone::Open));
+  }
+  for (const Flaw& flaw : analysis.unchallenged)
+    findings.push_back(describe(flaw, "note: the bounds are too tight to test", Tone::Neutral));
+  if (!analysis.repairs.empty()) findings.push_back(describeRepairs(analysis.repairs));
+  if (!analysis.open.empty()) findings.push_back(describeOpen(analysis.open));
+  return findings;
+}
+
 std::string textReport(const Analysis& analysis) {
-  if (analysis.status == Status::Unknown) return "Unknown: no object model was found so far, and no contradiction.\n";
-  std::string text = analysis.status == Status::Satisfiable
-                         ? "Satisfiable: there is an object model within the bounds.\n"
-                         : "Unsatisfiable: there is no object model within the bounds.\n";
-  for (const Implication& implication : analysis.implications) text += describe(implication);
-  for (const Flaw& flaw : analysis.flaws) text += describe(flaw, wordingOf(flaw.kind).noun);
-  for (const Flaw& flaw : analysis.unchallenged) text += describe(flaw, "note: the bounds are too tight to test");
-  return text + describeRepairs(analysis.repairs) + describeOpen(analysis.open) + summaryOf(analysis);
+  if (analysis.status == Status::Unknown) return verdictOf(analysis);
+  return describeStatus(analysis.status) + textOf(findingsOf(analysis)) + "\n" + summaryOf(analysis);
 }
 
 std::string jsonReport(const Analysis& analysis) {

@@ -3,9 +3,12 @@
 #include <string>
 
 #include "jobs/analyze.hpp"
+#include "write/passage.hpp"
 
 namespace specimen {
 
+std::string verdictOf(const Analysis& analysis);
+std::vector<Passage> findingsOf(const Analysis& analysis);
 std::string textReport(const Analysis& analysis);
 std::string jsonReport(const Analysis& analysis);
 

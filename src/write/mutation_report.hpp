@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs/mutation/metrics.hpp"
+#include "write/text_parts.hpp"
 
 namespace specimen {
 
@@ -18,6 +19,12 @@ struct MutationReport {
   std::vector<std::string> namesOf(const std::vector<std::size_t>& indices) const;
 };
 
+/// Whether it calls for the user's attention: it survived, or the solver gave up on it.
+bool isNotable(const MutantResult& result, const MutationReport& report);
+/// The headings, and a row for each operator that has mutants.
+std::vector<Row> operatorRows(const MutationMetrics& metrics);
+/// The score, the counts, and what `--strengthen` and `--minimize` did.
+std::string verdictOf(const MutationReport& report);
 std::string textReport(const MutationReport& report);
 std::string jsonReport(const MutationReport& report);
 

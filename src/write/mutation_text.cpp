@@ -42,19 +42,6 @@ std::string figure(std::optional<double> value) {
   return value ? fmt::format("{:.3f}", *value) : "-";
 }
 
-std::string operatorTable(const MutationMetrics& metrics) {
-  std::vector<Row> rows{
-      {"operator", "mutants", "killed", "survived", "equivalent", "undecided", "contribution", "score", "impact"}};
-  for (const auto& [name, counts, contribution, impact] : metrics.operators) {
-    if (counts.all() == 0) continue;
-    Row& row = rows.emplace_back(Row{name});
-    for (const std::size_t count : {counts.all(), counts.killed, counts.survived, counts.equivalent, counts.undecided})
-      row.push_back(std::to_string(count));
-    row.insert(row.end(), {figure(contribution), figure(counts.score()), figure(impact)});
-  }
-  return table(std::move(rows)) + "\n";
-}
-
 std::string killMatrix(const MutationReport& report) {
   std::vector<Row> columns{{"column", "test"}};
   for (const std::string& test : report.tests) columns.push_back({std::to_string(columns.size()), test});
@@ -68,25 +55,8 @@ std::string killMatrix(const MutationReport& report) {
   return table(std::move(columns)) + "\n" + table(std::move(rows)) + "\n";
 }
 
-}  // namespace
-
-std::vector<std::string> MutationReport::namesOf(const std::vector<std::size_t>& indices) const {
-  std::vector<std::string> names;
-  names.reserve(indices.size());
-  for (const std::size_t index : indices) names.push_back(tests[index]);
-  return names;
-}
-
-std::string textReport(const MutationReport& report) {
-  if (report.mutants.empty())
-    return report.undecided.empty() ? "These operators find nothing to mutate.\n" : "No mutant was run.\n";
+std::string describeChangesToSuite(const MutationReport& report) {
   std::string text;
-  for (const MutantResult& result : report.mutants) {
-    const bool wasGivenUp = result.fate == Fate::Undecided && result.detail != report.undecided;
-    if (result.fate == Fate::Survived || wasGivenUp) text += describe(result);
-  }
-  if (report.showsMatrix) text += killMatrix(report);
-  text += operatorTable(report.metrics);
   if (report.scoreBefore) {
     text += fmt::format("The score was {}. Added {}{}{}.\n", figure(report.scoreBefore),
                         counted(report.added.size(), "test"), report.added.empty() ? "" : ": ", listed(report.added));
@@ -96,12 +66,61 @@ std::string textReport(const MutationReport& report) {
                         counted(report.tests.size(), "test"));
     for (const std::string& name : report.namesOf(*report.neededTests)) text += fmt::format("  {}\n", printable(name));
   }
+  return text;
+}
+
+std::string describeCounts(const MutationReport& report) {
   const FateCounts& counts = report.metrics.overall;
-  return text +
-         fmt::format(
-             "{} against {}: {} killed, {} survived, {} equivalent within the bounds, {} undecided.\nScore: {}\n",
-             counted(counts.all(), "mutant"), counted(report.tests.size(), "test"), counts.killed, counts.survived,
-             counts.equivalent, counts.undecided, figure(report.metrics.score()));
+  return fmt::format("{} against {}: {} killed, {} survived, {} equivalent within the bounds, {} undecided.\n",
+                     counted(counts.all(), "mutant"), counted(report.tests.size(), "test"), counts.killed,
+                     counts.survived, counts.equivalent, counts.undecided);
+}
+
+std::string describeScore(const MutationReport& report) {
+  return fmt::format("Score: {}\n", figure(report.metrics.score()));
+}
+
+}  // namespace
+
+std::vector<std::string> MutationReport::namesOf(const std::vector<std::size_t>& indices) const {
+  std::vector<std::string> names;
+  names.reserve(indices.size());
+  for (const std::size_t index : indices) names.push_back(tests[index]);
+  return names;
+}
+
+bool isNotable(const MutantResult& result, const MutationReport& report) {
+  return result.fate == Fate::Survived || (result.fate == Fate::Undecided && result.detail != report.undecided);
+}
+
+std::vector<Row> operatorRows(const MutationMetrics& metrics) {
+  std::vector<Row> rows{
+      {"operator", "mutants", "killed", "survived", "equivalent", "undecided", "contribution", "score", "impact"}};
+  for (const auto& [name, counts, contribution, impact] : metrics.operators) {
+    if (counts.all() == 0) continue;
+    Row& row = rows.emplace_back(Row{name});
+    for (const std::size_t count : {counts.all(), counts.killed, counts.survived, counts.equivalent, counts.undecided})
+      row.push_back(std::to_string(count));
+    row.insert(row.end(), {figure(contribution), figure(counts.score()), figure(impact)});
+  }
+  return rows;
+}
+
+std::string verdictOf(const MutationReport& report) {
+  if (report.mutants.empty())
+    return report.undecided.empty() ? "These operators find nothing to mutate.\n" : "No mutant was run.\n";
+  return describeScore(report) + describeCounts(report) + describeChangesToSuite(report);
+}
+
+std::string textReport(const MutationReport& report) {
+  if (report.mutants.empty()) return verdictOf(report);
+  std::string text;
+  for (const MutantResult& result : report.mutants) {
+    if (isNotable(result, report)) text += describe(result);
+  }
+  if (report.showsMatrix) text += killMatrix(report);
+  return text + table(operatorRows(report.metrics)) + "\n" + describeChangesToSuite(report) + describeCounts(report) +
+         describeScore(report);
 }
 
 }  // namespace specimen

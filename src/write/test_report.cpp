@@ -17,11 +17,6 @@ namespace {
 
 using CaseStatus = TestReport::Status;
 
-const char* nameOf(CaseStatus status) {
-  constexpr std::array names{"passed", "failed", "updated", "undecided"};
-  return names.at(static_cast<std::size_t>(status));
-}
-
 const char* nameOf(Change::Kind kind) {
   constexpr std::array names{"constraint", "validity", "term", "script"};
   return names.at(static_cast<std::size_t>(kind));
@@ -44,11 +39,11 @@ std::string headlineOf(const Change& change) {
   throw InternalError("a change of no kind");
 }
 
-std::string explain(const CaseResult& result) {
-  std::string text;
+Passage explain(const CaseResult& result) {
+  Passage text;
   for (const Change& change : result.changes) {
     text += fmt::format("  {}\n", describe(change));
-    if (change.span) text += fmt::format("    {}\n{}\n", printable(locationOf(change.span)), excerptOf(change.span));
+    if (change.span) text += excerpts({change.span});
   }
   if (!result.undecided.empty()) text += fmt::format("  {}\n", printable(result.undecided));
   return text;
@@ -82,15 +77,30 @@ std::string describe(const Change& change) {
   return printable(headlineOf(change) + joint + change.detail);
 }
 
-std::string textReport(const TestReport& report) {
-  std::string text;
+const char* nameOf(CaseStatus status) {
+  constexpr std::array names{"passed", "failed", "updated", "undecided"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+Tone toneOf(CaseStatus status) {
+  return std::array{Tone::Good, Tone::Bad, Tone::Neutral, Tone::Open}.at(static_cast<std::size_t>(status));
+}
+
+std::vector<Passage> findingsOf(const TestReport& report) {
+  std::vector<Passage> findings;
   for (const CaseResult& result : report.cases) {
     const CaseStatus status = report.statusOf(result);
-    if (status != CaseStatus::Passed)
-      text += fmt::format("{}: {}\n{}\n", printable(result.name), nameOf(status), explain(result));
+    if (status == CaseStatus::Passed) continue;
+    findings.push_back(Passage(fmt::format("{}: {}\n", printable(result.name), nameOf(status)),
+                               Passage::Title{toneOf(status), nameOf(status), result.name}) +
+                       explain(result) + "\n");
   }
-  text += fmt::format("{}: {} passed, {} failed", counted(report.cases.size(), "case"),
-                      report.count(CaseStatus::Passed), report.count(CaseStatus::Failed));
+  return findings;
+}
+
+std::string verdictOf(const TestReport& report) {
+  std::string text = fmt::format("{}: {} passed, {} failed", counted(report.cases.size(), "case"),
+                                 report.count(CaseStatus::Passed), report.count(CaseStatus::Failed));
   for (const CaseStatus status : {CaseStatus::Updated, CaseStatus::Undecided}) {
     if (report.count(status) > 0) text += fmt::format(", {} {}", report.count(status), nameOf(status));
   }
@@ -99,6 +109,10 @@ std::string textReport(const TestReport& report) {
     text += "--update changes no script that you wrote, and cannot mend one that does not run.\n";
   }
   return text;
+}
+
+std::string textReport(const TestReport& report) {
+  return textOf(findingsOf(report)) + verdictOf(report);
 }
 
 std::string jsonReport(const TestReport& report) {
@@ -141,7 +155,7 @@ std::string junitReport(const TestReport& report) {
     pugi::xml_node fault = test.append_child(status == CaseStatus::Failed ? "failure" : "error");
     fault.append_attribute("message") =
         forXml(result.changes.empty() ? result.undecided : describe(result.changes.front())).c_str();
-    fault.text() = forXml(explain(result)).c_str();
+    fault.text() = forXml(explain(result).text()).c_str();
   }
   std::ostringstream text;
   document.save(text, "  ");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs/replay.hpp"
+#include "write/passage.hpp"
 
 namespace specimen {
 
@@ -19,6 +20,11 @@ struct TestReport {
 /// One line, without its end.
 std::string describe(const Change& change);
 
+const char* nameOf(TestReport::Status status);
+Tone toneOf(TestReport::Status status);
+std::string verdictOf(const TestReport& report);
+/// One for each case that did not pass.
+std::vector<Passage> findingsOf(const TestReport& report);
 std::string textReport(const TestReport& report);
 std::string jsonReport(const TestReport& report);
 

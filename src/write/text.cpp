@@ -18,10 +18,11 @@ namespace {
 constexpr std::size_t shownViolationsOfARule = 10;
 
 /// All are of one rule.
-std::string describeViolations(std::span<const Violation> violations) {
+Passage describeViolations(std::span<const Violation> violations) {
   const Violation& first = violations.front();
-  std::string text = first.span ? locationOf(first.span) + ": " : "";
-  text += fmt::format("{} {} is violated\n", nameOf(first.kind), first.name);
+  const std::string claim = first.name + " is violated";
+  Passage text(fmt::format("{}{} {}\n", first.span ? locationOf(first.span) + ": " : "", nameOf(first.kind), claim),
+               Passage::Title{Tone::Bad, std::string(nameOf(first.kind)), claim, first.span});
   const std::size_t shown = std::min(violations.size(), shownViolationsOfARule);
   for (const Violation& violation : violations.first(shown)) {
     const std::string detail = printable(violation.detail);
@@ -30,7 +31,9 @@ std::string describeViolations(std::span<const Violation> violations) {
     } else if (!detail.empty()) {
       text += fmt::format("  {}\n", detail);
     }
-    for (const std::string& line : whyLines(violation.why)) text += fmt::format("  {}\n", line);
+    std::string why;
+    for (const std::string& line : whyLines(violation.why)) why += fmt::format("  {}\n", line);
+    if (!why.empty()) text += Passage(std::move(why), violation.why);
   }
   if (shown < violations.size()) text += fmt::format("  and {} more times\n", violations.size() - shown);
   return text;
@@ -38,16 +41,11 @@ std::string describeViolations(std::span<const Violation> violations) {
 
 std::string describeFailure(const Outcome& outcome, std::string_view sought) {
   if (outcome.status != Status::Unsatisfiable) return fmt::format("Unknown: no {} was found so far.\n", sought);
-  std::string text = fmt::format("Unsatisfiable: there is no {} within the bounds.\n", sought);
-  for (const Conflict& conflict : outcome.conflicts) text += "\n" + describe(conflict);
-  return text;
+  return fmt::format("Unsatisfiable: there is no {} within the bounds.\n", sought);
 }
 
-std::string describeContent(const ObjectModel& objects, const ObjectModel* given) {
-  if (given == nullptr) return census(objects, objects.objects());
-  const Additions added = additionsTo(*given, objects);
-  return fmt::format("adds {}, {} and {} to the {}", census(objects, added.objects), counted(added.links, "link"),
-                     counted(added.values.size(), "missing value"), counted(given->size(), "given object"));
+std::string_view soughtBy(const FindReport& report) {
+  return report.given != nullptr ? "completion" : "object model";
 }
 
 std::vector<std::string> closingRemarks(const FindResult& result, std::string_view sought) {
@@ -70,55 +68,43 @@ std::vector<std::string> closingRemarks(const FindResult& result, std::string_vi
   return remarks;
 }
 
-std::string classTable(const ClassifyReport& report) {
-  const auto framed = [&](std::string number, Row cells, std::string objects, std::string files) {
-    cells.insert(cells.begin(), std::move(number));
-    cells.push_back(std::move(objects));
-    if (!report.files.empty()) cells.push_back(std::move(files));
-    return cells;
-  };
-  std::vector<Row> rows{framed("class", namesOf(report.terms), "objects", "file")};
-  for (const EquivalenceClass& found : report.result.classes) {
-    const std::size_t number = rows.size();
-    rows.push_back(framed(std::to_string(number), toStrings(found.values), std::to_string(found.representative.size()),
-                          report.files.empty() ? "" : listed(report.files[number - 1])));
-  }
-  return table(std::move(rows));
-}
-
-std::string impossibleTable(const ClassifyReport& report) {
+Passage impossibleTable(const ClassifyReport& report) {
   std::vector<Row> rows{namesOf(report.terms)};
   for (const Combination& combination : report.result.impossible) {
     Row& row = rows.emplace_back();
     for (const std::optional<Value>& value : combination) row.push_back(value ? toString(*value) : "(any)");
   }
-  return table(std::move(rows));
+  return shown(rows);
 }
 
-std::string describeImpossible(const std::vector<Term>& terms, const Combination& combination, const Reason& reason) {
+Passage describeImpossible(const std::vector<Term>& terms, const Combination& combination, const Reason& reason) {
   std::vector<std::string> values;
   for (std::size_t i = 0; i < terms.size(); ++i) {
     if (combination[i]) values.push_back(fmt::format("{} = {}", terms[i].name, toString(*combination[i])));
   }
-  return fmt::format(
-      "{} is impossible {}{}\n{}", printable(fmt::to_string(fmt::join(values, " and "))), scopeOf(reason),
-      reason.conflict.causes.empty() ? ", whatever the constraints are." : ", because of:", describe(reason));
+  return fmt::format("{} is impossible {}{}\n", printable(fmt::to_string(fmt::join(values, " and "))), scopeOf(reason),
+                     reason.conflict.causes.empty() ? ", whatever the constraints are." : ", because of:") +
+         shown(reason);
 }
 
 }  // namespace
 
-std::string textReport(const CheckReport& report) {
-  std::string text;
-  std::size_t rules = 0;
-  for (std::span<const Violation> rest = report.result.violations; !rest.empty(); ++rules) {
+std::vector<Passage> findingsOf(const CheckReport& report) {
+  std::vector<Passage> findings;
+  for (std::span<const Violation> rest = report.result.violations; !rest.empty();) {
     const auto next = std::ranges::find_if(rest, [&](const Violation& other) {
       return other.name != rest.front().name || other.kind != rest.front().kind;
     });
-    text += describeViolations({rest.begin(), next});
+    findings.push_back(describeViolations({rest.begin(), next}));
     rest = {next, rest.end()};
   }
+  return findings;
+}
+
+std::string verdictOf(const CheckReport& report) {
+  const std::size_t rules = findingsOf(report).size();
   if (!report.result.undecided.empty()) {
-    return text + fmt::format("Not everything was checked; {} so far.\n", counted(rules, "violated rule"));
+    return fmt::format("Not everything was checked; {} so far.\n", counted(rules, "violated rule"));
   }
   const std::string invariants = counted(report.model->invariants.size(), "invariant");
   if (!report.objects) {
@@ -127,18 +113,36 @@ std::string textReport(const CheckReport& report) {
                        counted(report.model->associations.size(), "association"), invariants);
   }
   const std::string objects = counted(*report.objects, "object");
-  if (rules > 0) return text + fmt::format("Invalid: {} in a state of {}.\n", counted(rules, "violated rule"), objects);
+  if (rules > 0) return fmt::format("Invalid: {} in a state of {}.\n", counted(rules, "violated rule"), objects);
   return fmt::format("Valid: the structure and {} hold in a state of {}.\n", invariants, objects);
+}
+
+std::string textReport(const CheckReport& report) {
+  return textOf(findingsOf(report)) + verdictOf(report);
 }
 
 std::string textReport(const EvalReport& report) {
   return report.value ? fmt::format("{} : {}\n", *report.value, *report.type) : "";
 }
 
+std::string describeContent(const ObjectModel& objects, const ObjectModel* given) {
+  if (given == nullptr) return census(objects, objects.objects());
+  const Additions added = additionsTo(*given, objects);
+  return fmt::format("adds {}, {} and {} to the {}", census(objects, added.objects), counted(added.links, "link"),
+                     counted(added.values.size(), "missing value"), counted(given->size(), "given object"));
+}
+
+std::string verdictOf(const FindReport& report) {
+  const FindResult& result = report.result;
+  if (result.models.empty()) return describeFailure(result.outcome, soughtBy(report));
+  std::string text = fmt::format("Satisfiable: found {}.\n", counted(result.models.size(), soughtBy(report)));
+  for (const std::string& remark : closingRemarks(result, soughtBy(report))) text += remark + "\n";
+  return text;
+}
+
 std::string textReport(const FindReport& report) {
   const FindResult& result = report.result;
-  const std::string_view sought = report.given != nullptr ? "completion" : "object model";
-  if (result.models.empty()) return describeFailure(result.outcome, sought);
+  if (result.models.empty()) return verdictOf(report) + textOf(findingsOf(result.outcome.conflicts));
   const bool isScript = report.files.empty();
   std::string text;
   for (std::size_t index = 0; index < result.models.size(); ++index) {
@@ -152,23 +156,48 @@ std::string textReport(const FindReport& report) {
       text += fmt::format("{}: {}\n", listed(report.files[index]), content);
     }
   }
-  for (const std::string& remark : closingRemarks(result, sought)) {
+  for (const std::string& remark : closingRemarks(result, soughtBy(report))) {
     text += isScript ? "\n" + soilComment(remark) : remark + "\n";
   }
   return text;
 }
 
-std::string textReport(const ClassifyReport& report) {
+std::vector<Row> classRows(const ClassifyReport& report) {
+  const auto framed = [&](std::string number, Row cells, std::string objects, std::string files) {
+    cells.insert(cells.begin(), std::move(number));
+    cells.push_back(std::move(objects));
+    if (!report.files.empty()) cells.push_back(std::move(files));
+    return cells;
+  };
+  std::vector<Row> rows{framed("class", namesOf(report.terms), "objects", "file")};
+  for (const EquivalenceClass& found : report.result.classes) {
+    const std::size_t number = rows.size();
+    rows.push_back(framed(std::to_string(number), toStrings(found.values), std::to_string(found.representative.size()),
+                          report.files.empty() ? "" : listed(report.files[number - 1])));
+  }
+  return rows;
+}
+
+Passage impossibleCombinations(const ClassifyReport& report) {
   const Classification& result = report.result;
-  if (result.classes.empty()) return describeFailure(result.outcome, "object model");
-  std::string text = fmt::format(
-      "{}{}\n\n{}", counted(result.classes.size(), "class"),
-      result.outcome.exhaustive ? ", exhaustive: there is no other within the bounds." : " so far: there may be more.",
-      classTable(report));
-  if (!result.impossible.empty()) text += "\nThese combinations cannot occur:\n\n" + impossibleTable(report);
+  if (result.impossible.empty()) return {};
+  Passage text = "\nThese combinations cannot occur:\n\n" + impossibleTable(report);
   for (std::size_t i = 0; i < result.reasons.size(); ++i)
     text += "\n" + describeImpossible(report.terms, result.impossible[i], result.reasons[i]);
   return text;
+}
+
+std::string verdictOf(const ClassifyReport& report) {
+  const Classification& result = report.result;
+  if (result.classes.empty()) return describeFailure(result.outcome, "object model");
+  return counted(result.classes.size(), "class") + (result.outcome.exhaustive
+                                                        ? ", exhaustive: there is no other within the bounds.\n"
+                                                        : " so far: there may be more.\n");
+}
+
+std::string textReport(const ClassifyReport& report) {
+  if (report.result.classes.empty()) return verdictOf(report) + textOf(findingsOf(report.result.outcome.conflicts));
+  return verdictOf(report) + "\n" + table(classRows(report)) + impossibleCombinations(report).text();
 }
 
 }  // namespace specimen

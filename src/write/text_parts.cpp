@@ -50,7 +50,7 @@ std::string census(const ObjectModel& objects, const std::vector<ObjectId>& ids)
 
 std::string describe(std::span<const Span> places) {
   std::string text;
-  for (const Span place : places) text += fmt::format("    {}\n{}\n", locationOf(place), excerptOf(place));
+  for (const Span place : places) text += fmt::format("    {}\n{}\n", printable(locationOf(place)), excerptOf(place));
   return text;
 }
 
@@ -69,20 +69,6 @@ std::string describe(const Cause& cause) {
 
 std::string_view scopeOf(const Reason& reason) {
   return reason.holdsForAnyNumber ? "for any number of objects" : "within the bounds";
-}
-
-std::string describe(const Reason& reason) {
-  std::string text;
-  for (const Cause& cause : reason.conflict.causes) text += describe(cause);
-  return reason.conflict.isMinimal ? text : text + "  (Not all of these may be needed.)\n";
-}
-
-std::string describe(const Conflict& conflict) {
-  std::string text = conflict.isMinimal
-                         ? "These cannot hold together, and none of them can be left out of the conflict:\n"
-                         : "These cannot hold together (the conflict may not be minimal):\n";
-  for (const Cause& cause : conflict.causes) text += "\n" + describe(cause);
-  return text;
 }
 
 }  // namespace specimen

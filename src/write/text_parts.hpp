@@ -25,10 +25,7 @@ std::string describe(std::span<const Span> places);
 std::string summaryOf(const Cause& cause);
 /// With its source line, or those of its parts.
 std::string describe(const Cause& cause);
-std::string describe(const Conflict& conflict);
 /// "for any number of objects" or "within the bounds"
 std::string_view scopeOf(const Reason& reason);
-/// The causes, without a heading.
-std::string describe(const Reason& reason);
 
 }  // namespace specimen

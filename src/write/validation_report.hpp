@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs/validate.hpp"
+#include "write/passage.hpp"
 #include "write/report.hpp"
 
 namespace specimen {
@@ -25,6 +26,19 @@ std::string_view nameOf(FindingKind kind);
 std::string_view nameOf(Direction direction);
 std::string_view nameOf(DifferenceKind kind);
 std::string_view nameOf(Completions completions);
+
+/// The parts of the text. All but the verdict need the transformation.
+std::string verdictOf(const ValidationReport& report);
+Passage describeSplit(const ValidationReport& report);
+std::string describeOriginOfCases(const ValidationReport& report);
+/// The headings, and a row a case.
+std::vector<Row> caseRows(const ValidationReport& report);
+std::string describeIllFormed(const ValidationReport& report);
+std::vector<Passage> findingsOf(const ValidationReport& report);
+std::string_view extentOf(const ClassMapping& mapping);
+/// Which terms follow which, and what is not reached.
+Passage remarksOn(const ClassMapping& mapping, const ValidationPlan& plan);
+Passage describeDecision(const ValidationReport& report, const Decision& decision);
 
 std::string textReport(const ValidationReport& report);
 std::string jsonReport(const ValidationReport& report);

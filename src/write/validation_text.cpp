@@ -24,6 +24,10 @@ std::string indented(const std::vector<std::string>& lines) {
   return lines.empty() ? "    no objects\n" : text;
 }
 
+Passage outlined(const ObjectModel& objects) {
+  return {indented(outline(objects)), objects};
+}
+
 std::string_view givenSide(Direction direction) {
   return direction == Direction::Forward ? "source" : "target";
 }
@@ -43,7 +47,105 @@ std::string describeStrays(const ValidationReport& report) {
   return text;
 }
 
-std::string describeSplit(const ValidationReport& report) {
+Passage describeGiven(const ValidationReport& report, std::size_t testCase, Direction direction) {
+  const SourceCase& example = report.result.cases[testCase];
+  const ObjectModel given = example.direction == direction
+                                ? example.source
+                                : projection(report.transformation->sides, *example.pair, Side::Target);
+  return fmt::format("The {} of {}:\n", givenSide(direction), printable(example.name)) + outlined(given);
+}
+
+Passage describeNoCompletion(const ValidationReport& report, const Finding& finding) {
+  Passage text = describeGiven(report, finding.cases.front(), finding.direction);
+  if (finding.conflict.causes.empty()) return text;
+  text += fmt::format("\nTake that {} as given. ", givenSide(finding.direction)) + shown(finding.conflict) + "\n";
+  if (finding.inWiderBounds == Status::Unsatisfiable)
+    return text + fmt::format(
+                      "There is none in wider bounds either, with more values and with room for another object of each "
+                      "class for each of the {}'s.\n",
+                      givenSide(finding.direction));
+  if (finding.inWiderBounds == Status::Unknown)
+    return text + "No completion was found in wider bounds either, though that search was not exhaustive.\n";
+  std::vector<std::string> changes;
+  changes.reserve(finding.tightBounds.size());
+  for (const auto& [bound, needed] : finding.tightBounds)
+    changes.push_back(needed.empty() ? "a wider " + bound.name : bound.name + " = " + needed);
+  return text + fmt::format(
+                    "There is a completion with {}. If a {} should not need that, the fault is in the constraints "
+                    "above; otherwise the bounds are too tight.\n",
+                    fmt::join(changes, " and "), soughtSide(finding.direction));
+}
+
+Passage describeAmbiguity(const ValidationReport& report, const Finding& finding) {
+  static constexpr std::array headings{"Surplus objects",  "Other objects in place of these",  "A repeated value",
+                                       "A free attribute", "A link that can move, come or go", "A free order"};
+  std::map<DifferenceKind, std::vector<const Difference*>> byKind;
+  for (const Difference& each : finding.differences) byKind[each.kind].push_back(&each);
+  Passage text;
+  for (const auto& [kind, differences] : byKind) {
+    std::vector<std::string> subjects;
+    for (const Difference* each : differences) subjects.push_back(each->subject);
+    const Difference& smallest = **std::ranges::min_element(
+        differences, {}, [](const Difference* each) { return changesBetween(each->one, each->other).size(); });
+    const bool isLost = finding.direction == Direction::Backward && kind == DifferenceKind::FreeAttribute;
+    text += fmt::format("{}{}: {}. In another {} of {}\n", text.pieces().empty() ? "" : "\n",
+                        isLost ? "Lost, as the target does not settle it" : headings[static_cast<std::size_t>(kind)],
+                        fmt::join(subjects, ", "), soughtSide(finding.direction),
+                        printable(report.result.cases[smallest.cases.front()].name));
+    text += Passage(indented(changesBetween(smallest.one, smallest.other)),
+                    Passage::Contrast{smallest.one, smallest.other});
+    // Names alone do not tell a moved link from a renaming.
+    if (kind >= DifferenceKind::MovableLink && isFault(finding, report.plan))
+      text += Passage("  where the first is\n" + indented(outline(smallest.one)), Passage::TextOnly());
+  }
+  return text;
+}
+
+Passage describeTermsDiffer(const ValidationReport& report, const Finding& finding) {
+  const SourceCase& example = report.result.cases[finding.cases.front()];
+  return fmt::format("{} is {}, but {} is {}, in this pair:\n", printable(finding.terms[0]),
+                     printable(toString(finding.values[0])), printable(finding.terms[1]),
+                     printable(toString(finding.values[1]))) +
+         outlined(example.pair.value_or(example.source));
+}
+
+Passage describeFinding(const ValidationReport& report, const Finding& finding) {
+  const std::string cases = listed(report.namesOf(finding.cases));
+  const bool isWrong = isFault(finding, report.plan);
+  const std::string label = isWrong ? "Fault" : "Information";
+  const std::string kind = fmt::format("{}, {}", nameOf(finding.kind), nameOf(finding.direction));
+  const Passage heading(fmt::format("\n== {}: {}\n\n", label, kind),
+                        Passage::Title{isWrong ? Tone::Bad : Tone::Neutral, label, kind});
+  switch (finding.kind) {
+    case FindingKind::NoCompletion:
+      return heading + fmt::format("No {} for {}.\n", soughtSide(finding.direction), cases) +
+             describeNoCompletion(report, finding);
+    case FindingKind::Ambiguous:
+      return heading + fmt::format("More than one {} for {}.\n", soughtSide(finding.direction), cases) +
+             (isWrong ? describeGiven(report, finding.cases.front(), finding.direction) : "") + "\n" +
+             describeAmbiguity(report, finding);
+    default:
+      return heading + describeTermsDiffer(report, finding);
+  }
+}
+
+Passage describeMapping(const ClassMapping& mapping, const ValidationPlan& plan) {
+  const auto joined = [](Row source, const Row& target) {
+    if (!source.empty()) source.emplace_back("->");
+    source.insert(source.end(), target.begin(), target.end());
+    return source;
+  };
+  std::vector<Row> rows{joined(namesOf(plan.sourceTerms), namesOf(plan.targetTerms))};
+  for (const auto& [source, targets] : mapping.rows) {
+    for (const ClassMapping::Values& target : targets)
+      rows.push_back(joined(&target == targets.data() ? toStrings(source) : Row(source.size()), toStrings(target)));
+  }
+  return fmt::format("\n== Class mapping, {}\n\n", extentOf(mapping)) + shown(rows) + remarksOn(mapping, plan);
+}
+
+}  // namespace
+
+Passage describeSplit(const ValidationReport& report) {
   const auto all = [](const std::vector<std::string>& names) {
     return names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "));
   };
@@ -61,7 +163,7 @@ std::string describeSplit(const ValidationReport& report) {
   return (report.transformation->sides.areGrown
               ? "The model is split like this:\n\n"
               : "The sides are connected, so each has just the named classes and their subclasses:\n\n") +
-         table(std::move(rows)) + describeStrays(report);
+         shown(rows) + describeStrays(report);
 }
 
 std::string describeOriginOfCases(const ValidationReport& report) {
@@ -81,7 +183,7 @@ std::string describeOriginOfCases(const ValidationReport& report) {
   return text + (extra > 0 ? ", and " + counted(extra, "counterexample") : "");
 }
 
-std::string describeCases(const ValidationReport& report) {
+std::vector<Row> caseRows(const ValidationReport& report) {
   const Validation& result = report.result;
   const std::size_t shownTerms = result.termsAreDerived ? 0 : result.terms.size();
   std::vector<Row> rows{{"case"}};
@@ -98,129 +200,30 @@ std::string describeCases(const ValidationReport& report) {
     if (!report.files.empty()) row.push_back(listed(report.files[rows.size() - 1]));
     rows.push_back(std::move(row));
   }
-  std::string text = fmt::format("\n{}:\n\n{}", describeOriginOfCases(report), table(std::move(rows)));
-  for (const auto& [name, broken] : result.illFormed)
+  return rows;
+}
+
+std::string describeIllFormed(const ValidationReport& report) {
+  std::string text;
+  for (const auto& [name, broken] : report.result.illFormed)
     text += fmt::format("  {} is left out: it breaks the source's {} {}\n", printable(name), nameOf(broken.kind),
                         broken.name);
   return text;
 }
 
-std::string describeGiven(const ValidationReport& report, std::size_t testCase, Direction direction) {
-  const SourceCase& example = report.result.cases[testCase];
-  const ObjectModel given = example.direction == direction
-                                ? example.source
-                                : projection(report.transformation->sides, *example.pair, Side::Target);
-  return fmt::format("The {} of {}:\n{}", givenSide(direction), printable(example.name), indented(outline(given)));
-}
-
-std::string describeNoCompletion(const ValidationReport& report, const Finding& finding) {
-  std::string text = describeGiven(report, finding.cases.front(), finding.direction);
-  if (finding.conflict.causes.empty()) return text;
-  text += fmt::format("\nTake that {} as given. {}\n", givenSide(finding.direction), describe(finding.conflict));
-  if (finding.inWiderBounds == Status::Unsatisfiable)
-    return text + fmt::format(
-                      "There is none in wider bounds either, with more values and with room for another object of each "
-                      "class for each of the {}'s.\n",
-                      givenSide(finding.direction));
-  if (finding.inWiderBounds == Status::Unknown)
-    return text + "No completion was found in wider bounds either, though that search was not exhaustive.\n";
-  std::vector<std::string> changes;
-  changes.reserve(finding.tightBounds.size());
-  for (const auto& [bound, needed] : finding.tightBounds)
-    changes.push_back(needed.empty() ? "a wider " + bound.name : bound.name + " = " + needed);
-  return text + fmt::format(
-                    "There is a completion with {}. If a {} should not need that, the fault is in the constraints "
-                    "above; otherwise the bounds are too tight.\n",
-                    fmt::join(changes, " and "), soughtSide(finding.direction));
-}
-
-std::string describeAmbiguity(const ValidationReport& report, const Finding& finding) {
-  static constexpr std::array headings{"Surplus objects",  "Other objects in place of these",  "A repeated value",
-                                       "A free attribute", "A link that can move, come or go", "A free order"};
-  std::map<DifferenceKind, std::vector<const Difference*>> byKind;
-  for (const Difference& each : finding.differences) byKind[each.kind].push_back(&each);
-  std::string text;
-  for (const auto& [kind, differences] : byKind) {
-    std::vector<std::string> subjects;
-    for (const Difference* each : differences) subjects.push_back(each->subject);
-    const Difference& smallest = **std::ranges::min_element(
-        differences, {}, [](const Difference* each) { return changesBetween(each->one, each->other).size(); });
-    const bool isLost = finding.direction == Direction::Backward && kind == DifferenceKind::FreeAttribute;
-    text += fmt::format("{}{}: {}. In another {} of {}\n{}", text.empty() ? "" : "\n",
-                        isLost ? "Lost, as the target does not settle it" : headings[static_cast<std::size_t>(kind)],
-                        fmt::join(subjects, ", "), soughtSide(finding.direction),
-                        printable(report.result.cases[smallest.cases.front()].name),
-                        indented(changesBetween(smallest.one, smallest.other)));
-    // Names alone do not tell a moved link from a renaming.
-    if (kind >= DifferenceKind::MovableLink && isFault(finding, report.plan))
-      text += "  where the first is\n" + indented(outline(smallest.one));
-  }
-  return text;
-}
-
-std::string describeTermsDiffer(const ValidationReport& report, const Finding& finding) {
-  const SourceCase& example = report.result.cases[finding.cases.front()];
-  return fmt::format("{} is {}, but {} is {}, in this pair:\n{}", printable(finding.terms[0]),
-                     printable(toString(finding.values[0])), printable(finding.terms[1]),
-                     printable(toString(finding.values[1])), indented(outline(example.pair.value_or(example.source))));
-}
-
-std::string describeFinding(const ValidationReport& report, const Finding& finding) {
-  const std::string cases = listed(report.namesOf(finding.cases));
-  const std::string heading = fmt::format("\n== {}: {}, {}", isFault(finding, report.plan) ? "Fault" : "Information",
-                                          nameOf(finding.kind), nameOf(finding.direction));
-  switch (finding.kind) {
-    case FindingKind::NoCompletion:
-      return fmt::format("{}\n\nNo {} for {}.\n{}", heading, soughtSide(finding.direction), cases,
-                         describeNoCompletion(report, finding));
-    case FindingKind::Ambiguous:
-      return fmt::format(
-          "{}\n\nMore than one {} for {}.\n{}\n{}", heading, soughtSide(finding.direction), cases,
-          isFault(finding, report.plan) ? describeGiven(report, finding.cases.front(), finding.direction) : "",
-          describeAmbiguity(report, finding));
-    default:
-      return fmt::format("{}\n\n{}", heading, describeTermsDiffer(report, finding));
-  }
-}
-
-std::string describeMapping(const ValidationReport& report, const ClassMapping& mapping) {
-  const ValidationPlan& plan = report.plan;
-  const auto joined = [](Row source, const Row& target) {
-    if (!source.empty()) source.emplace_back("->");
-    source.insert(source.end(), target.begin(), target.end());
-    return source;
-  };
-  std::vector<Row> rows{joined(namesOf(plan.sourceTerms), namesOf(plan.targetTerms))};
-  for (const auto& [source, targets] : mapping.rows) {
-    for (const ClassMapping::Values& target : targets)
-      rows.push_back(joined(&target == targets.data() ? toStrings(source) : Row(source.size()), toStrings(target)));
-  }
-  std::string text = fmt::format(
-      "\n== Class mapping, {}\n\n{}",
-      mapping.isComplete ? "over all the sources within the bounds" : "as far as it was found", table(std::move(rows)));
-  if (!mapping.isComplete) return text;
-  text += '\n';
-  for (const auto& [target, source, isEqual] : mapping.dependencies)
-    text += printable(fmt::format("{} follows {}: {}.", plan.targetTerms[target].name, plan.sourceTerms[source].name,
-                                  isEqual ? "they are always equal" : "its value settles the other's")) +
-            '\n';
-  if (mapping.unreached.empty()) return text + "Every class of the target terms is reached.\n";
-  rows = {namesOf(plan.targetTerms)};
-  for (const ClassMapping::Values& values : mapping.unreached) rows.push_back(toStrings(values));
-  return text + "No source reaches these classes of well-formed targets:\n\n" + table(std::move(rows));
-}
-
-std::string describeDecision(const ValidationReport& report, const Decision& decision) {
+Passage describeDecision(const ValidationReport& report, const Decision& decision) {
   const std::string claim =
       fmt::format("Every {} has {} {}", givenSide(decision.direction),
                   decision.question == FindingKind::Ambiguous ? "at most one" : "a", soughtSide(decision.direction));
   if (decision.holds) return claim + ": holds within these bounds.\n";
   if (decision.counterexample)
-    return fmt::format("{}: fails. {}", claim, describeGiven(report, *decision.counterexample, decision.direction));
+    return claim + ": fails. " + describeGiven(report, *decision.counterexample, decision.direction);
   return fmt::format("{}: undecided, since {}.\n", claim, decision.undecided);
 }
 
-std::string conclusion(const ValidationReport& report) {
+std::string verdictOf(const ValidationReport& report) {
+  if (report.result.sources.status == Status::Unsatisfiable)
+    return "There is no well-formed source within the bounds.\n";
   const std::string faults = report.faults() == 0 ? "No fault" : counted(report.faults(), "fault");
   if (!report.result.undecided.empty()) return faults + " so far: not everything was decided.\n";
   if (report.faults() > 0) return faults + ".\n";
@@ -229,25 +232,47 @@ std::string conclusion(const ValidationReport& report) {
                      report.plan.bidirectional ? ", and the same holds the other way round" : "");
 }
 
-}  // namespace
+std::string_view extentOf(const ClassMapping& mapping) {
+  return mapping.isComplete ? "over all the sources within the bounds" : "as far as it was found";
+}
+
+Passage remarksOn(const ClassMapping& mapping, const ValidationPlan& plan) {
+  if (!mapping.isComplete) return {};
+  std::string text = "\n";
+  for (const auto& [target, source, isEqual] : mapping.dependencies)
+    text += printable(fmt::format("{} follows {}: {}.", plan.targetTerms[target].name, plan.sourceTerms[source].name,
+                                  isEqual ? "they are always equal" : "its value settles the other's")) +
+            '\n';
+  if (mapping.unreached.empty()) return text + "Every class of the target terms is reached.\n";
+  std::vector<Row> rows{namesOf(plan.targetTerms)};
+  for (const ClassMapping::Values& values : mapping.unreached) rows.push_back(toStrings(values));
+  return text + "No source reaches these classes of well-formed targets:\n\n" + shown(rows);
+}
+
+std::vector<Passage> findingsOf(const ValidationReport& report) {
+  std::vector<Passage> findings = findingsOf(report.result.sources.conflicts);
+  for (const Direction direction : {Direction::Forward, Direction::Backward}) {
+    for (const Finding& finding : report.result.findings) {
+      if (finding.direction == direction) findings.push_back(describeFinding(report, finding));
+    }
+  }
+  return findings;
+}
 
 std::string textReport(const ValidationReport& report) {
   const Validation& result = report.result;
-  if (!report.transformation) return conclusion(report);
-  std::string text = describeSplit(report);
+  if (!report.transformation) return verdictOf(report);
+  std::string text = describeSplit(report).text();
   if (result.sources.status == Status::Unsatisfiable)
-    return text + "\nThere is no well-formed source within the bounds.\n\n" +
-           describe(result.sources.conflicts.front());
-  if (!result.cases.empty()) text += describeCases(report);
-  for (const Direction direction : {Direction::Forward, Direction::Backward}) {
-    for (const Finding& finding : result.findings) {
-      if (finding.direction == direction) text += describeFinding(report, finding);
-    }
-  }
-  if (result.mapping) text += describeMapping(report, *result.mapping);
+    return text + "\n" + verdictOf(report) + textOf(findingsOf(report));
+  if (!result.cases.empty())
+    text +=
+        fmt::format("\n{}:\n\n{}{}", describeOriginOfCases(report), table(caseRows(report)), describeIllFormed(report));
+  text += textOf(findingsOf(report));
+  if (result.mapping) text += describeMapping(*result.mapping, report.plan).text();
   if (!result.decisions.empty()) text += "\n== All sources\n\n";
-  for (const Decision& decision : result.decisions) text += describeDecision(report, decision);
-  return text + "\n" + conclusion(report);
+  for (const Decision& decision : result.decisions) text += describeDecision(report, decision).text();
+  return text + "\n" + verdictOf(report);
 }
 
 }  // namespace specimen
