@@ -155,7 +155,7 @@ Lit noPartIsShared(Circuit& circuit, const SymbolicModel& objects) {
   return circuit.all(std::move(conditions));
 }
 
-Lit noPartContainsItself(Circuit& circuit, const SymbolicModel& objects) {
+GuardedGraph partGraphOf(const SymbolicModel& objects) {
   GuardedGraph parts(objects.space().slots.size());
   for (const AssociationId association : objects.model().associations.ids()) {
     if (!isPartWhole(objects.model(), association)) continue;
@@ -163,7 +163,11 @@ Lit noPartContainsItself(Circuit& circuit, const SymbolicModel& objects) {
       parts[symbolic.link->ends.front().index].push_back({symbolic.guard, symbolic.link->ends.back().index});
     }
   }
-  return canBeAcyclic(circuit, parts);
+  return parts;
+}
+
+Lit noPartContainsItself(Circuit& circuit, const SymbolicModel& objects) {
+  return canBeAcyclic(circuit, partGraphOf(objects));
 }
 
 }  // namespace specimen

@@ -10,6 +10,8 @@ Lit multiplicityHolds(Grounder& grounder, EndId end);
 Lit multiplicityHolds(Grounder& grounder, EndId end, const Multiplicity& multiplicity);
 Lit subsettingHolds(Grounder& grounder, EndId end);
 Lit noPartIsShared(Circuit& circuit, const SymbolicModel& objects);
+/// An edge from each whole to each of its parts.
+GuardedGraph partGraphOf(const SymbolicModel& objects);
 /// For requiring, not for negating.
 Lit noPartContainsItself(Circuit& circuit, const SymbolicModel& objects);
 

@@ -139,6 +139,17 @@ Guarded<Sym> Unknowns::anyOf(const Domain::Tuples& tuples) {
   return {circuit_.all(std::move(valid)), symOf(std::move(record))};
 }
 
+Guarded<Sym> anyValueIn(Circuit& circuit, const SymbolicModel& objects, const Domain& domain) {
+  Table<ObjectId, Lit> exists;
+  for (const ObjectId id : objects.space().slots.ids()) exists.add(objects.exists(id));
+  Table<ClassId, std::vector<Item>> instances;
+  for (const ClassId cls : objects.model().classes.ids()) instances.add(objects.instances(cls));
+  Unknowns unknowns(circuit, exists, instances);
+  Guarded<Sym> chosen = unknowns.anyOf(domain);
+  chosen.guard = circuit.both(chosen.guard, circuit.all(unknowns.constraints()));
+  return chosen;
+}
+
 Lit isWithin(Circuit& circuit, const Sym& sym, const Domain& domain) {
   const std::unordered_set<Value, ValueHash> listed(domain.values.begin(), domain.values.end());
   std::vector<Lit> conditions;

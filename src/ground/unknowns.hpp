@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "ground/space.hpp"
-#include "ground/sym.hpp"
+#include "ground/symbolic_model.hpp"
 
 /// Between domains and symbolic values.
 namespace specimen {
@@ -32,6 +31,9 @@ class Unknowns {
   const Table<ClassId, std::vector<Item>>& instances_;
   std::vector<Lit> constraints_;
 };
+
+/// Any value of the domain that holds only objects of this model. The guard says all that it takes to be one.
+Guarded<Sym> anyValueIn(Circuit& circuit, const SymbolicModel& objects, const Domain& domain);
 
 /// The counterpart of Domain::contains.
 Lit isWithin(Circuit& circuit, const Sym& sym, const Domain& domain);

@@ -25,17 +25,6 @@ Lit mayHold(Grounder& grounder, const Requirement& requirement) {
   return grounder.circuit().either(holds, cutOff);
 }
 
-Guarded<Sym> anyValueIn(Circuit& circuit, const SymbolicModel& objects, const Domain& domain) {
-  Table<ObjectId, Lit> exists;
-  for (const ObjectId id : objects.space().slots.ids()) exists.add(objects.exists(id));
-  Table<ClassId, std::vector<Item>> instances;
-  for (const ClassId cls : objects.model().classes.ids()) instances.add(objects.instances(cls));
-  Unknowns unknowns(circuit, exists, instances);
-  Guarded<Sym> chosen = unknowns.anyOf(domain);
-  chosen.guard = circuit.both(chosen.guard, circuit.all(unknowns.constraints()));
-  return chosen;
-}
-
 /// Bounds are for stored values, so an argument or result may also be at or beside a literal that the site has.
 Domain domainOfSlot(const Demands& demands, const Site& site, Slot slot) {
   const Model& model = demands.model();

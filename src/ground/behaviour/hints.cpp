@@ -1,0 +1,119 @@
+#include "ground/behaviour/hints.hpp"
+
+#include <algorithm>
+
+#include "ground/comparison.hpp"
+#include "ground/operations.hpp"
+
+namespace specimen {
+namespace {
+
+struct HintFinder {
+  const std::vector<Sym>& outerFrame;
+  const std::function<Grounder&()>& present;
+  const std::function<bool(const Expr&, const Expr&)>& isWanted;
+  const std::function<void(const Hint&)>& visit;
+  std::map<Slot, Sym> bound;
+
+  Sym valueOf(const Expr& expr) {
+    std::vector<Sym> frame = outerFrame;
+    for (const auto& [slot, value] : bound) {
+      if (frame.size() <= slot) frame.resize(slot + 1);
+      frame[slot] = value;
+    }
+    return valueIn(present(), expr, std::move(frame)).value;
+  }
+
+  static bool isComparison(const Expr& expr) {
+    return expr.is(Op::Equal) || expr.is(Op::Less) || expr.is(Op::LessEqual) || expr.is(Op::Greater) ||
+           expr.is(Op::GreaterEqual);
+  }
+
+  bool gives(const Expr& target, const Expr& source) {
+    const auto* variable = target.as<node::Variable>();
+    const bool isTarget =
+        variable != nullptr ? !bound.contains(variable->slot) : target.as<node::Attribute>() != nullptr;
+    return isTarget && isWanted(target, source) && conforms(present().objects().model(), source.type, target.type);
+  }
+
+  void compare(const Expr& expr, std::size_t side) {
+    const Expr& target = expr.operands[side];
+    const Expr& source = expr.operands[1 - side];
+    if (!gives(target, source)) return;
+    Hint hint{&target, &source, target.operands.empty() ? Sym() : valueOf(target.operands[0]), valueOf(source)};
+    const bool isNumber = target.type.is(TypeKind::Integer) || target.type.is(TypeKind::Real);
+    if (isNumber && (expr.is(Op::Less) || expr.is(Op::Greater))) {
+      const Op step = expr.is(Op::Less) == (side == 0) ? Op::Subtract : Op::Add;
+      hint.value = applySymbolic(present().circuit(), step, {hint.value, Sym(Value::integer(1))}, target.type);
+    }
+    visit(hint);
+  }
+
+  void bind(Slot slot, const Sym& value, const std::function<void()>& within) {
+    const std::map<Slot, Sym> outer = bound;
+    bound[slot] = value;
+    within();
+    bound = outer;
+  }
+
+  void loop(const Expr& body, std::span<const Binding> variables, const Sym& source) {
+    if (variables.empty()) return walk(body);
+    for (const Case& each : source.cases()) {
+      const auto group = each.group();
+      if (!group) continue;
+      for (const Item& item : group->items)
+        bind(variables.front().slot, item.value, [&] { loop(body, variables.subspan(1), source); });
+    }
+  }
+
+  static bool compares(const Expr& expr) { return isComparison(expr) || std::ranges::any_of(expr.operands, compares); }
+
+  void walk(const Expr& expr) {
+    if (expr.as<node::AtPre>() != nullptr || expr.as<node::Iterate>() != nullptr || !compares(expr)) return;
+    if (const auto* let = expr.as<node::Let>()) {
+      walk(expr.operands[0]);
+      return bind(let->variable.slot, valueOf(expr.operands[0]), [&] { walk(expr.operands[1]); });
+    }
+    if (const auto* iterator = expr.as<node::Loop>()) {
+      walk(expr.operands[0]);
+      if (compares(expr.operands[1])) loop(expr.operands[1], iterator->variables, valueOf(expr.operands[0]));
+      return;
+    }
+    for (const Expr& operand : expr.operands) walk(operand);
+    if (!isComparison(expr)) return;
+    compare(expr, 0);
+    compare(expr, 1);
+  }
+};
+
+void addPlainNumber(Circuit& circuit, const Case& number, std::vector<Lit>& wishes) {
+  const Word& word = number.as<Quantity>()->numerator;
+  const auto wish = [&](Lit lit) { wishes.push_back(circuit.implies(number.guard, lit)); };
+  wish(equal(circuit, symOf(number), Sym(Value::integer(1))));
+  wish(less(circuit, Word::of(0), word));
+  wish(!word.isNegative());
+  for (std::size_t bit = word.bits.size(); bit-- > 0;) wish(circuit.same(word.bits[bit], word.isNegative()));
+}
+
+}  // namespace
+
+void forEachHint(const Expr& condition, const std::vector<Sym>& frame, const std::function<Grounder&()>& present,
+                 const std::function<bool(const Expr& target, const Expr& source)>& isWanted,
+                 const std::function<void(const Hint&)>& visit) {
+  HintFinder{frame, present, isWanted, visit}.walk(condition);
+}
+
+void addPlainness(Circuit& circuit, const Sym& value, std::vector<Lit>& wishes) {
+  for (std::size_t last = value.cases().size(); last-- > 1;) wishes.push_back(!value.cases()[last].guard);
+  for (const Case& each : value.cases()) {
+    if (each.as<Quantity>() != nullptr) addPlainNumber(circuit, each, wishes);
+    if (const auto* group = each.as<Group>()) {
+      for (std::size_t last = group->items.size(); last-- > 0;) wishes.push_back(!group->items[last].guard);
+      for (const Item& item : group->items) addPlainness(circuit, item.value, wishes);
+    } else if (const auto* record = each.as<Record>()) {
+      for (const Sym& part : record->parts) addPlainness(circuit, part, wishes);
+    }
+  }
+}
+
+}  // namespace specimen

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+
+#include "ground/behaviour/snapshot.hpp"
+
+namespace specimen {
+
+/// A value that a condition compares something with, and so one that it may have to take, whatever its domain is.
+struct Hint {
+  const Expr* target = nullptr;  ///< A variable or an attribute.
+  const Expr* source = nullptr;  ///< The other side.
+  Sym object;                    ///< That has the attribute.
+  Sym value;                     ///< That of the source or, for a strict comparison, the nearest whole step from it.
+};
+
+/// Visits the hints of a condition from left to right, once for each element of the loops around them. Each is
+/// grounded by what `present` gives at that time, and with `frame` as it is then.
+void forEachHint(const Expr& condition, const std::vector<Sym>& frame, const std::function<Grounder&()>& present,
+                 const std::function<bool(const Expr& target, const Expr& source)>& isWanted,
+                 const std::function<void(const Hint&)>& visit);
+
+/// Literals that make the value plainer, the weightiest first: early cases, small positive numbers, few elements.
+void addPlainness(Circuit& circuit, const Sym& value, std::vector<Lit>& wishes);
+
+}  // namespace specimen

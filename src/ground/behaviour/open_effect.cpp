@@ -1,0 +1,262 @@
+#include "ground/behaviour/open_effect.hpp"
+
+#include <algorithm>
+
+#include "ground/behaviour/edits.hpp"
+#include "ground/behaviour/hints.hpp"
+#include "ground/comparison.hpp"
+#include "ground/unknowns.hpp"
+#include "logic/counting.hpp"
+
+namespace specimen {
+namespace {
+
+/// Up to this count, costs are compared in unary, from which the solver learns most.
+constexpr std::size_t smallCost = 8;
+
+Lit isFewer(Circuit& circuit, const std::vector<Lit>& one, const std::vector<Lit>& other) {
+  std::vector<Lit> own = unaryCount(circuit, one, smallCost);
+  std::vector<Lit> theirs = unaryCount(circuit, other, smallCost);
+  own.resize(smallCost, never);
+  theirs.resize(smallCost, never);
+  std::vector<Lit> ways;
+  for (std::size_t digit = 0; digit < smallCost; ++digit) ways.push_back(circuit.both(!own[digit], theirs[digit]));
+  if (own.back() != never)
+    ways.push_back(circuit.both(own.back(), less(circuit, binaryCount(circuit, one), binaryCount(circuit, other))));
+  return circuit.any(std::move(ways));
+}
+
+class EffectOpener {
+ public:
+  EffectOpener(RunContext& context, Snapshot& before, OperationId operation, const Footprint& footprint,
+               std::vector<Sym> frame)
+      : context_(context),
+        circuit_(context.circuit),
+        model_(context.model()),
+        before_(before),
+        operation_(operation),
+        footprint_(footprint),
+        frame_(std::move(frame)),
+        state_(before.content()),
+        isNew_(state_.exists.size()),
+        isGone_(state_.exists.size()) {}
+
+  OpenEffect open(std::span<const MachineMove> moves) && {
+    openObjects();
+    for (const AssociationId association : model_.associations.ids()) openLinks(association);
+    const Content unchanged = state_;
+    Snapshot shape(context_, state_);
+    openResult(shape);
+    for (const ObjectId slot : context_.universe.slots()) openFields(slot, shape);
+    // A value may be given in terms of one that a later equation settles.
+    for (const bool isRepeat : {false, true}) followHints(moves, isRepeat);
+    countValues(unchanged);
+
+    Snapshot ended(context_, state_);
+    const Unrolled<Lit> form = ended.hasForm();
+    const Unrolled<Lit> contract = checkReturn(context_, before_, ended, operation_, frame_, moves, state_);
+    rules_.insert(rules_.end(), {form.value, contract.value});
+    effect_.after = std::make_shared<Snapshot>(context_, std::move(state_));
+    effect_.result = model_.operations[operation_].result ? frame_.back() : Sym();
+    effect_.cutOff = circuit_.either(form.cutOff, contract.cutOff);
+    effect_.isAllowed = circuit_.all(std::move(rules_));
+    effect_.wishes.insert(effect_.wishes.end(), plainness_.begin(), plainness_.end());
+    return std::move(effect_);
+  }
+
+ private:
+  Lit option() {
+    effect_.wishes.push_back(!circuit_.input());
+    return !effect_.wishes.back();
+  }
+
+  void count(ChangeCost::Kind kind, Lit happens) {
+    if (happens != never) effect_.cost.counted[kind].push_back(happens);
+  }
+
+  void openObjects() {
+    SlotSet isTaken = state_.exists;
+    for (const ObjectId slot : context_.universe.slots()) {
+      if (state_.exists[slot] != never && footprint_.destroyed.contains(context_.universe.identity(slot).cls))
+        isGone_[slot] = circuit_.both(option(), state_.exists[slot]);
+    }
+    for (const Lit gone : isGone_) {
+      for (const auto kind : {ChangeCost::Structure, ChangeCost::Objects}) count(kind, gone);
+    }
+    destroyObjects(context_, state_, isGone_);
+    rules_.push_back(!isOneOf(circuit_, frame_.front(), isGone_));
+    for (const ClassId cls : footprint_.created) {
+      Lit isWanted = always;
+      for (std::size_t made = 0; made < std::min(context_.unrolling, context_.universe.numbered(cls).size()); ++made) {
+        isWanted = circuit_.both(isWanted, option());
+        Lit hasSlot = never;
+        for (const auto& [guard, slot] : takeSlot(context_, isTaken, cls, isWanted)) {
+          isNew_[slot] = circuit_.either(isNew_[slot], guard);
+          hasSlot = circuit_.either(hasSlot, guard);
+        }
+        rules_.push_back(circuit_.implies(isWanted, hasSlot));
+        for (const auto kind : {ChangeCost::Structure, ChangeCost::Objects}) count(kind, isWanted);
+      }
+    }
+    for (const ObjectId slot : context_.universe.slots()) {
+      if (isNew_[slot] != never) bringIn(context_, state_, {isNew_[slot], slot});
+    }
+  }
+
+  void openLinks(AssociationId association) {
+    const bool isRead = footprint_.associations.contains(association);
+    if (!isRead && !footprint_.attachments.contains(association)) return;
+    for (SymbolicLink& symbolic : state_.links[association]) {
+      const Link& link = *symbolic.link;
+      Lit hasEnds = always;
+      Lit isAtNew = never;
+      for (const ObjectId end : link.ends) {
+        hasEnds = circuit_.both(hasEnds, state_.exists[end]);
+        isAtNew = circuit_.either(isAtNew, isNew_[end]);
+      }
+      // A link of an association class comes and goes with its object.
+      if (link.object) isAtNew = isNew_[*link.object];
+      const Lit mayChange = circuit_.both(hasEnds, isRead && !link.object ? always : isAtNew);
+      if (mayChange == never) continue;
+      const Lit changes = circuit_.both(mayChange, option());
+      const Lit was = symbolic.guard;
+      symbolic.guard = circuit_.both(was, !changes);
+      insertLink(context_, symbolic, circuit_.both(!was, changes));
+      count(ChangeCost::Structure, circuit_.both(changes, !isAtNew));
+      count(ChangeCost::Attachments, circuit_.both(changes, isAtNew));
+    }
+  }
+
+  Sym anyValue(Lit isUsed, const Domain& domain, const Snapshot& shape) {
+    const auto [isValid, value] = anyValueIn(circuit_, shape.objects(), domain);
+    rules_.push_back(circuit_.implies(isUsed, isValid));
+    addPlainness(circuit_, value, plainness_);
+    return value;
+  }
+
+  void openResult(const Snapshot& shape) {
+    const std::optional<Type>& type = model_.operations[operation_].result;
+    if (!type) return;
+    Domain domain = context_.universe.domainOf(*type);
+    domain.add(Value());
+    frame_.push_back(anyValue(always, domain, shape));
+    plainness_.insert(plainness_.begin(), !isNull(frame_.back()));
+  }
+
+  void openFields(ObjectId slot, Snapshot& shape) {
+    if (state_.exists[slot] == never) return;
+    for (const AttributeId attribute : model_.classes[context_.universe.identity(slot).cls].attributes) {
+      const Attribute& declared = model_.attributes[attribute];
+      if (declared.derivation) continue;
+      Sym& field = fieldIn(context_.universe, state_, slot, attribute);
+      if (declared.initial && isNew_[slot] != never) {
+        field = choose(circuit_, isNew_[slot],
+                       valueIn(shape.grounder(), *declared.initial, {shape.objects().self(slot)}).value, field);
+      }
+      const Lit mayChange = footprint_.attributes.contains(attribute) ? always
+                            : declared.initial                        ? never
+                                                                      : isNew_[slot];
+      if (mayChange == never) continue;
+      const Lit changes = circuit_.both(mayChange, option());
+      Domain domain = context_.universe.domainOf(attribute);
+      if (footprint_.attributes.contains(attribute)) domain.add(Value());
+      field = choose(circuit_, changes, anyValue(changes, domain, shape), field);
+    }
+  }
+
+  /// Whether the value may differ once more hints are followed.
+  bool readsOpenValues(const Expr& expr) const {
+    const auto reads = [&](const Expr& operand) { return readsOpenValues(operand); };
+    if (expr.as<node::AtPre>() != nullptr) return std::ranges::any_of(expr.operands.front().operands, reads);
+    const auto* attribute = expr.as<node::Attribute>();
+    return (attribute != nullptr && footprint_.attributes.contains(attribute->attribute)) ||
+           expr.as<node::Call>() != nullptr || isResult(expr) || std::ranges::any_of(expr.operands, reads);
+  }
+
+  bool isResult(const Expr& expr) const {
+    const auto* variable = expr.as<node::Variable>();
+    return variable != nullptr && model_.operations[operation_].result && variable->slot + 1 == frame_.size();
+  }
+
+  /// Lets attributes and the result take the values that the postconditions compute for them.
+  void followHints(std::span<const MachineMove> moves, bool isRepeat) {
+    std::optional<Snapshot> snapshot;
+    std::optional<Hindsight> hindsight;
+    const auto present = [&]() -> Grounder& {
+      if (!hindsight) hindsight.emplace(context_, before_, snapshot.emplace(context_, state_));
+      return hindsight->grounder();
+    };
+    const auto isWanted = [&](const Expr& target, const Expr& source) {
+      const auto* attribute = target.as<node::Attribute>();
+      const bool isOpen =
+          attribute != nullptr ? footprint_.attributes.contains(attribute->attribute) : isResult(target);
+      // The domain has all single objects, enumeration literals and truth values. A hint for them still says how the
+      // effect follows from the call, so that what is learnt of one call holds for others.
+      return isOpen && (!isRepeat || readsOpenValues(source));
+    };
+    const auto follow = [&](const Hint& hint) {
+      Sym value = withoutObjects(circuit_, hint.value, isGone_);
+      const Lit isUsed = circuit_.both(option(), !takeInvalid(circuit_, value));
+      if (isResult(*hint.target)) {
+        frame_.back() = choose(circuit_, isUsed, value, frame_.back());
+        return;
+      }
+      setField(context_, state_, choose(circuit_, isUsed, hint.object, Sym()),
+               hint.target->as<node::Attribute>()->attribute, value);
+      hindsight.reset();
+    };
+    for (const Condition& condition : model_.operations[operation_].postconditions)
+      forEachHint(condition.body, frame_, present, isWanted, follow);
+    for (const MachineMove& move : moves) {
+      std::vector<Sym> frame = frame_;
+      frame.front() = before_.objects().self(move.object);
+      for (const auto& [isOpen, transition] : move.options) {
+        if (transition->postcondition) forEachHint(*transition->postcondition, frame, present, isWanted, follow);
+      }
+    }
+  }
+
+  void countValues(const Content& unchanged) {
+    for (const ObjectId slot : context_.universe.slots()) {
+      const Lit stays = circuit_.both(before_.content().exists[slot], !isGone_[slot]);
+      const std::vector<AttributeId>& attributes = model_.classes[context_.universe.identity(slot).cls].attributes;
+      for (std::size_t i = 0; i < attributes.size() && stays != never; ++i) {
+        if (footprint_.attributes.contains(attributes[i]))
+          count(ChangeCost::Values,
+                circuit_.both(stays, !equal(circuit_, state_.fields[slot][i], unchanged.fields[slot][i])));
+      }
+    }
+  }
+
+  RunContext& context_;
+  Circuit& circuit_;
+  const Model& model_;
+  Snapshot& before_;
+  OperationId operation_;
+  const Footprint& footprint_;
+  std::vector<Sym> frame_;  ///< Ends with the result, if there is one.
+  Content state_;
+  SlotSet isNew_;
+  SlotSet isGone_;
+  std::vector<Lit> rules_;
+  std::vector<Lit> plainness_;
+  OpenEffect effect_;
+};
+
+}  // namespace
+
+Lit costsLess(Circuit& circuit, const ChangeCost& one, const ChangeCost& other) {
+  Lit isLess = never;
+  for (std::size_t kind = ChangeCost::Kinds; kind-- > 0;) {
+    isLess = circuit.either(isFewer(circuit, one.counted[kind], other.counted[kind]),
+                            circuit.both(isLess, !isFewer(circuit, other.counted[kind], one.counted[kind])));
+  }
+  return isLess;
+}
+
+OpenEffect anyEffect(RunContext& context, Snapshot& before, OperationId operation, const Footprint& footprint,
+                     std::vector<Sym> frame, std::span<const MachineMove> moves) {
+  return EffectOpener(context, before, operation, footprint, std::move(frame)).open(moves);
+}
+
+}  // namespace specimen

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "ground/behaviour/contract.hpp"
+
+namespace specimen {
+
+/// How much a call changes, as counts of which an earlier one outweighs all later ones.
+struct ChangeCost {
+  enum Kind : std::size_t {
+    Structure,    ///< Objects made or destroyed, and links changed between objects that stay.
+    Objects,      ///< Of those, the objects.
+    Values,       ///< Of the objects that stay.
+    Attachments,  ///< Links of new objects.
+    Kinds
+  };
+  std::array<std::vector<Lit>, Kinds> counted;
+};
+
+/// Whether `one` is the smaller change.
+Lit costsLess(Circuit& circuit, const ChangeCost& one, const ChangeCost& other);
+
+/// The effect of a call without a body, for the solver to choose. With none of its inputs set, nothing changes.
+struct OpenEffect {
+  std::shared_ptr<Snapshot> after;
+  Sym result;
+  /// It meets the postconditions, the state machines and Snapshot::hasForm. Elsewhere the rest means nothing.
+  Lit isAllowed;
+  Lit cutOff;
+  ChangeCost cost;
+  std::vector<Lit> wishes;  ///< For plain values.
+};
+
+OpenEffect anyEffect(RunContext& context, Snapshot& before, OperationId operation, const Footprint& footprint,
+                     std::vector<Sym> frame, std::span<const MachineMove> moves);
+
+}  // namespace specimen

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <deque>
+
+#include "ground/behaviour/arguments.hpp"
+#include "ground/behaviour/open_effect.hpp"
+#include "model/trace.hpp"
+#include "search/behaviour/prover.hpp"
+
+namespace specimen {
+
+/// One operation at one step.
+struct CallOption {
+  OperationId operation;
+  Lit isPicked;  ///< It implies that the arguments are valid.
+  OpenArguments arguments;
+  Lit isAccepted;
+  Lit fails;  ///< The body does, or a check at its end.
+  Lit ends;   ///< It is picked and accepted, and leads to the next state, which may be invalid.
+
+  // Of an operation without a body.
+  std::optional<OpenEffect> effect;
+  std::vector<Lit> effectInputs;
+  Quantified smallerChange;
+};
+
+struct SymbolicStep {
+  std::shared_ptr<Snapshot> before;
+  std::shared_ptr<Snapshot> after;
+  std::vector<CallOption> options;  ///< Exactly one is picked where `isCall` holds.
+  Lit isCall;
+  Lit isValidAfter;
+  Lit succeeds;  ///< The call has an effect, and the new state is valid and within the bounds.
+  Lit cutOff;
+
+  /// Nullptr if the operation has no receiver or no arguments here.
+  const CallOption* optionFor(OperationId operation) const;
+};
+
+/// What a denial is about. With an operation, it names the denial's family.
+enum class DenialKind : std::size_t { NoSmallerChange, NoValidEffect, NoArguments, Count };
+std::size_t familyOf(DenialKind kind, OperationId operation);
+
+/// All runs from the problem's given state at once, grounded one step after another. Throws LimitReached.
+class Chain {
+ public:
+  /// No run will have more than `steps` calls.
+  Chain(const Problem& problem, std::size_t steps, std::size_t unrolling, const SearchOptions& options);
+  Chain(const Chain&) = delete;
+  Chain& operator=(const Chain&) = delete;
+
+  const Problem& problem() const { return problem_; }
+  const SearchOptions& options() const { return options_; }
+  RunContext& context() { return context_; }
+  Prover& prover() { return prover_; }
+  const std::vector<OperationId>& operations() const { return operations_; }
+  /// After the steps that are committed.
+  Snapshot& present() { return *present_; }
+  const std::deque<SymbolicStep>& steps() const { return steps_; }
+
+  /// Grounds a step from the present state, and requires nothing of it.
+  const SymbolicStep& extend();
+  /// Requires that this step succeeds. False if it cannot.
+  bool commit();
+
+  /// The run of the prover's solution, as the evaluator takes it. Only the last step may have a breach.
+  Trace replay();
+  /// In words, each way in which the bounds have left out runs or may have.
+  std::vector<std::string> restrictions() const;
+
+ private:
+  CallOption groundOption(OperationId operation, OpenArguments arguments, Content& after, Lit& cutOff);
+  void openEffect(CallOption& option, const std::vector<Sym>& frame, std::span<const MachineMove> moves);
+  Lit isWithinCapacity(const Snapshot& state);
+  TraceStep replayStep(const SymbolicStep& step, const ObjectModel& state);
+
+  const Problem& problem_;
+  const SearchOptions& options_;
+  std::vector<OperationId> operations_;
+  std::map<OperationId, Footprint> contracts_;
+  Footprint footprint_;
+  ClassCounts capacity_;
+  Circuit circuit_;
+  Universe universe_;
+  RunContext context_;
+  Prover prover_;
+  std::shared_ptr<Snapshot> present_;
+  std::deque<SymbolicStep> steps_;
+  std::set<ClassId> crowded_;  ///< Those that a step may fill beyond their capacity.
+};
+
+}  // namespace specimen

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+
+#include "ground/grounder.hpp"
+#include "model/trace.hpp"
+#include "search/outcome.hpp"
+
+namespace specimen {
+
+class Chain;
+
+/// What a trace is wanted for.
+struct Aim {
+  /// If so, it is about the chain's last step, which need not succeed. Otherwise it is about the present state.
+  bool isOfCall = false;
+  std::function<Unrolled<Lit>(Chain&)> isMet;
+  /// The evaluator's check of a trace. Returns why it is not one for the aim, if the bounds may be to blame, and
+  /// otherwise throws InternalError.
+  std::function<std::string(const Trace&)> doubtAbout;
+  bool endsSearch = false;  ///< Once it is met, no longer trace is sought for any aim.
+};
+
+enum class ArgumentStyle {
+  Plain,   ///< 1 before 2, and the first object before the second.
+  Varied,  ///< Numbers take turns, since a test whose numbers are all 1 tells few faults apart.
+};
+
+struct Pursuit {
+  std::vector<std::optional<Trace>> traces;  ///< One an aim.
+  /// No aim has a trace of up to so many steps but those above, and none has a shorter one. Empty if that is not
+  /// even known of the starting state.
+  std::optional<std::size_t> stepsSearched;
+  std::vector<std::string> restrictions;
+  std::string undecided;
+};
+
+/// A shortest trace of up to `steps` calls from the problem's given state, for each aim. That state must be valid.
+/// If the search is stopped or reaches a limit, it still returns what it has.
+Pursuit pursue(const Problem& problem, std::span<const Aim> aims, std::size_t steps, ArgumentStyle style,
+               const SearchOptions& options);
+
+}  // namespace specimen

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <map>
+
+#include "ground/behaviour/universe.hpp"
+
+namespace specimen {
+
+/// In words, what a search over steps left out: objects past `counts`, and values that the solver chooses beyond their
+/// domains. `contracts` are the operations without a body, of which each call makes up to `newPerCall` objects a class.
+std::vector<std::string> restrictionsOf(const Problem& problem, const std::map<ClassId, std::int64_t>& counts,
+                                        const std::map<OperationId, Footprint>& contracts, std::size_t newPerCall);
+
+}  // namespace specimen
