@@ -36,12 +36,21 @@ void forgetInterrupt() {
   interruptedAtMillisecond = 0;
 }
 
+bool isCapableTerminal(int descriptor) {
+  const char* terminal = std::getenv("TERM");
+  return isatty(descriptor) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+/// no-color.org asks for no colour if the variable is set and not empty.
+bool hasColour(int descriptor) {
+  const char* veto = std::getenv("NO_COLOR");
+  return isCapableTerminal(descriptor) && (veto == nullptr || *veto == '\0');
+}
+
 std::size_t terminalColumns() {
   constexpr std::size_t usualColumns = 80;
-  const char* terminal = std::getenv("TERM");
   winsize size{};
-  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return 0;
-  if (terminal != nullptr && std::string_view(terminal) == "dumb") return 0;
+  if (!isCapableTerminal(STDERR_FILENO) || ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return 0;
   return size.ws_col > 0 ? size.ws_col : usualColumns;
 }
 
@@ -60,6 +69,8 @@ int main(int argc, char** argv) {
                                   .interrupted = &interrupted,
                                   .in = &std::cin,
                                   .isInteractive = isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0,
-                                  .forgetInterrupt = forgetInterrupt};
+                                  .forgetInterrupt = forgetInterrupt,
+                                  .outHasColour = hasColour(STDOUT_FILENO),
+                                  .errHasColour = hasColour(STDERR_FILENO)};
   return static_cast<int>(specimen::runProgram(arguments, console));
 }

@@ -82,8 +82,10 @@ std::string locationOf(Span span) {
   return fmt::format("{}:{}:{}", span.file->name, position.line, position.column);
 }
 
+Sources::Sources() : read_([](const std::filesystem::path& path, Span origin) { return readFile(path, origin); }) {}
+
 const SourceFile& Sources::load(const std::filesystem::path& path, Span origin) {
-  const std::string bytes = readFile(path, origin);
+  const std::string bytes = read_(path, origin);
   loaded_.push_back(path);
   return add(path.string(), bytes);
 }

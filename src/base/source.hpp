@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,6 +47,12 @@ std::string locationOf(Span span);
 /// Owns the inputs of a run. It must outlive every span into them, and so every model and diagnostic.
 class Sources {
  public:
+  /// Gives a file's bytes, or throws InputError at the place that names the file.
+  using Reader = std::function<std::string(const std::filesystem::path&, Span)>;
+
+  /// Reads from the disk.
+  Sources();
+  explicit Sources(Reader read) : read_(std::move(read)) {}
   /// Throws InputError if the file is unreadable, too large or UTF-16. `origin` is the place that names the file.
   const SourceFile& load(const std::filesystem::path& path, Span origin = {});
   const SourceFile& add(std::string name, std::string_view bytes);
@@ -53,6 +60,7 @@ class Sources {
   const std::vector<std::filesystem::path>& loaded() const { return loaded_; }
 
  private:
+  Reader read_;
   std::deque<SourceFile> files_;
   std::vector<std::filesystem::path> loaded_;
 };

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <istream>
 #include <ostream>
+#include <string_view>
 
 namespace specimen {
 
@@ -18,6 +19,14 @@ struct Console {
   bool isInteractive = false;  ///< Whether `in` and `out` are the process's own, and a terminal.
   /// Takes back an interrupt once it has stopped its work, so that a dialogue can go on.
   void (*forgetInterrupt)() = nullptr;
+  bool outHasColour = false;
+  bool errHasColour = false;
+  std::ostream* json = nullptr;  ///< If set, it gets each result as JSON, while `out` gets the text.
+
+  /// Writes a result to `out`, in colour if it may.
+  void print(std::string_view text) const;
+  /// Writes diagnostics or a note to `err`, in colour if it may, and ends the line.
+  void complain(std::string_view text) const;
 };
 
 }  // namespace specimen

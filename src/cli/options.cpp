@@ -10,7 +10,9 @@
 
 #include "base/diagnostic.hpp"
 #include "cli/settings.hpp"
+#include "cli/usage.hpp"
 #include "jobs/setup.hpp"
+#include "logic/solver_version.hpp"
 #include "specimen/version.hpp"
 
 namespace specimen {
@@ -247,6 +249,32 @@ void addCommands(CLI::App& app, Parsed& parsed) {
   addMutate(app, parsed);
 }
 
+std::vector<OptionUsage> optionsOf(const CLI::App& command) {
+  std::vector<OptionUsage> options;
+  for (const CLI::Option* option : command.get_options()) {
+    // CLI11 names the type of an option with choices "NAME:{one,other}".
+    const std::vector<std::string> type = CLI::detail::split(option->get_type_name(), ':');
+    OptionUsage& usage = options.emplace_back(OptionUsage{option->get_name(option->get_positional())});
+    usage.help = option->get_description();
+    if (option->get_items_expected_max() > 0) usage.placeholder = type.front();
+    if (type.back().starts_with('{'))
+      usage.choices = CLI::detail::split(type.back().substr(1, type.back().size() - 2), ',');
+  }
+  return options;
+}
+
+std::string generated(const CLI::App& app, std::string_view kind) {
+  ProgramUsage program{app.get_description(), optionsOf(app)};
+  for (const CLI::App* command : app.get_subcommands({})) {
+    const std::string footer = command->get_footer();
+    program.commands.push_back(
+        {command->get_name(), command->get_description(), footer.substr(footer.find("specimen")), optionsOf(*command)});
+  }
+  if (kind == "man") return manPage(program);
+  if (kind == "bash") return bashCompletion(program);
+  return kind == "zsh" ? zshCompletion(program) : fishCompletion(program);
+}
+
 std::string keyOf(const CLI::Option& option) {
   return option.get_lnames().empty() ? "model" : option.get_lnames().front();
 }
@@ -353,7 +381,10 @@ std::optional<Options> parseOptions(std::span<const std::string> arguments, Sour
   CLI::App app("Specimen validates UML class models with OCL constraints, and finds examples of them.", "specimen");
   app.allow_extras()->require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  app.set_version_flag("--version", fmt::format("specimen {}", version()));
+  app.set_version_flag("--version", fmt::format("specimen {}\nZ3 {}", version(), solverVersion()));
+  std::optional<std::string> toGenerate;
+  addText(app, "--generate", toGenerate, "NAME", "Print a shell's completion script, or the man page")
+      ->check(CLI::IsMember({"bash", "zsh", "fish", "man"}));
   addCommands(app, parsed);
   app.footer(
       "`specimen COMMAND --help` gives a command's options and an example.\n"
@@ -368,6 +399,10 @@ std::optional<Options> parseOptions(std::span<const std::string> arguments, Sour
   }
   CLI::App* command = app.get_subcommands().empty() ? nullptr : app.get_subcommands().front();
   refuseLeftovers(app, command);
+  if (toGenerate) {
+    out << generated(app, *toGenerate);
+    return std::nullopt;
+  }
   if (command == nullptr) {
     err << app.help();
     refuseUsage("", "a command is needed");

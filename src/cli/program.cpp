@@ -33,15 +33,15 @@ ExitCode runProgram(std::span<const std::string> arguments, const Console& conso
     });
     if (!console.out.flush()) throw InputError({}, "cannot write to standard output");
     if (undecided.empty()) return code;
-    console.err << "undecided: " << undecided << '\n';
+    console.complain("undecided: " + undecided);
     return ExitCode::Undecided;
   } catch (const InputError& error) {
-    console.err << error.what() << '\n';
+    console.complain(error.what());
     return ExitCode::BadInput;
   } catch (const std::exception& error) {
-    console.err << "internal error: " << error.what() << '\n';
+    console.complain(std::string("internal error: ") + error.what());
   } catch (...) {
-    console.err << "internal error of an unknown kind\n";
+    console.complain("internal error: an exception of an unknown kind");
   }
   console.err << "This is a fault in Specimen, not in your input. Please report it with the input files.\n";
   return ExitCode::InternalError;

@@ -72,13 +72,13 @@ void Run::attempt(std::string& undecided, const std::function<void()>& work) {
 ExitCode Run::conclude(const std::string& undecided, bool yes) {
   if (options_.stats) console_.err << describe(statistics_, Clock::now() - start_);
   if (undecided.empty()) return yes ? ExitCode::Yes : ExitCode::No;
-  console_.err << "undecided: " << undecided << '\n';
+  console_.complain("undecided: " + undecided);
   return ExitCode::Undecided;
 }
 
 void Run::warn(const std::vector<Diagnostic>& warnings) {
   progress_.clear();
-  if (!warnings.empty()) console_.err << render(warnings) << '\n';
+  if (!warnings.empty()) console_.complain(render(warnings));
 }
 
 }  // namespace specimen

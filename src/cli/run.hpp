@@ -40,7 +40,8 @@ class Run {
 
   template <class Report>
   ExitCode deliver(const Report& report, const std::string& undecided, bool yes) {
-    console_.out << (options_.json ? jsonReport(report) : textReport(report)) << std::flush;
+    console_.print(options_.json ? jsonReport(report) : textReport(report));
+    if (console_.json != nullptr) *console_.json << jsonReport(report);
     return conclude(undecided, yes);
   }
   ExitCode conclude(const std::string& undecided, bool yes);
