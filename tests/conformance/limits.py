@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check what only a whole process shows: the limits under a memory cap, Ctrl-C, and progress on a terminal.
+"""Check what only a whole process shows: the limits under a memory cap, Ctrl-C, and progress and colour on a terminal.
 
     limits.py build/specimen
 
@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import pty
+import re
 import resource
 import signal
 import subprocess
@@ -60,6 +61,25 @@ class Process(unittest.TestCase):
             answer: Json = json.loads(search.communicate()[0])
         self.assertEqual((search.returncode, answer["undecided"]), (3, "interrupted"))
         return answer
+
+    def on_terminal(self, environment: dict[str, str], *arguments: str) -> bytes:
+        """The first that the program writes to a terminal as its standard error."""
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        subprocess.run([self.binary, *arguments], cwd=self.folder, stderr=theirs, env=environment)
+        return os.read(ours, 4000)
+
+    def test_colour_only_on_a_terminal_that_wants_it(self) -> None:
+        faulty = ("check", self.people("agee > 0"))
+        coloured = self.on_terminal({"TERM": "xterm"}, *faulty)
+        self.assertRegex(coloured, rb"^\x1b\[1mpeople.use:2:\d+: \x1b\[0m\x1b\[1;31merror:")
+        self.assertEqual(self.on_terminal({"TERM": "xterm", "NO_COLOR": ""}, *faulty), coloured)
+        plain = re.sub(rb"\x1b\[[\d;]*m", b"", coloured)
+        self.assertEqual(self.on_terminal({"TERM": "xterm", "NO_COLOR": "1"}, *faulty), plain)
+        self.assertEqual(self.on_terminal({"TERM": "dumb"}, *faulty), plain)
+        piped = subprocess.run([self.binary, *faulty], cwd=self.folder, capture_output=True, env={"TERM": "xterm"})
+        self.assertEqual(piped.stderr, plain.replace(b"\r\n", b"\n"))
 
     def test_deep_nesting(self) -> None:
         self.expect(2, "nested more than", "check", self.people("(" * 100_000 + "true" + ")" * 100_000))
