@@ -19,7 +19,7 @@ std::string sealOf(std::string_view body) {
   return fmt::format(",\n  \"digest\": \"{}\"\n}}\n", digestOf(body));
 }
 
-Json describe(const Manifest::File& file) {
+Json manifestEntry(const Manifest::File& file) {
   Json json{{"file", file.name}, {"values", file.values}, {"objects", file.objects}, {"digest", file.digest}};
   if (file.isSource) json["sourceOnly"] = true;
   if (!file.source.empty()) json["source"] = file.source;
@@ -71,8 +71,8 @@ std::string toText(const Manifest& manifest) {
   Json json{{"format", manifestFormat},          {"version", manifestVersion},
             {"command", manifest.command},       {"model", manifest.model},
             {"status", nameOf(manifest.status)}, {"exhaustive", manifest.exhaustive},
-            {"terms", std::move(terms)},         {"files", arrayOf(manifest.files, describe)}};
-  if (!manifest.superseded.empty()) json["superseded"] = arrayOf(manifest.superseded, describe);
+            {"terms", std::move(terms)},         {"files", arrayOf(manifest.files, manifestEntry)}};
+  if (!manifest.superseded.empty()) json["superseded"] = arrayOf(manifest.superseded, manifestEntry);
   std::string body = json.dump(2);
   body.erase(body.rfind('\n'));
   return body + sealOf(body);
