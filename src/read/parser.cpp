@@ -22,14 +22,14 @@ using pegtl::rewind_mode;
 using Input = pegtl::memory_input<pegtl::tracking_mode::lazy, pegtl::eol::lf, const char*>;
 
 template <class Rule>
-bool attempt(Input& input, TreeBuilder& tree);
+bool attemptRule(Input& input, TreeBuilder& tree);
 
-/// Sends every rule through `attempt`, whatever the modes, so that each is instantiated once.
+/// Sends every rule through `attemptRule`, whatever the modes, so that each is instantiated once.
 template <class Rule>
 struct BuildTree {
   template <apply_mode, rewind_mode, template <class...> class, template <class...> class>
   static bool match(Input& input, TreeBuilder& tree) {
-    return attempt<Rule>(input, tree);
+    return attemptRule<Rule>(input, tree);
   }
 };
 
@@ -53,11 +53,11 @@ bool matchCharacters(Input& input) {
 
 template <class Rule>
 bool matchEnclosed(Input& input, TreeBuilder& tree) {
-  if (!attempt<typename Rule::Opener>(input, tree)) return false;
+  if (!attemptRule<typename Rule::Opener>(input, tree)) return false;
   const Span opener = tree.openBracket();
   const bool matched = matchParts<Rule>(input, tree);
   tree.closeBracket();
-  if (matched && !attempt<typename Rule::Closer>(input, tree)) {
+  if (matched && !attemptRule<typename Rule::Closer>(input, tree)) {
     tree.expectedCloser(Rule::closer, opener, tree.placeOf(input.current()));
   }
   return matched;
@@ -102,7 +102,7 @@ bool matchMarked(Input& input, TreeBuilder& tree) {
 }
 
 template <class Rule>
-bool attempt(Input& input, TreeBuilder& tree) {
+bool attemptRule(Input& input, TreeBuilder& tree) {
   const char* const place = input.current();
   const TreeBuilder::Checkpoint start = tree.checkpoint();
   if constexpr (requires { Rule::mark; }) {
@@ -118,27 +118,27 @@ bool attempt(Input& input, TreeBuilder& tree) {
 bool matchLanguage(Language language, Input& input, TreeBuilder& tree) {
   switch (language) {
     case Language::Model:
-      return attempt<grammar::use::Model>(input, tree);
+      return attemptRule<grammar::use::Model>(input, tree);
     case Language::Constraints:
-      return attempt<grammar::use::ConstraintsFile>(input, tree);
+      return attemptRule<grammar::use::ConstraintsFile>(input, tree);
     case Language::CompleteOcl:
-      return attempt<grammar::complete_ocl::Document>(input, tree);
+      return attemptRule<grammar::complete_ocl::Document>(input, tree);
     case Language::Expression:
-      return attempt<grammar::ocl::WholeExpression>(input, tree);
+      return attemptRule<grammar::ocl::WholeExpression>(input, tree);
     case Language::Command:
-      return attempt<grammar::soil::Command>(input, tree);
+      return attemptRule<grammar::soil::Command>(input, tree);
     case Language::Terms:
-      return attempt<grammar::terms::Terms>(input, tree);
+      return attemptRule<grammar::terms::Terms>(input, tree);
     case Language::Bounds:
-      return attempt<grammar::bounds::Bounds>(input, tree);
+      return attemptRule<grammar::bounds::Bounds>(input, tree);
     case Language::BoundsValue:
-      return attempt<grammar::bounds::WholeValue>(input, tree);
+      return attemptRule<grammar::bounds::WholeValue>(input, tree);
     case Language::Net:
-      return attempt<grammar::net::Net>(input, tree);
+      return attemptRule<grammar::net::Net>(input, tree);
     case Language::Marking:
-      return attempt<grammar::net::WholeMarking>(input, tree);
+      return attemptRule<grammar::net::WholeMarking>(input, tree);
     case Language::Call:
-      return attempt<grammar::net::WholeCall>(input, tree);
+      return attemptRule<grammar::net::WholeCall>(input, tree);
   }
   return false;
 }

@@ -22,9 +22,9 @@ struct Column {
   std::vector<bool> isFresh;
 };
 
-class Analysis {
+class MutantExaminer {
  public:
-  Analysis(const MutationSetup& setup, std::span<const Trial> trials, VersionTable& table)
+  MutantExaminer(const MutationSetup& setup, std::span<const Trial> trials, VersionTable& table)
       : setup_(setup),
         model_(*setup.problem.model),
         demands_(setup.problem),
@@ -303,7 +303,7 @@ std::vector<Trial> runTrials(const MutationSetup& setup, const Suite& suite, Rep
 }
 
 MutationResult analyseMutants(const MutationSetup& setup, std::span<const Trial> trials, VersionTable& table) {
-  return Analysis(setup, trials, table).run();
+  return MutantExaminer(setup, trials, table).run();
 }
 
 }  // namespace specimen
