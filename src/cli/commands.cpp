@@ -31,9 +31,10 @@ ExitCode runCheck(Run& run) {
   run.attempt(report.result.undecided, [&] {
     report.model = &run.loadModel();
     if (!run.options().state) return;
-    report.state = run.loadState(run.options().state).objects;
+    const ScriptState state = run.loadState(run.options().state);
+    report.objects = state.objects.size();
     const Stopwatch stopwatch(run.search(), Phase::Checking);
-    report.result = checkState(*report.state, run.control());
+    report.result = checkState(state.objects, run.control());
   });
   return run.deliver(report, report.result.undecided, report.result.violations.empty());
 }

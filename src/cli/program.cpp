@@ -17,7 +17,6 @@ ExitCode runCommand(const Options& options, Sources& sources, const Console& con
       {"find", runFindOrComplete}, {"mutate", runMutate},           {"test", runTest},
       {"validate", runValidate},
   };
-  if (options.report) checkHtmlFile(*options.report);
   Run run(options, sources, console);
   return commands.at(options.command)(run);
 }

@@ -22,10 +22,6 @@ class Passage {
     std::string text;
     Span place;
   };
-  /// Rows of a name and its meaning.
-  struct Definitions {
-    std::vector<Row> rows;
-  };
   /// Lines whose layout matters.
   struct Listing {};
   /// What a diagram next to it makes needless.
@@ -35,8 +31,8 @@ class Passage {
     ObjectModel one;
     ObjectModel other;
   };
-  using Subject = std::variant<std::monostate, Title, Definitions, Listing, TextOnly, std::vector<Span>,
-                               std::vector<Cause>, std::vector<Blame>, std::vector<Row>, ObjectModel, Contrast>;
+  using Subject = std::variant<std::monostate, Title, Listing, TextOnly, std::vector<Span>, std::vector<Cause>,
+                               std::vector<Blame>, std::vector<Row>, ObjectModel, Contrast>;
   struct Piece {
     std::string text;
     Subject subject;  ///< Without one, each line is a sentence or, if it is indented by four or more, a listing.

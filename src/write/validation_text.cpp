@@ -163,7 +163,7 @@ Passage describeSplit(const ValidationReport& report) {
   return (report.transformation->sides.areGrown
               ? "The model is split like this:\n\n"
               : "The sides are connected, so each has just the named classes and their subclasses:\n\n") +
-         Passage(table(rows), Passage::Definitions{rows}) + describeStrays(report);
+         shown(rows) + describeStrays(report);
 }
 
 std::string describeOriginOfCases(const ValidationReport& report) {
