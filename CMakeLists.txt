@@ -49,7 +49,7 @@ specimen_layer(logic ABOVE specimen_model USES Boost::headers PkgConfig::Z3 Thre
 specimen_layer(ground ABOVE specimen_eval specimen_logic USES Boost::headers)
 specimen_layer(search ABOVE specimen_ground USES Boost::headers)
 specimen_layer(jobs ABOVE specimen_search specimen_read USES Boost::headers SQLite::SQLite3)
-specimen_layer(write ABOVE specimen_jobs USES nlohmann_json::nlohmann_json pugixml::pugixml)
+specimen_layer(write ABOVE specimen_jobs USES Boost::headers nlohmann_json::nlohmann_json pugixml::pugixml)
 specimen_layer(cli ABOVE specimen_write USES CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
 specimen_expose(specimen_read PRIVATE grammars ${PROJECT_SOURCE_DIR}/grammars)

@@ -14,5 +14,6 @@ ExitCode runBounds(Run& run);
 ExitCode runTest(Run& run);
 ExitCode runValidate(Run& run);
 ExitCode runMutate(Run& run);
+ExitCode runDraw(Run& run);
 
 }  // namespace specimen

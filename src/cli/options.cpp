@@ -195,6 +195,30 @@ void addMutate(CLI::App& app, Parsed& parsed) {
       ->group("Output");
 }
 
+void addDraw(CLI::App& app, Parsed& parsed) {
+  Options& options = parsed.options;
+  CLI::App& draw = addCommand(app, parsed, "draw", "Draw a class model, an object model or a net",
+                              "library.use --state loans.soil --out loans.svg");
+  addText(draw, "--state", options.state, "FILE", "Draw this object model, with its violations");
+  CLI::Option* given = addText(draw, "--given", options.draw.given, "FILE", "Mark what the state adds to this one");
+  CLI::Option* focus =
+      addList(draw, "--focus", options.draw.focus, "NAMES", "Only these classes or objects, and their neighbours");
+  addText(draw, "--against", options.draw.against, "FILE", "Show how the state differs from this one")
+      ->excludes(given, focus);
+  addList(draw, "--source", options.source, "CLASSES", "With --target: put the sides next to each other")
+      ->delimiter(',');
+  addList(draw, "--target", options.target, "CLASSES", "The transformation's target side")->delimiter(',');
+  addNumber<std::size_t>(draw, "--size", options.draw.size, 2, 500, "Show at most N classes or objects (default 40)");
+  focus->delimiter(',');
+  // The configuration's `out` and `format` are those of a suite.
+  for (CLI::Option* option :
+       {addText(draw, "--out", options.out, "PATH", "Write to this .svg or .dot file, or into this folder"),
+        addList(draw, "--format", parsed.formats, "LIST", "svg (default), dot or, into a folder, both")
+            ->delimiter(',')}) {
+    option->group("Output")->configurable(false);
+  }
+}
+
 void addCommands(CLI::App& app, Parsed& parsed) {
   Options& options = parsed.options;
   CLI::App& check = addCommand(app, parsed, "check", "Type-check a model, and check an object model against it",
@@ -247,6 +271,7 @@ void addCommands(CLI::App& app, Parsed& parsed) {
   addValidate(app, parsed);
   addTest(app, parsed);
   addMutate(app, parsed);
+  addDraw(app, parsed);
 }
 
 std::vector<OptionUsage> optionsOf(const CLI::App& command) {
@@ -354,22 +379,25 @@ void checkUsage(const Options& options, const CLI::App& command, bool all) {
   require(options.source.empty() == options.target.empty(), "takes --source and --target together");
   require(mutate.shards == 1 || !(mutate.strengthen || mutate.minimize),
           "takes --strengthen and --minimize with --merge, not with --shard");
+  require(options.state || !(options.draw.given || options.draw.against),
+          "takes --given and --against only with --state");
   require(!options.bounds || !options.scope, "takes --bounds or --scope, not both");
   require(options.bounds || !options.section, "takes --section only with --bounds");
   require(!all || command.count("--count") == 0, "takes --count or --all, not both");
 }
 
 std::vector<Format> formatsOf(const Parsed& parsed) {
+  const bool draws = parsed.options.command == "draw";
   std::vector<Format> formats;
   for (const std::string& name : parsed.formats) {
     const std::optional<Format> format = formatNamed(name);
     if (!format) refuseUsage(parsed.options.command, fmt::format("'{}' is not a --format", name));
-    if (format != Format::Soil && !parsed.options.out) {
+    if (format != Format::Soil && !parsed.options.out && !draws) {
       refuseUsage(parsed.options.command, fmt::format("--format {} needs --out", name));
     }
     if (std::ranges::find(formats, format) == formats.end()) formats.push_back(*format);
   }
-  return formats.empty() ? std::vector{Format::Soil} : formats;
+  return formats.empty() && !draws ? std::vector{Format::Soil} : formats;
 }
 
 }  // namespace

@@ -40,6 +40,14 @@ struct SimulateOptions {
   bool asksSolver() const { return reach || verify || cover; }
 };
 
+/// Those that only `draw` has.
+struct DrawOptions {
+  std::optional<std::string> given;
+  std::optional<std::string> against;
+  std::vector<std::string> focus;
+  std::optional<std::size_t> size;
+};
+
 /// The command line, with what `specimen.toml` adds to it. docs/commands.md explains each.
 struct Options {
   std::string command;
@@ -76,6 +84,7 @@ struct Options {
   std::optional<std::string> junit;
   MutateOptions mutate;
   SimulateOptions simulate;
+  DrawOptions draw;
 
   bool json = false;
   bool stats = false;

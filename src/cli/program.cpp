@@ -12,10 +12,17 @@ namespace {
 
 ExitCode runCommand(const Options& options, Sources& sources, const Console& console) {
   static const std::map<std::string_view, ExitCode (*)(Run&)> commands{
-      {"analyze", runAnalyze},     {"bounds", runBounds},           {"check", runCheck},
-      {"classify", runClassify},   {"complete", runFindOrComplete}, {"eval", runEval},
-      {"find", runFindOrComplete}, {"mutate", runMutate},           {"test", runTest},
+      {"analyze", runAnalyze},
+      {"bounds", runBounds},
+      {"check", runCheck},
+      {"classify", runClassify},
+      {"complete", runFindOrComplete},
+      {"eval", runEval},
+      {"find", runFindOrComplete},
+      {"mutate", runMutate},
+      {"test", runTest},
       {"validate", runValidate},
+      {"draw", runDraw},
   };
   Run run(options, sources, console);
   return commands.at(options.command)(run);

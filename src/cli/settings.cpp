@@ -13,8 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view pathKeys[] = {"model", "constraints", "state", "terms",   "target-terms", "bounds",
-                                         "out",   "tests",       "junit", "history", "merge",        "report-json"};
+constexpr std::string_view pathKeys[] = {"model",  "constraints", "state", "terms",  "target-terms",
+                                         "bounds", "out",         "tests", "junit",  "history",
+                                         "merge",  "report-json", "given", "against"};
 
 /// A key, and an option that makes it void: a section belongs to its bounds file, and the others are alternatives.
 constexpr std::pair<std::string_view, std::string_view> displacedBy[] = {{"bounds", "scope"},  {"scope", "bounds"},

@@ -8,6 +8,9 @@
 #include <set>
 
 #include "base/diagnostic.hpp"
+#include "jobs/validate/validation.hpp"
+#include "write/diagram/render.hpp"
+#include "write/diagram/uml.hpp"
 #include "write/json.hpp"
 #include "write/owned_files.hpp"
 #include "write/soil.hpp"
@@ -87,16 +90,17 @@ Survey survey(const OutputFolder& folder, const std::function<bool(const std::st
 /// The files of a run, before any is written.
 struct Batch {
   const OutputFolder& folder;
-  const ConstraintFilter& bindsSource;
+  const FolderContent& content;
   Manifest manifest;
   std::map<std::string, std::string> contents;
+  std::vector<Diagram> pictures;  ///< One for each SVG file of the manifest. They are quicker to draw together.
 
   void add(const FolderCase& one, bool isSource, std::vector<std::string>& paths) {
     const ObjectModel& objects = isSource ? *one.source : *one.objects;
     // A run that was stopped still records what it found, so nothing stops this.
     Manifest::File file{.objects = objects.size(),
                         .values = toStrings(one.values),
-                        .verdicts = verdictsOf(objects, {}, isSource ? bindsSource : nullptr),
+                        .verdicts = verdictsOf(objects, {}, isSource ? content.bindsSource : nullptr),
                         .isSource = isSource};
     const std::string script = scriptHeader(manifest.model, manifest.command) +
                                termComments(manifest.terms, file.values) + "\n" +
@@ -105,10 +109,40 @@ struct Batch {
     for (const Format format : folder.formats) {
       file.name = fileName(one.stem, isSource, format);
       if (!isSource && one.source != nullptr) file.source = fileName(one.stem, true, format);
-      file.digest = digestOf(contents[file.name] = format == Format::Soil ? script : jsonObjectModel(objects));
+      if (isDiagram(format)) {
+        addDiagram(file.name, format,
+                   isSource ? objectDiagram(objects) : objectDiagram(objects, {one.given, content.sides}));
+      } else {
+        contents[file.name] = format == Format::Soil ? script : jsonObjectModel(objects);
+      }
       paths.push_back((folder.path / file.name).string());
       manifest.files.push_back(file);
       file.script.clear();
+    }
+  }
+
+  void addDiagram(const std::string& name, Format format, Diagram diagram) {
+    contents[name] = format == Format::Dot ? dotFile(diagram) : "";
+    if (format == Format::Svg) pictures.push_back(std::move(diagram));
+  }
+
+  void addDifferences(const FolderCase& one, std::vector<std::string>& paths) {
+    for (std::size_t number = 1; const Difference* difference : one.differences) {
+      const std::string stem = fmt::format("{}-difference{}", one.stem, number++);
+      for (const Format format : folder.formats) {
+        if (!isDiagram(format)) continue;
+        const std::string& name = manifest.files.emplace_back(Manifest::File{fileName(stem, false, format)}).name;
+        addDiagram(name, format, differenceDiagram(difference->one, difference->other));
+        paths.push_back((folder.path / name).string());
+      }
+    }
+  }
+
+  void finish() {
+    std::vector<std::string> drawn = svgFiles(pictures);
+    for (auto next = drawn.begin(); Manifest::File & file : manifest.files) {
+      if (file.name.ends_with(nameOf(Format::Svg))) contents[file.name] = std::move(*next++);
+      file.digest = digestOf(contents[file.name]);
     }
   }
 };
@@ -126,11 +160,12 @@ std::optional<Format> formatNamed(std::string_view name) {
 }
 
 void checkFolder(const OutputFolder& folder, std::optional<std::size_t> count) {
+  if (std::ranges::count(folder.formats, Format::Svg) > 0) requireGraphviz();
   survey(folder, [&](const std::string& name) { return mayBeWritten(folder, name, count); });
 }
 
 WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const FolderContent& content) {
-  Batch batch{folder, content.bindsSource, {folder.command, model.name, content.status, content.exhaustive}};
+  Batch batch{folder, content, {folder.command, model.name, content.status, content.exhaustive}};
   for (const Term& term : content.terms)
     batch.manifest.terms.push_back({term.name, std::string(textOf(term.expr.span))});
   WrittenFiles written;
@@ -138,7 +173,9 @@ WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const F
     std::vector<std::string>& paths = written.emplace_back();
     if (one.objects != nullptr) batch.add(one, false, paths);
     if (one.source != nullptr) batch.add(one, true, paths);
+    batch.addDifferences(one, paths);
   }
+  batch.finish();
   Survey found = survey(folder, [&](const std::string& name) { return batch.contents.contains(name); });
   std::ranges::move(found.lasting, std::back_inserter(batch.manifest.files));
   batch.manifest.superseded = std::move(found.replaceable);

@@ -17,6 +17,12 @@ enum class Format { Soil, Json, Xmi, Dot, Svg };
 /// As `--format` and the file's extension spell it.
 std::string_view nameOf(Format format);
 std::optional<Format> formatNamed(std::string_view name);
+inline bool isDiagram(Format format) {
+  return format == Format::Dot || format == Format::Svg;
+}
+
+struct Difference;
+struct Sides;
 
 struct OutputFolder {
   std::filesystem::path path;
@@ -31,10 +37,11 @@ void checkFolder(const OutputFolder& folder, std::optional<std::size_t> count);
 /// One result. `checkFolder` expects the stems "class1", "case1" (for `validate`) or "model1", and so on.
 struct FolderCase {
   std::string stem;
-  const ObjectModel* objects = nullptr;  ///< Goes to STEM.soil. Null for a source without a completion.
-  std::vector<Value> values;             ///< One a term, or none.
-  const ObjectModel* given = nullptr;    ///< What `objects` completes, if its script should have two parts.
-  const ObjectModel* source = nullptr;   ///< The source side alone. Goes to STEM-source.soil.
+  const ObjectModel* objects = nullptr;        ///< Goes to STEM.soil. Null for a source without a completion.
+  std::vector<Value> values;                   ///< One a term, or none.
+  const ObjectModel* given = nullptr;          ///< What `objects` completes, if its script should have two parts.
+  const ObjectModel* source = nullptr;         ///< The source side alone. Goes to STEM-source.soil.
+  std::vector<const Difference*> differences;  ///< Go to STEM-difference1.svg and so on, if diagrams are written.
 };
 
 struct FolderContent {
@@ -43,6 +50,7 @@ struct FolderContent {
   std::span<const Term> terms;
   std::vector<FolderCase> cases;
   ConstraintFilter bindsSource;  ///< Which constraints have a verdict on a source alone; by default all.
+  const Sides* sides = nullptr;
 };
 
 /// Replaces the folder's earlier results by these. A case's paths are those of `objects`, then those of `source`.

@@ -68,21 +68,31 @@ void replaceFiles(const fs::path& folder, Manifest manifest, const std::map<std:
   throw InputError({}, fmt::format("cannot write to '{}': {}", folder.string(), error.code().message()));
 }
 
-void checkReportFile(const fs::path& path, std::string_view mark) {
-  constexpr std::size_t start = 400;
+void checkOwnFile(const fs::path& path, std::string_view otherwise,
+                  const std::function<bool(const std::string&)>& isOwn) {
   requireWritable(path.parent_path());
   std::error_code unreachable;
   if (!fs::exists(fs::symlink_status(path, unreachable))) return;
   const std::optional<std::string> text = plainText(path);
   if (!text) refuseToReplace(path, "it is not a plain file");
-  if (!text->empty() && text->find(mark) > start) refuseToReplace(path, "it is not such a report by Specimen");
+  if (!text->empty() && !isOwn(*text)) refuseToReplace(path, otherwise);
+}
+
+void writeWithFolders(const fs::path& path, std::string_view content) {
+  std::error_code reportedByWriting;
+  fs::create_directories(path.parent_path(), reportedByWriting);
+  writeFile(path, content);
+}
+
+void checkReportFile(const fs::path& path, std::string_view mark) {
+  constexpr std::size_t start = 400;
+  checkOwnFile(path, "it is not such a report by Specimen",
+               [&](const std::string& text) { return text.find(mark) <= start; });
 }
 
 void writeReportFile(const fs::path& path, std::string_view mark, std::string_view content) {
   checkReportFile(path, mark);
-  std::error_code reportedByWriting;
-  fs::create_directories(path.parent_path(), reportedByWriting);
-  writeFile(path, content);
+  writeWithFolders(path, content);
 }
 
 }  // namespace specimen

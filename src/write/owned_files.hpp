@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 
 #include "write/manifest.hpp"
@@ -24,6 +25,12 @@ std::optional<Manifest> ownManifest(const std::filesystem::path& folder);
 /// Writes the manifest and `contents`, by name, and removes the superseded files that the manifest no longer has.
 void replaceFiles(const std::filesystem::path& folder, Manifest manifest,
                   const std::map<std::string, std::string>& contents);
+
+/// Throws unless the path is free, or holds an empty file or one whose text `isOwn`.
+void checkOwnFile(const std::filesystem::path& path, std::string_view otherwise,
+                  const std::function<bool(const std::string&)>& isOwn);
+/// Also makes the folders above the file.
+void writeWithFolders(const std::filesystem::path& path, std::string_view content);
 
 /// For a report in a file of its own, which has `mark` near its start. Throws if another file is in the way.
 void checkReportFile(const std::filesystem::path& path, std::string_view mark);

@@ -75,6 +75,11 @@ WrittenFiles writeFolder(const OutputFolder& folder, const ValidationReport& rep
     content.cases.push_back({fmt::format("case{}", content.cases.size() + 1), each.pair ? &*each.pair : nullptr,
                              content.terms.empty() ? std::vector<Value>() : each.values, &each.source, &each.source});
   }
+  content.sides = &sides;
+  for (const Finding& finding : report.result.findings) {
+    if (!isFault(finding, report.plan)) continue;
+    for (const Difference& each : finding.differences) content.cases[each.cases.front()].differences.push_back(&each);
+  }
   content.bindsSource = [&](const Constraint& constraint) {
     const bool isOfEnd = constraint.kind != ViolationKind::Composition;
     const Side side =

@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "jobs/setup.hpp"
+#include "write/diagram/render.hpp"
+#include "write/diagram/uml.hpp"
+
+namespace specimen {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Empty for standard output.
+std::vector<fs::path> diagramPaths(const Options& options) {
+  const std::vector<Format> formats = options.formats.empty() ? std::vector{Format::Svg} : options.formats;
+  if (!std::ranges::all_of(formats, isDiagram)) throw InputError({}, "the formats of `draw` are svg and dot");
+  const fs::path out = options.out.value_or("");
+  std::error_code unreachable;
+  const bool isFile = out.has_extension() && !fs::is_directory(out, unreachable);
+  if (formats.size() > 1 && (isFile || out.empty())) throw InputError({}, "for two formats, --out must name a folder");
+  if (isFile && !options.formats.empty() && (out.extension() == ".svg") != (formats.front() == Format::Svg))
+    throw InputError({}, fmt::format("'{}' is no name for --format {}", out.string(), nameOf(formats.front())));
+  if (isFile) return {out};
+  std::vector<fs::path> paths;
+  const std::string stem = fs::path(options.state.value_or(*options.model)).stem().string();
+  for (const Format format : formats) {
+    if (!out.empty()) paths.push_back(out / fmt::format("{}.{}", stem, nameOf(format)));
+  }
+  return paths;
+}
+
+/// Each name is that of an object, or of a class for all its objects.
+std::vector<ObjectId> objectsInFocus(const ObjectModel& objects, const std::vector<std::string>& names) {
+  const Model& model = objects.model();
+  std::vector<ObjectId> focus;
+  for (const std::string& name : names) {
+    const std::size_t before = focus.size();
+    const std::optional<ClassId> cls = model.findClass(name);
+    std::vector<std::string> known;
+    for (const ObjectId id : objects.objects()) {
+      const Identity& object = *objects[id].identity;
+      if (object.name == name || (cls && model.isKindOf(object.cls, *cls))) focus.push_back(id);
+      known.push_back(object.name);
+    }
+    if (focus.size() == before)
+      throw InputError({}, fmt::format("--focus {}: the state has no such object", name), suggestName(name, known));
+  }
+  return focus;
+}
+
+Diagram diagramOfState(Run& run, const Sides* sides, std::size_t size, std::string& undecided) {
+  const Options& options = run.options();
+  const DrawOptions& own = options.draw;
+  const ObjectModel objects = run.loadState(options.state).objects;
+  if (own.against)
+    return differenceDiagram(objects, run.loadState(own.against).objects, *options.state, *own.against, size);
+  const ObjectModel given = run.loadState(own.given).objects;
+  const CheckResult checked = checkState(objects, run.control());
+  undecided = checked.undecided;
+  Diagram diagram = objectDiagram(
+      objects, {own.given ? &given : nullptr, sides, checked.violations, objectsInFocus(objects, own.focus), size});
+  if (!undecided.empty()) diagram.notes.push_back({"Not every constraint could be checked.", Diagram::Mark::Faint});
+  return diagram;
+}
+
+}  // namespace
+
+ExitCode runDraw(Run& run) {
+  const Options& options = run.options();
+  const std::vector<fs::path> paths = diagramPaths(options);
+  std::ranges::for_each(paths, checkDiagramFile);
+  std::string undecided;
+  run.attempt(undecided, [&] {
+    const Model& model = run.loadModel();
+    const std::optional<Sides> split =
+        options.source.empty() ? std::nullopt : std::optional(splitModel(model, options.source, options.target));
+    const Sides* sides = split ? &*split : nullptr;
+    const std::size_t size = options.draw.size.value_or(defaultDiagramSize);
+    const Diagram diagram =
+        options.state
+            ? diagramOfState(run, sides, size, undecided)
+            : classDiagram(model,
+                           {.sides = sides, .focus = classesNamed(model, options.draw.focus, "--focus"), .most = size});
+    for (const fs::path& path : paths) saveDiagram(path, diagram, run.control());
+    if (!paths.empty()) return;
+    const bool isSvg = options.formats.empty() || options.formats.front() == Format::Svg;
+    run.console().out << (isSvg ? svgFiles({&diagram, 1}, run.control()).front() : dotFile(diagram));
+  });
+  return run.conclude(undecided, true);
+}
+
+}  // namespace specimen

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+/// Places on the page, in points, with y growing downwards.
+namespace specimen::drawing {
+
+struct Point {
+  double x = 0;
+  double y = 0;
+
+  Point operator+(Point other) const { return {x + other.x, y + other.y}; }
+  Point operator-(Point other) const { return {x - other.x, y - other.y}; }
+  Point operator*(double factor) const { return {x * factor, y * factor}; }
+  double length() const;
+  /// Of length 1, or 0 if this is.
+  Point unit() const;
+  Point turned() const { return {-y, x}; }
+};
+
+struct Rect {
+  double left = 0;
+  double top = 0;
+  double right = 0;
+  double bottom = 0;
+
+  static Rect around(Point centre, Point size);
+
+  double width() const { return right - left; }
+  double height() const { return bottom - top; }
+  Point centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
+  Rect grown(double margin) const { return {left - margin, top - margin, right + margin, bottom + margin}; }
+  Rect joined(const Rect& other) const;
+  /// The area that the two share.
+  double overlap(const Rect& other) const;
+  bool isCrossed(Point from, Point to) const;
+};
+
+/// Straight pieces from point to point.
+using Path = std::vector<Point>;
+
+/// Cubic Bézier curves, given by 3n + 1 points, as short pieces.
+Path flattened(std::span<const Point> controls);
+double lengthOf(const Path& path);
+Rect boundsOf(const Path& path);
+
+struct Heading {
+  Point place;
+  Point direction;
+};
+
+/// Where one is after going so far along the path.
+Heading along(const Path& path, double distance);
+
+}  // namespace specimen::drawing
