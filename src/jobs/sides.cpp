@@ -65,12 +65,6 @@ Side sideOfInstances(const Model& model, const Sides& sides, ClassId cls) {
   return side;
 }
 
-Side sideOfType(const Model& model, const Sides& sides, const Type& type) {
-  Side side = type.is(TypeKind::Class) ? sideOfInstances(model, sides, type.classId()) : Side::Each;
-  for (const Type& part : type.parts) side = joined(side, sideOfType(model, sides, part));
-  return side;
-}
-
 Side sideOfAssociation(const Model& model, const Sides& sides, const Association& association) {
   Side side = association.linkClass ? sides.classes[*association.linkClass] : Side::Each;
   for (const EndId end : association.ends) side = joined(side, sideOfInstances(model, sides, model.ends[end].cls));
@@ -114,13 +108,54 @@ bool looksOnlyAtSelf(const Model& model, const Invariant& invariant) {
   return isLocal;
 }
 
+/// The condition's value for each `self` of exactly this class, if its tests of `self`'s type settle that.
+std::optional<bool> verdictForClass(const Model& model, const Expr& condition, ClassId cls) {
+  const auto of = [&](std::size_t operand) { return verdictForClass(model, condition.operands[operand], cls); };
+  if (const auto* literal = condition.as<node::Literal>())
+    return literal->value.asBoolean() != nullptr ? std::optional(literal->value.isTrue()) : std::nullopt;
+  if (const auto* test = condition.as<node::TypeOp>()) {
+    const auto* variable = condition.operands[0].as<node::Variable>();
+    if (variable == nullptr || variable->slot != 0 || !test->target.is(TypeKind::Class)) return std::nullopt;
+    if (test->kind == TypeOpKind::IsKindOf) return model.isKindOf(cls, test->target.classId());
+    return test->kind == TypeOpKind::IsTypeOf ? std::optional(cls == test->target.classId()) : std::nullopt;
+  }
+  if (condition.as<node::Let>() != nullptr) return of(1);
+  if (!condition.is(Op::Not) && !condition.is(Op::And) && !condition.is(Op::Or) && !condition.is(Op::Implies) &&
+      condition.as<node::If>() == nullptr)
+    return std::nullopt;
+  std::optional<bool> first = of(0);
+  if (condition.as<node::If>() != nullptr) return first ? of(*first ? 1 : 2) : std::nullopt;
+  if (first && (condition.is(Op::Not) || condition.is(Op::Implies))) first = !*first;
+  if (condition.is(Op::Not)) return first;
+  const bool decisive = !condition.is(Op::And);
+  const std::optional<bool> second = of(1);
+  if (first == decisive || second == decisive) return decisive;
+  return first && second ? first : std::nullopt;
+}
+
+/// That of the context's objects of which the invariant asks anything.
+Side sideOfSubjects(const Model& model, const Sides& sides, const Invariant& invariant) {
+  const Side ofContext = sideOfInstances(model, sides, invariant.context);
+  if (ofContext != Side::Transformation || invariant.variableCount > 1 || invariant.existential) return ofContext;
+  const std::vector<ClassId>& classes = model.classes[invariant.context].descendants;
+  const Side read = sideReadBy(model, sides, invariant.body);
+  if (!invariant.body.reads(0) && std::ranges::any_of(classes, [&](ClassId cls) { return sides.classes[cls] == read; }))
+    return read;
+  Side side = Side::Each;
+  for (const ClassId cls : classes) {
+    if (model.classes[cls].hasObjects() && verdictForClass(model, invariant.body, cls) != true)
+      side = joined(side, sides.classes[cls]);
+  }
+  return side;
+}
+
 Side sideOfInvariant(const Model& model, const Sides& sides, const Invariant& invariant) {
-  const auto hasObjectsOn = [&](Side side) {
-    return std::ranges::any_of(model.classes[invariant.context].descendants,
-                               [&](ClassId cls) { return sides.classes[cls] == side; });
-  };
-  if (hasObjectsOn(Side::Source) && hasObjectsOn(Side::Target) && looksOnlyAtSelf(model, invariant)) return Side::Each;
-  const Side side = joined(sideOfInstances(model, sides, invariant.context), sideReadBy(model, sides, invariant.body));
+  const Side subjects = sideOfSubjects(model, sides, invariant);
+  const bool hasObjectsOnASide = std::ranges::any_of(model.classes[invariant.context].descendants, [&](ClassId cls) {
+    return sides.classes[cls] != Side::Transformation;
+  });
+  if (subjects == Side::Transformation && hasObjectsOnASide && looksOnlyAtSelf(model, invariant)) return Side::Each;
+  const Side side = joined(subjects, sideReadBy(model, sides, invariant.body));
   return side == Side::Each ? Side::Transformation : side;
 }
 
@@ -165,6 +200,12 @@ Side sideReadBy(const Model& model, const Sides& sides, const Expr& expr) {
     if (const auto* navigation = each.as<node::Navigate>())
       side = joined(side, sides.associations[model.ends[navigation->to].association]);
   });
+  return side;
+}
+
+Side sideOfType(const Model& model, const Sides& sides, const Type& type) {
+  Side side = type.is(TypeKind::Class) ? sideOfInstances(model, sides, type.classId()) : Side::Each;
+  for (const Type& part : type.parts) side = joined(side, sideOfType(model, sides, part));
   return side;
 }
 

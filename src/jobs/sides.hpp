@@ -33,6 +33,7 @@ Sides reversed(Sides sides);
 
 /// The one side whose objects the expression may see, or Transformation, or Each if it sees no objects.
 Side sideReadBy(const Model& model, const Sides& sides, const Expr& expr);
+Side sideOfType(const Model& model, const Sides& sides, const Type& type);
 Side sideOf(const Sides& sides, const Demands& demands, const Requirement& requirement);
 
 /// The objects of one side, under their ids, and the links among them.
