@@ -50,7 +50,7 @@ specimen_layer(ground ABOVE specimen_eval specimen_logic USES Boost::headers)
 specimen_layer(search ABOVE specimen_ground USES Boost::headers)
 specimen_layer(jobs ABOVE specimen_search specimen_read USES Boost::headers SQLite::SQLite3)
 specimen_layer(write ABOVE specimen_jobs USES Boost::headers nlohmann_json::nlohmann_json pugixml::pugixml)
-specimen_layer(cli ABOVE specimen_write USES CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+specimen_layer(cli ABOVE specimen_write USES Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
 specimen_expose(specimen_read PRIVATE grammars ${PROJECT_SOURCE_DIR}/grammars)
 target_include_directories(specimen_base PUBLIC include)

@@ -135,6 +135,11 @@ void addValidate(CLI::App& app, Parsed& parsed) {
           "A source and a target term that must be equal; may be repeated");
   validate.add_flag("--exhaustive", options.exhaustive, "Also decide for every source within the bounds");
   validate.add_flag("--bidirectional", options.bidirectional, "A target with no source, or several, is a fault too");
+  addText(validate, "--run", options.run.command, "COMMAND",
+          "Test an implementation, which reads the file {source} and writes the file {target}");
+  addNumber(validate, "--run-timeout", options.run.timeout, 0.001, 1e9,
+            fmt::format("The time that one run of it may take (default {})", options.run.timeout))
+      ->type_name("SECONDS");
   addSearch(validate, parsed);
 }
 
@@ -439,7 +444,10 @@ std::optional<Options> parseOptions(std::span<const std::string> arguments, Sour
   parsed.options.command = command->get_name();
   std::error_code unreadable;
   if (parsed.config || (!parsed.noConfig && std::filesystem::exists(defaultConfig, unreadable))) {
-    applyConfig(app, *command, sources.load(parsed.config.value_or(defaultConfig)), err);
+    const bool statesRun = parsed.options.run.command.has_value();
+    const SourceFile& config = sources.load(parsed.config.value_or(defaultConfig));
+    applyConfig(app, *command, config, err);
+    if (!statesRun) parsed.options.run.folder = std::filesystem::path(config.name).parent_path();
   }
   checkUsage(parsed.options, *command, parsed.all);
   if (parsed.all) parsed.options.count.reset();

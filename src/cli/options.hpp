@@ -48,6 +48,13 @@ struct DrawOptions {
   std::optional<std::size_t> size;
 };
 
+/// Those of `validate --run`.
+struct RunOptions {
+  std::optional<std::string> command;
+  double timeout = 20;
+  std::string folder;  ///< Of the configuration file, if that states the command.
+};
+
 /// The command line, with what `specimen.toml` adds to it. docs/commands.md explains each.
 struct Options {
   std::string command;
@@ -78,6 +85,7 @@ struct Options {
   std::vector<std::string> correspondences;
   bool exhaustive = false;
   bool bidirectional = false;
+  RunOptions run;
 
   std::optional<std::string> tests;
   bool update = false;

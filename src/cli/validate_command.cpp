@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
+#include "cli/implementation.hpp"
 #include "write/suite_folder.hpp"
 #include "write/validation_report.hpp"
 
@@ -34,6 +35,7 @@ ExitCode runValidate(Run& run) {
     report.plan.sourceTerms = run.loadTerms(options.terms);
     report.plan.targetTerms = run.loadTerms(options.targetTerms);
     if (options.tests) report.plan.tests = loadTests(run, *options.tests);
+    if (options.run.command) report.plan.implementation = commandAsImplementation(run);
     if (options.out) checkFolder(run.outputFolder(), std::nullopt);
     report.result = validate(*report.transformation, report.plan, run.search());
   });

@@ -44,7 +44,19 @@ void liftBounds(Bounds& bounds, const Model& model, const Sides& sides, const Is
   }
 }
 
+/// A source or target that is given need not have the objects that the bounds name.
+void dropLinksOfMissingObjects(Problem& problem) {
+  const auto exists = [&](const std::string& name) {
+    return problem.given.find(name) || std::ranges::any_of(problem.bounds.classes, [&](const ClassBounds& cls) {
+             return std::ranges::count(cls.names.value, name) > 0;
+           });
+  };
+  for (AssociationBounds& association : problem.bounds.associations)
+    std::erase_if(association.links, [&](const RequiredLink& link) { return !std::ranges::all_of(link.ends, exists); });
+}
+
 Problem finished(Problem problem, const Control& control) {
+  dropLinksOfMissingObjects(problem);
   problem.equatedValues = equatedValues(problem, control);
   return problem;
 }
@@ -105,6 +117,18 @@ Problem completionProblem(const Transformation& transformation, ObjectModel sour
   }
   for (const ClassId carrier : sides.carriers) requireCarrier(problem.bounds, carrier);
   return finished(std::move(problem), control);
+}
+
+Problem outputProblem(const Transformation& transformation, ObjectModel pair, const Control& control) {
+  const Sides& sides = transformation.sides;
+  Problem problem = completionProblem(transformation, std::move(pair), control);
+  liftBounds(problem.bounds, *problem.model, sides, [](Side side) { return side == Side::Target; });
+  for (const ClassId cls : sides.classes.ids()) {
+    if (sides.classes[cls] == Side::Target)
+      problem.bounds.classes[cls].count.max.value = std::ssize(problem.given.objectsOf(cls));
+  }
+  dropLinksOfMissingObjects(problem);
+  return problem;
 }
 
 Problem pairProblem(const Transformation& transformation, const Room& room, std::span<const Term> terms,

@@ -39,6 +39,9 @@ Problem sourceProblem(const Transformation& transformation, std::span<const Term
 /// Its object models are the completions of the frozen source, which need not lie within the bounds.
 Problem completionProblem(const Transformation& transformation, ObjectModel source, const Control& control);
 
+/// The same for a source that comes with a target. Nothing bounds that target, and its classes have no room for more.
+Problem outputProblem(const Transformation& transformation, ObjectModel pair, const Control& control);
+
 /// Its object models are the sources together with their completions, as far as those fit the bounds file or the room.
 Problem pairProblem(const Transformation& transformation, const Room& room, std::span<const Term> terms,
                     const Control& control);

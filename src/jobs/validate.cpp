@@ -12,6 +12,8 @@
 #include "jobs/validate/derived_terms.hpp"
 #include "jobs/validate/examiner.hpp"
 #include "jobs/validate/exhaustive.hpp"
+#include "jobs/validate/rules.hpp"
+#include "jobs/validate/tester.hpp"
 #include "model/isomorphism.hpp"
 
 namespace specimen {
@@ -72,6 +74,7 @@ class Validator {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t each) { return result_.cases[each].source.size(); });
     for (const std::size_t each : order) examine(each);
+    for (const std::size_t each : order) testImplementation(each);
     for (const std::size_t each : order) examineWayBack(each);
     if (!plan_.targetTerms.empty()) relateClasses();
     if (plan_.exhaustive) decide(forward_, Direction::Forward);
@@ -144,9 +147,9 @@ class Validator {
   void examine(std::size_t index) {
     SourceCase& each = result_.cases[index];
     const bool isForward = each.direction == Direction::Forward;
-    auto [count, pair] = examineWith(isForward ? forward_ : backward_, index, each.source, nullptr);
-    (isForward ? each.forward : each.backward) = count;
-    each.pair = std::move(pair);
+    Examiner::Result examined = examineWith(isForward ? forward_ : backward_, index, each.source, nullptr);
+    (isForward ? each.forward : each.backward) = examined.count;
+    each.pair = std::move(examined.pair);
   }
 
   void examineWayBack(std::size_t index) {
@@ -155,6 +158,24 @@ class Validator {
       each.backward =
           examineWith(backward_, index, projection(transformation_.sides, *each.pair, Side::Target), &each.source)
               .count;
+  }
+
+  void testImplementation(std::size_t index) {
+    const SourceCase& each = result_.cases[index];
+    if (!plan_.implementation || each.direction != Direction::Forward || each.forward == Completions::None) return;
+    const auto addShrunk = [&](ObjectModel source) {
+      const std::size_t added = addCase(SourceCase::Origin::Shrunk, std::move(source));
+      examine(added);
+      examineWayBack(added);
+      return added;
+    };
+    const std::string reason = reasonIfCutShort(
+        [&] { ImplementationTester(transformation_, plan_.implementation, options_, result_, addShrunk).test(index); });
+    options_.control.throwIfStopped();
+    if (result_.cases[index].run == RunVerdict::Undecided) {
+      leaveOpen(fmt::format("{}: {}", result_.cases[index].name,
+                            reason.empty() ? "it could not be decided whether the output is right" : reason));
+    }
   }
 
   Room roomOfCases() const {
@@ -250,6 +271,7 @@ class Validator {
         decision.undecided.clear();
         decision.counterexample = addCase(SourceCase::Origin::Counterexample, std::move(*source), direction);
         examine(*decision.counterexample);
+        testImplementation(*decision.counterexample);
         examineWayBack(*decision.counterexample);
         requireConfirmed(decision);
       }
@@ -277,6 +299,10 @@ Validation validate(const Transformation& transformation, const ValidationPlan& 
     result.undecided.clear();
   if (!cutShort.empty()) result.undecided = cutShort;
   return result;
+}
+
+bool isOfImplementation(const Finding& finding) {
+  return finding.kind == FindingKind::WrongOutput || finding.kind == FindingKind::CommandFailed;
 }
 
 bool isFault(const Finding& finding, const ValidationPlan& plan) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "jobs/transformation.hpp"
-#include "jobs/validate/validation.hpp"
+#include "jobs/validate/implementation.hpp"
 
 namespace specimen {
 
@@ -16,7 +16,8 @@ struct ValidationPlan {
   std::optional<std::vector<Test>> tests;    ///< In place of one case for each class of the source terms.
   std::vector<std::string> correspondences;  ///< Each is "sourceTerm=targetTerm".
   bool exhaustive = false;
-  bool bidirectional = false;  ///< What is wrong with the way back is a fault too.
+  bool bidirectional = false;     ///< What is wrong with the way back is a fault too.
+  Implementation implementation;  ///< If set, it is tested on each case.
 };
 
 /// What was found so far is kept when the work is stopped. Throws InputError if a term reads the wrong side, a
@@ -24,5 +25,7 @@ struct ValidationPlan {
 Validation validate(const Transformation& transformation, const ValidationPlan& plan, const SearchOptions& options);
 
 bool isFault(const Finding& finding, const ValidationPlan& plan);
+/// Whether it is about the implementation, and not about the transformation model.
+bool isOfImplementation(const Finding& finding);
 
 }  // namespace specimen

@@ -181,7 +181,11 @@ class Explainer {
 }  // namespace
 
 Core findCore(const Demands& demands, const Search& search, const SearchOptions& options, Premises premises) {
-  return Explainer(demands, {demands.all(), false, std::move(premises)}, search.unrolling(), options).run();
+  return findCore(demands, search.unrolling(), options, std::move(premises));
+}
+
+Core findCore(const Demands& demands, std::size_t unrolling, const SearchOptions& options, Premises premises) {
+  return Explainer(demands, {demands.all(), false, std::move(premises)}, unrolling, options).run();
 }
 
 Core minimise(const Demands& demands, Core core, const SearchOptions& options) {

@@ -8,6 +8,9 @@ namespace specimen {
 /// budget runs out, it is the smallest core reached.
 Core findCore(const Demands& demands, const Search& search, const SearchOptions& options, Premises premises = {});
 
+/// The same, given only the `unrolling` that the search ended with.
+Core findCore(const Demands& demands, std::size_t unrolling, const SearchOptions& options, Premises premises);
+
 /// The same within a core that is not yet minimal.
 Core minimise(const Demands& demands, Core core, const SearchOptions& options);
 

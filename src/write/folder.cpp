@@ -95,6 +95,12 @@ struct Batch {
   std::map<std::string, std::string> contents;
   std::vector<Diagram> pictures;  ///< One for each SVG file of the manifest. They are quicker to draw together.
 
+  void attach(const std::string& name, const std::string& text, std::vector<std::string>& paths) {
+    if (!contents.emplace(name, text).second) return;
+    manifest.files.push_back({.name = name, .isAttachment = true});
+    paths.push_back((folder.path / name).string());
+  }
+
   void add(const FolderCase& one, bool isSource, std::vector<std::string>& paths) {
     const ObjectModel& objects = isSource ? *one.source : *one.objects;
     // A run that was stopped still records what it found, so nothing stops this.
@@ -142,7 +148,7 @@ struct Batch {
     std::vector<std::string> drawn = svgFiles(pictures);
     for (auto next = drawn.begin(); Manifest::File & file : manifest.files) {
       if (file.name.ends_with(nameOf(Format::Svg))) contents[file.name] = std::move(*next++);
-      file.digest = digestOf(contents[file.name]);
+      file.digest = digestOf(asPlainText(contents[file.name]));
     }
   }
 };
@@ -174,6 +180,7 @@ WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const F
     if (one.objects != nullptr) batch.add(one, false, paths);
     if (one.source != nullptr) batch.add(one, true, paths);
     batch.addDifferences(one, paths);
+    for (const auto& [name, text] : one.attachments) batch.attach(name, text, paths);
   }
   batch.finish();
   Survey found = survey(folder, [&](const std::string& name) { return batch.contents.contains(name); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,6 +43,8 @@ struct FolderCase {
   const ObjectModel* given = nullptr;          ///< What `objects` completes, if its script should have two parts.
   const ObjectModel* source = nullptr;         ///< The source side alone. Goes to STEM-source.soil.
   std::vector<const Difference*> differences;  ///< Go to STEM-difference1.svg and so on, if diagrams are written.
+  /// Further files by name, which are no cases of the suite. One whose name is taken by then is left out.
+  std::map<std::string, std::string> attachments;
 };
 
 struct FolderContent {

@@ -24,6 +24,7 @@ Json manifestEntry(const Manifest::File& file) {
   if (file.isSource) json["sourceOnly"] = true;
   if (!file.source.empty()) json["source"] = file.source;
   if (file.isAdded) json["added"] = true;
+  if (file.isAttachment) json["attachment"] = true;
   if (!file.script.empty()) json["script"] = file.script;
   Json& verdicts = json["verdicts"] = Json::object();
   for (const ConstraintVerdict& verdict : file.verdicts)
@@ -39,6 +40,7 @@ std::vector<Manifest::File> filesIn(const Json& list) {
     file.isSource = json.value("sourceOnly", false);
     file.source = json.value("source", "");
     file.isAdded = json.value("added", false);
+    file.isAttachment = json.value("attachment", false);
     file.script = json.value("script", "");
     const Json verdicts = json.value("verdicts", Json::object());
     for (const auto& [name, holds] : verdicts.items()) {

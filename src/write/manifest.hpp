@@ -21,10 +21,11 @@ struct Manifest {
     std::size_t objects = 0;
     std::vector<std::string> values;  ///< One a term, or none.
     std::vector<ConstraintVerdict> verdicts;
-    bool isSource = false;  ///< It holds only the source side of a transformation.
-    std::string source;     ///< Of a source-and-target pair: the file with the source alone.
-    bool isAdded = false;   ///< `mutate --strengthen` wrote it, so it outlasts a rerun of the folder's command.
-    std::string script;     ///< Stands in for a `.soil` file, in the first file of an object model that has none.
+    bool isSource = false;      ///< It holds only the source side of a transformation.
+    std::string source;         ///< Of a source-and-target pair: the file with the source alone.
+    bool isAdded = false;       ///< `mutate --strengthen` wrote it, so it outlasts a rerun of the folder's command.
+    bool isAttachment = false;  ///< It is no case of the suite.
+    std::string script;         ///< Stands in for a `.soil` file, in the first file of an object model that has none.
   };
 
   std::string command;

@@ -27,14 +27,17 @@ void requireWritable(const fs::path& folder) {
                                    isFolder ? "read-only" : "not a folder"));
 }
 
-std::optional<std::string> plainText(const fs::path& path) {
+std::string asPlainText(std::string text) {
   constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-  std::error_code unreachable;
-  if (!fs::is_regular_file(fs::symlink_status(path, unreachable))) return std::nullopt;
-  std::string text = readFile(path, {}, std::numeric_limits<std::size_t>::max());
   if (text.starts_with(byteOrderMark)) text.erase(0, byteOrderMark.size());
   std::erase(text, '\r');
   return text;
+}
+
+std::optional<std::string> plainText(const fs::path& path) {
+  std::error_code unreachable;
+  if (!fs::is_regular_file(fs::symlink_status(path, unreachable))) return std::nullopt;
+  return asPlainText(readFile(path, {}, std::numeric_limits<std::size_t>::max()));
 }
 
 std::optional<Manifest> ownManifest(const fs::path& folder) {

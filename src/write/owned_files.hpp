@@ -15,8 +15,9 @@ namespace specimen {
 /// Throws unless the folder, or the nearest above it that exists, can be written to.
 void requireWritable(const std::filesystem::path& folder);
 
-/// The text of a plain file, without the byte-order mark and carriage returns that a checkout may have added.
-/// Nothing for a link, which is the user's whatever it points to.
+/// Without the byte-order mark and carriage returns that a checkout may have added.
+std::string asPlainText(std::string text);
+/// The same of a plain file. Nothing for a link, which is the user's whatever it points to.
 std::optional<std::string> plainText(const std::filesystem::path& path);
 
 /// The folder's manifest, if it has one. Throws if Specimen may not replace it.

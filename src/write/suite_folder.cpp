@@ -31,7 +31,7 @@ void addRecorded(const fs::path& root, const fs::path& within, std::set<std::str
   const Manifest manifest = readManifest(text.text, text.name);
   for (const Manifest::File& file : manifest.files) {
     const bool exists = names.erase(file.name) > 0;
-    if (file.isAdded && !exists) continue;
+    if (file.isAttachment || (file.isAdded && !exists)) continue;
     if (file.script.empty() && !isScript(file.name)) continue;
     TestCase test{(within / file.name).string(),
                   nullptr,

@@ -24,12 +24,34 @@ Json describe(const ValidationReport& report, const SourceCase& each) {
             {"objects", each.source.size()},
             {"forward", each.direction == Direction::Forward ? Json(nameOf(each.forward)) : Json()},
             {"backward", each.pair || each.direction == Direction::Backward ? Json(nameOf(each.backward)) : Json()}};
+  json["output"] = each.run == RunVerdict::NotRun ? Json() : Json(nameOf(each.run));
   if (!report.files.empty()) {
     json["files"] = report.files[&each - report.result.cases.data()];
   } else {
     json["source"] = soilScript(each.source);
     json["pair"] = each.pair ? Json(soilScript(*each.pair, &each.source)) : Json();
   }
+  return json;
+}
+
+Json fieldsOfMisbehaviour(const ValidationReport& report, const Finding& finding) {
+  const auto& [execution, shrunkFrom, pair, violations, nearest] = finding.misbehaviour;
+  const ObjectModel& source = report.result.cases[finding.cases.front()].source;
+  const std::optional<ObjectModel> right = report.rightTargetOf(finding);
+  Json json{{"shrunkFrom", shrunkFrom ? Json(report.result.cases[*shrunkFrom].name) : Json()},
+            {"objects", source.size()},
+            {"source", exchangeText(source)},
+            {"output", unlessEmpty(execution.output)},
+            {"right", right ? Json(exchangeText(*right)) : Json()},
+            {"details", unlessEmpty(execution.details)}};
+  if (!pair) {
+    json["failure"] = nameOf(execution.failure);
+    json["problem"] = execution.problem;
+    return json;
+  }
+  json["violations"] = arrayOf(violations, [](const Violation& each) { return toJson(each); });
+  json["changes"] =
+      nearest ? Json(changesBetween(projection(report.transformation->sides, *pair, Side::Target), *nearest)) : Json();
   return json;
 }
 
@@ -58,6 +80,8 @@ Json describe(const ValidationReport& report, const Finding& finding) {
                   {"one", soilScript(each.one)},
                   {"other", soilScript(each.other)}};
     });
+  } else if (isOfImplementation(finding)) {
+    json.update(fieldsOfMisbehaviour(report, finding));
   } else {
     json["terms"] = finding.terms;
     json["values"] = toStrings(finding.values);

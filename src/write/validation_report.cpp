@@ -6,6 +6,8 @@
 #include <array>
 
 #include "write/folder.hpp"
+#include "write/soil.hpp"
+#include "write/xmi.hpp"
 
 namespace specimen {
 namespace {
@@ -17,6 +19,18 @@ std::vector<std::string> namesOn(const Table<Key, Side>& sides, Side side, const
     if (sides[key] == side || (sides[key] == Side::Each && side != Side::Transformation)) names.push_back(name(key));
   }
   return names;
+}
+
+void attachEvidence(const ValidationReport& report, const Finding& finding, FolderCase& example) {
+  const auto attach = [&](std::string_view role, std::string text) {
+    const Format format = exchangeFormatOf(*report.transformation->model);
+    example.attachments.emplace(fmt::format("{}-{}.{}", example.stem, role, nameOf(format)), std::move(text));
+  };
+  const Execution& execution = finding.misbehaviour.execution;
+  attach("source", exchangeText(*example.source));
+  if (execution.failure == Execution::Failure::None || execution.failure == Execution::Failure::Unreadable)
+    attach("wrong", execution.output);
+  if (const std::optional<ObjectModel> right = report.rightTargetOf(finding)) attach("right", exchangeText(*right));
 }
 
 }  // namespace
@@ -48,8 +62,15 @@ std::vector<std::string> ValidationReport::namesOf(std::vector<std::size_t> case
   return names;
 }
 
+std::optional<ObjectModel> ValidationReport::rightTargetOf(const Finding& finding) const {
+  const std::optional<ObjectModel>& pair = result.cases[finding.cases.front()].pair;
+  if (finding.misbehaviour.nearest || !pair) return finding.misbehaviour.nearest;
+  return projection(transformation->sides, *pair, Side::Target);
+}
+
 std::string_view nameOf(FindingKind kind) {
-  return std::array{"no-completion", "ambiguous", "terms-differ"}[static_cast<std::size_t>(kind)];
+  return std::array{"no-completion", "ambiguous", "terms-differ", "wrong-output",
+                    "command-failed"}[static_cast<std::size_t>(kind)];
 }
 
 std::string_view nameOf(Direction direction) {
@@ -63,6 +84,23 @@ std::string_view nameOf(DifferenceKind kind) {
 
 std::string_view nameOf(Completions completions) {
   return std::array{"undecided", "none", "one", "several"}[static_cast<std::size_t>(completions)];
+}
+
+std::string_view nameOf(RunVerdict verdict) {
+  return std::array{"-", "undecided", "right", "wrong", "failed"}[static_cast<std::size_t>(verdict)];
+}
+
+std::string_view nameOf(Execution::Failure failure) {
+  return std::array{
+      "none", "exit-code", "signal", "timeout", "no-output", "unreadable"}[static_cast<std::size_t>(failure)];
+}
+
+Format exchangeFormatOf(const Model& model) {
+  return model.metamodel ? Format::Xmi : Format::Soil;
+}
+
+std::string exchangeText(const ObjectModel& objects) {
+  return soilScript(objects);
 }
 
 WrittenFiles writeFolder(const OutputFolder& folder, const ValidationReport& report) {
@@ -79,6 +117,7 @@ WrittenFiles writeFolder(const OutputFolder& folder, const ValidationReport& rep
   for (const Finding& finding : report.result.findings) {
     if (!isFault(finding, report.plan)) continue;
     for (const Difference& each : finding.differences) content.cases[each.cases.front()].differences.push_back(&each);
+    if (isOfImplementation(finding)) attachEvidence(report, finding, content.cases[finding.cases.front()]);
   }
   content.bindsSource = [&](const Constraint& constraint) {
     const bool isOfEnd = constraint.kind != ViolationKind::Composition;

@@ -7,6 +7,7 @@
 namespace specimen {
 
 struct OutputFolder;
+enum class Format;
 
 struct ValidationReport {
   std::optional<Transformation> transformation;  ///< Empty if the work ended before the model was read.
@@ -20,12 +21,20 @@ struct ValidationReport {
   std::vector<std::string> associationsOn(Side side) const;
   std::vector<std::string> invariantsOn(Side side) const;
   std::vector<std::string> namesOf(std::vector<std::size_t> cases) const;
+  /// For a finding on an implementation: the nearest right target, or else any, if one is known.
+  std::optional<ObjectModel> rightTargetOf(const Finding& finding) const;
 };
 
 std::string_view nameOf(FindingKind kind);
 std::string_view nameOf(Direction direction);
 std::string_view nameOf(DifferenceKind kind);
 std::string_view nameOf(Completions completions);
+std::string_view nameOf(RunVerdict verdict);
+std::string_view nameOf(Execution::Failure failure);
+
+/// What an implementation reads and writes: XMI for a model from Ecore, and otherwise scripts.
+Format exchangeFormatOf(const Model& model);
+std::string exchangeText(const ObjectModel& objects);
 
 /// The parts of the text. All but the verdict need the transformation.
 std::string verdictOf(const ValidationReport& report);
@@ -42,7 +51,8 @@ Passage describeDecision(const ValidationReport& report, const Decision& decisio
 
 std::string textReport(const ValidationReport& report);
 std::string jsonReport(const ValidationReport& report);
-/// Each case's source, and its pair if it has a completion.
+/// Each case's source, and its pair if it has a completion. For an implementation's fault, also the output and a
+/// right target.
 WrittenFiles writeFolder(const OutputFolder& folder, const ValidationReport& report);
 
 }  // namespace specimen

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <sstream>
 
 #include "base/utf8.hpp"
 #include "write/prose.hpp"
+#include "write/text.hpp"
 #include "write/text_parts.hpp"
 #include "write/validation_report.hpp"
 #include "write/words.hpp"
@@ -15,6 +17,7 @@ namespace {
 
 /// JSON and the files of `--out` have them all.
 constexpr std::size_t shownLines = 20;
+constexpr std::size_t widestPrintedLine = 300;
 
 std::string indented(const std::vector<std::string>& lines) {
   std::string text;
@@ -109,6 +112,40 @@ Passage describeTermsDiffer(const ValidationReport& report, const Finding& findi
          outlined(example.pair.value_or(example.source));
 }
 
+Passage describeFailingSource(const ValidationReport& report, const Finding& finding) {
+  const SourceCase& example = report.result.cases[finding.cases.front()];
+  const std::optional<std::size_t> original = finding.misbehaviour.shrunkFrom;
+  return fmt::format("The source of {}{}:\n", printable(example.name),
+                     original ? ", shrunk from " + printable(report.result.cases[*original].name) : "") +
+         outlined(example.source);
+}
+
+Passage describeWrongOutput(const ValidationReport& report, const Finding& finding) {
+  const Misbehaviour& wrong = finding.misbehaviour;
+  const ObjectModel output = projection(report.transformation->sides, *wrong.pair, Side::Target);
+  Passage text = describeFailingSource(report, finding) + "The output:\n" + outlined(output) + "\n";
+  text += Passage(textOf(findingsOf(CheckReport{.result = {wrong.violations}})), Passage::Listing());
+  if (wrong.nearest) {
+    return text + "\nIn the nearest right target\n" +
+           Passage(indented(changesBetween(output, *wrong.nearest)), Passage::Contrast{output, *wrong.nearest});
+  }
+  const std::optional<ObjectModel> right = report.rightTargetOf(finding);
+  return right ? text + "\nA right target:\n" + outlined(*right) : text;
+}
+
+Passage describeFailedCommand(const ValidationReport& report, const Finding& finding) {
+  const Execution& execution = finding.misbehaviour.execution;
+  const bool isUnreadable = execution.failure == Execution::Failure::Unreadable;
+  std::vector<std::string> lines;
+  std::istringstream details(execution.details);
+  for (std::string line; std::getline(details, line);) lines.emplace_back(firstCodePoints(line, widestPrintedLine));
+  if (lines.empty()) return describeFailingSource(report, finding);
+  // A program says last what went wrong, and a reader first.
+  if (!isUnreadable && lines.size() > shownLines) lines.erase(lines.begin(), lines.end() - shownLines);
+  return describeFailingSource(report, finding) + (isUnreadable ? "In the output:\n" : "The last that it printed:\n") +
+         indented(lines);
+}
+
 Passage describeFinding(const ValidationReport& report, const Finding& finding) {
   const std::string cases = listed(report.namesOf(finding.cases));
   const bool isWrong = isFault(finding, report.plan);
@@ -124,6 +161,11 @@ Passage describeFinding(const ValidationReport& report, const Finding& finding) 
       return heading + fmt::format("More than one {} for {}.\n", soughtSide(finding.direction), cases) +
              (isWrong ? describeGiven(report, finding.cases.front(), finding.direction) : "") + "\n" +
              describeAmbiguity(report, finding);
+    case FindingKind::WrongOutput:
+      return heading + fmt::format("The output is wrong for {}.\n", cases) + describeWrongOutput(report, finding);
+    case FindingKind::CommandFailed:
+      return heading + fmt::format("The command {} for {}.\n", finding.misbehaviour.execution.problem, cases) +
+             describeFailedCommand(report, finding);
     default:
       return heading + describeTermsDiffer(report, finding);
   }
@@ -168,9 +210,9 @@ Passage describeSplit(const ValidationReport& report) {
 
 std::string describeOriginOfCases(const ValidationReport& report) {
   const Validation& result = report.result;
-  const auto isExtra = [](const SourceCase& each) { return each.origin == SourceCase::Origin::Counterexample; };
-  const std::size_t extra = std::ranges::count_if(result.cases, isExtra);
-  std::string text = counted(result.cases.size() - extra, "test case");
+  const std::size_t extra = std::ranges::count(result.cases, SourceCase::Origin::Counterexample, &SourceCase::origin);
+  const std::size_t shrunk = std::ranges::count(result.cases, SourceCase::Origin::Shrunk, &SourceCase::origin);
+  std::string text = counted(result.cases.size() - extra - shrunk, "test case");
   if (report.plan.tests) {
     text += " from files";
   } else if (result.termsAreDerived) {
@@ -180,7 +222,8 @@ std::string describeOriginOfCases(const ValidationReport& report) {
     text +=
         result.sources.exhaustive ? ", one for each class of the terms" : ", for the classes of the terms found so far";
   }
-  return text + (extra > 0 ? ", and " + counted(extra, "counterexample") : "");
+  return text + (extra > 0 ? ", and " + counted(extra, "counterexample") : "") +
+         (shrunk > 0 ? ", and " + counted(shrunk, "shrunk source") : "");
 }
 
 std::vector<Row> caseRows(const ValidationReport& report) {
@@ -189,6 +232,7 @@ std::vector<Row> caseRows(const ValidationReport& report) {
   std::vector<Row> rows{{"case"}};
   for (const Term& term : std::span(result.terms).first(shownTerms)) rows.front().push_back(term.name);
   rows.front().insert(rows.front().end(), {"objects", "targets", "sources back"});
+  if (report.plan.implementation) rows.front().emplace_back("output");
   if (!report.files.empty()) rows.front().emplace_back("files");
   for (const SourceCase& each : result.cases) {
     Row row = toStrings(each.values);
@@ -197,6 +241,7 @@ std::vector<Row> caseRows(const ValidationReport& report) {
     row.push_back(std::to_string(each.source.size()));
     row.emplace_back(each.direction == Direction::Forward ? nameOf(each.forward) : "-");
     row.emplace_back(each.pair || each.direction == Direction::Backward ? nameOf(each.backward) : "-");
+    if (report.plan.implementation) row.emplace_back(nameOf(each.run));
     if (!report.files.empty()) row.push_back(listed(report.files[rows.size() - 1]));
     rows.push_back(std::move(row));
   }
@@ -227,9 +272,10 @@ std::string verdictOf(const ValidationReport& report) {
   const std::string faults = report.faults() == 0 ? "No fault" : counted(report.faults(), "fault");
   if (!report.result.undecided.empty()) return faults + " so far: not everything was decided.\n";
   if (report.faults() > 0) return faults + ".\n";
-  return fmt::format("No fault: {} has exactly one target{}.\n",
+  return fmt::format("No fault: {} has exactly one target{}.{}\n",
                      report.plan.exhaustive ? "every source within the bounds" : "each test case",
-                     report.plan.bidirectional ? ", and the same holds the other way round" : "");
+                     report.plan.bidirectional ? ", and the same holds the other way round" : "",
+                     report.plan.implementation ? " The command's output is right for each test case." : "");
 }
 
 std::string_view extentOf(const ClassMapping& mapping) {

@@ -21,15 +21,18 @@ struct Answer {
   nlohmann::json json() const { return nlohmann::json::parse(out); }
 };
 
-/// Runs the program on arguments that blanks separate.
-inline Answer run(const std::string& commandLine, bool interrupted = false) {
-  std::istringstream words(commandLine);
-  const std::vector<std::string> arguments(std::istream_iterator<std::string>(words), {});
+inline Answer runArguments(const std::vector<std::string>& arguments, bool interrupted = false) {
   std::ostringstream out;
   std::ostringstream err;
   const std::atomic<bool> flag = interrupted;
   const ExitCode code = runProgram(arguments, {out, err, 0, &flag});
   return {static_cast<int>(code), out.str(), err.str()};
+}
+
+/// Runs the program on arguments that blanks separate.
+inline Answer run(const std::string& commandLine, bool interrupted = false) {
+  std::istringstream words(commandLine);
+  return runArguments({std::istream_iterator<std::string>(words), {}}, interrupted);
 }
 
 }  // namespace specimen

@@ -150,6 +150,41 @@ TEST_CASE("validate: without a bounds file, no verdict rests on values that the 
   CHECK(run("validate --terms source.ct --target-terms target.ct --correspond top=blank").code == 1);
 }
 
+TEST_CASE("validate: without a bounds file, a completion that may lie past all widening is no fault") {
+  const auto answerTo = [](const std::string& condition) {
+    const Scratch scratch(rows("Unit.allInstances->forAll(u | " + condition + ")"));
+    return run("validate");
+  };
+  const Answer many = answerTo("Sequence{1..90}->forAll(i | Row.allInstances->exists(y = i))");
+  CHECK(many.code == 3);
+  CHECK(mentions(many.err, "it may need 90 objects"));
+  const Answer large = answerTo("Row.allInstances->exists(y div 100000 div 100000 > u.n)");
+  CHECK(large.code == 3);
+  CHECK(mentions(large.err, "values of 'y'"));
+  CHECK(answerTo("Row.allInstances->exists(y > u.n and y < u.n)").code == 1);
+  CHECK(answerTo("Row.allInstances->exists(y = u.n and y * y > 30)").code == 1);
+  CHECK(answerTo("Sequence{1..12}->forAll(i | Row.allInstances->exists(y = i and y < 12))").code == 1);
+}
+
+TEST_CASE("validate: an invariant of a common superclass belongs to the side that it speaks of") {
+  const Scratch scratch(Files{{"m.use", R"(model M
+abstract class Named attributes name : String end
+abstract class Sized attributes size : Integer end
+class Box < Named, Sized end class Item end class Crate < Named end class Trace < Sized end
+association Packing between Box[1] role box Item[*] role items end
+association Tracing between Trace[1] Crate[1] end
+constraints
+context Named inv guarded: self.oclIsKindOf(Box) implies self.oclAsType(Box).items->notEmpty()
+context Named inv global: Box.allInstances->isUnique(name)
+context Named inv across: Box.allInstances->exists(b | b.name = self.name)
+context Named inv each: name <> ''
+context Sized inv own: size > 0)"}});
+  const nlohmann::json split = run("validate m.use --source Box,Item --target Crate --scope 1 --json").json()["split"];
+  CHECK(split["source"]["invariants"].get<Names>() ==
+        Names{"Named::guarded", "Named::global", "Named::each", "Sized::own"});
+  CHECK(split["transformation"]["invariants"].get<Names>() == Names{"Named::across"});
+}
+
 /// How many targets each source has, by `find --all` on the sources and `complete --all` on each.
 std::set<std::size_t> targetCounts() {
   std::set<std::size_t> counts;

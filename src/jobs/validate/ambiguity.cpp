@@ -178,9 +178,9 @@ Completions countInWholeSpace(const Sides& sides, Search& search, const ObjectMo
 
 }  // namespace
 
-Completions countCompletions(const Sides& sides, Search& search, std::size_t testCase, const SearchOptions& options,
-                             std::vector<Difference>& differences) {
-  const ObjectModel target = targetOf(sides, search.attempt());
+Completions countCompletions(const Sides& sides, Search& search, const ObjectModel& pair, std::size_t testCase,
+                             const SearchOptions& options, std::vector<Difference>& differences) {
+  const ObjectModel target = projection(sides, pair, Side::Target);
   const Completions count =
       search.isWhole() ? countInWholeSpace(sides, search, target, options) : Completions::Undecided;
   if (count == Completions::One) return count;

@@ -6,10 +6,10 @@
 
 namespace specimen {
 
-/// Whether the completion that `search` has just found is the only one, as far as the target shows. Only a search of
-/// the whole space can tell that it is. Each way in which others differ is added to `differences`, or else gains the
-/// case.
-Completions countCompletions(const Sides& sides, Search& search, std::size_t testCase, const SearchOptions& options,
-                             std::vector<Difference>& differences);
+/// Whether `pair`, a completion in the space that `search` is in, is the only one, as far as the target shows. Only a
+/// search of the whole space can tell that it is. Each way in which others differ is added to `differences`, or else
+/// gains the case.
+Completions countCompletions(const Sides& sides, Search& search, const ObjectModel& pair, std::size_t testCase,
+                             const SearchOptions& options, std::vector<Difference>& differences);
 
 }  // namespace specimen

@@ -3,27 +3,22 @@
 #include <algorithm>
 
 #include "jobs/validate/ambiguity.hpp"
+#include "jobs/validate/beyond_bounds.hpp"
 #include "jobs/validate/no_completion.hpp"
+#include "jobs/validate/pairing.hpp"
 #include "jobs/validate/widening.hpp"
-#include "search/causes.hpp"
 #include "search/polish.hpp"
 #include "search/verify.hpp"
 
 namespace specimen {
 namespace {
 
-/// Only the whole space can show that a completion is the only one. Past this size, it is left to guesses.
-constexpr double largestWholeSpace = 20'000;
-
-/// Derived bounds leave far more room than it takes to see a surplus. False if there is no completion.
-bool fitToCompletion(Problem& problem, const Sides& sides, const SearchOptions& options) {
-  const std::optional<ObjectModel> pair = smallCompletion(problem, options);
-  if (!pair) return false;
-  for (const ClassId cls : sides.classes.ids()) {
-    std::int64_t& max = problem.bounds.classes[cls].count.max.value;
-    max = std::min(max, std::ssize(pair->objectsOf(cls)) + spareObjects);
+/// Derived bounds leave far more room than it takes to see a surplus.
+void fitToCompletion(Bounds& bounds, const ObjectModel& pair) {
+  for (const ClassId cls : bounds.classes.ids()) {
+    std::int64_t& max = bounds.classes[cls].count.max.value;
+    max = std::min(max, std::ssize(pair.objectsOf(cls)) + spareObjects);
   }
-  return true;
 }
 
 /// The same object models in a smaller space.
@@ -52,7 +47,7 @@ Examiner::Result Examiner::examine(std::size_t testCase, const ObjectModel& sour
   if (result.count == Completions::None && hasKnownConflict(testCase, problem)) return result;
   if (result.count == Completions::None && widenDerivedBounds(problem, transformation_.sides, options_))
     result = examine(testCase, problem);
-  if (result.count == Completions::None) noteNoCompletion(testCase, problem);
+  if (result.count == Completions::None) noteNoCompletion(testCase, problem, result.unrolling);
   if (result.count == Completions::Several) noteAmbiguity(testCase);
   return result;
 }
@@ -63,20 +58,28 @@ Completions Examiner::count(const ObjectModel& source) const {
 }
 
 Examiner::Result Examiner::examine(std::size_t testCase, Problem problem) {
-  if (problem.bounds.isDerived && !fitToCompletion(problem, transformation_.sides, options_))
-    return {Completions::None};
+  SmallCompletion small;
+  if (problem.bounds.isDerived) {
+    small = smallCompletion(problem, options_);
+    if (!small.pair) return {Completions::None, std::nullopt, small.unrolling};
+    fitToCompletion(problem.bounds, *small.pair);
+  }
   problem = tightened(std::move(problem), options_);
   const Demands demands(problem);
-  SearchOptions options = options_;
-  if (wholeSize(demands) <= largestWholeSpace)
-    options.strategies.smallestFirst = options.strategies.sparseLinks = options.strategies.seeding =
-        options.strategies.deferring = false;
+  const bool isSmall = wholeSize(demands) <= largestWholeSpace;
+  const SearchOptions options = isSmall ? inWholeSpaceOnly(options_) : options_;
   Search search(demands, {}, options);
-  if (search.next() != Answer::Found) return {Completions::None};
-  polish(search.attempt(), {});
-  Result result{.pair = search.attempt().objects().decode(search.attempt().solution())};
+  Result result;
+  if (small.pair && isSmall) {
+    const Relaxation none;
+    result.pair = inSpace(SpaceBuilder(demands, none, newObjectsAllowed(demands, none)).space(), *small.pair);
+  } else {
+    if (search.next() != Answer::Found) return {Completions::None, std::nullopt, search.unrolling()};
+    polish(search.attempt(), {});
+    result.pair = search.attempt().objects().decode(search.attempt().solution());
+  }
   verify(demands, *result.pair, options);
-  result.count = countCompletions(transformation_.sides, search, testCase, options, differences_);
+  result.count = countCompletions(transformation_.sides, search, *result.pair, testCase, options, differences_);
   return result;
 }
 
@@ -89,14 +92,19 @@ bool Examiner::hasKnownConflict(std::size_t testCase, const Problem& problem) {
   return known != conflicts_.end();
 }
 
-void Examiner::noteNoCompletion(std::size_t testCase, const Problem& problem) {
+void Examiner::noteNoCompletion(std::size_t testCase, const Problem& problem, std::size_t unrolling) {
   const Demands demands(problem);
-  // It counts even if the time runs out before it is explained.
-  Finding& finding = findings_.emplace_back(Finding{FindingKind::NoCompletion, direction_, {testCase}});
-  Search search(demands, {}, options_);
-  search.next();
-  conflicts_.emplace_back(explainNoCompletion(demands, transformation_.sides, search, options_, finding),
-                          findings_.size() - 1);
+  const Sides& sides = transformation_.sides;
+  Finding finding{FindingKind::NoCompletion, direction_, {testCase}};
+  // Within a bounds file, it counts even if the time runs out before it is explained.
+  if (!problem.bounds.isDerived) findings_.push_back(finding);
+  const Requirements conflict = explainNoCompletion(demands, sides, unrolling, options_, finding);
+  if (problem.bounds.isDerived) {
+    requireBeyondDerivedBounds(demands, sides, conflict, finding, options_);
+    findings_.emplace_back();
+  }
+  findings_.back() = std::move(finding);
+  conflicts_.emplace_back(conflict, findings_.size() - 1);
 }
 
 void Examiner::noteAmbiguity(std::size_t testCase) {
@@ -106,21 +114,6 @@ void Examiner::noteAmbiguity(std::size_t testCase) {
   }
   findings_[*ambiguity_].cases.push_back(testCase);
   findings_[*ambiguity_].differences = differences_;
-}
-
-std::optional<Cause> faultOfSource(const Transformation& transformation, ObjectModel source, const Control& control) {
-  const Sides& sides = transformation.sides;
-  const Problem problem = completionProblem(transformation, source, control);
-  const Demands demands(problem);
-  // No script can give an object a name with a blank in it.
-  for (const ClassId carrier : sides.carriers) source.create(carrier, "the " + source.model().classes[carrier].name);
-  Evaluator evaluator(source, control);
-  for (const Requirement& rule : demands.all()) {
-    const Side side = sideOf(sides, demands, rule);
-    if (rule.need < Need::NonEmpty && (side == Side::Source || side == Side::Each) && !isMet(demands, rule, evaluator))
-      return causeOf(demands, rule);
-  }
-  return std::nullopt;
 }
 
 }  // namespace specimen

@@ -12,6 +12,7 @@ class Examiner {
   struct Result {
     Completions count = Completions::Undecided;
     std::optional<ObjectModel> pair;
+    std::size_t unrolling = 0;  ///< How deep a search that found no completion had to go.
   };
 
   /// It adds to `findings`, and relies on their places there.
@@ -29,7 +30,8 @@ class Examiner {
   Result examine(std::size_t testCase, Problem problem);
   /// If so, the finding of that conflict gains the case.
   bool hasKnownConflict(std::size_t testCase, const Problem& problem);
-  void noteNoCompletion(std::size_t testCase, const Problem& problem);
+  /// Throws LimitReached if derived bounds may be all that is in the way.
+  void noteNoCompletion(std::size_t testCase, const Problem& problem, std::size_t unrolling);
   void noteAmbiguity(std::size_t testCase);
 
   Transformation transformation_;
@@ -40,8 +42,5 @@ class Examiner {
   std::optional<std::size_t> ambiguity_;
   std::vector<Difference> differences_;
 };
-
-/// The first of its own side's rules that the source breaks.
-std::optional<Cause> faultOfSource(const Transformation& transformation, ObjectModel source, const Control& control);
 
 }  // namespace specimen

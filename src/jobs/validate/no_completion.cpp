@@ -23,9 +23,9 @@ std::string neededFor(const Requirement& bound, Evaluator& pair) {
 
 }  // namespace
 
-Requirements explainNoCompletion(const Demands& demands, const Sides& sides, const Search& search,
+Requirements explainNoCompletion(const Demands& demands, const Sides& sides, std::size_t unrolling,
                                  const SearchOptions& options, Finding& finding) {
-  const Core core = findCore(demands, search, options, {backgroundOf(demands, sides)});
+  const Core core = findCore(demands, unrolling, options, {backgroundOf(demands, sides)});
   finding.conflict = conflictOf(demands, core);
   narrow(demands, core, finding.conflict, options);
   const WiderCompletion wider = completeInWiderBounds(demands, sides, core.requirements, options);

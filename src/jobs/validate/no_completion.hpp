@@ -8,7 +8,7 @@
 namespace specimen {
 
 /// Fills in the finding's conflict and what wider bounds would do. Returns the conflict's requirements.
-Requirements explainNoCompletion(const Demands& demands, const Sides& sides, const Search& search,
+Requirements explainNoCompletion(const Demands& demands, const Sides& sides, std::size_t unrolling,
                                  const SearchOptions& options, Finding& finding);
 
 /// Whether the conflict of another source also keeps this one from a completion.

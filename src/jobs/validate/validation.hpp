@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "eval/violations.hpp"
 #include "model/object_model.hpp"
 #include "search/outcome.hpp"
 
@@ -15,8 +16,11 @@ enum class Direction { Forward, Backward };
 /// How many completions an object model has that differ on the other side by more than names.
 enum class Completions { Undecided, None, One, Several };
 
+/// What became of a source that an implementation was given.
+enum class RunVerdict { NotRun, Undecided, Right, Wrong, Failed };
+
 struct SourceCase {
-  enum class Origin { Terms, File, Counterexample };
+  enum class Origin { Terms, File, Counterexample, Shrunk };
 
   Origin origin = Origin::Terms;
   std::string name;  ///< Of its file, or else "case3".
@@ -27,6 +31,7 @@ struct SourceCase {
   std::optional<ObjectModel> pair;  ///< With a smallest completion.
   Completions forward = Completions::Undecided;
   Completions backward = Completions::Undecided;
+  RunVerdict run = RunVerdict::NotRun;
 };
 
 enum class DifferenceKind { SurplusObjects, OtherObjects, RepeatedValue, FreeAttribute, MovableLink, FreeOrder };
@@ -47,7 +52,30 @@ struct TightBound {
   std::string needed;  ///< The value with which there is one, or empty for a domain.
 };
 
-enum class FindingKind { NoCompletion, Ambiguous, TermsDiffer };
+/// One run of an implementation.
+struct Execution {
+  enum class Failure { None, ExitCode, Signal, Timeout, NoOutput, Unreadable };
+
+  Failure failure = Failure::None;
+  std::string problem;  ///< The failure in words, which follow "The command": "exited with code 1".
+  std::string details;  ///< The end of what it printed, or why its output cannot be read.
+  std::string output;   ///< The file that it wrote.
+};
+
+/// How an implementation goes wrong on one source.
+struct Misbehaviour {
+  Execution execution;
+  std::optional<std::size_t> shrunkFrom;  ///< A case.
+
+  // The rest is for an output that could be read.
+  /// The source and the output, with the correspondence that the nearest right target would have.
+  std::optional<ObjectModel> pair;
+  std::vector<Violation> violations;  ///< In that pair.
+  /// A right target that the fewest changes make of the output, under the same ids. Empty if none was found.
+  std::optional<ObjectModel> nearest;
+};
+
+enum class FindingKind { NoCompletion, Ambiguous, TermsDiffer, WrongOutput, CommandFailed };
 
 struct Finding {
   FindingKind kind = FindingKind::NoCompletion;
@@ -63,6 +91,8 @@ struct Finding {
 
   std::vector<std::string> terms;  ///< A source term and a target term that were declared to correspond.
   std::vector<Value> values;       ///< Theirs in the case.
+
+  Misbehaviour misbehaviour;
 };
 
 /// What is known of one question about all the sources in the bounds.

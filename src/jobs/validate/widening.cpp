@@ -13,10 +13,6 @@ namespace {
 
 constexpr Effort effortPerWidening = 3'000'000;
 
-bool isBound(const Requirement& requirement) {
-  return requirement.need > Need::NonEmpty && requirement.need <= Need::Strings;
-}
-
 WiderCompletion completeWithout(const Demands& demands, const Requirements& bounds, const SearchOptions& options) {
   const Requirements kept = differenceOf(demands.all(), bounds);
   Relaxation relaxation = keepingOnly(demands, kept, options.control);
@@ -81,6 +77,16 @@ void admit(std::vector<Value>& domain, const Value& value) {
 }
 
 }  // namespace
+
+SearchOptions inWholeSpaceOnly(SearchOptions options) {
+  Strategies& strategies = options.strategies;
+  strategies.smallestFirst = strategies.sparseLinks = strategies.seeding = strategies.deferring = false;
+  return options;
+}
+
+bool isBound(const Requirement& requirement) {
+  return requirement.need > Need::NonEmpty && requirement.need <= Need::Strings;
+}
 
 Requirements backgroundOf(const Demands& demands, const Sides& sides) {
   return without(demands.all(), [&](const Requirement& each) {
@@ -149,23 +155,24 @@ bool widenDerivedBounds(Problem& problem, const Sides& sides, const SearchOption
   return true;
 }
 
-std::optional<ObjectModel> smallCompletion(const Problem& problem, const SearchOptions& options) {
+SmallCompletion smallCompletion(const Problem& problem, const SearchOptions& options) {
   const Demands demands(problem);
   SearchOptions fewestFirst = options;
   // Even a small space can be costly to ground, and most of a derived one is not needed.
   if (wholeSize(demands) <= static_cast<double>(options.strategies.smallProblem))
     fewestFirst.strategies = {.sparseLinks = false, .seeding = false, .splitting = false, .smallProblem = 0};
   Search search(demands, {}, fewestFirst);
-  if (search.next() != Answer::Found) return std::nullopt;
+  if (search.next() != Answer::Found) return {std::nullopt, search.unrolling()};
   polish(search.attempt(), {});
-  return search.attempt().objects().decode(search.attempt().solution());
+  return {search.attempt().objects().decode(search.attempt().solution()), search.unrolling()};
 }
 
 std::optional<ObjectModel> someCompletion(const Transformation& transformation, const ObjectModel& source,
                                           const SearchOptions& options) {
   Problem problem = completionProblem(transformation, source, options.control);
-  std::optional<ObjectModel> pair = smallCompletion(problem, options);
-  if (!pair && widenDerivedBounds(problem, transformation.sides, options)) pair = smallCompletion(problem, options);
+  std::optional<ObjectModel> pair = smallCompletion(problem, options).pair;
+  if (!pair && widenDerivedBounds(problem, transformation.sides, options))
+    pair = smallCompletion(problem, options).pair;
   return pair;
 }
 

@@ -6,6 +6,15 @@
 /// Completing a frozen source in wider bounds than those of its problem.
 namespace specimen {
 
+/// Only the whole space can show that a completion is the only one, or the nearest. Past this size, it is not tried.
+inline constexpr double largestWholeSpace = 20'000;
+
+/// Without the strategies that try a part of the space first.
+SearchOptions inWholeSpaceOnly(SearchOptions options);
+
+/// Whether a bounds file or `--scope` states it.
+bool isBound(const Requirement& requirement);
+
 /// The source with its own rules, and one object of each carrier.
 Requirements backgroundOf(const Demands& demands, const Sides& sides);
 
@@ -25,7 +34,12 @@ void widenToHold(Bounds& bounds, const Sides& sides, const ObjectModel& target);
 /// Bounds that nobody chose are no reason to fail. Says whether it found wider ones that admit a completion.
 bool widenDerivedBounds(Problem& problem, const Sides& sides, const SearchOptions& options);
 
-std::optional<ObjectModel> smallCompletion(const Problem& problem, const SearchOptions& options);
+struct SmallCompletion {
+  std::optional<ObjectModel> pair;
+  std::size_t unrolling = 0;  ///< How deep the search had to go for its answer.
+};
+
+SmallCompletion smallCompletion(const Problem& problem, const SearchOptions& options);
 /// A small one, in the bounds of the file or else in any that can be found.
 std::optional<ObjectModel> someCompletion(const Transformation& transformation, const ObjectModel& source,
                                           const SearchOptions& options);

@@ -1,0 +1,152 @@
+#include "cli/implementation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/replace.hpp>
+#include <cstring>
+
+#include "base/cut_short.hpp"
+#include "base/files.hpp"
+#include "base/process.hpp"
+#include "cli/command_line.hpp"
+#include "read/xmi/read_xmi.hpp"
+#include "write/validation_report.hpp"
+
+namespace specimen {
+namespace {
+
+using RunFailure = Execution::Failure;
+
+constexpr std::string_view sourceMark = "{source}";
+constexpr std::string_view targetMark = "{target}";
+constexpr std::size_t keptBytesOfCommand = 4'096;
+
+/// In one pass, since a path may hold a mark itself.
+std::string withPaths(std::string_view word, const std::string& source, const std::string& target) {
+  std::string argument;
+  while (!word.empty()) {
+    const bool isMark = word.starts_with(sourceMark) || word.starts_with(targetMark);
+    argument += !isMark ? word.substr(0, 1) : word.starts_with(sourceMark) ? std::string_view(source) : target;
+    word.remove_prefix(isMark ? sourceMark.size() : 1);
+  }
+  return argument;
+}
+
+Execution executionOf(const ProcessResult& process, double seconds) {
+  Execution execution{.details = process.out + process.err};
+  if (process.ending == ProcessResult::Ending::TimedOut) {
+    execution.failure = RunFailure::Timeout;
+    execution.problem = fmt::format("did not end within the {:g} s of --run-timeout", seconds);
+  } else if (process.ending == ProcessResult::Ending::Signalled) {
+    execution.failure = RunFailure::Signal;
+    execution.problem = fmt::format("was ended by signal {} ({})", process.code, strsignal(process.code));
+  } else if (process.code != 0) {
+    execution.failure = RunFailure::ExitCode;
+    execution.problem = fmt::format("exited with code {}", process.code);
+  }
+  return execution;
+}
+
+class CommandRunner {
+ public:
+  CommandRunner(Run& run, std::vector<std::string> words) : run_(run), words_(std::move(words)) {}
+
+  Implemented operator()(const ObjectModel& source) {
+    const RunOptions& options = run_.options().run;
+    const PrivateFolder folder;
+    const std::string_view extension = nameOf(exchangeFormatOf(run_.model()));
+    const std::string sourcePath = folder.path() / fmt::format("source.{}", extension);
+    const std::string targetPath = folder.path() / fmt::format("target.{}", extension);
+    const std::string sourceText = exchangeText(source);
+    writeFile(sourcePath, sourceText);
+
+    ProcessPlan plan{.folder = options.folder,
+                     .timeLimit = std::chrono::duration<double>(options.timeout),
+                     .keptBytes = keptBytesOfCommand};
+    for (const std::string& word : words_) plan.arguments.push_back(withPaths(word, sourcePath, targetPath));
+    Implemented result{executionOf(runProcess(plan, run_.control()), options.timeout)};
+    if (result.execution.failure == RunFailure::None) {
+      // The target may refer to the source, which the command may have changed.
+      sources_ = std::make_shared<Sources>();
+      readTarget(sources_->add(sourcePath, sourceText), targetPath, result);
+    }
+    // The folder's name is new each time, and the report must not be.
+    for (std::string* text : {&result.execution.details, &result.execution.output})
+      boost::replace_all(*text, folder.path().string() + "/", "");
+    return result;
+  }
+
+ private:
+  void readTarget(const SourceFile& source, const std::string& path, Implemented& result) const {
+    Execution& execution = result.execution;
+    std::error_code missing;
+    if (!std::filesystem::is_regular_file(path, missing)) {
+      execution.failure = RunFailure::NoOutput;
+      execution.problem = fmt::format("wrote no file at {}", targetMark);
+      return;
+    }
+    std::string fault;
+    try {
+      fault = reasonIfCutShort([&] {
+        execution.output = readFile(path);
+        result.target = objectsIn(source, sources_->add(path, execution.output));
+      });
+    } catch (const InputError& error) {
+      fault = error.what();
+    }
+    run_.control().throwIfStopped();
+    if (result.target) return;
+    execution.failure = RunFailure::Unreadable;
+    execution.problem = "wrote a target that cannot be read";
+    execution.details = std::move(fault);
+  }
+
+  ObjectModel objectsIn(const SourceFile& source, const SourceFile& target) const {
+    const Model& model = run_.model();
+    std::vector<Diagnostic> warnings;
+    try {
+      return readScript(model, target, *sources_, run_.control(), warnings).objects;
+    } catch (const InputError&) {
+      if (model.metamodel) throw;
+      // A script with trace links names the objects of the source.
+      if (std::optional<ObjectModel> both = afterSource(source, target)) return std::move(*both);
+      throw;
+    }
+  }
+
+  std::optional<ObjectModel> afterSource(const SourceFile& source, const SourceFile& target) const try {
+    std::vector<Diagnostic> warnings;
+    const SourceFile& both = sources_->add(target.name, source.text + target.text);
+    return readScript(run_.model(), both, *sources_, run_.control(), warnings).objects;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+
+  Run& run_;
+  std::vector<std::string> words_;
+  std::shared_ptr<Sources> sources_;  ///< Those of the latest run.
+};
+
+}  // namespace
+
+Implementation commandAsImplementation(Run& run) {
+  const std::vector<std::string> words = wordsOfCommand(*run.options().run.command, "--run");
+  for (const std::string_view mark : {sourceMark, targetMark}) {
+    if (std::ranges::none_of(words, [&](const std::string& word) { return word.find(mark) != word.npos; })) {
+      throw InputError({}, fmt::format("--run lacks {}", mark),
+                       "the command reads the file {source} and writes the file {target}");
+    }
+  }
+  constexpr std::array<std::string_view, 8> ofAShell{"|", "<", ">", ">>", "2>", ";", "&&", "||"};
+  if (const auto word = std::ranges::find_first_of(words, ofAShell); word != words.end()) {
+    run.warn({{Severity::Warning,
+               {},
+               fmt::format("--run uses no shell, so '{}' is an argument like any other", *word),
+               R"(for a shell, write: sh -c 'convert < "$1" > "$2"' sh {source} {target})"}});
+  }
+  return CommandRunner(run, words);
+}
+
+}  // namespace specimen
