@@ -19,6 +19,14 @@ std::string parameterList(const Model& model, const std::vector<Parameter>& para
   return fmt::to_string(fmt::join(texts, ", "));
 }
 
+/// A long one leaves out its parameters, and so keeps its result.
+std::string signatureOf(const Model& model, const Operation& operation) {
+  constexpr std::size_t longestList = 32;
+  const std::string list = parameterList(model, operation.parameters);
+  return fmt::format("{}({}){}", operation.name, list.size() > longestList ? "…" : list,
+                     operation.result ? " : " + toString(model, *operation.result) : "");
+}
+
 std::string roleWithProperties(const Model& model, const End& end) {
   std::vector<std::string> properties;
   if (end.ordered) properties.emplace_back("ordered");
@@ -112,12 +120,8 @@ class ClassDrawer {
       node.compartments[0].push_back({fmt::format("{}{} : {}", attribute.derivation ? "/" : "", attribute.name,
                                                   toString(model_, attribute.type))});
     }
-    for (const OperationId each : cls.operations) {
-      const Operation& operation = model_.operations[each];
-      node.compartments[1].push_back(
-          {fmt::format("{}({}){}", operation.name, parameterList(model_, operation.parameters),
-                       operation.result ? " : " + toString(model_, *operation.result) : "")});
-    }
+    for (const OperationId each : cls.operations)
+      node.compartments[1].push_back({signatureOf(model_, model_.operations[each])});
     const auto hasIt = [&](const Web::Tie& tie) { return std::ranges::count(tie.items, id.index) > 0; };
     if (cls.attributes.empty() && std::ranges::none_of(web_.ties, hasIt)) node.compartments.push_back(invariantsOf(id));
     diagram_.nodes.push_back(std::move(node));
@@ -132,17 +136,15 @@ class ClassDrawer {
     return lines;
   }
 
-  /// Each goes with the first class that uses it. An excerpt has only those that it uses.
+  /// An excerpt has only those that it uses.
   void addEnums() {
-    std::map<EnumId, std::optional<std::size_t>> frames;
+    std::vector<EnumId> used;
     for (const Attribute& attribute : model_.attributes) {
-      std::vector<EnumId> used;
       if (excerpt_.nodes[attribute.owner.index]) appendEnums(attribute.type, used);
-      for (const EnumId id : used) frames.emplace(id, web_.items[attribute.owner.index].frame);
     }
     for (const Enumeration& type : model_.enums) {
-      if (!frames.contains(type.id) && excerpt_.size < model_.classes.size()) continue;
-      Diagram::Node node{.stereotype = "«enumeration»", .name = {type.name}, .frame = frames[type.id]};
+      if (std::ranges::count(used, type.id) == 0 && excerpt_.size < model_.classes.size()) continue;
+      Diagram::Node node{.stereotype = "«enumeration»", .name = {type.name}};
       if (showsPackages()) putInPackage(node, model_.metamodel->enums[type.id]);
       std::vector<Diagram::Line>& literals = node.compartments.emplace_back();
       for (const std::string& literal : type.literals) literals.push_back({literal});

@@ -2,11 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace specimen::drawing {
 
+namespace {
+
+bool crosses(const Path& line, Point from, Point to) {
+  const auto parts = [](Point start, Point end, Point one, Point other) {
+    return (end - start).turned().dot(one - start) * (end - start).turned().dot(other - start) < 0;
+  };
+  const auto meets = [&](Point one, Point other) { return parts(from, to, one, other) && parts(one, other, from, to); };
+  return std::ranges::adjacent_find(line, meets) != line.end();
+}
+
+}  // namespace
+
 double Point::length() const {
-  return std::sqrt(x * x + y * y);
+  return std::sqrt(dot(*this));
 }
 
 Point Point::unit() const {
@@ -32,9 +45,13 @@ bool Rect::isCrossed(Point from, Point to) const {
   if (std::max(from.x, to.x) <= left || std::min(from.x, to.x) >= right) return false;
   if (std::max(from.y, to.y) <= top || std::min(from.y, to.y) >= bottom) return false;
   const Point normal = (to - from).turned();
-  const Point offset = centre() - from;
-  return 2 * std::abs(normal.x * offset.x + normal.y * offset.y) <=
-         std::abs(normal.x) * width() + std::abs(normal.y) * height();
+
+  return 2 * std::abs(normal.dot(centre() - from)) <= std::abs(normal.x) * width() + std::abs(normal.y) * height();
+}
+
+Point Rect::borderTowards(Point aim) const {
+  const Point away = aim - centre();
+  return centre() + away * (1 / std::max({2 * std::abs(away.x) / width(), 2 * std::abs(away.y) / height(), 1.0}));
 }
 
 Path flattened(std::span<const Point> controls) {
@@ -61,6 +78,44 @@ Rect boundsOf(const Path& path) {
   Rect bounds = Rect::around(path.front(), {});
   for (const Point point : path) bounds = bounds.joined(Rect::around(point, {}));
   return bounds;
+}
+
+// A* over the corners of the boxes.
+Path shortestWay(Point from, Point to, std::span<const Rect> boxes, double margin, std::span<const Path> lines) {
+  constexpr double bendCost = 15;
+  constexpr double crossingCost = 60;
+  struct Corner {
+    Point place;
+    double distance = std::numeric_limits<double>::infinity();
+    std::size_t before = 0;
+    bool isDone = false;
+  };
+  std::vector<Corner> corners{{from, 0}, {to}};
+  std::vector<Rect> walls;
+  walls.reserve(boxes.size());
+  for (const Rect& box : boxes) {
+    const Rect wide = box.grown(margin);
+    walls.push_back(wide.isCrossed(from, from) || wide.isCrossed(to, to) ? box : box.grown(margin * 0.6));
+    for (const double x : {wide.left, wide.right}) corners.insert(corners.end(), {{{x, wide.top}}, {{x, wide.bottom}}});
+  }
+  const auto promise = [&](const Corner& corner) {
+    return std::pair(corner.isDone, corner.distance + (corners[1].place - corner.place).length());
+  };
+  while (!corners[1].isDone) {
+    Corner& here = *std::ranges::min_element(corners, {}, promise);
+    here.isDone = true;
+    for (Corner& next : corners) {
+      double distance = here.distance + (next.place - here.place).length() + bendCost;
+      if (next.isDone || distance >= next.distance) continue;
+      if (std::ranges::any_of(walls, [&](const Rect& wall) { return wall.isCrossed(here.place, next.place); }))
+        continue;
+      for (const Path& line : lines) distance += crosses(line, here.place, next.place) ? crossingCost : 0;
+      if (distance < next.distance) next = {next.place, distance, static_cast<std::size_t>(&here - corners.data())};
+    }
+  }
+  Path path{corners[1].place};
+  for (std::size_t index = 1; index != 0;) path.push_back(corners[index = corners[index].before].place);
+  return {path.rbegin(), path.rend()};
 }
 
 Heading along(const Path& path, double distance) {

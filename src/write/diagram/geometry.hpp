@@ -13,6 +13,7 @@ struct Point {
   Point operator+(Point other) const { return {x + other.x, y + other.y}; }
   Point operator-(Point other) const { return {x - other.x, y - other.y}; }
   Point operator*(double factor) const { return {x * factor, y * factor}; }
+  double dot(Point other) const { return x * other.x + y * other.y; }
   double length() const;
   /// Of length 1, or 0 if this is.
   Point unit() const;
@@ -35,6 +36,8 @@ struct Rect {
   /// The area that the two share.
   double overlap(const Rect& other) const;
   bool isCrossed(Point from, Point to) const;
+  /// Where the line from the centre to `aim` leaves it.
+  Point borderTowards(Point aim) const;
 };
 
 /// Straight pieces from point to point.
@@ -44,6 +47,10 @@ using Path = std::vector<Point>;
 Path flattened(std::span<const Point> controls);
 double lengthOf(const Path& path);
 Rect boundsOf(const Path& path);
+
+/// The shortest way round the boxes, at a distance of `margin` where that can be kept. Straight if there is none.
+/// Crossing one of the lines counts as some way.
+Path shortestWay(Point from, Point to, std::span<const Rect> boxes, double margin, std::span<const Path> lines = {});
 
 struct Heading {
   Point place;

@@ -22,8 +22,8 @@ std::string boxText(std::size_t index, const Graph::Box& box) {
 }
 
 std::string arcText(std::size_t index, const Graph::Arc& arc) {
-  std::string text = fmt::format("{}->{}[id={} weight={}", arc.from, arc.to, index, arc.weight);
-  text += arc.ranks < 0 ? " constraint=false" : fmt::format(" minlen={}", arc.ranks);
+  std::string text = fmt::format("{}->{}[id={} weight={} minlen={}", arc.from, arc.to, index, arc.weight, arc.ranks);
+
   if (arc.room.y > 0) {
     text += fmt::format(R"( label=<<table border="0" cellpadding="0" cellspacing="0" fixedsize="true" width="{:.0f}")"
                         R"( height="{:.0f}"><tr><td></td></tr></table>>)",
@@ -35,7 +35,7 @@ std::string arcText(std::size_t index, const Graph::Arc& arc) {
 /// The limits count iterations, so that a dense graph is quick and yet always looks the same.
 std::string graphText(const Graph& graph) {
   std::string text = fmt::format(
-      "digraph{{rankdir={} nodesep=0.3 ranksep=0.45 nslimit=20 nslimit1=20 remincross=true\n"
+      "digraph{{rankdir={} nodesep=0.3 ranksep=0.45 nslimit=20 nslimit1=20 remincross=true newrank=true\n"
       "node[shape=box fixedsize=true label=\"\"] edge[dir=none]\n",
       graph.isSideways ? "LR" : "TB");
   std::map<std::size_t, std::string> clusters;
@@ -58,15 +58,6 @@ Path pointsIn(const nlohmann::json& element) {
   return points;
 }
 
-/// Straight lines between the centres.
-Placement withArcs(const Graph& graph, std::vector<Point> centres) {
-  Placement placement{std::move(centres)};
-  placement.arcs.reserve(graph.arcs.size());
-  for (const Graph::Arc& arc : graph.arcs)
-    placement.arcs.push_back({placement.centres[arc.from], placement.centres[arc.to]});
-  return placement;
-}
-
 Placement inGrid(const Graph& graph) {
   Point cell;
   for (const Graph::Box& box : graph.boxes)
@@ -82,7 +73,7 @@ Placement inGrid(const Graph& graph) {
       centres[boxes[index]] = next;
     }
   }
-  return withArcs(graph, std::move(centres));
+  return {std::move(centres), std::vector<Path>(graph.arcs.size())};
 }
 
 Placement placementIn(const nlohmann::json& answer, const Graph& graph) {
@@ -91,17 +82,17 @@ Placement placementIn(const nlohmann::json& answer, const Graph& graph) {
     if (const Path place = pointsIn(object); !place.empty())
       centres.at(std::stoul(object.at("name").get<std::string>())) = place.front();
   }
-  Placement placement = withArcs(graph, std::move(centres));
+  Placement placement{std::move(centres), std::vector<Path>(graph.arcs.size())};
   for (const nlohmann::json& edge : answer.at("edges")) {
     const Path controls = pointsIn(edge);
     if (controls.size() < 4) continue;
-    Path& arc = placement.arcs.at(std::stoul(edge.at("id").get<std::string>()));
-    Path curve = flattened(controls);
+    const std::size_t index = std::stoul(edge.at("id").get<std::string>());
+    Path& curve = placement.arcs.at(index) = flattened(controls);
     const auto gaps = [&](Point start, Point end) {
-      return (start - arc.front()).length() + (end - arc.back()).length();
+      return (start - placement.centres[graph.arcs[index].from]).length() +
+             (end - placement.centres[graph.arcs[index].to]).length();
     };
     if (gaps(curve.back(), curve.front()) < gaps(curve.front(), curve.back())) std::ranges::reverse(curve);
-    arc = std::move(curve);
   }
   return placement;
 }

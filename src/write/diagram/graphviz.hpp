@@ -22,7 +22,7 @@ struct Graph {
     std::size_t from = 0;
     std::size_t to = 0;
     Point room;     ///< To keep free beside it.
-    int ranks = 1;  ///< How far `to` lies below `from`, at least. Negative if it may lie anywhere.
+    int ranks = 1;  ///< How far `to` lies below `from`, at least.
     int weight = 1;
   };
 
@@ -33,7 +33,7 @@ struct Graph {
 
 struct Placement {
   std::vector<Point> centres;
-  std::vector<Path> arcs;  ///< Each has at least two points.
+  std::vector<Path> arcs;  ///< Empty where Graphviz gave none.
 };
 
 /// What it prints. Throws InputError if it is not installed, and Stopped.

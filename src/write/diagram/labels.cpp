@@ -31,7 +31,7 @@ std::vector<Spot> spotsAtStart(const Path& path, Point size, double betterSide) 
     const Heading heading = along(path, distance);
     for (const double side : {betterSide, -betterSide}) {
       const Rect box = beside(heading, size, side);
-      const double cost = distance + (side == betterSide ? 0 : 4);
+      const double cost = distance + (side == betterSide ? 0 : 8);
       // Beside a level line, a long text starts at the point rather than straddles it.
       const Point shift{heading.direction.x * size.x / 2, 0};
       spots.push_back({box, cost});
@@ -65,6 +65,14 @@ std::vector<Spot> spotsAround(const Rect& box, Point size) {
   return spots;
 }
 
+/// A role goes on the side of its line that faces away from the middle of the box, where other lines are.
+double roleSide(const Path& path, const Rect& box) {
+  const Point normal = along(path, 0).direction.turned();
+  const Point offset = path.front() - box.centre() + Point{1, -1};
+  const bool leavesAtSide = path.front().y > box.top + 1 && path.front().y < box.bottom - 1;
+  return (leavesAtSide ? normal.y * offset.y : normal.x * offset.x) > 0 ? 1 : -1;
+}
+
 class Labeller {
  public:
   explicit Labeller(Part& part) : part_(part), obstacles_(part.boxes) {
@@ -79,11 +87,12 @@ class Labeller {
     }
   }
 
-  void add(Kind kind, const std::string& text, Diagram::Mark mark, std::vector<Spot> spots) {
+  void add(Kind kind, const std::string& text, Diagram::Mark mark, std::optional<std::size_t> frame,
+           std::vector<Spot> spots) {
     constexpr double crossingCost = 70;
     if (text.empty()) return;
     std::ranges::stable_sort(spots, {}, &Spot::cost);
-    Part::Label best{kind, text, mark};
+    Part::Label best{.kind = kind, .text = text, .mark = mark, .frame = frame};
     double least = std::numeric_limits<double>::infinity();
     for (const Spot& spot : spots) {
       if (spot.cost >= least) break;
@@ -124,26 +133,32 @@ class Labeller {
 void addLabels(Part& part) {
   Labeller labeller(part);
   const std::vector<Diagram::Edge>& edges = part.diagram.edges;
-  for (const auto& [kind, member] :
-       {std::pair{Kind::Multiplicity, &Diagram::End::multiplicity}, {Kind::Role, &Diagram::End::role}}) {
-    const double side = kind == Kind::Role ? -1 : 1;
+  const auto frameOf = [&](const Diagram::Edge& edge) {
+    return joinsFrames(part.diagram, edge) ? std::nullopt : part.diagram.nodes[edge.from.node].frame;
+  };
+  for (const Kind kind : {Kind::Multiplicity, Kind::Role}) {
     for (std::size_t index = 0; index < edges.size(); ++index) {
-      const Diagram::Edge& edge = edges[index];
-      const Path& path = part.tracks[index].path;
-      if (const std::string& text = edge.from.*member; !text.empty())
-        labeller.add(kind, text, edge.mark, spotsAtStart(path, labelSizeOf(text), side));
-      if (const std::string& text = edge.to.*member; !text.empty())
-        labeller.add(kind, text, edge.mark, spotsAtStart({path.rbegin(), path.rend()}, labelSizeOf(text), -side));
+      Path path = part.tracks[index].path;
+      for (const Diagram::End* end : {&edges[index].from, &edges[index].to}) {
+        const std::string& text = kind == Kind::Role ? end->role : end->multiplicity;
+        const double side = roleSide(path, part.boxes[end->node]) * (kind == Kind::Role ? 1 : -1);
+        if (!text.empty())
+          labeller.add(kind, text, edges[index].mark, frameOf(edges[index]),
+                       spotsAtStart(path, labelSizeOf(text), side));
+        std::ranges::reverse(path);
+      }
     }
   }
   for (std::size_t index = 0; index < part.boxes.size(); ++index) {
     const Diagram::Node& node = part.diagram.nodes[index];
     if (node.shape == Diagram::Shape::Diamond)
-      labeller.add(Kind::Name, node.name.text, node.mark, spotsAround(part.boxes[index], labelSizeOf(node.name.text)));
+      labeller.add(Kind::Name, node.name.text, node.mark, node.frame,
+                   spotsAround(part.boxes[index], labelSizeOf(node.name.text)));
   }
   for (std::size_t index = 0; index < edges.size(); ++index) {
     const Diagram::Edge& edge = edges[index];
-    labeller.add(Kind::Name, edge.name, edge.mark, spotsInMiddle(part.tracks[index].path, labelSizeOf(edge.name)));
+    labeller.add(Kind::Name, edge.name, edge.mark, frameOf(edge),
+                 spotsInMiddle(part.tracks[index].path, labelSizeOf(edge.name)));
   }
 }
 

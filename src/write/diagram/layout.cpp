@@ -14,10 +14,6 @@ constexpr double partGap = 24;
 constexpr double framePadding = 12;
 constexpr double frameHead = 18;
 
-bool joinsFrames(const Diagram& diagram, const Diagram::Edge& edge) {
-  return diagram.nodes[edge.from.node].frame != diagram.nodes[edge.to.node].frame;
-}
-
 /// The connected parts, which Graphviz would put in one long row. If an edge leaves a frame, all frames are one part.
 std::vector<Part> partsOf(const Diagram& diagram) {
   const std::size_t framed = diagram.nodes.size();
@@ -68,12 +64,13 @@ struct Needs {
   double below = 0;
   double loops = 0;
   double loopRoom = 0;
+  double crossings = 0;  ///< Edges to other frames, which leave at the side.
 };
 
 std::vector<Needs> needsOf(const Diagram& diagram) {
   constexpr double widest = 420;
   constexpr double fannedRoom = 52;
-  constexpr double loopHeight = 50;
+  constexpr double loopHeight = 54;
   std::vector<Needs> needs(diagram.nodes.size());
   std::map<std::pair<std::size_t, std::size_t>, int> between;
   for (const Diagram::Edge& edge : diagram.edges) ++between[std::minmax(edge.from.node, edge.to.node)];
@@ -84,6 +81,9 @@ std::vector<Needs> needsOf(const Diagram& diagram) {
       const double texts = std::max({loopWidth + labelSizeOf(edge.name).x, widthAt(edge.from), widthAt(edge.to)});
       upper.loopRoom = std::max(upper.loopRoom, qualifier + texts + tipLength);
       ++upper.loops;
+    } else if (joinsFrames(diagram, edge) && edge.from.tip != Diagram::Tip::Triangle) {
+      ++upper.crossings;
+      ++needs[edge.to.node].crossings;
     } else if (!edge.isAnchor && !diagram.isFlow) {
       const bool runsAlongside = between[std::minmax(edge.from.node, edge.to.node)] > 1;
       const auto room = [&](const Diagram::End& end) {
@@ -99,7 +99,7 @@ std::vector<Needs> needsOf(const Diagram& diagram) {
     own.size = sizeOf(diagram.nodes[node]);
     if (diagram.nodes[node].shape != Diagram::Shape::Box) continue;
     own.size.x = std::max(own.size.x, std::min(widest, std::max(own.above, own.below)));
-    own.size.y = std::max(own.size.y, own.loops * loopHeight);
+    own.size.y = std::max(own.size.y, own.loops > 0 ? (own.loops + own.crossings / 2) * loopHeight : 0);
   }
   return needs;
 }
@@ -126,6 +126,7 @@ void staggerLeaves(Graph& graph) {
 
 /// Gives the part its boxes, as yet without places.
 Graph graphOf(Part& part) {
+  orient(part.diagram);
   const Diagram& diagram = part.diagram;
   Graph graph{.isSideways = diagram.isFlow};
   for (const Needs& needs : needsOf(diagram)) {
@@ -143,9 +144,11 @@ Graph graphOf(Part& part) {
     if (edge.from.tip == Diagram::Tip::Triangle) {
       arc.weight = 3;
     } else if (joinsFrames(diagram, edge)) {
-      arc.ranks = -1;
+      arc.ranks = 0;
     } else if (edge.isAnchor) {
-      arc = {arc.from, arc.to, {}, 0};
+      const auto legsAbove = std::ranges::count(diagram.edges, arc.from, [](const auto& leg) { return leg.to.node; });
+      const bool hangsBelow = isJunction(edge.from) && legsAbove == 2;
+      arc = {arc.from, arc.to, {}, hangsBelow ? 1 : 0};
     } else if (isJunction(edge.from) || isJunction(edge.to)) {
       arc.weight = 4;
     }
@@ -168,6 +171,21 @@ void putFirstFrameLeft(const Graph& graph, Placement& placement) {
   }
 }
 
+Path wayOf(const Part& part, const Diagram::Edge& edge, std::span<const Path> lines) {
+  const Rect& from = part.boxes[edge.from.node];
+  const Rect& to = part.boxes[edge.to.node];
+  std::vector<Rect> others;
+  for (const Rect& box : part.boxes) {
+    if (&box != &from && &box != &to) others.push_back(box);
+  }
+  const Path middle =
+      shortestWay(from.centre(), to.centre(), others, static_cast<double>(10 + lines.size() % 3 * 4), lines);
+  Path way = middle;
+  way.front() = from.borderTowards(middle[1]);
+  way.back() = to.borderTowards(middle[middle.size() - 2]);
+  return way;
+}
+
 void adopt(Part& part, const Graph& graph, Placement placement) {
   putFirstFrameLeft(graph, placement);
   for (std::size_t node = 0; node < part.boxes.size(); ++node) {
@@ -178,8 +196,19 @@ void adopt(Part& part, const Graph& graph, Placement placement) {
                         whole.bottom};
   }
   auto arc = placement.arcs.begin();
-  for (const Diagram::Edge& edge : part.diagram.edges)
-    part.tracks.push_back({edge.from.node == edge.to.node ? Path() : std::move(*arc++)});
+  std::vector<Path> lines;
+  for (const Diagram::Edge& edge : part.diagram.edges) {
+    Path& path = part.tracks.emplace_back().path;
+    if (edge.from.node != edge.to.node) path = std::move(*arc++);
+    // Graphviz takes an edge between frames far round the outside.
+    if (joinsFrames(part.diagram, edge)) path.clear();
+    if (!path.empty()) lines.push_back({path.front(), path[path.size() / 2], path.back()});
+  }
+  for (std::size_t index = 0; index < part.tracks.size(); ++index) {
+    const Diagram::Edge& edge = part.diagram.edges[index];
+    Path& path = part.tracks[index].path;
+    if (path.empty() && edge.from.node != edge.to.node) lines.push_back(path = wayOf(part, edge, lines));
+  }
   straighten(part);
   addLabels(part);
 }
@@ -202,11 +231,18 @@ std::vector<Picture::Frame> framesWithin(const Part& part) {
     }
     for (std::size_t index = 0; index < part.tracks.size(); ++index) {
       const Diagram::Edge& edge = part.diagram.edges[index];
-      if (edge.from.node == edge.to.node && part.diagram.nodes[edge.to.node].frame == frame)
+      if (!joinsFrames(part.diagram, edge) && part.diagram.nodes[edge.to.node].frame == frame)
         content = content->joined(boundsOf(part.tracks[index].path));
+    }
+    for (const Part::Label& label : part.labels) {
+      if (label.frame == frame) content = content->joined(label.box.grown(-4));
     }
     const std::string& title = part.diagram.frames[frame];
     if (content) frames.push_back({title, framed(*content, title)});
+  }
+  if (frames.size() == 2 && frames[0].box.right < frames[1].box.left) {
+    const Rect both = frames[0].box.joined(frames[1].box);
+    for (Picture::Frame& frame : frames) frame.box = {frame.box.left, both.top, frame.box.right, both.bottom};
   }
   return frames;
 }
@@ -263,15 +299,16 @@ void arrange(const Diagram& diagram, Picture& picture) {
     const Point size = shelve(byFrame[frame], 0, 0.8);
     const Point start{picture.size.x + (frame > 0 ? partGap : 0) + framePadding, framePadding + frameHead};
     for (Part* part : byFrame[frame]) part->offset = part->offset + start;
-    const Rect box = framed({start.x, start.y, start.x + size.x, start.y + size.y}, diagram.frames[frame]);
-    picture.frames.push_back({diagram.frames[frame], box});
+    const std::string title = diagram.frames[frame] + (byFrame[frame].empty() ? " (empty)" : "");
+    const Rect box = framed({start.x, start.y, start.x + size.x, start.y + size.y}, title);
+    picture.frames.push_back({title, box});
     picture.size = {box.right, std::max(picture.size.y, box.bottom)};
   }
   for (Picture::Frame& frame : picture.frames) frame.box.bottom = picture.size.y;
   const std::vector<Part*>& rest = byFrame[std::nullopt];
   if (rest.empty()) return;
   const double top = picture.frames.empty() ? 0 : picture.size.y + partGap / 2;
-  picture.size = shelve(rest, picture.size.x, 2) + Point{0, top};
+  picture.size = shelve(rest, picture.size.x, areTied ? 0 : 2) + Point{0, top};
   for (Part* part : rest) {
     part->offset.y += top;
     for (Picture::Frame& frame : framesWithin(*part)) {

@@ -28,6 +28,7 @@ struct Part {
     Diagram::Mark mark = Diagram::Mark::Plain;
     Rect box;
     bool hidesLines = false;
+    std::optional<std::size_t> frame;  ///< The one that it must be within.
   };
 
   Diagram diagram;
@@ -52,6 +53,11 @@ struct Picture {
 
 /// With `areSteps`, the diagrams have the same nodes and edges, and these get the same places in all.
 std::vector<Picture> layOut(std::span<const Diagram> diagrams, bool areSteps, const Control& control);
+
+bool joinsFrames(const Diagram& diagram, const Diagram::Edge& edge);
+
+/// Turns round those edges that may point either way and would make the picture taller.
+void orient(Diagram& diagram);
 
 /// Turns the curves from Graphviz into lines with few bends, which meet a box apart from each other, and adds the
 /// qualifiers. A loop needs no curve.

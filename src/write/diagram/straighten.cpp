@@ -24,9 +24,11 @@ struct Port {
   std::size_t node = 0;
   Border border = Border::Top;
   std::pair<double, double> order;  ///< Among those on the same border.
+  double breadth = 0;               ///< How much of the border it needs.
   double low = 0;                   ///< It may lie anywhere from here along the border,
   double high = 0;                  ///< to here.
   double at = 0;
+  bool isShared = false;
 };
 
 class Straightener {
@@ -37,7 +39,10 @@ class Straightener {
     for (std::size_t edge = 0; edge < edges_.size(); ++edge) addPorts(edge);
     spreadPorts();
     for (std::size_t edge = 0; edge < edges_.size(); ++edge) align(edge);
-    for (std::size_t edge = 0; edge < edges_.size(); ++edge) part_.tracks[edge] = trackOf(edge);
+    for (std::size_t edge = 0; edge < edges_.size(); ++edge) {
+      part_.tracks[edge] = trackOf(edge);
+      bendIntoU(edge);
+    }
   }
 
   /// The arcs of a flow keep their course.
@@ -48,6 +53,7 @@ class Straightener {
 
  private:
   static constexpr double clearance = 5;
+  static constexpr double leastBreadth = 40;
   static constexpr double stem = tipLength + 9;
 
   bool isLoop(std::size_t edge) const { return edges_[edge].from.node == edges_[edge].to.node; }
@@ -66,22 +72,37 @@ class Straightener {
     return true;
   }
 
-  /// `curve` starts at `node`.
-  Port portFor(std::size_t edge, std::size_t node, std::size_t other, const Path& curve) const {
+  bool hasLoops(std::size_t node) const {
+    return std::ranges::any_of(edges_,
+                               [&](const auto& edge) { return edge.from.node == node && edge.to.node == node; });
+  }
+
+  /// `curve` starts at the node.
+  Border borderFor(std::size_t edge, std::size_t node, const Rect& far, const Path& curve) const {
     const Rect& own = part_.boxes[node];
-    const Rect& far = part_.boxes[other];
-    const bool isDirect = isClear(edge, curve.front(), curve.back());
-    const Point middle = along(curve, lengthOf(curve) / 2).place;
-    const Point aim = (isDirect ? far.centre() : along(curve, std::min(40.0, lengthOf(curve))).place) - own.centre();
+    const Point start = curve.front();
+    const bool isDirect = isClear(edge, start, curve.back());
+    const Point aim = isDirect ? far.centre() : start;
+    const Border level = aim.y > own.centre().y ? Border::Bottom : Border::Top;
+    const Border side = aim.x > own.centre().x ? Border::Right : Border::Left;
     const double sideGap = std::max(far.left - own.right, own.left - far.right);
     const double levelGap = std::max(far.top - own.bottom, own.top - far.bottom);
-    Border border = far.centre().y > own.centre().y ? Border::Bottom : Border::Top;
-    if (levelGap < stem && !isDirect) border = middle.y > own.centre().y ? Border::Bottom : Border::Top;
-    const bool isShallow = edges_[edge].from.tip != Diagram::Tip::Triangle && sideGap > 3 * levelGap;
-    if ((levelGap < stem || isShallow) && isDirect && sideGap > 0)
-      border = far.centre().x > own.centre().x ? Border::Right : Border::Left;
-    const Point direction = aim.unit();
-    return {node, border, isLevel(border) ? std::pair(direction.x, middle.x) : std::pair(direction.y, middle.y)};
+    const bool leavesAtSide =
+        isDirect ? sideGap > std::max(0.0, 3 * levelGap) : start.y > own.top + 2 && start.y < own.bottom - 2;
+    if (!leavesAtSide) return level;
+    const bool isUnwelcome =
+        edges_[edge].from.tip == Diagram::Tip::Triangle || (side == Border::Right && hasLoops(node));
+    if (levelGap < stem || !isUnwelcome) return side;
+    return far.centre().y > own.centre().y ? Border::Bottom : Border::Top;
+  }
+
+  Port portFor(std::size_t edge, const Diagram::End& end, std::size_t other, const Path& curve) const {
+    const Border border = borderFor(edge, end.node, part_.boxes[other], curve);
+    const Point middle = along(curve, lengthOf(curve) / 2).place;
+    const Point aim = along(curve, std::min(45.0, lengthOf(curve))).place;
+    const Point direction = (aim - part_.boxes[end.node].centre()).unit();
+    if (!isLevel(border)) return {end.node, border, {direction.y, middle.y}, leastBreadth};
+    return {end.node, border, {direction.x, middle.x}, std::max(leastBreadth, qualifierSize(end).x + 14)};
   }
 
   std::size_t add(const Port& port) {
@@ -94,21 +115,23 @@ class Straightener {
     const std::size_t to = edges_[edge].to.node;
     if (isLoop(edge)) {
       const auto order = static_cast<double>(edge);
-      portsOf_.push_back({add({from, Border::Right, {0, order}}), add({to, Border::Right, {0, order + 0.5}})});
+      portsOf_.push_back({add({from, Border::Right, {0, order}, leastBreadth}),
+                          add({to, Border::Right, {0, order + 0.5}, leastBreadth})});
       return;
     }
     const Path& curve = part_.tracks[edge].path;
-    const Port start = portFor(edge, from, to, curve);
+    const Port start = portFor(edge, edges_[edge].from, to, curve);
     std::size_t first = add(start);
     if (edges_[edge].from.tip == Diagram::Tip::Triangle && start.border == Border::Bottom) {
       const auto [trunk, isNew] = trunks_.emplace(from, first);
       if (!isNew) {
         ports_.pop_back();
         first = trunk->second;
+        ports_[first].isShared = true;
         ports_[first].order.first = (ports_[first].order.first + start.order.first) / 2;
       }
     }
-    portsOf_.emplace_back(first, add(portFor(edge, to, from, Path(curve.rbegin(), curve.rend()))));
+    portsOf_.emplace_back(first, add(portFor(edge, edges_[edge].to, from, Path(curve.rbegin(), curve.rend()))));
   }
 
   void spreadPorts() {
@@ -118,15 +141,35 @@ class Straightener {
       std::ranges::stable_sort(ports, {}, &Port::order);
       const Rect& box = part_.boxes[place.first];
       const bool level = isLevel(place.second);
-      const double share = (level ? box.width() : box.height()) / static_cast<double>(ports.size());
-      const double play = isBox(place.first) ? share * (ports.size() == 1 ? 0.36 : 0.2) : 0;
-      for (double at = (level ? box.left : box.top) + share / 2; Port * port : ports) {
-        port->at = isBox(place.first) ? at : level ? box.centre().x : box.centre().y;
+      double breadth = 0;
+      for (const Port* port : ports) breadth += port->breadth;
+      for (double at = level ? box.left : box.top; Port * port : ports) {
+        const double share = (level ? box.width() : box.height()) * port->breadth / breadth;
+        const bool isFixed = !isBox(place.first) || port->isShared || port->breadth > leastBreadth;
+        const double play = isFixed ? 0 : share * (ports.size() == 1 ? 0.36 : 0.2);
+        port->at = isBox(place.first) ? at + share / 2 : level ? box.centre().x : box.centre().y;
         port->low = port->at - play;
         port->high = port->at + play;
         at += share;
       }
     }
+  }
+
+  /// The two legs of an association class that relates a class to itself form a U, with the junction at its foot.
+  void bendIntoU(std::size_t edge) {
+    const std::size_t junction = edges_[edge].to.node;
+    if (edge == 0 || part_.diagram.nodes[junction].shape != Diagram::Shape::Junction ||
+        edges_[edge - 1].to.node != junction)
+      return;
+    Path& one = part_.tracks[edge - 1].path;
+    Path& other = part_.tracks[edge].path;
+    if (one.size() > 2 || other.size() > 2 || one.front().y != other.front().y) return;
+    const Point foot{(one.front().x + other.front().x) / 2, one.back().y};
+    const auto leg = [&](const Path& path) { return Path{path.front(), {path.front().x, foot.y}, foot}; };
+    if (!isClear(edge, leg(one)) || !isClear(edge, leg(other))) return;
+    part_.boxes[junction] = Rect::around(foot, {2, 2});
+    part_.tracks[edge - 1] = {leg(one), 5};
+    part_.tracks[edge] = {leg(other), 5};
   }
 
   /// Makes the edge upright or level if its ports allow.
@@ -158,9 +201,7 @@ class Straightener {
   /// Douglas and Peucker's method, which here also keeps a point if a box would be in the way without it.
   Path simplified(std::size_t edge, std::span<const Point> path, double tolerance) const {
     const Point normal = (path.back() - path.front()).unit().turned();
-    const auto distance = [&](Point point) {
-      return std::abs((point.x - path.front().x) * normal.x + (point.y - path.front().y) * normal.y);
-    };
+    const auto distance = [&](Point point) { return std::abs(normal.dot(point - path.front())); };
     if (path.size() == 2) return {path.front(), path.back()};
     const auto farthest = std::ranges::max_element(path.begin() + 1, path.end() - 1, {}, distance);
     if (distance(*farthest) < 1 || (distance(*farthest) < tolerance && isClear(edge, path.front(), path.back())))
@@ -189,12 +230,15 @@ class Straightener {
     }
     const double level = bars_[parent].centre().y;
     const Path path{from, {from.x, level}, {to.x, level}, to};
-    const bool fits = level > from.y + tipLength && isClear(edge, path[0], path[1]) &&
-                      isClear(edge, path[1], path[2]) && isClear(edge, path[2], path[3]);
-    return fits ? std::optional(path) : std::nullopt;
+    return level > from.y + tipLength && isClear(edge, path) ? std::optional(path) : std::nullopt;
   }
 
-  Path detour(std::size_t edge, Point from, Point to) const {
+  bool isClear(std::size_t edge, const Path& path) const {
+    return std::ranges::adjacent_find(path, [&](Point from, Point to) { return !isClear(edge, from, to); }) ==
+           path.end();
+  }
+
+  Path alongCurve(std::size_t edge, Point from, Point to) const {
     if (isClear(edge, from, to)) return {from, to};
     const auto isNear = [&](std::size_t node, Point point) {
       return part_.boxes[node].grown(stem).isCrossed(point, point);
@@ -207,6 +251,27 @@ class Straightener {
     return simplified(edge, path, 16);
   }
 
+  /// Straight, or else as Graphviz had it, or else the shortest way.
+  Path detour(std::size_t edge, Point from, Point to) const {
+    if (Path path = alongCurve(edge, from, to); isClear(edge, path)) return path;
+    std::vector<Rect> walls;
+    for (std::size_t node = 0; node < part_.boxes.size(); ++node) {
+      if (isBox(node) || (node != edges_[edge].from.node && node != edges_[edge].to.node))
+        walls.push_back(part_.boxes[node]);
+    }
+    // The margins differ, so that several ways stay apart at a corner.
+    return shortestWay(from, to, walls, static_cast<double>(9 + edge % 4 * 3));
+  }
+
+  /// A line that would graze its box, or push its tip into it, first goes straight out.
+  Point stubAt(const Port& port, const Diagram::End& end, Point start, Point next) const {
+    const Point out = outwards(port.border);
+    const double steepness = (next - start).unit().dot(out);
+    const bool hasTip = end.tip != Diagram::Tip::None;
+    if (!isBox(port.node) || steepness > (hasTip ? 0.5 : 0.2)) return start;
+    return start + out * (hasTip ? stem : 10);
+  }
+
   Part::Track trackOf(std::size_t edge) {
     const Point from = startAt(ports_[portsOf_[edge].first], edges_[edge].from, edges_[edge].mark);
     const Point to = startAt(ports_[portsOf_[edge].second], edges_[edge].to, edges_[edge].mark);
@@ -214,11 +279,17 @@ class Straightener {
       const double turn = std::max(from.x, to.x) + loopWidth;
       return {{from, {turn, from.y}, {turn, to.y}, to}, 5};
     }
-    if (!isBranch(edge)) return {detour(edge, from, to), 40};
-    if (const std::optional<Path> path = branch(edge, from, to)) return {*path};
-    Path path = detour(edge, from + Point{0, stem}, to);
-    path.insert(path.begin(), from);
-    return {path, 8};
+    if (const std::optional<Path> path = isBranch(edge) ? branch(edge, from, to) : std::nullopt) return {*path};
+    Path path = detour(edge, from, to);
+    const Point first =
+        isBranch(edge) ? from + Point{0, stem} : stubAt(ports_[portsOf_[edge].first], edges_[edge].from, from, path[1]);
+    const Point last = stubAt(ports_[portsOf_[edge].second], edges_[edge].to, to, path[path.size() - 2]);
+    const bool startsOut = (first - from).length() > 0;
+    const bool endsOut = (last - to).length() > 0;
+    if (startsOut || endsOut) path = detour(edge, first, last);
+    if (startsOut) path.insert(path.begin(), from);
+    if (endsOut) path.push_back(to);
+    return {path, startsOut || endsOut || joinsFrames(part_.diagram, edges_[edge]) ? 12.0 : 40.0};
   }
 
   Part& part_;
