@@ -79,6 +79,13 @@ class UseFinder {
     }
   }
 
+  void noteTexts(const ScopedExpr& subject, const ScopedExpr& text, std::set<std::string> AttributeUse::* texts) {
+    for (const Value& constant : constantsOf(text)) {
+      if (constant.asString() == nullptr) continue;
+      for (AttributeUse* use : usesBehind(subject)) (use->*texts).insert(*constant.asString());
+    }
+  }
+
   void noteSize(const ScopedExpr& collection, std::size_t size) {
     for (AttributeUse* use : usesBehind(collection)) {
       use->largestSize = std::max(use->largestSize, static_cast<std::int64_t>(size));
@@ -155,9 +162,10 @@ class UseFinder {
       flag(expr, &AttributeUse::changesCase);
     } else if (isAnyOf(expr, Op::ToInteger, Op::ToReal)) {
       flag(operand(0), &AttributeUse::readAsNumber);
-    } else if (isAnyOf(expr, Op::Find, Op::FindLast, Op::EndsWith, Op::Split, Op::Tokenize, Op::SubstituteAll,
-                       Op::SubstituteFirst)) {
+    } else if (isAnyOf(expr, Op::Find, Op::FindLast, Op::Split, Op::Tokenize, Op::SubstituteAll, Op::SubstituteFirst)) {
       noteFragments(operand(0), operand(1), std::nullopt);
+    } else if (isAnyOf(expr, Op::Matches, Op::EndsWith)) {
+      noteTexts(operand(0), operand(1), expr->is(Op::Matches) ? &AttributeUse::patterns : &AttributeUse::endings);
     } else if (expr->is(Op::StartsWith)) {
       noteFragments(operand(0), operand(1), 0);
     } else if (isAnyOf(expr, Op::Substring, Op::CharacterAt)) {

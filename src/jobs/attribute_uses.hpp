@@ -29,6 +29,8 @@ struct AttributeUse {
   std::int64_t largestSize = 0;   ///< That a collection's size is compared with, or that its use needs.
   std::set<std::size_t> lengths;  ///< That a String's length is compared with, or that an index into it needs.
   std::vector<Fragment> fragments;
+  std::set<std::string> endings;
+  std::set<std::string> patterns;  ///< The regular expressions that a String is matched against.
   std::set<char> alphabet;         ///< The ASCII characters that a String's characters are compared with.
   std::set<Number> turningPoints;  ///< The values of a number at which a comparison changes its answer.
 };

@@ -5,6 +5,7 @@
 #include "base/limits.hpp"
 #include "base/utf8.hpp"
 #include "eval/library.hpp"
+#include "jobs/pattern_samples.hpp"
 
 namespace specimen {
 namespace {
@@ -55,6 +56,20 @@ std::string changeCase(Op op, std::string_view text) {
   return *apply(op, {&argument, 1}, Type::of(TypeKind::String)).asString();
 }
 
+/// Short ones, and those that are about as long as a tested length.
+void addSamples(const std::string& pattern, const AttributeUse& use, std::size_t copies,
+                std::vector<std::string>& strings) {
+  constexpr std::size_t fewRepeats = 2;
+  constexpr std::size_t fewestVariants = 3;
+  std::set<std::size_t> extras{0, fewRepeats};
+  const std::vector<std::string> plainest = samplesMatching(pattern, 0, 1);
+  const std::size_t shortest = plainest.empty() ? 0 : countCodePoints(plainest.front());
+  for (const std::size_t length : use.lengths)
+    extras.insert({std::max(length, shortest) - shortest, std::max(length + 1, shortest) - shortest});
+  for (const std::size_t extra : extras)
+    std::ranges::move(samplesMatching(pattern, extra, std::max(copies, fewestVariants)), std::back_inserter(strings));
+}
+
 }  // namespace
 
 std::vector<std::string> stringsFor(const AttributeUse& use, std::size_t copies, std::span<const Number> numbers) {
@@ -74,6 +89,11 @@ std::vector<std::string> stringsFor(const AttributeUse& use, std::size_t copies,
       }
     }
   }
+  for (const std::string& ending : use.endings) {
+    for (std::size_t copy = 0; copy < copies; ++copy)
+      strings.push_back(arrange(use.fragments) + filler(letters, gapBetweenFragments, copy) + ending);
+  }
+  for (const std::string& pattern : use.patterns) addSamples(pattern, use, copies, strings);
   if (!use.readAsNumber) return strings;
   for (const Number& number : numbers) {
     for (const std::int64_t offset : {0, 1, -1}) strings.push_back((number.floor() + offset).toString());

@@ -142,8 +142,8 @@ Expr checkUnary(Scope& scope, const Syntax& syntax) {
 
 /// A type is a value only where it is compared with an `oclType()`.
 Expr checkSide(Scope& scope, const Syntax& side, const Syntax& other) {
-  const bool mayBeType =
-      scope.isOmg() && endsIn(other, "oclType") && isPlainName(side) && scope.variables.find(side.text()) == nullptr;
+  const bool mayBeType = scope.isOmg() && endsIn(other, "oclType") && isPlainName(side) &&
+                         scope.variables.find(qualifiedName(side)) == nullptr;
   const Type* type = mayBeType ? scope.names.predefinedOrDeclaredType(qualifiedName(side)) : nullptr;
   return type != nullptr ? literal(Value::string(scope.describe(*type)), TypeKind::String, side)
                          : checkExpr(scope, side);

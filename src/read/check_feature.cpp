@@ -23,6 +23,12 @@ std::vector<std::string> memberNames(const Scope& scope, const Type& type) {
   return type.is(TypeKind::Class) ? scope.names.memberNames(type.classId()) : type.names;
 }
 
+std::vector<std::string> standardNames(const Scope& scope) {
+  std::vector<std::string> names = libraryNames(scope.model.dialect);
+  if (scope.isOmg()) append(names, loweredNames());
+  return names;
+}
+
 bool isExcused(const Scope& scope, const Type& type) {
   return type.is(TypeKind::Class) && scope.names.isExcused(type.classId());
 }
@@ -67,11 +73,11 @@ std::vector<Expr> operandsWith(Scope& scope, Expr receiver, const Feature& featu
   }
   const bool looksLikeMember = !feature.isCall() && !candidates.empty();
   if (!looksLikeMember) {
-    if (std::ranges::count(libraryNames(scope.model.dialect), name) > 0) {
+    if (std::ranges::count(standardNames(scope), name) > 0) {
       scope.errors.fail(feature.name.span, fmt::format("{} has no operation {}({})", scope.describe(receiver), name,
                                                        fmt::join(arguments, ", ")));
     }
-    append(candidates, libraryNames(scope.model.dialect));
+    append(candidates, standardNames(scope));
     append(candidates, loopNames());
     append(candidates, typeOperationNames());
   }

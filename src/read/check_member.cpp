@@ -152,6 +152,10 @@ Expr checkTypeOperation(const Scope& scope, Expr receiver, const Feature& featur
   if (!feature.parentheses->has(SyntaxKind::Type)) scope.errors.fail(feature.parentheses->span, "expected a type");
   Type target = checkType(scope, feature.arguments().front());
   Type result = typeOpResult(scope, *kind, receiver.type, target, feature);
+  // `*` is no Integer or Real, and rounding fails on it alone.
+  if (scope.isOmg() && kind == TypeOpKind::AsType && receiver.type.is(TypeKind::UnlimitedNatural) &&
+      (target.is(TypeKind::Integer) || target.is(TypeKind::Real)))
+    return unary(node::Builtin{Op::Floor}, std::move(result), feature, std::move(receiver));
   return unary(node::TypeOp{*kind, std::move(target)}, std::move(result), feature, std::move(receiver));
 }
 

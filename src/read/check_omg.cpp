@@ -158,6 +158,10 @@ std::optional<Expr> combination(const Lowering& make, std::string_view name, Exp
 
 }  // namespace
 
+std::vector<std::string> loweredNames() {
+  return {"includingAll", "appendAll", "prependAll", "oclContainer", "oclContents", "oclType"};
+}
+
 std::optional<Expr> adaptedCall(const Scope& scope, std::string_view name, Span span, std::vector<Expr>& operands) {
   const Lowering make(scope, span);
   const Type& last = operands.back().type;

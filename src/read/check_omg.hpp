@@ -11,6 +11,9 @@
 /// What only OMG's dialect can spell. It is all put in terms of nodes that both dialects have.
 namespace specimen {
 
+/// The operations that have no row in the library's table, for suggestions.
+std::vector<std::string> loweredNames();
+
 /// The standard operation of that name, where its operands need converting or completing first.
 std::optional<Expr> adaptedCall(const Scope& scope, std::string_view name, Span span, std::vector<Expr>& operands);
 

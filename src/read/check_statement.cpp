@@ -244,7 +244,7 @@ class StatementChecker {
     }
     Expr owner = object(target[0]);
     const ClassId cls = owner.type.classId();
-    const Syntax& name = target[1];
+    const Syntax& name = target[1][0];
     const auto id = scope_.names.attribute(cls, name.text());
     if (!id && scope_.names.role(cls, name.text())) {
       scope_.errors.fail(name.span, fmt::format("'{}' is a role, not an attribute", name.text()),

@@ -14,6 +14,7 @@ class VariantReader {
   /// `files` are those that the model was read from, its own first.
   VariantReader(const Model& model, std::vector<const SourceFile*> files, Sources& sources);
 
+  Dialect dialect() const { return model_.dialect; }
   /// The site's expression, or its Multiplicity node.
   const Syntax& syntaxOf(const Site& site) const;
   /// The body, if `text` is well typed in the site's place.

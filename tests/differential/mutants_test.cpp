@@ -5,6 +5,7 @@
 #include "brute_force.hpp"
 #include "jobs/mutation/analysis.hpp"
 #include "jobs/mutation/sites.hpp"
+#include "rounds.hpp"
 #include "support/inputs.hpp"
 #include "write/soil.hpp"
 #include "write/witness.hpp"
@@ -46,9 +47,9 @@ A_three = inactive
 )";
 
 /// Each object model of the bounds that meets the multiplicities, with what the site says of it.
-std::string behaviourOf(const std::string& text, const Site& site) {
+std::string behaviourOf(const std::string& text, Dialect dialect, const Site& site) {
   Inputs inputs;
-  const Model model = inputs.model(text);
+  const Model model = inputs.model(text, dialect);
   const ScriptState empty{ObjectModel(model)};
   const Expr values = inputs.expression(
       empty, site.kind == SiteKind::Query
@@ -71,7 +72,7 @@ std::string behaviourOf(const std::string& text, const Site& site) {
 
 TEST_CASE("a mutant is equivalent just if brute force sees no difference in the edited model") {
   Inputs inputs;
-  const Model model = inputs.model(modelText);
+  const Model model = inputs.model(modelText, eachDialect());
   const std::array files{model.classes.begin()->span.file};
   const std::vector<Site> sites = sitesOf(model, files);
   const std::vector<Mutant> mutants = mutantsOf(model, files, sites, operatorsNamed({}), inputs.sources, {});
@@ -89,12 +90,13 @@ TEST_CASE("a mutant is equivalent just if brute force sees no difference in the 
   const std::vector<MutantResult> inStages = analyse();
 
   std::map<const Site*, std::string> originals;
-  for (const Site& site : sites) originals[&site] = behaviourOf(modelText, site);
+  for (const Site& site : sites) originals[&site] = behaviourOf(modelText, model.dialect, site);
   for (std::size_t index = 0; index < mutants.size(); ++index) {
     const std::string edited = mutants[index].editedFile();
     CAPTURE(edited);
     const Site& site = mutants[index].site();
-    const Fate expected = behaviourOf(edited, site) == originals[&site] ? Fate::Equivalent : Fate::Survived;
+    const Fate expected =
+        behaviourOf(edited, model.dialect, site) == originals[&site] ? Fate::Equivalent : Fate::Survived;
     CHECK(atOnce[index].fate == expected);
     CHECK(inStages[index].fate == expected);
   }

@@ -25,8 +25,10 @@ bool hasVariableOf(const OclGenerator::Variables& scope, const std::string& type
 
 }  // namespace
 
-OclGenerator::OclGenerator(Random& random, std::vector<std::string> classes, bool withCostlyRules)
+OclGenerator::OclGenerator(Random& random, std::vector<std::string> classes, bool withCostlyRules, Dialect dialect)
     : random_(random), classes_(std::move(classes)), library_(libraryRules().begin(), libraryRules().end()) {
+  std::erase_if(library_, [&](const Rule& rule) { return rule.only.value_or(dialect) != dialect; });
+  if (dialect == Dialect::Omg) library_.insert(library_.end(), omgRules().begin(), omgRules().end());
   if (withCostlyRules) library_.insert(library_.end(), costlyRules().begin(), costlyRules().end());
 }
 

@@ -19,7 +19,7 @@ class OclGenerator {
   };
   using Variables = std::vector<Variable>;
 
-  OclGenerator(Random& random, std::vector<std::string> classes, bool withCostlyRules);
+  OclGenerator(Random& random, std::vector<std::string> classes, bool withCostlyRules, Dialect dialect);
 
   /// An attribute, navigation or call. Its pattern begins with the receiver.
   void addFeature(Rule feature) { features_.push_back(std::move(feature)); }

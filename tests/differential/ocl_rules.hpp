@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
+
+#include "model/dialect.hpp"
 
 namespace specimen {
 
@@ -13,12 +16,15 @@ namespace specimen {
 struct Rule {
   std::string type;
   std::string pattern;
+  std::optional<Dialect> only;  ///< Set if the other dialect refuses it, or gives it another type.
 };
 
 /// Literals and constructors. Their operands have smaller types.
 std::span<const Rule> leafRules();
 /// The standard library and the iterators.
 std::span<const Rule> libraryRules();
+/// What only OMG's dialect has.
+std::span<const Rule> omgRules();
 /// Irrational numbers and long ranges, which are cheap to ground but may take a solver long.
 std::span<const Rule> costlyRules();
 /// Invariants of the forms that counting and witness seeding look for.

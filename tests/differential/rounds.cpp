@@ -17,8 +17,9 @@ std::uint32_t setting(const char* variable, std::uint32_t fallback) {
 }
 
 /// Throws InputError.
-std::string faultIn(const Fragment& scenario, std::uint32_t seed, const Comparison& comparison, Events& events) {
-  const Scenario read(filesOf(scenario));
+std::string faultIn(const Fragment& scenario, Dialect dialect, std::uint32_t seed, const Comparison& comparison,
+                    Events& events) {
+  const Scenario read(filesOf(scenario), dialect);
   try {
     return comparison(read, seed, events);
   } catch (const std::logic_error& error) {
@@ -29,11 +30,12 @@ std::string faultIn(const Fragment& scenario, std::uint32_t seed, const Comparis
   }
 }
 
-std::string shrunkReport(const Fragment& failing, std::string fault, std::uint32_t seed, const Comparison& comparison) {
+std::string shrunkReport(const Fragment& failing, Dialect dialect, std::string fault, std::uint32_t seed,
+                         const Comparison& comparison) {
   const Fragment smallest = shrink(failing, [&](const Fragment& smaller) {
     try {
       Events ignored;
-      const std::string own = faultIn(smaller, seed, comparison, ignored);
+      const std::string own = faultIn(smaller, dialect, seed, comparison, ignored);
       if (!own.empty()) fault = own;
       return !own.empty();
     } catch (const InputError&) {
@@ -45,7 +47,17 @@ std::string shrunkReport(const Fragment& failing, std::string fault, std::uint32
 
 }  // namespace
 
+Dialect eachDialect() {
+  Dialect dialect = Dialect::Use;
+  SUBCASE("use") {}
+  SUBCASE("omg") {
+    dialect = Dialect::Omg;
+  }
+  return dialect;
+}
+
 Events compareAtRandom(std::uint32_t rounds, Scale scale, const Comparison& comparison) {
+  const Dialect dialect = eachDialect();
   Events events;
   const std::uint32_t first = setting("SPECIMEN_SEED", 1);
   const std::uint32_t past = first + setting("SPECIMEN_ROUNDS", rounds);
@@ -55,9 +67,9 @@ Events compareAtRandom(std::uint32_t rounds, Scale scale, const Comparison& comp
     ++events["rounds"];
     std::string report;
     try {
-      const Fragment scenario = randomScenario(seed, scale);
-      const std::string fault = faultIn(scenario, seed, comparison, events);
-      if (!fault.empty()) report = shrunkReport(scenario, fault, seed, comparison);
+      const Fragment scenario = randomScenario(seed, scale, dialect);
+      const std::string fault = faultIn(scenario, dialect, seed, comparison, events);
+      if (!fault.empty()) report = shrunkReport(scenario, dialect, fault, seed, comparison);
     } catch (const InputError& error) {
       report = fmt::format("SPECIMEN_SEED={}: the generated files are refused:\n{}", seed, error.what());
     }

@@ -15,8 +15,11 @@ using Events = std::map<std::string, std::size_t>;
 /// Says what is wrong in a scenario, or "". It may depend on the seed, and notes what it did.
 using Comparison = std::function<std::string(const Scenario&, std::uint32_t seed, Events&)>;
 
-/// Compares on `rounds` random scenarios, and fails with a shrunk one for each of the first that disagree.
-/// SPECIMEN_ROUNDS replaces the number of rounds, and SPECIMEN_SEED the first seed, 1.
+/// Makes the calling test run once in each dialect, as the subcases `use` and `omg`.
+Dialect eachDialect();
+
+/// In each dialect, compares on `rounds` random scenarios, and fails with a shrunk one for each of the first that
+/// disagree. SPECIMEN_ROUNDS replaces the number of rounds, and SPECIMEN_SEED the first seed, 1.
 Events compareAtRandom(std::uint32_t rounds, Scale scale, const Comparison& comparison);
 
 }  // namespace specimen

@@ -17,11 +17,12 @@ std::vector<std::string> classNamesOf(const Diagram& diagram) {
 
 class ScenarioMaker {
  public:
-  ScenarioMaker(std::uint32_t seed, Scale scale)
+  ScenarioMaker(std::uint32_t seed, Scale scale, Dialect dialect)
       : random_(seed),
+        isOmg_(dialect == Dialect::Omg),
         isRoomy_(scale == Scale::Roomy),
         diagram_(randomDiagram(random_, scale)),
-        ocl_(random_, classNamesOf(diagram_), isRoomy_) {}
+        ocl_(random_, classNamesOf(diagram_), isRoomy_, dialect) {}
 
   Fragment make() && {
     addStoredFeatures();
@@ -53,7 +54,8 @@ class ScenarioMaker {
         const std::string sample = feature.ends_with("`]") ? feature.substr(0, feature.find('`')) + "true]" : feature;
         try {
           const Expr expr = inputs.expression(empty, fmt::format("oclUndefined({}).{}", cls.name, sample));
-          ocl_.addFeature({toString(model, expr.type), fmt::format("`{}`.{}", cls.name, feature)});
+          ocl_.addFeature({toString(model, expr.type),
+                           fmt::format("`{}`{}.{}", cls.name, isOmg_ && random_.oneIn(4) ? "?" : "", feature)});
         } catch (const InputError&) {
           continue;
         }
@@ -131,7 +133,13 @@ class ScenarioMaker {
   Fragment term(std::size_t number) {
     const std::string type = ocl_.plainType();
     const int depth = static_cast<int>(random_.between(1, 3));
-    const Rule forEachObject{"", fmt::format("#C.allInstances->collectNested($1 | `{};#C`)", type)};
+    // One invalid value would hide those of all other objects.
+    const Rule forEachObject{
+        "",
+        fmt::format(
+            "#C.allInstances->collectNested($1 | {})",
+            isOmg_ ? fmt::format("let $2 = Sequence{{`{};#C`}} in if $2->oclIsInvalid() then null else $2 endif", type)
+                   : fmt::format("`{};#C`", type))};
     return removable(fmt::format("[term{}] ", number))
         .add(random_.oneIn(5) ? ocl_.expression(type, depth, {}) : ocl_.expand(forEachObject, depth, {}))
         .add("\n");
@@ -175,6 +183,7 @@ class ScenarioMaker {
   }
 
   Random random_;
+  bool isOmg_;
   bool isRoomy_;
   Diagram diagram_;
   OclGenerator ocl_;
@@ -182,8 +191,8 @@ class ScenarioMaker {
 
 }  // namespace
 
-Fragment randomScenario(std::uint32_t seed, Scale scale) {
-  return ScenarioMaker(seed, scale).make();
+Fragment randomScenario(std::uint32_t seed, Scale scale, Dialect dialect) {
+  return ScenarioMaker(seed, scale, dialect).make();
 }
 
 Files filesOf(const Fragment& scenario) {
@@ -200,8 +209,8 @@ std::string listingOf(const Files& files) {
   return listing;
 }
 
-Scenario::Scenario(const Files& files)
-    : model(inputs.model(files.model)),
+Scenario::Scenario(const Files& files, Dialect dialect)
+    : model(inputs.model(files.model, dialect)),
       terms(files.terms.empty() ? std::vector<Term>{} : inputs.terms(model, files.terms)),
       problem(makeProblem(inputs.bounds(model, files.bounds), inputs.state(model, files.state).objects,
                           std::span(&files.freeze, files.freeze.empty() ? 0 : 1), inputs.control)) {}

@@ -19,7 +19,7 @@ struct Files {
 };
 
 /// Its parts are the five of `Files`.
-Fragment randomScenario(std::uint32_t seed, Scale scale);
+Fragment randomScenario(std::uint32_t seed, Scale scale, Dialect dialect);
 Files filesOf(const Fragment& scenario);
 /// To be saved and run by hand.
 std::string listingOf(const Files& files);
@@ -31,7 +31,7 @@ struct Scenario {
   std::vector<Term> terms;
   Problem problem;
 
-  explicit Scenario(const Files& files);
+  explicit Scenario(const Files& files, Dialect dialect = Dialect::Use);
 };
 
 }  // namespace specimen

@@ -8,6 +8,7 @@
 #include <ranges>
 #include <sstream>
 
+#include "eval/evaluator.hpp"
 #include "ground/comparison.hpp"
 #include "ground/requirement_logic.hpp"
 #include "logic/solver.hpp"
@@ -46,8 +47,8 @@ Expr literal(Value value, Type type) {
 /// A fixture whose objects, values and links are all left to the solver, which assumes the facts.
 class OpenFixture {
  public:
-  explicit OpenFixture(const std::string& name)
-      : model_(inputs_.model(name.empty() ? "model M class Switch end" : textOf(name + ".use"))),
+  explicit OpenFixture(const std::string& name, Dialect dialect = Dialect::Use)
+      : model_(inputs_.model(name.empty() ? "model M class Switch end" : textOf(name + ".use"), dialect)),
         state_(inputs_.state(model_, name.empty() ? "!create s1, s2, s3, s4, s5 : Switch" : textOf(name + ".soil"))),
         problem_(frozenProblem()),
         demands_(problem_) {
@@ -65,6 +66,15 @@ class OpenFixture {
       if (const auto value = entry->second.valueOf(expr)) return *value;
     }
     return "cut off";
+  }
+
+  /// What the evaluator prints, or "error: " and the first message.
+  std::string evaluated(const std::string& text) {
+    try {
+      return toString(Evaluator(state_.objects, inputs_.control).evaluate(closed(inputs_.expression(state_, text))));
+    } catch (const InputError& error) {
+      return "error: " + error.diagnostics().front().message;
+    }
   }
 
   std::size_t symbolicResults() const { return symbolicResults_; }
@@ -204,6 +214,24 @@ TEST_CASE("the expression cases, with literals that the solver chooses") {
 
 TEST_CASE("the expression cases, with numbers in bits") {
   CHECK(checkAllCases(Literals::Bits) > 700);
+}
+
+TEST_CASE("the cases of OMG's dialect, in the evaluator and in the solver") {
+  constexpr std::string_view arrow = " ==> ";
+  OpenFixture fixture("omg", Dialect::Omg);
+  std::istringstream lines(textOf("omg.txt"));
+  for (std::string line; std::getline(lines, line);) {
+    if (line.empty() || line.starts_with("--")) continue;
+    const std::string text = line.substr(0, line.find(arrow));
+    const std::string expected = line.substr(text.size() + arrow.size());
+    INFO(text);
+    const std::string evaluated = fixture.evaluated(text);
+    CHECK(evaluated == expected);
+    if (evaluated.starts_with("error: ")) continue;
+    for (const Literals literals : {Literals::Constant, Literals::Choices, Literals::Bits})
+      CHECK(fixture.valueOf(text, literals) == expected);
+  }
+  CHECK(fixture.symbolicResults() > 400);
 }
 
 }  // namespace

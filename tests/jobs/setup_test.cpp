@@ -192,6 +192,29 @@ TEST_CASE("ordinary invariants can be met without a bounds file") {
   }
 }
 
+TEST_CASE("derived strings meet what OMG's operations ask for, and differ") {
+  for (const std::string condition : {
+           R"(s.matches('[A-Z][a-z]+( [A-Z][a-z]+)*') and s.indexOf(' ') > 0)",
+           R"(s.matches('^(?:\\d{3}-){2}\\d{4}$'))",
+           R"(s.matches('[^@\\s]+@\\w+\\.(org|com)'))",
+           R"(s.matches('ID[0-9(]+') and s.size() = 9)",
+           R"(s.matches('\\p{Lu}{2,3}?é'))",
+           "s.startsWith('http://') and s.size() > 7",
+           "s.endsWith('.txt')",
+       }) {
+    CAPTURE(condition);
+    Inputs inputs;
+    const Model model = inputs.model(
+        "model M class A attributes s : String end constraints context A "
+        "inv: A.allInstances()->size() = 3 and A.allInstances()->isUnique(s) inv: " +
+            condition,
+        Dialect::Omg);
+    const ObjectModel empty(model);
+    const Problem problem = makeProblem(deriveBounds(model, empty, {}, {}), empty, {}, {});
+    CHECK(find(problem, 1, {}).outcome.status == Status::Satisfiable);
+  }
+}
+
 TEST_CASE("the terms' literals count, and a key has a value for every object of every subclass") {
   Inputs inputs;
   const Model model = inputs.model(people);

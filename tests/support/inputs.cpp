@@ -2,8 +2,8 @@
 
 namespace specimen {
 
-Model Inputs::model(std::string_view text) {
-  return readModel(sources.add("model.use", text));
+Model Inputs::model(std::string_view text, Dialect dialect) {
+  return readModel(sources.add("model.use", text), {}, dialect);
 }
 
 ScriptState Inputs::state(const Model& model, std::string_view script) {

@@ -16,7 +16,7 @@ struct Inputs {
   Control control;
   std::vector<Diagnostic> warnings;
 
-  Model model(std::string_view text);
+  Model model(std::string_view text, Dialect dialect = Dialect::Use);
   ScriptState state(const Model& model, std::string_view script);
   Expr expression(const ScriptState& state, std::string_view text);
   Bounds bounds(const Model& model, std::string_view text, const std::optional<std::string>& section = {});

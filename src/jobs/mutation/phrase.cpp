@@ -11,11 +11,11 @@ Precedence above(Precedence precedence) {
   return static_cast<Precedence>(static_cast<int>(precedence) + 1);
 }
 
-Precedence tightnessOf(const Syntax& expression) {
+Precedence tightnessOf(const Syntax& expression, Dialect dialect) {
   if (expression.is(SyntaxKind::Let)) return Precedence::Open;
   if (!expression.is(SyntaxKind::Unary) && !expression.is(SyntaxKind::Binary)) return Precedence::Postfix;
-  if (tightnessOf(expression.last()) == Precedence::Open) return Precedence::Open;
-  return expression.is(SyntaxKind::Unary) ? Precedence::Unary : precedenceOf(expression[1].text());
+  if (tightnessOf(expression.last(), dialect) == Precedence::Open) return Precedence::Open;
+  return expression.is(SyntaxKind::Unary) ? Precedence::Unary : precedenceOf(expression[1].text(), dialect);
 }
 
 bool wouldJoin(char left, char right) {
@@ -31,26 +31,26 @@ bool wouldJoin(char left, char right) {
 
 }  // namespace
 
-Precedence precedenceOf(std::string_view binaryOperator) {
+Precedence precedenceOf(std::string_view binaryOperator, Dialect dialect) {
   if (binaryOperator == "implies") return Precedence::Implies;
-  if (binaryOperator == "or") return Precedence::Or;
-  if (binaryOperator == "xor") return Precedence::Xor;
+  if (binaryOperator == "or" || binaryOperator == "xor")
+    return (binaryOperator == "or") == (dialect == Dialect::Use) ? Precedence::LooserOr : Precedence::TighterOr;
   if (binaryOperator == "and") return Precedence::And;
   if (binaryOperator == "=" || binaryOperator == "<>") return Precedence::Equality;
   if (binaryOperator.starts_with('<') || binaryOperator.starts_with('>')) return Precedence::Comparison;
   return binaryOperator == "+" || binaryOperator == "-" ? Precedence::Sum : Precedence::Product;
 }
 
-Precedence neededAt(const Syntax& parent, std::size_t position) {
+Precedence neededAt(const Syntax& parent, std::size_t position, Dialect dialect) {
   if (parent.is(SyntaxKind::Dot) || parent.is(SyntaxKind::Arrow)) return Precedence::Postfix;
   if (parent.is(SyntaxKind::Unary)) return Precedence::Unary;
   if (!parent.is(SyntaxKind::Binary)) return Precedence::Open;
-  const Precedence own = precedenceOf(parent[1].text());
+  const Precedence own = precedenceOf(parent[1].text(), dialect);
   return position == 0 ? own : above(own);
 }
 
-Phrase Phrase::of(const Syntax& expression) {
-  return {expression.string(), tightnessOf(expression)};
+Phrase Phrase::of(const Syntax& expression, Dialect dialect) {
+  return {expression.string(), tightnessOf(expression, dialect)};
 }
 
 std::string Phrase::bindingLike(Precedence needed) const {
@@ -63,8 +63,8 @@ Phrase prefixed(std::string_view unaryOperator, const Phrase& operand) {
   return {fmt::format("{} {}", unaryOperator, operand.bindingLike(Precedence::Unary)), Precedence::Unary};
 }
 
-Phrase infixed(const Phrase& left, std::string_view binaryOperator, const Phrase& right) {
-  const Precedence own = precedenceOf(binaryOperator);
+Phrase infixed(const Phrase& left, std::string_view binaryOperator, const Phrase& right, Dialect dialect) {
+  const Precedence own = precedenceOf(binaryOperator, dialect);
   return {fmt::format("{} {} {}", left.bindingLike(own), binaryOperator, right.bindingLike(above(own))), own};
 }
 
@@ -72,9 +72,9 @@ Phrase invoked(const Phrase& receiver, std::string_view name, std::string_view a
   return {fmt::format("{}.{}({})", receiver.bindingLike(Precedence::Postfix), name, argument)};
 }
 
-bool keepsOperands(const Syntax& binary, std::string_view binaryOperator) {
-  const Precedence own = precedenceOf(binaryOperator);
-  return tightnessOf(binary[0]) >= own && tightnessOf(binary[2]) > own;
+bool keepsOperands(const Syntax& binary, std::string_view binaryOperator, Dialect dialect) {
+  const Precedence own = precedenceOf(binaryOperator, dialect);
+  return tightnessOf(binary[0], dialect) >= own && tightnessOf(binary[2], dialect) > own;
 }
 
 std::string setApart(Span place, std::string text) {
