@@ -3,7 +3,7 @@
 Every answer is verified: its status, its size, the number of classes and that they are exhaustive. Specimen gets only
 its input files and --json. The exit code is 1 if one of its answers is wrong or late; a missed target is only marked.
 
-  scripts/bench                                    the six families, `check`, and Royal & Loyal if
+  scripts/bench                                    the six families, `check`, `xmi`, and Royal & Loyal if
                                                    ../shared/corpus has it
   scripts/bench lending hierarchy --sizes 10,100   some problems, at these sizes
   scripts/bench complete --rewordings              a family, and the same problem said in other ways

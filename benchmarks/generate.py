@@ -3,7 +3,7 @@
 
 The folder gets model.use and, where the problem has them, bounds.properties, terms.ct, partial.soil (to complete),
 state.soil (to check) and specimen.toml (the scope, if there are no bounds). FAMILY.REWORDING is the family's problem
-said in another way, with the same answer.
+said in another way, with the same answer. The family xmi is a model in Ecore, with N objects in state.xmi.
 """
 import argparse
 import math
@@ -30,6 +30,7 @@ WITHOUT_FILE: dict[str, list[str]] = {
     "hierarchy": ["ranges"],
     "counting": ["exact", "no-bounds"],
     "check": [],
+    "xmi": [],
 }
 
 
@@ -141,8 +142,13 @@ def check(n: int, wording: str) -> Files:
     return {"model.use": model("lending", wording), "state.soil": lines(states.library(n))}
 
 
+def xmi(n: int, _: str) -> Files:
+    museum = {name: (EXAMPLE.parent / "museum" / name).read_text("utf-8") for name in ("museum.ecore", "museum.ocl")}
+    return {**museum, "state.xmi": lines(states.museum(n))}
+
+
 FAMILIES: dict[str, Callable[[int, str], Files]] = {
-    family.__name__: family for family in (classify, complete, lending, payroll, hierarchy, counting, check)}
+    family.__name__: family for family in (classify, complete, lending, payroll, hierarchy, counting, check, xmi)}
 NAMES = [name for family in FAMILIES for name in (family, *(f"{family}.{each}" for each in rewordings(family)))]
 
 

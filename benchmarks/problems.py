@@ -31,7 +31,9 @@ FAMILIES = {
     "hierarchy": Family((10, 100, 1000), 10, 45, 1, smallest=3),
     "counting": Family((10, 100, 1000), 1, 7),
     "check": Family((2000, 20000), 3, None),
+    "xmi": Family((10000, 100000), 5, None),
 }
+STATES = ("check", "xmi")  # the families that only check an object model
 
 
 @dataclass(frozen=True)
@@ -55,15 +57,16 @@ def family_of(name: str) -> str:
 
 
 def generated(name: str, n: int, folder: Path, generator: Path) -> Problem:
-    """`generator` writes the six families. Rewordings and the state to check always come from the project's own."""
+    """`generator` writes the six families. Rewordings and the states to check always come from the project's own."""
     kind = family_of(name)
     family = FAMILIES[kind]
-    writer = generator if name == kind != "check" else GENERATOR
+    writer = generator if name == kind and kind not in STATES else GENERATOR
     subprocess.run([sys.executable, str(writer), name, str(n), str(folder)], check=True, stdout=sys.stderr)
     arguments = {
         "classify": ["classify", "model.use", "--terms", "terms.ct"],
         "complete": ["complete", "model.use", "--state", "partial.soil"],
         "check": ["check", "model.use", "--state", "state.soil"],
+        "xmi": ["check", "museum.ecore", "--constraints", "museum.ocl", "--state", "state.xmi"],
     }.get(kind, ["find", "model.use"])
     has_bounds = (folder / "bounds.properties").exists()
     # From four volumes on, two share one of the three years, which halves the classes.
@@ -98,7 +101,7 @@ def judge(problem: Problem, output: Output) -> str:
     require(output.code == (0 if problem.satisfiable else 1), f"exit code {output.code} {output.err[:100]}".strip())
     try:
         answer = json.loads(output.out)
-        if problem.family == "check":
+        if problem.family in STATES:
             require(answer["violations"] == [], "violations in a valid state")
             return "valid"
         require(answer["status"] == ("satisfiable" if problem.satisfiable else "unsatisfiable"), answer["status"])

@@ -53,3 +53,19 @@ def library(n: int) -> Iterator[str]:
         yield f"!insert (r{i}, m{3 * i}) into Loan"
         if i > 0:
             yield f"!insert (r{i - 1}, m{3 * i + 1}) into Loan"
+
+
+def museum(n: int) -> Iterator[str]:
+    """XMI with at least n objects: rooms of eight works, and an artist for each room. Half the references are paths."""
+    rooms = range(-(-n // 10))
+    yield '<museum:Museum xmi:version="2.0" xmlns:xmi="http://www.omg.org/XMI"'
+    yield '    xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xmlns:museum="http://example.org/museum">'
+    for room in rooms:
+        yield '  <rooms capacity="8" light="dim">'
+        for work in range(8):
+            artist = (room + work) % len(rooms)
+            kind, reference = ("Drawing", f"artist{artist}") if work % 2 else ("Sculpture", f"//@artists.{artist}")
+            yield f'    <works xsi:type="museum:{kind}" title="work {room}.{work}" artist="{reference}"/>'
+        yield "  </rooms>"
+    yield from (f'  <artists name="artist{artist}"/>' for artist in rooms)
+    yield "</museum:Museum>"

@@ -30,7 +30,7 @@ struct Values
 
 struct OfOperation : Node<Kind::Contract, Path, Parameters, Result, Expect<"'pre', 'post' or 'body'", Conditions>> {};
 struct OfProperty : Node<Kind::PropertyContext, Path, opt<Colon, ocl::Type>, Values> {};
-struct OfClass : Node<Kind::Context, opt<ocl::Name, Colon>, Expect<"the name of a class", Path>,
+struct OfClass : Node<Kind::Context, opt<Node<Kind::Variables, ocl::Name>, Colon>, Expect<"the name of a class", Path>,
                       Expect<"'inv' or 'def'", plus<sor<Invariant, Helper>>>> {};
 struct Context : seq<Key<"context">, sor<OfOperation, OfProperty, OfClass>> {};
 struct Package : Node<Kind::Package,

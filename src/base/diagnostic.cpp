@@ -97,6 +97,12 @@ std::string render(std::span<const Diagnostic> diagnostics) {
 std::string suggestName(std::string_view name, std::span<const std::string> candidates) {
   constexpr std::size_t longestTypedName = 200;
   if (name.size() > longestTypedName) return {};
+  std::string qualified;
+  for (const std::string& candidate : candidates) {
+    if (candidate.ends_with("::" + std::string(name)))
+      qualified += (qualified.empty() ? "'" : " or '") + candidate + "'";
+  }
+  if (!qualified.empty()) return fmt::format("did you mean {}?", qualified);
   const std::string* nearest = nullptr;
   // One slip in three letters is still the same word; a name of one letter resembles no other.
   std::size_t tooFar = (name.size() + 1) / 3 + 1;

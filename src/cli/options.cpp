@@ -61,11 +61,32 @@ CLI::Option* addList(CLI::App& command, const std::string& name, std::vector<std
   return command.add_option(name, target, help)->type_name(placeholder)->allow_extra_args(false);
 }
 
+CLI::Option* addFiles(CLI::App& command, const std::string& name, std::optional<std::string>& first,
+                      std::vector<std::string>& further, const std::string& help) {
+  const auto store = [&first, &further, name](const std::vector<std::string>& paths) {
+    if (std::ranges::count(paths, "") > 0) throw CLI::ValidationError(name + " is empty");
+    first = paths.front();
+    further.assign(paths.begin() + 1, paths.end());
+  };
+  return command.add_option_function<std::vector<std::string>>(name, store, help)->type_name("FILE");
+}
+
+void addState(CLI::App& command, Options& options, const std::string& what) {
+  addFiles(command, "--state", options.state, options.furtherStates,
+           what + ": a script, or XMI files (one --state each)")
+      ->allow_extra_args(false);
+}
+
+bool isPartOfEcoreModel(const std::string& path) {
+  return path.ends_with(".ecore") || path.ends_with(".ocl");
+}
+
 CLI::App& addCommand(CLI::App& app, Parsed& parsed, const std::string& name, const std::string& purpose,
                      const std::string& example) {
   CLI::App& command = *app.add_subcommand(name, purpose);
   command.group("Commands")->footer(fmt::format("Example:\n  specimen {} {}", name, example));
-  addText(command, "MODEL", parsed.options.model, "FILE", "The class model, a .use file");
+  addFiles(command, "MODEL", parsed.options.model, parsed.options.furtherModels,
+           "The class model: a .use file, or .ecore files");
   addList(command, "--constraints", parsed.options.constraints, "FILE", "Further invariants; may be repeated");
   addNumber(command, "--timeout", parsed.options.timeout, 0.001, 1e9, "Stop after this time, with what was found")
       ->type_name("SECONDS");
@@ -147,9 +168,12 @@ void addTest(CLI::App& app, Parsed& parsed) {
   CLI::App& test =
       addCommand(app, parsed, "test", "Replay a suite, and say which cases changed and why", "library.use suite");
   // Lets `specimen test DIR` take its model from the configuration.
-  test.validate_positionals()->get_option("MODEL")->check([](const std::string& path) {
+  CLI::Option* model = test.validate_positionals()->get_option("MODEL");
+  model->check([model](const std::string& path) {
     std::error_code unreadable;
-    return std::string(std::filesystem::is_directory(path, unreadable) ? "it is a folder" : "");
+    const bool isFurther = model->count() > 0 && path != model->results().front();
+    const bool isModel = !std::filesystem::is_directory(path, unreadable) && (!isFurther || isPartOfEcoreModel(path));
+    return std::string(isModel ? "" : "it is not a model");
   });
   addText(test, "DIR,--tests", parsed.options.tests, "DIR", "A folder that --out wrote, or one with scripts");
   test.add_flag("--update", parsed.options.update, "Accept the changes of the cases that Specimen wrote")
@@ -204,7 +228,7 @@ void addDraw(CLI::App& app, Parsed& parsed) {
   Options& options = parsed.options;
   CLI::App& draw = addCommand(app, parsed, "draw", "Draw a class model, an object model or a net",
                               "library.use --state loans.soil --out loans.svg");
-  addText(draw, "--state", options.state, "FILE", "Draw this object model, with its violations");
+  addState(draw, options, "An object model to draw, with its violations");
   CLI::Option* given = addText(draw, "--given", options.draw.given, "FILE", "Mark what the state adds to this one");
   CLI::Option* focus =
       addList(draw, "--focus", options.draw.focus, "NAMES", "Only these classes or objects, and their neighbours");
@@ -228,13 +252,13 @@ void addCommands(CLI::App& app, Parsed& parsed) {
   Options& options = parsed.options;
   CLI::App& check = addCommand(app, parsed, "check", "Type-check a model, and check an object model against it",
                                "library.use --state loans.soil");
-  addText(check, "--state", options.state, "FILE", "The object model, a .soil or .cmd script");
+  addState(check, options, "The object model");
   addJson(check, parsed);
   addStats(check, parsed);
 
   CLI::App& eval = addCommand(app, parsed, "eval", "Print the value of an OCL expression",
                               "library.use --state loans.soil --expr 'Book.allInstances.title'");
-  addText(eval, "--state", options.state, "FILE", "The object model, a .soil or .cmd script");
+  addState(eval, options, "The object model");
   addText(eval, "--expr", options.expr, "OCL", "The expression, which may name the state's objects");
   const auto chooseDialect = [&options](const std::string& name) {
     options.dialect = name == "omg" ? Dialect::Omg : Dialect::Use;
@@ -258,7 +282,7 @@ void addCommands(CLI::App& app, Parsed& parsed) {
 
   CLI::App& complete = addCommand(app, parsed, "complete", "Extend a partial object model to a valid one",
                                   "library.use --state draft.soil --freeze Book,Member");
-  addText(complete, "--state", options.state, "FILE", "The partial object model, a .soil or .cmd script");
+  addState(complete, options, "The partial object model");
   addList(complete, "--freeze", options.freeze, "CLASSES", "Add nothing to these classes")->delimiter(',');
   addCount(complete, parsed);
   addSearch(complete, parsed);
@@ -374,6 +398,8 @@ void checkUsage(const Options& options, const CLI::App& command, bool all) {
   const bool needsNoModel = options.command == "eval" && !options.state && options.constraints.empty();
   const MutateOptions& mutate = options.mutate;
   require(options.model || needsNoModel || (mutate.show && mutate.history), "needs a MODEL");
+  for (const std::string& further : options.furtherModels)
+    require(isPartOfEcoreModel(further), fmt::format("does not take '{}' here", further));
   require(options.expr || options.command != "eval", "needs --expr");
   require(options.terms || options.command != "classify", "needs --terms");
   require(options.state || options.command != "complete", "needs --state");

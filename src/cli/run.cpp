@@ -2,8 +2,12 @@
 
 #include "base/cut_short.hpp"
 #include "jobs/setup.hpp"
+#include "model/metamodel.hpp"
+#include "read/model_files.hpp"
+#include "read/state_files.hpp"
 #include "search/stopwatch.hpp"
 #include "write/statistics.hpp"
+#include "write/xmi.hpp"
 
 namespace specimen {
 
@@ -25,15 +29,25 @@ const Model& Run::loadModel() {
   if (!options_.model) return model_;
   const Stopwatch stopwatch(search_, Phase::Reading);
   modelFiles_ = {&sources_.load(*options_.model)};
-  for (const std::string& path : options_.constraints) modelFiles_.push_back(&sources_.load(path));
-  return model_ = readModel(*modelFiles_.front(), std::span(modelFiles_).subspan(1), options_.dialect);
+  for (const auto* paths : {&options_.furtherModels, &options_.constraints}) {
+    for (const std::string& path : *paths) modelFiles_.push_back(&sources_.load(path));
+  }
+  std::vector<Diagnostic> warnings;
+  model_ = readModelFiles(modelFiles_, sources_, warnings, options_.dialect);
+  warn(warnings);
+  if (model_.metamodel) modelFiles_ = model_.metamodel->files;
+  if (std::ranges::count(options_.formats, Format::Xmi) > 0) requireEcore(model_);
+  return model_;
 }
 
 ScriptState Run::loadState(const std::optional<std::string>& path) {
   if (!path) return {ObjectModel(model_)};
   const Stopwatch stopwatch(search_, Phase::Reading);
   std::vector<Diagnostic> warnings;
-  ScriptState state = readScript(model_, sources_.load(*path), sources_, control(), warnings);
+  std::vector<const SourceFile*> files{&sources_.load(*path)};
+  for (std::size_t i = 0; path == options_.state && i < options_.furtherStates.size(); ++i)
+    files.push_back(&sources_.load(options_.furtherStates[i]));
+  ScriptState state = readStateFiles(model_, files, sources_, control(), warnings);
   warn(warnings);
   return state;
 }

@@ -26,7 +26,7 @@ class Run {
   const std::vector<const SourceFile*>& modelFiles() const { return modelFiles_; }
 
   const Model& loadModel();
-  /// The empty state if there is no path.
+  /// The empty state if there is no path. That of `--state` comes with the further ones.
   ScriptState loadState(const std::optional<std::string>& path);
   std::vector<Term> loadTerms(const std::optional<std::string>& path);
   /// Those of `--bounds`, if it is given.

@@ -17,7 +17,7 @@ ExitCode runTest(Run& run) {
     suite = readSuite(report.suite, run.sources());
     if (suite.empty()) {
       throw InputError({}, fmt::format("'{}' holds no test case", report.suite),
-                       "a suite is a folder that --out wrote, or one with .soil or .cmd scripts");
+                       "a suite is a folder that --out wrote, or one with .soil, .cmd or .xmi files");
     }
     for (const TestCase& test : suite) {
       const CaseResult& result = report.cases.emplace_back(replayer.replay(test));

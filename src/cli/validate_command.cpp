@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/implementation.hpp"
+#include "read/state_files.hpp"
 #include "write/suite_folder.hpp"
 #include "write/validation_report.hpp"
 
@@ -14,10 +15,11 @@ std::vector<ValidationPlan::Test> loadTests(Run& run, const std::string& folder)
     if (test.script == nullptr)
       throw InputError({}, fmt::format("'{}' lacks {}, which its manifest lists", folder, test.name));
     std::vector<Diagnostic> warnings;
-    tests.push_back({test.name, readScript(run.model(), *test.script, run.sources(), run.control(), warnings).objects});
+    tests.push_back(
+        {test.name, readStateFiles(run.model(), test.files(), run.sources(), run.control(), warnings).objects});
     run.warn(warnings);
   }
-  if (tests.empty()) throw InputError({}, fmt::format("'{}' holds no .soil or .cmd script", folder));
+  if (tests.empty()) throw InputError({}, fmt::format("'{}' holds no .soil, .cmd or .xmi file", folder));
   return tests;
 }
 

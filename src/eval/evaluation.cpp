@@ -221,8 +221,11 @@ Value Evaluation::call(const Expr& expr, OperationId operation, std::span<const 
   const Operation& called =
       model_.operations[model_.dispatch(operation, data != nullptr ? *data->dataType : object->cls)];
   if (!called.query) {
-    throw InputError(expr.span, fmt::format("{}::{} has no OCL body, so this call has no value",
-                                            model_.classes[called.owner].name, called.name));
+    const std::string cause = fmt::format("{}::{} has no OCL body, so this call has no value",
+                                          model_.classes[called.owner].name, called.name);
+    // In Ecore that is no fault, since Java code may be its body.
+    if (model_.metamodel) throw LimitReached(cause, expr.span);
+    throw InputError(expr.span, cause);
   }
   return runBody(*called.query, arguments);
 }

@@ -151,6 +151,9 @@ Violations violationsOf(Evaluator& evaluator, InvariantId invariant) {
   const Invariant& declared = model.invariants[invariant];
   const auto violators = evaluator.violators(invariant);
   if (declared.existential ? evaluator.holds(invariant) : violators.empty()) return {};
+  if (declared.isImplied())
+    return {{ViolationKind::Multiplicity, model.nameOf(invariant), declared.span, namesOf(evaluator, violators),
+             declared.rule}};
   return {{ViolationKind::Invariant, model.nameOf(invariant), declared.span, namesOf(evaluator, violators),
            declared.existential ? "no object satisfies it" : ""}};
 }

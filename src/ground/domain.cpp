@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "model/metamodel.hpp"
+
 namespace specimen {
 namespace {
 
@@ -44,7 +46,9 @@ Mentions mentionsOf(const Demands& demands) {
       if (const auto* literal = expr.as<node::Literal>()) mentions.note(literal->value);
     });
   };
-  for (const Invariant& invariant : demands.model().invariants) noteLiterals(invariant.body);
+  for (const Invariant& invariant : demands.model().invariants) {
+    if (!isMadeUp(invariant)) noteLiterals(invariant.body);
+  }
   for (const Operation& operation : demands.model().operations) {
     if (operation.query) noteLiterals(*operation.query);
   }

@@ -59,6 +59,7 @@ Demands::Demands(const Problem& problem)
     for (const ClassId descendant : model().classes[cls].descendants) frozen_[descendant] = true;
   }
   addNamedFacts();
+  if (model().metamodel) freezeDefaults();
   for (const AssociationId association : model().associations.ids()) {
     for (const Link* link : facts_.links(association)) givenLinks_[association].push_back(*link);
   }
@@ -88,6 +89,18 @@ void Demands::addNamedFacts() {
       for (const std::string& name : required.ends) link.ends.push_back(facts_.find(name)->id);
       if (!required.object.empty()) link.object = facts_.find(required.object)->id;
       if (facts_.findLink(association, link) == nullptr) facts_.insert(association, std::move(link));
+    }
+  }
+}
+
+/// A frozen object keeps what its unset attributes read as.
+void Demands::freezeDefaults() {
+  for (const ObjectId id : facts_.objects()) {
+    const Object& object = facts_[id];
+    if (!frozen_[object.identity->cls]) continue;
+    for (const AttributeId attribute : model().classes[object.identity->cls].attributes) {
+      const Field& field = facts_.field(id, attribute);
+      if (!field.isSet && !field.value.isNull()) facts_.set(id, attribute, field.value, object.origin);
     }
   }
 }

@@ -85,6 +85,7 @@ class Demands {
 
  private:
   void addNamedFacts();
+  void freezeDefaults();
   void listRequirements();
 
   const Problem* problem_;

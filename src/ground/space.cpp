@@ -3,22 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <unordered_set>
 
 #include "base/combinations.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "model/navigation.hpp"
+#include "model/object_names.hpp"
 
 namespace specimen {
 namespace {
-
-/// "person" for Person. A digit at the end would run into the object's number.
-std::string stemOf(std::string className) {
-  className.front() = static_cast<char>(std::tolower(static_cast<unsigned char>(className.front())));
-  return std::isdigit(static_cast<unsigned char>(className.back())) != 0 ? className + "_" : className;
-}
 
 Shared<Domain> only(const Value& value) {
   return std::make_shared<const Domain>(Domain{.values = {value}});
@@ -118,7 +112,7 @@ void SpaceBuilder::addNewSlots(const ClassCounts& newObjects) {
       throw LimitReached(fmt::format("the search would need room for more than {} new objects", limits::objectSlots));
     }
     std::vector<ObjectId> own;
-    const std::string stem = stemOf(model.classes[cls].name);
+    const std::string stem = objectStem(model.classes[cls].name);
     for (std::int64_t number = 1; std::ssize(own) < newObjects[cls]; ++number) {
       std::string name = stem + std::to_string(number);
       if (demands_.facts().find(name) || !taken.insert(name).second) continue;

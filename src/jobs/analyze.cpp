@@ -56,7 +56,8 @@ class Examination {
     for (const AssociationId association : model_.associations.ids()) planAssociation(association);
     std::vector<InvariantId> active;
     for (const InvariantId id : model_.invariants.ids()) {
-      if (demands_.bounds().invariants[id].value == InvariantUse::Active) active.push_back(id);
+      if (demands_.bounds().invariants[id].value == InvariantUse::Active && !model_.invariants[id].isImplied())
+        active.push_back(id);
     }
     planNavigations(active);
     for (const InvariantId id : active) planVacuity(id);

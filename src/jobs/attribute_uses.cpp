@@ -4,6 +4,7 @@
 
 #include "base/limits.hpp"
 #include "jobs/turning_points.hpp"
+#include "model/metamodel.hpp"
 
 namespace specimen {
 namespace {
@@ -181,7 +182,9 @@ class UseFinder {
 
 AttributeUses attributeUses(const Model& model, std::span<const Term> terms) {
   UseFinder finder(model);
-  for (const Invariant& invariant : model.invariants) finder.search(bodyOf(invariant));
+  for (const Invariant& invariant : model.invariants) {
+    if (!isMadeUp(invariant)) finder.search(bodyOf(invariant));
+  }
   for (const Term& term : terms) finder.search({&term.expr});
   return finder.take();
 }

@@ -9,6 +9,7 @@ namespace {
 
 std::vector<Violation> explainedViolations(Evaluator& evaluator, InvariantId id, const Control& control) {
   std::vector<Violation> found = violationsOf(evaluator, id);
+  if (evaluator.objects().model().invariants[id].isImplied()) return found;
   // A violation counts even if the time runs out before it is explained.
   for (Violation& each : found) reasonIfCutShort([&] { each.why = blameFor(evaluator.objects(), id, control); });
   return found;

@@ -7,6 +7,7 @@
 #include "jobs/derive_strings.hpp"
 #include "jobs/setup.hpp"
 #include "jobs/stored_values.hpp"
+#include "model/metamodel.hpp"
 #include "read/default_bounds.hpp"
 
 namespace specimen {
@@ -60,6 +61,17 @@ void boundAttributes(Bounds& bounds, const Model& model, const AttributeUses& us
   }
 }
 
+/// In Ecore, an optional attribute that a given object omits may stay so.
+void boundEcoreAttributes(Bounds& bounds, const ObjectModel& given) {
+  const Model& model = given.model();
+  for (const ObjectId id : given.objects()) {
+    for (const AttributeId attribute : model.classes[given[id].identity->cls].attributes) {
+      if (model.metamodel->attributes[attribute].count.lower == 0 && given.field(id, attribute).value.isNull())
+        bounds.attributes[attribute].defined.min.value = 0;
+    }
+  }
+}
+
 /// How many values the attribute needs to differ in all its objects.
 std::size_t valuesToDiffer(const Model& model, const Bounds& bounds, AttributeId attribute) {
   std::size_t objects = 0;
@@ -75,7 +87,14 @@ std::size_t valuesToDiffer(const Model& model, const Bounds& bounds, TypeKind ki
   for (const AttributeId id : model.attributes.ids()) {
     if (basicTypeOf(model.attributes[id].type).is(kind)) most = std::max(most, valuesToDiffer(model, bounds, id));
   }
-  return most;
+  // The IDs of all classes must differ.
+  std::size_t ids = 0;
+  for (const ClassId cls : model.classes.ids()) {
+    const std::optional<AttributeId> id = model.metamodel ? model.metamodel->classes[cls].id : std::nullopt;
+    if (id && model.attributes[*id].type.is(kind))
+      ids = std::min<std::size_t>(ids + bounds.classes[cls].count.max.value, limits::candidateValues);
+  }
+  return std::max(most, ids);
 }
 
 std::vector<Value> literalsIn(const Model& model, std::span<const Term> terms) {
@@ -166,6 +185,7 @@ Bounds deriveBounds(const Model& model, const ObjectModel& given, std::span<cons
   const AttributeUses uses = attributeUses(model, terms);
   boundClasses(bounds, given, scope);
   boundAttributes(bounds, model, uses);
+  if (model.metamodel) boundEcoreAttributes(bounds, given);
 
   const std::vector<Value> literals = literalsIn(model, terms);
   const std::vector<Value> givenValues = basicValuesOf(given);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "read/observed_script.hpp"
+#include "read/state_files.hpp"
 
 namespace specimen {
 namespace {
@@ -92,7 +92,7 @@ void Replayer::run(const TestCase& test, const ContractObserver& observer, CaseR
     if (check.condition != nullptr) noteContract(model_, check, contracts);
     if (observer) observer(check);
   };
-  result.objects = readObservedScript(model_, *test.script, sources_, control_, warnings_, observe).objects;
+  result.objects = readStateFiles(model_, test.files(), sources_, control_, warnings_, observe).objects;
   result.verdicts = verdictsOf(*result.objects, control_, [&](const Constraint& constraint) {
     return !test.isSource || verdictOn(test.expectation.verdicts, constraint.name) != nullptr;
   });

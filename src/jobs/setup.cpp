@@ -2,23 +2,32 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/diagnostic.hpp"
 #include "jobs/equated_values.hpp"
+#include "model/metamodel.hpp"
 
 namespace specimen {
 
 std::vector<ClassId> classesNamed(const Model& model, std::span<const std::string> names, std::string_view option) {
   std::vector<std::string> known;
   for (const Class& cls : model.classes) known.push_back(cls.name);
+  if (model.metamodel)
+    std::ranges::transform(model.metamodel->packages, std::back_inserter(known), &Package::qualifiedName);
   std::set<ClassId> classes;
   std::vector<Diagnostic> errors;
   for (const std::string& name : names) {
-    if (const std::optional<ClassId> cls = model.findClass(name)) {
+    // A package often has the name of its root class.
+    const std::vector<ClassId> within = model.metamodel ? model.metamodel->classesIn(name) : std::vector<ClassId>();
+    if (!within.empty()) {
+      classes.insert(within.begin(), within.end());
+    } else if (const std::optional<ClassId> cls = model.findClass(name)) {
       classes.insert(model.classes[*cls].descendants.begin(), model.classes[*cls].descendants.end());
     } else {
-      errors.push_back({.message = fmt::format("{} names '{}', but the model has no such class", option, name),
+      errors.push_back({.message = fmt::format("{} names '{}', but the model has no such class{}", option, name,
+                                               model.metamodel ? ", package or file" : ""),
                         .hint = suggestName(name, known)});
     }
   }

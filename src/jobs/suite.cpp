@@ -74,12 +74,21 @@ Kind impliedBy(const std::string& name) {
 
 }  // namespace
 
+std::vector<const SourceFile*> TestCase::files() const {
+  std::vector<const SourceFile*> all = earlier;
+  all.push_back(script);
+  return all;
+}
+
 Expectation expectationOf(const SourceFile& script, const std::string& name) {
   std::optional<Expectation> stated;
   for (const std::uint32_t start : script.lineStarts) {
     const auto length = static_cast<std::uint32_t>(lineOf({&script, start, start}).size());
     Span rest = trimmed({&script, start, start + length});
-    if (!(take(rest, "--") || take(rest, "//")) || !take(rest, "expect") || !take(rest, ":")) continue;
+    const bool isOfXml = take(rest, "<!--");
+    if (const std::size_t close = textOf(rest).find("-->"); isOfXml && close != std::string_view::npos)
+      rest = trimmed({&script, rest.begin, rest.begin + static_cast<std::uint32_t>(close)});
+    if (!(isOfXml || take(rest, "--") || take(rest, "//")) || !take(rest, "expect") || !take(rest, ":")) continue;
     Expectation more = statedBy(rest);
     if (!stated) {
       stated = std::move(more);

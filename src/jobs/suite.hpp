@@ -36,6 +36,9 @@ struct TestCase {
   Expectation expectation;
   /// It holds only the source side of a transformation, so only the recorded constraints count.
   bool isSource = false;
+  std::vector<const SourceFile*> earlier;  ///< The other XMI files of the case, which are read first.
+
+  std::vector<const SourceFile*> files() const;
 };
 
 using Suite = std::vector<TestCase>;

@@ -15,6 +15,8 @@ std::vector<std::string> Metamodel::spellingsOf(const Declared& declared) const 
   for (std::size_t at = 0; (at = spellings.back().find("::")) != std::string::npos;) {
     spellings.push_back(spellings.back().substr(at + 2));
   }
+  const Package& root = packages[packages[declared.package].root];
+  for (const std::string& alias : root.aliases) spellings.push_back(alias + spellings.front().substr(root.name.size()));
   return spellings;
 }
 
@@ -32,6 +34,14 @@ std::vector<ClassId> Metamodel::classesIn(std::string_view packageOrFile) const 
     if (isNamed[classes[cls].package]) found.push_back(cls);
   }
   return found;
+}
+
+bool isMadeUp(const Invariant& invariant) {
+  return invariant.isImplied() && inHost(invariant.body.span).begin == invariant.span.begin;
+}
+
+std::size_t countStatedInvariants(const Model& model) {
+  return std::ranges::count(model.invariants, false, &Invariant::isImplied);
 }
 
 std::string_view unqualified(std::string_view name) {

@@ -24,6 +24,7 @@ struct Package {
   PackageId root;
   /// The first root package among those that containment and inheritance connect. Their objects share an XMI file.
   PackageId group;
+  std::vector<std::string> aliases;  ///< The names under which OCL imports a root package.
 };
 
 /// Where a class or enumeration is declared, and under which name.
@@ -32,8 +33,8 @@ struct Declared {
   std::string name;
 };
 
-/// What the texts of a String attribute must look like for EMF to load them.
-enum class TextForm { Any, Date, Bytes, Opaque };
+/// What the texts of an attribute must look like for EMF to load them. Only Java code knows that of an opaque one.
+enum class TextForm { Any, Character, Date, Bytes, Opaque };
 
 struct EcoreFeature {
   std::string name;
@@ -63,6 +64,7 @@ struct EcoreAttribute {
   TextForm form = TextForm::Any;
   bool mayBeNull = true;
   std::optional<std::pair<Number, Number>> range;
+  Multiplicity::Range count{0, 1};
 };
 
 struct Metamodel {
@@ -70,13 +72,21 @@ struct Metamodel {
   Table<ClassId, EcoreClass> classes;
   Table<EnumId, EcoreEnum> enums;
   Table<AttributeId, EcoreAttribute> attributes;
+  std::vector<std::pair<Declared, Type>> dataTypes;
   std::vector<const SourceFile*> files;  ///< The `.ecore` and OCL files: those given, then those that they refer to.
 
-  /// "outer::inner::Name", "inner::Name" and "Name".
+  /// "outer::inner::Name", "inner::Name" and "Name", and the first under each alias of "outer".
   std::vector<std::string> spellingsOf(const Declared& declared) const;
   /// Those of a package with its subpackages, or of a file. Empty if the name is neither.
   std::vector<ClassId> classesIn(std::string_view packageOrFile) const;
 };
+
+/// Whether Specimen wrote the body, whose literals then say nothing of the values that matter to the user. The
+/// invariant of a data type is implied for each attribute, but is the user's own.
+bool isMadeUp(const Invariant& invariant);
+
+/// Those that are not implied.
+std::size_t countStatedInvariants(const Model& model);
 
 /// The name without its packages.
 std::string_view unqualified(std::string_view name);

@@ -73,7 +73,10 @@ OperationId Model::dispatch(OperationId operation, ClassId receiver) const {
     if (ancestor == operations[chosen].owner || !isKindOf(ancestor, operations[chosen].owner)) continue;
     for (const OperationId candidate : classes[ancestor].operations) {
       const Operation& other = operations[candidate];
-      if (other.name == called.name && other.parameters.size() == called.parameters.size()) chosen = candidate;
+      if (other.name != called.name || other.parameters.size() != called.parameters.size()) continue;
+      // In Ecore, other types of parameters make another operation.
+      if (!metamodel || std::ranges::equal(other.parameters, called.parameters, {}, &Parameter::type, &Parameter::type))
+        chosen = candidate;
     }
   }
   return chosen;

@@ -95,6 +95,18 @@ Expr checkObjectTest(const Scope& scope, Expr receiver, const Feature& feature) 
   return unary(node::IsNew{}, boolean, feature, std::move(receiver));
 }
 
+/// The nearest that takes these operands or, for the sake of the error, any.
+OperationId overloadFor(const Scope& scope, std::span<const Expr> operands, std::string_view name) {
+  const ClassId cls = operands.front().type.classId();
+  const auto fits = [&](const Expr& argument, const Parameter& parameter) {
+    return conforms(scope.model, argument.type, parameter.type);
+  };
+  for (const OperationId id : scope.model.metamodel ? scope.names.overloads(cls, name) : std::vector<OperationId>()) {
+    if (std::ranges::equal(operands.subspan(1), scope.model.operations[id].parameters, fits)) return id;
+  }
+  return *scope.names.operation(cls, name);
+}
+
 }  // namespace
 
 bool hasMember(const Scope& scope, const Type& type, const Feature& feature) {
@@ -122,9 +134,10 @@ Expr checkMember(Scope& scope, Expr receiver, const Feature& feature) {
 }
 
 Expr checkQueryCall(const Scope& scope, std::vector<Expr> operands, const Feature& feature) {
-  const OperationId id = *scope.names.operation(operands.front().type.classId(), feature.name.text());
+  const OperationId id = overloadFor(scope, operands, feature.name.text());
   const Operation& operation = scope.model.operations[id];
-  if (!operation.query) {
+  // In Ecore, Java code may be its body.
+  if (!operation.query && !(scope.model.metamodel && operation.result)) {
     scope.errors.fail(
         feature.name.span,
         fmt::format("'{}::{}' {}, so an expression cannot call it", scope.model.classes[operation.owner].name,

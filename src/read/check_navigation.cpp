@@ -16,7 +16,7 @@ Type endType(const Model& model, const End& from, const End& to, bool isQualifie
   if (!lacksKeys && !to.multiplicity.isMany()) {
     return model.associations[to.association].ends.size() > 2 ? Type::of(CollectionKind::Set, element) : element;
   }
-  if (lacksKeys || keepsDuplicates)
+  if (lacksKeys || keepsDuplicates || !to.isUnique)
     return Type::of(to.ordered ? CollectionKind::Sequence : CollectionKind::Bag, element);
   return Type::of(to.ordered ? CollectionKind::OrderedSet : CollectionKind::Set, element);
 }

@@ -1,6 +1,10 @@
 #include "read/default_bounds.hpp"
 
+#include <fmt/core.h>
+
 #include <set>
+
+#include "model/metamodel.hpp"
 
 namespace specimen {
 namespace {
@@ -16,6 +20,30 @@ std::optional<Value> literalValue(const Expr& expr) {
   return Value(Numeric{-numeric->number, numeric->isReal});
 }
 
+/// Texts that EMF can load, where not all will do.
+std::vector<Value> textsOfForm(TextForm form) {
+  constexpr int daysOfEveryMonth = 28;
+  std::vector<Value> texts;
+  for (int number = 1; form != TextForm::Opaque && number <= daysOfEveryMonth; ++number) {
+    texts.push_back(Value::string(form == TextForm::Date ? fmt::format("2000-01-{:02}T00:00:00.000+0000", number)
+                                                         : fmt::format("{:02X}", number)));
+  }
+  return texts;
+}
+
+void fitToEcore(AttributeBounds& bounds, const Model& model, AttributeId id) {
+  const EcoreAttribute& traits = model.metamodel->attributes[id];
+  const Type& type = model.attributes[id].type;
+  bounds.size.max.value = std::max(bounds.size.max.value, traits.count.lower);
+  const bool needsAnyText = traits.form == TextForm::Opaque && traits.count.lower > 0;
+  if (traits.form != TextForm::Any && traits.form != TextForm::Character && !needsAnyText)
+    bounds.domain = {textsOfForm(traits.form)};
+  const bool hasNoValue = type.is(TypeKind::Enum)
+                              ? model.enums[type.enumId()].literals.empty()
+                              : type.is(TypeKind::String) && bounds.domain && bounds.domain->value.empty();
+  if (hasNoValue) bounds.defined.min.value = 0;
+}
+
 }  // namespace
 
 Bounds defaultBounds(const Model& model) {
@@ -28,6 +56,9 @@ Bounds defaultBounds(const Model& model) {
     bounds.associations.add({.count = isFree ? CountBounds{} : exactlyOne});
   }
   bounds.attributes = Table<AttributeId, AttributeBounds>(model.attributes.size(), {.size = {{0}, {defaultMaxSize}}});
+  for (const AttributeId id : model.attributes.ids()) {
+    if (model.metamodel) fitToEcore(bounds.attributes[id], model, id);
+  }
   bounds.invariants = Table<InvariantId, Setting<InvariantUse>>(model.invariants.size(), {InvariantUse::Active});
   bounds.integers.range = {.min = {-10}, .max = {10}};
   bounds.reals.range = {.min = {-2}, .max = {2}, .step = {Number(1) / 2}};
@@ -39,7 +70,9 @@ void forEachExpression(const Model& model, const std::function<void(const Expr&)
   const auto visitIfPresent = [&](const std::optional<Expr>& expr) {
     if (expr) visit(*expr);
   };
-  for (const Invariant& invariant : model.invariants) visit(invariant.body);
+  for (const Invariant& invariant : model.invariants) {
+    if (!isMadeUp(invariant)) visit(invariant.body);
+  }
   for (const Attribute& attribute : model.attributes) {
     visitIfPresent(attribute.derivation);
     visitIfPresent(attribute.initial);

@@ -50,6 +50,10 @@ Names::Names(const Model& model) : model_(&model) {
   }
   for (const EnumId id : model.enums.ids()) add(id);
   for (const ClassId id : model.classes.ids()) add(id);
+  for (std::size_t i = 0; model.metamodel && i < model.metamodel->dataTypes.size(); ++i) {
+    const auto& [declared, type] = model.metamodel->dataTypes[i];
+    for (std::string& spelling : model.metamodel->spellingsOf(declared)) types_.emplace(std::move(spelling), type);
+  }
   for (const AttributeId id : model.attributes.ids()) add(id);
   for (const OperationId id : model.operations.ids()) add(id);
   for (const AssociationId id : model.associations.ids()) add(id);
@@ -68,8 +72,7 @@ void Names::add(ClassId id) {
 }
 
 void Names::addSpellings(const Declared& declared, const Type& type) {
-  const std::vector<std::string> spellings = model_->metamodel->spellingsOf(declared);
-  for (const std::string& spelling : spellings) {
+  for (const std::string& spelling : model_->metamodel->spellingsOf(declared)) {
     if (types_.emplace(spelling, type).first->second != type) ambiguous_.insert(spelling);
   }
 }

@@ -22,14 +22,14 @@ using pegtl::rewind_mode;
 using Input = pegtl::memory_input<pegtl::tracking_mode::lazy, pegtl::eol::lf, const char*>;
 
 template <class Rule>
-bool attemptRule(Input& input, TreeBuilder& tree);
+bool tryRuleRule(Input& input, TreeBuilder& tree);
 
-/// Sends every rule through `attemptRule`, whatever the modes, so that each is instantiated once.
+/// Sends every rule through `tryRuleRule`, whatever the modes, so that each is instantiated once.
 template <class Rule>
 struct BuildTree {
   template <apply_mode, rewind_mode, template <class...> class, template <class...> class>
   static bool match(Input& input, TreeBuilder& tree) {
-    return attemptRule<Rule>(input, tree);
+    return tryRuleRule<Rule>(input, tree);
   }
 };
 
@@ -53,11 +53,11 @@ bool matchCharacters(Input& input) {
 
 template <class Rule>
 bool matchEnclosed(Input& input, TreeBuilder& tree) {
-  if (!attemptRule<typename Rule::Opener>(input, tree)) return false;
+  if (!tryRuleRule<typename Rule::Opener>(input, tree)) return false;
   const Span opener = tree.openBracket();
   const bool matched = matchParts<Rule>(input, tree);
   tree.closeBracket();
-  if (matched && !attemptRule<typename Rule::Closer>(input, tree)) {
+  if (matched && !tryRuleRule<typename Rule::Closer>(input, tree)) {
     tree.expectedCloser(Rule::closer, opener, tree.placeOf(input.current()));
   }
   return matched;
@@ -102,7 +102,7 @@ bool matchMarked(Input& input, TreeBuilder& tree) {
 }
 
 template <class Rule>
-bool attemptRule(Input& input, TreeBuilder& tree) {
+bool tryRuleRule(Input& input, TreeBuilder& tree) {
   const char* const place = input.current();
   const TreeBuilder::Checkpoint start = tree.checkpoint();
   if constexpr (requires { Rule::mark; }) {
@@ -118,27 +118,27 @@ bool attemptRule(Input& input, TreeBuilder& tree) {
 bool matchLanguage(Language language, Input& input, TreeBuilder& tree) {
   switch (language) {
     case Language::Model:
-      return attemptRule<grammar::use::Model>(input, tree);
+      return tryRuleRule<grammar::use::Model>(input, tree);
     case Language::Constraints:
-      return attemptRule<grammar::use::ConstraintsFile>(input, tree);
+      return tryRuleRule<grammar::use::ConstraintsFile>(input, tree);
     case Language::CompleteOcl:
-      return attemptRule<grammar::complete_ocl::Document>(input, tree);
+      return tryRuleRule<grammar::complete_ocl::Document>(input, tree);
     case Language::Expression:
-      return attemptRule<grammar::ocl::WholeExpression>(input, tree);
+      return tryRuleRule<grammar::ocl::WholeExpression>(input, tree);
     case Language::Command:
-      return attemptRule<grammar::soil::Command>(input, tree);
+      return tryRuleRule<grammar::soil::Command>(input, tree);
     case Language::Terms:
-      return attemptRule<grammar::terms::Terms>(input, tree);
+      return tryRuleRule<grammar::terms::Terms>(input, tree);
     case Language::Bounds:
-      return attemptRule<grammar::bounds::Bounds>(input, tree);
+      return tryRuleRule<grammar::bounds::Bounds>(input, tree);
     case Language::BoundsValue:
-      return attemptRule<grammar::bounds::WholeValue>(input, tree);
+      return tryRuleRule<grammar::bounds::WholeValue>(input, tree);
     case Language::Net:
-      return attemptRule<grammar::net::Net>(input, tree);
+      return tryRuleRule<grammar::net::Net>(input, tree);
     case Language::Marking:
-      return attemptRule<grammar::net::WholeMarking>(input, tree);
+      return tryRuleRule<grammar::net::WholeMarking>(input, tree);
     case Language::Call:
-      return attemptRule<grammar::net::WholeCall>(input, tree);
+      return tryRuleRule<grammar::net::WholeCall>(input, tree);
   }
   return false;
 }

@@ -71,6 +71,14 @@ Syntax Properties::valueOf(const Entry& entry) {
   return std::move(parse(Language::BoundsValue, entry.value).children.front());
 }
 
+void Properties::respell(const std::function<std::string(std::string_view)>& own) {
+  places_.clear();
+  for (std::size_t place = 0; place < entries_.size(); ++place) {
+    if (!places_.emplace(own(textOf(entries_[place].key)), place).second)
+      entries_[place].dismissal = "an earlier key means the same";
+  }
+}
+
 void Properties::dismiss(const std::string& key, std::string reason) {
   if (const auto place = places_.find(key); place != places_.end())
     entries_[place->second].dismissal = std::move(reason);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,6 +34,9 @@ class Properties {
       return std::nullopt;
     }
   }
+
+  /// From now on, each key is known by the spelling that `own` gives it.
+  void respell(const std::function<std::string(std::string_view)>& own);
 
   /// If the key is given and has no other meaning, it gets this warning.
   void dismiss(const std::string& key, std::string reason);

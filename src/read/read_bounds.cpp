@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "base/limits.hpp"
 #include "read/bounds_values.hpp"
@@ -18,6 +19,20 @@ using Count = Setting<std::int64_t>;
 
 const Type& innermostElement(const Type& type) {
   return type.is(TypeKind::Collection) ? innermostElement(type.element()) : type;
+}
+
+/// A key may qualify its class in any way that is clear.
+std::string ownSpelling(const Model& model, std::string_view key) {
+  for (std::size_t end = key.size(); end != std::string_view::npos && end > 0; end = key.rfind('_', end - 1)) {
+    const std::optional<ClassId> cls =
+        key.substr(0, end).find("::") != std::string_view::npos ? model.findClass(key.substr(0, end)) : std::nullopt;
+    if (!cls) continue;
+    std::string own = model.classes[*cls].name + std::string(key.substr(end));
+    // The name of an association has no colons.
+    std::string flat = boost::replace_all_copy(own, "::", "_");
+    return model.findAssociation(flat) || model.findAssociation(flat.substr(0, flat.rfind("_m"))) ? flat : own;
+  }
+  return std::string(key);
 }
 
 /// Overrides the default bounds with the keys of one section.
@@ -208,13 +223,14 @@ class BoundsReader {
     }
     if (attribute.derivation) return dismissAttributeKeys(key, "the attribute is derived");
     AttributeBounds& bounds = bounds_.attributes[id];
-    bounds.domain = takeDomain(key, innermostElement(attribute.type));
+    if (auto domain = takeDomain(key, innermostElement(attribute.type))) bounds.domain = std::move(domain);
     readDefinedCounts(bounds.defined, key);
     if (attribute.type.is(TypeKind::Collection)) readSizes(bounds, attribute.type, key);
   }
 
   void readInvariant(InvariantId id) {
     const Invariant& invariant = model_.invariants[id];
+    if (invariant.isImplied()) return;
     const auto use =
         properties_.take(model_.classes[invariant.context].name + "_" + invariant.name, [](const Syntax& word) {
           return std::array{InvariantUse::Active, InvariantUse::Inactive,
@@ -258,6 +274,8 @@ class BoundsReader {
   void readSwitch(std::string key, Setting<bool>& setting) {
     const auto isOn = [](const Syntax& word) { return choiceOf(word, {"on", "off"}) == 0; };
     setting = properties_.take(std::move(key), isOn).value_or(setting);
+    if (!setting.value && model_.metamodel)
+      errors_.add(setting.span, "Ecore does not allow this: an object has one container, and never itself");
   }
 
   const Model& model_;
@@ -274,6 +292,7 @@ class BoundsReader {
 Bounds readBounds(const Model& model, const SourceFile& file, const std::optional<std::string>& section,
                   std::vector<Diagnostic>& warnings) {
   Properties properties(file, section, warnings);
+  if (model.metamodel) properties.respell([&](std::string_view key) { return ownSpelling(model, key); });
   return BoundsReader(model, properties, warnings).read();
 }
 

@@ -10,6 +10,7 @@
 #include "read/check_statement.hpp"
 #include "read/observed_script.hpp"
 #include "read/script_lines.hpp"
+#include "read/state_files.hpp"
 
 namespace specimen {
 namespace {
@@ -268,7 +269,7 @@ class ScriptRunner {
 
 ScriptState readScript(const Model& model, const SourceFile& file, Sources& sources, const Control& control,
                        std::vector<Diagnostic>& warnings) {
-  return readObservedScript(model, file, sources, control, warnings, {});
+  return readStateFiles(model, std::array{&file}, sources, control, warnings);
 }
 
 ScriptState readObservedScript(const Model& model, const SourceFile& file, Sources& sources, const Control& control,

@@ -5,7 +5,7 @@
 #include "read/check_expr.hpp"
 #include "read/check_statement.hpp"
 #include "read/check_type.hpp"
-#include "read/read.hpp"
+#include "read/model_files.hpp"
 
 namespace specimen {
 namespace {
@@ -20,14 +20,19 @@ const Syntax* nearest(const std::vector<const Syntax*>& path, SyntaxKind kind) {
 VariantReader::VariantReader(const Model& model, std::vector<const SourceFile*> files, Sources& sources)
     : model_(model), files_(std::move(files)), sources_(sources), names_(model) {
   for (const SourceFile* file : files_) {
+    if (model.metamodel) continue;
     trees_[file] =
         parse(file == files_.front() ? Language::Model : Language::Constraints, wholeOf(*file), model.dialect);
   }
 }
 
-std::vector<const Syntax*> VariantReader::pathTo(Span span) const {
+std::vector<const Syntax*> VariantReader::pathTo(Span span) {
+  if (!trees_.contains(span.file)) {
+    const Language language = span.file->host != nullptr ? Language::Expression : Language::CompleteOcl;
+    trees_[span.file] = parse(language, wholeOf(*span.file), model_.dialect);
+  }
   std::vector<const Syntax*> path{&trees_.at(span.file)};
-  while (path.back()->span.begin != span.begin || path.back()->span.end != span.end) {
+  while (path.size() == 1 || path.back()->span.begin != span.begin || path.back()->span.end != span.end) {
     const std::vector<Syntax>& children = path.back()->children;
     const auto around = std::ranges::find_if(
         children, [&](const Syntax& child) { return child.span.begin <= span.begin && span.end <= child.span.end; });
@@ -37,13 +42,20 @@ std::vector<const Syntax*> VariantReader::pathTo(Span span) const {
   return path;
 }
 
-const Syntax& VariantReader::syntaxOf(const Site& site) const {
+std::pair<Span, std::string> VariantReader::editFor(const Site& site, const Multiplicity& multiplicity) {
+  if (model_.metamodel) return ecoreBounds_.editFor(site, multiplicity);
+  return {syntaxOf(site).span, "[" + toString(multiplicity) + "]"};
+}
+
+const Syntax& VariantReader::syntaxOf(const Site& site) {
+  if (site.kind == SiteKind::Multiplicity && model_.metamodel) return ecoreBounds_.syntaxOf(site.span);
   const std::vector<const Syntax*> path = pathTo(site.span);
   if (site.kind != SiteKind::Multiplicity) return *path.back();
   return *nearest(path, SyntaxKind::End)->find(SyntaxKind::Multiplicity);
 }
 
-void VariantReader::declareVariables(Scope& scope, const Site& site) const {
+void VariantReader::declareVariables(Scope& scope, const Site& site) {
+  names_.lookFrom(site.frame.empty() ? model_.invariants[site.invariant].context : site.frame.front().classId());
   if (site.isContract() || site.kind == SiteKind::Query) {
     scope.isPostcondition = site.kind == SiteKind::Postcondition;
     return declareFrame(scope, model_.operations[site.operation], scope.isPostcondition);
@@ -93,7 +105,8 @@ bool VariantReader::toleratesEdit(Span span, std::string_view text) const {
   const std::string edited = std::string(span.file->text).replace(span.begin, span.end - span.begin, text);
   std::ranges::replace(files, span.file, &scratch.add(span.file->name, edited));
   try {
-    readModel(*files.front(), std::span(files).subspan(1), model_.dialect);
+    std::vector<Diagnostic> warnings;
+    readModelFiles(files, scratch, warnings, model_.dialect);
     return true;
   } catch (const InputError&) {
     return false;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "model/variant.hpp"
+#include "read/ecore/bounds_in_ecore.hpp"
 #include "read/scope.hpp"
 
 namespace specimen {
@@ -16,7 +17,9 @@ class VariantReader {
 
   Dialect dialect() const { return model_.dialect; }
   /// The site's expression, or its Multiplicity node.
-  const Syntax& syntaxOf(const Site& site) const;
+  const Syntax& syntaxOf(const Site& site);
+  /// The place and the text that give the site this multiplicity.
+  std::pair<Span, std::string> editFor(const Site& site, const Multiplicity& multiplicity);
   /// The body, if `text` is well typed in the site's place.
   std::optional<Expr> bodyFrom(const Site& site, std::string_view text);
   /// Whether the whole model is still well typed with `text` in place of `span`. This does read it again.
@@ -26,8 +29,8 @@ class VariantReader {
 
  private:
   /// From the file's root down to the outermost node that has just this span.
-  std::vector<const Syntax*> pathTo(Span span) const;
-  void declareVariables(Scope& scope, const Site& site) const;
+  std::vector<const Syntax*> pathTo(Span span);
+  void declareVariables(Scope& scope, const Site& site);
   std::optional<Expr> read(std::string_view text, const std::function<void(Scope&)>& declare,
                            const Type* type = nullptr);
 
@@ -36,6 +39,7 @@ class VariantReader {
   Sources& sources_;
   Names names_;
   std::map<const SourceFile*, Syntax> trees_;
+  BoundsInEcore ecoreBounds_;
   std::map<ClassId, std::map<std::string, Type>> properties_;
 };
 

@@ -42,6 +42,10 @@ Cause ruleOfModel(const Demands& demands, const Requirement& requirement) {
   const Model& model = demands.model();
   if (requirement.need == Need::Invariant) {
     const auto id = requirement.id<InvariantId>();
+    if (const Invariant& invariant = model.invariants[id]; invariant.isImplied()) {
+      return {CauseKind::Multiplicity, model.nameOf(id),
+              fmt::format("each {} {}", model.classes[invariant.context].name, invariant.rule), invariant.span};
+    }
     const bool negated = demands.bounds().invariants[id].value == InvariantUse::Negate;
     return {CauseKind::Invariant, model.nameOf(id), negated ? "negated by the bounds: it must not hold" : "",
             model.invariants[id].span};

@@ -77,6 +77,22 @@ std::vector<Lit> givenOrder(Attempt& attempt) {
   return wishes;
 }
 
+/// XMI omits a default, so what a given object leaves unset should stay as it reads.
+std::vector<Lit> keptDefaults(Attempt& attempt) {
+  const SymbolicModel& objects = attempt.objects();
+  const ObjectModel& facts = objects.demands().facts();
+  std::vector<Lit> wishes;
+  if (!objects.model().metamodel) return wishes;
+  for (const ObjectId id : facts.objects()) {
+    for (const AttributeId attribute : objects.model().classes[facts[id].identity->cls].attributes) {
+      const Field& given = facts.field(id, attribute);
+      if (given.isSet || objects.model().attributes[attribute].derivation) continue;
+      wishes.push_back(equal(attempt.circuit(), objects.field(id, attribute), Sym(given.value)));
+    }
+  }
+  return wishes;
+}
+
 /// For each open value of an existing object: that it is defined and, if a number, not negative; then that the n-th
 /// holder of a String or number has the n-th value of its domain.
 std::vector<Lit> plainValues(Attempt& attempt) {
@@ -135,6 +151,7 @@ void polish(Attempt& attempt, std::vector<Lit> kept) {
   grantWishes(attempt, kept, absentObjects(attempt.objects()), budget);
   // The solution has few links to lose, and asking for none at all would give them up one call at a time.
   grantOneByOne(attempt, kept, openOnes(absentLinks(attempt.objects())), budget);
+  if (const auto defaults = keptDefaults(attempt); !defaults.empty()) grantWishes(attempt, kept, defaults, budget);
   budget = std::min(budget, polishingEffort / 4);
   grantByCores(attempt, kept, openOnes(plainValues(attempt)), budget);
 }

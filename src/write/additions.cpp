@@ -11,7 +11,8 @@ Additions additionsTo(const ObjectModel& given, const ObjectModel& completed) {
       continue;
     }
     for (const AttributeId attribute : model.classes[given[id].identity->cls].attributes) {
-      if (!given.field(id, attribute).isSet && !completed.field(id, attribute).value.isNull()) {
+      const Field& before = given.field(id, attribute);
+      if (!before.isSet && completed.field(id, attribute).value != before.value) {
         added.values.push_back({id, attribute});
       }
     }

@@ -16,6 +16,7 @@
 #include "write/soil.hpp"
 #include "write/suite_folder.hpp"
 #include "write/words.hpp"
+#include "write/xmi_files.hpp"
 
 namespace specimen {
 namespace {
@@ -43,7 +44,9 @@ bool mayBeWritten(const OutputFolder& folder, std::string_view name, std::option
   std::from_chars(name.data() + prefixOf(folder).size(), name.data() + name.size(), number);
   const bool isSource = folder.command == "validate" && name.find(sourceSuffix) != std::string_view::npos;
   return number >= 1 && number <= count.value_or(number) && std::ranges::any_of(folder.formats, [&](Format format) {
-           return name == fileName(stemOf(folder, number), isSource, format);
+           const std::string stem = stemOf(folder, number);
+           const bool holdsSides = format == Format::Xmi && folder.command == "validate" && !isSource;
+           return name == fileName(holdsSides ? stem + "-target" : stem, isSource, format);
          });
 }
 
@@ -101,6 +104,24 @@ struct Batch {
     paths.push_back((folder.path / name).string());
   }
 
+  XmiFiles xmiOf(const FolderCase& one, bool isSource) const {
+    if (one.source == nullptr) return xmiFilesOf(*one.objects, one.stem);
+    return isSource ? xmiFileOfSide(*one.source, one.stem, *content.sides)
+                    : xmiFilesOfPair(*one.objects, *one.source, one.stem, *content.sides);
+  }
+
+  /// The last file stands for the object model.
+  void addXmi(const Manifest::File& whole, const XmiFiles& xmi, std::vector<std::string>& paths) {
+    for (const auto& [name, text] : xmi.files) {
+      const bool isLast = name == xmi.files.back().name;
+      Manifest::File& file = manifest.files.emplace_back(isLast ? whole : Manifest::File());
+      file.name = name;
+      file.digest = digestOf(contents[name] = text);
+      if (isLast) file.parts = xmi.parts;
+      paths.push_back((folder.path / name).string());
+    }
+  }
+
   void add(const FolderCase& one, bool isSource, std::vector<std::string>& paths) {
     const ObjectModel& objects = isSource ? *one.source : *one.objects;
     // A run that was stopped still records what it found, so nothing stops this.
@@ -111,8 +132,18 @@ struct Batch {
     const std::string script = scriptHeader(manifest.model, manifest.command) +
                                termComments(manifest.terms, file.values) + "\n" +
                                soilScript(objects, isSource ? nullptr : one.given);
-    if (std::ranges::count(folder.formats, Format::Soil) == 0) file.script = script;
+    XmiFiles xmi = std::ranges::count(folder.formats, Format::Xmi) > 0 ? xmiOf(one, isSource) : XmiFiles();
+    if (std::ranges::count(folder.formats, Format::Soil) > 0) {
+      xmi.parts.clear();
+    } else if (xmi.parts.empty()) {
+      file.script = script;
+    }
     for (const Format format : folder.formats) {
+      if (format == Format::Xmi) {
+        addXmi(file, xmi, paths);
+        file.script.clear();
+        continue;
+      }
       file.name = fileName(one.stem, isSource, format);
       if (!isSource && one.source != nullptr) file.source = fileName(one.stem, true, format);
       if (isDiagram(format)) {

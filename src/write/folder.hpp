@@ -25,6 +25,8 @@ inline bool isDiagram(Format format) {
 struct Difference;
 struct Sides;
 
+struct Sides;
+
 struct OutputFolder {
   std::filesystem::path path;
   std::string command;  ///< It decides what the files are called.

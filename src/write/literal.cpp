@@ -9,6 +9,8 @@
 #include "base/overloaded.hpp"
 #include "base/utf8.hpp"
 
+#include "read/spelling.hpp"
+
 namespace specimen {
 namespace {
 
@@ -55,7 +57,10 @@ class LiteralWriter {
             [](Unlimited) -> std::string { return "*"; },
             [](bool truth) -> std::string { return truth ? "true" : "false"; },
             [](const Numeric& numeric) { return (numeric.isReal ? realLiteral : integerLiteral)(numeric.number); },
-            [](const Text& text) { return quote(*text); }, [&](const EnumLiteral&) { return toString(value); },
+            [](const Text& text) { return quote(*text); },
+            [&](const EnumLiteral& literal) {
+              return spelled(model_, literal.type->name + "::" + literal.type->literals[literal.index]);
+            },
             [&](const ObjectRef& object) { return referenceTo(model_, *object); },
             [&](const std::shared_ptr<const Collection>& elements) { return collection(*elements, type); },
             [&](const std::shared_ptr<const Tuple>& parts) {
@@ -116,7 +121,7 @@ std::string literalOf(const Model& model, const Value& value, const Type& type) 
 std::string referenceTo(const Model& model, const Identity& object) {
   const bool namesAType = model.findClass(object.name) || model.findAssociation(object.name);
   if (isPlainName(object.name) && !namesAType) return object.name;
-  return fmt::format("{}.byUseId({})", model.classes[object.cls].name, quote(object.name));
+  return fmt::format("{}.byUseId({})", spelled(model, model.classes[object.cls].name), quote(object.name));
 }
 
 std::string realLiteral(const Number& number) {

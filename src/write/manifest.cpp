@@ -26,6 +26,7 @@ Json manifestEntry(const Manifest::File& file) {
   if (file.isAdded) json["added"] = true;
   if (file.isAttachment) json["attachment"] = true;
   if (!file.script.empty()) json["script"] = file.script;
+  if (!file.parts.empty()) json["parts"] = file.parts;
   Json& verdicts = json["verdicts"] = Json::object();
   for (const ConstraintVerdict& verdict : file.verdicts)
     verdicts[verdict.constraint] = verdict.holds ? Json(*verdict.holds) : Json();
@@ -42,6 +43,7 @@ std::vector<Manifest::File> filesIn(const Json& list) {
     file.isAdded = json.value("added", false);
     file.isAttachment = json.value("attachment", false);
     file.script = json.value("script", "");
+    file.parts = json.value("parts", std::vector<std::string>());
     const Json verdicts = json.value("verdicts", Json::object());
     for (const auto& [name, holds] : verdicts.items()) {
       file.verdicts.push_back({name, holds.is_null() ? std::nullopt : std::optional(holds.get<bool>())});

@@ -26,6 +26,8 @@ struct Manifest {
     bool isAdded = false;       ///< `mutate --strengthen` wrote it, so it outlasts a rerun of the folder's command.
     bool isAttachment = false;  ///< It is no case of the suite.
     std::string script;         ///< Stands in for a `.soil` file, in the first file of an object model that has none.
+    /// In place of that: the XMI files that hold the object model, this one last.
+    std::vector<std::string> parts;
   };
 
   std::string command;

@@ -44,7 +44,7 @@ Json viewerMutant(const MutationReport& report, const MutantResult& result) {
   Json json{{"id", mutant.id},
             {"mutatorName", mutant.operatorName},
             {"description", mutant.site().name},
-            {"replacement", mutant.replacement},
+            {"replacement", mutant.inFile().second},
             {"location",
              {{"start", viewerPosition(mutant.span.file, mutant.span.begin)},
               {"end", viewerPosition(mutant.span.file, mutant.span.end)}}},

@@ -103,6 +103,7 @@ std::string equatedLines(const Problem& problem) {
 std::string invariantLines(const Model& model) {
   std::string lines;
   for (const Invariant& invariant : model.invariants) {
+    if (invariant.isImplied()) continue;
     lines += fmt::format("# {}_{} = active\n", model.classes[invariant.context].name, invariant.name);
   }
   return lines;

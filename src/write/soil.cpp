@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/utf8.hpp"
+#include "read/spelling.hpp"
 #include "write/literal.hpp"
 
 namespace specimen {
@@ -145,7 +146,7 @@ class ScriptWriter {
   void writeObject(ObjectId id, std::string_view between) {
     const Identity& object = *objects_[id].identity;
     const Class& cls = model_.classes[object.cls];
-    script_ += fmt::format("!new {}({}){}\n", cls.name, quote(object.name), between);
+    script_ += fmt::format("!new {}({}){}\n", spelled(model_, cls.name), quote(object.name), between);
     created_[id.index] = true;
     for (const AttributeId attribute : cls.attributes) {
       if (!model_.attributes[attribute].derivation) writeValue(id, attribute);
@@ -154,13 +155,14 @@ class ScriptWriter {
 
   void writeValue(ObjectId id, AttributeId attribute) {
     const Value& value = objects_.field(id, attribute).value;
-    if (!exists(value) || (givenOnly_ && !given_->field(id, attribute).isSet)) {
+    const auto isAsGiven = [&](const Field& given) { return given.isSet || (!value.isNull() && given.value == value); };
+    if (!exists(value) || (givenOnly_ && !isAsGiven(given_->field(id, attribute)))) {
       waitingValues_.emplace_back(id, attribute);
       return;
     }
-    script_ +=
-        fmt::format("!{}.{} := {}\n", referenceTo(model_, *objects_[id].identity), model_.attributes[attribute].name,
-                    literalOf(model_, value, model_.attributes[attribute].type));
+    script_ += fmt::format("!{}.{} := {}\n", referenceTo(model_, *objects_[id].identity),
+                           spelled(model_, model_.attributes[attribute].name),
+                           literalOf(model_, value, model_.attributes[attribute].type));
   }
 
   void writeWaitingValues() {

@@ -22,6 +22,20 @@ bool isScript(const fs::path& path) {
   return extension == ".soil" || extension == ".cmd" || extension == ".SOIL" || extension == ".CMD";
 }
 
+bool isXmiFile(const fs::path& path) {
+  return path.extension() == ".xmi" || path.extension() == ".XMI";
+}
+
+/// The XMI files that go before "NAME-target.xmi" in one case.
+std::vector<std::string> filesBefore(const std::string& name, const std::set<std::string>& names) {
+  constexpr std::string_view last = "-target.xmi";
+  if (!name.ends_with(last)) return {};
+  const std::string stem = name.substr(0, name.size() - last.size());
+  std::vector<std::string> before{stem + "-source.xmi", stem + "-correspondence.xmi"};
+  std::erase_if(before, [&](const std::string& other) { return !names.contains(other); });
+  return before;
+}
+
 /// Takes what the manifest accounts for out of `names`.
 void addRecorded(const fs::path& root, const fs::path& within, std::set<std::string>& names, Sources& sources,
                  Suite& suite) {
@@ -29,10 +43,11 @@ void addRecorded(const fs::path& root, const fs::path& within, std::set<std::str
   const SourceFile& text = sources.load(root / within / manifestName);
   if (!isManifest(text.text)) return;
   const Manifest manifest = readManifest(text.text, text.name);
+  const std::set<std::string> present = names;
   for (const Manifest::File& file : manifest.files) {
     const bool exists = names.erase(file.name) > 0;
     if (file.isAttachment || (file.isAdded && !exists)) continue;
-    if (file.script.empty() && !isScript(file.name)) continue;
+    if (file.script.empty() && file.parts.empty() && !isScript(file.name)) continue;
     TestCase test{(within / file.name).string(),
                   nullptr,
                   {Expectation::Kind::Recorded, file.verdicts, manifest.terms, file.values},
@@ -41,6 +56,10 @@ void addRecorded(const fs::path& root, const fs::path& within, std::set<std::str
     if (exists)
       test.script =
           file.script.empty() ? &sources.load(path) : &sources.add(path.string() + " (as a script)", file.script);
+    for (const std::string& part : file.parts) {
+      if (!present.contains(part)) test.script = nullptr;
+      if (test.script != nullptr && part != file.name) test.earlier.push_back(&sources.load(root / within / part));
+    }
     suite.push_back(std::move(test));
   }
   for (const Manifest::File& file : manifest.superseded) names.erase(file.name);
@@ -50,14 +69,20 @@ void addFolder(const fs::path& root, const fs::path& within, Sources& sources, S
   std::set<std::string> names;
   for (const fs::path& path : fs::directory_iterator(root / within)) names.insert(path.filename().string());
   addRecorded(root, within, names, sources, suite);
+  std::set<std::string> companions;
+  for (const std::string& name : names) {
+    for (std::string& other : filesBefore(name, names)) companions.insert(std::move(other));
+  }
   for (const std::string& name : names) {
     if (name.starts_with('.') || name.starts_with('_')) continue;
     const fs::path path = within / name;
     if (fs::is_directory(fs::symlink_status(root / path))) {
       addFolder(root, path, sources, suite);
-    } else if (isScript(path)) {
+    } else if (isScript(path) || (isXmiFile(path) && !companions.contains(name))) {
       const SourceFile& script = sources.load(root / path);
       suite.push_back({path.string(), &script, expectationOf(script, path.string())});
+      for (const std::string& other : filesBefore(name, names))
+        suite.back().earlier.push_back(&sources.load(root / within / other));
     }
   }
 }

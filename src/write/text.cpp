@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/utf8.hpp"
+#include "model/metamodel.hpp"
 #include "write/additions.hpp"
 #include "write/soil.hpp"
 #include "write/text_parts.hpp"
@@ -106,7 +107,7 @@ std::string verdictOf(const CheckReport& report) {
   if (!report.result.undecided.empty()) {
     return fmt::format("Not everything was checked; {} so far.\n", counted(rules, "violated rule"));
   }
-  const std::string invariants = counted(report.model->invariants.size(), "invariant");
+  const std::string invariants = counted(countStatedInvariants(*report.model), "invariant");
   if (!report.objects) {
     return fmt::format("The model {} is well typed: {}, {}, {}.\n", report.model->name,
                        counted(report.model->classes.size(), "class"),

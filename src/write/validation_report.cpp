@@ -50,8 +50,12 @@ std::vector<std::string> ValidationReport::associationsOn(Side side) const {
 }
 
 std::vector<std::string> ValidationReport::invariantsOn(Side side) const {
-  return namesOn(transformation->sides.invariants, side,
-                 [&](InvariantId id) { return transformation->model->nameOf(id); });
+  const Model& model = *transformation->model;
+  std::vector<std::string> names = namesOn(transformation->sides.invariants, side, [&](InvariantId id) {
+    return model.invariants[id].isImplied() ? "" : model.nameOf(id);
+  });
+  std::erase(names, "");
+  return names;
 }
 
 std::vector<std::string> ValidationReport::namesOf(std::vector<std::size_t> cases) const {

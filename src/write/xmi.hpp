@@ -7,7 +7,7 @@
 
 #include "model/object_model.hpp"
 
-/// Object models of an Ecore model, as EMF saves them. Both throw InputError for what XMI cannot hold.
+/// Object models of an Ecore model, as EMF saves them. What XMI cannot hold throws InputError.
 namespace specimen {
 
 std::string xmiText(const ObjectModel& objects);
@@ -15,5 +15,8 @@ std::string xmiText(const ObjectModel& objects);
 /// One text for each file name. `fileOf` places the objects that have no container; the files refer to each other.
 std::vector<std::string> xmiTexts(const ObjectModel& objects, std::span<const std::string> fileNames,
                                   const std::function<std::size_t(ClassId)>& fileOf);
+
+/// Throws InputError unless the model is from Ecore.
+void requireEcore(const Model& model);
 
 }  // namespace specimen

@@ -7,6 +7,7 @@
 
 #include "base/digest.hpp"
 #include "jobs/mutation/operators.hpp"
+#include "read/xmi/xml.hpp"
 #include "search/reachable.hpp"
 
 namespace specimen {
@@ -51,8 +52,15 @@ std::optional<Meaning> meaningOf(const Model& model, const Site& site, const Edi
 
 }  // namespace
 
+std::pair<Span, std::string> Mutant::inFile() const {
+  const SourceFile* host = span.file->host;
+  if (host == nullptr) return {span, replacement};
+  return {inHost(span), escapedForAttribute(replacement, host->text[span.file->hostOffsets.front() - 1])};
+}
+
 std::string Mutant::editedFile() const {
-  return edited(wholeOf(*span.file), span, replacement);
+  const auto [place, text] = inFile();
+  return edited(wholeOf(*place.file), place, text);
 }
 
 std::vector<Mutant> mutantsOf(const Model& model, std::span<const SourceFile* const> files, std::span<const Site> sites,

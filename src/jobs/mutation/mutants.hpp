@@ -16,6 +16,8 @@ struct Mutant {
   Variant variant;
 
   const Site& site() const { return *variant.site; }
+  /// The edit as it stands in the file: with escapes, if the site is within XML.
+  std::pair<Span, std::string> inFile() const;
   /// The whole file, with the edit.
   std::string editedFile() const;
 };

@@ -256,13 +256,15 @@ constexpr Operator allOperators[] = {
     {"UOI", "offutt", insertUnary},
 };
 
-void moveBounds(const Multiplicity& original, Span span, std::vector<Edit>& edits) {
+void moveBounds(const Site& site, VariantReader& reader, std::vector<Edit>& edits) {
+  const Multiplicity& original = site.original.multiplicity;
   for (std::size_t index = 0; index < original.ranges.size(); ++index) {
     const auto use = [&](std::int64_t lower, std::optional<std::int64_t> upper) {
       if (lower < 0 || (upper && *upper < std::max<std::int64_t>(lower, 1))) return;
       Multiplicity moved = original;
       moved.ranges[index] = {lower, upper};
-      edits.push_back({.span = span, .text = "[" + toString(moved) + "]", .multiplicity = moved});
+      auto [span, text] = reader.editFor(site, moved);
+      edits.push_back({.span = span, .text = std::move(text), .multiplicity = moved});
     };
     const auto [lower, upper] = original.ranges[index];
     use(lower - 1, upper);
@@ -337,7 +339,7 @@ std::vector<Edit> editsOf(const Site& site, std::span<const std::string> operato
   for (const Operator& one : allOperators) {
     if (std::ranges::count(operators, one.name) == 0 || isMultiplicity != (one.apply == nullptr)) continue;
     const std::size_t first = edits.size();
-    if (isMultiplicity) moveBounds(site.original.multiplicity, syntax.span, edits);
+    if (isMultiplicity) moveBounds(site, reader, edits);
     for (const Place& place : finder.places) one.apply(place);
     for (Edit& edit : std::span(edits).subspan(first)) edit.operatorName = one.name;
   }

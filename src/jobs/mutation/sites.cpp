@@ -37,6 +37,7 @@ void addOperation(const Model& model, OperationId id, std::vector<Site>& sites) 
 
 void addEnd(const Model& model, EndId id, std::vector<Site>& sites) {
   const End& end = model.ends[id];
+  if (!end.isNavigable) return;
   sites.push_back({.kind = SiteKind::Multiplicity,
                    .name = multiplicityName(model, id),
                    .span = end.span,
@@ -58,7 +59,7 @@ std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const>
   std::vector<Site> sites;
   for (const InvariantId id : model.invariants.ids()) {
     const Invariant& invariant = model.invariants[id];
-    if (!isClass(invariant.context)) continue;
+    if (!isClass(invariant.context) || invariant.isImplied()) continue;
     sites.push_back({.name = model.nameOf(id),
                      .span = invariant.body.span,
                      .invariant = id,
@@ -67,6 +68,10 @@ std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const>
   }
   for (const Attribute& attribute : model.attributes) {
     if (!attribute.derivation || !isClass(attribute.owner)) continue;
+    // A feature of Ecore that Java code derives has no text but its name.
+    if (attribute.derivation->span.file == attribute.span.file &&
+        attribute.derivation->span.begin == attribute.span.begin)
+      continue;
     sites.push_back(siteOf(SiteKind::Attribute, model.classes[attribute.owner].name + "::" + attribute.name,
                            *attribute.derivation, {Type::of(attribute.owner)}, attribute.type));
   }
@@ -76,7 +81,8 @@ std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const>
   for (const EndId id : model.ends.ids()) addEnd(model, id, sites);
 
   const auto placeOf = [&](const Site& site) {
-    return std::pair(std::ranges::find(files, site.span.file) - files.begin(), site.span.begin);
+    const Span place = inHost(site.span);
+    return std::pair(std::ranges::find(files, place.file) - files.begin(), place.begin);
   };
   std::ranges::sort(sites, {}, [&](const Site& site) { return std::pair(placeOf(site), site.end); });
   // An association class may inherit its ends, and with them their text.

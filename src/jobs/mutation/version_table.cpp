@@ -106,15 +106,16 @@ void VersionTable::record(std::span<const Entry> entries) {
   if (!database_) return;
   database_->transact([&] {
     for (const auto& [mutant, fate, evidence] : entries) {
-      const Position position = positionOf(mutant->span);
+      const auto [place, replacement] = mutant->inFile();
+      const Position position = positionOf(place);
       database_->run(
           "INSERT INTO mutants VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ'), ?) ON CONFLICT (id) "
           "DO UPDATE"
           " SET operator = excluded.operator, verdict = excluded.verdict, time = iif(verdict = excluded.verdict, time, "
           "excluded.time)",
-          {mutant->id, mutant->site().name, mutant->operatorName, mutant->span.file->name,
-           std::to_string(mutant->span.begin), std::to_string(position.line), std::to_string(position.column),
-           std::string(textOf(mutant->span)), mutant->replacement, std::string(nameOf(fate))});
+          {mutant->id, mutant->site().name, mutant->operatorName, mutant->span.file->name, std::to_string(place.begin),
+           std::to_string(position.line), std::to_string(position.column), std::string(textOf(place)), replacement,
+           std::string(nameOf(fate))});
       database_->run("INSERT OR REPLACE INTO evidence VALUES (?, ?, ?, ?, ?, ?)",
                      {mutant->id, evidence->meaning, killsAsText(evidence->kills), evidence->space,
                       std::string(nameOf(evidence->fate)), evidence->detail});

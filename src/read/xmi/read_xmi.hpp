@@ -5,11 +5,9 @@
 #include "base/control.hpp"
 #include "base/diagnostic.hpp"
 #include "model/object_model.hpp"
+#include "read/xmi/xml.hpp"
 
 namespace specimen {
-
-/// Whether the text is meant as XML.
-bool isXml(const SourceFile& file);
 
 struct XmiFile {
   const SourceFile* file = nullptr;

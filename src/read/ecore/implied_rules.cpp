@@ -1,0 +1,182 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "read/check_expr.hpp"
+#include "read/ecore/ecore_draft.hpp"
+#include "read/spelling.hpp"
+
+namespace specimen {
+namespace {
+
+class ImpliedRules {
+ public:
+  explicit ImpliedRules(EcoreDraft& draft) : draft_(draft), model_(draft.model), metamodel_(*draft.metamodel) {
+    for (const InvariantId id : model_.invariants.ids()) taken_.insert(model_.nameOf(id));
+  }
+
+  void addAll() {
+    for (const DeclaredFeature& declared : draft_.features) {
+      attempt([&] { declared.feature.attribute ? addForAttribute(declared) : addForReference(declared); });
+    }
+    for (const auto& [group, ids] : idsByGroup()) {
+      for (std::size_t later = 0; later < ids.size(); ++later)
+        attempt([&] { addForId(std::span(ids).first(later + 1)); });
+    }
+  }
+
+ private:
+  /// The text is Specimen's own, so all its places lead to the declaration.
+  Expr checked(ClassId cls, Span declaration, const std::string& ocl) {
+    std::vector<std::uint32_t> offsets(ocl.size(), declaration.begin);
+    offsets.push_back(declaration.end);
+    const Syntax& syntax = draft_.parseEmbedded(draft_.sources.embed(*declaration.file, ocl, std::move(offsets)));
+    Scope scope = draft_.scopeOf(cls);
+    scope.variables.declare("self", Type::of(cls), true);
+    return checkExpr(scope, syntax);
+  }
+
+  void add(ClassId cls, std::string name, Span span, std::string rule, Expr body) {
+    if (!taken_.insert(model_.classes[cls].name + "::" + name).second) name += " declaration";
+    model_.invariants.add(
+        {.name = std::move(name), .span = span, .context = cls, .body = std::move(body), .rule = std::move(rule)});
+  }
+
+  void add(ClassId cls, std::string name, Span span, std::string rule, const std::string& ocl) {
+    add(cls, std::move(name), span, std::move(rule), checked(cls, span, ocl));
+  }
+
+  std::string valueOf(const std::string& feature) const { return "self." + spelled(model_, feature); }
+
+  /// A collection with the value or the values.
+  std::string valuesOf(const EcoreFeature& feature) const {
+    return valueOf(feature.name) + (feature.isMany ? "" : ".oclAsSet()");
+  }
+
+  void addForAttribute(const DeclaredFeature& declared) {
+    const EcoreFeature& feature = declared.feature;
+    const Attribute& attribute = model_.attributes[*feature.attribute];
+    if (attribute.derivation && !draft_.ocl.derivations.contains(*feature.attribute)) return;
+    const EcoreAttribute& traits = metamodel_.attributes[*feature.attribute];
+    const std::string value = valueOf(feature.name);
+    if (feature.isMany) {
+      std::vector<std::string> conditions;
+      if (!feature.isComputed) conditions.push_back(value + " <> null");
+      if (traits.count.lower > 0) conditions.push_back(fmt::format("{}->size() >= {}", value, traits.count.lower));
+      if (traits.count.upper) conditions.push_back(fmt::format("{}->size() <= {}", value, *traits.count.upper));
+      if (!conditions.empty()) {
+        add(declared.owner, feature.name, attribute.span,
+            fmt::format("needs {} {}", toString(Multiplicity{{traits.count}}), feature.name),
+            fmt::to_string(fmt::join(conditions, " and ")));
+      }
+    } else if (traits.count.lower > 0 || (!traits.mayBeNull && !feature.isComputed)) {
+      add(declared.owner, feature.name, attribute.span, fmt::format("needs a value for {}", feature.name),
+          value + " <> null");
+    }
+    if (traits.range && !feature.isComputed) addRange(declared, attribute.span, *traits.range);
+    for (const XmlElement* detail : oclDetailsOf(*draft_.classifierOf(*declared.element)))
+      addOfDataType(declared, *detail);
+  }
+
+  void addRange(const DeclaredFeature& declared, Span span, const std::pair<Number, Number>& range) {
+    const std::string& name = declared.feature.name;
+    const std::string min = range.first.toString();
+    const std::string max = range.second.toString();
+    const std::string within = fmt::format("{0} = null or ({0} >= {1} and {0} <= {2})",
+                                           declared.feature.isMany ? "each" : valueOf(name), min, max);
+    add(declared.owner, name + " range", span, fmt::format("needs {} from {} to {}", name, min, max),
+        declared.feature.isMany ? fmt::format("{0} = null or {0}->forAll(each | {1})", valueOf(name), within) : within);
+  }
+
+  /// In the invariant of a data type, `self` is each value of the attribute.
+  void addOfDataType(const DeclaredFeature& declared, const XmlElement& detail) {
+    const Attribute& attribute = model_.attributes[*declared.feature.attribute];
+    const Type& single = declared.feature.isMany ? attribute.type.element() : attribute.type;
+    if (single.is(TypeKind::Class) || faulty_.contains(&detail)) return;
+    faulty_.insert(&detail);
+    const WrittenOcl invariant = draft_.oclOf(detail);
+    Expr values = checked(declared.owner, attribute.span, valuesOf(declared.feature));
+    Scope scope = draft_.scopeOf(declared.owner);
+    scope.variables.declare("", Type::of(declared.owner));
+    const node::Loop each{LoopKind::ForAll, {scope.variables.declare("self", single, true)}};
+    Expr condition = checkCondition(scope, *invariant.expression, "an invariant");
+    const Span span = condition.span;
+    add(declared.owner, attribute.name + " " + invariant.name, invariant.span,
+        fmt::format("needs each {} to meet {}", attribute.name, invariant.name),
+        makeExpr(each, Type::of(TypeKind::Boolean), span, operandsOf(std::move(values), std::move(condition))));
+    faulty_.erase(&detail);
+  }
+
+  std::vector<std::string> keysOf(const DeclaredFeature& declared, ClassId target) {
+    std::vector<std::string> keys;
+    for (const XmiReference& key : referencesOf(*declared.element, "eKeys"))
+      keys.push_back(draft_.files.resolve(key).get("name"));
+    const bool isMap = draft_.classElements[target]->get("instanceClassName") == "java.util.Map$Entry";
+    if (keys.empty() && isMap && metamodel_.classes[target].feature("key") != nullptr) keys.emplace_back("key");
+    return keys;
+  }
+
+  void addForReference(const DeclaredFeature& declared) {
+    const EcoreFeature& feature = declared.feature;
+    const End& end = model_.ends[*feature.end];
+    const std::vector<XmiReference> opposite = referencesOf(*declared.element, "eOpposite");
+    if (!opposite.empty() && &draft_.files.resolve(opposite.front()) == declared.element) {
+      add(declared.owner, feature.name + " opposite", end.span,
+          fmt::format("needs each {0} to have it as its {0}", feature.name),
+          fmt::format("{}->forAll(other | other.{}->includes(self))", valuesOf(feature),
+                      spelled(model_, feature.name)));
+    }
+    const std::vector<std::string> keys = feature.isMany ? keysOf(declared, end.cls) : std::vector<std::string>();
+    if (keys.empty()) return;
+    std::vector<std::string> parts;
+    parts.reserve(keys.size());
+    for (const std::string& key : keys) parts.push_back("each." + spelled(model_, key));
+    add(declared.owner, feature.name + " keys", end.span,
+        fmt::format("needs its {} to differ in {}", feature.name, fmt::join(keys, ", ")),
+        fmt::format("{}->isUnique(each | Sequence{{{}}})", valueOf(feature.name), fmt::join(parts, ", ")));
+  }
+
+  /// An ID is unique within its XMI file, whatever the class.
+  std::map<PackageId, std::vector<AttributeId>> idsByGroup() const {
+    std::set<AttributeId> ids;
+    for (const EcoreClass& cls : metamodel_.classes) {
+      if (cls.id) ids.insert(*cls.id);
+    }
+    std::map<PackageId, std::vector<AttributeId>> groups;
+    for (const AttributeId id : ids)
+      groups[metamodel_.packages[metamodel_.classes[model_.attributes[id].owner].package].group].push_back(id);
+    return groups;
+  }
+
+  /// The last of the attributes must differ from itself in other objects, and from those before it.
+  void addForId(std::span<const AttributeId> ids) {
+    const Attribute& own = model_.attributes[ids.back()];
+    std::vector<std::string> conditions;
+    for (const AttributeId id : ids) {
+      const Attribute& other = model_.attributes[id];
+      const char* const asText = other.type == own.type ? "" : "?.toString()";
+      conditions.push_back(fmt::format("{0}.allInstances()->forAll(other | other.{1}{3} = {2}{3} implies other = self)",
+                                       spelled(model_, model_.classes[other.owner].name), spelled(model_, other.name),
+                                       valueOf(own.name), asText));
+    }
+    const std::string unique = fmt::to_string(fmt::join(conditions, " and "));
+    // For EMF, a number that is left at its default is no ID.
+    const std::string absent = toString(own.unsetValue.asNumeric() != nullptr ? own.unsetValue : Value());
+    add(own.owner, own.name + " unique", own.span, fmt::format("needs an ID, {}, that no other object has", own.name),
+        fmt::format("{} = {} or ({})", valueOf(own.name), absent, unique));
+  }
+
+  EcoreDraft& draft_;
+  Model& model_;
+  const Metamodel& metamodel_;
+  std::set<std::string> taken_;
+  std::set<const XmlElement*> faulty_;  ///< Each is reported once, however many attributes have its data type.
+};
+
+}  // namespace
+
+void addImpliedRules(EcoreDraft& draft) {
+  ImpliedRules(draft).addAll();
+}
+
+}  // namespace specimen

@@ -1,0 +1,95 @@
+#include "read/model_files.hpp"
+
+#include <algorithm>
+
+#include "read/ecore/ecore_draft.hpp"
+#include "read/read.hpp"
+
+namespace specimen {
+namespace {
+
+/// Parses the Complete OCL files and all that they import, and lists every file in the metamodel.
+std::vector<const Syntax*> loadEcoreFiles(EcoreDraft& draft, std::span<const SourceFile* const> given) {
+  std::vector<const SourceFile*>& files = draft.metamodel->files = {given.begin(), given.end()};
+  for (const SourceFile* file : given) {
+    if (isXml(*file)) draft.files.add(*file);
+  }
+  std::vector<const Syntax*> documents;
+  for (std::size_t next = 0; next < files.size(); ++next) {
+    const SourceFile& file = *files[next];
+    if (isXml(file)) continue;
+    documents.push_back(&draft.trees.emplace_back(parse(Language::CompleteOcl, wholeOf(file), Dialect::Omg)));
+    for (const Syntax* import : documents.back()->all(SyntaxKind::Import)) {
+      const XmiReference uri = importedBy(*import);
+      const auto isMeant = [&](const SourceFile* known) { return standsFor(uri.document, file, *known); };
+      if (!uri.document.ends_with(".ocl")) {
+        draft.files.load(uri.document, uri.span);
+      } else if (std::ranges::none_of(files, isMeant)) {
+        const std::optional<std::filesystem::path> path = localFile(uri.document, file);
+        if (!path) throw InputError(uri.span, "cannot find this file");
+        files.push_back(&draft.sources.load(*path, uri.span));
+      }
+    }
+  }
+  draft.files.addReferredFiles();
+  for (const XmlDocument* document : draft.files.documents()) {
+    if (!draft.files.builtinOf(document->elements().front()) && std::ranges::count(files, &document->file()) == 0)
+      files.push_back(&document->file());
+  }
+  if (std::ranges::none_of(files, [](const SourceFile* file) { return isXml(*file); }) &&
+      !documents.front()->has(SyntaxKind::Import))
+    throw InputError({given.front()}, "this file imports no metamodel", "name its .ecore file as MODEL");
+  return documents;
+}
+
+std::string nameOfEcoreModel(const EcoreDraft& draft) {
+  const Metamodel& metamodel = *draft.metamodel;
+  std::set<PackageId> roots;
+  for (const ClassId id : metamodel.classes.ids()) {
+    if (!draft.files.builtinOf(*draft.classElements[id]))
+      roots.insert(metamodel.packages[metamodel.classes[id].package].root);
+  }
+  std::string name;
+  for (const PackageId root : roots) name += (name.empty() ? "" : "+") + metamodel.packages[root].name;
+  return name.empty() ? metamodel.packages.begin()->name : name;
+}
+
+Model readEcore(std::span<const SourceFile* const> files, Sources& sources, std::vector<Diagnostic>& warnings) {
+  EcoreDraft draft{sources, warnings};
+  draft.model.dialect = Dialect::Omg;
+  draft.model.metamodel = draft.metamodel;
+  const std::vector<const Syntax*> documents = loadEcoreFiles(draft, files);
+  declareEcoreTypes(draft);
+  nameOclImports(draft, documents);
+  // Without its types, all that follows would fail too.
+  draft.errors.throwIfAny();
+  draft.model.name = nameOfEcoreModel(draft);
+  draft.names = Names(draft.model);
+  gatherFeatureContexts(draft, documents);
+  declareEcoreFeatures(draft);
+  finishEcoreClasses(draft);
+  declareEcoreOperations(draft);
+  declareOclContexts(draft, documents);
+  checkEcoreOcl(draft);
+  draft.errors.throwIfAny();
+  warnOfJavaConstraints(draft);
+  addImpliedRules(draft);
+  draft.errors.throwIfAny();
+  return std::move(draft.model);
+}
+
+}  // namespace
+
+Model readModelFiles(std::span<const SourceFile* const> files, Sources& sources, std::vector<Diagnostic>& warnings,
+                     Dialect dialect) {
+  const SourceFile& first = *files.front();
+  if (first.name.ends_with(".ecore") && !isXml(first))
+    throw InputError({&first}, "expected XML, as Eclipse saves an .ecore file");
+  if (isXml(first) || first.name.ends_with(".ocl")) return readEcore(files, sources, warnings);
+  for (const SourceFile* file : files) {
+    if (isXml(*file)) throw InputError({file}, "Ecore and USE cannot be mixed in one model");
+  }
+  return readModel(first, files.subspan(1), dialect);
+}
+
+}  // namespace specimen

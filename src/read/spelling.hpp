@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace specimen {
+
+struct Model;
+
+/// A name, perhaps a qualified one, as the model's OCL must write it. One from Ecore may need the form `_'name'`.
+std::string spelled(const Model& model, std::string_view name);
+
+}  // namespace specimen

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <unordered_map>
+
+#include "base/control.hpp"
+#include "model/metamodel.hpp"
+#include "read/errors.hpp"
+#include "read/xmi/references.hpp"
+
+namespace specimen {
+
+/// The objects of XMI files, with what each says of its features, and the ways in which references reach them.
+class XmiOutline {
+ public:
+  /// One value of a feature. A reference's has a `reference` or, if nested, a `part`.
+  struct Entry {
+    const EcoreFeature* feature = nullptr;
+    Span span;
+    Value value;
+    std::optional<XmiReference> reference;
+    std::optional<ObjectId> part;
+  };
+
+  struct Item {
+    const XmlElement* element = nullptr;
+    ClassId cls;
+    std::size_t document = 0;
+    std::vector<Entry> entries;  ///< By feature, and for each in the written order.
+
+    std::span<const Entry> entriesOf(const EcoreFeature& feature) const;
+  };
+
+  struct Document {
+    const XmlDocument* xml = nullptr;
+    std::vector<ObjectId> roots;
+    std::vector<ObjectId> objects;
+    std::unordered_map<std::string, ObjectId> byId;
+  };
+
+  /// Faults go to `errors`. Malformed XML throws InputError.
+  XmiOutline(const Model& model, Sources& sources, const Control& control, Errors& errors);
+
+  void add(const SourceFile& file);
+  /// Adds the files that references lead to.
+  void addReferredFiles();
+
+  const Table<ObjectId, Item>& items() const { return items_; }
+  const std::vector<Document>& documents() const { return documents_; }
+  /// Fails if the reference, which that document holds, leads nowhere.
+  ObjectId resolve(const XmiReference& reference, std::size_t document) const;
+
+ private:
+  ClassId classNamed(const XmlElement& element, Span name) const;
+  ClassId classOf(const XmlElement& element, std::optional<ClassId> expected) const;
+  const EcoreFeature& featureNamed(ClassId cls, std::string_view name, Span place) const;
+  ObjectId addObject(const XmlElement& element, std::optional<ClassId> expected);
+  void readAttribute(Item& item, const XmlAttribute& attribute);
+  void readChild(Item& item, const XmlElement& child);
+  Entry valueEntry(const EcoreFeature& feature, std::string_view text, Span place) const;
+  void noteIds(ObjectId id);
+  std::optional<std::size_t> documentFor(const XmiReference& reference);
+  std::optional<ObjectId> follow(ObjectId from, const PathStep& step) const;
+  bool hasKey(ObjectId id, const std::pair<std::string, std::string>& key) const;
+
+  const Model& model_;
+  const Metamodel& metamodel_;
+  Sources& sources_;
+  const Control& control_;
+  Errors& errors_;
+  std::map<std::pair<std::string, std::string>, ClassId> classes_;  ///< By namespace and name.
+  std::deque<XmlDocument> xml_;
+  std::vector<Document> documents_;
+  std::map<std::pair<std::size_t, std::string>, std::optional<std::size_t>> referred_;  ///< By who refers, and the URI.
+  Table<ObjectId, Item> items_;
+};
+
+}  // namespace specimen

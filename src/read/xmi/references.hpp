@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "read/xmi/xml.hpp"
+
+/// References as EMF writes them, in metamodels and in models alike.
+namespace specimen {
+
+struct XmiReference {
+  std::string document;  ///< Empty for the file that holds the reference.
+  std::string fragment;  ///< A path, which begins with '/', or an ID.
+  Span span;
+};
+
+XmiReference referenceAt(Span written);
+/// Those of a value such as "//@a.0 id7 ecore:EClass other.ecore#//B".
+std::vector<XmiReference> referencesIn(const XmlAttribute& attribute);
+/// That of an element with `href` or `xmi:idref`.
+std::optional<XmiReference> referenceOf(const XmlElement& element);
+
+/// A step of a path: "@feature", "@feature.3", "@feature[key='value']" or, in a metamodel, a name.
+struct PathStep {
+  std::string feature;  ///< Empty for a name.
+  std::string name;
+  std::size_t index = 0;
+  std::vector<std::pair<std::string, std::string>> keys;
+};
+
+/// The first step only has the index of a root. Nothing if the fragment is no path.
+std::optional<std::vector<PathStep>> stepsOf(std::string_view fragment);
+
+/// The file on this machine that a URI in `from` stands for. Nothing is ever sought on a network.
+std::optional<std::filesystem::path> localFile(std::string_view uri, const SourceFile& from);
+/// Whether the URI in `from` stands for `file`: by its place or, if nothing is there, by its last part.
+bool standsFor(std::string_view uri, const SourceFile& from, const SourceFile& file);
+
+}  // namespace specimen

@@ -1,0 +1,307 @@
+#include "write/xmi.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+#include "base/diagnostic.hpp"
+#include "model/metamodel.hpp"
+#include "model/object_names.hpp"
+#include "read/xmi/xml.hpp"
+#include "write/literal.hpp"
+
+namespace specimen {
+namespace {
+
+[[noreturn]] void refuseXmi(const Identity& object, std::string_view cause) {
+  throw InputError({}, fmt::format("XMI cannot hold '{}', which {}", object.name, cause), "write it as SOIL instead");
+}
+
+/// As a part of a URI.
+std::string percentEncoded(std::string_view text) {
+  std::string encoded;
+  for (const char letter : text) {
+    const bool isPlain = std::string_view(" #%:?").find(letter) == std::string_view::npos;
+    encoded += isPlain ? std::string(1, letter) : fmt::format("%{:02X}", letter);
+  }
+  return encoded;
+}
+
+class XmiWriter {
+ public:
+  XmiWriter(const ObjectModel& objects, std::span<const std::string> fileNames,
+            const std::function<std::size_t(ClassId)>& fileOf)
+      : objects_(objects),
+        model_(objects.model()),
+        metamodel_(*model_.metamodel),
+        fileNames_(fileNames),
+        files_(fileNames.size()),
+        places_(objects.idLimit()) {
+    Table<ObjectId, bool> isPart(objects.idLimit());
+    for (const AssociationId id : model_.associations.ids()) {
+      if (model_.associations[id].kind != AssociationKind::Composition) continue;
+      for (const Link* link : objects.links(id)) {
+        if (isPart[link->ends[1]]) refuseXmi(identityOf(link->ends[1]), "has two containers");
+        isPart[link->ends[1]] = true;
+      }
+    }
+    for (const ObjectId id : objects.objects()) {
+      if (!isPart[id]) files_[fileOf(identityOf(id).cls)].roots.push_back(id);
+    }
+    for (std::size_t file = 0; file < files_.size(); ++file) {
+      const std::vector<ObjectId>& roots = files_[file].roots;
+      for (std::size_t index = 0; index < roots.size(); ++index)
+        place(roots[index], {file, std::nullopt, roots.size() == 1 ? "" : std::to_string(index)});
+    }
+    for (const ObjectId id : objects.objects()) {
+      if (!places_[id]) refuseXmi(identityOf(id), "lies within a cycle of containment");
+    }
+  }
+
+  std::string write(std::size_t file) {
+    file_ = file;
+    text_.clear();
+    namespaces_.clear();
+    usesXsi_ = false;
+    const std::vector<ObjectId>& roots = files_[file].roots;
+    const bool isWrapped = roots.size() != 1;
+    if (isWrapped) text_ += roots.empty() ? "<xmi:XMI/>\n" : "<xmi:XMI>\n";
+    for (const ObjectId root : roots) writeObject(root, nameOf(identityOf(root).cls), "", isWrapped ? 1 : 0);
+    if (roots.size() > 1) text_ += "</xmi:XMI>\n";
+
+    std::string declarations = R"( xmi:version="2.0" xmlns:xmi="http://www.omg.org/XMI")";
+    if (usesXsi_) declarations += R"( xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance")";
+    for (const auto& [prefix, uri] : namespaces_)
+      declarations += fmt::format(" xmlns{}{}=\"{}\"", prefix.empty() ? "" : ":", prefix, escapedForAttribute(uri));
+    text_.insert(text_.find_first_of(" />"), declarations);
+    return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + text_ + namesComment();
+  }
+
+ private:
+  struct Place {
+    std::size_t file = 0;
+    std::optional<ObjectId> container;
+    std::string step;
+  };
+
+  struct File {
+    std::vector<ObjectId> roots;
+    std::vector<ObjectId> objects;  ///< In the order of the text.
+    std::map<std::string, std::size_t> idCounts;
+  };
+
+  const Identity& identityOf(ObjectId id) const { return *objects_[id].identity; }
+  const EcoreClass& classOf(ObjectId id) const { return metamodel_.classes[identityOf(id).cls]; }
+
+  std::vector<ObjectId> partners(ObjectId id, const EcoreFeature& feature) const {
+    std::vector<ObjectId> found;
+    for (const Link* link : objects_.linksAt(model_.opposite(*feature.end), id))
+      found.push_back(link->ends[model_.ends[*feature.end].position]);
+    if (!feature.isMany && found.size() > 1)
+      refuseXmi(identityOf(id), fmt::format("has more than one '{}'", feature.name));
+    return found;
+  }
+
+  void place(ObjectId id, const Place& where) {
+    places_[id] = where;
+    files_[where.file].objects.push_back(id);
+    ++files_[where.file].idCounts[idOf(id)];
+    for (const EcoreFeature& feature : classOf(id).features) {
+      if (!feature.isContainment) continue;
+      std::size_t index = 0;
+      for (const ObjectId part : partners(id, feature))
+        place(part, {where.file, id, "@" + feature.name + (feature.isMany ? fmt::format(".{}", index++) : "")});
+    }
+  }
+
+  /// Empty if it has none that a reference could hold. One that is left at its default is none for EMF.
+  std::string idOf(ObjectId id) const {
+    const std::optional<AttributeId> attribute = classOf(id).id;
+    const Value value = attribute ? objects_.field(id, *attribute).value : Value();
+    if (value.isNull() || value == model_.attributes[*attribute].unsetValue) return "";
+    std::string text = textOfValue(id, value);
+    return text.find_first_of(" \t\n\r#:/?") == std::string::npos ? text : "";
+  }
+
+  std::string pathTo(ObjectId id) const {
+    const Place& where = *places_[id];
+    return (where.container ? pathTo(*where.container) : "") + "/" + where.step;
+  }
+
+  std::string fragmentOf(ObjectId id) const {
+    const std::string own = idOf(id);
+    return !own.empty() && files_[places_[id]->file].idCounts.at(own) == 1 ? own : pathTo(id);
+  }
+
+  /// With the prefix of its package, which the root element will declare.
+  std::string nameOf(ClassId cls) {
+    const Package& package = metamodel_.packages[metamodel_.classes[cls].package];
+    const std::string& uri = package.uri.empty() ? package.name : package.uri;
+    const auto isUsable = [](unsigned char byte) {
+      return std::isalnum(byte) != 0 || byte > 0x7F || byte == '_' || byte == '-' || byte == '.';
+    };
+    const std::string wanted = std::ranges::all_of(package.prefix, isUsable) ? package.prefix : "_";
+    std::string prefix = wanted;
+    for (int number = 1; prefix == "xmi" || prefix == "xsi" || namespaces_.emplace(prefix, uri).first->second != uri;)
+      prefix = fmt::format("{}_{}", wanted, number++);
+    return (prefix.empty() ? "" : prefix + ":") + metamodel_.classes[cls].name;
+  }
+
+  std::string typeOf(ObjectId id, const EcoreFeature& feature) {
+    const ClassId cls = identityOf(id).cls;
+    if (cls == model_.ends[*feature.end].cls) return "";
+    usesXsi_ = true;
+    return fmt::format(" xsi:type=\"{}\"", nameOf(cls));
+  }
+
+  std::string textOfValue(ObjectId holder, const Value& value) const {
+    if (const EnumLiteral* literal = value.asEnum()) return metamodel_.enums[literal->type->id].texts[literal->index];
+    if (const std::string* text = value.asString()) {
+      const auto isControl = [](unsigned char byte) {
+        return byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r';
+      };
+      if (std::ranges::any_of(*text, isControl)) refuseXmi(identityOf(holder), "has a control character in a text");
+      return *text;
+    }
+    const Numeric* numeric = value.asNumeric();
+    if (numeric == nullptr || !numeric->isReal) return toString(value);
+    const std::string exact = realLiteral(numeric->number);
+    return exact.find('/') == std::string::npos ? exact : fmt::to_string(numeric->number.toDouble());
+  }
+
+  /// The values that an attribute states: none if it has its default.
+  std::vector<Value> statedValues(ObjectId id, const EcoreFeature& feature) const {
+    const Value& value = objects_.field(id, *feature.attribute).value;
+    if (feature.isMany) return value.asCollection() != nullptr ? value.asCollection()->elements : std::vector<Value>();
+    const bool isDefault = value == model_.attributes[*feature.attribute].unsetValue;
+    return isDefault && (value.isNull() || !feature.isUnsettable) ? std::vector<Value>() : std::vector{value};
+  }
+
+  /// A transient reference is left out only if its opposite tells the same.
+  bool isWritten(const EcoreFeature& feature) const {
+    if (feature.isComputed || feature.isContainer) return false;
+    if (!feature.isTransient || !feature.end || feature.isContainment) return true;
+    const End& opposite = model_.ends[model_.opposite(*feature.end)];
+    return !opposite.isNavigable ||
+           metamodel_.classes[model_.ends[*feature.end].cls].feature(opposite.role)->isTransient;
+  }
+
+  /// Nothing if the feature is not written within the start tag.
+  std::optional<std::string> attributeFor(ObjectId id, const EcoreFeature& feature) const {
+    if (feature.attribute) {
+      const std::vector<Value> values = feature.isMany ? std::vector<Value>() : statedValues(id, feature);
+      return values.empty() || values.front().isNull() ? std::nullopt : std::optional(textOfValue(id, values.front()));
+    }
+    if (feature.isContainment) return std::nullopt;
+    std::vector<std::string> fragments;
+    for (const ObjectId partner : partners(id, feature)) {
+      if (places_[partner]->file != file_) return std::nullopt;
+      fragments.push_back(fragmentOf(partner));
+    }
+    return fragments.empty() ? std::nullopt : std::optional(fmt::to_string(fmt::join(fragments, " ")));
+  }
+
+  void writeValues(ObjectId id, const EcoreFeature& feature, const std::string& indent) {
+    for (const Value& value : statedValues(id, feature)) {
+      usesXsi_ = usesXsi_ || value.isNull();
+      if (value.isNull()) {
+        text_ += fmt::format("{}<{} xsi:nil=\"true\"/>\n", indent, feature.name);
+        continue;
+      }
+      std::string content = escapedForAttribute(textOfValue(id, value));
+      for (std::size_t at = 0; (at = content.find("]]>", at)) != std::string::npos;) content.replace(at + 2, 1, "&gt;");
+      text_ += fmt::format("{0}<{1}>{2}</{1}>\n", indent, feature.name, content);
+    }
+  }
+
+  void writeElements(ObjectId id, const EcoreFeature& feature, std::size_t depth) {
+    const std::string indent(2 * depth, ' ');
+    if (feature.attribute) return writeValues(id, feature, indent);
+    for (const ObjectId partner : partners(id, feature)) {
+      if (feature.isContainment) {
+        writeObject(partner, feature.name, typeOf(partner, feature), depth);
+        continue;
+      }
+      const std::size_t file = places_[partner]->file;
+      const std::string uri = (file == file_ ? "" : percentEncoded(fileNames_[file])) + "#" + fragmentOf(partner);
+      text_ += fmt::format("{}<{}{} href=\"{}\"/>\n", indent, feature.name, typeOf(partner, feature),
+                           escapedForAttribute(uri));
+    }
+  }
+
+  void writeObject(ObjectId id, const std::string& tag, const std::string& type, std::size_t depth) {
+    const std::string indent(2 * depth, ' ');
+    text_ += indent + "<" + tag + type;
+    std::vector<const EcoreFeature*> nested;
+    for (const EcoreFeature& feature : classOf(id).features) {
+      if (!isWritten(feature)) continue;
+      if (const std::optional<std::string> value = attributeFor(id, feature)) {
+        text_ += fmt::format(" {}=\"{}\"", feature.name, escapedForAttribute(*value));
+      } else {
+        nested.push_back(&feature);
+      }
+    }
+    text_ += ">\n";
+    const std::size_t empty = text_.size();
+    for (const EcoreFeature* feature : nested) writeElements(id, *feature, depth + 1);
+    if (text_.size() == empty) {
+      text_.insert(empty - 2, "/");
+    } else {
+      text_ += indent + "</" + tag + ">\n";
+    }
+  }
+
+  /// XMI has no names, but OCL can see their order. Empty if a reader would give the same ones anyway.
+  std::string namesComment() const {
+    constexpr std::size_t namesPerLine = 8;
+    std::map<std::string, std::size_t> counts;
+    bool areImplied = true;
+    std::string comment = fmt::format("<!--{}", objectNamesMark);
+    std::size_t written = 0;
+    for (const ObjectId id : files_[file_].objects) {
+      const std::string stem = objectStem(model_.classes[identityOf(id).cls].name);
+      areImplied = areImplied && identityOf(id).name == stem + std::to_string(++counts[stem]);
+      comment += (written > 0 && written % namesPerLine == 0 ? "\n  " : " ") + identityOf(id).name;
+      ++written;
+    }
+    return areImplied ? "" : comment + " -->\n";
+  }
+
+  const ObjectModel& objects_;
+  const Model& model_;
+  const Metamodel& metamodel_;
+  std::span<const std::string> fileNames_;
+  std::vector<File> files_;
+  Table<ObjectId, std::optional<Place>> places_;
+
+  // Of the file that is being written.
+  std::size_t file_ = 0;
+  std::string text_;
+  std::map<std::string, std::string> namespaces_;
+  bool usesXsi_ = false;
+};
+
+}  // namespace
+
+std::string xmiText(const ObjectModel& objects) {
+  return xmiTexts(objects, std::vector<std::string>(1), [](ClassId) { return 0; }).front();
+}
+
+std::vector<std::string> xmiTexts(const ObjectModel& objects, std::span<const std::string> fileNames,
+                                  const std::function<std::size_t(ClassId)>& fileOf) {
+  requireEcore(objects.model());
+  XmiWriter writer(objects, fileNames, fileOf);
+  std::vector<std::string> texts;
+  texts.reserve(fileNames.size());
+  for (std::size_t file = 0; file < fileNames.size(); ++file) texts.push_back(writer.write(file));
+  return texts;
+}
+
+void requireEcore(const Model& model) {
+  if (!model.metamodel)
+    throw InputError({}, "XMI can be written only for a MODEL in Ecore", "use --format soil or json");
+}
+
+}  // namespace specimen
