@@ -116,7 +116,7 @@ struct Batch {
       const bool isLast = name == xmi.files.back().name;
       Manifest::File& file = manifest.files.emplace_back(isLast ? whole : Manifest::File());
       file.name = name;
-      file.digest = digestOf(contents[name] = text);
+      contents[name] = text;
       if (isLast) file.parts = xmi.parts;
       paths.push_back((folder.path / name).string());
     }
