@@ -164,12 +164,16 @@ struct Batch {
   }
 
   void addDifferences(const FolderCase& one, std::vector<std::string>& paths) {
-    for (std::size_t number = 1; const Difference* difference : one.differences) {
-      const std::string stem = fmt::format("{}-difference{}", one.stem, number++);
+    std::set<std::string> drawn;
+    for (const Difference* difference : one.differences) {
+      const Diagram diagram = differenceDiagram(difference->one, difference->other);
+      // One pair of targets may be the example for several kinds of difference.
+      if (!drawn.insert(dotFile(diagram)).second) continue;
+      const std::string stem = fmt::format("{}-difference{}", one.stem, drawn.size());
       for (const Format format : folder.formats) {
         if (!isDiagram(format)) continue;
         const std::string& name = manifest.files.emplace_back(Manifest::File{fileName(stem, false, format)}).name;
-        addDiagram(name, format, differenceDiagram(difference->one, difference->other));
+        addDiagram(name, format, diagram);
         paths.push_back((folder.path / name).string());
       }
     }

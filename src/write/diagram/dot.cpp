@@ -95,7 +95,7 @@ std::string dotOf(const Diagram& diagram) {
   const Diagram shown = lettered(diagram);
   std::string text = fmt::format(
       "digraph {{\n  graph [fontname=Helvetica fontsize={1} rankdir={0} nodesep=0.7 ranksep=0.8]\n"
-      "  node [fontname=Helvetica fontsize={2} shape=box margin=0 width=0 height=0]\n"
+      "  node [fontname=Helvetica fontsize={2} shape=box margin=0.01 width=0 height=0]\n"
       "  edge [fontname=Helvetica fontsize={1} dir=both arrowhead=none arrowtail=none labeldistance=2.4 "
       "labelangle=40]\n",
       shown.isFlow ? "LR" : "TB", labelSize, lineSize);

@@ -34,10 +34,12 @@ std::string arcText(std::size_t index, const Graph::Arc& arc) {
 
 /// The limits count iterations, so that a dense graph is quick and yet always looks the same.
 std::string graphText(const Graph& graph) {
+  // Many arcs make a wide picture, in which those between close ranks would lie almost level.
+  const double rankGap = std::clamp(0.015 * static_cast<double>(graph.arcs.size()), 0.45, 1.5);
   std::string text = fmt::format(
-      "digraph{{rankdir={} nodesep=0.3 ranksep=0.45 nslimit=20 nslimit1=20 remincross=true newrank=true\n"
+      "digraph{{rankdir={} nodesep=0.3 ranksep={:.2f} nslimit=20 nslimit1=20 remincross=true newrank=true\n"
       "node[shape=box fixedsize=true label=\"\"] edge[dir=none]\n",
-      graph.isSideways ? "LR" : "TB");
+      graph.isSideways ? "LR" : "TB", rankGap);
   std::map<std::size_t, std::string> clusters;
   for (std::size_t index = 0; index < graph.boxes.size(); ++index) {
     text += boxText(index, graph.boxes[index]);
@@ -73,7 +75,7 @@ Placement inGrid(const Graph& graph) {
       centres[boxes[index]] = next;
     }
   }
-  return {std::move(centres), std::vector<Path>(graph.arcs.size())};
+  return {std::move(centres), std::vector<Path>(graph.arcs.size()), !graph.arcs.empty()};
 }
 
 Placement placementIn(const nlohmann::json& answer, const Graph& graph) {

@@ -34,6 +34,7 @@ struct Graph {
 struct Placement {
   std::vector<Point> centres;
   std::vector<Path> arcs;  ///< Empty where Graphviz gave none.
+  bool hasFailed = false;
 };
 
 /// What it prints. Throws InputError if it is not installed, and Stopped.

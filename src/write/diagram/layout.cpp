@@ -345,11 +345,16 @@ std::vector<Picture> layOut(std::span<const Diagram> diagrams, bool areSteps, co
   std::vector<Placement> placements = place(graphs, control);
   std::size_t next = 0;
   for (std::size_t index = 0; index < pictures.size(); ++index) {
+    bool hasFailed = false;
     for (Part& part : pictures[index].parts) {
       control.throwIfStopped();
+      hasFailed = hasFailed || placements[next].hasFailed;
       adopt(part, graphs[next], std::move(placements[next]));
       ++next;
     }
+    if (hasFailed)
+      pictures[index].notes.push_back(
+          {"Graphviz failed to lay this out, so it is a plain grid.", Diagram::Mark::Faint});
     arrange(shown[index], pictures[index]);
   }
   return pictures;

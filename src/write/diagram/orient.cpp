@@ -18,9 +18,11 @@ class Leveller {
       edgesOf_[edge.from.node].push_back(&edge);
       edgesOf_[edge.to.node].push_back(&edge);
     }
-    start();
-    while (improve()) {
-    }
+    startAsDeclared();
+    const int declaredCost = settle();
+    const std::vector<int> declared = levels_;
+    startFromHubs();
+    if (settle() >= declaredCost) levels_ = declared;
   }
 
   bool shouldTurn(const Diagram::Edge& edge) const {
@@ -43,8 +45,21 @@ class Leveller {
     return !hasWhole && !edge.isAnchor && !isJunction(edge.from) && !isJunction(edge.to);
   }
 
-  /// Outwards from the nodes with most edges, each edge as it was declared.
-  void start() {
+  /// Every edge points down. The rounds end even if the edges form a cycle.
+  void startAsDeclared() {
+    constexpr int rounds = 12;
+    for (int round = 0; round < rounds; ++round) {
+      for (std::size_t node = 0; node < levels_.size(); ++node) {
+        for (const Diagram::Edge* edge : edgesOf_[node]) {
+          if (edge->to.node == node)
+            levels_[node] = std::max(levels_[node], levels_[edge->from.node] + (edge->isAnchor ? 0 : 1));
+        }
+      }
+    }
+  }
+
+  /// Outwards from the nodes with most edges.
+  void startFromHubs() {
     std::vector<std::size_t> roots(levels_.size());
     std::iota(roots.begin(), roots.end(), 0);
     std::ranges::stable_sort(roots, std::greater(), [&](std::size_t node) { return edgesOf_[node].size(); });
@@ -87,6 +102,15 @@ class Leveller {
       hasMoved = hasMoved || best.second != before;
     }
     return hasMoved;
+  }
+
+  /// Moves single nodes for as long as that helps, and gives the cost that is left.
+  int settle() {
+    while (improve()) {
+    }
+    int cost = 0;
+    for (std::size_t node = 0; node < levels_.size(); ++node) cost += costAt(node);
+    return cost;
   }
 
   const Diagram& diagram_;

@@ -269,7 +269,9 @@ class Straightener {
     const double steepness = (next - start).unit().dot(out);
     const bool hasTip = end.tip != Diagram::Tip::None;
     if (!isBox(port.node) || steepness > (hasTip ? 0.5 : 0.2)) return start;
-    return start + out * (hasTip ? stem : 10);
+    const Point stub = start + out * (hasTip ? stem : 10);
+    const auto isInTheWay = [&](const Rect& box) { return box.grown(clearance).isCrossed(stub, stub); };
+    return std::ranges::any_of(part_.boxes, isInTheWay) ? start : stub;
   }
 
   Part::Track trackOf(std::size_t edge) {
