@@ -40,6 +40,7 @@ find_package(Threads REQUIRED)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 
 include(cmake/Layers.cmake)
+include(cmake/ReportPage.cmake)
 
 specimen_layer(base ABOVE fmt::fmt USES Boost::headers ICU::uc Threads::Threads)
 specimen_layer(model ABOVE specimen_base USES Boost::headers)
@@ -53,6 +54,7 @@ specimen_layer(write ABOVE specimen_jobs USES Boost::headers nlohmann_json::nloh
 specimen_layer(cli ABOVE specimen_write USES Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
 specimen_expose(specimen_read PRIVATE grammars ${PROJECT_SOURCE_DIR}/grammars)
+specimen_embed_page(specimen_write)
 target_include_directories(specimen_base PUBLIC include)
 set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS SPECIMEN_VERSION="${PROJECT_VERSION}")
 

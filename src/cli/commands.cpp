@@ -31,10 +31,9 @@ ExitCode runCheck(Run& run) {
   run.attempt(report.result.undecided, [&] {
     report.model = &run.loadModel();
     if (!run.options().state) return;
-    const ScriptState state = run.loadState(run.options().state);
-    report.objects = state.objects.size();
+    report.state = run.loadState(run.options().state).objects;
     const Stopwatch stopwatch(run.search(), Phase::Checking);
-    report.result = checkState(state.objects, run.control());
+    report.result = checkState(*report.state, run.control());
   });
   return run.deliver(report, report.result.undecided, report.result.violations.empty());
 }

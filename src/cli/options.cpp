@@ -102,6 +102,11 @@ void addJson(CLI::App& command, Parsed& parsed) {
   command.add_flag("--json", parsed.options.json, "Print the result as one JSON object")->group("Output");
 }
 
+void addReport(CLI::App& command, Parsed& parsed) {
+  addText(command, "--report", parsed.options.report, "FILE", "Also write the result as an .html page, with diagrams")
+      ->group("Output");
+}
+
 void addStats(CLI::App& command, Parsed& parsed) {
   command.add_flag("--stats", parsed.options.stats, "Say on standard error where the time went")->group("Output");
 }
@@ -123,6 +128,7 @@ void addSpace(CLI::App& command, Parsed& parsed) {
     option->group("Search");
   }
   addJson(command, parsed);
+  addReport(command, parsed);
   addStats(command, parsed);
 }
 
@@ -180,6 +186,7 @@ void addTest(CLI::App& app, Parsed& parsed) {
       ->configurable(false);
   addText(test, "--junit", parsed.options.junit, "FILE", "Also write the result as JUnit XML")->group("Output");
   addJson(test, parsed);
+  addReport(test, parsed);
 }
 
 void readShard(const std::string& text, MutateOptions& options) {
@@ -254,6 +261,7 @@ void addCommands(CLI::App& app, Parsed& parsed) {
                                "library.use --state loans.soil");
   addState(check, options, "The object model");
   addJson(check, parsed);
+  addReport(check, parsed);
   addStats(check, parsed);
 
   CLI::App& eval = addCommand(app, parsed, "eval", "Print the value of an OCL expression",

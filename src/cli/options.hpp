@@ -96,6 +96,7 @@ struct Options {
 
   bool json = false;
   bool stats = false;
+  std::optional<std::string> report;
   std::optional<std::string> out;
   std::vector<Format> formats;
 };

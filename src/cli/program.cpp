@@ -24,6 +24,7 @@ ExitCode runCommand(const Options& options, Sources& sources, const Console& con
       {"validate", runValidate},
       {"draw", runDraw},
   };
+  if (options.report) checkHtmlFile(*options.report);
   Run run(options, sources, console);
   return commands.at(options.command)(run);
 }

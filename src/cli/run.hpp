@@ -6,6 +6,7 @@
 #include "cli/options.hpp"
 #include "cli/progress.hpp"
 #include "read/read.hpp"
+#include "write/html/html_report.hpp"
 
 namespace specimen {
 
@@ -40,6 +41,10 @@ class Run {
 
   template <class Report>
   ExitCode deliver(const Report& report, const std::string& undecided, bool yes) {
+    if constexpr (requires(PageFrame frame) { htmlReport(report, frame); }) {
+      if (options_.report)
+        writeHtmlFile(*options_.report, htmlReport(report, {options_.command, model_, modelFiles_, undecided, yes}));
+    }
     console_.print(options_.json ? jsonReport(report) : textReport(report));
     if (console_.json != nullptr) *console_.json << jsonReport(report);
     return conclude(undecided, yes);

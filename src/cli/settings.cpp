@@ -13,9 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view pathKeys[] = {"model",  "constraints", "state", "terms",  "target-terms",
-                                         "bounds", "out",         "tests", "junit",  "history",
-                                         "merge",  "report-json", "given", "against"};
+constexpr std::string_view pathKeys[] = {"model",  "constraints", "state",       "terms", "target-terms",
+                                         "bounds", "out",         "tests",       "junit", "history",
+                                         "merge",  "report",      "report-json", "given", "against"};
 
 /// A key, and an option that makes it void: a section belongs to its bounds file, and the others are alternatives.
 constexpr std::pair<std::string_view, std::string_view> displacedBy[] = {{"bounds", "scope"},  {"scope", "bounds"},
@@ -56,6 +56,7 @@ void displace(std::map<std::string, FileSetting>& chosen, const std::string& str
 void adaptToOtherModel(std::map<std::string, FileSetting>& chosen, const SourceFile& file, std::ostream& notes) {
   const bool droppedOut = chosen.erase("out") > 0;
   if (droppedOut) chosen.erase("format");
+  chosen.erase("report");
   std::vector<std::string> inputs;
   for (const auto& [key, setting] : chosen) {
     if (holdsPaths(setting)) inputs.push_back(fmt::format("--{} {}", key, fmt::join(setting.values, " ")));

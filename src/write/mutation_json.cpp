@@ -53,8 +53,7 @@ Json viewerMutant(const MutationReport& report, const MutantResult& result) {
                        : result.fate == Fate::Equivalent ? "Ignored"
                                                          : "Survived"},
             {"killedBy", report.namesOf(result.killers)}};
-  if (result.fate == Fate::Equivalent)
-    json["statusReason"] = "Equivalent: no test within the bounds tells it from the original";
+  if (result.fate == Fate::Equivalent) json["statusReason"] = equivalenceInWords;
   if (result.fate == Fate::Undecided) json["statusReason"] = "Undecided: " + result.detail;
   return json;
 }

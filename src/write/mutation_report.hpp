@@ -19,6 +19,9 @@ struct MutationReport {
   std::vector<std::string> namesOf(const std::vector<std::size_t>& indices) const;
 };
 
+inline constexpr std::string_view equivalenceInWords =
+    "Equivalent: no test within the bounds tells it from the original.";
+
 /// Whether it calls for the user's attention: it survived, or the solver gave up on it.
 bool isNotable(const MutantResult& result, const MutationReport& report);
 /// The headings, and a row for each operator that has mutants.

@@ -22,6 +22,10 @@ class Passage {
     std::string text;
     Span place;
   };
+  /// Rows of a name and its meaning.
+  struct Definitions {
+    std::vector<Row> rows;
+  };
   /// Lines whose layout matters.
   struct Listing {};
   /// What a diagram next to it makes needless.
@@ -30,9 +34,12 @@ class Passage {
   struct Contrast {
     ObjectModel one;
     ObjectModel other;
+    std::string oneTitle = "one";
+    std::string otherTitle = "another";
   };
-  using Subject = std::variant<std::monostate, Title, Listing, TextOnly, std::vector<Span>, std::vector<Cause>,
-                               std::vector<Blame>, std::vector<Row>, ObjectModel, Contrast>;
+  using Subject =
+      std::variant<std::monostate, Title, Definitions, Listing, TextOnly, std::vector<Span>, std::vector<Cause>,
+                   std::vector<Blame>, std::vector<Row>, ObjectModel, Contrast, std::vector<Passage>>;
   struct Piece {
     std::string text;
     Subject subject;  ///< Without one, each line is a sentence or, if it is indented by four or more, a listing.

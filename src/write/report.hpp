@@ -14,7 +14,7 @@ namespace specimen {
 
 struct CheckReport {
   const Model* model = nullptr;
-  std::optional<std::size_t> objects;  ///< How many the state has, if there is one.
+  std::optional<ObjectModel> state;
   CheckResult result;
 };
 

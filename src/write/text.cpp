@@ -108,12 +108,12 @@ std::string verdictOf(const CheckReport& report) {
     return fmt::format("Not everything was checked; {} so far.\n", counted(rules, "violated rule"));
   }
   const std::string invariants = counted(countStatedInvariants(*report.model), "invariant");
-  if (!report.objects) {
+  if (!report.state) {
     return fmt::format("The model {} is well typed: {}, {}, {}.\n", report.model->name,
                        counted(report.model->classes.size(), "class"),
                        counted(report.model->associations.size(), "association"), invariants);
   }
-  const std::string objects = counted(*report.objects, "object");
+  const std::string objects = counted(report.state->size(), "object");
   if (rules > 0) return fmt::format("Invalid: {} in a state of {}.\n", counted(rules, "violated rule"), objects);
   return fmt::format("Valid: the structure and {} hold in a state of {}.\n", invariants, objects);
 }

@@ -54,12 +54,16 @@ std::string describe(std::span<const Span> places) {
   return text;
 }
 
-std::string summaryOf(const Cause& cause) {
-  std::string text = fmt::format("{} {}", nameOf(cause.kind), printable(cause.name));
+std::string demandOf(const Cause& cause) {
+  std::string text;
   if (!cause.detail.empty()) text += ": " + printable(cause.detail);
   if (cause.isDefault) text += " (a default)";
   if (!cause.widenedTo.empty()) text += "; left out, it is widened to " + cause.widenedTo;
   return text;
+}
+
+std::string summaryOf(const Cause& cause) {
+  return fmt::format("{} {}{}", nameOf(cause.kind), printable(cause.name), demandOf(cause));
 }
 
 std::string describe(const Cause& cause) {

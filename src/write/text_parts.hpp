@@ -21,6 +21,8 @@ std::string census(const ObjectModel& objects, const std::vector<ObjectId>& ids)
 
 /// Each place with its source line.
 std::string describe(std::span<const Span> places);
+/// What follows its name.
+std::string demandOf(const Cause& cause);
 /// The name and what it demands, on one line without its end.
 std::string summaryOf(const Cause& cause);
 /// With its source line, or those of its parts.

@@ -1,7 +1,7 @@
-#include "write/json_parts.hpp"
+#include "write/validation_json.hpp"
+
 #include "write/prose.hpp"
 #include "write/soil.hpp"
-#include "write/validation_report.hpp"
 #include "write/words.hpp"
 
 namespace specimen {
@@ -89,8 +89,20 @@ Json describe(const ValidationReport& report, const Finding& finding) {
   return json;
 }
 
-Json describe(const ValidationReport& report, const ClassMapping& mapping) {
-  const ValidationPlan& plan = report.plan;
+Json describe(const ValidationReport& report, const Decision& decision) {
+  return {
+      {"kind", nameOf(decision.question)},
+      {"direction", nameOf(decision.direction)},
+      {"status", decision.holds            ? "holds"
+                 : decision.counterexample ? "fails"
+                                           : "undecided"},
+      {"counterexample", decision.counterexample ? Json(report.result.cases[*decision.counterexample].name) : Json()},
+      {"undecided", unlessEmpty(decision.undecided)}};
+}
+
+}  // namespace
+
+Json toJson(const ClassMapping& mapping, const ValidationPlan& plan) {
   const auto row = [](const ClassMapping::Row& each) {
     return Json{{"source", toStrings(each.source)}, {"targets", arrayOf(each.targets, toStrings)}};
   };
@@ -107,19 +119,6 @@ Json describe(const ValidationReport& report, const ClassMapping& mapping) {
           {"follows", arrayOf(mapping.dependencies, dependency)}};
 }
 
-Json describe(const ValidationReport& report, const Decision& decision) {
-  return {
-      {"kind", nameOf(decision.question)},
-      {"direction", nameOf(decision.direction)},
-      {"status", decision.holds            ? "holds"
-                 : decision.counterexample ? "fails"
-                                           : "undecided"},
-      {"counterexample", decision.counterexample ? Json(report.result.cases[*decision.counterexample].name) : Json()},
-      {"undecided", unlessEmpty(decision.undecided)}};
-}
-
-}  // namespace
-
 std::string jsonReport(const ValidationReport& report) {
   const Validation& result = report.result;
   const auto each = [&](const auto& item) { return describe(report, item); };
@@ -134,7 +133,7 @@ std::string jsonReport(const ValidationReport& report) {
                 {"casesAreExhaustive", result.sources.exhaustive},
                 {"conflicts", toJson(result.sources.conflicts)},
                 {"illFormed", arrayOf(result.illFormed, illFormed)},
-                {"mapping", result.mapping ? each(*result.mapping) : Json()},
+                {"mapping", result.mapping ? toJson(*result.mapping, report.plan) : Json()},
                 {"allSources", arrayOf(result.decisions, each)}});
 }
 

@@ -124,10 +124,12 @@ Passage describeWrongOutput(const ValidationReport& report, const Finding& findi
   const Misbehaviour& wrong = finding.misbehaviour;
   const ObjectModel output = projection(report.transformation->sides, *wrong.pair, Side::Target);
   Passage text = describeFailingSource(report, finding) + "The output:\n" + outlined(output) + "\n";
-  text += Passage(textOf(findingsOf(CheckReport{.result = {wrong.violations}})), Passage::Listing());
+  const std::vector<Passage> violations = findingsOf(CheckReport{.result = {wrong.violations}});
+  text += Passage(textOf(violations), violations);
   if (wrong.nearest) {
     return text + "\nIn the nearest right target\n" +
-           Passage(indented(changesBetween(output, *wrong.nearest)), Passage::Contrast{output, *wrong.nearest});
+           Passage(indented(changesBetween(output, *wrong.nearest)),
+                   Passage::Contrast{output, *wrong.nearest, "output", "nearest right target"});
   }
   const std::optional<ObjectModel> right = report.rightTargetOf(finding);
   return right ? text + "\nA right target:\n" + outlined(*right) : text;
@@ -205,7 +207,7 @@ Passage describeSplit(const ValidationReport& report) {
   return (report.transformation->sides.areGrown
               ? "The model is split like this:\n\n"
               : "The sides are connected, so each has just the named classes and their subclasses:\n\n") +
-         shown(rows) + describeStrays(report);
+         Passage(table(rows), Passage::Definitions{rows}) + describeStrays(report);
 }
 
 std::string describeOriginOfCases(const ValidationReport& report) {
@@ -260,10 +262,13 @@ Passage describeDecision(const ValidationReport& report, const Decision& decisio
   const std::string claim =
       fmt::format("Every {} has {} {}", givenSide(decision.direction),
                   decision.question == FindingKind::Ambiguous ? "at most one" : "a", soughtSide(decision.direction));
-  if (decision.holds) return claim + ": holds within these bounds.\n";
+  const auto title = [&](Tone tone, const std::string& label, std::string_view end) {
+    return Passage(fmt::format("{}: {}{}", claim, label, end), Passage::Title{tone, label, claim});
+  };
+  if (decision.holds) return title(Tone::Good, "holds within these bounds", ".\n");
   if (decision.counterexample)
-    return claim + ": fails. " + describeGiven(report, *decision.counterexample, decision.direction);
-  return fmt::format("{}: undecided, since {}.\n", claim, decision.undecided);
+    return title(Tone::Bad, "fails", ". ") + describeGiven(report, *decision.counterexample, decision.direction);
+  return title(Tone::Open, "undecided", ", ") + fmt::format("since {}.\n", decision.undecided);
 }
 
 std::string verdictOf(const ValidationReport& report) {

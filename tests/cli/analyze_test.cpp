@@ -5,7 +5,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-const Files files = {
+const Files analyzedFiles = {
     {"club.use", R"(model Club
 class Member attributes age : Integer end
 association Care between Member[0..1] role carer Member[*] role wards end
@@ -34,7 +34,7 @@ std::string findingsOf(const Json& json) {
 }
 
 TEST_CASE("analyze: only a contradiction or something dead gives 1") {
-  const Scratch scratch(files);
+  const Scratch scratch(analyzedFiles);
   const Answer idle = run("analyze club.use --json");
   CHECK(idle.code == 0);
   CHECK(findingsOf(idle.json()) == "undefined Member::older; vacuous Member::minor; redundant Member::born; ");
@@ -48,7 +48,7 @@ TEST_CASE("analyze: only a contradiction or something dead gives 1") {
 }
 
 TEST_CASE("analyze: counting blames the multiplicities and one min, for any number of objects") {
-  const Scratch scratch(files);
+  const Scratch scratch(analyzedFiles);
   const Answer answer = run("analyze review.use --bounds review.properties --json");
   CHECK(answer.code == 1);
   const Json json = answer.json();
@@ -60,7 +60,7 @@ TEST_CASE("analyze: counting blames the multiplicities and one min, for any numb
 }
 
 TEST_CASE("analyze --implies gives the reason or a counterexample") {
-  const Scratch scratch(files);
+  const Scratch scratch(analyzedFiles);
   const Answer answer =
       run("analyze club.use --json --implies Member.allInstances->forAll(age>3) "
           "--implies Member.allInstances->forAll(a,b|a.age=b.age)");
@@ -70,7 +70,7 @@ TEST_CASE("analyze --implies gives the reason or a counterexample") {
   CHECK(implications[0]["conflicts"][0][0]["name"] == "Member::adult");
   CHECK(implications[1]["follows"] == false);
 
-  Files withExample = files;
+  Files withExample = analyzedFiles;
   withExample["example.soil"] = implications[1]["counterexample"];
   const Scratch replay(withExample);
   CHECK(run("check club.use --state example.soil").code == 0);
@@ -83,7 +83,7 @@ TEST_CASE("analyze --implies gives the reason or a counterexample") {
 }
 
 TEST_CASE("analyze claims nothing when it is stopped") {
-  const Scratch scratch(files);
+  const Scratch scratch(analyzedFiles);
   const Answer answer = run("analyze club.use --json", true);
   CHECK(answer.code == 3);
   CHECK(answer.json()["status"] == "unknown");
@@ -92,7 +92,7 @@ TEST_CASE("analyze claims nothing when it is stopped") {
 }
 
 TEST_CASE("classify --explain gives the conflict of a class that cannot occur") {
-  const Scratch scratch(files);
+  const Scratch scratch(analyzedFiles);
   CHECK(run("classify club.use --terms club.ct --json").json()["reasons"].empty());
   const Answer answer = run("classify club.use --terms club.ct --explain");
   CHECK(answer.code == 0);

@@ -41,7 +41,7 @@ auto withReportOn(std::string_view invariant, std::string_view moreState, const 
   Inputs inputs;
   const Model model = inputs.model(fmt::format("{}{}", teamModel, invariant));
   const ScriptState state = inputs.state(model, fmt::format("{}{}", teamState, moreState));
-  const CheckReport report{&model, state.objects.size(), checkState(state.objects, {})};
+  const CheckReport report{&model, state.objects, checkState(state.objects, {})};
   REQUIRE(report.result.violations.size() == 1);
   return use(report);
 }
