@@ -37,6 +37,7 @@ find_package(PkgConfig REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
+pkg_check_modules(Editline REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 
 include(cmake/Layers.cmake)
@@ -51,7 +52,8 @@ specimen_layer(ground ABOVE specimen_eval specimen_logic USES Boost::headers)
 specimen_layer(search ABOVE specimen_ground USES Boost::headers)
 specimen_layer(jobs ABOVE specimen_search specimen_read USES Boost::headers SQLite::SQLite3)
 specimen_layer(write ABOVE specimen_jobs USES Boost::headers nlohmann_json::nlohmann_json pugixml::pugixml)
-specimen_layer(cli ABOVE specimen_write USES Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+specimen_layer(cli ABOVE specimen_write USES Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json
+  PkgConfig::Editline Threads::Threads)
 
 specimen_expose(specimen_read PRIVATE grammars ${PROJECT_SOURCE_DIR}/grammars)
 specimen_embed_page(specimen_write)

@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 
+#include "model/net.hpp"
 #include "search/stopwatch.hpp"
 #include "write/json.hpp"
 #include "write/properties.hpp"
@@ -30,8 +31,8 @@ ExitCode runCheck(Run& run) {
   CheckReport report;
   run.attempt(report.result.undecided, [&] {
     report.model = &run.loadModel();
-    if (!run.options().state) return;
-    report.state = run.loadState(run.options().state).objects;
+    if (!run.options().state && !(run.model().net && run.model().net->marking)) return;
+    report.state = run.loadStart();
     const Stopwatch stopwatch(run.search(), Phase::Checking);
     report.result = checkState(*report.state, run.control());
   });
@@ -42,7 +43,7 @@ ExitCode runEval(Run& run) {
   EvalReport report;
   run.attempt(report.undecided, [&] {
     const Model& model = run.loadModel();
-    const ScriptState state = run.loadState(run.options().state);
+    const ScriptState state = model.net ? ScriptState{run.loadStart()} : run.loadState(run.options().state);
     const Expr expr = readExpression(run.sources().add("--expr", *run.options().expr), state);
     report.type = toString(model, expr.type);
     std::vector<Value> frame;

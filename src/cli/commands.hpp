@@ -14,6 +14,7 @@ ExitCode runBounds(Run& run);
 ExitCode runTest(Run& run);
 ExitCode runValidate(Run& run);
 ExitCode runMutate(Run& run);
+ExitCode runSimulate(Run& run);
 ExitCode runDraw(Run& run);
 
 }  // namespace specimen

@@ -53,7 +53,7 @@ std::vector<ObjectId> objectsInFocus(const ObjectModel& objects, const std::vect
 Diagram diagramOfState(Run& run, const Sides* sides, std::size_t size, std::string& undecided) {
   const Options& options = run.options();
   const DrawOptions& own = options.draw;
-  const ObjectModel objects = run.loadState(options.state).objects;
+  const ObjectModel objects = run.loadStart();
   if (own.against)
     return differenceDiagram(objects, run.loadState(own.against).objects, *options.state, *own.against, size);
   const ObjectModel given = run.loadState(own.given).objects;
@@ -79,7 +79,7 @@ ExitCode runDraw(Run& run) {
     const Sides* sides = split ? &*split : nullptr;
     const std::size_t size = options.draw.size.value_or(defaultDiagramSize);
     const Diagram diagram =
-        options.state
+        options.state || model.net
             ? diagramOfState(run, sides, size, undecided)
             : classDiagram(model,
                            {.sides = sides, .focus = classesNamed(model, options.draw.focus, "--focus"), .most = size});

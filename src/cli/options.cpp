@@ -181,12 +181,19 @@ void addTest(CLI::App& app, Parsed& parsed) {
     const bool isModel = !std::filesystem::is_directory(path, unreadable) && (!isFurther || isPartOfEcoreModel(path));
     return std::string(isModel ? "" : "it is not a model");
   });
-  addText(test, "DIR,--tests", parsed.options.tests, "DIR", "A folder that --out wrote, or one with scripts");
-  test.add_flag("--update", parsed.options.update, "Accept the changes of the cases that Specimen wrote")
+  addText(test, "DIR,--tests", parsed.options.tests, "DIR", "A folder that --out wrote, or one with scripts or traces");
+  test.add_flag("--update", parsed.options.update, "Accept the changes of traces, and of the cases that Specimen wrote")
       ->configurable(false);
   addText(test, "--junit", parsed.options.junit, "FILE", "Also write the result as JUnit XML")->group("Output");
   addJson(test, parsed);
   addReport(test, parsed);
+}
+
+void addSimulate(CLI::App& app, Parsed& parsed) {
+  CLI::App& command = addCommand(app, parsed, "simulate",
+                                 "Step through a net or a model's operations, and record traces", "balancer.net");
+  addText(command, "--state", parsed.options.state, "FILE", "Where to start: a script or, for a net, a marking");
+  addSpace(command, parsed);
 }
 
 void readShard(const std::string& text, MutateOptions& options) {
@@ -308,6 +315,7 @@ void addCommands(CLI::App& app, Parsed& parsed) {
   addValidate(app, parsed);
   addTest(app, parsed);
   addMutate(app, parsed);
+  addSimulate(app, parsed);
   addDraw(app, parsed);
 }
 

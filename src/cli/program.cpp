@@ -12,17 +12,9 @@ namespace {
 
 ExitCode runCommand(const Options& options, Sources& sources, const Console& console) {
   static const std::map<std::string_view, ExitCode (*)(Run&)> commands{
-      {"analyze", runAnalyze},
-      {"bounds", runBounds},
-      {"check", runCheck},
-      {"classify", runClassify},
-      {"complete", runFindOrComplete},
-      {"eval", runEval},
-      {"find", runFindOrComplete},
-      {"mutate", runMutate},
-      {"test", runTest},
-      {"validate", runValidate},
-      {"draw", runDraw},
+      {"analyze", runAnalyze},         {"bounds", runBounds}, {"check", runCheck},         {"classify", runClassify},
+      {"complete", runFindOrComplete}, {"eval", runEval},     {"find", runFindOrComplete}, {"mutate", runMutate},
+      {"simulate", runSimulate},       {"test", runTest},     {"validate", runValidate},   {"draw", runDraw},
   };
   if (options.report) checkHtmlFile(*options.report);
   Run run(options, sources, console);

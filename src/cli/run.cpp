@@ -4,6 +4,7 @@
 #include "jobs/setup.hpp"
 #include "model/metamodel.hpp"
 #include "read/model_files.hpp"
+#include "read/net/marking.hpp"
 #include "read/state_files.hpp"
 #include "search/stopwatch.hpp"
 #include "write/statistics.hpp"
@@ -50,6 +51,10 @@ ScriptState Run::loadState(const std::optional<std::string>& path) {
   ScriptState state = readStateFiles(model_, files, sources_, control(), warnings);
   warn(warnings);
   return state;
+}
+
+ObjectModel Run::loadStart() {
+  return model_.net && !options_.state ? initialMarking(model_, control()) : loadState(options_.state).objects;
 }
 
 std::vector<Term> Run::loadTerms(const std::optional<std::string>& path) {

@@ -29,6 +29,8 @@ class Run {
   const Model& loadModel();
   /// The empty state if there is no path. That of `--state` comes with the further ones.
   ScriptState loadState(const std::optional<std::string>& path);
+  /// Where behaviour begins: `--state` or, without it, a net's own marking or else the empty state.
+  ObjectModel loadStart();
   std::vector<Term> loadTerms(const std::optional<std::string>& path);
   /// Those of `--bounds`, if it is given.
   std::optional<Bounds> loadBounds();

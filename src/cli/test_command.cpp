@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/commands.hpp"
 #include "write/owned_files.hpp"
 #include "write/suite_folder.hpp"
@@ -7,28 +9,96 @@
 
 namespace specimen {
 
+namespace {
+
+/// Replays traces and, with `--update`, renews those that differ.
+class TraceTester {
+ public:
+  TraceTester(Run& run, TestReport& report)
+      : run_(run), report_(report), stepper_(run.model(), run.search()), coverage_(run.model()) {}
+
+  const Coverage& coverage() const { return coverage_; }
+
+  CaseResult test(const TestCase& trace) {
+    CaseResult result{trace.name};
+    try {
+      const std::optional<TraceText> text = read(*trace.script, result);
+      if (text) replay(*text, result);
+    } catch (const LimitReached& limit) {
+      result.undecided = limit.what();
+    }
+    return result;
+  }
+
+ private:
+  static std::optional<TraceText> read(const SourceFile& file, CaseResult& result) {
+    try {
+      return readTraceText(file);
+    } catch (const InputError& error) {
+      const Diagnostic& fault = error.diagnostics().front();
+      result.changes.push_back({Change::Kind::Script, "", "runs", "unreadable", fault.span,
+                                fault.message + (fault.hint.empty() ? "" : "; " + fault.hint)});
+      return std::nullopt;
+    }
+  }
+
+  void replay(const TraceText& text, CaseResult& result) {
+    TraceReplay first = replayTrace(run_.model(), text, stepper_, run_.control(), {.coverage = &coverage_});
+    result.objects = std::move(first.state);
+    if (!first.difference) return;
+    result.changes.push_back(changeOf(*first.difference));
+    if (!report_.isUpdating) return;
+    const TraceReplay second = replayTrace(run_.model(), text, stepper_, run_.control(), {true, &coverage_});
+    if (second.renewed) {
+      renewTraceFile(text.file->name, *second.renewed);
+      report_.updated.push_back(result.name);
+      return;
+    }
+    Change obstacle = changeOf(*second.obstacle);
+    if (obstacle.step > 0) obstacle.detail = "it can no longer fire; " + obstacle.detail;
+    if (obstacle.step == first.difference->step) result.changes.clear();
+    result.changes.push_back(std::move(obstacle));
+  }
+
+  Run& run_;
+  TestReport& report_;
+  Stepper stepper_;
+  Coverage coverage_;
+};
+
+}  // namespace
+
 ExitCode runTest(Run& run) {
   const Options& options = run.options();
   TestReport report{.suite = *options.tests, .isUpdating = options.update};
   if (options.junit) checkReportFile(*options.junit, junitMark);
   Suite suite;
+  std::size_t scripts = 0;
   run.attempt(report.undecided, [&] {
     Replayer replayer(run.loadModel(), run.sources(), run.control());
     suite = readSuite(report.suite, run.sources());
+    scripts = suite.size();
+    std::ranges::move(tracesIn(report.suite, run.sources()), std::back_inserter(suite));
     if (suite.empty()) {
       throw InputError({}, fmt::format("'{}' holds no test case", report.suite),
-                       "a suite is a folder that --out wrote, or one with .soil, .cmd or .xmi files");
+                       "a suite is a folder that --out wrote, or one with .soil, .cmd, .xmi or .trace files");
     }
+    TraceTester tester(run, report);
     for (const TestCase& test : suite) {
-      const CaseResult& result = report.cases.emplace_back(replayer.replay(test));
+      const bool isTrace = report.cases.size() >= scripts;
+      const CaseResult& result = report.cases.emplace_back(isTrace ? tester.test(test) : replayer.replay(test));
       if (!result.undecided.empty()) report.undecided = fmt::format("{} in {}", result.undecided, result.name);
     }
+    if (suite.size() > scripts) report.coverage = coverageCounts(run.model(), tester.coverage());
     run.warn(replayer.warnings());
   });
   while (report.cases.size() < suite.size()) {
     report.cases.push_back({.name = suite[report.cases.size()].name, .undecided = report.undecided});
   }
-  if (options.update) report.updated = acceptChanges(report.suite, suite, report.cases);
+  if (options.update) {
+    std::ranges::move(acceptChanges(report.suite, suite, std::span(report.cases).first(scripts)),
+                      std::back_inserter(report.updated));
+  }
   if (options.junit) writeReportFile(*options.junit, junitMark, junitReport(report));
   return run.deliver(report, report.undecided, report.count(TestReport::Status::Failed) == 0);
 }

@@ -127,7 +127,7 @@ const ObjectModel* Editor::stateAt(std::size_t moment) {
 std::string Editor::nextName(ClassId cls) {
   while (true) {
     std::string name = model_.classes[cls].name + std::to_string(++lastNumbers_[cls]);
-    if (!objects_.find(name)) return name;
+    if (!objects_.find(name) && (avoided_ == nullptr || !avoided_->find(name))) return name;
   }
 }
 

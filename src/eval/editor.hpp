@@ -21,6 +21,8 @@ class Editor {
   void erase(AssociationId association, const Link& link, Span span);
   void setState(ObjectId id, const StateMachine& machine, std::uint32_t state);
 
+  void avoidNamesOf(const ObjectModel& other) { avoided_ = &other; }
+
   /// The present moment, for `stateAt`.
   std::size_t mark();
   /// Says that no marked moment is needed any more.
@@ -40,6 +42,7 @@ class Editor {
   ObjectModel& objects_;
   const Model& model_;
   Table<ClassId, std::size_t> lastNumbers_;
+  const ObjectModel* avoided_ = nullptr;
   std::size_t additions_ = 0;
   bool readsHistory_;
   std::optional<History> history_;

@@ -9,6 +9,7 @@
 #include "base/limits.hpp"
 #include "eval/editor.hpp"
 #include "eval/evaluation.hpp"
+#include "eval/protocol.hpp"
 
 namespace specimen {
 namespace {
@@ -185,24 +186,18 @@ struct Interpreter::State {
 
   void planMoves(Activation& call, Span span) {
     const Identity& receiver = *call.receiver;
-    const auto isTriggered = [&](const StateMachine::Transition& transition) {
-      return transition.trigger &&
-             model.dispatch(*transition.trigger, receiver.cls) == model.dispatch(call.operation, receiver.cls);
-    };
     for (const StateMachine* machine : model.stateMachinesOf(receiver.cls)) {
-      if (std::ranges::none_of(machine->transitions, isTriggered) || isMoving(machine, call.receiver)) continue;
-      const std::uint32_t state = objects.stateOf(receiver.id, *machine);
-      Move move{machine};
-      for (const auto& transition : machine->transitions) {
-        if (transition.source != state || !isTriggered(transition)) continue;
-        if (!transition.guard || evaluate(*transition.guard, call.frame).isTrue()) move.options.push_back(&transition);
+      auto options = transitionsFor(objects, *machine, receiver, call.operation);
+      if (!options || isMoving(machine, call.receiver)) continue;
+      std::erase_if(*options, [&](const StateMachine::Transition* option) {
+        return option->guard && !evaluate(*option->guard, call.frame).isTrue();
+      });
+      if (options->empty()) {
+        throw InputError(span, fmt::format("the state machine '{}' does not allow {}.{} in the state '{}'",
+                                           machine->name, receiver.name, model.operations[call.operation].name,
+                                           machine->states[objects.stateOf(receiver.id, *machine)].name));
       }
-      if (move.options.empty()) {
-        throw InputError(
-            span, fmt::format("the state machine '{}' does not allow {}.{} in the state '{}'", machine->name,
-                              receiver.name, model.operations[call.operation].name, machine->states[state].name));
-      }
-      call.moves.push_back(std::move(move));
+      call.moves.push_back({machine, std::move(*options)});
     }
   }
 
@@ -213,10 +208,11 @@ struct Interpreter::State {
                !allows(move.machine->states[option->target], call.receiver);
       });
       if (move.options.size() != 1) {
-        throw InputError(span,
-                         fmt::format("{} transitions of the state machine '{}' fit the outcome of {}.{}; one must",
-                                     move.options.size(), move.machine->name, call.receiver->name,
-                                     model.operations[call.operation].name));
+        throw UnfitOutcome(span,
+                           fmt::format("{} transitions of the state machine '{}' fit the outcome of {}.{}; one must",
+                                       move.options.size(), move.machine->name, call.receiver->name,
+                                       model.operations[call.operation].name),
+                           *move.machine, call.receiver->cls);
       }
       editor.setState(call.receiver->id, *move.machine, move.options.front()->target);
     }
@@ -416,6 +412,14 @@ Value Interpreter::variable(Slot slot) const {
 
 std::optional<OperationId> Interpreter::openOperation() const {
   return state_->calls.empty() ? std::nullopt : std::optional(state_->calls.back().operation);
+}
+
+void Interpreter::setState(ObjectId id, const StateMachine& machine, std::uint32_t state) {
+  state_->editor.setState(id, machine, state);
+}
+
+void Interpreter::avoidNamesOf(const ObjectModel& other) {
+  state_->editor.avoidNamesOf(other);
 }
 
 void Interpreter::reset() {

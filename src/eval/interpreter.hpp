@@ -23,6 +23,20 @@ class BrokenContract : public InputError {
   bool isHarmless_;
 };
 
+/// No single transition of a state machine fits what a call has done.
+class UnfitOutcome : public InputError {
+ public:
+  UnfitOutcome(Span span, std::string message, const StateMachine& machine, ClassId receiver)
+      : InputError(span, std::move(message)), machine_(&machine), receiver_(receiver) {}
+
+  const StateMachine& machine() const { return *machine_; }
+  ClassId receiver() const { return receiver_; }
+
+ private:
+  const StateMachine* machine_;
+  ClassId receiver_;
+};
+
 /// Runs a script's statements, one at a time, on an object model. What they make has their span as its origin.
 /// Throws LimitReached and Stopped.
 class Interpreter {
@@ -42,6 +56,9 @@ class Interpreter {
   Value variable(Slot slot) const;
   /// The innermost operation that `openter` has entered and `opexit` has not left.
   std::optional<OperationId> openOperation() const;
+  void setState(ObjectId id, const StateMachine& machine, std::uint32_t state);
+  /// New objects also avoid the names that are taken there. It must outlive the interpreter.
+  void avoidNamesOf(const ObjectModel& other);
   /// The shell's `reset`: no objects, no variables and no open operations.
   void reset();
 

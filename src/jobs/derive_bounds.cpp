@@ -8,6 +8,7 @@
 #include "jobs/setup.hpp"
 #include "jobs/stored_values.hpp"
 #include "model/metamodel.hpp"
+#include "model/net.hpp"
 #include "read/default_bounds.hpp"
 
 namespace specimen {
@@ -45,6 +46,7 @@ void boundClasses(Bounds& bounds, const ObjectModel& given, std::optional<std::i
       if (!scope) count.max.value = std::max<std::int64_t>(present, 1);
     }
   }
+  if (model.net) bounds.classes[model.net->cls].count = {{1}, {1}};
   for (AssociationBounds& association : bounds.associations) association.count = {{0}, {unlimited}};
 }
 

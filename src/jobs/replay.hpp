@@ -10,7 +10,7 @@ namespace specimen {
 
 /// One way in which a case differs from what was expected.
 struct Change {
-  enum class Kind { Constraint, Validity, Term, Script };
+  enum class Kind { Constraint, Validity, Term, Script, Step };
 
   Kind kind = Kind::Constraint;
   std::string name;  ///< Of the constraint or term.
@@ -18,6 +18,7 @@ struct Change {
   std::string actual;
   Span span;
   std::string detail;
+  std::size_t step = 0;  ///< Of a trace, from 1.
 };
 
 struct CaseResult {

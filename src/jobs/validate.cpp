@@ -29,7 +29,7 @@ void requireSide(const Transformation& transformation, std::span<const Term> ter
   }
 }
 
-std::size_t placeOf(std::span<const Term> terms, std::string name, std::string_view option) {
+std::size_t positionOfTerm(std::span<const Term> terms, std::string name, std::string_view option) {
   name.erase(0, name.find_first_not_of(' ')).erase(name.find_last_not_of(' ') + 1);
   const auto found = std::ranges::find(terms, name, &Term::name);
   if (found != terms.end()) return found - terms.begin();
@@ -55,8 +55,8 @@ class Validator {
       const std::size_t equals = pair.find('=');
       if (equals == std::string::npos)
         throw InputError({}, fmt::format("--correspond takes SOURCE_TERM=TARGET_TERM, not '{}'", pair));
-      correspondences_.emplace_back(placeOf(plan.sourceTerms, pair.substr(0, equals), "--terms"),
-                                    placeOf(plan.targetTerms, pair.substr(equals + 1), "--target-terms"));
+      correspondences_.emplace_back(positionOfTerm(plan.sourceTerms, pair.substr(0, equals), "--terms"),
+                                    positionOfTerm(plan.targetTerms, pair.substr(equals + 1), "--target-terms"));
       const Type& ofSource = plan.sourceTerms[correspondences_.back().first].expr.type;
       const Type& ofTarget = plan.targetTerms[correspondences_.back().second].expr.type;
       const Model& model = *transformation.model;

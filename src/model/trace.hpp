@@ -64,6 +64,10 @@ struct TraceStep {
   std::optional<Breach> breach;
   std::optional<Fireable> fireable;  ///< Before the call. Empty if it is not stated.
   std::vector<std::string> notes;    ///< Lines of comment.
+  std::optional<Effect> rejected;    ///< What an accepted call had done when its breach was found.
+  /// The effect's state under new ids, if the trace goes on from that. Ids are never reused, so without this now
+  /// and then, each state of a long trace would take more memory than the one before.
+  std::optional<ObjectModel> renumbered;
 };
 
 struct Trace {
@@ -72,6 +76,8 @@ struct Trace {
   std::optional<Fireable> fireableAtEnd;
   std::vector<std::string> notes;  ///< Lines of comment, such as what the trace is for.
 
+  /// Appends a step that was taken from the end, and renumbers its state if that is due.
+  void add(TraceStep step);
   /// After so many steps.
   const ObjectModel& stateAfter(std::size_t count) const;
   const ObjectModel& end() const { return stateAfter(steps.size()); }

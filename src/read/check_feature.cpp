@@ -11,6 +11,7 @@
 #include "read/check_member.hpp"
 #include "read/check_omg.hpp"
 #include "read/check_type.hpp"
+#include "read/net/net_names.hpp"
 
 namespace specimen {
 namespace {
@@ -208,6 +209,7 @@ std::vector<std::string> namesInScope(const Scope& scope) {
     if (!variable.name.empty()) names.push_back(variable.name);
   }
   for (const Binding& source : scope.variables.implicitSources()) append(names, memberNames(scope, source.type));
+  if (scope.model.net) append(names, scope.names.memberNames(scope.model.net->cls));
   if (scope.objects != nullptr) {
     for (const ObjectId id : scope.objects->objects()) names.push_back((*scope.objects)[id].identity->name);
   }
@@ -255,6 +257,11 @@ Expr checkImplicit(Scope& scope, const Feature& feature) {
   }
   // Scripts that USE has written spell null so.
   if (feature.is("Undefined") && !feature.isCall()) return makeExpr(node::Literal{}, Type{}, feature.span);
+  if (scope.model.net && hasMember(scope, Type::of(scope.model.net->cls), feature)) {
+    if (operands.size() < 2) return checkMember(scope, theNet(scope, feature.span), feature);
+    operands.front() = theNet(scope, feature.span);
+    return checkQueryCall(scope, std::move(operands), feature);
+  }
   failBareName(scope, feature);
 }
 

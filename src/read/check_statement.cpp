@@ -7,6 +7,7 @@
 #include "read/check_expr.hpp"
 #include "read/check_type.hpp"
 #include "read/feature.hpp"
+#include "read/net/net_names.hpp"
 
 namespace specimen {
 namespace {
@@ -131,6 +132,7 @@ class StatementChecker {
 
   void assign(const Syntax& name, const Type& type, Expr assigned, Span span) {
     const Binding* variable = scope_.variables.find(name.text());
+    if (variable == nullptr && model().net) return emit(globalAssignment(scope_, name, std::move(assigned)), span);
     if (variable == nullptr && !declaresByAssignment_) {
       scope_.errors.fail(name.span, fmt::format("'{}' is not declared", name.text()),
                          fmt::format("write 'declare {0} : {1};' or, for an attribute, 'self.{0}'", name.text(),

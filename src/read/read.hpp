@@ -13,7 +13,7 @@
 /// Text to typed data. Each reader throws one InputError with all the errors that it can find.
 namespace specimen {
 
-/// A `.use` file, and files of further invariants.
+/// A `.use` or a `.net` file, and files of further invariants.
 Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints = {},
                 Dialect dialect = Dialect::Use);
 
@@ -24,6 +24,7 @@ struct ScriptState {
 };
 
 /// Runs a `.soil` or `.cmd` script from the empty state. Files that it opens are loaded into `sources`.
+/// For a net, the file holds a marking.
 ScriptState readScript(const Model& model, const SourceFile& file, Sources& sources, const Control& control,
                        std::vector<Diagnostic>& warnings);
 

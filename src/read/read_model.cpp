@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "read/model_draft.hpp"
+#include "read/net/read_net.hpp"
 #include "read/read.hpp"
 
 namespace specimen {
@@ -11,6 +12,7 @@ void ModelDraft::claimName(const Syntax& name) {
 }
 
 Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints, Dialect dialect) {
+  if (isNetFile(file)) return readNet(file, constraints);
   std::vector<Syntax> files;
   files.push_back(parse(Language::Model, wholeOf(file), dialect));
   for (const SourceFile* further : constraints)

@@ -8,8 +8,10 @@
 #include "eval/interpreter.hpp"
 #include "read/check_expr.hpp"
 #include "read/check_statement.hpp"
+#include "read/net/marking.hpp"
 #include "read/observed_script.hpp"
 #include "read/script_lines.hpp"
+#include "read/state_command.hpp"
 #include "read/state_files.hpp"
 
 namespace specimen {
@@ -137,6 +139,8 @@ class ScriptRunner {
         return open(command[0]);
       case SyntaxKind::ShellCommand:
         return shellCommand(command[0]);
+      case SyntaxKind::State:
+        return runStateCommand(frame(), command, interpreter_);
       case SyntaxKind::Enter:
         return enter(command);
       case SyntaxKind::Exit:
@@ -275,6 +279,10 @@ ScriptState readScript(const Model& model, const SourceFile& file, Sources& sour
 ScriptState readObservedScript(const Model& model, const SourceFile& file, Sources& sources, const Control& control,
                                std::vector<Diagnostic>& warnings, const ContractObserver& observer) {
   ScriptState state{ObjectModel(model)};
+  if (model.net) {
+    applyMarking(wholeOf(file), Names(model), state.objects, control);
+    return state;
+  }
   ScriptRunner runner(state.objects, sources, control, warnings, observer);
   runner.runFile(file);
   state.variables = runner.variables();

@@ -9,17 +9,6 @@ namespace {
 
 constexpr std::string_view blanks = " \t\f\v";
 
-/// Without the blanks around it.
-Span takeLine(Span& script) {
-  const std::string_view rest = textOf(script);
-  const std::string_view text = rest.substr(0, rest.find('\n'));
-  const auto first = static_cast<std::uint32_t>(std::min(text.find_first_not_of(blanks), text.size()));
-  const auto past = static_cast<std::uint32_t>(text.find_last_not_of(blanks) + 1);
-  const Span line{script.file, script.begin + first, script.begin + std::max(first, past)};
-  script.begin += static_cast<std::uint32_t>(std::min(text.size() + 1, rest.size()));
-  return line;
-}
-
 Span takeBlock(Span& script, Span opener) {
   const std::uint32_t begin = script.begin;
   while (script.begin < script.end) {
@@ -30,6 +19,16 @@ Span takeBlock(Span& script, Span opener) {
 }
 
 }  // namespace
+
+Span takeLine(Span& script) {
+  const std::string_view rest = textOf(script);
+  const std::string_view text = rest.substr(0, rest.find('\n'));
+  const auto first = static_cast<std::uint32_t>(std::min(text.find_first_not_of(blanks), text.size()));
+  const auto past = static_cast<std::uint32_t>(text.find_last_not_of(blanks) + 1);
+  const Span line{script.file, script.begin + first, script.begin + std::max(first, past)};
+  script.begin += static_cast<std::uint32_t>(std::min(text.size() + 1, rest.size()));
+  return line;
+}
 
 Span takeCommand(Span& script) {
   const Span line = takeLine(script);

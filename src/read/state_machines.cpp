@@ -5,6 +5,7 @@
 #include "read/check_expr.hpp"
 #include "read/check_statement.hpp"
 #include "read/model_draft.hpp"
+#include "read/state_command.hpp"
 
 namespace specimen {
 namespace {
@@ -23,15 +24,6 @@ StateMachine declareMachine(ModelDraft& draft, const Syntax& syntax) {
       draft.errors.add(kind->span, "expected 'initial' or 'final'");
   }
   return machine;
-}
-
-std::uint32_t stateNamed(const Scope& scope, const StateMachine& machine, const Syntax& name) {
-  const auto found = std::ranges::find(machine.states, name.text(), &StateMachine::State::name);
-  if (found != machine.states.end()) return static_cast<std::uint32_t>(found - machine.states.begin());
-  std::vector<std::string> names;
-  names.reserve(machine.states.size());
-  for (const StateMachine::State& state : machine.states) names.push_back(state.name);
-  scope.failUnknown("state", name, names);
 }
 
 std::optional<OperationId> checkTrigger(const Scope& scope, ClassId cls, const Syntax* trigger) {
@@ -79,6 +71,15 @@ void checkMachine(ModelDraft& draft, ClassId cls, StateMachine& machine, const S
 }
 
 }  // namespace
+
+std::uint32_t stateNamed(const Scope& scope, const StateMachine& machine, const Syntax& name) {
+  const auto found = std::ranges::find(machine.states, name.text(), &StateMachine::State::name);
+  if (found != machine.states.end()) return static_cast<std::uint32_t>(found - machine.states.begin());
+  std::vector<std::string> names;
+  names.reserve(machine.states.size());
+  for (const StateMachine::State& state : machine.states) names.push_back(state.name);
+  scope.failUnknown("state", name, names);
+}
 
 void declareStates(ModelDraft& draft) {
   for (const ClassId id : draft.model.classes.ids()) {

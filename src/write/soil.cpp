@@ -9,6 +9,7 @@
 #include "base/utf8.hpp"
 #include "read/spelling.hpp"
 #include "write/literal.hpp"
+#include "write/marking.hpp"
 
 namespace specimen {
 namespace {
@@ -211,14 +212,33 @@ class ScriptWriter {
   std::string script_;
 };
 
+/// USE has no way to say these, and no need for them while every object is in the state that it began in.
+std::string stateCommands(const ObjectModel& objects, const ObjectModel& before) {
+  const Model& model = objects.model();
+  std::string commands;
+  for (const ClassId cls : model.classes.ids()) {
+    for (const StateMachine* machine : model.stateMachinesOf(cls)) {
+      for (const ObjectId id : objects.objectsOf(cls)) {
+        const std::uint32_t state = objects.stateOf(id, *machine);
+        if (state == before.stateOf(id, *machine)) continue;
+        commands += fmt::format("state {} in {}::{}\n", referenceTo(model, *objects[id].identity), machine->name,
+                                machine->states[state].name);
+      }
+    }
+  }
+  return commands;
+}
+
 }  // namespace
 
 std::string soilScript(const ObjectModel& objects, const ObjectModel* given) {
-  return ScriptWriter(objects, given).write();
+  if (objects.model().net) return markingText(objects);
+  return ScriptWriter(objects, given).write() + stateCommands(objects, ObjectModel(objects.model()));
 }
 
 std::string soilChanges(const ObjectModel& before, const ObjectModel& after) {
-  return ScriptWriter(after, nullptr).writeChangesFrom(before);
+  if (after.model().net) return markingText(after, &before);
+  return ScriptWriter(after, nullptr).writeChangesFrom(before) + stateCommands(after, before);
 }
 
 std::string soilComment(std::string_view text) {

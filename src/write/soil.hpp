@@ -9,6 +9,7 @@ namespace specimen {
 
 /// A script that builds the object model from the empty state, in Specimen and in USE. It states every stored
 /// attribute, so that neither `init` nor a later completion changes one.
+/// A state of a net is written as a marking instead.
 /// With `given`, of which `objects` is a completion, it has two parts: what was given, and what was added.
 std::string soilScript(const ObjectModel& objects, const ObjectModel* given = nullptr);
 

@@ -18,7 +18,7 @@ namespace {
 using CaseStatus = TestReport::Status;
 
 const char* nameOf(Change::Kind kind) {
-  constexpr std::array names{"constraint", "validity", "term", "script"};
+  constexpr std::array names{"constraint", "validity", "term", "script", "step"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -34,7 +34,10 @@ std::string headlineOf(const Change& change) {
       if (!change.detail.empty()) return fmt::format("the term {} no longer fits the model", change.name);
       return fmt::format("the term {} was {}, and is now {}", change.name, change.expected, change.actual);
     case Change::Kind::Script:
+      if (change.actual == "unreadable") return "the trace cannot be read";
       return change.actual == "missing" ? "the file is gone" : "the script does not run";
+    case Change::Kind::Step:
+      return change.step == 0 ? "at the start" : fmt::format("step {}", change.step);
   }
   throw InternalError("a change of no kind");
 }
@@ -95,6 +98,7 @@ std::vector<Passage> findingsOf(const TestReport& report) {
                                Passage::Title{toneOf(status), nameOf(status), result.name}) +
                        explain(result) + "\n");
   }
+  if (!report.coverage.empty()) findings.push_back(shown(report.coverage));
   return findings;
 }
 
@@ -106,7 +110,10 @@ std::string verdictOf(const TestReport& report) {
   }
   text += ".\n";
   if (report.isUpdating && report.count(CaseStatus::Failed) > 0) {
-    text += "--update changes no script that you wrote, and cannot mend one that does not run.\n";
+    text +=
+        report.coverage.empty()
+            ? "--update changes no script that you wrote, and cannot mend one that does not run.\n"
+            : "--update leaves a trace as it is if a step can no longer fire, and changes no script that you wrote.\n";
   }
   return text;
 }
@@ -117,9 +124,13 @@ std::string textReport(const TestReport& report) {
 
 std::string jsonReport(const TestReport& report) {
   const auto change = [](const Change& one) {
-    return Json{{"kind", nameOf(one.kind)},         {"name", one.name},
-                {"expected", one.expected},         {"actual", one.actual},
-                {"location", locationOf(one.span)}, {"detail", one.detail}};
+    return Json{{"kind", nameOf(one.kind)},
+                {"name", one.name},
+                {"expected", one.expected},
+                {"actual", one.actual},
+                {"location", locationOf(one.span)},
+                {"detail", one.detail},
+                {"step", one.kind == Change::Kind::Step ? Json(one.step) : Json()}};
   };
   const auto result = [&](const CaseResult& one) {
     return Json{{"file", one.name},
@@ -127,10 +138,16 @@ std::string jsonReport(const TestReport& report) {
                 {"changes", arrayOf(one.changes, change)},
                 {"undecided", unlessEmpty(one.undecided)}};
   };
+  Json coverage;
+  for (const CoverageCount& count : report.coverage) {
+    coverage[count.key] = {
+        {"covered", count.total - count.missing.size()}, {"total", count.total}, {"missing", count.missing}};
+  }
   return print({{"passed", report.count(CaseStatus::Passed) + report.count(CaseStatus::Updated)},
                 {"failed", report.count(CaseStatus::Failed)},
                 {"updated", report.count(CaseStatus::Updated)},
                 {"cases", arrayOf(report.cases, result)},
+                {"coverage", std::move(coverage)},
                 {"undecided", unlessEmpty(report.undecided)}});
 }
 

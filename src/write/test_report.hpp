@@ -1,7 +1,7 @@
 #pragma once
 
 #include "jobs/replay.hpp"
-#include "write/passage.hpp"
+#include "write/trace_suite.hpp"
 
 namespace specimen {
 
@@ -11,6 +11,7 @@ struct TestReport {
   std::vector<std::string> updated;  ///< The cases whose changes `--update` accepted.
   bool isUpdating = false;
   std::string undecided;
+  std::vector<CoverageCount> coverage;  ///< Empty if the suite has no traces.
 
   enum class Status { Passed, Failed, Updated, Undecided };
   Status statusOf(const CaseResult& result) const;

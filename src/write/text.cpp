@@ -6,6 +6,7 @@
 
 #include "base/utf8.hpp"
 #include "model/metamodel.hpp"
+#include "model/net.hpp"
 #include "write/additions.hpp"
 #include "write/soil.hpp"
 #include "write/text_parts.hpp"
@@ -88,6 +89,18 @@ Passage describeImpossible(const std::vector<Term>& terms, const Combination& co
          shown(reason);
 }
 
+std::string verdictOnNet(const CheckReport& report, std::size_t violated) {
+  const Net& net = *report.model->net;
+  const std::string typed =
+      fmt::format("The net {} is well typed: {}, {}, {}.\n", report.model->name, counted(net.places.size(), "place"),
+                  counted(net.transitions.size(), "transition"),
+                  counted(report.model->invariants.size() - net.typeConstraints.size(), "invariant"));
+  if (!report.state) return typed;
+  const std::string tokens = counted(report.state->size() - 1, "token");
+  if (violated > 0) return fmt::format("Invalid: {} in a marking of {}.\n", counted(violated, "violated rule"), tokens);
+  return typed + fmt::format("Valid: its type constraints and invariants hold in a marking of {}.\n", tokens);
+}
+
 }  // namespace
 
 std::vector<Passage> findingsOf(const CheckReport& report) {
@@ -107,6 +120,7 @@ std::string verdictOf(const CheckReport& report) {
   if (!report.result.undecided.empty()) {
     return fmt::format("Not everything was checked; {} so far.\n", counted(rules, "violated rule"));
   }
+  if (report.model->net) return verdictOnNet(report, rules);
   const std::string invariants = counted(countStatedInvariants(*report.model), "invariant");
   if (!report.state) {
     return fmt::format("The model {} is well typed: {}, {}, {}.\n", report.model->name,

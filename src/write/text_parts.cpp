@@ -7,12 +7,13 @@
 
 #include "base/diagnostic.hpp"
 #include "base/utf8.hpp"
+#include "model/net.hpp"
 #include "write/words.hpp"
 
 namespace specimen {
 
 std::string table(std::vector<Row> rows) {
-  std::vector<std::size_t> widths(rows.front().size());
+  std::vector<std::size_t> widths(std::ranges::max(rows, {}, &Row::size).size());
   for (Row& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
       row[column] = printable(row[column]);
@@ -41,11 +42,14 @@ std::string listed(std::span<const std::string> names) {
 std::string census(const ObjectModel& objects, const std::vector<ObjectId>& ids) {
   std::map<ClassId, std::size_t> counts;
   for (const ObjectId id : ids) ++counts[objects[id].identity->cls];
+  const Net* net = objects.model().net.get();
+  const std::size_t total = ids.size() - (net != nullptr ? counts.erase(net->cls) : 0);
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [cls, count] : counts)
     parts.push_back(fmt::format("{} {}", count, objects.model().classes[cls].name));
-  return counted(ids.size(), "object") + (parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", ")));
+  return counted(total, net != nullptr ? "token" : "object") +
+         (parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", ")));
 }
 
 std::string describe(std::span<const Span> places) {

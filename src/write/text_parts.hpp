@@ -12,7 +12,7 @@ namespace specimen {
 
 using Row = std::vector<std::string>;
 
-/// Indented, with aligned columns. The first row is the longest.
+/// Indented, with aligned columns.
 std::string table(std::vector<Row> rows);
 /// The first few, and how many more there are.
 std::string listed(std::span<const std::string> names);

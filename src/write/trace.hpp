@@ -6,6 +6,9 @@
 
 namespace specimen {
 
+/// Each line two columns further in.
+std::string indentedLines(std::string_view lines);
+
 /// As `fire` takes it: "ann.borrow(copy = c1)" or, in a net, "dispatch(r = Request1, s = s1)".
 std::string callText(const Model& model, const Call& call);
 

@@ -7,6 +7,7 @@
 
 #include "eval/step.hpp"
 #include "model/bounds.hpp"
+#include "read/step_reader.hpp"
 #include "search/outcome.hpp"
 
 namespace specimen {
@@ -16,6 +17,7 @@ struct Offer {
   std::string event;
   std::vector<Call> calls;
   bool hasMore = false;
+  std::string undecided;  ///< Why it is not known whether it can fire; then there are no calls.
 };
 
 /// Steps through a model's behaviour. It asks the solver only for what the evaluator cannot find: arguments of types
@@ -35,10 +37,13 @@ class Stepper {
   /// One for each that is fireable, with up to `most` calls.
   std::vector<Offer> offers(const ObjectModel& state, std::size_t most);
 
+  /// Up to `most` acceptable calls that fill in the open arguments.
+  Offer offer(const ObjectModel& state, const OpenCall& open, std::size_t most);
+
   /// As `takeStep`, and the solver gives the effect where there is no body and none is proposed.
   TraceStep fire(const ObjectModel& state, const Call& call, const Effect* proposed = nullptr);
 
-  /// States what is fireable before each step and at the end.
+  /// States what is fireable before each step and at the end, where that can be decided.
   void noteFireable(Trace& trace);
 
  private:

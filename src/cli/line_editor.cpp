@@ -1,0 +1,108 @@
+#include "cli/line_editor.hpp"
+
+#include <fmt/format.h>
+#include <histedit.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <clocale>
+#include <cstdio>
+#include <new>
+#include <set>
+#include <utility>
+
+namespace specimen {
+
+struct LineEditor::Session {
+  std::string prompt;
+  Completer completer;
+  std::unique_ptr<::History, decltype(&history_end)> lines{history_init(), history_end};
+  std::unique_ptr<EditLine, decltype(&el_end)> editor{el_init("specimen", stdin, stdout, stderr), el_end};
+  bool isCancelled = false;
+
+  static Session& of(EditLine* editor) {
+    void* session = nullptr;
+    el_get(editor, EL_CLIENTDATA, &session);
+    return *static_cast<Session*>(session);
+  }
+
+  static char* promptOf(EditLine* editor) { return of(editor).prompt.data(); }
+
+  static unsigned char cancel(EditLine* editor, int /*key*/) {
+    of(editor).isCancelled = true;
+    std::fputs("^C\n", stdout);
+    return CC_NEWLINE;
+  }
+
+  static bool isInWord(char byte) {
+    return byte == '_' || std::isalnum(static_cast<unsigned char>(byte)) != 0 || (byte & 0x80) != 0;
+  }
+
+  static unsigned char complete(EditLine* editor, int /*key*/) {
+    const LineInfo* line = el_line(editor);
+    const std::string typed(line->buffer, line->cursor);
+    const std::size_t start = typed.rend() - std::find_if_not(typed.rbegin(), typed.rend(), isInWord);
+    const std::string word = typed.substr(start);
+    std::set<std::string> fitting;
+    for (std::string& choice : of(editor).completer(typed.substr(0, start))) {
+      if (choice.starts_with(word)) fitting.insert(std::move(choice));
+    }
+    if (fitting.empty()) return CC_ERROR;
+    const std::string& first = *fitting.begin();
+    auto shared = std::ranges::mismatch(first, *fitting.rbegin()).in1;
+    while (shared != first.end() && (*shared & 0xC0) == 0x80) --shared;
+    const std::string added = std::string(first.begin(), shared).substr(word.size());
+    if (!added.empty()) return el_insertstr(editor, added.c_str()) == 0 ? CC_REFRESH : CC_ERROR;
+    if (fitting.size() > 1) fmt::print("\n{}\n", fmt::join(fitting, "  "));
+    return fitting.size() > 1 ? CC_REDISPLAY : CC_NORM;
+  }
+};
+
+LineEditor::LineEditor(std::string prompt, Completer completer) {
+  // libedit decodes what is typed as the locale says.
+  std::setlocale(LC_CTYPE, "");
+  session_ = std::make_unique<Session>(std::move(prompt), std::move(completer));
+  EditLine* editor = session_->editor.get();
+  if (editor == nullptr || !session_->lines) throw std::bad_alloc();
+  constexpr int rememberedLines = 1'000;
+  HistEvent event;
+  history(session_->lines.get(), &event, H_SETSIZE, rememberedLines);
+  history(session_->lines.get(), &event, H_SETUNIQUE, 1);
+  el_set(editor, EL_CLIENTDATA, session_.get());
+  el_set(editor, EL_PROMPT, Session::promptOf);
+  el_set(editor, EL_EDITOR, "emacs");
+  el_set(editor, EL_SIGNAL, 1);
+  el_set(editor, EL_HIST, history, session_->lines.get());
+  el_set(editor, EL_ADDFN, "complete", "Complete the word", Session::complete);
+  el_set(editor, EL_ADDFN, "cancel", "Drop the line", Session::cancel);
+  for (const auto& [key, action] :
+       {std::pair{"^I", "complete"}, {"^C", "cancel"}, {"^R", "em-inc-search-prev"}, {"^W", "ed-delete-prev-word"}}) {
+    el_set(editor, EL_BIND, key, action, nullptr);
+  }
+  el_source(editor, nullptr);
+}
+
+LineEditor::~LineEditor() = default;
+
+std::optional<std::string> LineEditor::read() {
+  // While a line is edited, Ctrl-C is a key: a signal would go to another thread than the one that reads. libedit
+  // restores the terminal when the line ends.
+  el_set(session_->editor.get(), EL_PREP_TERM, 1);
+  if (termios modes{}; tcgetattr(STDIN_FILENO, &modes) == 0) {
+    modes.c_cc[VINTR] = _POSIX_VDISABLE;
+    tcsetattr(STDIN_FILENO, TCSANOW, &modes);
+  }
+  int length = 0;
+  const char* typed = el_gets(session_->editor.get(), &length);
+  if (std::exchange(session_->isCancelled, false)) return "";
+  if (typed == nullptr) return std::nullopt;
+  std::string line = typed;
+  if (line.ends_with('\n')) line.pop_back();
+  HistEvent event;
+  if (!line.empty()) history(session_->lines.get(), &event, H_ENTER, line.c_str());
+  return line;
+}
+
+}  // namespace specimen

@@ -1,0 +1,102 @@
+#include <utility>
+
+#include "base/utf8.hpp"
+#include "cli/commands.hpp"
+#include "cli/line_editor.hpp"
+#include "cli/simulator.hpp"
+#include "read/script_lines.hpp"
+#include "read/syntax.hpp"
+
+namespace specimen {
+namespace {
+
+/// The empty span for a line that holds no command.
+Span commandIn(Run& run, const std::string& typed) {
+  Span whole = wholeOf(run.sources().add("input", typed));
+  const Span line = takeLine(whole);
+  return textOf(line).empty() || textOf(line).starts_with("--") ? Span() : line;
+}
+
+/// Each command is read as a file of one line. This puts its errors on the line that it has in the whole input.
+InputError onLine(std::size_t number, const InputError& error, const SourceFile& command, Sources& sources) {
+  const SourceFile& placed = sources.add(command.name, std::string(number - 1, '\n') + command.text);
+  const auto shift = static_cast<std::uint32_t>(number - 1);
+  std::vector<Diagnostic> faults = error.diagnostics();
+  for (Diagnostic& fault : faults) {
+    if (fault.span.file == &command) fault.span = {&placed, fault.span.begin + shift, fault.span.end + shift};
+  }
+  return InputError(std::move(faults));
+}
+
+/// Nothing that goes wrong ends the dialogue, unless the time is up.
+ExitCode converse(Run& run, Simulator& simulator) {
+  const Console& console = run.console();
+  std::string undecided;
+  const auto survive = [&](const std::function<void()>& work) {
+    undecided.clear();
+    try {
+      run.attempt(undecided, work);
+    } catch (const InputError& error) {
+      run.warn(error.diagnostics());
+    }
+    console.out.flush();
+    console.forgetInterrupt();
+    if (!undecided.empty() && !run.control().shouldStop())
+      console.complain("undecided: " + std::exchange(undecided, ""));
+  };
+  survive([&] {
+    simulator.showAll();
+    console.out << "Type 'help' for the commands. Tab completes a name.\n";
+  });
+  LineEditor editor("> ", [&](std::string_view before) { return simulator.completions(before); });
+  while (!simulator.hasQuit() && undecided.empty()) {
+    const std::optional<std::string> typed = editor.read();
+    if (!typed) {
+      console.out << '\n';
+      break;
+    }
+    survive([&] {
+      if (const Span command = commandIn(run, *typed)) simulator.obey(command);
+    });
+  }
+  return run.conclude(undecided, true);
+}
+
+/// A faulty command ends a script, since the later ones count on it.
+void followScript(Run& run, Simulator& simulator) {
+  simulator.showAll();
+  std::istream* in = run.console().in;
+  if (in == nullptr || !simulator.hasValidStart()) return;
+  std::string typed;
+  for (std::size_t number = 1; !simulator.hasQuit() && run.console().out && std::getline(*in, typed); ++number) {
+    run.control().throwIfStopped();
+    const Span command = commandIn(run, typed);
+    if (!command) continue;
+    simulator.show("> " + printable(textOf(command)) + "\n");
+    try {
+      simulator.obey(command);
+    } catch (const InputError& error) {
+      throw onLine(number, error, *command.file, run.sources());
+    }
+  }
+}
+
+}  // namespace
+
+ExitCode runSimulate(Run& run) {
+  const bool isJson = run.options().json;
+  const bool isDialogue = run.console().isInteractive && !isJson;
+  std::optional<Simulator> simulator;
+  std::string undecided;
+  run.attempt(undecided, [&] {
+    run.loadModel();
+    simulator.emplace(run);
+    if (!isDialogue) followScript(run, *simulator);
+  });
+  if (!simulator) return run.conclude(undecided, false);
+  if (isDialogue) return converse(run, *simulator);
+  if (isJson) run.console().print(simulator->json(undecided));
+  return run.conclude(undecided, simulator->isFlawless());
+}
+
+}  // namespace specimen

@@ -1,0 +1,269 @@
+#include "cli/simulator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <filesystem>
+
+#include "base/utf8.hpp"
+#include "eval/library.hpp"
+#include "read/check_loop.hpp"
+#include "read/script_lines.hpp"
+#include "read/trace_text.hpp"
+#include "write/diagram/net.hpp"
+#include "write/diagram/render.hpp"
+#include "write/diagram/uml.hpp"
+#include "write/owned_files.hpp"
+#include "write/simulation.hpp"
+#include "write/soil.hpp"
+#include "write/suite_folder.hpp"
+#include "write/text_parts.hpp"
+#include "write/trace.hpp"
+#include "write/words.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr std::size_t callsOnALine = 5;
+constexpr std::size_t callsOfOneEvent = 50;
+constexpr std::size_t rowsUnasked = 15;
+
+/// A name with blanks needs no quotes, but may have them.
+std::filesystem::path fileNamedBy(Span operand) {
+  const std::string_view text = textOf(operand);
+  const bool isQuoted = text.size() > 2 && (text.front() == '"' || text.front() == '\'') && text.back() == text.front();
+  return isQuoted ? text.substr(1, text.size() - 2) : text;
+}
+
+std::vector<std::string> namesWithin(const ObjectModel& state) {
+  const Model& model = state.model();
+  std::vector<std::string> names = libraryNames(model.dialect);
+  const auto addAll = [&](const auto& parts) {
+    for (const auto& part : parts) names.push_back(part.name);
+  };
+  addAll(model.classes);
+  addAll(model.enums);
+  addAll(model.attributes);
+  addAll(model.associations);
+  addAll(model.operations);
+  for (const Operation& operation : model.operations) addAll(operation.parameters);
+  for (const End& end : model.ends) names.push_back(end.role);
+  for (const Enumeration& type : model.enums) std::ranges::copy(type.literals, std::back_inserter(names));
+  for (const ObjectId id : state.objects()) names.push_back(state[id].identity->name);
+  std::ranges::move(loopNames(), std::back_inserter(names));
+  names.emplace_back("allInstances");
+  return names;
+}
+
+}  // namespace
+
+std::span<const Simulator::Command> Simulator::commands() {
+  static constexpr std::array<Command, 12> all{{
+      {"fire", "CALL", "Take a step; arguments that you leave out get the first values that fit", &Simulator::fire},
+      {"fireable", "[NAME]", "List what can fire, or the calls of one", &Simulator::listFireable},
+      {"state", "", "Show the state", &Simulator::showState},
+      {"?", "OCL", "Evaluate an expression", &Simulator::query},
+      {"!", "CHANGE", "Edit the state by SOIL or a line of a marking, and start a new trace there", &Simulator::edit},
+      {"undo", "[N]", "Take back the last steps or edits", &Simulator::undo},
+      {"reset", "", "Go back to the start of the trace", &Simulator::reset},
+      {"trace", "", "List the steps", &Simulator::listSteps},
+      {"save", "FILE", "Write the trace as FILE.trace, or the state as FILE.soil", &Simulator::save},
+      {"draw", "FILE", "Draw the state as FILE.svg or FILE.dot", &Simulator::draw},
+      {"help", "", "Show this", &Simulator::help},
+      {"quit", "", "End, as Ctrl-D does", &Simulator::quit},
+  }};
+  return all;
+}
+
+Simulator::Simulator(Run& run)
+    : run_(run),
+      model_(run.model()),
+      reader_(model_, run.control()),
+      stepper_(model_, run.search(), run.loadBounds(), run.options().scope),
+      traces_{{run.loadStart()}} {
+  checkStart();
+}
+
+void Simulator::show(std::string_view text) {
+  if (run_.options().json) return;
+  run_.warn({});
+  run_.console().print(text);
+}
+
+void Simulator::checkStart() {
+  startBreaches_ = breachesOf(trace().start, run_.control());
+}
+
+void Simulator::showAll() {
+  show(stateView(state()));
+  showOffers(rowsUnasked);
+}
+
+void Simulator::showOffers(std::size_t mostRows) {
+  offered_.clear();
+  if (!hasValidStart()) {
+    show("Nothing may fire, since the state is not valid:\n");
+    for (const Breach& breach : startBreaches_) show(breachView(breach, &state(), run_.control()));
+    return;
+  }
+  const std::vector<Offer> offers = stepper_.offers(state(), callsOnALine);
+  for (const Offer& offer : offers) offered_.push_back(offer.event);
+  show(offersView(model_, offers, mostRows));
+}
+
+void Simulator::obey(Span line) {
+  const std::string_view text = textOf(line);
+  const bool isSign = text.starts_with('?') || text.starts_with('!');
+  const std::string_view word = text.substr(0, isSign ? 1 : text.find_first_of(" \t"));
+  Span rest{line.file, line.begin + static_cast<std::uint32_t>(word.size()), line.end};
+  const Span operand = takeLine(rest);
+  const Span name{line.file, line.begin, line.begin + static_cast<std::uint32_t>(word.size())};
+  const auto command = std::ranges::find(commands(), word == "exit" || word == "q" ? "quit" : word, &Command::name);
+  if (command == commands().end()) {
+    const std::string near = suggestName(word, completions(""));
+    throw InputError(name, fmt::format("unknown command '{}'", printable(word)),
+                     near.empty() ? "'help' lists the commands" : near);
+  }
+  const bool isGiven = operand.begin < operand.end && !textOf(operand).starts_with("--");
+  if (!isGiven && !command->operand.empty() && !command->operand.starts_with('[')) {
+    throw InputError(name, fmt::format("'{}' needs {}", word, command->operand), std::string(command->purpose));
+  }
+  if (isGiven && word == "state" && !model_.net) return edit(line);
+  if (isGiven && command->operand.empty()) throw InputError(operand, fmt::format("'{}' takes nothing more", word));
+  (this->*command->run)(!isGiven ? Span() : word == "!" && !model_.net ? line : operand);
+}
+
+void Simulator::fire(Span call) {
+  const OpenCall open = reader_.openCall(call, state());
+  if (!hasValidStart()) return showOffers(0);
+  const bool isWhole = std::ranges::count(open.arguments, std::optional<Value>()) == 0;
+  const Offer offer = isWhole ? Offer{.calls = {reader_.call(call, state())}} : stepper_.offer(state(), open, 1);
+  if (!offer.undecided.empty()) throw LimitReached(offer.undecided);
+  if (offer.calls.empty())
+    throw InputError(call, "no arguments let this fire now", "give all of them, to see which rule refuses it");
+  traces_.back().add(stepper_.fire(state(), offer.calls.front()));
+  show(stepView(trace(), trace().steps.size(), run_.control()));
+  if (trace().steps.back().effect) showOffers(rowsUnasked);
+}
+
+void Simulator::listFireable(Span event) {
+  if (!event || !hasValidStart()) return showOffers(SIZE_MAX);
+  const Offer offer = stepper_.offer(state(), reader_.openCall(event, state()), callsOfOneEvent);
+  show((offer.calls.empty() && offer.undecided.empty() ? offer.event + " cannot fire.\n" : callsView(model_, offer)));
+}
+
+void Simulator::showState(Span /*nothing*/) {
+  show(stateView(state()));
+}
+
+void Simulator::query(Span expression) {
+  show(printable(answers_.emplace_back(toString(reader_.value(expression, state())))) + "\n");
+}
+
+void Simulator::edit(Span lines) {
+  Trace edited{state()};
+  reader_.apply(lines, edited.start);
+  startBreaches_ = breachesOf(edited.start, run_.control());
+  if (!trace().steps.empty()) show("A new trace starts here; 'undo' goes back to the old one.\n");
+  traces_.push_back(std::move(edited));
+  showOffers(rowsUnasked);
+}
+
+void Simulator::undo(Span count) {
+  std::size_t times = 1;
+  if (count) {
+    const std::string_view digits = textOf(count);
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), times);
+    if (error != std::errc() || end != digits.data() + digits.size())
+      throw InputError(count, "expected a number of steps");
+  }
+  std::size_t possible = traces_.size() - 1;
+  for (const Trace& earlier : traces_) possible += earlier.steps.size();
+  if (times > possible) {
+    throw InputError(count,
+                     possible == 0 ? "there is nothing to undo" : fmt::format("only {} can be undone", possible));
+  }
+  for (; times > 0; --times) trace().steps.empty() ? traces_.pop_back() : traces_.back().steps.pop_back();
+  checkStart();
+  showAll();
+}
+
+void Simulator::reset(Span /*nothing*/) {
+  traces_.back().steps.clear();
+  showAll();
+}
+
+void Simulator::listSteps(Span /*nothing*/) {
+  show(historyView(trace()));
+}
+
+void Simulator::save(Span file) {
+  std::filesystem::path path = fileNamedBy(file);
+  if (!path.has_filename()) throw InputError(file, "this names a folder, not a file");
+  if (path.extension() == ".soil") {
+    writeReportFile(path, "from `specimen simulate`", scriptHeader(model_.name, "simulate") + soilScript(state()));
+    show(fmt::format("Saved the state in {}.\n", printable(path.string())));
+    return;
+  }
+  if (!hasValidStart()) throw InputError(file, "a trace must start from a valid state");
+  if (path.extension() != traceExtension) path += traceExtension;
+  stepper_.noteFireable(traces_.back());
+  writeReportFile(path, traceMark, traceFile(trace()));
+  const auto faults = std::ranges::count_if(
+      trace().steps, [](const TraceStep& step) { return step.breach && !step.breach->isRefusal(); });
+  show(fmt::format("Saved {} in {}.{}\n", counted(trace().steps.size(), "step"), printable(path.string()),
+                   faults > 0 ? fmt::format(" As a test, it expects {}.", counted(faults, "violation")) : ""));
+}
+
+void Simulator::draw(Span file) {
+  const std::filesystem::path path = fileNamedBy(file);
+  checkDiagramFile(path);
+  const Diagram diagram = model_.net ? netDiagram(state(), hasValidStart() ? stepper_.fireable(state()) : Fireable())
+                                     : objectDiagram(state());
+  saveDiagram(path, diagram, run_.control());
+  show(fmt::format("Drew the state in {}.\n", printable(path.string())));
+}
+
+void Simulator::help(Span /*nothing*/) {
+  std::vector<Row> rows;
+  rows.reserve(commands().size());
+  for (const Command& command : commands()) {
+    rows.push_back({fmt::format("{} {}", command.name, command.operand), std::string(command.purpose)});
+  }
+  show(table(std::move(rows)));
+}
+
+void Simulator::quit(Span /*nothing*/) {
+  hasQuit_ = true;
+}
+
+std::vector<std::string> Simulator::completions(std::string_view before) const {
+  std::vector<std::string> words;
+  before.remove_prefix(std::min(before.find_first_not_of(' '), before.size()));
+  if (before.empty()) {
+    for (const Command& command : commands()) words.emplace_back(command.name);
+    return words;
+  }
+  if (!before.starts_with("fire"))
+    return before.starts_with('?') || before.starts_with('!') ? namesWithin(state()) : words;
+  if (before.find('(') != std::string_view::npos) return namesWithin(state());
+  const std::string_view receiver = before.substr(before.rfind(' ') + 1);
+  for (const std::string& event : offered_) {
+    if (event.starts_with(receiver)) words.push_back(event.substr(receiver.size()));
+  }
+  return words;
+}
+
+bool Simulator::isFlawless() const {
+  return hasValidStart() &&
+         std::ranges::none_of(trace().steps, [](const TraceStep& step) { return step.breach.has_value(); });
+}
+
+std::string Simulator::json(const std::string& undecided) {
+  if (hasValidStart() && undecided.empty()) stepper_.noteFireable(traces_.back());
+  return simulationJson(trace(), startBreaches_, answers_, undecided);
+}
+
+}  // namespace specimen

@@ -1,0 +1,128 @@
+#include "jobs/behaviour/stepper.hpp"
+
+#include <algorithm>
+
+#include "base/diagnostic.hpp"
+#include "jobs/behaviour/call_finder.hpp"
+#include "jobs/setup.hpp"
+#include "search/behaviour/choices.hpp"
+
+namespace specimen {
+
+struct Stepper::Parts {
+  const Model& model;
+  const SearchOptions& options;
+  std::optional<Bounds> bounds;
+  std::optional<std::int64_t> scope;
+  CallFinder finder;
+
+  std::vector<Call> callsFor(Evaluator& state, const OpenCall& open, std::size_t most) {
+    std::optional<Problem> problem;
+    return finder.find(state, open, most, [&](const OpenCall& question, std::size_t wanted) {
+      const ObjectModel& objects = state.objects();
+      if (!problem) problem = makeProblem(deriveBounds(model, objects, {}, 0), objects, {}, options.control);
+      AcceptableCalls choices = acceptableCalls(*problem, question.operation, wanted, options, question.arguments);
+      requireDecided(choices.undecided);
+      return std::move(choices.calls);
+    });
+  }
+
+  Offer offerFor(Evaluator& state, const OpenCall& open, std::size_t most) {
+    Offer offer{eventName(model, open.operation, *open.arguments.front()->asObject())};
+    try {
+      // One call is often found without the solver, and is kept if that gives up on the others.
+      offer.calls = callsFor(state, open, 1);
+      offer.hasMore = !offer.calls.empty();
+      if (offer.hasMore) offer.calls = callsFor(state, open, most + 1);
+      offer.hasMore = offer.calls.size() > most;
+      if (offer.hasMore) offer.calls.pop_back();
+    } catch (const LimitReached& limit) {
+      if (offer.calls.empty()) offer.undecided = limit.what();
+    }
+    return offer;
+  }
+
+  void requireDecided(const std::string& undecided) const {
+    options.control.throwIfStopped();
+    if (!undecided.empty()) throw LimitReached(undecided);
+  }
+
+  /// Each operation on each object, with all arguments open, by the event's name.
+  std::vector<std::pair<std::string, OpenCall>> eventsIn(const ObjectModel& state) const {
+    std::vector<std::pair<std::string, OpenCall>> events;
+    for (const ClassId cls : model.classes.ids()) {
+      for (const OperationId operation : stepOperations(model, cls)) {
+        for (const ObjectId id : state.objectsOf(cls)) {
+          OpenCall open{operation, {Value(state[id].identity)}};
+          open.arguments.resize(model.operations[operation].parameters.size() + 1);
+          events.emplace_back(eventName(model, operation, *state[id].identity), std::move(open));
+        }
+      }
+    }
+    std::ranges::stable_sort(events, {}, [](const auto& event) -> const std::string& { return event.first; });
+    return events;
+  }
+};
+
+Stepper::Stepper(const Model& model, const SearchOptions& options, std::optional<Bounds> bounds,
+                 std::optional<std::int64_t> scope)
+    : parts_(std::make_unique<Parts>(model, options, std::move(bounds), scope)) {}
+
+Stepper::~Stepper() = default;
+
+Fireable Stepper::fireable(const ObjectModel& state) {
+  Evaluator evaluator(state, parts_->options.control);
+  Fireable names;
+  for (auto& [name, open] : parts_->eventsIn(state)) {
+    if (!parts_->callsFor(evaluator, open, 1).empty()) names.push_back(std::move(name));
+  }
+  return names;
+}
+
+std::vector<Offer> Stepper::offers(const ObjectModel& state, std::size_t most) {
+  Evaluator evaluator(state, parts_->options.control);
+  std::vector<Offer> offers;
+  for (const auto& [name, open] : parts_->eventsIn(state)) {
+    Offer offer = parts_->offerFor(evaluator, open, most);
+    if (!offer.calls.empty() || !offer.undecided.empty()) offers.push_back(std::move(offer));
+  }
+  return offers;
+}
+
+Offer Stepper::offer(const ObjectModel& state, const OpenCall& open, std::size_t most) {
+  Evaluator evaluator(state, parts_->options.control);
+  return parts_->offerFor(evaluator, open, most);
+}
+
+TraceStep Stepper::fire(const ObjectModel& state, const Call& call, const Effect* proposed) {
+  const Model& model = parts_->model;
+  const Control& control = parts_->options.control;
+  const Operation& operation = model.operations[call.operation];
+  if (operation.body || proposed != nullptr) return takeStep(state, call, control, proposed);
+  Evaluator before(state, control);
+  if (auto refusal = refusalOf(before, call)) return {.call = call, .breach = std::move(refusal)};
+
+  Bounds bounds = parts_->bounds ? *parts_->bounds : deriveBounds(model, state, {}, parts_->scope);
+  Successor next = nextState(makeProblem(std::move(bounds), state, {}, control), call, parts_->options);
+  if (!next.state) parts_->requireDecided(next.undecided);
+  // Where no state will do, the unchanged one shows a postcondition that is in the way.
+  const Effect effect{next.state.value_or(state), std::move(next.result)};
+  TraceStep step = takeStep(state, call, control, &effect);
+  if (!next.state && step.breach && step.breach->kind == BreachKind::Postcondition) {
+    step.breach->detail = "no next state within the bounds meets all postconditions";
+  }
+  return step;
+}
+
+void Stepper::noteFireable(Trace& trace) {
+  for (std::size_t count = 0; count <= trace.steps.size(); ++count) {
+    std::optional<Fireable>& stated = count < trace.steps.size() ? trace.steps[count].fireable : trace.fireableAtEnd;
+    try {
+      stated = fireable(trace.stateAfter(count));
+    } catch (const LimitReached&) {
+      stated.reset();
+    }
+  }
+}
+
+}  // namespace specimen

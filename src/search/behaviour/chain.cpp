@@ -1,0 +1,207 @@
+#include "search/behaviour/chain.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/diagnostic.hpp"
+#include "eval/step.hpp"
+#include "ground/behaviour/execution.hpp"
+#include "ground/collections.hpp"
+#include "logic/counting.hpp"
+#include "logic/substitute.hpp"
+#include "search/behaviour/choices.hpp"
+#include "search/behaviour/footprint.hpp"
+#include "search/behaviour/rebase.hpp"
+#include "search/behaviour/restrictions.hpp"
+#include "search/behaviour/sharpen.hpp"
+#include "search/stopwatch.hpp"
+
+namespace specimen {
+namespace {
+
+/// Where the bounds set no limit.
+constexpr std::int64_t newObjectsPerStep = 4;
+
+std::map<OperationId, Footprint> contractsAmong(const Model& model, const std::vector<OperationId>& operations) {
+  std::map<OperationId, Footprint> contracts;
+  for (const OperationId operation : operations) {
+    if (!model.operations[operation].body) contracts.emplace(operation, footprintOfContract(model, operation));
+  }
+  return contracts;
+}
+
+Footprint footprintOfRun(const Problem& problem, const std::map<OperationId, Footprint>& contracts) {
+  Footprint footprint = footprintOfBodies(*problem.model, problem.bounds);
+  for (const auto& [operation, own] : contracts) footprint.add(own);
+  return footprint;
+}
+
+ClassCounts classCapacities(const Problem& problem, std::size_t steps) {
+  ClassCounts capacity;
+  for (const ClassId cls : problem.model->classes.ids()) {
+    const std::int64_t present = std::ssize(problem.given.objectsOf(cls));
+    const std::int64_t max = problem.bounds.classes[cls].count.max.value;
+    capacity.add(max == unlimited ? present + newObjectsPerStep * static_cast<std::int64_t>(steps)
+                                  : std::max(max, present));
+  }
+  return capacity;
+}
+
+/// One more than fit, since a step does not reuse the name of an object that it destroys.
+ClassCounts slotsFor(const Problem& problem, const Footprint& footprint, const ClassCounts& capacity) {
+  ClassCounts slots(capacity.size());
+  for (const ClassId cls : footprint.created)
+    slots[cls] = capacity[cls] - (footprint.destroyed.contains(cls) ? 0 : std::ssize(problem.given.objectsOf(cls))) + 1;
+  return slots;
+}
+
+}  // namespace
+
+const CallOption* SymbolicStep::optionFor(OperationId operation) const {
+  const auto found = std::ranges::find(options, operation, &CallOption::operation);
+  return found != options.end() ? &*found : nullptr;
+}
+
+std::size_t familyOf(DenialKind kind, OperationId operation) {
+  return operation.index * static_cast<std::size_t>(DenialKind::Count) + static_cast<std::size_t>(kind);
+}
+
+Chain::Chain(const Problem& problem, std::size_t steps, std::size_t unrolling, const SearchOptions& options)
+    : problem_(problem),
+      options_(options),
+      operations_(callableOperations(*problem.model)),
+      contracts_(contractsAmong(*problem.model, operations_)),
+      footprint_(footprintOfRun(problem, contracts_)),
+      capacity_(classCapacities(problem, steps)),
+      universe_(problem, footprint_, slotsFor(problem, footprint_, capacity_)),
+      context_{circuit_, universe_, unrolling, options.control},
+      prover_(circuit_, options),
+      present_(std::make_shared<Snapshot>(context_, universe_.start())) {
+  circuit_.obey(options.control);
+  if (options.statistics != nullptr) ++options.statistics->attempts;
+}
+
+void Chain::openEffect(CallOption& option, const std::vector<Sym>& frame, std::span<const MachineMove> moves) {
+  const Footprint& footprint = contracts_.at(option.operation);
+  std::size_t mark = circuit_.size();
+  option.effect = anyEffect(context_, *present_, option.operation, footprint, frame, moves);
+  option.effectInputs = inputsSince(circuit_, mark);
+  mark = circuit_.size();
+  const OpenEffect rival = anyEffect(context_, *present_, option.operation, footprint, frame, moves);
+  option.smallerChange = {
+      circuit_.all({rival.isAllowed, !rival.cutOff, costsLess(circuit_, rival.cost, option.effect->cost)}),
+      inputsSince(circuit_, mark)};
+  option.ends = circuit_.all({option.isPicked, option.isAccepted, option.effect->isAllowed});
+  prover_.deny({option.ends, option.smallerChange, {}, familyOf(DenialKind::NoSmallerChange, option.operation)});
+}
+
+CallOption Chain::groundOption(OperationId operation, OpenArguments arguments, Content& after, Lit& cutOff) {
+  const Lit isPicked = circuit_.both(circuit_.input(), arguments.areValid);
+  CallOption option{operation, isPicked, std::move(arguments)};
+  const Admission admission = admitCall(context_, *present_, operation, option.arguments.frame);
+  option.isAccepted = admission.isAccepted;
+  Lit ownCutOff = never;
+  if (option.isAccepted != never) {
+    const std::vector<Sym> frame = narrowed(*present_, operation, option.arguments.frame);
+    if (contracts_.contains(operation)) {
+      openEffect(option, frame, admission.moves);
+      after = option.effect->after->content();
+      ownCutOff = option.effect->cutOff;
+    } else {
+      Executed executed = execute(context_, present_, operation, frame, admission.moves);
+      after = std::move(executed.after);
+      ownCutOff = executed.cutOff;
+      option.fails = executed.fails;
+      option.ends = circuit_.all({isPicked, option.isAccepted, !executed.fails, !executed.lacksRoom});
+      if (executed.lacksRoom != never) crowded_.insert(footprint_.created.begin(), footprint_.created.end());
+    }
+  }
+  ownCutOff = circuit_.either(admission.cutOff, circuit_.both(option.isAccepted, ownCutOff));
+  cutOff = circuit_.either(cutOff, circuit_.both(isPicked, ownCutOff));
+  return option;
+}
+
+Lit Chain::isWithinCapacity(const Snapshot& state) {
+  std::vector<Lit> limits;
+  for (const ClassId cls : footprint_.created) {
+    limits.push_back(atMost(circuit_, guardsOf(state.objects().instances(cls)), capacity_[cls]));
+    if (limits.back() != always) crowded_.insert(cls);
+  }
+  return circuit_.all(std::move(limits));
+}
+
+const SymbolicStep& Chain::extend() {
+  const Stopwatch stopwatch(options_, Phase::Grounding);
+  SymbolicStep step{present_};
+  std::deque<Content> outcomes;
+  std::vector<Guarded<const Content*>> branches;
+  std::vector<Lit> picks;
+  std::vector<Lit> ends;
+  const ArgumentValues values = problem_.bounds.isDerived ? ArgumentValues::AlsoCompared : ArgumentValues::OfBounds;
+  for (const OperationId operation : operations_) {
+    OpenArguments arguments = anyArguments(context_, *present_, operation, values);
+    if (arguments.areValid == never) continue;
+    const CallOption& option =
+        step.options.emplace_back(groundOption(operation, std::move(arguments), outcomes.emplace_back(), step.cutOff));
+    picks.push_back(option.isPicked);
+    ends.push_back(option.ends);
+    if (option.ends != never) branches.push_back({option.isPicked, &outcomes.back()});
+  }
+  step.isCall = exactly(circuit_, picks, 1);
+  step.after = std::make_shared<Snapshot>(context_, blend(circuit_, branches, present_->content()));
+  const Lit hasEnded = circuit_.any(std::move(ends));
+  const auto [isValid, validityIsCutOff] = step.after->isValid();
+  step.isValidAfter = isValid;
+  step.cutOff = circuit_.both(step.isCall, circuit_.either(step.cutOff, circuit_.both(hasEnded, validityIsCutOff)));
+  step.succeeds = circuit_.all({step.isCall, hasEnded, isValid, !step.cutOff, isWithinCapacity(*step.after)});
+  return steps_.emplace_back(std::move(step));
+}
+
+bool Chain::commit() {
+  const SymbolicStep& step = steps_.back();
+  prover_.require(step.succeeds);
+  if (!prover_.solve({})) return false;
+  present_ =
+      std::make_shared<Snapshot>(context_, sharpened(circuit_, prover_, step.before->content(), step.after->content()));
+  return true;
+}
+
+TraceStep Chain::replayStep(const SymbolicStep& step, const ObjectModel& state) {
+  const Assignment& solution = prover_.solution();
+  const CallOption& option =
+      *std::ranges::find_if(step.options, [&](const auto& one) { return solution[one.isPicked]; });
+  Call call{option.operation};
+  for (const Sym& argument : option.arguments.frame)
+    call.arguments.push_back(rebased(decode(argument, solution), state));
+  if (!option.effect || !solution[option.isAccepted]) return takeStep(state, call, options_.control);
+  if (solution[step.succeeds]) {
+    const Effect effect = rebased({step.after->decode(solution), decode(option.effect->result, solution)}, state);
+    return takeStep(state, call, options_.control, &effect);
+  }
+  Problem now = problem_;
+  now.given = state;
+  Successor next = nextState(now, call, options_);
+  if (!next.undecided.empty()) throw LimitReached(next.undecided);
+  // If no state meets the postconditions, the unchanged one shows which of them is in the way.
+  const Effect effect{next.state ? std::move(*next.state) : state, next.result};
+  return takeStep(state, call, options_.control, &effect);
+}
+
+Trace Chain::replay() {
+  const Stopwatch stopwatch(options_, Phase::Checking);
+  Trace trace{problem_.given};
+  for (const SymbolicStep& step : steps_) {
+    trace.steps.push_back(replayStep(step, trace.end()));
+    const std::optional<Breach>& breach = trace.steps.back().breach;
+    if (breach && prover_.solution()[step.succeeds]) throw InternalError("the solver's trace breaks " + breach->name);
+  }
+  return trace;
+}
+
+std::vector<std::string> Chain::restrictions() const {
+  std::map<ClassId, std::int64_t> counts;
+  for (const ClassId cls : crowded_) counts.emplace(cls, capacity_[cls]);
+  return restrictionsOf(problem_, counts, contracts_, context_.unrolling);
+}
+
+}  // namespace specimen

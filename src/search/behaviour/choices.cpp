@@ -1,0 +1,134 @@
+#include "search/behaviour/choices.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "eval/step.hpp"
+#include "ground/behaviour/arguments.hpp"
+#include "ground/behaviour/open_effect.hpp"
+#include "ground/comparison.hpp"
+#include "search/behaviour/footprint.hpp"
+#include "search/behaviour/prover.hpp"
+#include "search/behaviour/rebase.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr std::size_t mostNewPerClass = 16;
+
+/// A concrete state, grounded for one step.
+struct Present {
+  Circuit circuit;
+  Universe universe;
+  RunContext context;
+  Snapshot state;
+  Prover prover;
+
+  Present(const Problem& now, const Footprint& footprint, std::size_t unrolling, const SearchOptions& options)
+      : universe(now, footprint, roomFor(*now.model, footprint, unrolling)),
+        context{circuit, universe, unrolling, options.control},
+        state(context, universe.start()),
+        prover(circuit, options) {
+    circuit.obey(options.control);
+  }
+
+  static ClassCounts roomFor(const Model& model, const Footprint& footprint, std::size_t unrolling) {
+    ClassCounts room(model.classes.size());
+    for (const ClassId cls : footprint.created)
+      room[cls] = static_cast<std::int64_t>(std::min(unrolling, mostNewPerClass));
+    return room;
+  }
+};
+
+/// Unrolls twice as deep until `isDone`. Returns why it had to give up, if it did.
+std::string deepenUntil(const std::function<bool(std::size_t unrolling)>& isDone) {
+  try {
+    for (std::size_t unrolling = 2; unrolling <= limits::unrollDepth; unrolling *= 2) {
+      if (isDone(unrolling)) return {};
+    }
+  } catch (const LimitReached& limit) {
+    return limit.what();
+  }
+  return fmt::format("a condition recurses more than {} deep, or calls an operation without a body",
+                     limits::unrollDepth);
+}
+
+}  // namespace
+
+AcceptableCalls acceptableCalls(const Problem& now, OperationId operation, std::size_t most,
+                                const SearchOptions& options, std::span<const std::optional<Value>> fixed) {
+  AcceptableCalls found;
+  Evaluator evaluator(now.given, options.control);
+  found.undecided = deepenUntil([&](std::size_t unrolling) {
+    found = {};
+    Present present(now, {}, unrolling, options);
+    Circuit& circuit = present.circuit;
+    Prover& prover = present.prover;
+    const OpenArguments arguments =
+        anyArguments(present.context, present.state, operation, ArgumentValues::AlsoCompared, fixed);
+    if (arguments.areValid == never) return true;
+    const Admission admission = admitCall(present.context, present.state, operation, arguments.frame);
+    prover.require(arguments.areValid);
+    const std::vector<Lit> accepted{admission.isAccepted, !admission.cutOff};
+    while (prover.solve(accepted)) {
+      found.hasMore = found.calls.size() == most;
+      if (found.hasMore) return true;
+      std::vector<Lit> assumptions = accepted;
+      prover.prefer(arguments.wishes, assumptions);
+      Call& call = found.calls.emplace_back(Call{operation});
+      Lit isThis = always;
+      for (const Sym& argument : arguments.frame) {
+        call.arguments.push_back(decode(argument, prover.solution()));
+        isThis = circuit.both(isThis, equal(circuit, argument, Sym(call.arguments.back())));
+      }
+      if (const std::optional<Breach> refusal = refusalOf(evaluator, call))
+        throw InternalError("the solver's arguments break " + refusal->name);
+      prover.require(!isThis);
+    }
+    return !prover.solve(std::array{admission.cutOff});
+  });
+  return found;
+}
+
+Successor nextState(const Problem& now, const Call& call, const SearchOptions& options) {
+  const Footprint footprint = footprintOfContract(*now.model, call.operation);
+  std::vector<Sym> frame;
+  frame.reserve(call.arguments.size());
+  for (const Value& argument : call.arguments) frame.emplace_back(argument);
+  Successor next;
+  next.undecided = deepenUntil([&](std::size_t unrolling) {
+    Present present(now, footprint, unrolling, options);
+    Prover& prover = present.prover;
+    const Admission admission = admitCall(present.context, present.state, call.operation, frame);
+    const OpenEffect effect =
+        anyEffect(present.context, present.state, call.operation, footprint, frame, admission.moves);
+    const auto [isValid, validityIsCutOff] = effect.after->isValid();
+    if (admission.cutOff != never) return false;
+    std::vector<Lit> assumptions{effect.isAllowed, !effect.cutOff};
+    if (!prover.solve(assumptions))
+      return (footprint.created.empty() || unrolling >= mostNewPerClass) && !prover.solve(std::array{effect.cutOff});
+    for (const std::vector<Lit>& counted : effect.cost.counted) prover.minimise(counted, assumptions);
+    assumptions.push_back(present.circuit.both(isValid, !validityIsCutOff));
+    const bool keepsInvariants = prover.solve(assumptions);
+    if (!keepsInvariants) {
+      assumptions.back() = validityIsCutOff;
+      if (prover.solve(assumptions)) return false;
+      assumptions.pop_back();
+    }
+    prover.prefer(effect.wishes, assumptions);
+    Effect chosen =
+        rebased({effect.after->decode(prover.solution()), decode(effect.result, prover.solution())}, now.given);
+    const std::optional<Breach> breach = takeStep(now.given, call, options.control, &chosen).breach;
+    if (breach && (keepsInvariants || breach->kind == BreachKind::Postcondition))
+      throw InternalError("the solver's next state breaks " + breach->name);
+    next.state = std::move(chosen.state);
+    next.result = std::move(chosen.result);
+    return true;
+  });
+  return next;
+}
+
+}  // namespace specimen
