@@ -75,10 +75,10 @@ class MissingCombinations {
 };
 
 /// How many lists of values the terms' types allow.
-double combinationsOf(const Model& model, std::span<const Term> terms) {
+double combinationsOf(const Demands& demands, std::span<const Term> terms) {
   double count = 1;
   for (const Term& term : terms) {
-    const std::optional<Domain> values = possibleValues(model, term.expr);
+    const std::optional<Domain> values = possibleValues(demands, {}, term.expr);
     count *= values ? static_cast<double>(values->values.size()) : std::numeric_limits<double>::infinity();
   }
   return count;
@@ -102,7 +102,7 @@ Classification classify(const Problem& problem, std::span<const Term> terms, con
   const Demands demands(problem);
   result.outcome.undecided = reasonIfCutShort([&] {
     Search search(demands, {}, options, terms);
-    const double mostClasses = combinationsOf(*problem.model, terms);
+    const double mostClasses = combinationsOf(demands, terms);
     while (static_cast<double>(result.classes.size()) < mostClasses && search.next() == Answer::Found) {
       result.classes.push_back(classOfSolution(demands, search.attempt(), terms, options, representatives));
       result.outcome.status = Status::Satisfiable;

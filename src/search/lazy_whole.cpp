@@ -33,7 +33,7 @@ LazyWhole::LazyWhole(const Demands& demands, const Relaxation& relaxation, std::
   }
   structure_.push_back(attempt_.objects().wellFormed());
   for (const Term& term : terms) {
-    const auto values = options.strategies.deferring ? possibleValues(demands.model(), term.expr) : std::nullopt;
+    const auto values = options.strategies.deferring ? possibleValues(demands, relaxation, term.expr) : std::nullopt;
     if (values) {
       attempt_.standIn(term.expr, *values);
       untriedTerms_.push_back(&term.expr);

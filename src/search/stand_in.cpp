@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "search/definedness.hpp"
+
 namespace specimen {
 namespace {
 
@@ -22,21 +24,15 @@ bool isNeverNull(const Expr& expr) {
   return expr.as<node::AllInstances>() != nullptr || isAmong(total);
 }
 
-/// In OMG's dialect.
-bool isAlwaysDefined(const Expr& expr) {
-  if (expr.is(Op::IsDefined) || expr.is(Op::IsUndefined) || expr.is(Op::IsInvalid) || expr.is(Op::IsTrue)) return true;
-  if (const auto* literal = expr.as<node::Literal>()) return !literal->value.isUndefined();
-  return isNeverNull(expr) && std::ranges::all_of(expr.operands, isAlwaysDefined);
-}
-
 }  // namespace
 
-std::optional<Domain> possibleValues(const Model& model, const Expr& term) {
+std::optional<Domain> possibleValues(const Demands& demands, const Relaxation& relaxation, const Expr& term) {
+  const Model& model = demands.model();
   Domain domain{.values = literalValues(model, term.type)};
   if (domain.values.empty()) return std::nullopt;
-  const bool mayFail = model.dialect == Dialect::Omg && !isAlwaysDefined(term);
-  if (mayFail || !isNeverNull(term)) domain.add(Value());
-  if (mayFail) domain.add(Value::invalid());
+  const Risk risk = model.dialect == Dialect::Omg ? riskOf(demands, relaxation, term) : Risk{!isNeverNull(term)};
+  if (risk.null) domain.add(Value());
+  if (risk.invalid) domain.add(Value::invalid());
   return domain;
 }
 

@@ -7,6 +7,6 @@
 namespace specimen {
 
 /// Every value that a Boolean or enum term may have, as far as its form tells. Other terms have too many to list.
-std::optional<Domain> possibleValues(const Model& model, const Expr& term);
+std::optional<Domain> possibleValues(const Demands& demands, const Relaxation& relaxation, const Expr& term);
 
 }  // namespace specimen

@@ -8,6 +8,7 @@
 #include "ground/requirement_logic.hpp"
 #include "logic/solver.hpp"
 #include "search/causes.hpp"
+#include "search/definedness.hpp"
 #include "search/verify.hpp"
 #include "write/soil.hpp"
 
@@ -79,6 +80,8 @@ class GroundingComparison {
       const auto ground = [&] { return grounder_.run([&] { return grounder_.value(term.expr); }); };
       const auto evaluate = [&](Evaluator& evaluator) { return evaluator.evaluate(term.expr); };
       if (const std::string fault = compare(ground, evaluate); !fault.empty()) return term.name + fault;
+      if (scenario_.model.dialect == Dialect::Omg && !isWithinRisk(term.expr))
+        return term.name + " has a value that its risk rules out";
     }
     for (const Requirement& requirement : demands_.all()) {
       const auto ground = [&] {
@@ -110,6 +113,25 @@ class GroundingComparison {
       if (!assignment) return;
       samples_.push_back({*assignment, objects_.decode(*assignment)});
     }
+  }
+
+  bool isWithinRisk(const Expr& term) {
+    // The generator catches the invalid value of each object, in `let v = Sequence{body} in ...`.
+    const bool isWrapped = term.is(LoopKind::CollectNested) && term.operands[1].as<node::Let>() != nullptr &&
+                           term.operands[1].operands[0].as<node::CollectionLiteral>() != nullptr &&
+                           term.operands[1].operands[0].operands.size() == 1;
+    const Expr bare = isWrapped ? makeExpr(term.node, term.type, term.span,
+                                           {term.operands[0], term.operands[1].operands[0].operands[0]})
+                                : term;
+    const Risk risk = riskOf(demands_, relaxation_, bare);
+    if (risk.invalid) return true;
+    ++events_["terms that cannot be invalid"];
+    return std::ranges::all_of(samples_, [&](const Sample& sample) {
+      const Value value = Evaluator(sample.objects, control_).evaluate(bare);
+      const bool hasNull =
+          value.asCollection() != nullptr && std::ranges::any_of(value.asCollection()->elements, &Value::isNull);
+      return !value.isInvalid() && (risk.null || !value.isNull()) && (risk.nullElement || !hasNull);
+    });
   }
 
   std::string compare(const std::function<Unrolled<Sym>()>& ground, const std::function<Value(Evaluator&)>& evaluate) {
