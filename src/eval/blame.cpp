@@ -27,10 +27,15 @@ bool isWrittenOut(const Expr& expr) {
   return isPlain && std::ranges::all_of(expr.operands, isWrittenOut);
 }
 
+/// Whether the type checker has made it of `?.`, `oclContainer` or the like.
+bool isLowered(const Expr& expr) {
+  return expr.as<node::Let>() != nullptr && expr.as<node::Let>()->variable.name.empty();
+}
+
 /// Whether the values of its operands tell all that there is to tell.
 bool onlyJoinsParts(const Expr& expr) {
   return expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Implies) || expr.is(Op::Not) ||
-         expr.as<node::Let>() != nullptr || expr.as<node::If>() != nullptr;
+         (expr.as<node::Let>() != nullptr && !isLowered(expr)) || expr.as<node::If>() != nullptr;
 }
 
 /// Each as often as it is more frequent in `some`.
@@ -118,7 +123,7 @@ class Blamer {
     if (isWrittenOut(expr) || (variable != nullptr && !scope.definitions.contains(variable->slot))) return;
     if (expr.is(Op::SetOf) && expr.span.end == expr.operands[0].span.end) return add(expr.operands[0], scope, into);
     if (textOf(expr.span).empty()) {
-      // The type checker has made it up, as for `?.`.
+      // The type checker has made it up.
       if (variable != nullptr) add(*scope.definitions.at(variable->slot), scope, into);
       if (expr.as<node::Builtin>() != nullptr) add(expr.operands[0], scope, into);
       return;
@@ -164,6 +169,7 @@ class Blamer {
     if (const auto* variable = expr.as<node::Variable>())
       return addParts(*scope.definitions.at(variable->slot), scope, step.causes);
     if (value.isUndefined() && addFirstUndefined(expr, scope, step.causes)) return;
+    if (isLowered(expr)) return addLowered(expr, value, scope, step);
     if (const auto* loop = expr.as<node::Loop>()) return addLoop(expr, *loop, value, scope, step);
     if (expr.as<node::Call>() != nullptr || expr.as<node::Attribute>() != nullptr)
       return addBody(expr, value, scope, step.causes);
@@ -176,6 +182,19 @@ class Blamer {
     const Value right = valueOf(expr.operands[1], scope);
     if (left.asCollection() != nullptr && right.asCollection() != nullptr)
       step.note = elementsAtFault(builtin->op, *left.asCollection(), *right.asCollection());
+  }
+
+  /// Only the last branch of a safe navigation stands for something that is written.
+  void addLowered(const Expr& expr, const Value& value, const BlameScope& scope, Blame& step) {
+    const Expr& source = expr.operands[0];
+    const Expr& written = expr.operands[1].operands.back();
+    const Slot slot = expr.as<node::Let>()->variable.slot;
+    BlameScope inner = scope;
+    const Value receiver = valueOf(source, inner);
+    if (textOf(written.span).empty() || receiver.isUndefined()) return add(source, inner, step.causes);
+    slotIn(inner.frame, slot) = receiver;
+    inner.definitions[slot] = &source;
+    addCauses(written, value, inner, step);
   }
 
   /// Nullptr if the expression has no value though its operands have. Those that are evaluated later do not count.

@@ -75,7 +75,8 @@ class Trails {
     EndId end;
     Expr condition;  ///< Under which it has that effect.
     Effect effect = Effect::Undefined;
-    std::optional<Slot> variable;  ///< Set while the trail starts at a variable of a `let` that is still open.
+    std::optional<Slot> variable;           ///< Set while the trail starts at a variable of a `let` that is still open.
+    Effect ofVariable = Effect::Undefined;  ///< What that variable is taken to be.
   };
 
   Trails(const Model& model, Slot firstFree) : model_(model), firstFree_(firstFree) {}
@@ -83,7 +84,10 @@ class Trails {
   std::vector<Trail> of(const Expr& expr) {
     if (const auto* variable = expr.as<node::Variable>()) {
       if (!letSlots_.contains(variable->slot)) return {};
-      return {{.condition = constant(true), .variable = variable->slot}};
+      std::vector<Trail> starts{{.condition = constant(true), .variable = variable->slot}};
+      if (model_.dialect == Dialect::Omg)
+        starts.push_back({{}, {}, constant(true), Effect::Invalid, variable->slot, Effect::Invalid});
+      return starts;
     }
     if (expr.as<node::Let>() != nullptr) return ofLet(expr);
     std::vector<Trail> trails;
@@ -159,9 +163,9 @@ class Trails {
         continue;
       }
       for (const Trail& start : ofValue) {
-        if (start.effect == Effect::Undefined || start.effect == Effect::Invalid)
-          trails.push_back(
-              {start.span, start.end, both(start.condition, trail.condition), trail.effect, start.variable});
+        if (start.effect == trail.ofVariable)
+          trails.push_back({start.span, start.end, both(start.condition, trail.condition), trail.effect, start.variable,
+                            start.ofVariable});
       }
     }
     return trails;
