@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "jobs/behaviour/stepper.hpp"
 #include "jobs/setup.hpp"
+#include "write/diagram/net.hpp"
 #include "write/diagram/render.hpp"
 #include "write/diagram/uml.hpp"
 
@@ -53,12 +55,19 @@ std::vector<ObjectId> objectsInFocus(const ObjectModel& objects, const std::vect
 Diagram diagramOfState(Run& run, const Sides* sides, std::size_t size, std::string& undecided) {
   const Options& options = run.options();
   const DrawOptions& own = options.draw;
+  if (run.model().net && (own.given || own.against || !own.focus.empty() || sides != nullptr))
+    throw InputError({}, "a net is drawn whole, without --given, --against, --focus or --source");
   const ObjectModel objects = run.loadStart();
   if (own.against)
     return differenceDiagram(objects, run.loadState(own.against).objects, *options.state, *own.against, size);
   const ObjectModel given = run.loadState(own.given).objects;
   const CheckResult checked = checkState(objects, run.control());
   undecided = checked.undecided;
+  if (run.model().net && checked.violations.empty() && undecided.empty()) {
+    Fireable fireable;
+    run.attempt(undecided, [&] { fireable = Stepper(run.model(), run.search()).fireable(objects); });
+    if (undecided.empty()) return netDiagram(objects, fireable);
+  }
   Diagram diagram = objectDiagram(
       objects, {own.given ? &given : nullptr, sides, checked.violations, objectsInFocus(objects, own.focus), size});
   if (!undecided.empty()) diagram.notes.push_back({"Not every constraint could be checked.", Diagram::Mark::Faint});

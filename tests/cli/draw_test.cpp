@@ -80,6 +80,22 @@ TEST_CASE("draw marks the violations of a state") {
   CHECK(mentions(run("draw --state early.soil --against one-volume.soil").out, ">≠ printedIn = 1999</text>"));
 }
 
+TEST_CASE("draw shows a net with its marking and what can fire") {
+  const Scratch scratch(filesIn(projectPath("models/load-balancer")));
+  const std::string svg = run("draw balancer.net").out;
+  for (const char* text :
+       {">up : Server<", ">● s1 (capacity = 2, load = 0)<", ">▶ stop<", ">dispatch<", ">new r<", ">served = 0<"})
+    CHECK_MESSAGE(mentions(svg, text), text);
+  CHECK(run("draw balancer.net --focus s1").code == 2);
+}
+
+TEST_CASE("draw shows Ecore's one-way references without their hidden ends") {
+  const Scratch scratch(filesIn(projectPath("models/museum")));
+  const std::string dot = run("draw museum.ecore --format dot").out;
+  CHECK(mentions(dot, "[arrowhead=vee headlabel=<artist<br/>0..1>]"));
+  CHECK(mentions(dot, "[arrowtail=diamond taillabel=<room<br/>1> headlabel=<works {ordered}<br/>*>]"));
+}
+
 TEST_CASE("a search draws what it finds, and the folder is still a suite") {
   const Scratch scratch(bibliographyFiles());
   REQUIRE(run("complete --state one-volume.soil --out site --format svg,dot").code == 0);

@@ -34,10 +34,12 @@ class Box(NamedTuple):
     name: str
 
     def holds(self, point: Point, margin: float) -> bool:
-        return self.left + margin < point[0] < self.right - margin and self.top + margin < point[1] < self.bottom - margin
+        x, y = point
+        return self.left + margin < x < self.right - margin and self.top + margin < y < self.bottom - margin
 
     def overlaps(self, other: "Box") -> bool:
-        return self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
+        return (self.left < other.right and other.left < self.right
+                and self.top < other.bottom and other.top < self.bottom)
 
 
 def numbers(text: str) -> list[float]:

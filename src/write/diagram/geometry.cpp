@@ -6,8 +6,6 @@
 
 namespace specimen::drawing {
 
-namespace {
-
 bool crosses(const Path& line, Point from, Point to) {
   const auto parts = [](Point start, Point end, Point one, Point other) {
     return (end - start).turned().dot(one - start) * (end - start).turned().dot(other - start) < 0;
@@ -15,8 +13,6 @@ bool crosses(const Path& line, Point from, Point to) {
   const auto meets = [&](Point one, Point other) { return parts(from, to, one, other) && parts(one, other, from, to); };
   return std::ranges::adjacent_find(line, meets) != line.end();
 }
-
-}  // namespace
 
 double Point::length() const {
   return std::sqrt(dot(*this));

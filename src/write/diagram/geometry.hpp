@@ -47,6 +47,7 @@ using Path = std::vector<Point>;
 Path flattened(std::span<const Point> controls);
 double lengthOf(const Path& path);
 Rect boundsOf(const Path& path);
+bool crosses(const Path& line, Point from, Point to);
 
 /// The shortest way round the boxes, at a distance of `margin` where that can be kept. Straight if there is none.
 /// Crossing one of the lines counts as some way.

@@ -2,6 +2,7 @@
 #include <boost/pending/disjoint_sets.hpp>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "write/diagram/graphviz.hpp"
 #include "write/diagram/lettering.hpp"
@@ -304,7 +305,10 @@ void arrange(const Diagram& diagram, Picture& picture) {
     picture.frames.push_back({title, box});
     picture.size = {box.right, std::max(picture.size.y, box.bottom)};
   }
-  for (Picture::Frame& frame : picture.frames) frame.box.bottom = picture.size.y;
+  for (std::size_t frame = 0; frame < picture.frames.size(); ++frame) {
+    const double spare = picture.size.y - std::exchange(picture.frames[frame].box.bottom, picture.size.y);
+    for (Part* part : byFrame[frame]) part->offset.y += diagram.isComparison ? 0 : spare / 2;
+  }
   const std::vector<Part*>& rest = byFrame[std::nullopt];
   if (rest.empty()) return;
   const double top = picture.frames.empty() ? 0 : picture.size.y + partGap / 2;

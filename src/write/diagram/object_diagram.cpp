@@ -199,8 +199,7 @@ Diagram objectDiagram(const ObjectModel& objects, const ObjectView& view) {
   ObjectDrawer drawer(objects, view.given, Diagram::Mark::Added);
   drawer.blame(view.violations);
   Names urgent = drawer.marked();
-  if (!urgent.empty())
-    diagram.notes = {{"given"}, {"added: dashed objects and links, and values with +", Diagram::Mark::Added}};
+  if (!urgent.empty()) diagram.notes = {{"given"}, {"added", Diagram::Mark::Added}};
   if (!view.violations.empty()) urgent.clear();
   for (const Violation& violation : view.violations) urgent.insert(violation.objects.begin(), violation.objects.end());
   noteViolations(diagram, view.violations);
@@ -221,14 +220,14 @@ Diagram differenceDiagram(const ObjectModel& one, const ObjectModel& other, std:
                           std::string otherTitle, std::size_t most) {
   using namespace drawing;
   Diagram diagram{.title = fmt::format("Two object models of {}, and how they differ", one.model().name),
-                  .frames = {std::move(oneTitle), std::move(otherTitle)}};
+                  .frames = {std::move(oneTitle), std::move(otherTitle)},
+                  .isComparison = true};
   std::array drawers{ObjectDrawer(one, &other, Diagram::Mark::Differs),
                      ObjectDrawer(other, &one, Diagram::Mark::Differs)};
   Names urgent = drawers[0].marked();
   urgent.merge(drawers[1].marked());
   diagram.notes = {urgent.empty() ? Diagram::Line{"They do not differ.", Diagram::Mark::Faint}
-                                  : Diagram::Line{"only on this side: thick objects and links, and values with ≠",
-                                                  Diagram::Mark::Differs}};
+                                  : Diagram::Line{"only on this side", Diagram::Mark::Differs}};
   for (std::size_t side = 0; side < drawers.size(); ++side) {
     const std::size_t notes = diagram.notes.size();
     drawers[side].draw(diagram, urgent, {.most = (most + 1) / 2}, [&](ObjectId) { return std::optional(side); });

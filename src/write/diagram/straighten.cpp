@@ -33,22 +33,28 @@ struct Port {
 
 class Straightener {
  public:
-  explicit Straightener(Part& part) : part_(part), edges_(part.diagram.edges) {}
+  explicit Straightener(Part& part) : part_(part), edges_(part.diagram.edges), curves_(part.tracks) {}
 
   void run() {
     for (std::size_t edge = 0; edge < edges_.size(); ++edge) addPorts(edge);
     spreadPorts();
     for (std::size_t edge = 0; edge < edges_.size(); ++edge) align(edge);
+    for (std::size_t edge = 0; edge < edges_.size(); ++edge) part_.tracks[edge] = trackOf(edge);
     for (std::size_t edge = 0; edge < edges_.size(); ++edge) {
-      part_.tracks[edge] = trackOf(edge);
+      for (std::size_t other = 0; other < edge; ++other) uncross(edge, other);
+    }
+    for (std::size_t edge = 0; edge < edges_.size(); ++edge) {
       bendIntoU(edge);
+      if (edges_[edge].isAnchor) part_.tracks[edge] = trackOf(edge);
+      addQualifier(edge, edges_[edge].from, ports_[portsOf_[edge].first], part_.tracks[edge].path.front());
+      addQualifier(edge, edges_[edge].to, ports_[portsOf_[edge].second], part_.tracks[edge].path.back());
     }
   }
 
   /// The arcs of a flow keep their course.
   void smooth() {
     for (std::size_t edge = 0; edge < edges_.size(); ++edge)
-      part_.tracks[edge] = {simplified(edge, part_.tracks[edge].path, 4), 60};
+      part_.tracks[edge] = {simplified(edge, curves_[edge].path, 4), 60};
   }
 
  private:
@@ -90,8 +96,8 @@ class Straightener {
     const bool leavesAtSide =
         isDirect ? sideGap > std::max(0.0, 3 * levelGap) : start.y > own.top + 2 && start.y < own.bottom - 2;
     if (!leavesAtSide) return level;
-    const bool isUnwelcome =
-        edges_[edge].from.tip == Diagram::Tip::Triangle || (side == Border::Right && hasLoops(node));
+    const bool isUnwelcome = edges_[edge].from.tip == Diagram::Tip::Triangle ||
+                             (isDirect && own.height() < leastBreadth) || (side == Border::Right && hasLoops(node));
     if (levelGap < stem || !isUnwelcome) return side;
     return far.centre().y > own.centre().y ? Border::Bottom : Border::Top;
   }
@@ -119,7 +125,7 @@ class Straightener {
                           add({to, Border::Right, {0, order + 0.5}, leastBreadth})});
       return;
     }
-    const Path& curve = part_.tracks[edge].path;
+    const Path& curve = curves_[edge].path;
     const Port start = portFor(edge, edges_[edge].from, to, curve);
     std::size_t first = add(start);
     if (edges_[edge].from.tip == Diagram::Tip::Triangle && start.border == Border::Bottom) {
@@ -184,18 +190,21 @@ class Straightener {
   }
 
   /// Where the line starts: at the port, or beyond the qualifier there.
-  Point startAt(const Port& port, const Diagram::End& end, Diagram::Mark mark) {
+  Point startAt(const Port& port, const Diagram::End& end) const {
     const Rect& box = part_.boxes[port.node];
     if (!isBox(port.node)) return box.centre();
     const Point out = outwards(port.border);
     const Point place = isLevel(port.border) ? Point{port.at, out.y < 0 ? box.top : box.bottom}
                                              : Point{out.x < 0 ? box.left : box.right, port.at};
-    if (end.qualifier.empty()) return place;
+    return place + out * std::abs(out.dot(qualifierSize(end)));
+  }
+
+  void addQualifier(std::size_t edge, const Diagram::End& end, const Port& port, Point start) {
+    if (end.qualifier.empty()) return;
+    const Point out = outwards(port.border);
     const Point size = qualifierSize(end);
-    const Point across{out.x * size.x, out.y * size.y};
-    part_.labels.push_back(
-        {Part::Label::Kind::Qualifier, end.qualifier, mark, Rect::around(place + across * 0.5, size)});
-    return place + across;
+    const Rect box = Rect::around(start - out * (std::abs(out.dot(size)) / 2), size);
+    part_.labels.push_back({Part::Label::Kind::Qualifier, end.qualifier, edges_[edge].mark, box});
   }
 
   /// Douglas and Peucker's method, which here also keeps a point if a box would be in the way without it.
@@ -238,13 +247,13 @@ class Straightener {
            path.end();
   }
 
-  Path alongCurve(std::size_t edge, Point from, Point to) const {
-    if (isClear(edge, from, to)) return {from, to};
+  /// It leaves the curve within `freedom` of the boxes at its ends.
+  Path alongCurve(std::size_t edge, Point from, Point to, double freedom) const {
     const auto isNear = [&](std::size_t node, Point point) {
-      return part_.boxes[node].grown(stem).isCrossed(point, point);
+      return part_.boxes[node].grown(freedom).isCrossed(point, point);
     };
     Path path{from};
-    for (const Point point : part_.tracks[edge].path) {
+    for (const Point point : curves_[edge].path) {
       if (!isNear(edges_[edge].from.node, point) && !isNear(edges_[edge].to.node, point)) path.push_back(point);
     }
     path.push_back(to);
@@ -253,7 +262,10 @@ class Straightener {
 
   /// Straight, or else as Graphviz had it, or else the shortest way.
   Path detour(std::size_t edge, Point from, Point to) const {
-    if (Path path = alongCurve(edge, from, to); isClear(edge, path)) return path;
+    if (isClear(edge, from, to)) return {from, to};
+    for (const double freedom : {4 * stem, stem}) {
+      if (Path path = alongCurve(edge, from, to, freedom); isClear(edge, path)) return path;
+    }
     std::vector<Rect> walls;
     for (std::size_t node = 0; node < part_.boxes.size(); ++node) {
       if (isBox(node) || (node != edges_[edge].from.node && node != edges_[edge].to.node))
@@ -275,8 +287,8 @@ class Straightener {
   }
 
   Part::Track trackOf(std::size_t edge) {
-    const Point from = startAt(ports_[portsOf_[edge].first], edges_[edge].from, edges_[edge].mark);
-    const Point to = startAt(ports_[portsOf_[edge].second], edges_[edge].to, edges_[edge].mark);
+    const Point from = startAt(ports_[portsOf_[edge].first], edges_[edge].from);
+    const Point to = startAt(ports_[portsOf_[edge].second], edges_[edge].to);
     if (isLoop(edge)) {
       const double turn = std::max(from.x, to.x) + loopWidth;
       return {{from, {turn, from.y}, {turn, to.y}, to}, 5};
@@ -294,8 +306,32 @@ class Straightener {
     return {path, startsOut || endsOut || joinsFrames(part_.diagram, edges_[edge]) ? 12.0 : 40.0};
   }
 
+  bool areCrossing(std::size_t one, std::size_t other) const {
+    const Path& path = part_.tracks[one].path;
+    const auto meets = [&](Point from, Point to) { return crosses(part_.tracks[other].path, from, to); };
+    return std::ranges::adjacent_find(path, meets) != path.end();
+  }
+
+  /// Two lines that cross on their way to one border trade their ports, if that parts them.
+  void uncross(std::size_t one, std::size_t other) {
+    for (const std::size_t first : {portsOf_[one].first, portsOf_[one].second}) {
+      for (const std::size_t second : {portsOf_[other].first, portsOf_[other].second}) {
+        Port& own = ports_[first];
+        Port& theirs = ports_[second];
+        const bool mayTrade = own.node == theirs.node && own.border == theirs.border && own.breadth == theirs.breadth &&
+                              !isBranch(one) && !isBranch(other) && !isLoop(one) && !isLoop(other);
+        // A second trade undoes one that did not help.
+        for (int trade = 0; trade < 2 && mayTrade && areCrossing(one, other); ++trade) {
+          std::swap(own.at, theirs.at);
+          for (const std::size_t edge : {one, other}) part_.tracks[edge] = trackOf(edge);
+        }
+      }
+    }
+  }
+
   Part& part_;
   const std::vector<Diagram::Edge>& edges_;
+  std::vector<Part::Track> curves_;  ///< As Graphviz has them.
   std::vector<Port> ports_;
   std::vector<std::pair<std::size_t, std::size_t>> portsOf_;  ///< By edge.
   std::map<std::size_t, std::size_t> trunks_;                 ///< The port of a node's tree.
