@@ -43,7 +43,11 @@ class TraceTester {
   }
 
   void replay(const TraceText& text, CaseResult& result) {
-    TraceReplay first = replayTrace(run_.model(), text, stepper_, run_.control(), {.coverage = &coverage_});
+    Trace taken{ObjectModel(run_.model())};
+    const bool isKept = run_.options().report.has_value();
+    TraceReplay first = replayTrace(run_.model(), text, stepper_, run_.control(),
+                                    {.coverage = &coverage_, .taken = isKept ? &taken : nullptr});
+    if (isKept) report_.traces.emplace(result.name, std::move(taken));
     result.objects = std::move(first.state);
     if (!first.difference) return;
     result.changes.push_back(changeOf(*first.difference));

@@ -96,9 +96,9 @@ std::vector<ConstraintVerdict> verdictsOf(const ObjectModel& objects, const Cont
     ConstraintVerdict& verdict =
         verdicts.emplace_back(ConstraintVerdict{.constraint = constraint.name, .span = constraint.span});
     try {
-      const std::vector<Violation> violations = violationsOf(evaluator, constraint);
-      verdict.holds = violations.empty();
-      if (!violations.empty()) verdict.reason = reasonFor(violations.front());
+      verdict.violations = violationsOf(evaluator, constraint);
+      verdict.holds = verdict.violations.empty();
+      if (!verdict.violations.empty()) verdict.reason = reasonFor(verdict.violations.front());
     } catch (const LimitReached& limit) {
       verdict.reason = limit.what();
     }

@@ -32,6 +32,7 @@ struct ConstraintVerdict {
   std::optional<bool> holds;  ///< Empty if a limit was reached.
   Span span;
   std::string reason;  ///< Who violates it and how, or which limit was reached.
+  std::vector<Violation> violations;
 };
 
 using ConstraintFilter = std::function<bool(const Constraint&)>;

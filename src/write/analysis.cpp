@@ -79,9 +79,10 @@ Passage describeBody(const Flaw& flaw) {
 Passage describe(const Flaw& flaw, std::string_view noun, Tone tone) {
   const bool isNamed = flaw.kind != FlawKind::Contradiction;
   const bool isUndefined = flaw.kind == FlawKind::Undefined;
+  const bool showsItsPlace = isUndefined || (flaw.kind == FlawKind::Vacuous && flaw.reason);
   return Passage(fmt::format("\n{}{}{}: ", flaw.span ? locationOf(flaw.span) + ": " : "", noun,
                              isNamed ? (isUndefined ? " in " : " ") + printable(flaw.name) : ""),
-                 Passage::Title{tone, std::string(noun), flaw.name, isUndefined ? Span() : flaw.span}) +
+                 Passage::Title{tone, std::string(noun), flaw.name, showsItsPlace ? Span() : flaw.span}) +
          describeBody(flaw);
 }
 

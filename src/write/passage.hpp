@@ -9,6 +9,8 @@
 
 namespace specimen {
 
+struct Trace;
+
 enum class Tone { Good, Bad, Open, Neutral };
 
 /// Text that knows what its pieces stand for. A terminal gets the text; a page shares the sentences, and shows the
@@ -39,7 +41,7 @@ class Passage {
   };
   using Subject =
       std::variant<std::monostate, Title, Definitions, Listing, TextOnly, std::vector<Span>, std::vector<Cause>,
-                   std::vector<Blame>, std::vector<Row>, ObjectModel, Contrast, std::vector<Passage>>;
+                   std::vector<Blame>, std::vector<Row>, ObjectModel, Contrast, const Trace*, std::vector<Passage>>;
   struct Piece {
     std::string text;
     Subject subject;  ///< Without one, each line is a sentence or, if it is indented by four or more, a listing.

@@ -12,6 +12,7 @@ struct TestReport {
   bool isUpdating = false;
   std::string undecided;
   std::vector<CoverageCount> coverage;  ///< Empty if the suite has no traces.
+  std::map<std::string, Trace> traces;  ///< Only for a page: by case, as far as each was replayed.
 
   enum class Status { Passed, Failed, Updated, Undecided };
   Status statusOf(const CaseResult& result) const;

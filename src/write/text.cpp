@@ -84,7 +84,9 @@ Passage describeImpossible(const std::vector<Term>& terms, const Combination& co
   for (std::size_t i = 0; i < terms.size(); ++i) {
     if (combination[i]) values.push_back(fmt::format("{} = {}", terms[i].name, toString(*combination[i])));
   }
-  return fmt::format("{} is impossible {}{}\n", printable(fmt::to_string(fmt::join(values, " and "))), scopeOf(reason),
+  const std::string claim = printable(fmt::to_string(fmt::join(values, " and ")));
+  return Passage("\n" + claim + " is ", Passage::Title{Tone::Neutral, "impossible", claim}) +
+         fmt::format("impossible {}{}\n", scopeOf(reason),
                      reason.conflict.causes.empty() ? ", whatever the constraints are." : ", because of:") +
          shown(reason);
 }
@@ -196,10 +198,11 @@ std::vector<Row> classRows(const ClassifyReport& report) {
 Passage impossibleCombinations(const ClassifyReport& report) {
   const Classification& result = report.result;
   if (result.impossible.empty()) return {};
-  Passage text = "\nThese combinations cannot occur:\n\n" + impossibleTable(report);
+  std::vector<Passage> reasons;
+  reasons.reserve(result.reasons.size());
   for (std::size_t i = 0; i < result.reasons.size(); ++i)
-    text += "\n" + describeImpossible(report.terms, result.impossible[i], result.reasons[i]);
-  return text;
+    reasons.push_back(describeImpossible(report.terms, result.impossible[i], result.reasons[i]));
+  return "\nThese combinations cannot occur:\n\n" + impossibleTable(report) + Passage(textOf(reasons), reasons);
 }
 
 std::string verdictOf(const ClassifyReport& report) {

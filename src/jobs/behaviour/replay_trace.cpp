@@ -46,6 +46,7 @@ class TraceReplayer {
     ++number_;
     if (goesOn()) trace_.fireableAtEnd = compareFireable(text.fireableAtEnd);
     result_.state = trace_.end();
+    if (options_.taken != nullptr) *options_.taken = trace_;
     if (options_.renews && !result_.obstacle) result_.renewed = std::move(trace_);
     return std::move(result_);
   }
@@ -160,7 +161,7 @@ class TraceReplayer {
     }
     ++result_.steps;
     trace_.add(std::move(step));
-    if (options_.renews || !trace_.steps.back().renumbered) return;
+    if (options_.renews || options_.taken != nullptr || !trace_.steps.back().renumbered) return;
     trace_.start = std::move(*trace_.steps.back().renumbered);
     trace_.steps.clear();
   }
@@ -170,7 +171,7 @@ class TraceReplayer {
   const Control& control_;
   const ReplayOptions& options_;
   StepReader reader_;
-  Trace trace_;  ///< Unless renewing, only the last few steps.
+  Trace trace_;  ///< Only the last few steps, unless all are asked for.
   std::size_t number_ = 0;
   std::optional<OperationId> previous_;
   TraceReplay result_;

@@ -41,6 +41,7 @@ struct TraceReplay {
 struct ReplayOptions {
   bool renews = false;           ///< Go on after a difference, and keep all states.
   Coverage* coverage = nullptr;  ///< Added to, if set.
+  Trace* taken = nullptr;        ///< If set, it gets the steps that were taken, with all states.
 };
 
 /// A name that the model no longer has is a difference. Throws LimitReached and Stopped.

@@ -16,8 +16,9 @@ Tone toneOfFate(Fate fate) {
 
 Json editOf(const MutantResult& result, Page& page) {
   const Mutant& mutant = *result.mutant;
-  return {{"place", page.place(mutant.span)},
-          {"replacement", mutant.replacement},
+  const auto [span, replacement] = mutant.inFile();
+  return {{"place", page.place(span)},
+          {"replacement", replacement},
           {"caption", fmt::format("{} {}, {}", mutant.operatorName, mutant.id, nameOf(result.fate))}};
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/overloaded.hpp"
 #include "write/html/page.hpp"
+#include "write/html/trace_blocks.hpp"
 #include "write/words.hpp"
 
 namespace specimen {
@@ -33,7 +34,7 @@ Blocks sentencesAndListings(std::string_view text) {
 }
 
 /// Marks the places that a passage names, in the tone of its title.
-struct PieceBlocks {
+struct PieceConverter {
   Page& page;
   Tone tone = Tone::Open;
   std::string label;
@@ -82,6 +83,7 @@ struct PieceBlocks {
                    },
                    [&](const std::vector<Row>& rows) { return Blocks{tableBlock(rows)}; },
                    [&](const std::vector<Passage>& findings) { return blocksOf(findings, page); },
+                   [&](const Trace* trace) { return Blocks{traceBlock(*trace, trace->steps.size(), page)}; },
                    [&](const ObjectModel& objects) { return Blocks{page.figure(objects)}; },
                    [&](const Passage::Contrast& contrast) {
                      Blocks blocks = sentencesAndListings(piece.text);
@@ -152,13 +154,13 @@ Blocks blocksOf(const Passage& passage, Page& page) {
   if (passage.pieces().empty()) return {};
   const Passage::Piece& first = passage.pieces().front();
   const auto* title = std::get_if<Passage::Title>(&first.subject);
-  const PieceBlocks converter = title != nullptr ? PieceBlocks{page, title->tone, title->label + ": " + title->text}
-                                                 : PieceBlocks{page, Tone::Open, "a part of a reason"};
+  const PieceConverter converter =
+      title != nullptr ? PieceConverter{page, title->tone, title->label + ": " + title->text} : PieceConverter{page};
   Blocks blocks;
   for (const Passage::Piece& piece : passage.pieces()) append(blocks, converter.of(piece));
   if (title == nullptr) return blocks;
   // In the text, such a title leads into the first sentence. Here that stands alone, below the source.
-  const bool leadsIn = first.text.ends_with(": ") && !blocks.empty() && blocks.front().contains("text");
+  const bool leadsIn = first.text.ends_with(' ') && !blocks.empty() && blocks.front().contains("text");
   if (leadsIn) {
     char& letter = blocks.front()["text"].get_ref<std::string&>().front();
     letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));

@@ -108,7 +108,7 @@ function leastIndent(code, lines) {
 // A gap of a few lines is filled, and a wider one is left.
 function excerptLines(code, places, context) {
   const wanted = places.flatMap(place => linesOf(place, 12));
-  if (context?.file === places[0].file) {
+  if (context.file === places[0].file) {
     const [opening] = context.from;
     wanted.push(opening);
     for (const line of range(opening + 1, Math.min(opening + 7, code.starts.length))) {
@@ -136,7 +136,7 @@ function groupsOf(items, keyOf) {
 function excerptView({ places, context, tone }) {
   return html('div', {}, [...groupsOf(places.filter(Boolean), place => place.file)].map(([file, own]) => {
     const code = codeOf(file);
-    const lines = excerptLines(code, own, context);
+    const lines = excerptLines(code, own, context ?? own[0]);
     const ranges = own.map(place => code.rangeOf(place, tone));
     const outdent = leastIndent(code, lines);
     return html('div', { class: 'code excerpt' }, placeLink(own[0]), lines.map((line, index) => [

@@ -1,6 +1,6 @@
 // A trace: its calls on one side, and the state after the chosen one on the other.
 
-function traceView({ notes, steps }) {
+function traceView({ notes, steps, opening }) {
   const last = steps.length - 1;
   let current = 0;
   const items = steps.map((step, index) => html('li', { tabindex: -1, class: step.tone, click: () => show(index, true) },
@@ -31,7 +31,8 @@ function traceView({ notes, steps }) {
       step.fireable && html('p', {}, step.fireable.length > 0 ? `Can fire next: ${step.fireable.join(', ')}.` : 'Nothing can fire.'));
   }
 
-  show(0);
+  show(opening);
+  queueMicrotask(() => reveal(items[current], list));
   return html('div', { class: 'trace' }, notes.map(note => html('p', {}, note)),
     html('div', { class: 'toolbar' }, previous, next, slider, position),
     state, html('div', { class: 'beside' }, list, effect));

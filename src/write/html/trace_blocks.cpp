@@ -1,0 +1,79 @@
+#include "write/html/trace_blocks.hpp"
+
+#include "jobs/check.hpp"
+#include "write/diagram/net.hpp"
+#include "write/html/page.hpp"
+#include "write/literal.hpp"
+#include "write/soil.hpp"
+#include "write/trace.hpp"
+
+namespace specimen {
+namespace {
+
+Tone toneOfStep(const TraceStep& step) {
+  return !step.breach ? Tone::Neutral : step.breach->isRefusal() ? Tone::Open : Tone::Bad;
+}
+
+/// What is wrong with the state that a faulty call would have left.
+std::vector<Violation> violationsAfter(const TraceStep& step) {
+  return step.rejected ? checkState(step.rejected->state, {}).violations : std::vector<Violation>();
+}
+
+Passage shownBreach(const TraceStep& step) {
+  const Breach& breach = *step.breach;
+  Passage text("", Passage::Title{toneOfStep(step), breach.isRefusal() ? "refused" : "violation", describe(breach),
+                                  breach.span});
+  for (const Violation& violation : violationsAfter(step)) {
+    if (violation.span.file == breach.span.file && violation.span.begin == breach.span.begin)
+      text += Passage("", violation.why);
+  }
+  return text;
+}
+
+/// From 1.
+Json stepOf(const Trace& trace, std::size_t number, Page& page) {
+  const TraceStep& step = trace.steps[number - 1];
+  const Model& model = trace.start.model();
+  Blocks blocks;
+  for (const std::string& note : step.notes) blocks.push_back(textBlock(note));
+  if (step.breach) append(blocks, blocksOf(shownBreach(step), page));
+  if (step.rejected)
+    blocks.push_back(textBlock("The state stays as it was. The diagram shows what the call would have left."));
+  const std::optional<Type>& result = model.operations[step.call.operation].result;
+  if (step.effect && result)
+    blocks.push_back(textBlock("It returns " + literalOf(model, step.effect->result, *result) + "."));
+  if (const std::optional<Effect>& effect = step.effect ? step.effect : step.rejected) {
+    const std::string changes = soilChanges(trace.stateAfter(number - 1), effect->state);
+    blocks.push_back(changes.empty() ? textBlock("Nothing changes.") : listingBlock(changes));
+  }
+  return detail(callText(model, step.call), "", std::move(blocks), toneOfStep(step));
+}
+
+const std::optional<Fireable>& fireableAfter(const Trace& trace, std::size_t count) {
+  return count < trace.steps.size() ? trace.steps[count].fireable : trace.fireableAtEnd;
+}
+
+Diagram diagramAfter(const Trace& trace, std::size_t count) {
+  if (count > 0 && trace.steps[count - 1].rejected) {
+    const TraceStep& step = trace.steps[count - 1];
+    return objectDiagram(step.rejected->state, {.violations = violationsAfter(step)});
+  }
+  const ObjectModel& state = trace.stateAfter(count);
+  return state.model().net ? netDiagram(state, fireableAfter(trace, count).value_or(Fireable())) : objectDiagram(state);
+}
+
+}  // namespace
+
+Json traceBlock(const Trace& trace, std::size_t opening, Page& page) {
+  Json steps = Json::array();
+  for (Json& figure :
+       page.figuresOfSteps(trace.steps.size() + 1, [&](std::size_t count) { return diagramAfter(trace, count); })) {
+    const std::optional<Fireable>& fireable = fireableAfter(trace, steps.size());
+    Json step = steps.empty() ? detail("start", "", {}) : stepOf(trace, steps.size(), page);
+    step.update({{"fireable", fireable ? Json(*fireable) : Json()}, {"figure", std::move(figure)}});
+    steps.push_back(std::move(step));
+  }
+  return {{"type", "trace"}, {"notes", trace.notes}, {"steps", std::move(steps)}, {"opening", opening}};
+}
+
+}  // namespace specimen
