@@ -59,7 +59,7 @@ def museum(n: int) -> Iterator[str]:
     """XMI with at least n objects: rooms of eight works, and an artist for each room. Half the references are paths."""
     rooms = range(-(-n // 10))
     yield '<museum:Museum xmi:version="2.0" xmlns:xmi="http://www.omg.org/XMI"'
-    yield '    xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xmlns:museum="http://example.org/museum">'
+    yield '    xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xmlns:museum="urn:specimen:museum">'
     for room in rooms:
         yield '  <rooms capacity="8" light="dim">'
         for work in range(8):

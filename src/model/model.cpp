@@ -92,7 +92,7 @@ std::vector<const StateMachine*> Model::stateMachinesOf(ClassId cls) const {
 
 std::optional<ClassId> Model::findClass(std::string_view className) const {
   std::optional<ClassId> found = findByName(classes, className);
-  if (found || !metamodel) return found;
+  if (found || !metamodel || unqualified(className) == className) return found;
   for (const ClassId id : classes.ids()) {
     if (std::ranges::count(metamodel->spellingsOf(metamodel->classes[id]), className) == 0) continue;
     if (found) return std::nullopt;

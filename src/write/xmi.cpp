@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <map>
 
@@ -27,6 +28,13 @@ std::string percentEncoded(std::string_view text) {
     encoded += isPlain ? std::string(1, letter) : fmt::format("%{:02X}", letter);
   }
   return encoded;
+}
+
+std::string escapedForContent(std::string_view text) {
+  std::string content = escapedForAttribute(text);
+  for (const auto& [from, to] : {std::pair("&#xA;", "\n"), {"&#x9;", "\t"}, {"]]>", "]]&gt;"}})
+    boost::replace_all(content, from, to);
+  return content;
 }
 
 class XmiWriter {
@@ -210,9 +218,7 @@ class XmiWriter {
         text_ += fmt::format("{}<{} xsi:nil=\"true\"/>\n", indent, feature.name);
         continue;
       }
-      std::string content = escapedForAttribute(textOfValue(id, value));
-      for (std::size_t at = 0; (at = content.find("]]>", at)) != std::string::npos;) content.replace(at + 2, 1, "&gt;");
-      text_ += fmt::format("{0}<{1}>{2}</{1}>\n", indent, feature.name, content);
+      text_ += fmt::format("{0}<{1}>{2}</{1}>\n", indent, feature.name, escapedForContent(textOfValue(id, value)));
     }
   }
 

@@ -17,6 +17,7 @@ import org.eclipse.emf.ecore.EPackage;
 import org.eclipse.emf.ecore.EcorePackage;
 import org.eclipse.emf.ecore.resource.Resource;
 import org.eclipse.emf.ecore.resource.ResourceSet;
+import org.eclipse.emf.ecore.resource.impl.FileURIHandlerImpl;
 import org.eclipse.emf.ecore.resource.impl.ResourceSetImpl;
 import org.eclipse.emf.ecore.util.Diagnostician;
 import org.eclipse.emf.ecore.util.EcoreUtil;
@@ -38,6 +39,8 @@ public class Check {
   static String check(String[] paths) throws IOException {
     ResourceSet set = new ResourceSetImpl();
     set.getResourceFactoryRegistry().getExtensionToFactoryMap().put("*", new XMIResourceFactoryImpl());
+    // EMF would otherwise try to download an unknown namespace.
+    set.getURIConverter().getURIHandlers().removeIf(handler -> !(handler instanceof FileURIHandlerImpl));
     List<Resource> models = new ArrayList<>();
     for (String path : paths) {
       Resource resource = set.getResource(URI.createFileURI(path), true);
@@ -59,9 +62,16 @@ public class Check {
       ByteArrayOutputStream saved = new ByteArrayOutputStream();
       model.save(saved, null);
       String ours = Files.readString(Path.of(model.getURI().toFileString())).replaceAll("(?s)<!--.*?-->\n", "");
-      if (!ours.equals(saved.toString(StandardCharsets.UTF_8))) return "differs: " + saved.toString(StandardCharsets.UTF_8);
+      String theirs = saved.toString(StandardCharsets.UTF_8);
+      if (!ours.equals(theirs)) return "differs: " + theirs;
     }
     return "ok";
+  }
+
+  // As ATL does, a package without a URI goes by its name.
+  static String uriOf(EPackage each) {
+    if (each.getNsURI() == null) each.setNsURI(each.getName());
+    return each.getNsURI();
   }
 
   // Annotations go, since they would have EMF ask for Eclipse OCL, which Debian does not have.
@@ -70,7 +80,7 @@ public class Check {
     metamodel.getAllContents().forEachRemaining(elements::add);
     for (EObject element : elements) {
       if (element instanceof EModelElement annotated) annotated.getEAnnotations().clear();
-      if (element instanceof EPackage each) set.getPackageRegistry().put(each.getNsURI(), each);
+      if (element instanceof EPackage each) set.getPackageRegistry().put(uriOf(each), each);
     }
   }
 }

@@ -1,14 +1,18 @@
 // A libFuzzer target for the reader that SPECIMEN_FUZZ names. What is read is also evaluated, where that needs no
 // solver. An input may be accepted, refused or stopped at a limit; any other outcome is a finding.
+#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <map>
+#include <regex>
 #include <stdexcept>
 #include <string>
 
 #include "base/cut_short.hpp"
 #include "eval/evaluator.hpp"
+#include "read/model_files.hpp"
 #include "read/read.hpp"
+#include "read/xmi/read_xmi.hpp"
 
 namespace specimen {
 namespace {
@@ -19,6 +23,8 @@ struct Fixture {
   std::vector<Diagnostic> warnings;
   Model model = readModel(sources.load(SPECIMEN_SEEDS "/model/fixture.use"));
   ScriptState state = readScript(model, sources.load(SPECIMEN_SEEDS "/script/fixture.soil"), sources, {}, warnings);
+  const SourceFile* ecore = &sources.load(SPECIMEN_SEEDS "/ecore/fixture.ecore");
+  Model metamodel = readModelFiles(std::array{ecore}, sources, warnings);
 };
 
 /// One input, and what reading it needs.
@@ -61,17 +67,35 @@ void tryTerms(Trial& trial) {
   for (const Term& term : terms) evaluator.evaluate(term.expr);
 }
 
+/// Whether a URI in the input could lead to a file of the machine, other than by a bare name in the working folder.
+bool mayNameFiles(const SourceFile& input) {
+  static const std::regex path(R"(["'\s][^"'\s:#]*[/\\%&][^"'\s]*(#|\.ocl)|file:|platform:|[iI]mport|include|library)");
+  return std::regex_search(input.text, path);
+}
+
+void tryEcore(Trial& trial) {
+  if (!mayNameFiles(trial.input)) readModelFiles(std::array{&trial.input}, trial.sources, trial.warnings);
+}
+
+void tryCompleteOcl(Trial& trial) {
+  if (!mayNameFiles(trial.input))
+    readModelFiles(std::array{trial.fixture.ecore, &trial.input}, trial.sources, trial.warnings);
+}
+
+void tryXmi(Trial& trial) {
+  if (mayNameFiles(trial.input)) return;
+  readXmi(trial.fixture.metamodel, std::array{XmiFile{&trial.input}}, trial.sources, trial.control, trial.warnings);
+}
+
 using Reader = void (*)(Trial&);
 
 Reader chosenReader() {
-  const std::map<std::string, Reader> readers{{"model", tryModel},
-                                              {"expression", tryExpression},
-                                              {"script", tryScript},
-                                              {"bounds", tryBounds},
-                                              {"terms", tryTerms}};
+  const std::map<std::string, Reader> readers{
+      {"model", tryModel}, {"expression", tryExpression}, {"script", tryScript},   {"bounds", tryBounds},
+      {"terms", tryTerms}, {"ecore", tryEcore},           {"ocl", tryCompleteOcl}, {"xmi", tryXmi}};
   const char* name = std::getenv("SPECIMEN_FUZZ");
   if (name == nullptr || !readers.contains(name)) {
-    throw std::invalid_argument("set SPECIMEN_FUZZ to model, expression, script, bounds or terms");
+    throw std::invalid_argument("set SPECIMEN_FUZZ to model, expression, script, bounds, terms, ecore, ocl or xmi");
   }
   return readers.at(name);
 }
