@@ -7,6 +7,7 @@
 
 #include "base/cut_short.hpp"
 #include "jobs/conclude.hpp"
+#include "jobs/kept_defaults.hpp"
 #include "model/isomorphism.hpp"
 #include "search/blocking.hpp"
 #include "search/polish.hpp"
@@ -69,6 +70,10 @@ constexpr std::size_t polishedModels = 10;
 
 void enumerate(const Demands& demands, std::size_t count, const SearchOptions& options, Catalogue& catalogue,
                FindResult& result) {
+  if (auto kept = demands.model().metamodel ? completionKeepingDefaults(demands, options) : std::nullopt) {
+    catalogue.add(std::move(*kept));
+    if (result.models.size() == count) return;
+  }
   Search search(demands, {}, options);
   while (search.next() == Answer::Found) {
     Attempt& attempt = search.attempt();

@@ -7,6 +7,7 @@
 #include "base/utf8.hpp"
 #include "model/metamodel.hpp"
 #include "model/net.hpp"
+#include "read/xmi/xml.hpp"
 #include "write/additions.hpp"
 #include "write/soil.hpp"
 #include "write/text_parts.hpp"
@@ -19,8 +20,18 @@ namespace {
 // JSON has them all.
 constexpr std::size_t shownViolationsOfARule = 10;
 
+/// An XMI file does not show the names of its objects, so these come with their places.
+std::vector<std::string> placedNames(const ObjectModel& state, std::vector<std::string> names) {
+  constexpr std::size_t placed = 10;
+  for (std::string& name : std::span(names).first(std::min(names.size(), placed))) {
+    const Span origin = state[state.find(name)->id].origin;
+    if (origin && isXml(*origin.file)) name += fmt::format(" ({})", locationOf(origin));
+  }
+  return names;
+}
+
 /// All are of one rule.
-Passage describeViolations(std::span<const Violation> violations) {
+Passage describeViolations(std::span<const Violation> violations, const ObjectModel& state) {
   const Violation& first = violations.front();
   const std::string claim = first.name + " is violated";
   Passage text(fmt::format("{}{} {}\n", first.span ? locationOf(first.span) + ": " : "", nameOf(first.kind), claim),
@@ -29,7 +40,8 @@ Passage describeViolations(std::span<const Violation> violations) {
   for (const Violation& violation : violations.first(shown)) {
     const std::string detail = printable(violation.detail);
     if (!violation.objects.empty()) {
-      text += fmt::format("  by {}{}{}\n", listed(violation.objects), detail.empty() ? "" : ": ", detail);
+      text += fmt::format("  by {}{}{}\n", listed(placedNames(state, violation.objects)), detail.empty() ? "" : ": ",
+                          detail);
     } else if (!detail.empty()) {
       text += fmt::format("  {}\n", detail);
     }
@@ -111,7 +123,7 @@ std::vector<Passage> findingsOf(const CheckReport& report) {
     const auto next = std::ranges::find_if(rest, [&](const Violation& other) {
       return other.name != rest.front().name || other.kind != rest.front().kind;
     });
-    findings.push_back(describeViolations({rest.begin(), next}));
+    findings.push_back(describeViolations({rest.begin(), next}, *report.state));
     rest = {next, rest.end()};
   }
   return findings;

@@ -72,6 +72,15 @@ TEST_CASE("a completion changes a default only where it must") {
             .out.starts_with("Sequence{true,0,true,null}"));
 }
 
+TEST_CASE("a completion of many objects keeps their defaults too") {
+  std::string objects = "<p:A/>";
+  for (int number = 0; number < 300; ++number) objects += R"(<p:A name="given"/>)";
+  const Scratch scratch(
+      {{"p.ecore", package("p", cls("A", attribute("n", "EInt") + attribute("name", "EString", R"(lowerBound="1")")))},
+       {"a.xmi", xmi(objects)}});
+  CHECK(mentions(run("complete p.ecore --state a.xmi --out out").out, "0 links and 1 missing value"));
+}
+
 TEST_CASE("a conflict blames the declarations in the Ecore file") {
   const Scratch scratch(
       Files{{"p.ecore", package("p", cls("A", ocl("large", "n > 127") + "\n" + attribute("n", "EByte")))}});

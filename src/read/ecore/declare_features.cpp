@@ -172,6 +172,8 @@ class EcoreFeatureDeclarer {
 
   Value defaultOf(const FeatureFacts& facts, AttributeId id) {
     if (facts.type.is(TypeKind::Collection)) return Value::collection(facts.type.collection, {});
+    // For EMF, the default does not count as the value that such an attribute needs.
+    if (facts.count.lower > 0 && draft_.flag(*facts.element, "unsettable")) return {};
     // Eclipse's editor leaves an empty literal where one was removed.
     const XmlAttribute* written = facts.element->attribute("defaultValueLiteral");
     if (written != nullptr && (!written->text().empty() || facts.type.is(TypeKind::String))) {
