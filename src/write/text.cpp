@@ -21,17 +21,18 @@ namespace {
 constexpr std::size_t shownViolationsOfARule = 10;
 
 /// An XMI file does not show the names of its objects, so these come with their places.
-std::vector<std::string> placedNames(const ObjectModel& state, std::vector<std::string> names) {
+std::vector<std::string> placedNames(const std::optional<ObjectModel>& state, std::vector<std::string> names) {
   constexpr std::size_t placed = 10;
   for (std::string& name : std::span(names).first(std::min(names.size(), placed))) {
-    const Span origin = state[state.find(name)->id].origin;
+    const ObjectRef object = state ? state->find(name) : nullptr;
+    const Span origin = object ? (*state)[object->id].origin : Span();
     if (origin && isXml(*origin.file)) name += fmt::format(" ({})", locationOf(origin));
   }
   return names;
 }
 
 /// All are of one rule.
-Passage describeViolations(std::span<const Violation> violations, const ObjectModel& state) {
+Passage describeViolations(std::span<const Violation> violations, const std::optional<ObjectModel>& state) {
   const Violation& first = violations.front();
   const std::string claim = first.name + " is violated";
   Passage text(fmt::format("{}{} {}\n", first.span ? locationOf(first.span) + ": " : "", nameOf(first.kind), claim),
@@ -123,7 +124,7 @@ std::vector<Passage> findingsOf(const CheckReport& report) {
     const auto next = std::ranges::find_if(rest, [&](const Violation& other) {
       return other.name != rest.front().name || other.kind != rest.front().kind;
     });
-    findings.push_back(describeViolations({rest.begin(), next}, *report.state));
+    findings.push_back(describeViolations({rest.begin(), next}, report.state));
     rest = {next, rest.end()};
   }
   return findings;

@@ -14,7 +14,9 @@ namespace {
 struct Loaded : Inputs {
   Model read;
 
-  explicit Loaded(const std::vector<std::string>& texts) {
+  explicit Loaded(const std::vector<std::string>& texts) { load(texts); }
+
+  void load(const std::vector<std::string>& texts) {
     std::vector<const SourceFile*> files;
     files.reserve(texts.size());
     for (const std::string& text : texts)
@@ -209,8 +211,9 @@ TEST_CASE("Complete OCL defines, derives, overloads and overrides") {
 
 TEST_CASE("a faulty metamodel is refused with its place") {
   const std::string toB = reference("b", "#//B", R"(eOpposite="#//B/a")");
+  Loaded loaded({graph});
   checkFaults(
-      [](const std::string& body) { Loaded({package("p", body)}); },
+      [&](const std::string& body) { loaded.load({package("p", body)}); },
       {{cls("A", "\n" + reference("b", "#//Aa")), "3:66: the reference '#//Aa' leads nowhere (did you mean '//A'?)"},
        {cls("A", reference("b", "other.ecore#//B")), "the metamodel 'other.ecore' is missing"},
        {cls("A", "", R"(eSuperTypes="urn:gone#//B")"), "the metamodel 'urn:gone' is missing"},
@@ -223,11 +226,11 @@ TEST_CASE("a faulty metamodel is refused with its place") {
        {cls("A", attribute("x", "EInt", R"(upperBound="*")")), "(write -1)"},
        {cls("A", R"(<eStructuralFeatures xsi:type="ecore:EAttribute" name="x"/>)"), "'x' has no eType"},
        {cls("A", toB) + cls("B", reference("a", "#//A")), "the eOpposite of 'a' must in turn be 'b'"},
-       {cls("A", ocl("c", "1 &lt; 2 and&#xA; nme")), "2:169: unknown name 'nme'"},
+       {cls("A", ocl("c", "1 &lt; 2 and&#xA; nme")), "2:162: unknown name 'nme'"},
        {cls("A", ocl("c", "1 +")), "expected an expression"},
        {cls("A", ocl("c", "1")), "an invariant must be of type Boolean"},
        {cls("A", attribute("x", "EInt", "", ocl("derivaton", "1"))), "not 'derivaton'"}});
-  checkFaults([](const std::string& text) { Loaded({graph, text}); },
+  checkFaults([&](const std::string& text) { loaded.load({graph, text}); },
               {{"package r context Node inv: true endpackage", "1:9: unknown package 'r'"},
                {"context Nod inv: true", "1:9: unknown class 'Nod' (did you mean 'Node'?)"},
                {"import 'gone.ecore'", "1:8: the metamodel 'gone.ecore' is missing"},

@@ -110,7 +110,7 @@ class XmlTreeReader {
     std::string cause = parsed.description();
     cause.front() = static_cast<char>(std::tolower(static_cast<unsigned char>(cause.front())));
     if (parsed.status == pugi::status_end_element_mismatch) cause = "this does not close the element that is open";
-    if (at == last) cause = "the file ends too early";
+    if (at + 1 >= last) cause = "the file ends too early";
     throw InputError({&file_, at, at}, "malformed XML: " + cause);
   }
 
