@@ -49,6 +49,11 @@ Execution executionOf(const ProcessResult& process, double seconds) {
   return execution;
 }
 
+bool looksLikeScript(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\n"), text.size()));
+  return text.starts_with('!') || text.starts_with("--");
+}
+
 class CommandRunner {
  public:
   CommandRunner(Run& run, std::vector<std::string> words) : run_(run), words_(std::move(words)) {}
@@ -106,6 +111,9 @@ class CommandRunner {
   ObjectModel objectsIn(const SourceFile& source, const SourceFile& target) const {
     const Model& model = run_.model();
     std::vector<Diagnostic> warnings;
+    if (model.metamodel && !looksLikeScript(target.text))
+      return readXmi(model, std::array{XmiFile{&source, true}, XmiFile{&target, true}}, *sources_, run_.control(),
+                     warnings);
     try {
       return readScript(model, target, *sources_, run_.control(), warnings).objects;
     } catch (const InputError&) {

@@ -57,7 +57,7 @@ std::string elementsAtFault(Op op, const Collection& left, const Collection& rig
   }
   std::vector<std::string> parts;
   for (const auto& [side, more] : {std::pair{"left", surplusOf(left, right)}, {"right", surplusOf(right, left)}}) {
-    if (!more.empty()) parts.push_back(fmt::format("the {} also has {}", side, briefList(more)));
+    if (!more.empty()) parts.push_back(fmt::format("the {} side also has {}", side, briefList(more)));
   }
   if (parts.empty()) return left.kind == right.kind ? "the order differs" : "the kinds of collection differ";
   return fmt::to_string(fmt::join(parts, ", and "));

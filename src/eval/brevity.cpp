@@ -7,12 +7,18 @@
 namespace specimen {
 namespace {
 
-constexpr std::size_t briefTextWidth = 80;
+constexpr std::size_t briefTextWidth = 90;
 constexpr std::size_t briefValueWidth = 60;
 
 std::string cutInTheMiddle(std::string text, std::size_t width) {
   if (countCodePoints(text) <= width) return text;
-  return fmt::format("{}…{}", firstCodePoints(text, width - width / 3), lastCodePoints(text, width / 3));
+  std::string_view head = firstCodePoints(text, width - width / 3);
+  std::string_view tail = lastCodePoints(text, width / 3);
+  // A blank that is near makes a better place to cut.
+  if (const std::size_t blank = head.rfind(' '); blank != head.npos && blank > head.size() / 2)
+    head = head.substr(0, blank + 1);
+  if (const std::size_t blank = tail.find(' '); blank < tail.size() / 2) tail.remove_prefix(blank);
+  return fmt::format("{}…{}", head, tail);
 }
 
 /// The length of the string literal, comment or character with which the text begins.

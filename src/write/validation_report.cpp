@@ -104,7 +104,7 @@ Format exchangeFormatOf(const Model& model) {
 }
 
 std::string exchangeText(const ObjectModel& objects) {
-  return soilScript(objects);
+  return objects.model().metamodel ? xmiText(objects) : soilScript(objects);
 }
 
 WrittenFiles writeFolder(const OutputFolder& folder, const ValidationReport& report) {

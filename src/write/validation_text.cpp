@@ -166,7 +166,7 @@ Passage describeFinding(const ValidationReport& report, const Finding& finding) 
     case FindingKind::WrongOutput:
       return heading + fmt::format("The output is wrong for {}.\n", cases) + describeWrongOutput(report, finding);
     case FindingKind::CommandFailed:
-      return heading + fmt::format("The command {} for {}.\n", finding.misbehaviour.execution.problem, cases) +
+      return heading + fmt::format("For {}, the command {}.\n", cases, finding.misbehaviour.execution.problem) +
              describeFailedCommand(report, finding);
     default:
       return heading + describeTermsDiffer(report, finding);

@@ -213,5 +213,25 @@ TEST_CASE("validate --run: a configuration's command runs in its folder") {
   CHECK(outputOf(answer, "four.soil") == "right");
 }
 
+TEST_CASE("validate --run passes the right families-to-persons, and catches each faulty one on a small source") {
+  const Scratch scratch(filesIn(projectPath("models/families-to-persons")));
+  CHECK(runWith("python3 convert.py {source} {target}").code == 0);
+  CHECK(run("validate --scope 2 --exhaustive").code == 0);
+  for (const std::string name : {"daughters", "namesakes", "surnames"}) {
+    INFO(name);
+    const Answer answer = runWith(fmt::format("python3 faulty.py {} {{source}} {{target}}", name));
+    CHECK(answer.code == 1);
+    const nlohmann::json findings = answer.json()["findings"];
+    std::size_t faults = 0;
+    for (const nlohmann::json& finding : findings) {
+      if (finding["fault"] != true) continue;
+      ++faults;
+      CHECK(finding["kind"] == "wrong-output");
+      CHECK(finding["objects"] <= 5);
+    }
+    CHECK(faults > 0);
+  }
+}
+
 }  // namespace
 }  // namespace specimen

@@ -185,6 +185,14 @@ context Sized inv own: size > 0)"}});
   CHECK(split["transformation"]["invariants"].get<Names>() == Names{"Named::across"});
 }
 
+TEST_CASE("validate: the way back counts the case's own source, however much smaller another is") {
+  const Scratch scratch(Files{{"m.use",
+                               "model M class Unit end class Row end constraints\n"
+                               "context Unit inv three: Unit.allInstances->size() = 3\n"
+                               "context Unit inv rule: Row.allInstances->size() = 1"}});
+  CHECK(run("validate m.use --source Unit --target Row --scope 3 --json").json()["cases"][0]["backward"] == "several");
+}
+
 /// How many targets each source has, by `find --all` on the sources and `complete --all` on each.
 std::set<std::size_t> targetCounts() {
   std::set<std::size_t> counts;

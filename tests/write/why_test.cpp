@@ -111,7 +111,7 @@ for self = red:
   CHECK(mentions(whyOf("context Team inv: members->one(age > 1)"), "is false: more than one will do\n    for ada:"));
   CHECK(mentions(whyOf("context Team inv: members->isUnique(name.size())"), "is false: ada and bob both give 3"));
   CHECK(mentions(whyOf("context Team inv: members.age = Bag{30, 30}"),
-                 "is false: the left also has 12, and the right also has 30"));
+                 "is false: the left side also has 12, and the right side also has 30"));
   CHECK(mentions(whyOf("context Team inv: members.age->includesAll(Set{12, 13})"), "is false: it lacks 13"));
   CHECK(mentions(whyOf("context Player existential inv: age > 40"), "for self = ada:\n  age > 40 is false"));
 }

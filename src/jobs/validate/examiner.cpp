@@ -14,10 +14,11 @@ namespace specimen {
 namespace {
 
 /// Derived bounds leave far more room than it takes to see a surplus.
-void fitToCompletion(Bounds& bounds, const ObjectModel& pair) {
+void fitToCompletion(Bounds& bounds, const ObjectModel& pair, const ObjectModel* known) {
   for (const ClassId cls : bounds.classes.ids()) {
+    const std::int64_t ofKnown = known != nullptr ? std::ssize(known->objectsOf(cls)) : 0;
     std::int64_t& max = bounds.classes[cls].count.max.value;
-    max = std::min(max, std::ssize(pair.objectsOf(cls)) + spareObjects);
+    max = std::min(max, std::max(ofKnown, std::ssize(pair.objectsOf(cls)) + spareObjects));
   }
 }
 
@@ -43,10 +44,10 @@ Examiner::Examiner(Transformation transformation, Direction direction, const Sea
 Examiner::Result Examiner::examine(std::size_t testCase, const ObjectModel& source, const ObjectModel* known) {
   Problem problem = completionProblem(transformation_, source, options_.control);
   if (known != nullptr) widenToHold(problem.bounds, transformation_.sides, *known);
-  Result result = examine(testCase, problem);
+  Result result = examineWithin(testCase, problem, known);
   if (result.count == Completions::None && hasKnownConflict(testCase, problem)) return result;
   if (result.count == Completions::None && widenDerivedBounds(problem, transformation_.sides, options_))
-    result = examine(testCase, problem);
+    result = examineWithin(testCase, problem, known);
   if (result.count == Completions::None) noteNoCompletion(testCase, problem, result.unrolling);
   if (result.count == Completions::Several) noteAmbiguity(testCase);
   return result;
@@ -57,12 +58,12 @@ Completions Examiner::count(const ObjectModel& source) const {
   return Examiner(transformation_, direction_, options_, ignored).examine(0, source).count;
 }
 
-Examiner::Result Examiner::examine(std::size_t testCase, Problem problem) {
+Examiner::Result Examiner::examineWithin(std::size_t testCase, Problem problem, const ObjectModel* known) {
   SmallCompletion small;
   if (problem.bounds.isDerived) {
     small = smallCompletion(problem, options_);
     if (!small.pair) return {Completions::None, std::nullopt, small.unrolling};
-    fitToCompletion(problem.bounds, *small.pair);
+    fitToCompletion(problem.bounds, *small.pair, known);
   }
   problem = tightened(std::move(problem), options_);
   const Demands demands(problem);

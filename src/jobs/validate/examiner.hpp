@@ -27,7 +27,7 @@ class Examiner {
   Completions count(const ObjectModel& source) const;
 
  private:
-  Result examine(std::size_t testCase, Problem problem);
+  Result examineWithin(std::size_t testCase, Problem problem, const ObjectModel* known);
   /// If so, the finding of that conflict gains the case.
   bool hasKnownConflict(std::size_t testCase, const Problem& problem);
   /// Throws LimitReached if derived bounds may be all that is in the way.

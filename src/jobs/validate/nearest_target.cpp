@@ -14,6 +14,9 @@ constexpr Effort effortOfNearest = 10'000'000;
 /// A count of more changes than this costs the solver more than a reader gains from their being the fewest.
 constexpr std::int64_t mostChangesCounted = 30;
 
+/// An output with so many more objects than a right target has is near to none.
+constexpr std::size_t hopelessSurplus = 100;
+
 /// Returns what keeps the solution as near as it has come.
 std::vector<Lit> approach(Attempt& attempt, std::vector<Likeness> likenesses) {
   std::ranges::stable_sort(likenesses, {}, &Likeness::aspect);
@@ -40,6 +43,7 @@ std::vector<Lit> approach(Attempt& attempt, std::vector<Likeness> likenesses) {
 
 std::optional<ObjectModel> nearestRightPair(Problem problem, const Sides& sides, const ObjectModel& known,
                                             const SearchOptions& options) {
+  if (problem.given.size() > known.size() + hopelessSurplus) return std::nullopt;
   // An object of the output can become any other of its class, so the known target needs no room beside them.
   widenToHold(problem.bounds, sides, known);
   for (const ClassId cls : sides.classes.ids()) {

@@ -57,7 +57,7 @@ struct Execution {
   enum class Failure { None, ExitCode, Signal, Timeout, NoOutput, Unreadable };
 
   Failure failure = Failure::None;
-  std::string problem;  ///< The failure in words, which follow "The command": "exited with code 1".
+  std::string problem;  ///< The failure in words, which follow "the command": "exited with code 1".
   std::string details;  ///< The end of what it printed, or why its output cannot be read.
   std::string output;   ///< The file that it wrote.
 };
