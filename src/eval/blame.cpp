@@ -8,6 +8,7 @@
 #include "base/combinations.hpp"
 #include "eval/brevity.hpp"
 #include "eval/evaluation.hpp"
+#include "model/net.hpp"
 
 namespace specimen {
 namespace {
@@ -361,7 +362,8 @@ std::vector<Blame> blameFor(const ObjectModel& objects, InvariantId invariant, c
     // The violation stands, and each step so far is true.
     return blames;
   }
-  return blames;
+  const bool isOfNet = isNetClass(objects.model(), objects.model().invariants[invariant].context) && blames.size() == 1;
+  return isOfNet ? blames.front().causes : blames;
 }
 
 }  // namespace specimen

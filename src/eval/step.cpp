@@ -46,13 +46,9 @@ Breach brokenPrecondition(const ObjectModel& state, const Call& call, std::size_
 Breach breachFor(const Model& model, const Violation& violation) {
   Breach breach{violation.kind == ViolationKind::Invariant ? BreachKind::Invariant : BreachKind::Structure,
                 violation.name, violation.span, violation.detail};
-  bool isOfWholeNet = false;
-  if (model.net) {
-    const auto isViolated = [&](InvariantId id) { return model.nameOf(id) == violation.name; };
-    if (std::ranges::any_of(model.net->typeConstraints, isViolated)) breach.kind = BreachKind::Type;
-    isOfWholeNet = violation.name.starts_with(model.name + "::");
-  }
-  if (violation.objects.empty() || isOfWholeNet) return breach;
+  const auto isViolated = [&](InvariantId id) { return model.nameOf(id) == violation.name; };
+  if (model.net && std::ranges::any_of(model.net->typeConstraints, isViolated)) breach.kind = BreachKind::Type;
+  if (violation.objects.empty()) return breach;
   constexpr std::size_t shownObjects = 5;
   const std::size_t shown = std::min(violation.objects.size(), shownObjects);
   breach.detail = fmt::format("for {}{}{}{}", fmt::join(std::span(violation.objects).first(shown), ", "),

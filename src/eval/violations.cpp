@@ -11,6 +11,7 @@
 #include "base/combinations.hpp"
 #include "base/limits.hpp"
 #include "model/navigation.hpp"
+#include "model/net.hpp"
 
 namespace specimen {
 namespace {
@@ -151,6 +152,7 @@ Violations violationsOf(Evaluator& evaluator, InvariantId invariant) {
   const Invariant& declared = model.invariants[invariant];
   const auto violators = evaluator.violators(invariant);
   if (declared.existential ? evaluator.holds(invariant) : violators.empty()) return {};
+  if (isNetClass(model, declared.context)) return {{ViolationKind::Invariant, model.nameOf(invariant), declared.span}};
   if (declared.isImplied())
     return {{ViolationKind::Multiplicity, model.nameOf(invariant), declared.span, namesOf(evaluator, violators),
              declared.rule}};

@@ -17,6 +17,14 @@ const Net::TokenType* Net::tokenTypeOf(ClassId tokenClass) const {
   return found != tokenTypes.end() ? &*found : nullptr;
 }
 
+bool isNetClass(const Model& model, ClassId cls) {
+  return model.net && model.net->cls == cls;
+}
+
+std::size_t countObjects(const ObjectModel& state) {
+  return state.size() - (state.model().net ? state.objectsOf(state.model().net->cls).size() : 0);
+}
+
 ObjectRef netObject(const ObjectModel& state) {
   const std::vector<ObjectId> ids = state.objectsOf(state.model().net->cls);
   if (ids.size() != 1) throw InternalError("a state of a net does not have one object for the net");

@@ -67,6 +67,11 @@ struct Net {
 
 class ObjectModel;
 
+/// Whether this is the class of a net's own object, which results do not mention.
+bool isNetClass(const Model& model, ClassId cls);
+/// The objects that users know of: all but a net's own.
+std::size_t countObjects(const ObjectModel& state);
+
 /// These take a state of a net.
 ObjectRef netObject(const ObjectModel& state);
 /// Empty for the net's object, and for a token of a partial state that has no place yet.

@@ -9,6 +9,7 @@
 #include "read/default_bounds.hpp"
 #include "read/errors.hpp"
 #include "read/named_objects.hpp"
+#include "read/net/read_net.hpp"
 #include "read/properties.hpp"
 #include "read/read.hpp"
 
@@ -293,7 +294,9 @@ Bounds readBounds(const Model& model, const SourceFile& file, const std::optiona
                   std::vector<Diagnostic>& warnings) {
   Properties properties(file, section, warnings);
   if (model.metamodel) properties.respell([&](std::string_view key) { return ownSpelling(model, key); });
-  return BoundsReader(model, properties, warnings).read();
+  Bounds bounds = BoundsReader(model, properties, warnings).read();
+  if (model.net) requireMarkings(model, bounds);
+  return bounds;
 }
 
 }  // namespace specimen

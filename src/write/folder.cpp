@@ -9,6 +9,7 @@
 
 #include "base/diagnostic.hpp"
 #include "jobs/validate/validation.hpp"
+#include "model/net.hpp"
 #include "write/diagram/render.hpp"
 #include "write/diagram/uml.hpp"
 #include "write/json.hpp"
@@ -125,7 +126,7 @@ struct Batch {
   void add(const FolderCase& one, bool isSource, std::vector<std::string>& paths) {
     const ObjectModel& objects = isSource ? *one.source : *one.objects;
     // A run that was stopped still records what it found, so nothing stops this.
-    Manifest::File file{.objects = objects.size(),
+    Manifest::File file{.objects = countObjects(objects),
                         .values = toStrings(one.values),
                         .verdicts = verdictsOf(objects, {}, isSource ? content.bindsSource : nullptr),
                         .isSource = isSource};

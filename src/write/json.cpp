@@ -1,5 +1,6 @@
 #include "write/json.hpp"
 
+#include "model/net.hpp"
 #include "write/additions.hpp"
 #include "write/json_parts.hpp"
 #include "write/literal.hpp"
@@ -37,7 +38,7 @@ Json describe(const Additions& added, const ObjectModel& objects) {
 }
 
 Json describeFound(const ObjectModel& objects, const ObjectModel* given, const WrittenFiles& files, std::size_t index) {
-  Json json{{"objects", objects.size()}};
+  Json json{{"objects", countObjects(objects)}};
   if (given != nullptr) json["added"] = describe(additionsTo(*given, objects), objects);
   if (files.empty()) {
     json["script"] = soilScript(objects, given);

@@ -6,6 +6,7 @@
 
 #include "base/limits.hpp"
 #include "jobs/stored_values.hpp"
+#include "model/net.hpp"
 #include "write/literal.hpp"
 
 namespace specimen {
@@ -35,7 +36,8 @@ std::string section(std::string_view comment, const std::string& lines) {
 std::string classLines(const Model& model, const Bounds& bounds) {
   std::string lines;
   for (const ClassId id : model.classes.ids()) {
-    if (model.classes[id].hasObjects()) lines += minAndMax(model.classes[id].name, bounds.classes[id].count);
+    if (model.classes[id].hasObjects() && !isNetClass(model, id))
+      lines += minAndMax(model.classes[id].name, bounds.classes[id].count);
   }
   return lines;
 }
@@ -59,6 +61,7 @@ std::string attributeLines(const Model& model, const Bounds& bounds) {
   for (const AttributeId id : model.attributes.ids()) {
     const Attribute& attribute = model.attributes[id];
     if (attribute.derivation || model.classes[attribute.owner].kind != ClassKind::Class) continue;
+    if (model.net && std::ranges::count(model.net->tokenTypes, id, &Net::TokenType::place) > 0) continue;
     lines += fmt::format("{}_min = {}\n", keyOf(model, id), bounds.attributes[id].defined.min.value);
     if (attribute.type.is(TypeKind::Collection))
       lines += minAndMax(keyOf(model, id), bounds.attributes[id].size, "Size");

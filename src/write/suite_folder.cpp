@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/files.hpp"
+#include "model/net.hpp"
 #include "write/owned_files.hpp"
 #include "write/soil.hpp"
 
@@ -120,7 +121,7 @@ struct Update {
         if (!result.values[term]) lostTerms.insert(term);
       }
       file.verdicts = result.verdicts;
-      file.objects = result.objects->size();
+      file.objects = countObjects(*result.objects);
       if (file.name == name) reword(file, before, commentsOn(file));
     }
   }

@@ -111,7 +111,7 @@ std::string verdictOnNet(const CheckReport& report, std::size_t violated) {
                   counted(net.transitions.size(), "transition"),
                   counted(report.model->invariants.size() - net.typeConstraints.size(), "invariant"));
   if (!report.state) return typed;
-  const std::string tokens = counted(report.state->size() - 1, "token");
+  const std::string tokens = counted(countObjects(*report.state), "token");
   if (violated > 0) return fmt::format("Invalid: {} in a marking of {}.\n", counted(violated, "violated rule"), tokens);
   return typed + fmt::format("Valid: its type constraints and invariants hold in a marking of {}.\n", tokens);
 }
@@ -158,6 +158,10 @@ std::string textReport(const EvalReport& report) {
 std::string describeContent(const ObjectModel& objects, const ObjectModel* given) {
   if (given == nullptr) return census(objects, objects.objects());
   const Additions added = additionsTo(*given, objects);
+  if (objects.model().net) {
+    return fmt::format("adds {} and {} to the {}", census(objects, added.objects),
+                       counted(added.values.size(), "missing value"), counted(countObjects(*given), "given token"));
+  }
   return fmt::format("adds {}, {} and {} to the {}", census(objects, added.objects), counted(added.links, "link"),
                      counted(added.values.size(), "missing value"), counted(given->size(), "given object"));
 }
@@ -202,7 +206,8 @@ std::vector<Row> classRows(const ClassifyReport& report) {
   std::vector<Row> rows{framed("class", namesOf(report.terms), "objects", "file")};
   for (const EquivalenceClass& found : report.result.classes) {
     const std::size_t number = rows.size();
-    rows.push_back(framed(std::to_string(number), toStrings(found.values), std::to_string(found.representative.size()),
+    rows.push_back(framed(std::to_string(number), toStrings(found.values),
+                          std::to_string(countObjects(found.representative)),
                           report.files.empty() ? "" : listed(report.files[number - 1])));
   }
   return rows;

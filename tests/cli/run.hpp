@@ -21,11 +21,13 @@ struct Answer {
   nlohmann::json json() const { return nlohmann::json::parse(out); }
 };
 
-inline Answer runArguments(const std::vector<std::string>& arguments, bool interrupted = false) {
+inline Answer runArguments(const std::vector<std::string>& arguments, bool interrupted = false,
+                           const std::string& input = "") {
+  std::istringstream in(input);
   std::ostringstream out;
   std::ostringstream err;
   const std::atomic<bool> flag = interrupted;
-  const ExitCode code = runProgram(arguments, {out, err, 0, &flag});
+  const ExitCode code = runProgram(arguments, {out, err, 0, &flag, &in});
   return {static_cast<int>(code), out.str(), err.str()};
 }
 
@@ -33,6 +35,12 @@ inline Answer runArguments(const std::vector<std::string>& arguments, bool inter
 inline Answer run(const std::string& commandLine, bool interrupted = false) {
   std::istringstream words(commandLine);
   return runArguments({std::istream_iterator<std::string>(words), {}}, interrupted);
+}
+
+/// The same, with this on standard input.
+inline Answer runWithInput(const std::string& commandLine, const std::string& input) {
+  std::istringstream words(commandLine);
+  return runArguments({std::istream_iterator<std::string>(words), {}}, false, input);
 }
 
 }  // namespace specimen

@@ -9,9 +9,13 @@
 #include <string>
 
 #include "base/cut_short.hpp"
-#include "eval/evaluator.hpp"
+#include "eval/step.hpp"
 #include "read/model_files.hpp"
+#include "read/net/marking.hpp"
+#include "read/net/read_net.hpp"
 #include "read/read.hpp"
+#include "read/step_reader.hpp"
+#include "read/trace_text.hpp"
 #include "read/xmi/read_xmi.hpp"
 
 namespace specimen {
@@ -25,6 +29,7 @@ struct Fixture {
   ScriptState state = readScript(model, sources.load(SPECIMEN_SEEDS "/script/fixture.soil"), sources, {}, warnings);
   const SourceFile* ecore = &sources.load(SPECIMEN_SEEDS "/ecore/fixture.ecore");
   Model metamodel = readModelFiles(std::array{ecore}, sources, warnings);
+  Model net = readModel(sources.load(SPECIMEN_SEEDS "/net/fixture.net"));
 };
 
 /// One input, and what reading it needs.
@@ -87,15 +92,37 @@ void tryXmi(Trial& trial) {
   readXmi(trial.fixture.metamodel, std::array{XmiFile{&trial.input}}, trial.sources, trial.control, trial.warnings);
 }
 
+void tryNet(Trial& trial) {
+  readNet(trial.input, {});
+}
+
+void tryMarking(Trial& trial) {
+  breachesOf(readScript(trial.fixture.net, trial.input, trial.sources, trial.control, trial.warnings).objects,
+             trial.control);
+}
+
+void tryTrace(Trial& trial) {
+  const TraceText trace = readTraceText(trial.input);
+  const StepReader reader(trial.fixture.net, trial.control);
+  ObjectModel state = initialMarking(trial.fixture.net, trial.control);
+  reader.apply(trace.start, state);
+  for (const TraceText::Step& step : trace.steps) {
+    takeStep(state, reader.call(step.call, state), trial.control);
+    reader.apply(step.changes, state);
+    if (step.result) reader.value(step.result, state);
+  }
+}
+
 using Reader = void (*)(Trial&);
 
 Reader chosenReader() {
   const std::map<std::string, Reader> readers{
       {"model", tryModel}, {"expression", tryExpression}, {"script", tryScript},   {"bounds", tryBounds},
-      {"terms", tryTerms}, {"ecore", tryEcore},           {"ocl", tryCompleteOcl}, {"xmi", tryXmi}};
+      {"terms", tryTerms}, {"ecore", tryEcore},           {"ocl", tryCompleteOcl}, {"xmi", tryXmi},
+      {"net", tryNet},     {"marking", tryMarking},       {"trace", tryTrace}};
   const char* name = std::getenv("SPECIMEN_FUZZ");
   if (name == nullptr || !readers.contains(name)) {
-    throw std::invalid_argument("set SPECIMEN_FUZZ to model, expression, script, bounds, terms, ecore, ocl or xmi");
+    throw std::invalid_argument("set SPECIMEN_FUZZ to the name of a folder in tests/fuzz/seeds");
   }
   return readers.at(name);
 }

@@ -36,7 +36,7 @@ Found objectDifference(const ObjectModel& expected, const ObjectModel& actual, c
     const Value& wanted = expected.field(one->id, attribute).value;
     const Value& found = actual.field(other->id, attribute).value;
     if (equalByName(wanted, found)) continue;
-    const std::string owner = model.net && one->cls == model.net->cls ? "" : name + ".";
+    const std::string owner = isNetClass(model, one->cls) ? "" : name + ".";
     return {{owner + model.attributes[attribute].name, exactText(wanted, found), exactText(found, wanted)}};
   }
   for (const StateMachine* machine : model.stateMachinesOf(one->cls)) {

@@ -128,6 +128,21 @@ bool isNetFile(const SourceFile& file) {
   return file.name.ends_with(".net") || file.name.ends_with(".NET");
 }
 
+void requireMarkings(const Model& model, const Bounds& bounds) {
+  const CountBounds& nets = bounds.classes[model.net->cls].count;
+  for (const Setting<std::int64_t>& limit : {nets.min, nets.max}) {
+    if (limit.value != 1)
+      throw InputError(limit.span, fmt::format("'{}' is the net, of which there is one", model.name),
+                       "remove the line");
+  }
+  for (const Net::TokenType& type : model.net->tokenTypes) {
+    const CountBounds& placed = bounds.attributes[type.place].defined;
+    for (const Setting<std::int64_t>& limit : {placed.min, placed.max}) {
+      if (limit.value != unlimited) throw InputError(limit.span, "every token is in a place", "remove the line");
+    }
+  }
+}
+
 Model readNet(const SourceFile& file, std::span<const SourceFile* const> constraints) {
   Syntax netFile = parse(Language::Net, wholeOf(file));
   NetDraft draft;

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "model/model.hpp"
+#include "model/bounds.hpp"
 
 namespace specimen {
 
@@ -11,5 +11,8 @@ bool isNetFile(const SourceFile& file);
 
 /// The class model that a net is translated to, with `Model::net` set. Throws InputError.
 Model readNet(const SourceFile& file, std::span<const SourceFile* const> constraints);
+
+/// Throws InputError if the bounds of a net allow a state that is no marking.
+void requireMarkings(const Model& model, const Bounds& bounds);
 
 }  // namespace specimen

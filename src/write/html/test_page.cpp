@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "model/net.hpp"
 #include "write/html/page.hpp"
 #include "write/html/trace_blocks.hpp"
 #include "write/test_report.hpp"
@@ -10,7 +11,7 @@ namespace {
 
 std::string sizeOfCase(const TestReport& report, const CaseResult& result) {
   if (report.traces.contains(result.name)) return counted(report.traces.at(result.name).steps.size(), "step");
-  return result.objects ? counted(result.objects->size(), "object") : "-";
+  return result.objects ? counted(countObjects(*result.objects), "object") : "-";
 }
 
 Json detailOfCase(const TestReport& report, const CaseResult& result, Page& page) {
