@@ -31,8 +31,9 @@ ExitCode runValidate(Run& run) {
                                    .exhaustive = options.exhaustive,
                                    .bidirectional = options.bidirectional}};
   run.attempt(report.result.undecided, [&] {
-    const Model& model = if (run.loadModel().net) throw InputError(
-        {}, "`validate` takes a transformation model, not a net", "see `specimen simulate --help`");
+    const Model& model = run.loadModel();
+    if (model.net)
+      throw InputError({}, "`validate` takes a transformation model, not a net", "see `specimen simulate --help`");
     report.transformation = {&model, splitModel(model, options.source, options.target), run.loadBounds(),
                              options.scope};
     report.plan.sourceTerms = run.loadTerms(options.terms);

@@ -46,10 +46,10 @@ TEST_CASE_FIXTURE(Behaviours, "the simulator fills in arguments, answers queries
 TEST_CASE_FIXTURE(Behaviours,
                   "a violation is named and explained, and the simulation goes on from the state before it") {
   replace("b.net", "backlog := backlog + size", "backlog := size + 1");
-  const Answer answer = balance("fire arrive(2)\n? Sequence{backlog, waiting}");
+  const Answer answer = balance("fire arrive(2)\n? Sequence{backlog, waiting->size()}");
   expect(answer, 1, "the invariant LoadBalancer::BacklogIsRight does not hold");
   expect(answer, 1, "backlog is 3");
-  expect(answer, 1, "Sequence{0,Set{}}");
+  expect(answer, 1, "Sequence{0,0}");
   CHECK_FALSE(mentions(answer.out, "= net"));
 }
 

@@ -58,9 +58,10 @@ marking b in p (n = 2)  c in p (n = 2) end)";
 TEST_CASE("a transition makes, moves and consumes tokens, and its actions see the new marking") {
   Stepping net("n.net", boxNet);
   CHECK(net.fire("split(b, 2)") == "");
-  CHECK(net.value("Sequence{p, q, Box1.n, Box2.n, seen}") == "Sequence{Set{c},Set{Box1,Box2},2,0,12}");
+  CHECK(net.value("Sequence{p, q}") == "Sequence{Set{c},Set{Box1,Box2}}");
+  CHECK(net.value("Sequence{Box1.n, Box2.n, seen}") == "Sequence{2,0,12}");
   CHECK(net.fire("join(Box2, Box1)") == "");
-  CHECK(net.value("Sequence{p, q, Box2.n}") == "Sequence{Set{Box2,c},Set{},2}");
+  CHECK(net.value("Tuple{p = p, q = q, n = Box2.n}") == "Tuple{p=Set{Box2,c},q=Set{},n=2}");
   CHECK(net.fire("split(Box2, 1)") == "");
   CHECK(net.value("q") == "Set{Box1,Box3}");
 }

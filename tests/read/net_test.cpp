@@ -55,11 +55,9 @@ TEST_CASE("places and globals go by their names in any expression, and a marking
 }
 
 TEST_CASE("the faults of a net are told in its own words") {
+  Inputs inputs;
   checkFaults(
-      [](const std::string& text) {
-        Inputs inputs;
-        netOf(inputs, text);
-      },
+      [&](const std::string& text) { netOf(inputs, text); },
       {{"place s : Tt", "8:11: unknown token type 'Tt' (did you mean 'T'?)"},
        {"place s : Integer", "'Integer' is not a token type"},
        {"place g : T", "the net already has a place or a global named 'g'"},
@@ -100,11 +98,9 @@ TEST_CASE("the faults of a net are told in its own words") {
 }
 
 TEST_CASE("bounds for a net cannot ask for a state that is no marking") {
+  Inputs inputs;
   checkFaults(
-      [](const std::string& text) {
-        Inputs inputs;
-        inputs.bounds(netOf(inputs, ""), text);
-      },
+      [&](const std::string& text) { inputs.bounds(netOf(inputs, ""), text); },
       {{"N_max = 2", "'N' is the net, of which there is one"}, {"T_place_min = 0", "every token is in a place"}});
 }
 
@@ -130,22 +126,19 @@ TEST_CASE("a trace is divided into its parts, however it was saved") {
 
 TEST_CASE("a malformed trace is refused at its line") {
   const std::string head = "specimen trace 1\n";
-  checkFaults(
-      [](const std::string& text) {
-        Inputs inputs;
-        readTraceText(inputs.sources.add("t", text));
-      },
-      {{"", "this is not a trace"},
-       {"specimen trace 2", "reads traces of version 1, not '2'"},
-       {head + "  g = 1", "2:3: an indented line must follow 'start'"},
-       {head + "start\ng = 1", "3:1: expected 'start', 'fireable'"},
-       {head + "start g = 1", "goes on indented lines"},
-       {head + "fire a\nstart", "'start' comes once"},
-       {head + "fireable a\nfireable b", "stated twice"},
-       {head + "violates action a", "right after a 'fire'"},
-       {head + "fire a\n  g = 1\nreturns 1", "right after a 'fire'"},
-       {head + "fire a\nviolates", "needs the kind and the name"},
-       {head + "fire a\nviolates action a\n  g = 1", "4:3: an indented line"}});
+  Inputs inputs;
+  checkFaults([&](const std::string& text) { readTraceText(inputs.sources.add("t", text)); },
+              {{"", "this is not a trace"},
+               {"specimen trace 2", "reads traces of version 1, not '2'"},
+               {head + "  g = 1", "2:3: an indented line must follow 'start'"},
+               {head + "start\ng = 1", "3:1: expected 'start', 'fireable'"},
+               {head + "start g = 1", "goes on indented lines"},
+               {head + "fire a\nstart", "'start' comes once"},
+               {head + "fireable a\nfireable b", "stated twice"},
+               {head + "violates action a", "right after a 'fire'"},
+               {head + "fire a\n  g = 1\nreturns 1", "right after a 'fire'"},
+               {head + "fire a\nviolates", "needs the kind and the name"},
+               {head + "fire a\nviolates action a\n  g = 1", "4:3: an indented line"}});
 }
 
 }  // namespace
