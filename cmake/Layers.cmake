@@ -5,6 +5,8 @@ target_compile_options(specimen_warnings INTERFACE
   -Wno-missing-field-initializers
   # GCC 12 reports these inside std::string, std::variant and std::optional when it optimises (GCC bugs 105329, 80635).
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+  # In a batch, GCC takes each source file for a header.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
   $<$<BOOL:${SPECIMEN_WERROR}>:-Werror>)
 
 # Lets `target` include the headers in `folder` as "name/...", without also exposing the folder's siblings.

@@ -17,6 +17,12 @@ foreach(layer base model eval read logic ground search jobs write cli)
   endif()
 endforeach()
 
+# Through the shared library, as its users link it.
+file(GLOB sources CONFIGURE_DEPENDS api/*.cpp)
+add_executable(test_api ${sources})
+target_link_libraries(test_api PRIVATE test_support specimen::specimen nlohmann_json::nlohmann_json)
+add_test(NAME api COMMAND test_api)
+
 # Random problems, whose answers must be those of the evaluator and of brute force.
 file(GLOB sources CONFIGURE_DEPENDS differential/*.cpp)
 add_executable(test_differential ${sources})

@@ -5,6 +5,6 @@
 namespace specimen {
 
 /// The release, as "major.minor.patch".
-std::string_view version();
+[[gnu::visibility("default")]] std::string_view version();
 
 }  // namespace specimen

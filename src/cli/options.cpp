@@ -1,34 +1,16 @@
-#include "cli/options.hpp"
-
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
 #include <charconv>
-#include <filesystem>
-#include <sstream>
 #include <thread>
 
-#include "base/diagnostic.hpp"
-#include "cli/settings.hpp"
-#include "cli/usage.hpp"
+#include "cli/option_rules.hpp"
+#include "cli/option_table.hpp"
 #include "jobs/setup.hpp"
 #include "logic/solver_version.hpp"
 #include "specimen/version.hpp"
 
 namespace specimen {
 namespace {
-
-constexpr const char* defaultConfig = "specimen.toml";
-constexpr unsigned mostJobs = 1024;
-
-/// What the options leave behind: `options`, and what still has to be turned into a part of it.
-struct Parsed {
-  Options options;
-  bool all = false;
-  std::vector<std::string> formats;
-  std::optional<std::string> config;
-  bool noConfig = false;
-};
 
 /// CLI11's own conversion takes "010" for 8 and "-1" for the largest unsigned number.
 template <class T, class Target>
@@ -77,18 +59,15 @@ void addState(CLI::App& command, Options& options, const std::string& what) {
       ->allow_extra_args(false);
 }
 
-bool isPartOfEcoreModel(const std::string& path) {
-  return path.ends_with(".ecore") || path.ends_with(".ocl");
-}
-
 CLI::App& addCommand(CLI::App& app, Parsed& parsed, const std::string& name, const std::string& purpose,
                      const std::string& example) {
   CLI::App& command = *app.add_subcommand(name, purpose);
   command.group("Commands")->footer(fmt::format("Example:\n  specimen {} {}", name, example));
   addFiles(command, "MODEL", parsed.options.model, parsed.options.furtherModels,
-           "The class model: a .use file, or .ecore files");
+           "A .use file, a .net file, or .ecore files");
   addList(command, "--constraints", parsed.options.constraints, "FILE", "Further invariants; may be repeated");
-  addNumber(command, "--timeout", parsed.options.timeout, 0.001, 1e9, "Stop after this time, with what was found")
+  addNumber(command, "--timeout", parsed.options.timeout, 0.001, longestTimeout,
+            "Stop after this time, with what was found")
       ->type_name("SECONDS");
   CLI::Option* config = addText(command, "--config", parsed.config, "FILE",
                                 fmt::format("Take options from this file, not from ./{}", defaultConfig));
@@ -136,7 +115,7 @@ void addSearch(CLI::App& command, Parsed& parsed) {
   addSpace(command, parsed);
   addText(command, "--out", parsed.options.out, "DIR", "Write a file for each object model, and a manifest")
       ->group("Output");
-  addList(command, "--format", parsed.formats, "LIST", "What --out writes: soil (default), json, xmi, dot, svg")
+  addList(command, "--format", parsed.formats, "{soil,json,xmi,dot,svg}", "What --out writes; a list (default: soil)")
       ->delimiter(',')
       ->group("Output");
 }
@@ -164,7 +143,7 @@ void addValidate(CLI::App& app, Parsed& parsed) {
   validate.add_flag("--bidirectional", options.bidirectional, "A target with no source, or several, is a fault too");
   addText(validate, "--run", options.run.command, "COMMAND",
           "Test an implementation, which reads the file {source} and writes the file {target}");
-  addNumber(validate, "--run-timeout", options.run.timeout, 0.001, 1e9,
+  addNumber(validate, "--run-timeout", options.run.timeout, 0.001, longestTimeout,
             fmt::format("The time that one run of it may take (default {})", options.run.timeout))
       ->type_name("SECONDS");
   addSearch(validate, parsed);
@@ -255,8 +234,8 @@ void addDraw(CLI::App& app, Parsed& parsed) {
   focus->delimiter(',');
   // The configuration's `out` and `format` are those of a suite.
   for (CLI::Option* option :
-       {addText(draw, "--out", options.out, "PATH", "Write to this .svg or .dot file, or into this folder"),
-        addList(draw, "--format", parsed.formats, "LIST", "svg (default), dot or, into a folder, both")
+       {addText(draw, "--out", options.out, "FILE|DIR", "Write to this .svg or .dot file, or into this folder"),
+        addList(draw, "--format", parsed.formats, "{svg,dot}", "svg (default), dot or, into a folder, both")
             ->delimiter(',')}) {
     option->group("Output")->configurable(false);
   }
@@ -319,182 +298,21 @@ void addCommands(CLI::App& app, Parsed& parsed) {
   addDraw(app, parsed);
 }
 
-std::vector<OptionUsage> optionsOf(const CLI::App& command) {
-  std::vector<OptionUsage> options;
-  for (const CLI::Option* option : command.get_options()) {
-    // CLI11 names the type of an option with choices "NAME:{one,other}".
-    const std::vector<std::string> type = CLI::detail::split(option->get_type_name(), ':');
-    OptionUsage& usage = options.emplace_back(OptionUsage{option->get_name(option->get_positional())});
-    usage.help = option->get_description();
-    if (option->get_items_expected_max() > 0) usage.placeholder = type.front();
-    if (type.back().starts_with('{'))
-      usage.choices = CLI::detail::split(type.back().substr(1, type.back().size() - 2), ',');
-  }
-  return options;
-}
-
-std::string generated(const CLI::App& app, std::string_view kind) {
-  ProgramUsage program{app.get_description(), optionsOf(app)};
-  for (const CLI::App* command : app.get_subcommands({})) {
-    const std::string footer = command->get_footer();
-    program.commands.push_back(
-        {command->get_name(), command->get_description(), footer.substr(footer.find("specimen")), optionsOf(*command)});
-  }
-  if (kind == "man") return manPage(program);
-  if (kind == "bash") return bashCompletion(program);
-  return kind == "zsh" ? zshCompletion(program) : fishCompletion(program);
-}
-
-std::string keyOf(const CLI::Option& option) {
-  return option.get_lnames().empty() ? "model" : option.get_lnames().front();
-}
-
-CommandKeys keysOf(const CLI::App& app) {
-  CommandKeys keys;
-  for (const CLI::App* command : app.get_subcommands({})) {
-    for (const CLI::Option* option : command->get_options()) {
-      if (option->get_configurable()) keys[command->get_name()].insert(keyOf(*option));
-    }
-  }
-  return keys;
-}
-
-std::vector<FileSetting> settingsIn(const SourceFile& file) {
-  std::istringstream text(file.text);
-  std::vector<FileSetting> settings;
-  for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(text)) {
-    const bool marksASection = item.name == "++" || item.name == "--";
-    if (!marksASection) settings.push_back({fmt::to_string(fmt::join(item.parents, ".")), item.name, item.inputs});
-  }
-  return settings;
-}
-
-/// CLI11 would apply a key only to the command whose section holds it, and knows nothing of paths or alternatives.
-void applyConfig(const CLI::App& app, CLI::App& command, const SourceFile& file, std::ostream& notes) {
-  CommandLine line{command.get_name()};
-  for (const CLI::Option* option : command.get_options()) {
-    if (option->count() > 0) line.values[keyOf(*option)] = option->results();
-  }
-  for (const FileSetting& setting : applicableSettings(file, settingsIn(file), keysOf(app), line, notes)) {
-    if (setting.values.empty()) continue;
-    try {
-      command.get_option(setting.key == "model" ? "MODEL" : "--" + setting.key)
-          ->add_result(setting.values)
-          ->run_callback();
-    } catch (const CLI::Error& error) {
-      throw InputError(placeOf(file, setting), error.what());
-    }
-  }
-}
-
-[[noreturn]] void refuseUsage(std::string_view command, std::string message, const std::string& suggestion = "") {
-  const std::string help = fmt::format("see `specimen {}{}--help`", command, command.empty() ? "" : " ");
-  throw InputError({}, std::move(message), suggestion.empty() ? help : suggestion);
-}
-
-void refuseLeftovers(const CLI::App& app, const CLI::App* command) {
-  const std::vector<std::string> leftovers = app.remaining(true);
-  const auto first = std::ranges::find_if(leftovers, [](const std::string& word) { return word != "--"; });
-  if (first == leftovers.end()) return;
-  std::vector<std::string> known;
-  for (const auto& [name, keys] : keysOf(app)) {
-    if (command == nullptr) known.push_back(name);
-    if (command == nullptr || command->get_name() != name) continue;
-    for (const std::string& key : keys) known.push_back("--" + key);
-  }
-  if (command == nullptr) refuseUsage("", fmt::format("'{}' is not a command", *first), suggestName(*first, known));
-  refuseUsage(command->get_name(), fmt::format("`{}` does not take '{}' here", command->get_name(), *first),
-              suggestName(first->substr(0, first->find('=')), known));
-}
-
-void checkUsage(const Options& options, const CLI::App& command, bool all) {
-  const auto require = [&](bool holds, std::string_view complaint) {
-    if (!holds) refuseUsage(options.command, fmt::format("`{}` {}", options.command, complaint));
-  };
-  const bool needsNoModel = options.command == "eval" && !options.state && options.constraints.empty();
-  const MutateOptions& mutate = options.mutate;
-  require(options.model || needsNoModel || (mutate.show && mutate.history), "needs a MODEL");
-  for (const std::string& further : options.furtherModels)
-    require(isPartOfEcoreModel(further), fmt::format("does not take '{}' here", further));
-  require(options.expr || options.command != "eval", "needs --expr");
-  require(options.terms || options.command != "classify", "needs --terms");
-  require(options.state || options.command != "complete", "needs --state");
-  require(options.tests || options.command != "test", "needs a DIR with the suite");
-  require((!options.source.empty() && !options.target.empty()) || options.command != "validate",
-          "needs --source and --target");
-  require(options.tests || mutate.show || options.command != "mutate", "needs --tests");
-  require(options.source.empty() == options.target.empty(), "takes --source and --target together");
-  require(mutate.shards == 1 || !(mutate.strengthen || mutate.minimize),
-          "takes --strengthen and --minimize with --merge, not with --shard");
-  require(options.state || !(options.draw.given || options.draw.against),
-          "takes --given and --against only with --state");
-  require(!options.bounds || !options.scope, "takes --bounds or --scope, not both");
-  require(options.bounds || !options.section, "takes --section only with --bounds");
-  require(!all || command.count("--count") == 0, "takes --count or --all, not both");
-}
-
-std::vector<Format> formatsOf(const Parsed& parsed) {
-  const bool draws = parsed.options.command == "draw";
-  std::vector<Format> formats;
-  for (const std::string& name : parsed.formats) {
-    const std::optional<Format> format = formatNamed(name);
-    if (!format) refuseUsage(parsed.options.command, fmt::format("'{}' is not a --format", name));
-    if (format != Format::Soil && !parsed.options.out && !draws) {
-      refuseUsage(parsed.options.command, fmt::format("--format {} needs --out", name));
-    }
-    if (std::ranges::find(formats, format) == formats.end()) formats.push_back(*format);
-  }
-  return formats.empty() && !draws ? std::vector{Format::Soil} : formats;
-}
-
 }  // namespace
 
-std::optional<Options> parseOptions(std::span<const std::string> arguments, Sources& sources, std::ostream& out,
-                                    std::ostream& err) {
-  Parsed parsed;
+void declareOptions(CLI::App& app, Parsed& parsed) {
   parsed.options.jobs = std::clamp(std::thread::hardware_concurrency(), 1U, mostJobs);
-  CLI::App app("Specimen validates UML class models with OCL constraints, and finds examples of them.", "specimen");
+  app.name("specimen")
+      ->description("Specimen validates UML and Ecore models with OCL constraints, and model transformations.");
   app.allow_extras()->require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.set_version_flag("--version", fmt::format("specimen {}\nZ3 {}", version(), solverVersion()));
-  std::optional<std::string> toGenerate;
-  addText(app, "--generate", toGenerate, "NAME", "Print a shell's completion script, or the man page")
+  addText(app, "--generate", parsed.toGenerate, "NAME", "Print a shell's completion script, or the man page")
       ->check(CLI::IsMember({"bash", "zsh", "fish", "man"}));
   addCommands(app, parsed);
   app.footer(
       "`specimen COMMAND --help` gives a command's options and an example.\n"
       "Exit codes: 0 yes, 1 no, 2 bad input or usage, 3 undecided, 4 internal error.");
-  try {
-    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
-  } catch (const CLI::Success& request) {
-    app.exit(request, out, err);
-    return std::nullopt;
-  } catch (const CLI::ParseError& error) {
-    refuseUsage(app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name(), error.what());
-  }
-  CLI::App* command = app.get_subcommands().empty() ? nullptr : app.get_subcommands().front();
-  refuseLeftovers(app, command);
-  if (toGenerate) {
-    out << generated(app, *toGenerate);
-    return std::nullopt;
-  }
-  if (command == nullptr) {
-    err << app.help();
-    refuseUsage("", "a command is needed");
-  }
-
-  parsed.options.command = command->get_name();
-  std::error_code unreadable;
-  if (parsed.config || (!parsed.noConfig && std::filesystem::exists(defaultConfig, unreadable))) {
-    const bool statesRun = parsed.options.run.command.has_value();
-    const SourceFile& config = sources.load(parsed.config.value_or(defaultConfig));
-    applyConfig(app, *command, config, err);
-    if (!statesRun) parsed.options.run.folder = std::filesystem::path(config.name).parent_path();
-  }
-  checkUsage(parsed.options, *command, parsed.all);
-  if (parsed.all) parsed.options.count.reset();
-  parsed.options.formats = formatsOf(parsed);
-  return parsed.options;
 }
 
 }  // namespace specimen

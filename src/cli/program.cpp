@@ -10,7 +10,7 @@
 namespace specimen {
 namespace {
 
-ExitCode runCommand(const Options& options, Sources& sources, const Console& console) {
+ExitCode dispatchCommand(const Options& options, Sources& sources, const Console& console) {
   static const std::map<std::string_view, ExitCode (*)(Run&)> commands{
       {"analyze", runAnalyze},         {"bounds", runBounds}, {"check", runCheck},         {"classify", runClassify},
       {"complete", runFindOrComplete}, {"eval", runEval},     {"find", runFindOrComplete}, {"mutate", runMutate},
@@ -21,20 +21,32 @@ ExitCode runCommand(const Options& options, Sources& sources, const Console& con
   return commands.at(options.command)(run);
 }
 
+ExitCode unlessCutShort(const Console& console, const std::function<ExitCode()>& work) {
+  ExitCode code = ExitCode::Undecided;
+  const std::string undecided = reasonIfCutShort([&] { code = work(); });
+  if (!undecided.empty()) console.complain("undecided: " + undecided);
+  return code;
+}
+
 }  // namespace
+
+ExitCode runCommand(const Options& options, Sources& sources, const Console& console) {
+  return unlessCutShort(console, [&] {
+    ExitCode code = ExitCode::Yes;
+    runOnDeepStack([&] { code = dispatchCommand(options, sources, console); });
+    return code;
+  });
+}
 
 ExitCode runProgram(std::span<const std::string> arguments, const Console& console) {
   Sources sources;
   try {
-    ExitCode code = ExitCode::Yes;
-    const std::string undecided = reasonIfCutShort([&] {
+    const ExitCode code = unlessCutShort(console, [&] {
       const std::optional<Options> options = parseOptions(arguments, sources, console.out, console.err);
-      if (options) runOnDeepStack([&] { code = runCommand(*options, sources, console); });
+      return options ? runCommand(*options, sources, console) : ExitCode::Yes;
     });
     if (!console.out.flush()) throw InputError({}, "cannot write to standard output");
-    if (undecided.empty()) return code;
-    console.complain("undecided: " + undecided);
-    return ExitCode::Undecided;
+    return code;
   } catch (const InputError& error) {
     console.complain(error.what());
     return ExitCode::BadInput;

@@ -4,10 +4,14 @@
 #include <string>
 
 #include "cli/console.hpp"
+#include "cli/options.hpp"
 
 namespace specimen {
 
 /// The whole program, for the arguments after its name. Every failure becomes a message and an exit code.
 ExitCode runProgram(std::span<const std::string> arguments, const Console& console);
+
+/// Throws InputError for bad input.
+ExitCode runCommand(const Options& options, Sources& sources, const Console& console);
 
 }  // namespace specimen

@@ -96,6 +96,7 @@ ExitCode runSimulate(Run& run) {
   if (!simulator) return run.conclude(undecided, false);
   if (isDialogue) return converse(run, *simulator);
   if (isJson) run.console().print(simulator->json(undecided));
+  if (run.console().json != nullptr) *run.console().json << simulator->json(undecided);
   return run.conclude(undecided, simulator->isFlawless());
 }
 
