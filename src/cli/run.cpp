@@ -1,5 +1,7 @@
 #include "cli/run.hpp"
 
+#include <algorithm>
+
 #include "base/cut_short.hpp"
 #include "jobs/setup.hpp"
 #include "model/metamodel.hpp"
