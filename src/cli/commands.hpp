@@ -15,6 +15,8 @@ ExitCode runTest(Run& run);
 ExitCode runValidate(Run& run);
 ExitCode runMutate(Run& run);
 ExitCode runSimulate(Run& run);
+/// `simulate` with `--reach`, `--verify` or `--cover`.
+ExitCode runExplore(Run& run);
 ExitCode runDraw(Run& run);
 
 }  // namespace specimen

@@ -5,6 +5,7 @@
 
 #include "cli/option_rules.hpp"
 #include "cli/option_table.hpp"
+#include "jobs/behaviour/explore.hpp"
 #include "jobs/setup.hpp"
 #include "logic/solver_version.hpp"
 #include "specimen/version.hpp"
@@ -172,6 +173,19 @@ void addSimulate(CLI::App& app, Parsed& parsed) {
   CLI::App& command = addCommand(app, parsed, "simulate",
                                  "Step through a net or a model's operations, and record traces", "balancer.net");
   addText(command, "--state", parsed.options.state, "FILE", "Where to start: a script or, for a net, a marking");
+  SimulateOptions& own = parsed.options.simulate;
+  for (CLI::Option* option :
+       {addText(command, "--reach", own.reach, "OCL", "Find a shortest trace to a state in which this is true"),
+        command.add_flag("--verify", own.verify, "Find a shortest trace to a violation or a deadlock"),
+        command.add_flag("--cover", own.cover, "Find traces that cover the criteria"),
+        addList(command, "--criteria", own.criteria, "LIST", "For --cover (default: all)")
+            ->delimiter(',')
+            ->check(CLI::IsMember({"transitions", "pairs", "conditions"})),
+        addNumber<std::size_t>(command, "--steps", own.steps, 0, longestTrace,
+                               fmt::format("The longest trace to try (default {})", defaultSteps)),
+        addText(command, "--out", parsed.options.out, "DIR", "Write the traces that were found, and a manifest")}) {
+    option->group("Let the solver write traces");
+  }
   addSpace(command, parsed);
 }
 

@@ -84,6 +84,7 @@ void followScript(Run& run, Simulator& simulator) {
 }  // namespace
 
 ExitCode runSimulate(Run& run) {
+  if (run.options().simulate.asksSolver()) return runExplore(run);
   const bool isJson = run.options().json;
   const bool isDialogue = run.console().isInteractive && !isJson;
   std::optional<Simulator> simulator;

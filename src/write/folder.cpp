@@ -8,14 +8,17 @@
 #include <set>
 
 #include "base/diagnostic.hpp"
+#include "jobs/behaviour/explore.hpp"
 #include "jobs/validate/validation.hpp"
 #include "model/net.hpp"
+#include "read/trace_text.hpp"
 #include "write/diagram/render.hpp"
 #include "write/diagram/uml.hpp"
 #include "write/json.hpp"
 #include "write/owned_files.hpp"
 #include "write/soil.hpp"
 #include "write/suite_folder.hpp"
+#include "write/trace.hpp"
 #include "write/words.hpp"
 #include "write/xmi_files.hpp"
 
@@ -89,6 +92,13 @@ Survey survey(const OutputFolder& folder, const std::function<bool(const std::st
   return found;
 } catch (const fs::filesystem_error& error) {
   throw InputError({}, fmt::format("cannot write to '{}': {}", folder.path.string(), error.code().message()));
+}
+
+void replaceResults(const OutputFolder& folder, Manifest manifest, const std::map<std::string, std::string>& contents) {
+  Survey found = survey(folder, [&](const std::string& name) { return contents.contains(name); });
+  std::ranges::move(found.lasting, std::back_inserter(manifest.files));
+  manifest.superseded = std::move(found.replaceable);
+  replaceFiles(folder.path, std::move(manifest), contents);
 }
 
 /// The files of a run, before any is written.
@@ -219,10 +229,7 @@ WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const F
     for (const auto& [name, text] : one.attachments) batch.attach(name, text, paths);
   }
   batch.finish();
-  Survey found = survey(folder, [&](const std::string& name) { return batch.contents.contains(name); });
-  std::ranges::move(found.lasting, std::back_inserter(batch.manifest.files));
-  batch.manifest.superseded = std::move(found.replaceable);
-  replaceFiles(folder.path, std::move(batch.manifest), batch.contents);
+  replaceResults(folder, std::move(batch.manifest), batch.contents);
   return written;
 }
 
@@ -240,6 +247,25 @@ WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const C
     content.cases.push_back({stemOf(folder, content.cases.size() + 1), &found.representative, found.values});
   }
   return writeFolder(folder, model, content);
+}
+
+void checkTraceFolder(const OutputFolder& folder) {
+  survey(folder, [](const std::string& name) { return name == fmt::format("trace1{}", traceExtension); });
+}
+
+std::vector<std::string> writeFolder(const OutputFolder& folder, const Model& model, const Exploration& found) {
+  const bool isDecided = found.undecided.empty();
+  const Status none = isDecided ? Status::Unsatisfiable : Status::Unknown;
+  Manifest manifest{folder.command, model.name, found.traces.empty() ? none : Status::Satisfiable, isDecided};
+  std::map<std::string, std::string> contents;
+  std::vector<std::string> paths;
+  for (const FoundTrace& one : found.traces) {
+    const std::string name = fmt::format("trace{}{}", paths.size() + 1, traceExtension);
+    manifest.files.push_back({name, digestOf(contents[name] = traceFile(one.trace)), one.trace.start.size()});
+    paths.push_back((folder.path / name).string());
+  }
+  replaceResults(folder, std::move(manifest), contents);
+  return paths;
 }
 
 }  // namespace specimen

@@ -63,4 +63,10 @@ WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const F
 WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const FindReport& report);
 WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const ClassifyReport& report);
 
+struct Exploration;
+
+/// The same for the traces of a search, which are called "trace1.trace" and so on. Returns their paths.
+void checkTraceFolder(const OutputFolder& folder);
+std::vector<std::string> writeFolder(const OutputFolder& folder, const Model& model, const Exploration& found);
+
 }  // namespace specimen

@@ -36,6 +36,13 @@ Json toJson(const Violation& violation) {
           {"detail", violation.detail},     {"why", arrayOf(violation.why, blameToJson)}};
 }
 
+Json toJson(const Breach& breach) {
+  return {{"kind", nameOf(breach.kind)},
+          {"name", breach.name},
+          {"location", locationOf(breach.span)},
+          {"detail", breach.detail}};
+}
+
 Json toJson(const Cause& cause) {
   return {{"kind", nameOf(cause.kind)},  {"name", cause.name},         {"location", locationOf(cause.span)},
           {"detail", cause.detail},      {"default", cause.isDefault}, {"widenedTo", unlessEmpty(cause.widenedTo)},

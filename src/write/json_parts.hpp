@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "eval/violations.hpp"
+#include "model/trace.hpp"
 #include "search/reason.hpp"
 
 /// What the JSON reports of several commands share.
@@ -22,6 +23,7 @@ Json arrayOf(const Range& items, const Convert& convert) {
 Json unlessEmpty(const std::string& text);
 Json toJson(const std::vector<Span>& parts);
 Json toJson(const Violation& violation);
+Json toJson(const Breach& breach);
 Json toJson(const Cause& cause);
 Json toJson(const std::vector<Conflict>& conflicts);
 /// Fields to merge into whatever has the reason, if there is one.

@@ -98,13 +98,6 @@ std::string argumentLists(const Model& model, const Offer& offer) {
   return offer.hasMore ? text + " ..." : text;
 }
 
-Json breachJson(const Breach& breach) {
-  return {{"kind", nameOf(breach.kind)},
-          {"name", breach.name},
-          {"location", locationOf(breach.span)},
-          {"detail", breach.detail}};
-}
-
 }  // namespace
 
 std::string stateView(const ObjectModel& state) {
@@ -175,11 +168,11 @@ std::string simulationJson(const Trace& trace, std::span<const Breach> ofStart, 
     steps.push_back(
         {{"fireable", names(step.fireable)},
          {"call", callText(trace.start.model(), step.call)},
-         {"violation", step.breach ? breachJson(*step.breach) : Json()},
+         {"violation", step.breach ? toJson(*step.breach) : Json()},
          {"result", step.effect && !step.effect->result.isNull() ? Json(toString(step.effect->result)) : Json()},
          {"changes", step.effect ? Json(soilChanges(trace.stateAfter(steps.size()), step.effect->state)) : Json()}});
   }
-  return print({{"violations", arrayOf(ofStart, breachJson)},
+  return print({{"violations", arrayOf(ofStart, [](const Breach& breach) { return toJson(breach); })},
                 {"steps", std::move(steps)},
                 {"state", soilScript(trace.end())},
                 {"fireable", names(trace.fireableAtEnd)},

@@ -103,7 +103,7 @@ void setField(const RunContext& context, Content& state, const Sym& object, Attr
   }
 }
 
-std::vector<Guarded<ObjectId>> takeSlot(const RunContext& context, SlotSet& isTaken, ClassId cls, Lit wanted) {
+NewSlot takeSlot(const RunContext& context, SlotSet& isTaken, ClassId cls, Lit wanted) {
   std::vector<Guarded<ObjectId>> taken;
   for (const ObjectId slot : context.universe.numbered(cls)) {
     const Lit isThis = context.circuit.both(wanted, !isTaken[slot]);
@@ -112,7 +112,7 @@ std::vector<Guarded<ObjectId>> takeSlot(const RunContext& context, SlotSet& isTa
     taken.push_back({isThis, slot});
     isTaken[slot] = context.circuit.either(isTaken[slot], isThis);
   }
-  return taken;
+  return {std::move(taken), wanted};
 }
 
 void bringIn(const RunContext& context, Content& state, Guarded<ObjectId> slot) {

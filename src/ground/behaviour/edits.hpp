@@ -14,9 +14,14 @@ Content blend(Circuit& circuit, std::span<const Guarded<const Content*>> branche
 Sym& fieldIn(const Universe& universe, Content& state, ObjectId object, AttributeId attribute);
 void setField(const RunContext& context, Content& state, const Sym& object, AttributeId attribute, const Sym& value);
 
-/// The first numbered slot of the class that is not taken, where `wanted` holds. It is then taken. None holds if all
-/// are.
-std::vector<Guarded<ObjectId>> takeSlot(const RunContext& context, SlotSet& isTaken, ClassId cls, Lit wanted);
+/// The slots that a new object may get.
+struct NewSlot {
+  std::vector<Guarded<ObjectId>> slots;
+  Lit isLacking;  ///< An object is wanted, but all slots are taken.
+};
+
+/// The first numbered slot of the class that is not taken, where `wanted` holds. It is then taken.
+NewSlot takeSlot(const RunContext& context, SlotSet& isTaken, ClassId cls, Lit wanted);
 /// Where the guard holds, the slot has an object with unset attributes, in its machines' first states.
 void bringIn(const RunContext& context, Content& state, Guarded<ObjectId> slot);
 /// Where `inserted` holds, the link is there, as the last of its association.

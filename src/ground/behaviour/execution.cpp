@@ -12,8 +12,8 @@ namespace specimen {
 Executed execute(RunContext& context, std::shared_ptr<Snapshot> before, OperationId operation, std::vector<Sym> frame,
                  std::span<const MachineMove> moves) {
   Execution execution(context, std::move(before));
-  execution.perform(operation, std::move(frame), moves);
-  return std::move(execution).finish();
+  const Sym result = execution.perform(operation, std::move(frame), moves);
+  return std::move(execution).finish(result);
 }
 
 Execution::Execution(RunContext& context, std::shared_ptr<Snapshot> before)
@@ -23,8 +23,8 @@ Execution::Execution(RunContext& context, std::shared_ptr<Snapshot> before)
       now_{before->content(), {}, before->content().exists, SlotSet(before->content().exists.size()), before},
       fuel_(context.unrolling) {}
 
-Executed Execution::finish() && {
-  return {std::move(now_.state), fails_, lacksRoom_, cutOff_};
+Executed Execution::finish(const Sym& result) && {
+  return {std::move(now_.state), withoutObjects(circuit_, result, now_.isGone), fails_, lacksRoom_, cutOff_};
 }
 
 const std::shared_ptr<Snapshot>& Execution::snapshot() {

@@ -10,6 +10,7 @@ namespace specimen {
 /// What an accepted call with a body does. At most one of the literals holds: that of the first thing to go wrong.
 struct Executed {
   Content after;
+  Sym result;
   Lit fails;      ///< A statement fails, or a contract or state machine is broken.
   Lit lacksRoom;  ///< No slot is left for a new object.
   Lit cutOff;     ///< It goes past what was unrolled, or needs a name or a qualifier value that the universe lacks.
@@ -27,7 +28,7 @@ class Execution {
 
   /// Runs the body of an admitted call and checks its end. Returns its result.
   Sym perform(OperationId operation, std::vector<Sym> frame, std::span<const MachineMove> moves);
-  Executed finish() &&;
+  Executed finish(const Sym& result) &&;
 
  private:
   /// All that branches may differ in.
@@ -69,6 +70,7 @@ class Execution {
   void run(const soil::Destroy& destroy);
   void run(const soil::Insert& insert);
   void run(const soil::Delete& erase);
+  std::vector<Guarded<ObjectId>> nextSlot(ClassId cls);
   std::vector<Guarded<ObjectId>> slotsNamed(ClassId cls, const Expr& name);
   Sym create(ClassId cls, const std::vector<Guarded<ObjectId>>& slots, const Participants* link);
   void remove(SlotSet doomed);

@@ -18,10 +18,16 @@ void Execution::run(const soil::SetAttribute& set) {
 void Execution::run(const soil::New& make) {
   const Class& cls = model_.classes[make.cls];
   if (!cls.hasObjects() || (cls.association && make.between.empty())) return note(fails_, always);
-  const auto slots = make.name ? slotsNamed(make.cls, *make.name) : takeSlot(context_, now_.isTaken, make.cls, always);
+  const auto slots = make.name ? slotsNamed(make.cls, *make.name) : nextSlot(make.cls);
   const Participants between = participantsOf(make.between);
   const Sym object = create(make.cls, slots, cls.association ? &between : nullptr);
   if (make.target) variable(*make.target) = object;
+}
+
+std::vector<Guarded<ObjectId>> Execution::nextSlot(ClassId cls) {
+  NewSlot next = takeSlot(context_, now_.isTaken, cls, always);
+  note(lacksRoom_, next.isLacking);
+  return std::move(next.slots);
 }
 
 std::vector<Guarded<ObjectId>> Execution::slotsNamed(ClassId cls, const Expr& name) {
@@ -49,13 +55,13 @@ std::vector<Guarded<ObjectId>> Execution::slotsNamed(ClassId cls, const Expr& na
 
 Sym Execution::create(ClassId cls, const std::vector<Guarded<ObjectId>>& slots, const Participants* between) {
   std::vector<Case> cases;
-  Lit hasSlot = never;
+  
   for (const auto& slot : slots) {
     bringIn(context_, changing(), slot);
     cases.push_back({slot.guard, Value(context_.universe.space().slots[slot.value].identity)});
-    hasSlot = circuit_.either(hasSlot, slot.guard);
+    
   }
-  note(lacksRoom_, !hasSlot);
+  
   Sym object = merge(circuit_, std::move(cases));
   if (between != nullptr) link(*model_.classes[cls].association, *between, object);
   for (const AttributeId attribute : model_.classes[cls].attributes) {
@@ -146,7 +152,7 @@ void Execution::run(const soil::Insert& insert) {
   const std::optional<ClassId> cls = model_.associations[insert.association].linkClass;
   if (!cls) return link(insert.association, participants, Sym());
   if (!model_.classes[*cls].hasObjects()) return note(fails_, always);
-  create(*cls, takeSlot(context_, now_.isTaken, *cls, always), &participants);
+  create(*cls, nextSlot(*cls), &participants);
 }
 
 void Execution::run(const soil::Delete& erase) {

@@ -89,12 +89,9 @@ class EffectOpener {
       Lit isWanted = always;
       for (std::size_t made = 0; made < std::min(context_.unrolling, context_.universe.numbered(cls).size()); ++made) {
         isWanted = circuit_.both(isWanted, option());
-        Lit hasSlot = never;
-        for (const auto& [guard, slot] : takeSlot(context_, isTaken, cls, isWanted)) {
-          isNew_[slot] = circuit_.either(isNew_[slot], guard);
-          hasSlot = circuit_.either(hasSlot, guard);
-        }
-        rules_.push_back(circuit_.implies(isWanted, hasSlot));
+        const NewSlot next = takeSlot(context_, isTaken, cls, isWanted);
+        for (const auto& [guard, slot] : next.slots) isNew_[slot] = circuit_.either(isNew_[slot], guard);
+        rules_.push_back(!next.isLacking);
         for (const auto kind : {ChangeCost::Structure, ChangeCost::Objects}) count(kind, isWanted);
       }
     }

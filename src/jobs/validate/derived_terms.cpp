@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
 #include <set>
-#include <sstream>
 
+#include "base/one_line.hpp"
 #include "ground/domain.hpp"
 #include "jobs/validate/source_expressions.hpp"
 
@@ -32,12 +31,6 @@ Expr quantified(LoopKind kind, const Binding& variable, Expr body) {
 
 Expr ofObject(Expr::Node feature, Type type, ClassId cls) {
   return makeExpr(std::move(feature), std::move(type), {}, {makeExpr(node::Variable{0}, Type::of(cls), {})});
-}
-
-std::string onOneLine(std::string_view text) {
-  std::istringstream words{std::string(text)};
-  return fmt::format("{}",
-                     fmt::join(std::istream_iterator<std::string>(words), std::istream_iterator<std::string>(), " "));
 }
 
 bool isAtomicCondition(const Expr& expr) {

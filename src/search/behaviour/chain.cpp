@@ -191,7 +191,7 @@ Trace Chain::replay() {
   const Stopwatch stopwatch(options_, Phase::Checking);
   Trace trace{problem_.given};
   for (const SymbolicStep& step : steps_) {
-    trace.steps.push_back(replayStep(step, trace.end()));
+    trace.add(replayStep(step, trace.end()));
     const std::optional<Breach>& breach = trace.steps.back().breach;
     if (breach && prover_.solution()[step.succeeds]) throw InternalError("the solver's trace breaks " + breach->name);
   }

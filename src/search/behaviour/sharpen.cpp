@@ -5,6 +5,7 @@
 #include <set>
 
 #include "ground/merge.hpp"
+#include "logic/counting.hpp"
 
 namespace specimen {
 namespace {
@@ -69,11 +70,25 @@ void sharpenValues(Circuit& circuit, Prover& prover, const Content& before, Cont
   }
 }
 
+/// That a field has exactly one of its cases follows from all earlier steps, but the solver would have to find that out.
+void stateCasesAreExclusive(Circuit& circuit, Prover& prover, const Content& state) {
+  for (const ObjectId slot : state.exists.ids()) {
+    for (const auto* parts : {&state.fields[slot], &state.machineStates[slot]}) {
+      for (const Sym& part : *parts) {
+        std::vector<Lit> guards;
+        for (const Case& each : part.cases()) guards.push_back(each.guard);
+        prover.require(circuit.implies(state.exists[slot], exactly(circuit, guards, 1)));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Content sharpened(Circuit& circuit, Prover& prover, const Content& before, Content after) {
   sharpenStructure(circuit, prover, before, after);
   sharpenValues(circuit, prover, before, after);
+  stateCasesAreExclusive(circuit, prover, after);
   return after;
 }
 

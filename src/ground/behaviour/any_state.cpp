@@ -1,0 +1,124 @@
+#include "ground/behaviour/any_state.hpp"
+
+#include <algorithm>
+
+#include "ground/behaviour/edits.hpp"
+#include "ground/behaviour/hints.hpp"
+#include "ground/comparison.hpp"
+#include "ground/sequences.hpp"
+#include "ground/unknowns.hpp"
+#include "logic/word.hpp"
+#include "model/net.hpp"
+
+namespace specimen {
+namespace {
+
+bool mayBeNull(const Universe& universe, AttributeId attribute) {
+  const Net* net = universe.model().net.get();
+  const bool isPlace = net != nullptr && std::ranges::count(net->tokenTypes, attribute, &Net::TokenType::place) > 0;
+  return !isPlace && universe.demands().bounds().attributes[attribute].defined.min.value != unlimited;
+}
+
+/// A script cannot put an object into an initial state, which it leaves as it is made.
+Domain statesOf(const StateMachine& machine) {
+  Domain states{.values = {Value::integer(machine.startState())}};
+  for (std::uint32_t index = 0; index < machine.states.size(); ++index) {
+    if (!machine.states[index].isInitial) states.add(Value::integer(index));
+  }
+  return states;
+}
+
+void openLinksOf(RunContext& context, std::vector<SymbolicLink>& links, OpenState& open) {
+  const std::int64_t ranks = std::ssize(links);
+  for (SymbolicLink& symbolic : links) {
+    symbolic.guard = context.circuit.input();
+    for (const ObjectId end : symbolic.link->ends)
+      symbolic.guard = context.circuit.both(symbolic.guard, open.content.exists[end]);
+    open.wishes.push_back(!symbolic.guard);
+    if (symbolic.keys.empty() || symbolic.guard == never) continue;
+    Lit isInRange;
+    symbolic.keys = {symOf(Quantity{freshWord(context.circuit, 0, ranks, isInRange)})};
+    open.isInBounds = context.circuit.both(open.isInBounds, isInRange);
+  }
+  context.nextRank = std::max(context.nextRank, ranks + 1);
+}
+
+/// Only links that meet at an object can show their order.
+Lit ordersDiffer(Circuit& circuit, const std::vector<SymbolicLink>& one, const std::vector<SymbolicLink>& other) {
+  std::vector<Lit> ways;
+  for (std::size_t i = 0; i < one.size(); ++i) {
+    if (one[i].keys.empty() || one[i].guard == never || sameSym(one[i].keys[0], other[i].keys[0])) continue;
+    for (std::size_t j = 0; j < one.size(); ++j) {
+      const bool meet = !std::ranges::equal(one[i].link->ends, one[j].link->ends, std::not_equal_to<>());
+      if (i == j || !meet || one[j].guard == never) continue;
+      ways.push_back(circuit.all({one[i].guard, one[j].guard,
+                                  circuit.differ(SymbolicModel::isEarlier(circuit, one[i], one[j]),
+                                                 SymbolicModel::isEarlier(circuit, other[i], other[j]))}));
+    }
+  }
+  return circuit.any(std::move(ways));
+}
+
+}  // namespace
+
+OpenState anyState(RunContext& context, const ClassCounts& counts) {
+  Circuit& circuit = context.circuit;
+  const Universe& universe = context.universe;
+  const Model& model = context.model();
+  OpenState open{universe.start(), always};
+  for (const ClassId cls : model.classes.ids()) {
+    Lit exists = always;
+    for (const ObjectId slot : std::span(universe.numbered(cls)).first(static_cast<std::size_t>(counts[cls]))) {
+      open.content.exists[slot] = exists = circuit.both(exists, circuit.input());
+      open.wishes.push_back(!exists);
+    }
+  }
+  std::ranges::reverse(open.wishes);
+  for (auto& links : open.content.links) openLinksOf(context, links, open);
+
+  const Snapshot shape(context, open.content);
+  std::vector<Lit> rules{open.isInBounds, shape.objects().wellFormed()};
+  for (const ObjectId slot : universe.slots()) {
+    if (open.content.exists[slot] == never) continue;
+    const auto anyIn = [&](const Domain& domain) {
+      const auto [isValid, value] = anyValueIn(circuit, shape.objects(), domain);
+      rules.push_back(circuit.implies(open.content.exists[slot], isValid));
+      addPlainness(circuit, value, open.wishes);
+      return value;
+    };
+    const ClassId cls = universe.identity(slot).cls;
+    for (const AttributeId attribute : model.classes[cls].attributes) {
+      if (model.attributes[attribute].derivation) continue;
+      Domain domain = universe.domainOf(attribute);
+      if (mayBeNull(universe, attribute)) domain.add(Value());
+      fieldIn(universe, open.content, slot, attribute) = anyIn(domain);
+    }
+    std::size_t index = 0;
+    for (const StateMachine* machine : model.stateMachinesOf(cls))
+      open.content.machineStates[slot][index++] = anyIn(statesOf(*machine));
+  }
+  open.isInBounds = circuit.all(std::move(rules));
+  return open;
+}
+
+Lit statesDiffer(Circuit& circuit, const Content& one, const Content& other) {
+  std::vector<Lit> ways;
+  for (const ObjectId slot : one.exists.ids()) {
+    ways.push_back(circuit.differ(one.exists[slot], other.exists[slot]));
+    for (const auto table : {&Content::fields, &Content::machineStates}) {
+      for (std::size_t i = 0; i < (one.*table)[slot].size() && one.exists[slot] != never; ++i) {
+        const Sym& mine = (one.*table)[slot][i];
+        const Sym& theirs = (other.*table)[slot][i];
+        if (!sameSym(mine, theirs)) ways.push_back(circuit.both(one.exists[slot], !equal(circuit, mine, theirs)));
+      }
+    }
+  }
+  for (const AssociationId association : one.links.ids()) {
+    for (std::size_t i = 0; i < one.links[association].size(); ++i)
+      ways.push_back(circuit.differ(one.links[association][i].guard, other.links[association][i].guard));
+    ways.push_back(ordersDiffer(circuit, one.links[association], other.links[association]));
+  }
+  return circuit.any(std::move(ways));
+}
+
+}  // namespace specimen

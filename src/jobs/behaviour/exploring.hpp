@@ -1,0 +1,19 @@
+#pragma once
+
+#include "jobs/behaviour/explore.hpp"
+#include "jobs/behaviour/stepper.hpp"
+#include "search/behaviour/pursue.hpp"
+
+/// What the jobs of explore.hpp share.
+namespace specimen {
+
+/// Throws InputError if the starting state has a breach.
+void requireValidStart(const Problem& problem, const Control& control);
+
+/// Without the traces.
+Exploration explorationOf(Exploration::Question question, std::size_t steps, const Pursuit& pursuit);
+
+/// States what is fireable at each step of each trace. Traces that were found before a stop get that too.
+void completeTraces(Exploration& exploration, const Problem& problem, SearchOptions options);
+
+}  // namespace specimen
