@@ -3,8 +3,8 @@
 Every answer is verified: its status, its size, the number of classes and that they are exhaustive. Specimen gets only
 its input files and --json. The exit code is 1 if one of its answers is wrong or late; a missed target is only marked.
 
-  scripts/bench                                    the six families, `check`, `xmi`, and Royal & Loyal if
-                                                   ../shared/corpus has it
+  scripts/bench                                    the six families, `check`, `xmi`, `reach`, `replay`, and
+                                                   Royal & Loyal if ../shared/corpus has it
   scripts/bench lending hierarchy --sizes 10,100   some problems, at these sizes
   scripts/bench complete --rewordings              a family, and the same problem said in other ways
   scripts/bench --use ~/use/bin/use --plot t.svg   side by side with USE's Model Validator, and a plot

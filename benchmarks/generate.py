@@ -4,6 +4,7 @@
 The folder gets model.use and, where the problem has them, bounds.properties, terms.ct, partial.soil (to complete),
 state.soil (to check) and specimen.toml (the scope, if there are no bounds). FAMILY.REWORDING is the family's problem
 said in another way, with the same answer. The family xmi is a model in Ecore, with N objects in state.xmi.
+The families reach and replay get balancer.net: for N requests, or with N steps in long.trace.
 """
 import argparse
 import math
@@ -16,6 +17,7 @@ from rewording import reworded
 
 MODELS = Path(__file__).resolve().parent / "models"
 EXAMPLE = MODELS.parent.parent / "models" / "bibliography"
+BALANCER = EXAMPLE.parent / "load-balancer" / "balancer.net"
 ONE_NAME = MODELS / "one-name.use"
 
 Files = dict[str, str]  # texts by file name
@@ -31,6 +33,8 @@ WITHOUT_FILE: dict[str, list[str]] = {
     "counting": ["exact", "no-bounds"],
     "check": [],
     "xmi": [],
+    "reach": [],
+    "replay": [],
 }
 
 
@@ -147,8 +151,19 @@ def xmi(n: int, _: str) -> Files:
     return {**museum, "state.xmi": lines(states.museum(n))}
 
 
+def reach(n: int, _: str) -> Files:
+    """The load balancer, with three servers that have room for N requests."""
+    net = BALANCER.read_text("utf-8").replace("running->size() < 5", f"running->size() < {n}")
+    return {"balancer.net": net.replace("(capacity = 4)", f"(capacity = {max(4, n - 5)})")}
+
+
+def replay(n: int, _: str) -> Files:
+    return {"balancer.net": BALANCER.read_text("utf-8"), "long.trace": lines(states.balancer_trace(n))}
+
+
 FAMILIES: dict[str, Callable[[int, str], Files]] = {
-    family.__name__: family for family in (classify, complete, lending, payroll, hierarchy, counting, check, xmi)}
+    family.__name__: family
+    for family in (classify, complete, lending, payroll, hierarchy, counting, check, xmi, reach, replay)}
 NAMES = [name for family in FAMILIES for name in (family, *(f"{family}.{each}" for each in rewordings(family)))]
 
 

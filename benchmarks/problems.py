@@ -32,8 +32,11 @@ FAMILIES = {
     "counting": Family((10, 100, 1000), 1, 7),
     "check": Family((2000, 20000), 3, None),
     "xmi": Family((10000, 100000), 5, None),
+    "reach": Family((2, 3, 5), 10, None),
+    "replay": Family((1000, 10000), 2, None),
 }
 STATES = ("check", "xmi")  # the families that only check an object model
+BEHAVIOUR = ("reach", "replay")  # those on the load balancer
 
 
 @dataclass(frozen=True)
@@ -60,13 +63,15 @@ def generated(name: str, n: int, folder: Path, generator: Path) -> Problem:
     """`generator` writes the six families. Rewordings and the states to check always come from the project's own."""
     kind = family_of(name)
     family = FAMILIES[kind]
-    writer = generator if name == kind and kind not in STATES else GENERATOR
+    writer = generator if name == kind and kind not in (*STATES, *BEHAVIOUR) else GENERATOR
     subprocess.run([sys.executable, str(writer), name, str(n), str(folder)], check=True, stdout=sys.stderr)
     arguments = {
         "classify": ["classify", "model.use", "--terms", "terms.ct"],
         "complete": ["complete", "model.use", "--state", "partial.soil"],
         "check": ["check", "model.use", "--state", "state.soil"],
         "xmi": ["check", "museum.ecore", "--constraints", "museum.ocl", "--state", "state.xmi"],
+        "reach": ["simulate", "balancer.net", "--reach", f"running->size() = {n}", "--steps", str(2 * n)],
+        "replay": ["test", "balancer.net", "."],
     }.get(kind, ["find", "model.use"])
     has_bounds = (folder / "bounds.properties").exists()
     # From four volumes on, two share one of the three years, which halves the classes.
@@ -104,6 +109,14 @@ def judge(problem: Problem, output: Output) -> str:
         if problem.family in STATES:
             require(answer["violations"] == [], "violations in a valid state")
             return "valid"
+        if problem.family == "reach":
+            # Each request must arrive and be dispatched.
+            lengths = [trace["length"] for trace in answer["traces"] if trace["shortest"]]
+            require(lengths == [2 * (problem.n or 0)], f"shortest traces of {lengths} steps")
+            return f"a shortest trace of {lengths[0]} steps"
+        if problem.family == "replay":
+            require((answer["passed"], answer["failed"]) == (1, 0), "the trace fails")
+            return "passed"
         require(answer["status"] == ("satisfiable" if problem.satisfiable else "unsatisfiable"), answer["status"])
         if not problem.satisfiable:
             require(answer["conflicts"], "unsatisfiable, but no conflict")

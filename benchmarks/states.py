@@ -1,4 +1,4 @@
-"""The object scripts that the benchmarks give, as lists of statements."""
+"""The object scripts and traces that the benchmarks give, line by line."""
 import random
 from collections.abc import Iterator
 
@@ -69,3 +69,19 @@ def museum(n: int) -> Iterator[str]:
         yield "  </rooms>"
     yield from (f'  <artists name="artist{artist}"/>' for artist in rooms)
     yield "</museum:Museum>"
+
+
+def balancer_trace(steps: int) -> Iterator[str]:
+    """One request after another, each served while another server is down. It states all that a trace can."""
+    yield "specimen trace 1"
+    for step in range(steps):
+        yield from [
+            ["fireable arrive, stop", "fire arrive(size = 2)",
+             "  backlog = 2", "  Request1 in waiting (size = 2, server = null)"],
+            ["fireable arrive, dispatch, stop", "fire dispatch(r = Request1, s = s1)",
+             "  backlog = 0", "  s1 in up (load = 2)", "  Request1 in running (server = s1)"],
+            ["fireable arrive, finish, stop", "fire stop(s = s2)", "  s2 in down"],
+            ["fireable arrive, finish, restart, stop", "fire finish(r = Request1)",
+             f"  served = {step // 5 + 1}", "  s1 in up (load = 0)", "  Request1 gone"],
+            ["fireable arrive, restart, stop", "fire restart(s = s2)", "  s2 in up"],
+        ][step % 5]
