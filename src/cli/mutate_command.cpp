@@ -8,6 +8,7 @@
 #include "write/owned_files.hpp"
 #include "write/suite_folder.hpp"
 #include "write/test_report.hpp"
+#include "write/trace.hpp"
 #include "write/witness.hpp"
 
 namespace specimen {
@@ -52,7 +53,10 @@ class MutateCommand {
   void generate() {
     const Model& model = run_.loadModel();
     report_.files = run_.modelFiles();
-    std::vector<Site> all = sitesOf(model, report_.files);
+    std::error_code unreadable;
+    const bool hasFolder = !own_.show && std::filesystem::exists(*options_.tests, unreadable);
+    if (hasFolder) traces_ = tracesIn(*options_.tests, run_.sources());
+    std::vector<Site> all = sitesOf(model, report_.files, own_.show || !traces_.empty());
     terms_ = termsFor(all);
     std::size_t position = 0;
     for (Site& site : all) {
@@ -63,7 +67,12 @@ class MutateCommand {
 
   void work() {
     generate();
-    MutationSetup setup{run_.loadProblem(terms_), std::nullopt, {}, witnessScript, run_.search(), own_.effort};
+    MutationSetup setup{.problem = run_.loadProblem(terms_),
+                        .scriptOf = witnessScript,
+                        .options = run_.search(),
+                        .effort = own_.effort,
+                        .files = report_.files,
+                        .traceFileOf = traceFile};
     for (const Mutant& mutant : mutants_) setup.mutants.push_back(&mutant);
     if (!options_.source.empty()) {
       setup.transformation = {&run_.model(), splitModel(run_.model(), options_.source, options_.target),
@@ -92,14 +101,18 @@ class MutateCommand {
       }
       report_.tests.push_back(report_.added[test]);
     }
-    if (!tests.empty()) runMutants(setup, trialsOf(setup), table);
+    if (tests.empty()) return;
+    traces_ = tracesIn(*options_.tests, run_.sources());
+    trials = trialsOf(setup);
+    runMutants(setup, trials, table);
   }
 
-  std::vector<Trial> trialsOf(const MutationSetup& setup) {
+  /// Gives the setup its traces.
+  std::vector<Trial> trialsOf(MutationSetup& setup) {
     std::error_code unreadable;
     const bool startsAfresh = own_.strengthen && !std::filesystem::exists(*options_.tests, unreadable);
     const Suite suite = startsAfresh ? Suite() : readSuite(*options_.tests, run_.sources());
-    if (suite.empty() && !own_.strengthen) {
+    if (suite.empty() && traces_.empty() && !own_.strengthen) {
       throw InputError({}, fmt::format("'{}' holds no test case", *options_.tests),
                        "--strengthen writes a suite from nothing");
     }
@@ -107,11 +120,19 @@ class MutateCommand {
     std::vector<Trial> trials = runTrials(setup, suite, replayer);
     if (report_.added.empty()) run_.warn(replayer.warnings());
     std::vector<Diagnostic> failures;
+    const auto fails = [&](const std::string& name, const Change& change) {
+      failures.push_back(
+          {Severity::Error, change.span, fmt::format("{} fails on the original: {}", name, describe(change))});
+    };
     for (const Trial& trial : trials) {
-      for (const Change& change : trial.result.changes) {
-        failures.push_back({Severity::Error, change.span,
-                            fmt::format("{} fails on the original: {}", trial.result.name, describe(change))});
-      }
+      for (const Change& change : trial.result.changes) fails(trial.result.name, change);
+    }
+    setup.traces.clear();
+    Stepper stepper(run_.model(), run_.search());
+    for (const TestCase& trace : traces_) {
+      const TraceText& text = setup.traces.emplace_back(readTraceText(*trace.script));
+      if (const auto difference = replayTrace(run_.model(), text, stepper, run_.control()).difference)
+        fails(trace.name, changeOf(*difference));
     }
     if (failures.empty()) return trials;
     failures.back().hint = "a suite must pass `specimen test` before its mutants mean anything";
@@ -126,6 +147,7 @@ class MutateCommand {
     report_.mutants = std::move(result.mutants);
     report_.tests.clear();
     for (const Trial& trial : trials) report_.tests.push_back(trial.result.name);
+    for (const TestCase& trace : traces_) report_.tests.push_back(trace.name);
     return result.reused;
   }
 
@@ -148,6 +170,7 @@ class MutateCommand {
   const MutateOptions& own_;
   std::vector<std::string> operators_;
   std::vector<Term> terms_;
+  Suite traces_;
   std::vector<Site> sites_;
   std::vector<Mutant> mutants_;
   MutationReport report_;

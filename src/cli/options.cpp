@@ -204,7 +204,7 @@ void addMutate(CLI::App& app, Parsed& parsed) {
       addCommand(app, parsed, "mutate", "Score a suite by the faults that it would catch, and repair it",
                  "library.use --tests suite --strengthen");
   MutateOptions& own = parsed.options.mutate;
-  addText(command, "--tests", parsed.options.tests, "DIR", "A folder that --out wrote, or one with scripts");
+  addText(command, "--tests", parsed.options.tests, "DIR", "A folder that --out wrote, or one with scripts or traces");
   addList(command, "--operators", own.operators, "LIST", "jin-lano, offutt, structure or single ones (default: all)")
       ->delimiter(',');
   addList(command, "--source", parsed.options.source, "CLASSES", "With --target: let sources kill by their completions")

@@ -5,7 +5,17 @@
 /// A model with one of its parts replaced, without a copy of the model.
 namespace specimen {
 
-enum class SiteKind { Invariant, Precondition, Postcondition, Query, Attribute, DerivedEnd, Multiplicity };
+enum class SiteKind {
+  Invariant,
+  Precondition,
+  Postcondition,
+  Query,
+  Attribute,
+  DerivedEnd,
+  Multiplicity,
+  Actions,
+  Arc
+};
 
 /// What a site says: a multiplicity or else a body. That of an invariant quantifies over its context.
 struct Meaning {
@@ -13,7 +23,8 @@ struct Meaning {
   Multiplicity multiplicity;
 };
 
-/// A constraint, a query's body or a derivation. Of the three ids, only the one that the kind calls for has a meaning.
+/// A constraint, a query's body, a derivation, an operation's actions or an arc of a net. Of the three ids, only the
+/// one that the kind calls for has a meaning.
 struct Site {
   SiteKind kind = SiteKind::Invariant;
   std::string name;
@@ -24,7 +35,10 @@ struct Site {
   std::vector<Type> frame;  ///< Of the body's free variables.
   Type type;                ///< That the body must have.
   Meaning original;
+  bool isOfSteps = false;  ///< A trace of one step decides whether a variant is equivalent.
+  bool isTextual = false;  ///< A variant has no meaning of its own, so only a model read from its text can be run.
 
+  bool isOfBody() const { return kind == SiteKind::Actions || kind == SiteKind::Arc; }
   bool isContract() const { return kind == SiteKind::Precondition || kind == SiteKind::Postcondition; }
   /// Whether a difference may show only in a call with the right arguments.
   bool needsCall() const { return isContract() || (kind == SiteKind::Query && frame.size() > 1); }

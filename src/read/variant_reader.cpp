@@ -17,12 +17,22 @@ const Syntax* nearest(const std::vector<const Syntax*>& path, SyntaxKind kind) {
 
 }  // namespace
 
+Model readEdited(std::vector<const SourceFile*> files, Dialect dialect, Span span, std::string_view text,
+                 Sources& sources) {
+  const std::string edited = std::string(span.file->text).replace(span.begin, span.end - span.begin, text);
+  std::ranges::replace(files, span.file, &sources.add(span.file->name, edited));
+  std::vector<Diagnostic> warnings;
+  return readModelFiles(files, sources, warnings, dialect);
+}
+
 VariantReader::VariantReader(const Model& model, std::vector<const SourceFile*> files, Sources& sources)
     : model_(model), files_(std::move(files)), sources_(sources), names_(model) {
   for (const SourceFile* file : files_) {
     if (model.metamodel) continue;
-    trees_[file] =
-        parse(file == files_.front() ? Language::Model : Language::Constraints, wholeOf(*file), model.dialect);
+    trees_[file] = parse(file != files_.front() ? Language::Constraints
+                         : model.net            ? Language::Net
+                                                : Language::Model,
+                         wholeOf(*file), model.dialect);
   }
 }
 
@@ -101,12 +111,8 @@ std::optional<Expr> VariantReader::bodyFrom(const Site& site, std::string_view t
 
 bool VariantReader::toleratesEdit(Span span, std::string_view text) const {
   Sources scratch;
-  std::vector<const SourceFile*> files = files_;
-  const std::string edited = std::string(span.file->text).replace(span.begin, span.end - span.begin, text);
-  std::ranges::replace(files, span.file, &scratch.add(span.file->name, edited));
   try {
-    std::vector<Diagnostic> warnings;
-    readModelFiles(files, scratch, warnings, model_.dialect);
+    readEdited(files_, model_.dialect, span, text, scratch);
     return true;
   } catch (const InputError&) {
     return false;

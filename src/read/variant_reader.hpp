@@ -9,6 +9,10 @@
 
 namespace specimen {
 
+/// The model of these files, with `text` in place of `span`. Throws InputError.
+Model readEdited(std::vector<const SourceFile*> files, Dialect dialect, Span span, std::string_view text,
+                 Sources& sources);
+
 /// Reads other texts in the places of a model's sites, without reading the model again.
 class VariantReader {
  public:
@@ -16,7 +20,8 @@ class VariantReader {
   VariantReader(const Model& model, std::vector<const SourceFile*> files, Sources& sources);
 
   Dialect dialect() const { return model_.dialect; }
-  /// The site's expression, or its Multiplicity node.
+  const Model& model() const { return model_; }
+  /// The site's expression, block or arc, or its Multiplicity node.
   const Syntax& syntaxOf(const Site& site);
   /// The place and the text that give the site this multiplicity.
   std::pair<Span, std::string> editFor(const Site& site, const Multiplicity& multiplicity);

@@ -8,8 +8,8 @@ namespace specimen {
 namespace {
 
 const char* nameOf(SiteKind kind) {
-  constexpr std::array names{"invariant",  "precondition", "postcondition", "query",
-                             "derivation", "derivation",   "multiplicity"};
+  constexpr std::array names{"invariant",  "precondition", "postcondition", "query", "derivation",
+                             "derivation", "multiplicity", "actions",       "arc"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

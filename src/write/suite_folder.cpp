@@ -198,7 +198,12 @@ std::vector<std::string> addTests(const fs::path& folder, const Model& model, st
   std::size_t number = 0;
   for (const NewTest& test : tests) {
     std::string& name = names.emplace_back();
-    while (name.empty() || isTaken(name)) name = fmt::format("added{}.soil", ++number);
+    while (name.empty() || isTaken(name))
+      name = fmt::format("added{}{}", ++number, test.isTrace ? traceExtension : ".soil");
+    if (test.isTrace) {
+      writeFile(folder / name, test.script);
+      continue;
+    }
     const std::string script = scriptHeader(model.name, "mutate") +
                                soilComment(fmt::format("It kills mutants of {}.", fmt::join(test.sites, ", "))) +
                                expectationComment(test.verdicts) + "\n" + test.script;
@@ -209,7 +214,7 @@ std::vector<std::string> addTests(const fs::path& folder, const Model& model, st
                               .verdicts = test.verdicts,
                               .isAdded = true});
   }
-  if (!tests.empty()) replaceFiles(folder, std::move(manifest), {});
+  if (!std::ranges::all_of(tests, &NewTest::isTrace)) replaceFiles(folder, std::move(manifest), {});
   return names;
 }
 

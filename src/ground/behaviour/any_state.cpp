@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "base/overloaded.hpp"
 #include "ground/behaviour/edits.hpp"
 #include "ground/behaviour/hints.hpp"
 #include "ground/comparison.hpp"
 #include "ground/sequences.hpp"
 #include "ground/unknowns.hpp"
-#include "logic/word.hpp"
+#include "logic/counting.hpp"
 #include "model/net.hpp"
 
 namespace specimen {
@@ -42,6 +43,61 @@ void openLinksOf(RunContext& context, std::vector<SymbolicLink>& links, OpenStat
   }
   context.nextRank = std::max(context.nextRank, ranks + 1);
 }
+
+/// Gives each part of a symbolic value inputs of its own.
+struct Loosener {
+  Circuit& circuit;
+  std::vector<Lit> rules;
+
+  Lit loosened(Lit lit) { return lit.isConstant() ? lit : circuit.input(); }
+
+  Word loosened(const Word& word) {
+    return word.isConstant() ? word : freshWord(circuit, word.low, word.high, rules.emplace_back());
+  }
+
+  void loosen(std::vector<Sym>& values) {
+    for (Sym& value : values) value = loosened(value);
+  }
+
+  Sym loosenedShape(const Case& each) {
+    return std::visit(
+        Overloaded{[](const Value& value) { return Sym(value); },
+                   [&](const Shared<Quantity>& number) {
+                     return symOf(Quantity{loosened(number->numerator), loosened(number->denominator), number->isReal});
+                   },
+                   [&](const Shared<Tally>& count) {
+                     Tally tally = *count;
+                     for (Lit& lit : tally.counted) lit = loosened(lit);
+                     return symOf(std::move(tally));
+                   },
+                   [&](const Shared<Group>& collection) {
+                     Group group = *collection;
+                     for (Item& item : group.items) {
+                       item.guard = loosened(item.guard);
+                       item.value = loosened(item.value);
+                       loosen(item.keys);
+                     }
+                     return symOf(std::move(group));
+                   },
+                   [&](const Shared<Record>& tuple) {
+                     Record record = *tuple;
+                     loosen(record.parts);
+                     return symOf(std::move(record));
+                   }},
+        each.shape);
+  }
+
+  Sym loosened(const Sym& value) {
+    std::vector<Guarded<Sym>> options;
+    std::vector<Lit> picks;
+    for (const Case& each : value.cases()) {
+      picks.push_back(value.cases().size() == 1 ? always : circuit.input());
+      options.push_back({picks.back(), loosenedShape(each)});
+    }
+    rules.push_back(exactly(circuit, picks, 1));
+    return merge(circuit, options);
+  }
+};
 
 /// Only links that meet at an object can show their order.
 Lit ordersDiffer(Circuit& circuit, const std::vector<SymbolicLink>& one, const std::vector<SymbolicLink>& other) {
@@ -99,6 +155,27 @@ OpenState anyState(RunContext& context, const ClassCounts& counts) {
   }
   open.isInBounds = circuit.all(std::move(rules));
   return open;
+}
+
+OpenState anyStateLike(Circuit& circuit, const Content& shapes) {
+  Loosener loosener{circuit};
+  Content state = shapes;
+  SlotSet isAbsent;
+  for (Lit& exists : state.exists) isAbsent.add(!(exists = loosener.loosened(exists)));
+  for (const ObjectId slot : state.exists.ids()) {
+    loosener.loosen(state.machineStates[slot]);
+    loosener.loosen(state.fields[slot]);
+    for (const Sym& field : state.fields[slot])
+      loosener.rules.push_back(circuit.either(isAbsent[slot], !isOneOf(circuit, field, isAbsent)));
+  }
+  for (auto& links : state.links) {
+    for (SymbolicLink& link : links) {
+      link.guard = loosener.loosened(link.guard);
+      for (const ObjectId end : link.link->ends) link.guard = circuit.both(link.guard, state.exists[end]);
+      loosener.loosen(link.keys);
+    }
+  }
+  return {std::move(state), circuit.all(std::move(loosener.rules))};
 }
 
 Lit statesDiffer(Circuit& circuit, const Content& one, const Content& other) {

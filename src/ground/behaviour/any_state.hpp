@@ -14,6 +14,10 @@ struct OpenState {
 /// It has the universe's given objects, up to `counts` more of each class, and values of the bounds.
 OpenState anyState(RunContext& context, const ClassCounts& counts);
 
+/// Any state with the objects, links and cases of values that `shapes` may have, however those depend on each other
+/// there. `shapes` may be of another circuit.
+OpenState anyStateLike(Circuit& circuit, const Content& shapes);
+
 /// Where the two states differ in anything that a trace records.
 Lit statesDiffer(Circuit& circuit, const Content& one, const Content& other);
 

@@ -11,38 +11,38 @@ namespace specimen {
 
 Executed execute(RunContext& context, std::shared_ptr<Snapshot> before, OperationId operation, std::vector<Sym> frame,
                  std::span<const MachineMove> moves) {
-  Execution execution(context, std::move(before));
+  SymbolicExecution execution(context, std::move(before));
   const Sym result = execution.perform(operation, std::move(frame), moves);
   return std::move(execution).finish(result);
 }
 
-Execution::Execution(RunContext& context, std::shared_ptr<Snapshot> before)
+SymbolicExecution::SymbolicExecution(RunContext& context, std::shared_ptr<Snapshot> before)
     : context_(context),
       circuit_(context.circuit),
       model_(context.model()),
       now_{before->content(), {}, before->content().exists, SlotSet(before->content().exists.size()), before},
       fuel_(context.unrolling) {}
 
-Executed Execution::finish(const Sym& result) && {
+Executed SymbolicExecution::finish(const Sym& result) && {
   return {std::move(now_.state), withoutObjects(circuit_, result, now_.isGone), fails_, lacksRoom_, cutOff_};
 }
 
-const std::shared_ptr<Snapshot>& Execution::snapshot() {
+const std::shared_ptr<Snapshot>& SymbolicExecution::snapshot() {
   if (!now_.snapshot) now_.snapshot = std::make_shared<Snapshot>(context_, now_.state);
   return now_.snapshot;
 }
 
-Content& Execution::changing() {
+Content& SymbolicExecution::changing() {
   now_.snapshot = nullptr;
   return now_.state;
 }
 
-Sym& Execution::variable(Slot slot) {
+Sym& SymbolicExecution::variable(Slot slot) {
   if (now_.frame.size() <= slot) now_.frame.resize(slot + 1);
   return now_.frame[slot];
 }
 
-Sym Execution::value(const Expr& expr) {
+Sym SymbolicExecution::value(const Expr& expr) {
   for (const Slot slot : expr.freeVariables) {
     Sym& held = variable(slot);
     if (hasDestroyed_ && !objectsIn(held).empty()) held = withoutObjects(circuit_, held, now_.isGone);
@@ -52,7 +52,7 @@ Sym Execution::value(const Expr& expr) {
   return valueWith(expr, now_.frame);
 }
 
-Sym Execution::valueWith(const Expr& expr, std::vector<Sym> frame) {
+Sym SymbolicExecution::valueWith(const Expr& expr, std::vector<Sym> frame) {
   // A collection in a variable may still hold an object that is gone, which only a grounder of two states expects.
   std::optional<Hindsight> wary;
   if (hasDestroyed_) wary.emplace(context_, *snapshot(), *snapshot());
@@ -61,19 +61,20 @@ Sym Execution::valueWith(const Expr& expr, std::vector<Sym> frame) {
   return result.value;
 }
 
-Sym Execution::objectOf(const Expr& expr) {
+Sym SymbolicExecution::objectOf(const Expr& expr) {
   Sym object = withoutObjects(circuit_, value(expr), now_.isGone);
   note(fails_, objectsIn(object).empty() ? always : isNull(object));
   return object;
 }
 
-void Execution::note(Lit& fault, Lit condition) {
+void SymbolicExecution::note(Lit& fault, Lit condition) {
   const Lit happens = circuit_.both(path_, condition);
   fault = circuit_.either(fault, circuit_.both(isSound_, happens));
   isSound_ = circuit_.both(isSound_, !happens);
 }
 
-void Execution::branch(Lit condition, const std::function<void()>& then, const std::function<void()>& otherwise) {
+void SymbolicExecution::branch(Lit condition, const std::function<void()>& then,
+                               const std::function<void()>& otherwise) {
   if (circuit_.both(path_, condition) == never) return otherwise ? otherwise() : void();
   if (circuit_.both(path_, !condition) == never) return then();
   const Lit outer = path_;
@@ -98,7 +99,7 @@ void Execution::branch(Lit condition, const std::function<void()>& then, const s
   }
 }
 
-void Execution::run(const Statement& statement) {
+void SymbolicExecution::run(const Statement& statement) {
   circuit_.spend(1);
   if (isSound_ == never) return;
   const auto notInBodies = [] { throw InternalError("a command of the shell in an operation's body"); };
@@ -107,20 +108,20 @@ void Execution::run(const Statement& statement) {
              statement.action);
 }
 
-void Execution::run(const soil::Block& block) {
+void SymbolicExecution::run(const soil::Block& block) {
   for (const Statement& statement : block.statements) run(statement);
 }
 
-void Execution::run(const soil::Assign& assign) {
+void SymbolicExecution::run(const soil::Assign& assign) {
   const Sym assigned = value(assign.value);
   variable(assign.variable) = assigned;
 }
 
-void Execution::run(const soil::If& choice) {
+void SymbolicExecution::run(const soil::If& choice) {
   branch(truthOf(value(choice.condition)).yes, [&] { run(choice.then); }, [&] { run(choice.otherwise); });
 }
 
-void Execution::run(const soil::For& loop) {
+void SymbolicExecution::run(const soil::For& loop) {
   const Sym range = value(loop.range);
   for (const Case& each : range.cases()) {
     const auto group = each.group();
@@ -134,12 +135,12 @@ void Execution::run(const soil::For& loop) {
   }
 }
 
-void Execution::run(const soil::While& loop) {
+void SymbolicExecution::run(const soil::While& loop) {
   repeat(loop, context_.unrolling);
 }
 
 /// Rounds that are certain take no fuel.
-void Execution::repeat(const soil::While& loop, std::size_t fuel) {
+void SymbolicExecution::repeat(const soil::While& loop, std::size_t fuel) {
   Lit goesOn = truthOf(value(loop.condition)).yes;
   for (; goesOn == always && isSound_ != never; goesOn = truthOf(value(loop.condition)).yes) {
     circuit_.spend(16);
@@ -152,7 +153,7 @@ void Execution::repeat(const soil::While& loop, std::size_t fuel) {
   });
 }
 
-void Execution::run(const soil::Call& call) {
+void SymbolicExecution::run(const soil::Call& call) {
   std::vector<Sym> frame{objectOf(call.arguments.front())};
   for (const Expr& argument : std::span(call.arguments).subspan(1)) frame.push_back(value(argument));
   std::map<OperationId, std::vector<Case>> receivers;
@@ -168,7 +169,7 @@ void Execution::run(const soil::Call& call) {
   }
 }
 
-void Execution::callAs(OperationId operation, std::vector<Sym> frame, std::optional<Slot> target) {
+void SymbolicExecution::callAs(OperationId operation, std::vector<Sym> frame, std::optional<Slot> target) {
   const Operation& called = model_.operations[operation];
   if (!called.body && !called.query) return note(fails_, always);
   const bool recurses = std::ranges::count(active_, operation) > 0;
@@ -182,7 +183,7 @@ void Execution::callAs(OperationId operation, std::vector<Sym> frame, std::optio
   if (target) variable(*target) = result;
 }
 
-Sym Execution::perform(OperationId operation, std::vector<Sym> frame, std::span<const MachineMove> moves) {
+Sym SymbolicExecution::perform(OperationId operation, std::vector<Sym> frame, std::span<const MachineMove> moves) {
   const Operation& called = model_.operations[operation];
   const auto resultSlot = static_cast<Slot>(called.parameters.size() + 1);
   const bool isChecked = !called.postconditions.empty() || !moves.empty();

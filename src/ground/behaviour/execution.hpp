@@ -22,9 +22,9 @@ Executed execute(RunContext& context, std::shared_ptr<Snapshot> before, Operatio
 /// Runs SOIL on a symbolic state. It mirrors the interpreter.
 ///
 /// execution.cpp has control flow and calls, and execution_edits.cpp the statements that change the state.
-class Execution {
+class SymbolicExecution {
  public:
-  Execution(RunContext& context, std::shared_ptr<Snapshot> before);
+  SymbolicExecution(RunContext& context, std::shared_ptr<Snapshot> before);
 
   /// Runs the body of an admitted call and checks its end. Returns its result.
   Sym perform(OperationId operation, std::vector<Sym> frame, std::span<const MachineMove> moves);

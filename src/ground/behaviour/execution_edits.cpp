@@ -8,14 +8,14 @@
 
 namespace specimen {
 
-void Execution::run(const soil::SetAttribute& set) {
+void SymbolicExecution::run(const soil::SetAttribute& set) {
   if (model_.attributes[set.attribute].derivation) return;
   const Sym object = objectOf(set.object);
   const Sym stored = withoutObjects(circuit_, value(set.value), now_.isGone);
   setField(context_, changing(), object, set.attribute, stored);
 }
 
-void Execution::run(const soil::New& make) {
+void SymbolicExecution::run(const soil::New& make) {
   const Class& cls = model_.classes[make.cls];
   if (!cls.hasObjects() || (cls.association && make.between.empty())) return note(fails_, always);
   const auto slots = make.name ? slotsNamed(make.cls, *make.name) : nextSlot(make.cls);
@@ -24,13 +24,13 @@ void Execution::run(const soil::New& make) {
   if (make.target) variable(*make.target) = object;
 }
 
-std::vector<Guarded<ObjectId>> Execution::nextSlot(ClassId cls) {
+std::vector<Guarded<ObjectId>> SymbolicExecution::nextSlot(ClassId cls) {
   NewSlot next = takeSlot(context_, now_.isTaken, cls, always);
   note(lacksRoom_, next.isLacking);
   return std::move(next.slots);
 }
 
-std::vector<Guarded<ObjectId>> Execution::slotsNamed(ClassId cls, const Expr& name) {
+std::vector<Guarded<ObjectId>> SymbolicExecution::slotsNamed(ClassId cls, const Expr& name) {
   std::vector<Guarded<ObjectId>> slots;
   const std::vector<ObjectId>& all = context_.universe.slots();
   for (const auto& [guard, text] : choicesOf(circuit_, value(name))) {
@@ -53,15 +53,14 @@ std::vector<Guarded<ObjectId>> Execution::slotsNamed(ClassId cls, const Expr& na
   return slots;
 }
 
-Sym Execution::create(ClassId cls, const std::vector<Guarded<ObjectId>>& slots, const Participants* between) {
+Sym SymbolicExecution::create(ClassId cls, const std::vector<Guarded<ObjectId>>& slots, const Participants* between) {
   std::vector<Case> cases;
-  
+
   for (const auto& slot : slots) {
     bringIn(context_, changing(), slot);
     cases.push_back({slot.guard, Value(context_.universe.space().slots[slot.value].identity)});
-    
   }
-  
+
   Sym object = merge(circuit_, std::move(cases));
   if (between != nullptr) link(*model_.classes[cls].association, *between, object);
   for (const AttributeId attribute : model_.classes[cls].attributes) {
@@ -78,14 +77,14 @@ Sym Execution::create(ClassId cls, const std::vector<Guarded<ObjectId>>& slots, 
   return object;
 }
 
-void Execution::run(const soil::Destroy& destroy) {
+void SymbolicExecution::run(const soil::Destroy& destroy) {
   SlotSet doomed(now_.isGone.size());
   addObjectsOf(circuit_, destroy.objects.type.is(TypeKind::Class) ? objectOf(destroy.objects) : value(destroy.objects),
                always, doomed);
   remove(std::move(doomed));
 }
 
-void Execution::remove(SlotSet doomed) {
+void SymbolicExecution::remove(SlotSet doomed) {
   hasDestroyed_ = true;
   destroyObjects(context_, changing(), doomed);
   for (const ObjectId slot : context_.universe.slots())
@@ -93,7 +92,7 @@ void Execution::remove(SlotSet doomed) {
   for (const Sym& receiver : receivers_) note(fails_, isOneOf(circuit_, receiver, doomed));
 }
 
-Execution::Participants Execution::participantsOf(const std::vector<soil::Participant>& written) {
+SymbolicExecution::Participants SymbolicExecution::participantsOf(const std::vector<soil::Participant>& written) {
   Participants participants;
   for (const soil::Participant& participant : written) {
     participants.objects.push_back(objectOf(participant.object));
@@ -103,7 +102,7 @@ Execution::Participants Execution::participantsOf(const std::vector<soil::Partic
   return participants;
 }
 
-std::vector<Lit> Execution::matching(AssociationId association, const Participants& participants) {
+std::vector<Lit> SymbolicExecution::matching(AssociationId association, const Participants& participants) {
   std::vector<SlotSet> isAtEnd(participants.objects.size(), SlotSet(now_.isGone.size()));
   for (std::size_t end = 0; end < isAtEnd.size(); ++end)
     addObjectsOf(circuit_, participants.objects[end], always, isAtEnd[end]);
@@ -123,14 +122,14 @@ std::vector<Lit> Execution::matching(AssociationId association, const Participan
   return matches;
 }
 
-Lit Execution::isLinked(AssociationId association, const std::vector<Lit>& matches) {
+Lit SymbolicExecution::isLinked(AssociationId association, const std::vector<Lit>& matches) {
   std::vector<Lit> ways(matches.size());
   for (std::size_t i = 0; i < ways.size(); ++i)
     ways[i] = circuit_.both(matches[i], now_.state.links[association][i].guard);
   return circuit_.any(std::move(ways));
 }
 
-void Execution::link(AssociationId association, const Participants& participants, const Sym& linkObject) {
+void SymbolicExecution::link(AssociationId association, const Participants& participants, const Sym& linkObject) {
   const std::vector<Lit> matches = matching(association, participants);
   const bool hasKeys = std::ranges::any_of(participants.qualifiers, [](const auto& keys) { return !keys.empty(); });
   note(hasKeys ? cutOff_ : fails_, !circuit_.any(matches));
@@ -146,7 +145,7 @@ void Execution::link(AssociationId association, const Participants& participants
   }
 }
 
-void Execution::run(const soil::Insert& insert) {
+void SymbolicExecution::run(const soil::Insert& insert) {
   const Participants participants = participantsOf(insert.participants);
   if (isUnion(model_, insert.association)) return;
   const std::optional<ClassId> cls = model_.associations[insert.association].linkClass;
@@ -155,7 +154,7 @@ void Execution::run(const soil::Insert& insert) {
   create(*cls, nextSlot(*cls), &participants);
 }
 
-void Execution::run(const soil::Delete& erase) {
+void SymbolicExecution::run(const soil::Delete& erase) {
   const Participants participants = participantsOf(erase.participants);
   if (isUnion(model_, erase.association)) return;
   const std::vector<Lit> matches = matching(erase.association, participants);

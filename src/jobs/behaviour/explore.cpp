@@ -15,11 +15,7 @@ namespace {
 /// Derived bounds follow the literals of invariants, queries and terms.
 std::vector<Term> literalsOfBehaviour(const Model& model) {
   std::vector<Term> literals;
-  const auto add = [&](const Expr& whole) {
-    forEachNode(whole, [&](const Expr& expr) {
-      if (expr.as<node::Literal>() != nullptr) literals.push_back({"", expr});
-    });
-  };
+  const auto add = [&](const Expr& whole) { addLiteralTerms(whole, literals); };
   for (const Operation& operation : model.operations) {
     for (const Condition& condition : operation.preconditions) add(condition.body);
     for (const Condition& condition : operation.postconditions) add(condition.body);

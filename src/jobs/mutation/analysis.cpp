@@ -9,6 +9,7 @@
 #include "base/parallel.hpp"
 #include "jobs/mutation/completions.hpp"
 #include "jobs/mutation/fingerprints.hpp"
+#include "jobs/mutation/traces.hpp"
 #include "search/hunt.hpp"
 #include "search/stopwatch.hpp"
 
@@ -36,11 +37,15 @@ class MutantExaminer {
         doubts_(count_) {
     const std::string diagram = fingerprintOfDiagram(model_);
     const std::string behaviour = fingerprintOfBehaviour(model_);
+    for (const SourceFile* file : setup.files) text_ = digestOf(text_ + file->text);
     space_ = fmt::format("{} {} {}", fingerprintOfSpace(demands_), setup.options.seed, setup.effort);
     for (const Mutant* mutant : setup.mutants) {
       quiet_.control.throwIfStopped();
+      const Site& site = mutant->site();
       const std::string meaning =
-          digestOf(diagram + fingerprintOf(model_, mutant->variant) + (mutant->site().needsCall() ? behaviour : ""));
+          site.isOfSteps
+              ? digestOf(diagram + text_)
+              : digestOf(diagram + fingerprintOf(model_, mutant->variant) + (site.needsCall() ? behaviour : ""));
       Evidence known = table.evidenceFor(*mutant);
       evidence_.push_back(known.meaning == meaning ? std::move(known) : Evidence{meaning});
       result_.mutants.push_back({mutant});
@@ -51,6 +56,7 @@ class MutantExaminer {
   MutationResult run() && {
     result_.stopped = reasonIfCutShort([&] {
       runTests();
+      runTraces();
       if (setup_.transformation) runSources();
       hasRunTests_ = true;
     });
@@ -97,6 +103,24 @@ class MutantExaminer {
         quiet_.control.throwIfStopped();
         column.kills[index] = judge.tellsApart(setup_.mutants[index]->variant);
       }
+    });
+  }
+
+  /// Each mutant is read once for all traces. Any edit to the model may change what a trace says of it.
+  void runTraces() {
+    const Stopwatch stopwatch(setup_.options, Phase::Checking);
+    std::vector<std::vector<std::size_t>> pending(count_);
+    for (const TraceText& trace : setup_.traces) {
+      Column& column = traces_.emplace_back(Column{digestOf(text_ + trace.file->text)});
+      for (const std::size_t index : open(column, [](const Site&) { return true; }))
+        pending[index].push_back(traces_.size() - 1);
+    }
+    setup_.options.control.progress(fmt::format("running {} mutants against {} traces", count_, traces_.size()));
+    forEachInParallel(count_, setup_.options.jobs, [&](std::size_t index) {
+      if (pending[index].empty()) return;
+      MutatedModel mutated(setup_, *setup_.mutants[index], quiet_);
+      for (const std::size_t trace : pending[index])
+        traces_[trace].kills[index] = mutated.isKilledBy(setup_.traces[trace]);
     });
   }
 
@@ -153,17 +177,50 @@ class MutantExaminer {
         const bool byState = killsByColumn(states_[test], index, name);
         if (bySource || byState || trials_[test].killsByCalls[index]) result_.mutants[index].killers.push_back(test);
       }
+      for (std::size_t trace = 0; trace < traces_.size(); ++trace) {
+        if (killsByColumn(traces_[trace], index, setup_.traces[trace].file->name))
+          result_.mutants[index].killers.push_back(trials_.size() + trace);
+      }
     }
   }
 
   void judgeSurvivors() {
     std::vector<Quarry*> survivors;
+    std::vector<std::vector<Quarry*>> ofSteps;
     for (std::size_t index = 0; index < count_; ++index) {
       if (!result_.mutants[index].killers.empty() || evidence_[index].space == space_) continue;
-      survivors.push_back(&quarries_[index]);
       isFresh_[index] = 1;
+      Quarry* quarry = &quarries_[index];
+      (quarry->variant->site->isOfSteps ? listForSite(ofSteps, *quarry) : survivors).push_back(quarry);
     }
-    if (survivors.empty()) return;
+    judgeBySteps(ofSteps);
+    if (!survivors.empty()) judgeByStates(survivors);
+  }
+
+  /// The quarries come site by site.
+  static std::vector<Quarry*>& listForSite(std::vector<std::vector<Quarry*>>& bySite, const Quarry& quarry) {
+    const bool isKnown = !bySite.empty() && bySite.back().front()->variant->site == quarry.variant->site;
+    return isKnown ? bySite.back() : bySite.emplace_back();
+  }
+
+  void judgeBySteps(const std::vector<std::vector<Quarry*>>& bySite) {
+    setup_.options.control.progress(fmt::format("comparing one step for the mutants of {} sites", bySite.size()));
+    forEachInParallel(bySite.size(), setup_.options.jobs, [&](std::size_t site) {
+      const std::vector<StepRuling> rulings = judgeByOneStep(setup_, mutantsOf(bySite[site]), quiet_);
+      for (std::size_t place = 0; place < rulings.size(); ++place)
+        noteRuling(*bySite[site][place], rulings[place].fate, rulings[place].detail);
+      record(bySite[site]);
+    });
+  }
+
+  std::vector<const Mutant*> mutantsOf(const std::vector<Quarry*>& quarries) const {
+    std::vector<const Mutant*> mutants;
+    mutants.reserve(quarries.size());
+    for (const Quarry* quarry : quarries) mutants.push_back(setup_.mutants[indexOf(*quarry)]);
+    return mutants;
+  }
+
+  void judgeByStates(const std::vector<Quarry*>& survivors) {
     if (hasNoRoomForTests(demands_, setup_.options)) {
       throw InputError(
           {}, "no object model within the bounds meets the multiplicities, so every mutant would be equivalent",
@@ -181,9 +238,7 @@ class MutantExaminer {
     std::vector<Quarry*> settled;
     for (Quarry* quarry : survivors) {
       if (quarry->isRuledOut) noteRuling(*quarry, Fate::Equivalent, "");
-      if (quarry->isOpen() && (bySite.empty() || bySite.back().front()->variant->site != quarry->variant->site))
-        bySite.emplace_back();
-      (quarry->isOpen() ? bySite.back() : settled).push_back(quarry);
+      (quarry->isOpen() ? listForSite(bySite, *quarry) : settled).push_back(quarry);
     }
     record(settled);
     setup_.options.control.progress(fmt::format("proving mutants of {} constraints equivalent", bySite.size()));
@@ -203,9 +258,7 @@ class MutantExaminer {
 
   void confirmWitness(const Witness& witness, const std::vector<Quarry*>& claimed) {
     const std::string script = setup_.scriptOf(witness);
-    std::vector<const Mutant*> mutants;
-    mutants.reserve(claimed.size());
-    for (const Quarry* quarry : claimed) mutants.push_back(setup_.mutants[indexOf(*quarry)]);
+    const std::vector<const Mutant*> mutants = mutantsOf(claimed);
     const std::optional<ScriptKills> played =
         witness.operation ? killsOf(model_, script, mutants, quiet_.control) : std::nullopt;
     Judge judge(witness.objects, quiet_.control);
@@ -260,6 +313,7 @@ class MutantExaminer {
   std::span<const Trial> trials_;
   VersionTable& table_;
   std::size_t count_;
+  std::string text_;  ///< The digest of the model's files.
   std::string space_;
   bool hasRunTests_ = false;
 
@@ -270,6 +324,7 @@ class MutantExaminer {
   std::vector<std::string> doubts_;
 
   std::vector<Column> states_;   ///< One a trial.
+  std::vector<Column> traces_;   ///< One a trace.
   std::vector<Column> sources_;  ///< One for each different source.
   std::map<std::size_t, std::size_t> sourceOf_;
   MutationResult result_;

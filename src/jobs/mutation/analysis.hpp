@@ -3,11 +3,14 @@
 #include "jobs/mutation/judge.hpp"
 #include "jobs/mutation/version_table.hpp"
 #include "jobs/transformation.hpp"
+#include "read/trace_text.hpp"
 #include "search/outcome.hpp"
 
 namespace specimen {
 
 struct Witness;
+
+struct Trace;
 
 /// What all steps of a mutation analysis share.
 struct MutationSetup {
@@ -17,13 +20,16 @@ struct MutationSetup {
   std::function<std::string(const Witness&)> scriptOf;
   const SearchOptions& options;
   unsigned effort = 1;
+  std::vector<const SourceFile*> files;  ///< Those of the model.
+  std::vector<TraceText> traces;         ///< They pass on the original.
+  std::function<std::string(const Trace&)> traceFileOf;
 };
 
 struct MutantResult {
   const Mutant* mutant = nullptr;
   Fate fate = Fate::Undecided;
-  std::vector<std::size_t> killers;  ///< Indices of trials, ascending.
-  std::string detail;                ///< The script that kills a survivor, or why the mutant is undecided.
+  std::vector<std::size_t> killers;  ///< Ascending: indices of trials, and past those, of traces.
+  std::string detail;                ///< The script or trace that kills a survivor, or why the mutant is undecided.
 };
 
 struct MutationResult {
@@ -35,7 +41,7 @@ struct MutationResult {
 /// Runs the suite on the original. Only the changes against an expectation that a case states are kept.
 std::vector<Trial> runTrials(const MutationSetup& setup, const Suite& suite, Replayer& replayer);
 
-/// Runs the mutants against the trials, and has the solver judge those that none kills.
+/// Runs the mutants against the trials and traces, and has the solver judge those that none kills.
 MutationResult analyseMutants(const MutationSetup& setup, std::span<const Trial> trials, VersionTable& table);
 
 /// For work on other threads, which may not report progress or statistics.

@@ -38,6 +38,7 @@ void trimArguments(std::vector<std::vector<Value>>& columns) {
 }
 
 bool isCheckedBy(const Site& site, const ContractCheck& check) {
+  if (site.isTextual) return false;
   if (check.condition == nullptr) return site.kind == SiteKind::Query && site.operation == check.operation;
   const Span body = check.condition->body.span;
   return site.isContract() && site.span.file == body.file && site.span.begin == body.begin;
@@ -95,7 +96,7 @@ std::optional<Value> Judge::valueOf(const Site& site, const Meaning& meaning, st
 
 std::optional<bool> Judge::tellsApart(const Variant& variant) {
   const Site& site = *variant.site;
-  if (site.isContract()) return false;
+  if (site.isContract() || site.isTextual) return false;
   for (const Probe& probe : probesOf(site)) {
     const std::optional<Value> mutated = probe.original ? valueOf(site, variant.meaning, probe.frame) : std::nullopt;
     if (!mutated) return std::nullopt;

@@ -39,6 +39,7 @@ bool recurses(const Model& model, const Site& site, const Expr& body) {
 
 std::optional<Meaning> meaningOf(const Model& model, const Site& site, const Edit& edit, std::string_view text,
                                  VariantReader& reader) {
+  if (site.isTextual) return reader.toleratesEdit(edit.span, edit.text) ? std::optional(Meaning()) : std::nullopt;
   if (site.kind == SiteKind::Multiplicity) {
     if (mayBreakModel(model.ends[site.end], edit.multiplicity) && !reader.toleratesEdit(edit.span, edit.text))
       return std::nullopt;

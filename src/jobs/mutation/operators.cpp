@@ -7,6 +7,7 @@
 
 #include "jobs/mutation/mutants.hpp"
 #include "jobs/mutation/phrase.hpp"
+#include "jobs/mutation/step_operators.hpp"
 
 namespace specimen {
 namespace {
@@ -221,41 +222,6 @@ void insertUnary(const Place& place) {
   place.become(place.joined(own, "-", {"1"}));
 }
 
-struct Operator {
-  std::string_view name;
-  std::string_view set;
-  void (*apply)(const Place&);  ///< Null for the one on multiplicities.
-};
-
-// Of two operators that give the same text, the earlier has the mutant.
-constexpr Operator allOperators[] = {
-    {"JL1", "jin-lano", negateEquality},
-    {"JL2", "jin-lano", negateGreater},
-    {"JL3", "jin-lano", negateLess},
-    {"JL4", "jin-lano", negateLiteral},
-    {"JL5", "jin-lano", dropAtPre},
-    {"JL6", "jin-lano", [](const Place& place) { negateQuantifier(place, LoopKind::ForAll, "exists"); }},
-    {"JL7", "jin-lano", [](const Place& place) { negateQuantifier(place, LoopKind::Exists, "forAll"); }},
-    {"JL8", "jin-lano", negateMembership},
-    {"JL9", "jin-lano", [](const Place& place) { place.rename(LoopKind::Select, "reject"); }},
-    {"JL10", "jin-lano", swapExtremes},
-    {"JL11", "jin-lano", swapEnds},
-    {"JL12", "jin-lano", negateEmptySelection},
-    {"JL13", "jin-lano", [](const Place& place) { negateConnective(place, "and", "or"); }},
-    {"JL14", "jin-lano", [](const Place& place) { negateConnective(place, "or", "and"); }},
-    {"JL15", "jin-lano", negateCondition},
-    {"JL16", "jin-lano", swapBranches},
-    {"multiplicity", "structure", nullptr},
-    {"one-exists", "structure", swapOneAndExists},
-    {"drop-conjunct", "structure", dropConjunct},
-    {"other-property", "structure", useOtherProperty},
-    {"ABS", "offutt", forceSign},
-    {"AOR", "offutt", replaceArithmetic},
-    {"LCR", "offutt", replaceConnective},
-    {"ROR", "offutt", replaceRelation},
-    {"UOI", "offutt", insertUnary},
-};
-
 void moveBounds(const Site& site, VariantReader& reader, std::vector<Edit>& edits) {
   const Multiplicity& original = site.original.multiplicity;
   for (std::size_t index = 0; index < original.ranges.size(); ++index) {
@@ -279,6 +245,47 @@ void moveBounds(const Site& site, VariantReader& reader, std::vector<Edit>& edit
     }
   }
 }
+
+struct Operator {
+  std::string_view name;
+  std::string_view set;
+  void (*apply)(const Place&) = nullptr;
+  // For one that edits no expression.
+  SiteKind kind = SiteKind::Invariant;
+  void (*applyToSite)(const Site&, VariantReader&, std::vector<Edit>&) = nullptr;
+};
+
+// Of two operators that give the same text, the earlier has the mutant.
+constexpr Operator allOperators[] = {
+    {"JL1", "jin-lano", negateEquality},
+    {"JL2", "jin-lano", negateGreater},
+    {"JL3", "jin-lano", negateLess},
+    {"JL4", "jin-lano", negateLiteral},
+    {"JL5", "jin-lano", dropAtPre},
+    {"JL6", "jin-lano", [](const Place& place) { negateQuantifier(place, LoopKind::ForAll, "exists"); }},
+    {"JL7", "jin-lano", [](const Place& place) { negateQuantifier(place, LoopKind::Exists, "forAll"); }},
+    {"JL8", "jin-lano", negateMembership},
+    {"JL9", "jin-lano", [](const Place& place) { place.rename(LoopKind::Select, "reject"); }},
+    {"JL10", "jin-lano", swapExtremes},
+    {"JL11", "jin-lano", swapEnds},
+    {"JL12", "jin-lano", negateEmptySelection},
+    {"JL13", "jin-lano", [](const Place& place) { negateConnective(place, "and", "or"); }},
+    {"JL14", "jin-lano", [](const Place& place) { negateConnective(place, "or", "and"); }},
+    {"JL15", "jin-lano", negateCondition},
+    {"JL16", "jin-lano", swapBranches},
+    {"multiplicity", "structure", nullptr, SiteKind::Multiplicity, moveBounds},
+    {"one-exists", "structure", swapOneAndExists},
+    {"drop-conjunct", "structure", dropConjunct},
+    {"other-property", "structure", useOtherProperty},
+    {"ABS", "offutt", forceSign},
+    {"AOR", "offutt", replaceArithmetic},
+    {"LCR", "offutt", replaceConnective},
+    {"ROR", "offutt", replaceRelation},
+    {"UOI", "offutt", insertUnary},
+    {"drop-action", "behaviour", nullptr, SiteKind::Actions, dropActions},
+    {"other-place", "behaviour", nullptr, SiteKind::Arc, useOtherPlaces},
+    {"drop-arc", "behaviour", nullptr, SiteKind::Arc, dropOutputArc},
+};
 
 /// Finds the places of one site.
 struct PlaceFinder {
@@ -321,26 +328,29 @@ std::vector<std::string> operatorsNamed(std::span<const std::string> names) {
     if (std::ranges::any_of(allOperators, [&](const Operator& one) { return standsFor(name, one); })) continue;
     const std::string suggestion = suggestName(name, known);
     throw InputError({}, fmt::format("'{}' is neither a mutation operator nor a set of them", name),
-                     suggestion.empty() ? "the sets are jin-lano, offutt, structure and all" : suggestion);
+                     suggestion.empty() ? "the sets are jin-lano, offutt, structure, behaviour and all" : suggestion);
   }
   return chosen;
 }
 
 std::vector<Edit> editsOf(const Site& site, std::span<const std::string> operators, VariantReader& reader) {
   const Syntax& syntax = reader.syntaxOf(site);
-  const bool isMultiplicity = site.kind == SiteKind::Multiplicity;
+
   std::vector<Edit> edits;
   PlaceFinder finder{reader, edits};
-  if (!isMultiplicity) {
+  if (site.kind != SiteKind::Multiplicity && site.kind != SiteKind::Arc) {
     forEachNode(site.original.body,
                 [&](const Expr& expr) { finder.exprs[{expr.span.begin, expr.span.end}].push_back(&expr); });
     finder.walk(syntax, Precedence::Open, false);
   }
   for (const Operator& one : allOperators) {
-    if (std::ranges::count(operators, one.name) == 0 || isMultiplicity != (one.apply == nullptr)) continue;
+    if (std::ranges::count(operators, one.name) == 0) continue;
     const std::size_t first = edits.size();
-    if (isMultiplicity) moveBounds(site, reader, edits);
-    for (const Place& place : finder.places) one.apply(place);
+    if (one.apply != nullptr) {
+      for (const Place& place : finder.places) one.apply(place);
+    } else if (one.kind == site.kind) {
+      one.applyToSite(site, reader, edits);
+    }
     for (Edit& edit : std::span(edits).subspan(first)) edit.operatorName = one.name;
   }
   return edits;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "jobs/mutation/step_sites.hpp"
+#include "jobs/setup.hpp"
 #include "jobs/verdicts.hpp"
 
 namespace specimen {
@@ -54,7 +56,7 @@ void addEnd(const Model& model, EndId id, std::vector<Site>& sites) {
 
 }  // namespace
 
-std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const> files) {
+std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const> files, bool withTraces) {
   const auto isClass = [&](ClassId cls) { return model.classes[cls].kind == ClassKind::Class; };
   std::vector<Site> sites;
   for (const InvariantId id : model.invariants.ids()) {
@@ -79,6 +81,7 @@ std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const>
     if (isClass(model.operations[id].owner)) addOperation(model, id, sites);
   }
   for (const EndId id : model.ends.ids()) addEnd(model, id, sites);
+  if (withTraces || model.net) adaptToSteps(model, sites);
 
   const auto placeOf = [&](const Site& site) {
     const Span place = inHost(site.span);
@@ -93,7 +96,8 @@ std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const>
 std::vector<Term> termsFor(std::span<const Site> sites) {
   std::vector<Term> terms;
   for (const Site& site : sites) {
-    if (site.frame.empty()) continue;
+    if (site.isTextual) addLiteralTerms(site.original.body, terms);
+    if (site.isTextual || site.frame.empty()) continue;
     Expr closed = site.original.body;
     for (auto slot = static_cast<Slot>(site.frame.size()); slot-- > 0;) {
       std::vector<Expr> operands{

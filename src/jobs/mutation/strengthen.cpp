@@ -4,6 +4,7 @@
 
 #include "base/cut_short.hpp"
 #include "jobs/mutation/metrics.hpp"
+#include "jobs/mutation/traces.hpp"
 #include "search/hunt.hpp"
 
 namespace specimen {
@@ -13,7 +14,7 @@ class Strengthener {
  public:
   Strengthener(const MutationSetup& setup, std::span<const MutantResult> results) : setup_(setup) {
     for (const MutantResult& result : results) {
-      if (result.fate != Fate::Survived) continue;
+      if (result.fate != Fate::Survived || result.mutant->site().isOfSteps) continue;
       survivors_.push_back(result.mutant);
       knownKillers_.push_back(&result.detail);
       quarries_.push_back({&result.mutant->variant});
@@ -21,6 +22,7 @@ class Strengthener {
   }
 
   std::vector<NewTest> run() && {
+    if (survivors_.empty()) return {};
     const Demands demands(setup_.problem);
     const auto onWitness = [&](const Witness& witness, const std::vector<Quarry*>&) {
       consider(setup_.scriptOf(witness), setup_.options.control);
@@ -69,10 +71,39 @@ class Strengthener {
   std::vector<std::vector<std::size_t>> kills_;  ///< One a test.
 };
 
+/// Each survivor of one step comes with a small trace that kills it, and which may kill others.
+std::vector<NewTest> tracesThatKill(const MutationSetup& setup, std::span<const MutantResult> results) {
+  std::vector<const MutantResult*> survivors;
+  std::vector<NewTest> tests;
+  for (const MutantResult& result : results) {
+    if (result.fate != Fate::Survived || !result.mutant->site().isOfSteps) continue;
+    survivors.push_back(&result);
+    if (std::ranges::count(tests, result.detail, &NewTest::script) == 0)
+      tests.push_back({.script = result.detail, .isTrace = true});
+  }
+  SearchOptions unstoppable = quietly(setup.options);
+  unstoppable.control = {};
+  std::vector<std::vector<std::size_t>> kills(tests.size());
+  for (std::size_t index = 0; index < survivors.size(); ++index) {
+    MutatedModel mutated(setup, *survivors[index]->mutant, unstoppable);
+    for (std::size_t test = 0; test < tests.size(); ++test) {
+      const bool isOwn = tests[test].script == survivors[index]->detail;
+      if (!isOwn && (setup.options.control.shouldStop() || !mutated.isKilledBy(tests[test].script))) continue;
+      kills[test].push_back(index);
+      tests[test].victims.push_back(survivors[index]->mutant);
+    }
+  }
+  std::vector<NewTest> needed;
+  for (const std::size_t test : smallCover(kills)) needed.push_back(std::move(tests[test]));
+  return needed;
+}
+
 }  // namespace
 
 std::vector<NewTest> strengthen(const MutationSetup& setup, std::span<const MutantResult> results) {
-  return Strengthener(setup, results).run();
+  std::vector<NewTest> tests = tracesThatKill(setup, results);
+  std::ranges::move(Strengthener(setup, results).run(), std::back_inserter(tests));
+  return tests;
 }
 
 }  // namespace specimen

@@ -5,11 +5,12 @@
 namespace specimen {
 
 struct NewTest {
-  std::string script;
+  std::string script;  ///< Or the text of a trace.
   std::vector<ConstraintVerdict> verdicts;
   std::size_t objects = 0;
   std::vector<std::string> sites;  ///< Those whose surviving mutants it was written for.
   std::vector<const Mutant*> victims;
+  bool isTrace = false;
 };
 
 /// Small tests that kill the survivors, of which each kills one that no other does. Where it can, a test breaks no

@@ -85,7 +85,9 @@ Aim fault() {
     Circuit& circuit = chain.context().circuit;
     const SymbolicStep& step = chain.steps().back();
     Unrolled<Lit> isFaulty{never, never};
+    const std::set<OperationId> sound = chain.soundOperations();
     for (const CallOption& option : step.options) {
+      if (sound.contains(option.operation)) continue;
       const Unrolled<Lit> own =
           option.effect ? hasNoValidEffect(chain, option)
                         : Unrolled<Lit>{circuit.either(circuit.all({option.isPicked, option.isAccepted, option.fails}),

@@ -11,6 +11,7 @@
 #include "logic/substitute.hpp"
 #include "search/behaviour/choices.hpp"
 #include "search/behaviour/footprint.hpp"
+#include "search/behaviour/induction.hpp"
 #include "search/behaviour/rebase.hpp"
 #include "search/behaviour/restrictions.hpp"
 #include "search/behaviour/sharpen.hpp"
@@ -121,6 +122,10 @@ CallOption Chain::groundOption(OperationId operation, OpenArguments arguments, C
   return option;
 }
 
+ArgumentValues Chain::argumentValues() const {
+  return problem_.bounds.isDerived ? ArgumentValues::AlsoCompared : ArgumentValues::OfBounds;
+}
+
 Lit Chain::isWithinCapacity(const Snapshot& state) {
   std::vector<Lit> limits;
   for (const ClassId cls : footprint_.created) {
@@ -137,9 +142,9 @@ const SymbolicStep& Chain::extend() {
   std::vector<Guarded<const Content*>> branches;
   std::vector<Lit> picks;
   std::vector<Lit> ends;
-  const ArgumentValues values = problem_.bounds.isDerived ? ArgumentValues::AlsoCompared : ArgumentValues::OfBounds;
+
   for (const OperationId operation : operations_) {
-    OpenArguments arguments = anyArguments(context_, *present_, operation, values);
+    OpenArguments arguments = anyArguments(context_, *present_, operation, argumentValues());
     if (arguments.areValid == never) continue;
     const CallOption& option =
         step.options.emplace_back(groundOption(operation, std::move(arguments), outcomes.emplace_back(), step.cutOff));
@@ -155,6 +160,21 @@ const SymbolicStep& Chain::extend() {
   step.cutOff = circuit_.both(step.isCall, circuit_.either(step.cutOff, circuit_.both(hasEnded, validityIsCutOff)));
   step.succeeds = circuit_.all({step.isCall, hasEnded, isValid, !step.cutOff, isWithinCapacity(*step.after)});
   return steps_.emplace_back(std::move(step));
+}
+
+std::set<OperationId> Chain::soundOperations() {
+  // A short chain is as quick to search itself.
+  constexpr std::size_t longChain = 5;
+  if (steps_.size() < longChain) return {};
+  std::set<OperationId> hopeful;
+  for (const CallOption& option : steps_.back().options) {
+    if (!option.effect && option.isAccepted != never && !suspects_.contains(option.operation))
+      hopeful.insert(option.operation);
+  }
+  if (hopeful.empty()) return {};
+  std::set<OperationId> sound = soundInAnyState(context_, present_->content(), hopeful, argumentValues(), options_);
+  std::ranges::set_difference(hopeful, sound, std::inserter(suspects_, suspects_.end()));
+  return sound;
 }
 
 bool Chain::commit() {

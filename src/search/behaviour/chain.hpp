@@ -60,6 +60,8 @@ class Chain {
 
   /// Grounds a step from the present state, and requires nothing of it.
   const SymbolicStep& extend();
+  /// Those with bodies of which it is cheaply shown that they have no fault at this step.
+  std::set<OperationId> soundOperations();
   /// Requires that this step succeeds. False if it cannot.
   bool commit();
 
@@ -71,6 +73,7 @@ class Chain {
  private:
   CallOption groundOption(OperationId operation, OpenArguments arguments, Content& after, Lit& cutOff);
   void openEffect(CallOption& option, const std::vector<Sym>& frame, std::span<const MachineMove> moves);
+  ArgumentValues argumentValues() const;
   Lit isWithinCapacity(const Snapshot& state);
   TraceStep replayStep(const SymbolicStep& step, const ObjectModel& state);
 
@@ -86,7 +89,8 @@ class Chain {
   Prover prover_;
   std::shared_ptr<Snapshot> present_;
   std::deque<SymbolicStep> steps_;
-  std::set<ClassId> crowded_;  ///< Those that a step may fill beyond their capacity.
+  std::set<OperationId> suspects_;  ///< Those that may have a fault in some valid state.
+  std::set<ClassId> crowded_;       ///< Those that a step may fill beyond their capacity.
 };
 
 }  // namespace specimen
