@@ -111,9 +111,13 @@ Problem completionProblem(const Transformation& transformation, ObjectModel sour
   // The objects that the bounds name are in the source already, or else it is one of the user's own.
   liftBounds(problem.bounds, model, sides, isSource);
   for (const ClassId cls : model.classes.ids()) {
+    CountBounds& count = problem.bounds.classes[cls].count;
+    // `deriveBounds` takes any class that has nothing but invariants for a carrier.
+    if (problem.bounds.isDerived && sides.classes[cls] == Side::Target && count.min.value > 0)
+      count = {{0}, {count.max.value + defaultScope}};
     if (sides.classes[cls] != Side::Source) continue;
     problem.frozen.push_back(cls);
-    problem.bounds.classes[cls].count.max.value = std::ssize(problem.given.objectsOf(cls));
+    count.max.value = std::ssize(problem.given.objectsOf(cls));
   }
   for (const ClassId carrier : sides.carriers) requireCarrier(problem.bounds, carrier);
   return finished(std::move(problem), control);

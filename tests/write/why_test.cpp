@@ -3,6 +3,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "jobs/check.hpp"
 #include "support/inputs.hpp"
 #include "support/scratch.hpp"
