@@ -46,6 +46,7 @@ struct EcoreFeature {
   bool isComputed = false;
   bool isTransient = false;
   bool isUnsettable = false;
+  std::vector<std::string> keys;  ///< The attributes that tell its objects apart.
 };
 
 struct EcoreClass : Declared {

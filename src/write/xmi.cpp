@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <map>
+#include <set>
 
 #include "base/diagnostic.hpp"
 #include "model/metamodel.hpp"
@@ -18,6 +19,10 @@ namespace {
 
 [[noreturn]] void refuseXmi(const Identity& object, std::string_view cause) {
   throw InputError({}, fmt::format("XMI cannot hold '{}', which {}", object.name, cause), "write it as SOIL instead");
+}
+
+bool isPlainInXmi(unsigned char byte) {
+  return std::isalnum(byte) != 0 || byte > 0x7F || byte == '_' || byte == '-' || byte == '.';
 }
 
 /// As a part of a URI.
@@ -118,10 +123,36 @@ class XmiWriter {
     ++files_[where.file].idCounts[idOf(id)];
     for (const EcoreFeature& feature : classOf(id).features) {
       if (!feature.isContainment) continue;
-      std::size_t index = 0;
-      for (const ObjectId part : partners(id, feature))
-        place(part, {where.file, id, "@" + feature.name + (feature.isMany ? fmt::format(".{}", index++) : "")});
+      const std::vector<ObjectId> parts = partners(id, feature);
+      const std::vector<std::string> selectors = selectorsFor(feature, parts);
+      for (std::size_t index = 0; index < parts.size(); ++index)
+        place(parts[index], {where.file, id, "@" + feature.name + selectors[index]});
     }
+  }
+
+  /// "[key='value']", or nothing if a value is not one plain word.
+  std::string keysOf(ObjectId part, const EcoreFeature& containment) const {
+    std::vector<std::string> keys;
+    for (const std::string& name : containment.keys) {
+      const EcoreFeature& key = *classOf(part).feature(name);
+      const Value& value = objects_.field(part, *key.attribute).value;
+      if (key.isMany || value.isNull()) return "";
+      const std::string text = textOfValue(part, value);
+      if (!std::ranges::all_of(text, isPlainInXmi)) return "";
+      keys.push_back(fmt::format("{}='{}'", name, text));
+    }
+    return fmt::format("[{}]", fmt::join(keys, ","));
+  }
+
+  /// What picks each part in a path: its keys where they can, and otherwise its index.
+  std::vector<std::string> selectorsFor(const EcoreFeature& containment, const std::vector<ObjectId>& parts) const {
+    std::vector<std::string> selectors(parts.size());
+    std::set<std::string> taken;
+    for (std::size_t index = 0; containment.isMany && index < parts.size(); ++index) {
+      const std::string keys = containment.keys.empty() ? "" : keysOf(parts[index], containment);
+      selectors[index] = !keys.empty() && taken.insert(keys).second ? keys : fmt::format(".{}", index);
+    }
+    return selectors;
   }
 
   /// Empty if it has none that a reference could hold. One that is left at its default is none for EMF.
@@ -147,10 +178,7 @@ class XmiWriter {
   std::string nameOf(ClassId cls) {
     const Package& package = metamodel_.packages[metamodel_.classes[cls].package];
     const std::string& uri = package.uri.empty() ? package.name : package.uri;
-    const auto isUsable = [](unsigned char byte) {
-      return std::isalnum(byte) != 0 || byte > 0x7F || byte == '_' || byte == '-' || byte == '.';
-    };
-    const std::string wanted = std::ranges::all_of(package.prefix, isUsable) ? package.prefix : "_";
+    const std::string wanted = std::ranges::all_of(package.prefix, isPlainInXmi) ? package.prefix : "_";
     std::string prefix = wanted;
     for (int number = 1; prefix == "xmi" || prefix == "xsi" || namespaces_.emplace(prefix, uri).first->second != uri;)
       prefix = fmt::format("{}_{}", wanted, number++);

@@ -227,6 +227,7 @@ TEST_CASE("a faulty metamodel is refused with its place") {
        {cls("A", R"(<eStructuralFeatures xsi:type="ecore:EAttribute" name="x"/>)"), "'x' has no eType"},
        {cls("A", toB) + cls("B", reference("a", "#//A")), "the eOpposite of 'a' must in turn be 'b'"},
        {cls("A", ocl("c", "1 &lt; 2 and&#xA; nme")), "2:162: unknown name 'nme'"},
+       {cls("A", reference("b", "#//A", R"(eKeys="#//A/b")")), "a key must be an attribute of 'A'"},
        {cls("A", ocl("c", "1 +")), "expected an expression"},
        {cls("A", ocl("c", "1")), "an invariant must be of type Boolean"},
        {cls("A", attribute("x", "EInt", "", ocl("derivaton", "1"))), "not 'derivaton'"}});

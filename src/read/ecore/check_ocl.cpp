@@ -68,7 +68,7 @@ class EcoreOclChecker {
   std::string nameFor(const WrittenOcl& constraint, const std::string& kind, const std::string& owner) {
     std::string name = constraint.name.empty() ? kind + std::to_string(++unnamed_[kind]) : constraint.name;
     const std::size_t length = name.size();
-    for (int number = 2; !taken_.insert(owner + "::" + name).second; ++number)
+    for (int number = 2; !taken_.insert(fmt::format("{}::{}", owner, name)).second; ++number)
       name = fmt::format("{}_{}", name.substr(0, length), number);
     return name;
   }

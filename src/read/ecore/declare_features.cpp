@@ -143,6 +143,14 @@ class EcoreFeatureDeclarer {
       feature.isContainment = isComposition && end.position == 1;
       feature.isContainer = isComposition && end.position == 0;
       feature.isComputed = model_.isComputed(end.association);
+      for (const XmiReference& key : referencesOf(*facts.element, "eKeys")) {
+        const XmlElement& attribute = draft_.files.resolve(key);
+        const auto known = facts_.find(&attribute);
+        if (known == facts_.end() || known->second.single().is(TypeKind::Class) ||
+            !model_.isKindOf(end.cls, known->second.owner))
+          draft_.errors.fail(key.span, fmt::format("a key must be an attribute of '{}'", model_.classes[end.cls].name));
+        feature.keys.push_back(known->second.name);
+      }
     }
     draft_.features.push_back({facts.element, facts.owner, std::move(feature)});
   }

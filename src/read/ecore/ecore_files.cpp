@@ -124,6 +124,7 @@ const XmlElement& EcoreFiles::resolve(const XmiReference& reference) {
   }
   if (const XmlElement* found = find(*package, reference.fragment)) return *found;
   std::vector<std::string> paths;
+  paths.reserve(package->children.size());
   for (const XmlElement* child : package->children) paths.push_back("//" + child->get("name"));
   const std::string suggestion = suggestName(reference.fragment, paths);
   errors_.fail(reference.span, fmt::format("the reference '{}' leads nowhere", textOf(reference.span)),

@@ -108,9 +108,7 @@ class ImpliedRules {
   }
 
   std::vector<std::string> keysOf(const DeclaredFeature& declared, ClassId target) {
-    std::vector<std::string> keys;
-    for (const XmiReference& key : referencesOf(*declared.element, "eKeys"))
-      keys.push_back(draft_.files.resolve(key).get("name"));
+    std::vector<std::string> keys = declared.feature.keys;
     const bool isMap = draft_.classElements[target]->get("instanceClassName") == "java.util.Map$Entry";
     if (keys.empty() && isMap && metamodel_.classes[target].feature("key") != nullptr) keys.emplace_back("key");
     return keys;

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Has real EMF load, validate and save again the XMI that Specimen writes.
 
-Usage: run.py PROGRAM [CORPUS]
+Usage: load_in_emf.py PROGRAM [CORPUS]
 """
 import json
 import subprocess
