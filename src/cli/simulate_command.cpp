@@ -10,11 +10,14 @@
 namespace specimen {
 namespace {
 
-/// The empty span for a line that holds no command.
-Span commandIn(Run& run, const std::string& typed) {
-  Span whole = wholeOf(run.sources().add("input", typed));
-  const Span line = takeLine(whole);
-  return textOf(line).empty() || textOf(line).starts_with("--") ? Span() : line;
+/// Without blank lines and comments. There are several only where lines end in a lone carriage return.
+std::vector<Span> commandsIn(Run& run, const std::string& typed) {
+  std::vector<Span> commands;
+  for (Span rest = wholeOf(run.sources().add("input", typed)); rest.begin < rest.end;) {
+    const Span line = takeLine(rest);
+    if (!textOf(line).empty() && !textOf(line).starts_with("--")) commands.push_back(line);
+  }
+  return commands;
 }
 
 /// Each command is read as a file of one line. This puts its errors on the line that it has in the whole input.
@@ -28,8 +31,8 @@ InputError onLine(std::size_t number, const InputError& error, const SourceFile&
   return InputError(std::move(faults));
 }
 
-/// Nothing that goes wrong ends the dialogue, unless the time is up.
-ExitCode converse(Run& run, Simulator& simulator) {
+/// Nothing that goes wrong ends the dialogue, unless the time is up; then this says so.
+std::string converse(Run& run, Simulator& simulator) {
   const Console& console = run.console();
   std::string undecided;
   const auto survive = [&](const std::function<void()>& work) {
@@ -56,10 +59,10 @@ ExitCode converse(Run& run, Simulator& simulator) {
       break;
     }
     survive([&] {
-      if (const Span command = commandIn(run, *typed)) simulator.obey(command);
+      for (const Span command : commandsIn(run, *typed)) simulator.obey(command);
     });
   }
-  return run.conclude(undecided, true);
+  return undecided;
 }
 
 /// A faulty command ends a script, since the later ones count on it.
@@ -70,13 +73,14 @@ void followScript(Run& run, Simulator& simulator) {
   std::string typed;
   for (std::size_t number = 1; !simulator.hasQuit() && run.console().out && std::getline(*in, typed); ++number) {
     run.control().throwIfStopped();
-    const Span command = commandIn(run, typed);
-    if (!command) continue;
-    simulator.show("> " + printable(textOf(command)) + "\n");
-    try {
-      simulator.obey(command);
-    } catch (const InputError& error) {
-      throw onLine(number, error, *command.file, run.sources());
+    for (const Span command : commandsIn(run, typed)) {
+      if (simulator.hasQuit()) return;
+      simulator.show("> " + printable(textOf(command)) + "\n");
+      try {
+        simulator.obey(command);
+      } catch (const InputError& error) {
+        throw onLine(number, error, *command.file, run.sources());
+      }
     }
   }
 }
@@ -95,10 +99,10 @@ ExitCode runSimulate(Run& run) {
     if (!isDialogue) followScript(run, *simulator);
   });
   if (!simulator) return run.conclude(undecided, false);
-  if (isDialogue) return converse(run, *simulator);
-  if (isJson) run.console().print(simulator->json(undecided));
-  if (run.console().json != nullptr) *run.console().json << simulator->json(undecided);
-  return run.conclude(undecided, simulator->isFlawless());
+  if (isDialogue) undecided = converse(run, *simulator);
+  const bool isRecorded = isJson || run.options().report || run.console().json != nullptr;
+  if (isRecorded && undecided.empty()) run.attempt(undecided, [&] { simulator->noteFireable(); });
+  return run.deliver(simulator->report(undecided), undecided, isDialogue || simulator->isFlawless());
 }
 
 }  // namespace specimen

@@ -16,7 +16,6 @@
 #include "write/diagram/render.hpp"
 #include "write/diagram/uml.hpp"
 #include "write/owned_files.hpp"
-#include "write/simulation.hpp"
 #include "write/soil.hpp"
 #include "write/suite_folder.hpp"
 #include "write/text_parts.hpp"
@@ -209,7 +208,7 @@ void Simulator::save(Span file) {
   }
   if (!hasValidStart()) throw InputError(file, "a trace must start from a valid state");
   if (path.extension() != traceExtension) path += traceExtension;
-  stepper_.noteFireable(traces_.back());
+  noteFireable();
   writeReportFile(path, traceMark, traceFile(trace()));
   const auto faults = std::ranges::count_if(
       trace().steps, [](const TraceStep& step) { return step.breach && !step.breach->isRefusal(); });
@@ -261,9 +260,8 @@ bool Simulator::isFlawless() const {
          std::ranges::none_of(trace().steps, [](const TraceStep& step) { return step.breach.has_value(); });
 }
 
-std::string Simulator::json(const std::string& undecided) {
-  if (hasValidStart() && undecided.empty()) stepper_.noteFireable(traces_.back());
-  return simulationJson(trace(), startBreaches_, answers_, undecided);
+void Simulator::noteFireable() {
+  if (hasValidStart()) stepper_.noteFireable(traces_.back());
 }
 
 }  // namespace specimen

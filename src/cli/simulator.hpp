@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/run.hpp"
-#include "jobs/behaviour/stepper.hpp"
+#include "write/simulation.hpp"
 
 namespace specimen {
 
@@ -28,7 +28,9 @@ class Simulator {
   bool hasValidStart() const { return startBreaches_.empty(); }
   /// Whether the start is valid, and no step of the trace has a breach.
   bool isFlawless() const;
-  std::string json(const std::string& undecided);
+  SimulationReport report(const std::string& undecided) const { return {trace(), startBreaches_, answers_, undecided}; }
+  /// States in the trace what was fireable.
+  void noteFireable();
 
  private:
   struct Command {

@@ -13,6 +13,7 @@
 #include "write/text_parts.hpp"
 #include "write/trace.hpp"
 #include "write/why.hpp"
+#include "write/words.hpp"
 
 namespace specimen {
 namespace {
@@ -160,8 +161,22 @@ std::string historyView(const Trace& trace) {
   return table(std::move(rows));
 }
 
-std::string simulationJson(const Trace& trace, std::span<const Breach> ofStart, std::span<const std::string> answers,
-                           const std::string& undecided) {
+std::string verdictOf(const SimulationReport& report) {
+  if (!report.ofStart.empty()) return "The starting state is not valid: " + describe(report.ofStart.front()) + ".\n";
+  const std::vector<TraceStep>& steps = report.trace.steps;
+  const auto refused =
+      std::ranges::count_if(steps, [](const TraceStep& step) { return step.breach && step.breach->isRefusal(); });
+  const auto broken = std::ranges::count_if(steps, [](const TraceStep& step) { return step.breach.has_value(); });
+  return fmt::format("{}: {} refused, {}.\n", counted(steps.size(), "step"), refused,
+                     counted(broken - refused, "violation"));
+}
+
+std::string textReport(const SimulationReport& /*report*/) {
+  return "";
+}
+
+std::string jsonReport(const SimulationReport& report) {
+  const auto& [trace, ofStart, answers, undecided] = report;
   const auto names = [](const std::optional<Fireable>& fireable) { return fireable ? Json(*fireable) : Json(); };
   Json steps = Json::array();
   for (const TraceStep& step : trace.steps) {

@@ -25,8 +25,17 @@ std::string stepView(const Trace& trace, std::size_t number, const Control& cont
 /// The calls so far, a line each.
 std::string historyView(const Trace& trace);
 
-/// What a dialogue has come to. `answers` are the values of its queries.
-std::string simulationJson(const Trace& trace, std::span<const Breach> ofStart, std::span<const std::string> answers,
-                           const std::string& undecided);
+/// What a simulation has come to.
+struct SimulationReport {
+  const Trace& trace;
+  std::span<const Breach> ofStart;
+  std::span<const std::string> answers;  ///< The values of its queries.
+  std::string undecided;
+};
+
+std::string verdictOf(const SimulationReport& report);
+/// Empty: the simulator has shown each step as it was taken.
+std::string textReport(const SimulationReport& report);
+std::string jsonReport(const SimulationReport& report);
 
 }  // namespace specimen

@@ -33,7 +33,7 @@ TEST_CASE_FIXTURE(Behaviours, "the simulator fills in arguments, answers queries
   const Answer answer =
       runWithInput("simulate b.net --json",
                    "fire arrive(3)\r\n\r\n-- a comment\r\n\tfire dispatch(s = s3)\r\n? s3.load\r\nundo\r\n?waiting\r\n"
-                   "reset\r\n? waiting\r\nfire arrive(size = 1 + 1)\r\nfire dispatch\r\nquit\r\nnonsense");
+                   "reset\r? waiting\rfire arrive(size = 1 + 1)\r\nfire dispatch\r\nquit\r\nnonsense");
   REQUIRE(answer.code == 0);
   CHECK(answer.json()["answers"] == nlohmann::json{"3", "Set{Request1}", "Set{}"});
   CHECK(answer.json()["steps"].size() == 2);
@@ -85,6 +85,8 @@ TEST_CASE_FIXTURE(Behaviours, "saving and drawing replace only what Specimen wro
   CHECK(readFile("mine.trace") == "notes");
   expect(balance("save \"a b\"\nfire arrive(1)\nsave a b.trace\ndraw now.dot"), 0, "Saved 1 step in a b.trace.");
   CHECK(mentions(readFile("now.dot"), "Request1"));
+  runWithInput("simulate b.net --report page.html", "fire arrive(1)\nfire arrive(9)");
+  CHECK(mentions(readFile("page.html"), "2 steps: 1 refused, 0 violations."));
 }
 
 TEST_CASE_FIXTURE(Behaviours, "a saved state keeps the states of machines") {

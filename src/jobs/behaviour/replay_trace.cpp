@@ -88,7 +88,7 @@ class TraceReplayer {
 
   std::optional<Fireable> compareFireable(Span stated) {
     if (!stated && !options_.renews) return std::nullopt;
-    const Fireable actual = stepper_.fireable(trace_.end());
+    Fireable actual = stepper_.fireable(trace_.end());
     if (!stated) return actual;
     Fireable expected = wordsBetween(textOf(stated), ", \t");
     std::ranges::sort(expected);

@@ -14,6 +14,7 @@ struct CheckReport;
 struct ClassifyReport;
 struct FindReport;
 struct MutationReport;
+struct SimulationReport;
 struct TestReport;
 struct ValidationReport;
 
@@ -32,6 +33,7 @@ std::string htmlReport(const ClassifyReport& report, const PageFrame& frame);
 std::string htmlReport(const Analysis& analysis, const PageFrame& frame);
 std::string htmlReport(const ValidationReport& report, const PageFrame& frame);
 std::string htmlReport(const MutationReport& report, const PageFrame& frame);
+std::string htmlReport(const SimulationReport& report, const PageFrame& frame);
 std::string htmlReport(const TestReport& report, const PageFrame& frame);
 
 /// Changes nothing: asks before a search whether a page could be written there. Both throw InputError.
