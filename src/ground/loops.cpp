@@ -5,6 +5,7 @@
 
 #include "ground/collections.hpp"
 #include "ground/grounder.hpp"
+#include "ground/operations.hpp"
 #include "ground/sequences.hpp"
 #include "logic/counting.hpp"
 

@@ -6,6 +6,7 @@
 
 #include "base/combinations.hpp"
 #include "ground/comparison.hpp"
+#include "ground/invalid.hpp"
 #include "ground/operations.hpp"
 #include "jobs/validate/source_expressions.hpp"
 
