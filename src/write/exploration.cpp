@@ -35,8 +35,7 @@ Passage shownTrace(const FoundTrace& found) {
                                                      std::string(nameOf(found.purpose)), headline});
   std::string steps;
   for (std::size_t number = 1; number <= found.trace.steps.size(); ++number) steps += stepView(found.trace, number, {});
-  if (!steps.empty()) passage += Passage(steps + "\n", Passage::Listing{});
-  return passage + Passage("", found.trace.end());
+  return passage + Passage(steps.empty() ? "" : steps + "\n", &found.trace);
 }
 
 std::string withinSteps(const Exploration& result) {
@@ -85,16 +84,15 @@ std::vector<Row> coverageRows(const Exploration& result) {
   return rows;
 }
 
-Passage shownCoverage(const Exploration& result) {
+std::vector<Passage> uncoveredGoals(const Exploration& result) {
   std::string missing;
   for (const CoverGoal& goal : result.goals) {
     if (!goal.trace) missing += fmt::format("  {}\n", printable(goal.name));
   }
-  Passage passage = shown(coverageRows(result)) + "\n";
-  if (missing.empty()) return passage;
+  if (missing.empty()) return {};
   const std::string headline = fmt::format("No trace {} covers", withinSteps(result));
-  return passage + Passage(headline + ":\n", Passage::Title{Tone::Open, "not covered", headline}) +
-         Passage(missing + restrictionLines(result) + "\n", Passage::Listing{});
+  return {Passage(headline + ":\n", Passage::Title{Tone::Open, "not covered", headline}) +
+          Passage(missing + restrictionLines(result) + "\n", Passage::Listing{})};
 }
 
 std::string_view statusOf(const ExplorationReport& report) {
@@ -153,7 +151,7 @@ std::vector<Passage> findingsOf(const ExplorationReport& report) {
     return {Passage(headline + ".\n\n", Passage::Title{Tone::Bad, "violation", headline, result.ofStart->span}) +
             Passage(breachView(*result.ofStart, nullptr, {}) + "\n", Passage::Listing{})};
   }
-  if (result.question == Question::Cover) return {shownCoverage(result)};
+  if (result.question == Question::Cover) return uncoveredGoals(result);
   std::vector<Passage> findings;
   findings.reserve(result.traces.size());
   for (const FoundTrace& found : result.traces) findings.push_back(shownTrace(found));
@@ -162,7 +160,9 @@ std::vector<Passage> findingsOf(const ExplorationReport& report) {
 
 std::string textReport(const ExplorationReport& report) {
   const std::string written = report.files.empty() ? "" : fmt::format("Wrote {}.\n", listed(report.files));
-  return textOf(findingsOf(report)) + verdictOf(report) + written;
+  const bool isCover = report.result.question == Question::Cover;
+  return (isCover ? table(coverageRows(report.result)) + "\n" : "") + textOf(findingsOf(report)) + verdictOf(report) +
+         written;
 }
 
 std::string jsonReport(const ExplorationReport& report) {

@@ -98,7 +98,6 @@ std::vector<Passage> findingsOf(const TestReport& report) {
                                Passage::Title{toneOf(status), nameOf(status), result.name}) +
                        explain(result) + "\n");
   }
-  if (!report.coverage.empty()) findings.push_back(shown(report.coverage));
   return findings;
 }
 
@@ -119,7 +118,7 @@ std::string verdictOf(const TestReport& report) {
 }
 
 std::string textReport(const TestReport& report) {
-  return textOf(findingsOf(report)) + verdictOf(report);
+  return textOf(findingsOf(report)) + coverageText(report.coverage) + verdictOf(report);
 }
 
 std::string jsonReport(const TestReport& report) {

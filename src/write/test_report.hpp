@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs/replay.hpp"
+#include "write/passage.hpp"
 #include "write/trace_suite.hpp"
 
 namespace specimen {

@@ -116,7 +116,7 @@ std::vector<CoverageCount> coverageCounts(const Model& model, const Coverage& co
   return {singles, pairs, conditions};
 }
 
-Passage shown(const std::vector<CoverageCount>& counts) {
+std::string coverageText(const std::vector<CoverageCount>& counts) {
   constexpr std::size_t shownMissing = 5;
   std::string text;
   for (const CoverageCount& count : counts) {
@@ -126,7 +126,7 @@ Passage shown(const std::vector<CoverageCount>& counts) {
       text += "    never " + printable(missing) + "\n";
     if (named < count.missing.size()) text += fmt::format("    and {} more\n", count.missing.size() - named);
   }
-  return Passage("Coverage:\n", Passage::Title{Tone::Neutral, "coverage", "What the traces exercise"}) + text + "\n";
+  return counts.empty() ? "" : "Coverage:\n" + text + "\n";
 }
 
 }  // namespace specimen

@@ -4,7 +4,6 @@
 
 #include "jobs/behaviour/replay_trace.hpp"
 #include "jobs/replay.hpp"
-#include "write/passage.hpp"
 
 /// Traces as the cases of a suite.
 namespace specimen {
@@ -27,6 +26,7 @@ struct CoverageCount {
 
 /// Of transitions or operations, of their pairs, and of the conditions of preconditions.
 std::vector<CoverageCount> coverageCounts(const Model& model, const Coverage& coverage);
-Passage shown(const std::vector<CoverageCount>& counts);
+/// Empty if there are none.
+std::string coverageText(const std::vector<CoverageCount>& counts);
 
 }  // namespace specimen

@@ -41,10 +41,10 @@ class Reports(unittest.TestCase):
     def tearDown(self) -> None:
         self.assertEqual(self.page.complaints(), [])
 
-    def show(self, folder: Path, command: str) -> Any:
+    def show(self, folder: Path, command: str, typed: str = "") -> Any:
         """Opens the command's report, and returns its JSON result."""
         done = subprocess.run([self.binary, *command.split(), "--json", "--report", self.report], cwd=folder,
-                              capture_output=True, text=True, check=False)
+                              input=typed, capture_output=True, text=True, check=False)
         self.assertIn(done.returncode, (0, 1, 3), done.stderr)
         self.page.open(self.report)
         return json.loads(done.stdout)
@@ -136,6 +136,39 @@ class Reports(unittest.TestCase):
         page.type(".source .target .chips", Keys.ENTER)
         self.assertIn(survivors[0]["id"], page.text(".source .notes"))
 
+    def test_a_trace_is_stepped_through(self) -> None:
+        net = (ROOT / "models/load-balancer/balancer.net").read_text()
+        (self.folder / "right.net").write_text(net)
+        (self.folder / "faulty.net").write_text(net.replace("backlog - r.size", "backlog - 1"))
+        calls = ["arrive(size = 2)", "dispatch(r = Request1, s = s1)", "stop(s = s1)", "finish(r = Request1)"]
+        self.show(self.folder, "simulate right.net", "".join(f"fire {call}\n" for call in calls) + "save a.trace\n")
+        page = self.page
+        self.assertEqual(page.text("h1"), "4 steps: 1 refused, 0 violations.")
+        self.assertEqual(page.texts(".steps code"), ["start", *calls])
+        page.click(".trace button", "Next")
+        self.assertIn("backlog = 2", page.texts(".state svg text"))
+        self.assertIn("dispatch", page.text(".state .node.fireable"))
+        page.type(".steps [aria-current]", Keys.ARROW_DOWN)
+        page.press(Keys.ARROW_DOWN)
+        self.assertEqual(page.text(".state mark"), "Idle")
+        page.type(".trace input", Keys.END)
+        self.assertIn("served = 1", page.texts(".state svg text"))
+
+        coverage = self.show(self.folder, "test faulty.net .")["coverage"]
+        self.assertEqual(page.text(".steps [aria-current] code"), calls[1])
+        self.assertIn("backlog = waiting.size->sum() is false", page.text(".state .why"))
+        self.assertEqual(page.texts(".coverage pre")[0].split(), coverage["transitions"]["missing"])
+
+    def test_the_solvers_traces_are_shown(self) -> None:
+        folder = ROOT / "models/load-balancer"
+        page = self.page
+        calls = self.show(folder, "simulate --reach served=1")["traces"][0]["calls"]
+        self.assertEqual(page.texts(".finding .steps code"), ["start", *calls])
+        self.assertIn("served = 1", page.texts(".state svg text"))
+        traces = self.show(folder, "simulate --cover --criteria transitions")["traces"]
+        self.assertEqual(page.texts(".coverage dd"), ["5 of 5"])
+        self.assertEqual(page.texts("#traces .steps code"), ["start", *traces[0]["calls"]])
+
     def test_a_models_strings_stay_text(self) -> None:
         folder = self.folder / "<b>&amp;"
         shutil.copytree(AWKWARD, folder)
@@ -150,6 +183,7 @@ class Reports(unittest.TestCase):
         self.assertIn("'</script><script>alert(1)</script>'", page.text(".detail pre"))
         self.show(folder, f"find {search} --section stuck")
         self.assertEqual(page.texts(".source mark"), ["text <> '<img src=x onerror=alert(1)>'"])
+        self.assertIn("Note", page.text("#model .node.faulty"))
         shutil.copy(folder / "state.soil", folder / "suite/<i>.soil")
         for command in ("check model.use --state state.soil", "test ../<b>&amp;/model.use suite"):
             self.show(folder, command)

@@ -12,6 +12,7 @@ namespace specimen {
 struct Analysis;
 struct CheckReport;
 struct ClassifyReport;
+struct ExplorationReport;
 struct FindReport;
 struct MutationReport;
 struct SimulationReport;
@@ -34,6 +35,7 @@ std::string htmlReport(const Analysis& analysis, const PageFrame& frame);
 std::string htmlReport(const ValidationReport& report, const PageFrame& frame);
 std::string htmlReport(const MutationReport& report, const PageFrame& frame);
 std::string htmlReport(const SimulationReport& report, const PageFrame& frame);
+std::string htmlReport(const ExplorationReport& report, const PageFrame& frame);
 std::string htmlReport(const TestReport& report, const PageFrame& frame);
 
 /// Changes nothing: asks before a search whether a page could be written there. Both throw InputError.

@@ -1,11 +1,61 @@
+#include <fmt/core.h>
+
+#include "write/exploration.hpp"
 #include "write/html/page.hpp"
 #include "write/html/trace_blocks.hpp"
 #include "write/simulation.hpp"
 
 namespace specimen {
+namespace {
+
+std::vector<CoverageCount> countsOfGoals(const std::vector<CoverGoal>& goals) {
+  std::vector<CoverageCount> counts;
+  for (const Criterion criterion : criteriaNamed({})) {
+    CoverageCount count{.label = std::string(nameOf(criterion))};
+    for (const CoverGoal& goal : goals) {
+      if (goal.criterion != criterion) continue;
+      ++count.total;
+      if (!goal.trace) count.missing.push_back(goal.name);
+    }
+    if (count.total > 0) counts.push_back(std::move(count));
+  }
+  return counts;
+}
+
+Json coveringTraces(const ExplorationReport& report, Page& page) {
+  const std::vector<FoundTrace>& traces = report.result.traces;
+  std::vector<Row> rows{{"trace", "steps"}};
+  for (const FoundTrace& found : traces) {
+    rows.push_back({report.files.empty() ? std::to_string(rows.size()) : report.files[rows.size() - 1],
+                    std::to_string(found.trace.steps.size())});
+  }
+  return browserBlock("traces", rows, [&](std::size_t index) {
+    return detail("Trace " + rows[index + 1].front(), "", Blocks{traceBlock(traces[index].trace, 0, page)});
+  });
+}
+
+}  // namespace
+
+std::string htmlReport(const ExplorationReport& report, const PageFrame& frame) {
+  Page page(frame, verdictOf(report));
+  page.addFindings(findingsOf(report));
+  page.addSection("Coverage", coverageBlocks(countsOfGoals(report.result.goals)));
+  if (report.result.question == Exploration::Question::Cover && !report.result.traces.empty())
+    page.addSection("Traces", Blocks{coveringTraces(report, page)});
+  return page.finish();
+}
 
 std::string htmlReport(const SimulationReport& report, const PageFrame& frame) {
+  const std::vector<TraceStep>& steps = report.trace.steps;
+  std::vector<Passage> findings;
+  findings.reserve(report.ofStart.size());
+  for (const Breach& breach : report.ofStart) findings.push_back(titleOf(breach, "in the starting state, "));
+  for (std::size_t number = 1; number <= steps.size(); ++number) {
+    if (const std::optional<Breach>& breach = steps[number - 1].breach)
+      findings.push_back(titleOf(*breach, fmt::format("step {}: ", number)));
+  }
   Page page(frame, verdictOf(report));
+  page.addFindings(findings);
   page.addSection("Trace", Blocks{traceBlock(report.trace, 0, page)});
   return page.finish();
 }

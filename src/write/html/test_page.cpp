@@ -44,6 +44,7 @@ std::string htmlReport(const TestReport& report, const PageFrame& frame) {
     rows.push_back({result.name, nameOf(report.statusOf(result)), sizeOfCase(report, result)});
   const auto detailOf = [&](std::size_t index) { return detailOfCase(report, report.cases[index], page); };
   if (!report.cases.empty()) page.addSection("Cases", Blocks{browserBlock("cases", rows, detailOf)});
+  page.addSection("Coverage", coverageBlocks(report.coverage));
   return page.finish();
 }
 

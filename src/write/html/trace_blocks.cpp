@@ -10,8 +10,12 @@
 namespace specimen {
 namespace {
 
-Tone toneOfStep(const TraceStep& step) {
-  return !step.breach ? Tone::Neutral : step.breach->isRefusal() ? Tone::Open : Tone::Bad;
+std::string outcomeOfBreach(const Breach& breach) {
+  return breach.isRefusal() ? "refused" : "violation";
+}
+
+Tone toneOfBreach(const Breach& breach) {
+  return breach.isRefusal() ? Tone::Open : Tone::Bad;
 }
 
 /// What is wrong with the state that a faulty call would have left.
@@ -21,8 +25,7 @@ std::vector<Violation> violationsAfter(const TraceStep& step) {
 
 Passage shownBreach(const TraceStep& step) {
   const Breach& breach = *step.breach;
-  Passage text("", Passage::Title{toneOfStep(step), breach.isRefusal() ? "refused" : "violation", describe(breach),
-                                  breach.span});
+  Passage text = titleOf(breach);
   for (const Violation& violation : violationsAfter(step)) {
     if (violation.span.file == breach.span.file && violation.span.begin == breach.span.begin)
       text += Passage("", violation.why);
@@ -37,8 +40,7 @@ Json stepOf(const Trace& trace, std::size_t number, Page& page) {
   Blocks blocks;
   for (const std::string& note : step.notes) blocks.push_back(textBlock(note));
   if (step.breach) append(blocks, blocksOf(shownBreach(step), page));
-  if (step.rejected)
-    blocks.push_back(textBlock("The state stays as it was. The diagram shows what the call would have left."));
+  if (step.rejected) blocks.push_back(textBlock("The state stays as it was. This is what the call would have left:"));
   const std::optional<Type>& result = model.operations[step.call.operation].result;
   if (step.effect && result)
     blocks.push_back(textBlock("It returns " + literalOf(model, step.effect->result, *result) + "."));
@@ -46,7 +48,8 @@ Json stepOf(const Trace& trace, std::size_t number, Page& page) {
     const std::string changes = soilChanges(trace.stateAfter(number - 1), effect->state);
     blocks.push_back(changes.empty() ? textBlock("Nothing changes.") : listingBlock(changes));
   }
-  return detail(callText(model, step.call), "", std::move(blocks), toneOfStep(step));
+  return detail(callText(model, step.call), step.breach ? outcomeOfBreach(*step.breach) : "", std::move(blocks),
+                step.breach ? toneOfBreach(*step.breach) : Tone::Neutral);
 }
 
 const std::optional<Fireable>& fireableAfter(const Trace& trace, std::size_t count) {
@@ -64,6 +67,11 @@ Diagram diagramAfter(const Trace& trace, std::size_t count) {
 
 }  // namespace
 
+Passage titleOf(const Breach& breach, const std::string& when) {
+  const std::string claim = when + describe(breach);
+  return {claim + "\n", Passage::Title{toneOfBreach(breach), outcomeOfBreach(breach), claim, breach.span}};
+}
+
 Json traceBlock(const Trace& trace, std::size_t opening, Page& page) {
   Json steps = Json::array();
   for (Json& figure :
@@ -74,6 +82,13 @@ Json traceBlock(const Trace& trace, std::size_t opening, Page& page) {
     steps.push_back(std::move(step));
   }
   return {{"type", "trace"}, {"notes", trace.notes}, {"steps", std::move(steps)}, {"opening", opening}};
+}
+
+Blocks coverageBlocks(const std::vector<CoverageCount>& counts) {
+  const auto item = [](const CoverageCount& count) {
+    return Json{{"label", count.label}, {"total", count.total}, {"missing", count.missing}};
+  };
+  return counts.empty() ? Blocks() : Blocks{Json{{"type", "coverage"}, {"items", arrayOf(counts, item)}}};
 }
 
 }  // namespace specimen

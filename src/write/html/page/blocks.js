@@ -33,9 +33,30 @@ function termsView({ items }) {
   }));
 }
 
+function sharesView(shares) {
+  const parts = shares.filter(share => share.count > 0).map(({ tone, count, label }) => {
+    const part = html('span', { class: tone, title: `${count} ${label}` });
+    part.style.flexGrow = count;
+    return part;
+  });
+  return html('div', { class: 'shares', 'aria-hidden': true }, parts);
+}
+
+function coverageView({ items }) {
+  return html('dl', { class: 'coverage' }, items.map(({ label, total, missing }) => {
+    const covered = total - missing.length;
+    const count = `${covered} of ${total}`;
+    return [html('dt', {}, label), html('dd', {},
+      sharesView([{ tone: 'good', count: covered, label: 'covered' }, { tone: 'neutral', count: missing.length, label: 'not covered' }]),
+      missing.length === 0 ? count :
+        html('details', {}, html('summary', {}, `${count}; what is not covered`), listingView({ text: missing.join('\n') })))];
+  }));
+}
+
 const views = {
   browser: browserView,
   causes: causesView,
+  coverage: coverageView,
   definitions: definitionsView,
   edits: editsView,
   excerpt: excerptView,

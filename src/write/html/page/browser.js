@@ -58,7 +58,7 @@ class Browser {
       this.showDetail();
     });
     this.element = html('div', { class: 'browser' }, this.matrix?.element,
-      html('div', { class: 'toolbar' }, this.search, this.count, showAll),
+      rows.length > 1 && html('div', { class: 'toolbar' }, this.search, this.count, showAll),
       html('div', { class: tests && 'beside wide-first' }, this.pane, this.detail));
     this.update();
   }

@@ -12,15 +12,6 @@ function themeToggle() {
   return element;
 }
 
-function sharesView(shares) {
-  const parts = shares.map(({ tone, count, label }) => {
-    const part = html('span', { class: tone, title: `${count} ${label}` });
-    part.style.flexGrow = count;
-    return part;
-  });
-  return html('div', { class: 'shares', 'aria-hidden': true }, parts);
-}
-
 function verdictView() {
   const [headline, ...remarks] = data.verdict;
   return html('header', { class: data.tone },

@@ -3,8 +3,8 @@
 function traceView({ notes, steps, opening }) {
   const last = steps.length - 1;
   let current = 0;
-  const items = steps.map((step, index) => html('li', { tabindex: -1, class: step.tone, click: () => show(index, true) },
-    html('span', { class: 'number' }, index), html('code', {}, step.title), step.tone !== 'neutral' && sign(step.tone)));
+  const items = steps.map((step, index) => html('li', { tabindex: -1, click: () => show(index, true) },
+    html('span', { class: 'number' }, index), html('code', {}, step.title), step.summary && badge(step.tone, step.summary)));
   const list = html('ol', {
     class: 'steps', 'aria-label': 'Steps', keydown: event => onListKey(event, current, steps.length, index => show(index, true)),
   }, items);
@@ -26,8 +26,11 @@ function traceView({ notes, steps, opening }) {
     previous.setAttribute('aria-disabled', index === 0);
     next.setAttribute('aria-disabled', index === last);
     position.textContent = `step ${index} of ${last}`;
-    setChildren(state, viewOf(step.figure));
-    setChildren(effect, viewsOf(step.blocks),
+    // A finding goes below the diagram, which then stays in place from step to step.
+    const isFinding = block => block.type === 'finding';
+    setChildren(state, viewOf(step.figure), viewsOf(step.blocks.filter(isFinding)));
+    setChildren(effect, step.blocks.filter(isFinding).map(({ tone, label, title }) => html('p', {}, badge(tone, label), ' ', title)),
+      viewsOf(step.blocks.filter(block => !isFinding(block))),
       step.fireable && html('p', {}, step.fireable.length > 0 ? `Can fire next: ${step.fireable.join(', ')}.` : 'Nothing can fire.'));
   }
 
@@ -35,6 +38,6 @@ function traceView({ notes, steps, opening }) {
   queueMicrotask(() => reveal(items[current], list));
   return html('div', { class: 'trace' }, notes.map(note => html('p', {}, note)),
     html('div', { class: 'toolbar' }, previous, next, slider, position),
-    state, html('div', { class: 'beside' }, list, effect));
+    html('div', { class: 'beside' }, list, effect), state);
 }
 
