@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
@@ -43,7 +44,7 @@ class Specification::Job {
     Job job = *this;
     job.options.command = std::move(command);
     job.apply(settings);
-    job.take(state, job.options.state, job.options.furtherStates);
+    job.options.state = job.take(state);
     return job;
   }
 
@@ -55,8 +56,11 @@ class Specification::Job {
   std::optional<std::string> take(const std::optional<Input>& input) {
     return input ? std::optional(take(*input)) : std::nullopt;
   }
-  void take(const std::vector<Input>& inputs, std::optional<std::string>& first, std::vector<std::string>& further) {
-    for (const Input& input : inputs) (first ? further.emplace_back() : first.emplace()) = take(input);
+  std::vector<std::string> take(const std::vector<Input>& inputs) {
+    std::vector<std::string> paths;
+    paths.reserve(inputs.size());
+    for (const Input& input : inputs) paths.push_back(take(input));
+    return paths;
   }
 
   Result run(const std::string& standardInput = {}) {
@@ -116,8 +120,8 @@ class Specification::Job {
 Specification::Specification(const std::vector<Input>& model, const std::vector<Input>& constraints) {
   Job reading;
   reading.options.command = "check";
-  reading.take(model, reading.options.model, reading.options.furtherModels);
-  for (const Input& file : constraints) reading.options.constraints.push_back(reading.take(file));
+  reading.options.model = reading.take(model);
+  reading.options.constraints = reading.take(constraints);
   const Result checked = reading.run();
   if (checked.conclusion != Conclusion::Yes) throw BadInput(checked.notes);
   reading.fixContents();

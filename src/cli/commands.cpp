@@ -31,7 +31,7 @@ ExitCode runCheck(Run& run) {
   CheckReport report;
   run.attempt(report.result.undecided, [&] {
     report.model = &run.loadModel();
-    if (!run.options().state && !(run.model().net && run.model().net->marking)) return;
+    if (run.options().state.empty() && !(run.model().net && run.model().net->marking)) return;
     report.state = run.loadStart();
     const Stopwatch stopwatch(run.search(), Phase::Checking);
     report.result = checkState(*report.state, run.control());
@@ -60,8 +60,8 @@ ExitCode runFindOrComplete(Run& run) {
   run.attempt(report.result.outcome.undecided, [&] {
     run.loadModel();
     const Problem& problem = prepareSearch(run, {}, options.count);
-    if (options.state) report.given = &problem.given;
-    report.result = (options.state ? complete : find)(problem, options.count, run.search(), {});
+    if (!options.state.empty()) report.given = &problem.given;
+    report.result = (options.state.empty() ? find : complete)(problem, options.count, run.search(), {});
   });
   return deliverSearch(run, report);
 }

@@ -26,7 +26,7 @@ std::vector<fs::path> diagramPaths(const Options& options) {
     throw InputError({}, fmt::format("'{}' is no name for --format {}", out.string(), nameOf(formats.front())));
   if (isFile) return {out};
   std::vector<fs::path> paths;
-  const std::string stem = fs::path(options.state.value_or(*options.model)).stem().string();
+  const std::string stem = fs::path((options.state.empty() ? options.model : options.state).front()).stem().string();
   for (const Format format : formats) {
     if (!out.empty()) paths.push_back(out / fmt::format("{}.{}", stem, nameOf(format)));
   }
@@ -59,8 +59,9 @@ Diagram diagramOfState(Run& run, const Sides* sides, std::size_t size, std::stri
     throw InputError({}, "a net is drawn whole, without --given, --against, --focus or --source");
   const ObjectModel objects = run.loadStart();
   if (own.against)
-    return differenceDiagram(objects, run.loadState(own.against).objects, *options.state, *own.against, size);
-  const ObjectModel given = run.loadState(own.given).objects;
+    return differenceDiagram(objects, run.loadState({&*own.against, 1}).objects, options.state.front(), *own.against,
+                             size);
+  const ObjectModel given = own.given ? run.loadState({&*own.given, 1}).objects : ObjectModel(run.model());
   const CheckResult checked = checkState(objects, run.control());
   undecided = checked.undecided;
   if (run.model().net && checked.violations.empty() && undecided.empty()) {
@@ -88,7 +89,7 @@ ExitCode runDraw(Run& run) {
     const Sides* sides = split ? &*split : nullptr;
     const std::size_t size = options.draw.size.value_or(defaultDiagramSize);
     const Diagram diagram =
-        options.state || model.net
+        !options.state.empty() || model.net
             ? diagramOfState(run, sides, size, undecided)
             : classDiagram(model,
                            {.sides = sides, .focus = classesNamed(model, options.draw.focus, "--focus"), .most = size});

@@ -27,8 +27,8 @@ class MutateCommand {
       if (found != mutants_.end()) text = found->editedFile();
     }
     if (!text)
-      throw InputError(
-          {}, fmt::format("'{}' has no mutant '{}'", own_.history ? *own_.history : *options_.model, *own_.show));
+      throw InputError({}, fmt::format("'{}' has no mutant '{}'", own_.history ? *own_.history : options_.model.front(),
+                                       *own_.show));
     run_.console().out << *text;
     return ExitCode::Yes;
   }

@@ -4,10 +4,25 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "base/diagnostic.hpp"
 
 namespace specimen {
+namespace {
+
+/// A hint for a file that was named without its option.
+std::string optionForFile(std::string_view path) {
+  constexpr std::pair<std::string_view, std::string_view> options[] = {
+      {".soil", "--state"},        {".cmd", "--state"}, {".xmi", "--state"},
+      {".properties", "--bounds"}, {".ct", "--terms"},  {".invs", "--constraints"}};
+  for (const auto& [extension, option] : options) {
+    if (path.ends_with(extension)) return fmt::format("did you mean {} {}?", option, path);
+  }
+  return "";
+}
+
+}  // namespace
 
 void refuseUsage(std::string_view command, std::string message, const std::string& suggestion) {
   const std::string help = fmt::format("see `specimen {}{}--help`", command, command.empty() ? "" : " ");
@@ -22,14 +37,17 @@ void checkOptions(const Options& options) {
   const auto require = [&](bool holds, std::string_view complaint) {
     if (!holds) refuseUsage(options.command, fmt::format("`{}` {}", options.command, complaint));
   };
-  const bool needsNoModel = options.command == "eval" && !options.state && options.constraints.empty();
+  const bool needsNoModel = options.command == "eval" && options.state.empty() && options.constraints.empty();
   const MutateOptions& mutate = options.mutate;
-  require(options.model || needsNoModel || (mutate.show && mutate.history), "needs a MODEL");
-  for (const std::string& further : options.furtherModels)
-    require(isPartOfEcoreModel(further), fmt::format("does not take '{}' here", further));
+  require(!options.model.empty() || needsNoModel || (mutate.show && mutate.history), "needs a MODEL");
+  for (const std::string& further : options.model | std::views::drop(1)) {
+    if (isPartOfEcoreModel(further)) continue;
+    refuseUsage(options.command, fmt::format("`{}` does not take '{}' here", options.command, further),
+                optionForFile(further));
+  }
   require(options.expr || options.command != "eval", "needs --expr");
   require(options.terms || options.command != "classify", "needs --terms");
-  require(options.state || options.command != "complete", "needs --state");
+  require(!options.state.empty() || options.command != "complete", "needs --state");
   require(options.tests || options.command != "test", "needs a DIR with the suite");
   require((!options.source.empty() && !options.target.empty()) || options.command != "validate",
           "needs --source and --target");
@@ -37,7 +55,7 @@ void checkOptions(const Options& options) {
   require(options.source.empty() == options.target.empty(), "takes --source and --target together");
   require(mutate.shards == 1 || !(mutate.strengthen || mutate.minimize),
           "takes --strengthen and --minimize with --merge, not with --shard");
-  require(options.state || !(options.draw.given || options.draw.against),
+  require(!options.state.empty() || !(options.draw.given || options.draw.against),
           "takes --given and --against only with --state");
   require(options.count != 0, "needs a --count of at least 1");
   require(!options.bounds || !options.scope, "takes --bounds or --scope, not both");

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <thread>
 
@@ -44,19 +45,17 @@ CLI::Option* addList(CLI::App& command, const std::string& name, std::vector<std
   return command.add_option(name, target, help)->type_name(placeholder)->allow_extra_args(false);
 }
 
-CLI::Option* addFiles(CLI::App& command, const std::string& name, std::optional<std::string>& first,
-                      std::vector<std::string>& further, const std::string& help) {
-  const auto store = [&first, &further, name](const std::vector<std::string>& paths) {
+CLI::Option* addFiles(CLI::App& command, const std::string& name, std::vector<std::string>& target,
+                      const std::string& help) {
+  const auto store = [&target, name](const std::vector<std::string>& paths) {
     if (std::ranges::count(paths, "") > 0) throw CLI::ValidationError(name + " is empty");
-    first = paths.front();
-    further.assign(paths.begin() + 1, paths.end());
+    target = paths;
   };
   return command.add_option_function<std::vector<std::string>>(name, store, help)->type_name("FILE");
 }
 
 void addState(CLI::App& command, Options& options, const std::string& what) {
-  addFiles(command, "--state", options.state, options.furtherStates,
-           what + ": a script, or XMI files (one --state each)")
+  addFiles(command, "--state", options.state, what + ": a script, a marking, or XMI files (one --state each)")
       ->allow_extra_args(false);
 }
 
@@ -64,8 +63,7 @@ CLI::App& addCommand(CLI::App& app, Parsed& parsed, const std::string& name, con
                      const std::string& example) {
   CLI::App& command = *app.add_subcommand(name, purpose);
   command.group("Commands")->footer(fmt::format("Example:\n  specimen {} {}", name, example));
-  addFiles(command, "MODEL", parsed.options.model, parsed.options.furtherModels,
-           "A .use file, a .net file, or .ecore files");
+  addFiles(command, "MODEL", parsed.options.model, "A .use file, a .net file, or .ecore files");
   addList(command, "--constraints", parsed.options.constraints, "FILE", "Further invariants; may be repeated");
   addNumber(command, "--timeout", parsed.options.timeout, 0.001, longestTimeout,
             "Stop after this time, with what was found")
@@ -172,7 +170,7 @@ void addTest(CLI::App& app, Parsed& parsed) {
 void addSimulate(CLI::App& app, Parsed& parsed) {
   CLI::App& command = addCommand(app, parsed, "simulate",
                                  "Step through a net or a model's operations, and record traces", "balancer.net");
-  addText(command, "--state", parsed.options.state, "FILE", "Where to start: a script or, for a net, a marking");
+  addState(command, parsed.options, "Where to start");
   SimulateOptions& own = parsed.options.simulate;
   for (CLI::Option* option :
        {addText(command, "--reach", own.reach, "OCL", "Find a shortest trace to a state in which this is true"),

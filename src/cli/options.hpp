@@ -59,11 +59,9 @@ struct RunOptions {
 struct Options {
   std::string command;
 
-  std::optional<std::string> model;
-  std::vector<std::string> furtherModels;  ///< Ecore may take several files.
+  std::vector<std::string> model;  ///< Ecore may take several files.
   std::vector<std::string> constraints;
-  std::optional<std::string> state;
-  std::vector<std::string> furtherStates;  ///< So may XMI.
+  std::vector<std::string> state;  ///< So may XMI.
   std::optional<std::string> expr;
   Dialect dialect = Dialect::Use;  ///< Of a `.use` model, or of none.
   std::optional<std::string> terms;

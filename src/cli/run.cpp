@@ -29,10 +29,10 @@ Run::Run(const Options& options, Sources& sources, const Console& console)
 
 const Model& Run::loadModel() {
   model_.dialect = options_.dialect;
-  if (!options_.model) return model_;
+  if (options_.model.empty()) return model_;
   const Stopwatch stopwatch(search_, Phase::Reading);
-  modelFiles_ = {&sources_.load(*options_.model)};
-  for (const auto* paths : {&options_.furtherModels, &options_.constraints}) {
+  modelFiles_.clear();
+  for (const auto* paths : {&options_.model, &options_.constraints}) {
     for (const std::string& path : *paths) modelFiles_.push_back(&sources_.load(path));
   }
   std::vector<Diagnostic> warnings;
@@ -43,20 +43,20 @@ const Model& Run::loadModel() {
   return model_;
 }
 
-ScriptState Run::loadState(const std::optional<std::string>& path) {
-  if (!path) return {ObjectModel(model_)};
+ScriptState Run::loadState(std::span<const std::string> paths) {
+  if (paths.empty()) return {ObjectModel(model_)};
   const Stopwatch stopwatch(search_, Phase::Reading);
   std::vector<Diagnostic> warnings;
-  std::vector<const SourceFile*> files{&sources_.load(*path)};
-  for (std::size_t i = 0; path == options_.state && i < options_.furtherStates.size(); ++i)
-    files.push_back(&sources_.load(options_.furtherStates[i]));
+  std::vector<const SourceFile*> files;
+  files.reserve(paths.size());
+  for (const std::string& path : paths) files.push_back(&sources_.load(path));
   ScriptState state = readStateFiles(model_, files, sources_, control(), warnings);
   warn(warnings);
   return state;
 }
 
 ObjectModel Run::loadStart() {
-  return model_.net && !options_.state ? initialMarking(model_, control()) : loadState(options_.state).objects;
+  return model_.net && options_.state.empty() ? initialMarking(model_, control()) : loadState(options_.state).objects;
 }
 
 std::vector<Term> Run::loadTerms(const std::optional<std::string>& path) {

@@ -27,8 +27,8 @@ class Run {
   const std::vector<const SourceFile*>& modelFiles() const { return modelFiles_; }
 
   const Model& loadModel();
-  /// The empty state if there is no path. That of `--state` comes with the further ones.
-  ScriptState loadState(const std::optional<std::string>& path);
+  /// The empty state if there is no path.
+  ScriptState loadState(std::span<const std::string> paths);
   /// Where behaviour begins: `--state` or, without it, a net's own marking or else the empty state.
   ObjectModel loadStart();
   std::vector<Term> loadTerms(const std::optional<std::string>& path);

@@ -6,6 +6,13 @@
 #include "read/syntax.hpp"
 
 namespace specimen {
+namespace {
+
+bool breaksEscapedName(char letter) {
+  return letter == '\'' || letter == '\n' || letter == '\r';
+}
+
+}  // namespace
 
 std::string spelled(const Model& model, std::string_view name) {
   if (!model.metamodel) return std::string(name);
@@ -15,6 +22,16 @@ std::string spelled(const Model& model, std::string_view name) {
                                            "Sequence", "OrderedSet", "Collection", "Tuple"};
   if (isName(name) && std::ranges::count(keywords, name) == 0) return std::string(name);
   return "_'" + std::string(name) + "'";
+}
+
+bool isSpellable(std::string_view name) {
+  return std::ranges::none_of(name, breaksEscapedName);
+}
+
+std::string madeSpellable(std::string name) {
+  std::ranges::replace_if(name, breaksEscapedName, '_');
+  for (std::size_t at = name.find("::"); at != std::string::npos; at = name.find("::", at)) name.replace(at, 2, "__");
+  return name;
 }
 
 }  // namespace specimen

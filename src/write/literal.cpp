@@ -8,7 +8,6 @@
 #include "base/diagnostic.hpp"
 #include "base/overloaded.hpp"
 #include "base/utf8.hpp"
-
 #include "read/spelling.hpp"
 
 namespace specimen {
@@ -120,7 +119,7 @@ std::string literalOf(const Model& model, const Value& value, const Type& type) 
 
 std::string referenceTo(const Model& model, const Identity& object) {
   const bool namesAType = model.findClass(object.name) || model.findAssociation(object.name);
-  if (isPlainName(object.name) && !namesAType) return object.name;
+  if (isPlainName(object.name) && !namesAType && spelled(model, object.name) == object.name) return object.name;
   return fmt::format("{}.byUseId({})", spelled(model, model.classes[object.cls].name), quote(object.name));
 }
 

@@ -25,6 +25,14 @@ bool isPlainInXmi(unsigned char byte) {
   return std::isalnum(byte) != 0 || byte > 0x7F || byte == '_' || byte == '-' || byte == '.';
 }
 
+/// Java and Ecore allow names that XML does not, such as those with `$`.
+const std::string& xmlName(const std::string& name) {
+  const bool startsWell =
+      std::isdigit(static_cast<unsigned char>(name.front())) == 0 && name.front() != '-' && name.front() != '.';
+  if (startsWell && name != "xmlns" && std::ranges::all_of(name, isPlainInXmi)) return name;
+  throw InputError({}, fmt::format("XMI cannot hold the name '{}'", name), "write the object model as SOIL instead");
+}
+
 /// As a part of a URI.
 std::string percentEncoded(std::string_view text) {
   std::string encoded;
@@ -182,7 +190,7 @@ class XmiWriter {
     std::string prefix = wanted;
     for (int number = 1; prefix == "xmi" || prefix == "xsi" || namespaces_.emplace(prefix, uri).first->second != uri;)
       prefix = fmt::format("{}_{}", wanted, number++);
-    return (prefix.empty() ? "" : prefix + ":") + metamodel_.classes[cls].name;
+    return (prefix.empty() ? "" : prefix + ":") + xmlName(metamodel_.classes[cls].name);
   }
 
   std::string typeOf(ObjectId id, const EcoreFeature& feature) {
@@ -198,7 +206,10 @@ class XmiWriter {
       const auto isControl = [](unsigned char byte) {
         return byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r';
       };
-      if (std::ranges::any_of(*text, isControl)) refuseXmi(identityOf(holder), "has a control character in a text");
+      const bool hasNonCharacter =
+          text->find("\uFFFE") != std::string::npos || text->find("\uFFFF") != std::string::npos;
+      if (hasNonCharacter || std::ranges::any_of(*text, isControl))
+        refuseXmi(identityOf(holder), "has a control character in a text");
       return *text;
     }
     const Numeric* numeric = value.asNumeric();
@@ -243,10 +254,11 @@ class XmiWriter {
     for (const Value& value : statedValues(id, feature)) {
       usesXsi_ = usesXsi_ || value.isNull();
       if (value.isNull()) {
-        text_ += fmt::format("{}<{} xsi:nil=\"true\"/>\n", indent, feature.name);
+        text_ += fmt::format("{}<{} xsi:nil=\"true\"/>\n", indent, xmlName(feature.name));
         continue;
       }
-      text_ += fmt::format("{0}<{1}>{2}</{1}>\n", indent, feature.name, escapedForContent(textOfValue(id, value)));
+      text_ +=
+          fmt::format("{0}<{1}>{2}</{1}>\n", indent, xmlName(feature.name), escapedForContent(textOfValue(id, value)));
     }
   }
 
@@ -255,12 +267,12 @@ class XmiWriter {
     if (feature.attribute) return writeValues(id, feature, indent);
     for (const ObjectId partner : partners(id, feature)) {
       if (feature.isContainment) {
-        writeObject(partner, feature.name, typeOf(partner, feature), depth);
+        writeObject(partner, xmlName(feature.name), typeOf(partner, feature), depth);
         continue;
       }
       const std::size_t file = places_[partner]->file;
       const std::string uri = (file == file_ ? "" : percentEncoded(fileNames_[file])) + "#" + fragmentOf(partner);
-      text_ += fmt::format("{}<{}{} href=\"{}\"/>\n", indent, feature.name, typeOf(partner, feature),
+      text_ += fmt::format("{}<{}{} href=\"{}\"/>\n", indent, xmlName(feature.name), typeOf(partner, feature),
                            escapedForAttribute(uri));
     }
   }
@@ -272,7 +284,7 @@ class XmiWriter {
     for (const EcoreFeature& feature : classOf(id).features) {
       if (!isWritten(feature)) continue;
       if (const std::optional<std::string> value = attributeFor(id, feature)) {
-        text_ += fmt::format(" {}=\"{}\"", feature.name, escapedForAttribute(*value));
+        text_ += fmt::format(" {}=\"{}\"", xmlName(feature.name), escapedForAttribute(*value));
       } else {
         nested.push_back(&feature);
       }

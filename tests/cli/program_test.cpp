@@ -68,6 +68,8 @@ TEST_CASE("each command's help has an example") {
     CHECK(mentions(help.out, "Example:\n  specimen " + command));
   }
   CHECK(run("--version").out.starts_with("specimen "));
+  CHECK(mentions(run("--version").out, "\nZ3 "));
+  CHECK(mentions(run("check m.use s.soil").err, "did you mean --state s.soil?"));
 }
 
 TEST_CASE("check names the rules and the objects at fault") {

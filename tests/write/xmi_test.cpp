@@ -7,6 +7,7 @@
 #include "support/ecore_text.hpp"
 #include "support/inputs.hpp"
 #include "support/scratch.hpp"
+#include "write/soil.hpp"
 
 namespace specimen::ecore {
 namespace {
@@ -59,6 +60,31 @@ TEST_CASE("XMI nests parts, omits defaults, and refers by ID or path") {
   CHECK(written("").ends_with("<xmi:XMI xmi:version=\"2.0\" xmlns:xmi=\"http://www.omg.org/XMI\"/>\n"));
   CHECK_THROWS_WITH_AS(written("!new A('a')\n!insert (a, a) into A_parts"), doctest::Contains("cycle"), InputError);
   CHECK_THROWS_WITH_AS(written("!new A('a')\n!a.note := '\\b'"), doctest::Contains("control character"), InputError);
+}
+
+TEST_CASE("odd names come back from scripts and XMI, or are refused") {
+  Inputs inputs;
+  const auto modelOf = [&](const std::string& body) {
+    return readModelFiles(std::array{&inputs.sources.add("p.ecore", package("p", body))}, inputs.sources,
+                          inputs.warnings);
+  };
+  const Model phrases = modelOf(
+      cls("A", R"(<eStructuralFeatures xsi:type="ecore:EAttribute" name="k" upperBound="-1" eType="#//K"/>)" +
+                   attribute("s", "EString")) +
+      R"(<eClassifiers xsi:type="ecore:EEnum" name="K"><eLiterals name="don't"/><eLiterals name="a::b" value="1"/></eClassifiers>)");
+  const ObjectModel objects =
+      inputs.state(phrases, "!new A('invalid')\n!A.allInstances()->any(true).k := OrderedSet{K::don_t, K::a__b}")
+          .objects;
+  CHECK(mentions(rewritten(inputs, objects), "<k>don't</k>"));
+  CHECK(isomorphic(objects, inputs.state(phrases, soilScript(objects)).objects, 0));
+  CHECK_THROWS_AS(xmiText(inputs.state(phrases, "!new A('a')\n!a.s := '\\uFFFF'").objects), InputError);
+
+  CHECK_THROWS_WITH_AS(modelOf(cls("A's")), doctest::Contains("cannot hold a quote"), InputError);
+  for (const std::string name : {"a$b", "xmlns", "1st"}) {
+    const Model model = modelOf(cls("A", attribute(name, "EInt")));
+    const ObjectModel odd = inputs.state(model, "!new A('a')\n!a._'" + name + "' := 1").objects;
+    CHECK_THROWS_WITH_AS(xmiText(odd), doctest::Contains("cannot hold the name"), InputError);
+  }
 }
 
 TEST_CASE("the samples of the corpus survive a round trip" *

@@ -5,6 +5,7 @@
 
 #include "base/limits.hpp"
 #include "read/ecore/ecore_draft.hpp"
+#include "read/spelling.hpp"
 
 namespace specimen {
 namespace {
@@ -87,9 +88,9 @@ class EcoreTypeDeclarer {
     std::set<std::string> seen;
     for (const XmlElement* literal : element.all("eLiterals")) {
       const XmlAttribute& name = draft_.nameOf(*literal);
-      if (!seen.insert(name.text()).second)
-        draft_.errors.fail(name.value, fmt::format("'{}' is declared twice", name.text()));
-      type.literals.push_back(name.text());
+      type.literals.push_back(madeSpellable(name.text()));
+      if (!seen.insert(type.literals.back()).second)
+        draft_.errors.fail(name.value, fmt::format("'{}' is declared twice", type.literals.back()));
       spelled.texts.push_back(literal->get("literal", name.text()));
     }
     draft_.types[&element] = {Type::of(type.id), {.mayBeNull = type.literals.empty()}};

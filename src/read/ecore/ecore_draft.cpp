@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "base/limits.hpp"
+#include "read/spelling.hpp"
 
 namespace specimen {
 namespace {
@@ -34,6 +35,9 @@ Scope EcoreDraft::scopeOf(ClassId cls) {
 const XmlAttribute& EcoreDraft::nameOf(const XmlElement& element) {
   const XmlAttribute* name = element.attribute("name");
   if (name == nullptr || name->text().empty()) errors.fail(element.name, "this element has no name");
+  // A literal's name may be a phrase, which is then adapted.
+  if (!isSpellable(name->text()) && textOf(element.name) != "eLiterals")
+    errors.fail(name->value, "a name cannot hold a quote or a line end");
   return *name;
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Run the commands that the manual shows, and follow its links.
 
-    run.py build/specimen [PAGE...]
+    pages.py build/specimen [PAGE...]
 
 Each page gets one shell, in a fresh copy of models/ and testcases/. In a `console` block, a line that starts with "$ "
 is a command, and the lines below it must be in its output, in that order, with "…" standing for a gap.
