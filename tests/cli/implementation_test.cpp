@@ -216,6 +216,7 @@ TEST_CASE("validate --run: a configuration's command runs in its folder") {
 TEST_CASE("validate --run passes the right families-to-persons, and catches each faulty one on a small source") {
   const Scratch scratch(filesIn(projectPath("models/families-to-persons")));
   CHECK(runWith("python3 convert.py {source} {target}").code == 0);
+  CHECK(run("validate --exhaustive").code == 0);
   CHECK(run("validate --scope 2 --exhaustive").code == 0);
   for (const std::string name : {"daughters", "namesakes", "surnames"}) {
     INFO(name);
