@@ -106,10 +106,9 @@ Passage describeImpossible(const std::vector<Term>& terms, const Combination& co
 
 std::string verdictOnNet(const CheckReport& report, std::size_t violated) {
   const Net& net = *report.model->net;
-  const std::string typed =
-      fmt::format("The net {} is well typed: {}, {}, {}.\n", report.model->name, counted(net.places.size(), "place"),
-                  counted(net.transitions.size(), "transition"),
-                  counted(report.model->invariants.size() - net.typeConstraints.size(), "invariant"));
+  std::string typed = fmt::format("The net {} is well typed: {}, {}, {}.\n", report.model->name,
+                                  counted(net.places.size(), "place"), counted(net.transitions.size(), "transition"),
+                                  counted(report.model->invariants.size() - net.typeConstraints.size(), "invariant"));
   if (!report.state) return typed;
   const std::string tokens = counted(countObjects(*report.state), "token");
   if (violated > 0) return fmt::format("Invalid: {} in a marking of {}.\n", counted(violated, "violated rule"), tokens);

@@ -70,6 +70,16 @@ TEST_CASE_FIXTURE(ReportedModel, "a report does not depend on its name or on the
   CHECK(readFile("one.html") == readFile("other.html"));
 }
 
+TEST_CASE_FIXTURE(ReportedModel, "past the limit on diagrams, a report lists every row and says what is not drawn") {
+  writeFile("n.use", "model N class A attributes n : Integer end");
+  writeFile("n.properties", "Integer_min = 1\nInteger_max = 1001\n");
+  REQUIRE(run("find n.use --bounds n.properties --all --report r.html").code == 0);
+  const nlohmann::json details = pageData()["sections"][0]["blocks"][0]["details"];
+  REQUIRE(details.size() == 1001);
+  CHECK(details[999]["blocks"][0]["type"] == "figure");
+  CHECK(details[1000]["blocks"][0]["text"] == "This is not drawn: a report holds 1000 diagrams at most.");
+}
+
 TEST_CASE_FIXTURE(ReportedModel, "an undecided run has its report") {
   REQUIRE(run(commands[2]).code == 0);
   for (const std::string& command : commands) {

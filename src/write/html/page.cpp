@@ -125,7 +125,7 @@ Json Page::drawAll(std::string& failure) const try {
 std::string Page::finish(ClassView view, Blocks aboutModel) {
   const Model& model = frame_.model;
   view.sides = sides_;
-  if (model.classes.size() > 0) aboutModel.push_back(diagramBlock(0, classDiagram(model, view)));
+  if (!model.classes.empty()) aboutModel.push_back(diagramBlock(0, classDiagram(model, view)));
   addSection("Model", std::move(aboutModel));
   if (!files_.empty()) addSection("Source", Blocks{Json{{"type", "source"}}});
   const Tone tone = !frame_.undecided.empty() ? Tone::Open : frame_.isYes ? Tone::Good : Tone::Bad;

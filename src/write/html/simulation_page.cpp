@@ -24,10 +24,14 @@ std::vector<CoverageCount> countsOfGoals(const std::vector<CoverGoal>& goals) {
 
 Json coveringTraces(const ExplorationReport& report, Page& page) {
   const std::vector<FoundTrace>& traces = report.result.traces;
-  std::vector<Row> rows{{"trace", "steps"}};
+  std::vector<Row> rows{{"trace", "steps", "calls"}};
   for (const FoundTrace& found : traces) {
+    std::vector<std::string> calls;
+    calls.reserve(found.trace.steps.size());
+    for (const TraceStep& step : found.trace.steps)
+      calls.push_back(eventName(found.trace.start.model(), step.call.operation, step.call.receiver()));
     rows.push_back({report.files.empty() ? std::to_string(rows.size()) : report.files[rows.size() - 1],
-                    std::to_string(found.trace.steps.size())});
+                    std::to_string(calls.size()), listed(calls)});
   }
   return browserBlock("traces", rows, [&](std::size_t index) {
     return detail("Trace " + rows[index + 1].front(), "", Blocks{traceBlock(traces[index].trace, 0, page)});

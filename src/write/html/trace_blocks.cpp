@@ -52,7 +52,9 @@ Json stepOf(const Trace& trace, std::size_t number, Page& page) {
                 step.breach ? toneOfBreach(*step.breach) : Tone::Neutral);
 }
 
-const std::optional<Fireable>& fireableAfter(const Trace& trace, std::size_t count) {
+/// Empty if it is not stated, or if the diagram shows a state that was rejected.
+std::optional<Fireable> fireableAfter(const Trace& trace, std::size_t count) {
+  if (count > 0 && trace.steps[count - 1].rejected) return std::nullopt;
   return count < trace.steps.size() ? trace.steps[count].fireable : trace.fireableAtEnd;
 }
 
@@ -76,7 +78,7 @@ Json traceBlock(const Trace& trace, std::size_t opening, Page& page) {
   Json steps = Json::array();
   for (Json& figure :
        page.figuresOfSteps(trace.steps.size() + 1, [&](std::size_t count) { return diagramAfter(trace, count); })) {
-    const std::optional<Fireable>& fireable = fireableAfter(trace, steps.size());
+    const std::optional<Fireable> fireable = fireableAfter(trace, steps.size());
     Json step = steps.empty() ? detail("start", "", {}) : stepOf(trace, steps.size(), page);
     step.update({{"fireable", fireable ? Json(*fireable) : Json()}, {"figure", std::move(figure)}});
     steps.push_back(std::move(step));

@@ -36,7 +36,7 @@ function traceView({ notes, steps, opening }) {
 
   show(opening);
   queueMicrotask(() => reveal(items[current], list));
-  return html('div', { class: 'trace' }, notes.map(note => html('p', {}, note)),
+  return html('div', { class: 'trace' }, notes.length > 0 && html('p', {}, notes.join(' ')),
     html('div', { class: 'toolbar' }, previous, next, slider, position),
     html('div', { class: 'beside' }, list, effect), state);
 }
