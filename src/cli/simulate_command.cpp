@@ -98,7 +98,10 @@ ExitCode runSimulate(Run& run) {
     simulator.emplace(run);
     if (!isDialogue) followScript(run, *simulator);
   });
-  if (!simulator) return run.conclude(undecided, false);
+  if (!simulator) {
+    const Trace none{ObjectModel(run.model())};
+    return run.deliver(SimulationReport{none, {}, {}, undecided}, undecided, false);
+  }
   if (isDialogue) undecided = converse(run, *simulator);
   const bool isRecorded = isJson || run.options().report || run.console().json != nullptr;
   if (isRecorded && undecided.empty()) run.attempt(undecided, [&] { simulator->noteFireable(); });

@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "run.hpp"
+#include "support/inputs.hpp"
 
 namespace specimen {
 namespace {
@@ -88,6 +89,16 @@ TEST_CASE_FIXTURE(ReportedModel, "an undecided run has its report") {
     CHECK(run(command + " --report r.html", true).code == 3);
     CHECK(pageData()["tone"] == "open");
     CHECK(mentions(pageData()["verdict"].back().get<std::string>(), "interrupted"));
+  }
+}
+
+TEST_CASE_FIXTURE(ReportedModel, "a simulation that is stopped before it has a state has its report") {
+  writeFile("b.net", readFile(projectPath("models/load-balancer/balancer.net")));
+  for (const std::string command : {"simulate b.net", "simulate b.net --verify"}) {
+    INFO(command);
+    std::filesystem::remove("r.html");
+    CHECK(run(command + " --json --report r.html", true).json()["undecided"] == "interrupted");
+    CHECK(pageData()["tone"] == "open");
   }
 }
 
