@@ -16,7 +16,8 @@ function causesView({ items }) {
 function whyList(steps) {
   return steps.length > 0 && html('ul', {}, steps.map(({ expression, value, bindings, note, place, causes }) => {
     const code = html('code', {}, expression || bindings.join(', '));
-    const claim = expression ? [place ? placeLink(place, code) : code, ' is ', html('code', { class: 'value' }, value)] : ['for ', code];
+    const claim = expression ?
+      [place ? placeLink(place, code) : code, ' is ', html('code', { class: 'value' }, value)] : ['for ', code];
     return html('li', {}, claim, note && `: ${note}`, whyList(causes));
   }));
 }
@@ -47,9 +48,12 @@ function coverageView({ items }) {
     const covered = total - missing.length;
     const count = `${covered} of ${total}`;
     return [html('dt', {}, label), html('dd', {},
-      sharesView([{ tone: 'good', count: covered, label: 'covered' }, { tone: 'neutral', count: missing.length, label: 'not covered' }]),
-      missing.length === 0 ? count :
-        html('details', {}, html('summary', {}, `${count}; what is not covered`), listingView({ text: missing.join('\n') })))];
+      sharesView([
+        { tone: 'good', count: covered, label: 'covered' },
+        { tone: 'neutral', count: missing.length, label: 'not covered' },
+      ]),
+      missing.length === 0 ? count : html('details', {},
+        html('summary', {}, `${count}; what is not covered`), listingView({ text: missing.join('\n') })))];
   }));
 }
 

@@ -32,7 +32,8 @@ function tableView({ rows: [headings, ...rows] }) {
 }
 
 function detailView({ title, summary, blocks }, values = null) {
-  return html('div', { class: 'detail' }, html('div', { class: 'caption' }, html('h3', {}, title), ' ', values ?? summary), viewsOf(blocks));
+  return html('div', { class: 'detail' },
+    html('div', { class: 'caption' }, html('h3', {}, title), ' ', values ?? summary), viewsOf(blocks));
 }
 
 class Browser {
@@ -65,7 +66,8 @@ class Browser {
 
   chooserOf(column) {
     const values = [...new Set(this.rows.map(row => row[column]))].sort(compareCells);
-    if (values.length < 2 || values.length > mostChoices || (column === 0 && values.length === this.rows.length)) return null;
+    const namesTheRows = column === 0 && values.length === this.rows.length;
+    if (values.length < 2 || values.length > mostChoices || namesTheRows) return null;
     return html('select', { 'aria-label': `Filter by ${this.headings[column]}`, change: () => this.update() },
       html('option', { value: '' }, 'any'), values.map(value => html('option', { value }, value)));
   }
@@ -126,7 +128,8 @@ class Browser {
   }
 
   onKey(event, takesFocus) {
-    onListKey(event, this.visible.indexOf(this.current), this.visible.length, position => this.select(position, takesFocus));
+    onListKey(event, this.visible.indexOf(this.current), this.visible.length,
+      position => this.select(position, takesFocus));
   }
 
   select(position, takesFocus = false) {
@@ -155,6 +158,7 @@ class Browser {
 }
 
 function browserView(block) {
-  return block.details.length === 1 && block.rows[0].length <= 2 ? detailView(block.details[0]) : new Browser(block).element;
+  return block.details.length === 1 && block.rows[0].length <= 2 ?
+    detailView(block.details[0]) : new Browser(block).element;
 }
 

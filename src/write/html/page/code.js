@@ -1,9 +1,9 @@
 // Source text with colours and highlights, and excerpts of it.
 
 const keywords = `abstract aggregation and association associationclass attributes begin between body class composition
-  constraints context declare def derive derived destroy do else end endif endpackage enum existential fire fireable for from globals if
-  implies in init insert into inv let marking model net new not operations or ordered out package place post pre role
-  self then to token transition type violates xor`.split(/\s+/).join('|');
+  constraints context declare def derive derived destroy do else end endif endpackage enum existential fire fireable
+  for from globals if implies in init insert into inv let marking model net new not operations or ordered out package
+  place post pre role self then to token transition type violates xor`.split(/\s+/).join('|');
 
 // The groups of each pattern are these kinds of token.
 const tokenKinds = ['', 'comment', 'string', 'literal', 'keyword'];

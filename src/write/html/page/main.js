@@ -15,8 +15,8 @@ function themeToggle() {
 function verdictView() {
   const [headline, ...remarks] = data.verdict;
   return html('header', { class: data.tone },
-    html('p', { class: 'subject' }, html('code', {}, `specimen ${data.command}`), data.model && html('strong', {}, data.model),
-      data.files.length > 0 && html('span', {}, data.files[0].name)),
+    html('p', { class: 'subject' }, html('code', {}, `specimen ${data.command}`),
+      data.model && html('strong', {}, data.model), data.files.length > 0 && html('span', {}, data.files[0].name)),
     html('div', { class: 'verdict' }, sign(data.tone),
       html('div', {}, html('h1', {}, headline), remarks.map(remark => html('p', {}, remark)),
         data.shares.length > 0 && sharesView(data.shares))));
@@ -33,6 +33,7 @@ function sectionView(section) {
 document.getElementById('fallback').replaceWith(
   verdictView(),
   html('nav', { 'aria-label': 'Contents' },
-    html('div', {}, data.sections.map(section => html('a', { href: `#${idOf(section)}` }, section.title))), themeToggle()),
+    html('div', {}, data.sections.map(section => html('a', { href: `#${idOf(section)}` }, section.title))),
+    themeToggle()),
   html('main', {}, data.sections.map(sectionView)),
   html('footer', {}, `Written by Specimen ${data.version}.`));

@@ -54,7 +54,9 @@ function mappingView(block) {
     const values = node.values.map(value => valueCell(value));
     node.cells = position < sources.length ? [...values, node.label] : [node.label, ...values];
     for (const cell of node.cells) {
-      filled(cell, { class: node.isReached ? 'node' : 'node unreached', click: () => choose(node), mouseenter: () => highlight(node) }, []);
+      filled(cell, {
+        class: node.isReached ? 'node' : 'node unreached', click: () => choose(node), mouseenter: () => highlight(node),
+      }, []);
     }
   }
   const cellsIn = (side, terms) => {
@@ -63,7 +65,8 @@ function mappingView(block) {
   };
   const [left, right] = [cellsIn(sources, block.sourceTerms), cellsIn(targets, block.targetTerms)];
   const between = html('td', { class: 'curves', rowspan: count },
-    svg('svg', { viewBox: `0 0 100 ${count}`, preserveAspectRatio: 'none', 'aria-hidden': true }, curves.map(curve => curve.element)));
+    svg('svg', { viewBox: `0 0 100 ${count}`, preserveAspectRatio: 'none', 'aria-hidden': true },
+      curves.map(curve => curve.element)));
   const headings = terms => terms.map(term => html('th', { scope: 'col' }, breakable(term)));
   const side = (name, terms) => html('th', { class: 'side', scope: 'colgroup', colspan: terms.length + 1 }, name);
   const table = html('table', { class: 'mapping', mouseleave: () => highlight(null) },

@@ -20,12 +20,14 @@ class Matrix {
       class: 'scroller', tabindex: 0, role: 'group', 'aria-label': 'Kill matrix; the arrow keys choose a mutant',
       keydown: event => browser.onKey(event, false),
     });
-    const labels = [['outcome', labelHeight + 11], ...tests.map((test, row) => [test, this.top + (row + 0.75) * this.rowHeight])];
+    const labels = tests.map((test, row) => [test, this.top + (row + 0.75) * this.rowHeight]);
+    labels.unshift(['outcome', labelHeight + 11]);
     const width = 14 + 6.2 * Math.min(24, labels.reduce((most, [text]) => Math.max(most, text.length), 0));
     const names = svg('svg', { width, height: this.height }, labels.map(([text, y]) =>
       svg('text', { x: width - 8, y, 'text-anchor': 'end' }, svg('title', {}, text), clipped(text, 24))));
     const keys = data.shares.map(({ tone, label }) => html('span', {},
-      svg('svg', { width: 12, height: 14 }, svg('path', { class: `outcome ${tone}`, d: outcomeShape(tone, 1, 0, 10) })), label));
+      svg('svg', { width: 12, height: 14 },
+        svg('path', { class: `outcome ${tone}`, d: outcomeShape(tone, 1, 0, 10) })), label));
     this.element = html('figure', { class: 'matrix' }, html('div', { class: 'plot' }, names, this.pane),
       html('figcaption', {}, html('span', {}, 'A column is a mutant, and a filled cell a test that kills it.'), keys));
   }
@@ -53,12 +55,14 @@ class Matrix {
     const mutants = this.browser.visible.map(index => this.browser.details[index]);
     const groups = this.layOut(mutants);
     const { step, rowHeight, top } = this;
-    const cell = (position, row) => `M${this.lefts[position]} ${top + row * rowHeight}h${step - 1}v${rowHeight - 1}h${1 - step}z`;
+    const cell = (position, row) =>
+      `M${this.lefts[position]} ${top + row * rowHeight}h${step - 1}v${rowHeight - 1}h${1 - step}z`;
     const outcomes = tone => mutants.map((mutant, position) =>
       mutant.tone === tone ? outcomeShape(tone, this.lefts[position], labelHeight, step - 1) : '').join('');
-    const columns = tone => mutants.map((mutant, position) =>
-      mutant.tone === tone ? `M${this.lefts[position]} ${top}h${step - 1}V${this.height - 4}h${1 - step}z` : '').join('');
-    this.cursor = svg('rect', { class: 'cursor', y: labelHeight - 2, width: step + 1, height: this.height - labelHeight });
+    const columns = tone => mutants.map((mutant, position) => mutant.tone === tone ?
+      `M${this.lefts[position]} ${top}h${step - 1}V${this.height - 4}h${1 - step}z` : '').join('');
+    this.cursor = svg('rect',
+      { class: 'cursor', y: labelHeight - 2, width: step + 1, height: this.height - labelHeight });
     const picture = svg('svg', { width: this.width, height: this.height, click: event => this.onClick(event) },
       groups.map(({ name, left, count }) => svg('text', {
         transform: `translate(${left + Math.min(count * step, 20) / 2 + 2} ${labelHeight - 7}) rotate(-40)`,
@@ -67,7 +71,10 @@ class Matrix {
         svg('path', { class: `column ${tone}`, d: columns(tone) }),
         svg('path', { class: `outcome ${tone}`, d: outcomes(tone) }),
       ]),
-      svg('path', { class: 'kills', d: mutants.flatMap(({ killers }, position) => killers.map(row => cell(position, row))).join('') }),
+      svg('path', {
+        class: 'kills',
+        d: mutants.flatMap(({ killers }, position) => killers.map(row => cell(position, row))).join(''),
+      }),
       mutants.length > 0 && this.cursor);
     setChildren(this.pane, picture);
   }

@@ -52,11 +52,13 @@ function sourceView() {
     const count = code.starts.length;
     const first = Math.max(1, Math.min(centre - sourceWindow / 2, count - sourceWindow + 1));
     const last = Math.min(count, first + sourceWindow - 1);
-    const ranges = [...shown.marks.values()].flat().filter(isHighlighted).map(mark => code.rangeOf(mark.place, mark.tone));
+    const ranges = [...shown.marks.values()].flat().filter(isHighlighted)
+      .map(mark => code.rangeOf(mark.place, mark.tone));
     shown.elements = new Map(range(first, last).map(line => [line, codeLine(line, code.highlighted(line, ranges))]));
     setChildren(pane,
       first > 1 && button('Earlier lines', () => goTo(first - 1), { class: 'more' }),
-      [...shown.elements].map(([line, element]) => shown.marks.has(line) ? annotated(element, shown.marks.get(line)) : element),
+      [...shown.elements].map(([line, element]) =>
+        shown.marks.has(line) ? annotated(element, shown.marks.get(line)) : element),
       last < count && button('Later lines', () => goTo(last + 1), { class: 'more' }));
   }
 
