@@ -54,7 +54,7 @@ TEST_CASE("a model, a state and terms may be text in memory") {
 }
 
 TEST_CASE("each job takes its request and the settings") {
-  const Scratch scratch({});
+  const Scratch scratch;
   const Specification model = countersInMemory();
   CHECK(model.find({.count = std::nullopt}, {.scope = 1}).examples.size() == 3);
   const Input unset = Input::inMemory("s.soil", "!new Counter('c')");
