@@ -26,8 +26,18 @@ void noteTermination(int number) {
   pendingTermination = number;
 }
 
-[[noreturn]] void refuseToRun(std::string_view program, int code) {
-  throw InputError({}, fmt::format("cannot run '{}': {}", program, std::generic_category().message(code)));
+[[noreturn]] void refuseToRun(std::string_view program, int code, std::string hint = {}) {
+  throw InputError({}, fmt::format("cannot run '{}': {}", program, std::generic_category().message(code)),
+                   std::move(hint));
+}
+
+std::string hintFor(const ProcessPlan& plan, int code) {
+  const std::string& program = plan.arguments.front();
+  std::error_code missing;
+  if (!std::filesystem::is_regular_file(plan.folder / program, missing)) return "";
+  if (code == ENOENT && program.find('/') == std::string::npos)
+    return fmt::format("a bare name is sought only in PATH: write ./{}", program);
+  return "make it executable, with a #! line that names its interpreter, or put the interpreter before it";
 }
 
 class Descriptor {
@@ -112,7 +122,7 @@ class ProcessGroup {
     const int error = posix_spawnp(&leader_, pointers.front(), &actions, &attributes, pointers.data(), environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) refuseToRun(arguments.front(), error);
+    if (error != 0) refuseToRun(arguments.front(), error, hintFor(plan, error));
   }
   ProcessGroup(const ProcessGroup&) = delete;
   ProcessGroup& operator=(const ProcessGroup&) = delete;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/utf8.hpp"
+#include "model/value_text.hpp"
 
 namespace specimen {
 namespace {
@@ -54,7 +55,7 @@ std::string briefText(Span expression) {
 
 std::string briefValue(const Value& value) {
   const Collection* collection = value.asCollection();
-  if (collection == nullptr) return cutInTheMiddle(toString(value), briefValueWidth);
+  if (collection == nullptr) return cutInTheMiddle(toExactString(value), briefValueWidth);
   return fmt::format("{}{{{}}}", nameOf(collection->kind), briefList(collection->elements));
 }
 

@@ -1,3 +1,5 @@
+#include "model/value_text.hpp"
+
 #include <fmt/format.h>
 
 #include <array>
@@ -5,7 +7,6 @@
 #include <cmath>
 
 #include "base/overloaded.hpp"
-#include "model/value.hpp"
 
 namespace specimen {
 namespace {
@@ -50,47 +51,60 @@ std::string realText(const Number& number) {
   return withPoint(digits, exponent + 1);
 }
 
-void print(const Value& value, std::string& text);
+std::string exactRealText(const Number& number) {
+  const std::string rounded = realText(number);
+  return Number::parse(rounded) == number ? rounded : number.toString();
+}
 
-void print(const Collection& collection, std::string& text) {
+using RealText = std::string (*)(const Number&);
+
+void print(const Value& value, RealText ofReal, std::string& text);
+
+void print(const Collection& collection, RealText ofReal, std::string& text) {
   text.append(nameOf(collection.kind)).append("{");
   for (const Value& element : collection.elements) {
     if (&element != &collection.elements.front()) text += ",";
-    print(element, text);
+    print(element, ofReal, text);
   }
   text += "}";
 }
 
-void print(const Tuple& tuple, std::string& text) {
+void print(const Tuple& tuple, RealText ofReal, std::string& text) {
   text.append(tuple.dataType ? tuple.dataTypeName : "Tuple").append("{");
   for (std::size_t i = 0; i < tuple.parts.size(); ++i) {
     if (i > 0) text += tuple.dataType ? ", " : ",";
     text.append(tuple.names[i]).append("=");
-    print(tuple.parts[i], text);
+    print(tuple.parts[i], ofReal, text);
   }
   text += "}";
 }
 
-void print(const Value& value, std::string& text) {
+void print(const Value& value, RealText ofReal, std::string& text) {
   std::visit(Overloaded{
                  [&](Null) { text += "null"; },
                  [&](Invalid) { text += "invalid"; },
                  [&](Unlimited) { text += "*"; },
                  [&](bool truth) { text += truth ? "true" : "false"; },
-                 [&](const Numeric& it) { text += it.isReal ? realText(it.number) : it.number.toString(); },
+                 [&](const Numeric& it) { text += it.isReal ? ofReal(it.number) : it.number.toString(); },
                  [&](const Text& it) { text.append("'").append(*it).append("'"); },
                  [&](const EnumLiteral& it) { text += it.type->name + "::" + it.type->literals[it.index]; },
                  [&](const ObjectRef& object) { text += object->name; },
-                 [&](const auto& composite) { print(*composite, text); },
+                 [&](const auto& composite) { print(*composite, ofReal, text); },
              },
              value.data());
 }
 
 }  // namespace
 
+std::string toExactString(const Value& value) {
+  std::string text;
+  print(value, exactRealText, text);
+  return text;
+}
+
 std::string toString(const Value& value) {
   std::string text;
-  print(value, text);
+  print(value, realText, text);
   return text;
 }
 

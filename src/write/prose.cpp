@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/value_text.hpp"
 #include "write/words.hpp"
 
 namespace specimen {
@@ -16,7 +17,7 @@ std::string describeObject(const ObjectModel& objects, ObjectId id) {
   for (const AttributeId attribute : cls.attributes) {
     if (!model.attributes[attribute].derivation)
       values.push_back(
-          fmt::format("{} = {}", model.attributes[attribute].name, toString(objects.field(id, attribute).value)));
+          fmt::format("{} = {}", model.attributes[attribute].name, toExactString(objects.field(id, attribute).value)));
   }
   return fmt::format("{} {}{}{}", cls.name, objects[id].identity->name, values.empty() ? "" : " with ",
                      fmt::join(values, ", "));
@@ -95,7 +96,7 @@ std::vector<std::string> changesBetween(const ObjectModel& one, const ObjectMode
       const Value& after = other.field(id, attribute).value;
       if (before != after)
         lines.push_back(fmt::format("{}.{} is {}, not {}", one[id].identity->name, model.attributes[attribute].name,
-                                    toString(after), toString(before)));
+                                    toExactString(after), toExactString(before)));
     }
   }
   for (const AssociationId id : model.associations.ids()) addLinkChanges(one, other, id, lines);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/diagnostic.hpp"
+#include "base/files.hpp"
 #include "cli/command_line.hpp"
 #include "run.hpp"
 #include "support/inputs.hpp"
@@ -161,6 +162,26 @@ TEST_CASE("validate --run: neither the order of links nor an unset value is for 
   CHECK(changesOf("swapped") == Words{"Has has the order (l, x) (l, y), not (l, y) (l, x)"});
 }
 
+TEST_CASE("validate --run: a Real may be rounded as doubles and floats round, and no further") {
+  const Scratch scratch(
+      Files{{"m.use",
+             "model M class Bill attributes total : Real end class Share attributes part : Real end class Rules end\n"
+             "constraints context Rules inv: Share.allInstances.part = Bill.allInstances->collect(total / 3 - 0.1)"},
+            {"specimen.toml", "model = 'm.use'\nsource = 'Bill'\ntarget = 'Share'\ntests = 'cases'\n"},
+            {"cases/one.soil", ""}});
+  const auto answerTo = [](const std::string& total, const std::string& part) {
+    writeFile("cases/one.soil", "!new Bill('b')\n!b.total := " + total);
+    writeFile("output", "!new Share('s')\n!s.part := " + part);
+    return runWith("sh -c 'cp output \"$1\"' {source} {target}");
+  };
+  for (const std::string part : {"0.5666666666666667", "0.5666666666666665", "0.56666666", "0.5666666626930237"})
+    CHECK(answerTo("2", part).code == 0);
+  CHECK(answerTo("0.3", "-0.000000000000000013877787807814457").code == 0);
+  CHECK(faultOf(answerTo("2", "0.5667"))["changes"] == Words{"s.part is 17/30, not 0.5667"});
+  CHECK(answerTo("2", "0.5666666667").code == 1);
+  CHECK(answerTo("300000.3", "100000.01").code == 1);
+}
+
 TEST_CASE("validate --run: a shrunk source stays well formed") {
   const Scratch scratch(depot(sameWeights + "\ncontext Item inv notAlone: Item.allInstances->size() <> 1"));
   CHECK(faultOf(runCopy("s/7/8/"))["objects"] == 2);
@@ -199,6 +220,8 @@ TEST_CASE("validate --run: what can never work is wrong usage") {
   const Scratch scratch(depot(sameWeights));
   for (const std::string command : {"./missing {source} {target}", "cat {source}", "'cp {source} {target}", " "})
     CHECK(runWith(command).code == 2);
+  CHECK(mentions(runWith("copy.sh {source} {target}").err, "write ./copy.sh"));
+  CHECK(mentions(runWith("./copy.sh {source} {target}").err, "make it executable"));
   const Answer piped = runWith("true {source} > {target}");
   CHECK(mentions(piped.err, "uses no shell"));
   CHECK(faultOf(piped)["failure"] == "no-output");

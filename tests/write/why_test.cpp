@@ -133,6 +133,10 @@ TEST_CASE("why: an expression is one line without comments, and long texts are c
   CHECK(why.size() < 200);
 }
 
+TEST_CASE("why: two Reals that differ never look alike") {
+  CHECK(mentions(whyOf("context Team inv: members->size() / 3 = 0.6666666666666666"), "members->size() / 3 is 2/3\n"));
+}
+
 TEST_CASE("why: check shows it in text and in JSON") {
   withReportOn("context Player inv adult: age >= 18", "", [](const CheckReport& report) {
     CHECK(mentions(textReport(report), "  by bob\n  for self = bob:\n    age >= 18 is false\n      age is 12\n"));

@@ -1,8 +1,6 @@
 #include "jobs/validate/pairing.hpp"
 
 #include <algorithm>
-#include <functional>
-
 #include "base/diagnostic.hpp"
 
 namespace specimen {
@@ -10,16 +8,9 @@ namespace {
 
 /// Each object must be among the `twins`.
 Value withTwins(const Value& value, const std::map<ObjectId, ObjectRef>& twins) {
-  const auto all = [&](std::vector<Value> values) {
-    for (Value& each : values) each = withTwins(each, twins);
-    return values;
-  };
-  if (const Identity* object = value.asObject()) return Value(twins.at(object->id));
-  if (const Collection* collection = value.asCollection())
-    return Value::collection(collection->kind, all(collection->elements));
-  if (value.asTuple() == nullptr) return value;
-  const Tuple& tuple = *value.asTuple();
-  return Value::tuple({tuple.names, all(tuple.parts), tuple.dataType, tuple.dataTypeName});
+  return mapLeaves(value, [&](const Value& leaf) {
+    return leaf.asObject() != nullptr ? Value(twins.at(leaf.asObject()->id)) : leaf;
+  });
 }
 
 void copyValuesAndLinks(const ObjectModel& from, const std::map<ObjectId, ObjectRef>& twins, ObjectModel& into,
@@ -58,6 +49,18 @@ void addItsTraces(const Sides& sides, const ObjectModel& objects, ObjectId objec
 }
 
 }  // namespace
+
+Value mapLeaves(const Value& value, const std::function<Value(const Value&)>& map) {
+  const auto all = [&](std::vector<Value> values) {
+    for (Value& each : values) each = mapLeaves(each, map);
+    return values;
+  };
+  if (const Collection* collection = value.asCollection())
+    return Value::collection(collection->kind, all(collection->elements));
+  if (value.asTuple() == nullptr) return map(value);
+  const Tuple& tuple = *value.asTuple();
+  return Value::tuple({tuple.names, all(tuple.parts), tuple.dataType, tuple.dataTypeName});
+}
 
 ObjectModel pairedWith(const Sides& sides, const ObjectModel& source, const ObjectModel& output) {
   const Model& model = source.model();

@@ -6,6 +6,7 @@
 
 #include "base/cut_short.hpp"
 #include "jobs/validate/output.hpp"
+#include "jobs/validate/rounding.hpp"
 #include "jobs/validate/shrink.hpp"
 #include "jobs/validate/widening.hpp"
 
@@ -41,9 +42,13 @@ std::pair<RunVerdict, Misbehaviour> ImplementationTester::judge(const ObjectMode
                                                                 const ObjectModel* known) const {
   Implemented implemented = implementation_(source);
   if (!implemented.target) return {RunVerdict::Failed, {std::move(implemented.execution)}};
-  const Output output(transformation_, source, *implemented.target, known, options_);
-  const RunVerdict verdict = output.verdict();
-  Misbehaviour misbehaviour = verdict == RunVerdict::Wrong ? output.faults() : Misbehaviour();
+  std::optional<Output> output(std::in_place, transformation_, source, *implemented.target, known, options_);
+  RunVerdict verdict = output->verdict();
+  if (verdict != RunVerdict::Right) {
+    if (const auto exact = withoutRounding(transformation_, source, *implemented.target, known, options_.control))
+      verdict = output.emplace(transformation_, source, *exact, known, options_).verdict();
+  }
+  Misbehaviour misbehaviour = verdict == RunVerdict::Wrong ? output->faults() : Misbehaviour();
   misbehaviour.execution = std::move(implemented.execution);
   return {verdict, std::move(misbehaviour)};
 }
