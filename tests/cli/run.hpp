@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cli/program.hpp"
+#include "logic/solver_version.hpp"
 #include "support/scratch.hpp"
 
 namespace specimen {
@@ -41,6 +42,16 @@ inline Answer run(const std::string& commandLine, bool interrupted = false) {
 inline Answer runWithInput(const std::string& commandLine, const std::string& input) {
   std::istringstream words(commandLine);
   return runArguments({std::istream_iterator<std::string>(words), {}}, false, input);
+}
+
+/// Whether this build finds the very examples in testcases/. Another compiler makes gates in another order, and
+/// another Z3 chooses otherwise.
+inline bool isReferenceBuild() {
+#if defined(__x86_64__) && !defined(__clang__)
+  return solverVersion() == "4.8.12";
+#else
+  return false;
+#endif
 }
 
 }  // namespace specimen
