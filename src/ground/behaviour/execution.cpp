@@ -9,14 +9,14 @@
 
 namespace specimen {
 
-Executed execute(RunContext& context, std::shared_ptr<Snapshot> before, OperationId operation, std::vector<Sym> frame,
-                 std::span<const MachineMove> moves) {
-  SymbolicExecution execution(context, std::move(before));
+Executed execute(RunContext& context, const std::shared_ptr<Snapshot>& before, OperationId operation,
+                 std::vector<Sym> frame, std::span<const MachineMove> moves) {
+  SymbolicExecution execution(context, before);
   const Sym result = execution.perform(operation, std::move(frame), moves);
   return std::move(execution).finish(result);
 }
 
-SymbolicExecution::SymbolicExecution(RunContext& context, std::shared_ptr<Snapshot> before)
+SymbolicExecution::SymbolicExecution(RunContext& context, const std::shared_ptr<Snapshot>& before)
     : context_(context),
       circuit_(context.circuit),
       model_(context.model()),
@@ -63,7 +63,7 @@ Sym SymbolicExecution::valueWith(const Expr& expr, std::vector<Sym> frame) {
 
 Sym SymbolicExecution::objectOf(const Expr& expr) {
   Sym object = withoutObjects(circuit_, value(expr), now_.isGone);
-  note(fails_, objectsIn(object).empty() ? always : isNull(object));
+  note(fails_, objectsIn(object).empty() ? always : circuit_.either(isNull(object), isInvalid(object)));
   return object;
 }
 

@@ -16,15 +16,15 @@ struct Executed {
   Lit cutOff;     ///< It goes past what was unrolled, or needs a name or a qualifier value that the universe lacks.
 };
 
-Executed execute(RunContext& context, std::shared_ptr<Snapshot> before, OperationId operation, std::vector<Sym> frame,
-                 std::span<const MachineMove> moves);
+Executed execute(RunContext& context, const std::shared_ptr<Snapshot>& before, OperationId operation,
+                 std::vector<Sym> frame, std::span<const MachineMove> moves);
 
 /// Runs SOIL on a symbolic state. It mirrors the interpreter.
 ///
 /// execution.cpp has control flow and calls, and execution_edits.cpp the statements that change the state.
 class SymbolicExecution {
  public:
-  SymbolicExecution(RunContext& context, std::shared_ptr<Snapshot> before);
+  SymbolicExecution(RunContext& context, const std::shared_ptr<Snapshot>& before);
 
   /// Runs the body of an admitted call and checks its end. Returns its result.
   Sym perform(OperationId operation, std::vector<Sym> frame, std::span<const MachineMove> moves);
@@ -72,7 +72,7 @@ class SymbolicExecution {
   void run(const soil::Delete& erase);
   std::vector<Guarded<ObjectId>> nextSlot(ClassId cls);
   std::vector<Guarded<ObjectId>> slotsNamed(ClassId cls, const Expr& name);
-  Sym create(ClassId cls, const std::vector<Guarded<ObjectId>>& slots, const Participants* link);
+  Sym create(ClassId cls, const std::vector<Guarded<ObjectId>>& slots, const Participants* between);
   void remove(SlotSet doomed);
   Participants participantsOf(const std::vector<soil::Participant>& written);
   /// For each candidate of the association, whether it has these participants.

@@ -29,24 +29,75 @@ struct HintFinder {
            expr.is(Op::GreaterEqual);
   }
 
-  bool gives(const Expr& target, const Expr& source) {
-    const auto* variable = target.as<node::Variable>();
-    const bool isTarget =
-        variable != nullptr ? !bound.contains(variable->slot) : target.as<node::Attribute>() != nullptr;
-    return isTarget && isWanted(target, source) && conforms(present().objects().model(), source.type, target.type);
+  bool isTarget(const Expr& expr, const Expr& source) const {
+    const auto* variable = expr.as<node::Variable>();
+    return (variable != nullptr ? !bound.contains(variable->slot) : expr.as<node::Attribute>() != nullptr) &&
+           isWanted(expr, source);
+  }
+
+  static bool isNumber(const Expr& expr) { return expr.type.is(TypeKind::Integer) || expr.type.is(TypeKind::Real); }
+
+  static bool isInvertible(const Expr& expr) {
+    return expr.is(Op::Add) || expr.is(Op::Subtract) || expr.is(Op::Multiply) || expr.is(Op::Divide) ||
+           expr.is(Op::Negate);
+  }
+
+  bool leadsToTarget(const Expr& expr, const Expr& source) const {
+    const auto leads = [&](const Expr& operand) { return leadsToTarget(operand, source); };
+    return isInvertible(expr) ? std::ranges::any_of(expr.operands, leads) : isNumber(expr) && isTarget(expr, source);
+  }
+
+  Sym computed(Op op, std::vector<Sym> operands, const Type& type) {
+    return applySymbolic(present().circuit(), op, std::move(operands), type);
+  }
+
+  void offer(const Expr& target, const Sym& value, std::optional<Op> step) {
+    visit({&target, target.operands.empty() ? Sym() : valueOf(target.operands[0]),
+           step ? computed(*step, {value, Sym(Value::integer(1))}, target.type) : value});
+  }
+
+  /// What one operand must be for the arithmetic to give `whole`.
+  Sym inverse(const Expr& arithmetic, std::size_t place, const Sym& whole) {
+    const Type& type = arithmetic.type;
+    if (arithmetic.is(Op::Negate)) return computed(Op::Negate, {whole}, type);
+    const Sym other = valueOf(arithmetic.operands[1 - place]);
+    const Op divide = type.is(TypeKind::Integer) ? Op::Div : Op::Divide;
+    if (arithmetic.is(Op::Add)) return computed(Op::Subtract, {whole, other}, type);
+    if (arithmetic.is(Op::Multiply)) return computed(divide, {whole, other}, type);
+    if (place == 0) return computed(arithmetic.is(Op::Subtract) ? Op::Add : Op::Multiply, {whole, other}, type);
+    return computed(arithmetic.is(Op::Subtract) ? Op::Subtract : divide, {other, whole}, type);
+  }
+
+  /// Solves `part = wanted` for each target within the part.
+  void isolate(const Expr& part, Sym wanted, const Type& wantedType, const Expr& comparison) {
+    if (part.type.is(TypeKind::Integer) && !wantedType.is(TypeKind::Integer))
+      wanted = computed(Op::Floor, {wanted}, part.type);
+    if (isInvertible(part)) {
+      for (std::size_t place = 0; place < part.operands.size(); ++place) {
+        if (leadsToTarget(part.operands[place], comparison))
+          isolate(part.operands[place], inverse(part, place, wanted), part.type, comparison);
+      }
+      return;
+    }
+    offer(part, wanted, std::nullopt);
+    if (comparison.is(Op::Equal)) return;
+    for (const Op step : {Op::Add, Op::Subtract}) offer(part, wanted, step);
   }
 
   void compare(const Expr& expr, std::size_t side) {
     const Expr& target = expr.operands[side];
     const Expr& source = expr.operands[1 - side];
-    if (!gives(target, source)) return;
-    Hint hint{&target, &source, target.operands.empty() ? Sym() : valueOf(target.operands[0]), valueOf(source)};
-    const bool isNumber = target.type.is(TypeKind::Integer) || target.type.is(TypeKind::Real);
-    if (isNumber && (expr.is(Op::Less) || expr.is(Op::Greater))) {
-      const Op step = expr.is(Op::Less) == (side == 0) ? Op::Subtract : Op::Add;
-      hint.value = applySymbolic(present().circuit(), step, {hint.value, Sym(Value::integer(1))}, target.type);
+    if (isInvertible(target)) {
+      // In `total = a + b`, it is the total that is meant to follow.
+      if (isNumber(source) && !isTarget(source, expr) && leadsToTarget(target, expr))
+        isolate(target, valueOf(source), source.type, expr);
+      return;
     }
-    visit(hint);
+    if (!isTarget(target, source) || !conforms(present().objects().model(), source.type, target.type)) return;
+    std::optional<Op> step;
+    if (isNumber(target) && (expr.is(Op::Less) || expr.is(Op::Greater)))
+      step = expr.is(Op::Less) == (side == 0) ? Op::Subtract : Op::Add;
+    offer(target, valueOf(source), step);
   }
 
   void bind(Slot slot, const Sym& value, const std::function<void()>& within) {

@@ -9,13 +9,14 @@ namespace specimen {
 /// A value that a condition compares something with, and so one that it may have to take, whatever its domain is.
 struct Hint {
   const Expr* target = nullptr;  ///< A variable or an attribute.
-  const Expr* source = nullptr;  ///< The other side.
-  Sym object;                    ///< That has the attribute.
-  Sym value;                     ///< That of the source or, for a strict comparison, the nearest whole step from it.
+
+  Sym object;  ///< That has the attribute.
+  Sym value;   ///< At which both sides are equal or, for an inequality, perhaps a whole step from there.
 };
 
 /// Visits the hints of a condition from left to right, once for each element of the loops around them. Each is
-/// grounded by what `present` gives at that time, and with `frame` as it is then.
+/// grounded by what `present` gives at that time, and with `frame` as it is then. `source` has all that its value
+/// depends on.
 void forEachHint(const Expr& condition, const std::vector<Sym>& frame, const std::function<Grounder&()>& present,
                  const std::function<bool(const Expr& target, const Expr& source)>& isWanted,
                  const std::function<void(const Hint&)>& visit);

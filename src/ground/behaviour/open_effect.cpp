@@ -19,8 +19,8 @@ Lit isFewer(Circuit& circuit, const std::vector<Lit>& one, const std::vector<Lit
   std::vector<Lit> theirs = unaryCount(circuit, other, smallCost);
   own.resize(smallCost, never);
   theirs.resize(smallCost, never);
-  std::vector<Lit> ways;
-  for (std::size_t digit = 0; digit < smallCost; ++digit) ways.push_back(circuit.both(!own[digit], theirs[digit]));
+  std::vector<Lit> ways(smallCost);
+  for (std::size_t digit = 0; digit < smallCost; ++digit) ways[digit] = circuit.both(!own[digit], theirs[digit]);
   if (own.back() != never)
     ways.push_back(circuit.both(own.back(), less(circuit, binaryCount(circuit, one), binaryCount(circuit, other))));
   return circuit.any(std::move(ways));

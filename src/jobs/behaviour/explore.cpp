@@ -108,8 +108,10 @@ Exploration reach(const Problem& problem, const Expr& target, std::size_t steps,
 Exploration verify(const Problem& problem, std::size_t steps, const SearchOptions& options) {
   if (std::vector<Breach> breaches = breachesOf(problem.given, options.control); !breaches.empty())
     return {.question = Exploration::Question::Verify, .steps = steps, .ofStart = std::move(breaches.front())};
-  Stepper stepper(*problem.model, options);
-  const std::array aims{aim::deadlock([&](const ObjectModel& state) { return stepper.fireable(state); }), aim::fault()};
+  Stepper stepper(*problem.model, options, problem.bounds.isDerived ? std::nullopt : std::optional(problem.bounds));
+  const std::array aims{
+      aim::deadlock([&](const ObjectModel& state) { return stepper.fireable(state); }),
+      aim::fault([&](const ObjectModel& state, const Call& call) { return stepper.fire(state, call); })};
   Pursuit pursuit = pursue(problem, aims, steps, ArgumentStyle::Plain, options);
   Exploration exploration = explorationOf(Exploration::Question::Verify, steps, pursuit);
   std::optional<Trace>& deadlock = pursuit.traces.front();

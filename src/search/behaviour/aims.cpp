@@ -80,7 +80,7 @@ Aim stateWhere(const Expr& target, const Control& control) {
               [&](const Trace& trace) { return confirmed(Evaluator(trace.end(), control).evaluate(target).isTrue()); }};
 }
 
-Aim fault() {
+Aim fault(std::function<TraceStep(const ObjectModel&, const Call&)> fire) {
   const auto isMet = [](Chain& chain) {
     Circuit& circuit = chain.context().circuit;
     const SymbolicStep& step = chain.steps().back();
@@ -97,11 +97,14 @@ Aim fault() {
     }
     return isFaulty;
   };
-  const auto doubtAbout = [](const Trace& trace) {
+  const auto doubtAbout = [judge = std::move(fire)](const Trace& trace) {
     const TraceStep& last = trace.steps.back();
     const Model& model = trace.start.model();
-    if (last.effect && !model.operations[last.call.operation].body)
-      return fmt::format("{} needs more new objects than the bounds have room for", nameOf(model, last.call.operation));
+    const ObjectModel& before = trace.stateAfter(trace.steps.size() - 1);
+    if (!model.operations[last.call.operation].body && judge(before, last.call).effect) {
+      return fmt::format("at step {}, {} needs values or objects beyond the bounds", trace.steps.size(),
+                         nameOf(model, last.call.operation));
+    }
     return confirmed(last.breach && !last.breach->isRefusal());
   };
   return {true, isMet, doubtAbout, true};
@@ -123,10 +126,9 @@ Aim deadlock(std::function<Fireable(const ObjectModel&)> fireableIn) {
     return Unrolled<Lit>{isDead, never};
   };
   const auto doubtAbout = [judge = std::move(fireableIn)](const Trace& trace) {
-    const Fireable fireable = judge(trace.end());
-    if (fireable.empty()) return std::string();
-    return fmt::format("after {} steps, {} can fire only with arguments beyond the bounds", trace.steps.size(),
-                       fmt::join(fireable, ", "));
+    if (judge(trace.end()).empty()) return std::string();
+    return fmt::format("after {} step{}, no arguments within the bounds are accepted, but others may be",
+                       trace.steps.size(), trace.steps.size() == 1 ? "" : "s");
   };
   return {false, isMet, doubtAbout};
 }

@@ -200,11 +200,7 @@ TraceStep Chain::replayStep(const SymbolicStep& step, const ObjectModel& state) 
   }
   Problem now = problem_;
   now.given = state;
-  Successor next = nextState(now, call, options_);
-  if (!next.undecided.empty()) throw LimitReached(next.undecided);
-  // If no state meets the postconditions, the unchanged one shows which of them is in the way.
-  const Effect effect{next.state ? std::move(*next.state) : state, next.result};
-  return takeStep(state, call, options_.control, &effect);
+  return takeStepByContract(now, call, options_);
 }
 
 Trace Chain::replay() {

@@ -131,4 +131,15 @@ Successor nextState(const Problem& now, const Call& call, const SearchOptions& o
   return next;
 }
 
+TraceStep takeStepByContract(const Problem& now, const Call& call, const SearchOptions& options) {
+  Successor next = nextState(now, call, options);
+  if (!next.undecided.empty()) throw LimitReached(next.undecided);
+  // Where no state will do, the unchanged one shows a postcondition that is in the way.
+  const Effect effect{next.state.value_or(now.given), std::move(next.result)};
+  TraceStep step = takeStep(now.given, call, options.control, &effect);
+  if (!next.state && step.breach && step.breach->kind == BreachKind::Postcondition)
+    step.breach->detail = "no next state within the bounds meets all postconditions";
+  return step;
+}
+
 }  // namespace specimen

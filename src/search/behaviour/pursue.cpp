@@ -27,7 +27,7 @@ class Pursuer {
       for (std::size_t unrolling = 2; unrolling <= limits::unrollDepth; unrolling *= 2) {
         doubt_.clear();
         searchWith(unrolling);
-        if (doubt_.empty()) return;
+        if (doubt_.empty() || !std::exchange(mayNeedUnrolling_, false)) return;
       }
     });
     if (pursuit_.undecided.empty()) pursuit_.undecided = doubt_;
@@ -79,7 +79,8 @@ class Pursuer {
   }
 
   void noteCutOff(Chain& chain, Lit cutOff, std::size_t length) {
-    if (!doubt_.empty() || cutOff == never || !isAnyOpen(length) || !chain.prover().solve(std::array{cutOff})) return;
+    if (mayNeedUnrolling_ || cutOff == never || !isAnyOpen(length) || !chain.prover().solve(std::array{cutOff})) return;
+    mayNeedUnrolling_ = true;
     noteDoubt(fmt::format("step {} may loop or recurse more than {} times, read an operation without a body, or need "
                           "an object name or a qualifier value beyond the bounds",
                           length, chain.context().unrolling),
@@ -161,6 +162,7 @@ class Pursuer {
   Pursuit pursuit_;
   std::string doubt_;  ///< Why the present pass may have missed traces of `doubtfulLength_` steps or more.
   std::size_t doubtfulLength_ = 0;
+  bool mayNeedUnrolling_ = false;
   std::size_t turn_ = 0;
 };
 

@@ -1,0 +1,197 @@
+#include "run.hpp"
+#include "support/inputs.hpp"
+
+namespace specimen {
+namespace {
+
+std::string balancerWith(std::string_view right = {}, std::string_view wrong = {}) {
+  Sources sources;
+  std::string text = sources.load(projectPath("models/load-balancer/balancer.net")).text;
+  REQUIRE(mentions(text, right));
+  return text.replace(text.find(right), right.size(), wrong);
+}
+
+const Files bankFiles = {{"bank.use", R"(model Bank
+class Account
+attributes balance : Integer  rate : Real
+operations
+  deposit(amount : Integer)
+  withdraw(amount : Integer)
+  grow() : Real
+end
+constraints
+context Account inv covered: balance >= 0
+context Account::deposit(amount : Integer)
+  pre positive: amount > 0
+  post added: balance = balance@pre + 1000 * amount
+context Account::withdraw(amount : Integer)
+  pre positive: amount > 0 and balance > 0
+  post taken: balance = balance@pre - amount
+context Account::grow() : Real
+  post told: result = rate
+  post grown: rate = rate@pre * 1.25
+  post capped: rate < 2
+)"},
+                         {"empty.soil", "!new Account('a')\n!a.balance := 0\n!a.rate := 1\n"},
+                         {"overdrawn.soil", "!new Account('a')\n!a.balance := -1\n!a.rate := 1\n"},
+                         {"small.properties", "Integer_min = 1\nInteger_max = 2\n"}};
+
+const Files counterFiles = {{"counter.net", R"(net Counter
+token Coin end
+place purse, till : Coin
+globals n : Integer init = 1
+transition pay in c from purse  out c to till begin n := n * 1000 end end
+transition refund in c from till  out c to purse  pre Never: n < 0 end
+marking a in purse  b in purse end
+)"}};
+
+TEST_CASE("explore: the traces of --cover catch a wrong guard, a wrong action and a wrong arc") {
+  const Scratch scratch({{"right.net", balancerWith()},
+                         {"guard.net", balancerWith("r.size <= s.room()", "r.size <= s.room() + 1")},
+                         {"action.net", balancerWith("served := served + 1", "served := served + r.size")},
+                         {"arc.net", balancerWith("out s to down", "out s to up")}});
+  const Answer covered = run("simulate right.net --cover --out suite --json");
+  REQUIRE(covered.code == 0);
+  const nlohmann::json goals = covered.json()["goals"];
+  CHECK(goals.size() == 5 + 25 + 14);
+  for (const nlohmann::json& goal : goals) CHECK(goal["trace"].is_number());
+  CHECK(mentions(covered.out, "violates precondition dispatch::Fits"));
+
+  const Answer passed = run("test right.net suite");
+  CHECK(passed.code == 0);
+  CHECK(mentions(passed.out, "transition pairs: 25 of 25"));
+  for (const std::string faulty : {"guard", "action", "arc"}) {
+    CAPTURE(faulty);
+    const Answer failed = run("test " + faulty + ".net suite --json");
+    CHECK(failed.code == 1);
+    CHECK(failed.json()["failed"] > 0);
+  }
+
+  const Answer broken = run("simulate guard.net --verify --json");
+  CHECK(broken.code == 1);
+  const nlohmann::json trace = broken.json()["traces"][0];
+  CHECK(trace["calls"] == nlohmann::json{"arrive(size = 3)", "dispatch(r = Request1, s = s1)"});
+  CHECK(trace["violation"]["name"] == "Server::WithinCapacity");
+  CHECK(trace["shortest"] == true);
+  CHECK(run("simulate guard.net --verify --steps 1").code == 0);
+}
+
+TEST_CASE("explore: --cover writes the same files again, and keeps the user's") {
+  Files files = counterFiles;
+  files["suite/mine.trace"] = "specimen trace 1\n";
+  const Scratch scratch(files);
+  const Answer first = run("simulate counter.net --cover --out suite");
+  CHECK(first.code == 1);
+  CHECK(mentions(first.out, "No trace within 10 steps covers:\n  refund\n"));
+  const Files written = filesIn("suite");
+  CHECK(run("simulate counter.net --cover --out suite --jobs 1").out == first.out);
+  CHECK(filesIn("suite") == written);
+
+  CHECK(run("simulate counter.net --cover --criteria conditions --out suite").code == 0);
+  CHECK(filesIn("suite").size() == 3);
+  CHECK(filesIn("suite").contains("mine.trace"));
+}
+
+TEST_CASE("explore: a trace that Specimen did not write is never replaced") {
+  Files files = counterFiles;
+  files["suite/trace1.trace"] = "specimen trace 1\n";
+  const Scratch scratch(files);
+  CHECK(run("simulate counter.net --cover --out suite").code == 2);
+  CHECK(filesIn("suite") == Files{{"trace1.trace", "specimen trace 1\n"}});
+}
+
+TEST_CASE("explore: what actions compute is not cut off by the bounds") {
+  const Scratch scratch(counterFiles);
+  const Answer found = run("simulate counter.net --reach n=1000000 --json");
+  CHECK(found.code == 0);
+  CHECK(found.json()["traces"][0]["length"] == 2);
+  const Answer none = run("simulate counter.net --reach n=1000000 --steps 1");
+  CHECK(none.code == 1);
+  CHECK(none.out == "No trace reaches the target within 1 step.\n");
+  CHECK(mentions(run("simulate counter.net --reach purse->includes(a)").out, "in the starting state"));
+}
+
+TEST_CASE("explore: --verify finds a deadlock") {
+  const Scratch scratch(counterFiles);
+  const Answer dead = run("simulate counter.net --verify --json");
+  CHECK(dead.code == 1);
+  CHECK(dead.json()["traces"][0]["kind"] == "deadlock");
+  CHECK(dead.json()["traces"][0]["length"] == 2);
+  CHECK(run("simulate counter.net --verify --steps 1").code == 0);
+}
+
+TEST_CASE("explore: contracts compute exact values, and change nothing else") {
+  const Scratch scratch(bankFiles);
+  const std::string start = "simulate bank.use --state empty.soil --bounds small.properties ";
+  const Answer found = run(start + "--reach a.balance=2999 --json");
+  CHECK(found.code == 0);
+  CHECK(found.json()["traces"][0]["length"] == 3);
+  CHECK(mentions(run(start + "--reach a.rate=1.5625").out, "a.grow() returns 1.5625"));
+  const Answer none = run(start + "--reach a.balance=500 --steps 3");
+  CHECK(none.code == 1);
+  CHECK(mentions(none.out, "within 3 steps.\nThat is within these bounds:\n  arguments are Integers from 1 to 2\n"));
+}
+
+TEST_CASE("explore: --verify finds a contract that breaks an invariant, and one that cannot be met") {
+  const Scratch scratch(bankFiles);
+  const nlohmann::json overdraft = run("simulate bank.use --state empty.soil --verify --json").json()["traces"][0];
+  CHECK(overdraft["length"] == 2);
+  CHECK(overdraft["violation"]["name"] == "Account::covered");
+
+  const nlohmann::json capped =
+      run("simulate bank.use --state empty.soil --bounds small.properties --verify --json").json()["traces"][0];
+  CHECK(capped["length"] == 4);
+  CHECK(capped["violation"]["detail"] == "no next state within the bounds meets all postconditions");
+}
+
+TEST_CASE("explore: a value that lies beyond the bounds makes neither a deadlock nor a violation") {
+  const Scratch scratch({{"split.net", R"(net Split
+globals total : Integer init = 700
+transition split(share : Integer) pre: share * 7 = total end
+)"},
+                         {"few.properties", "Integer_min = 0\nInteger_max = 3\n"},
+                         {"odd.use", R"(model Odd
+class A attributes n : Integer  r : Real
+operations
+  take(k : Integer) pre: k = 500  post: n + k = n@pre
+  halve() post: r * 2 = r@pre
+  flip() : Integer post: 0 - result = n@pre * 1000
+end
+)"},
+                         {"a.soil", "!new A('a')\n!a.n := 5\n!a.r := 0.5\n"}});
+  CHECK(run("simulate split.net --verify --steps 1 --bounds few.properties").code == 0);
+  CHECK(run("simulate odd.use --state a.soil --verify --steps 3").code == 0);
+  CHECK(run("simulate odd.use --state a.soil --reach a.r=0.125 --json").json()["traces"][0]["length"] == 2);
+  CHECK(run("simulate odd.use --state a.soil --reach a.n=-1495 --json").json()["traces"][0]["length"] == 3);
+}
+
+TEST_CASE("explore: past the unrolling, the answer is unknown") {
+  const Scratch scratch({{"spin.net", R"(net Spin
+globals n : Integer init = 0
+transition spin(endless : Boolean) begin while endless do n := 1 end end end
+)"}});
+  const Answer unknown = run("simulate spin.net --reach n=1 --steps 1 --json");
+  CHECK(unknown.code == 3);
+  CHECK(unknown.json()["status"] == "unknown");
+  CHECK(unknown.json()["stepsSearched"] == 0);
+}
+
+TEST_CASE("explore: bad input") {
+  const Scratch scratch(bankFiles);
+  const auto refuses = [](const std::string& arguments, std::string_view message) {
+    const Answer answer = run("simulate bank.use " + arguments);
+    return answer.code == 2 && mentions(answer.err, message);
+  };
+  CHECK(refuses("--verify", "--state"));
+  CHECK(refuses("--state empty.soil --reach a.balance", "must be Boolean"));
+  CHECK(refuses("--state empty.soil --reach a.balanse=1", "did you mean 'balance'?"));
+  CHECK(refuses("--state overdrawn.soil --reach true", "the starting state breaks Account::covered"));
+  CHECK(refuses("--state empty.soil --verify --cover", "only one of"));
+  CHECK(refuses("--state empty.soil --cover --criteria arcs", "arcs"));
+  CHECK(refuses("--state empty.soil --out suite", "--out only with"));
+  CHECK(run("simulate bank.use --state overdrawn.soil --verify").code == 1);
+  CHECK(run("simulate bank.use --state empty.soil --verify", true).code == 3);
+}
+
+}  // namespace
+}  // namespace specimen
