@@ -1,5 +1,7 @@
 #include "jobs/conditions.hpp"
 
+#include "model/expr_shapes.hpp"
+
 namespace specimen::condition {
 namespace {
 
@@ -11,7 +13,7 @@ Expr boolean(Expr::Node node, Span span, Operands... operands) {
 }
 
 bool isLiterallyTrue(const Expr& expr) {
-  return expr.as<node::Literal>() != nullptr && expr.as<node::Literal>()->value.isTrue();
+  return isLiteral(expr, Value::boolean(true));
 }
 
 Expr allInstances(ClassId cls) {

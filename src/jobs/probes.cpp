@@ -5,6 +5,7 @@
 #include <set>
 
 #include "jobs/conditions.hpp"
+#include "model/expr_shapes.hpp"
 #include "search/reachable.hpp"
 
 namespace specimen {
@@ -14,10 +15,6 @@ using namespace condition;
 
 /// How many queries and derived attributes deep navigations are sought.
 constexpr int inlinedCalls = 3;
-
-bool isLiteral(const Expr& expr, const Value& value) {
-  return expr.as<node::Literal>() != nullptr && expr.as<node::Literal>()->value == value;
-}
 
 /// Whether it reads as the exception in `exception or demand`.
 bool isException(const Expr& expr) {
@@ -39,24 +36,11 @@ Expr passing(const Expr& expr) {
   return constant(true);
 }
 
-std::vector<Binding*> bindingsOf(Expr& expr) {
-  std::vector<Binding*> bindings;
-  if (auto* binder = std::get_if<node::Let>(&expr.node)) bindings.push_back(&binder->variable);
-  if (auto* loop = std::get_if<node::Loop>(&expr.node)) {
-    for (Binding& variable : loop->variables) bindings.push_back(&variable);
-  }
-  if (auto* iterate = std::get_if<node::Iterate>(&expr.node)) {
-    for (Binding& variable : iterate->variables) bindings.push_back(&variable);
-    bindings.push_back(&iterate->accumulator);
-  }
-  return bindings;
-}
-
 /// Moves all slots up by `offset`, and `past` beyond those that are bound.
 void shift(Expr& expr, Slot offset, Slot& past) {
   if (auto* variable = std::get_if<node::Variable>(&expr.node)) variable->slot += offset;
   for (Slot& slot : expr.freeVariables) slot += offset;
-  for (Binding* binding : bindingsOf(expr)) past = std::max(past, (binding->slot += offset) + 1);
+  for (Binding* binding : bindingsOf(expr.node)) past = std::max(past, (binding->slot += offset) + 1);
   for (Expr& operand : expr.operands) shift(operand, offset, past);
 }
 
@@ -181,8 +165,7 @@ class Trails {
     }
     if (model_.dialect == Dialect::Omg) return passUpInOmg(trail, parent, operand);
     if (const auto* loop = parent.as<node::Loop>(); loop != nullptr && operand == 1) {
-      const bool quantifies =
-          loop->kind == LoopKind::ForAll || loop->kind == LoopKind::Exists || loop->kind == LoopKind::One;
+      const bool quantifies = isQuantifier(parent);
       if (!quantifies && (loop->kind != LoopKind::Collect || trail.effect == Effect::NotTrue)) return false;
       trail.condition = exists(parent.operands[0], loop->variables, std::move(trail.condition));
       trail.effect = quantifies ? Effect::NotTrue : Effect::Hole;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "eval/evaluator.hpp"
+#include "model/instances.hpp"
 #include "model/join.hpp"
 #include "search/phrasing.hpp"
 
@@ -20,13 +21,6 @@ Frame withValue(Frame frame, Slot slot, Value value) {
   if (frame.size() <= slot) frame.resize(slot + 1);
   frame[slot] = std::move(value);
   return frame;
-}
-
-std::vector<ObjectId> instancesOf(const ObjectModel& objects, ClassId cls) {
-  std::vector<ObjectId> found;
-  for (const ClassId exact : objects.model().classes[cls].descendants)
-    std::ranges::copy(objects.objectsOf(exact), std::back_inserter(found));
-  return found;
 }
 
 /// A condition on the element that a variable holds, with the values of the other variables.
@@ -53,9 +47,8 @@ class ChaseRound {
 
   void satisfy(const Invariant& invariant) {
     visitsLeft_ = visitsPerObject * (before_.size() + 50);
-    for (const ClassId cls : model_.classes[invariant.context].descendants) {
-      for (const ObjectId self : before_.objectsOf(cls)) satisfy(invariant.body, true, {Value(before_[self].identity)});
-    }
+    for (const ObjectId self : instancesOf(before_, invariant.context))
+      satisfy(invariant.body, true, {Value(before_[self].identity)});
   }
 
  private:

@@ -17,6 +17,13 @@ bool spansClass(const Expr& source) {
   return filters && spansClass(source.operands[0]);
 }
 
+/// The attribute, if the expression is `variable.attribute`.
+std::optional<AttributeId> attributeOf(const Expr& expr, Slot variable) {
+  const auto* attribute = expr.as<node::Attribute>();
+  const auto* owner = attribute != nullptr ? expr.operands[0].as<node::Variable>() : nullptr;
+  return owner != nullptr && owner->slot == variable ? std::optional(attribute->attribute) : std::nullopt;
+}
+
 std::vector<AttributeId> attributesIn(const Expr& body, Slot variable) {
   std::vector<AttributeId> attributes;
   forEachNode(body, [&](const Expr& expr) {
@@ -52,22 +59,14 @@ std::vector<AttributeId> keyIn(const Expr& expr) {
 
 }  // namespace
 
-std::optional<AttributeId> attributeOf(const Expr& expr, Slot variable) {
-  const auto* attribute = expr.as<node::Attribute>();
-  const auto* owner = attribute != nullptr ? expr.operands[0].as<node::Variable>() : nullptr;
-  return owner != nullptr && owner->slot == variable ? std::optional(attribute->attribute) : std::nullopt;
-}
-
 std::vector<std::vector<AttributeId>> likelyKeys(const Model& model) {
   std::vector<std::vector<AttributeId>> keys;
-  std::vector<const Expr*> roots;
   for (const Invariant& invariant : model.invariants) {
-    roots.push_back(&invariant.body);
     if (invariant.variableCount != 2) continue;
     for (const Expr* conjunct : chainOf(invariant.body, Op::And))
       keys.push_back(attributesIn(findJoin(*conjunct, std::array<Slot, 1>{1}, true), 1));
   }
-  forEachReachable(model, roots, [&](const Expr& expr) {
+  forEachReachable(model, rootsOf(model), [&](const Expr& expr) {
     if (auto key = keyIn(expr); !key.empty()) keys.push_back(std::move(key));
   });
   std::erase(keys, std::vector<AttributeId>{});

@@ -10,7 +10,4 @@ namespace specimen {
 /// unique. It is a guess, fit only for narrowing a space.
 std::vector<std::vector<AttributeId>> likelyKeys(const Model& model);
 
-/// The attribute, if the expression is `variable.attribute`.
-std::optional<AttributeId> attributeOf(const Expr& expr, Slot variable);
-
 }  // namespace specimen

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/expr_shapes.hpp"
 #include "search/reachable.hpp"
 #include "search/selectors.hpp"
 
@@ -15,10 +16,6 @@ using Exprs = std::vector<const Expr*>;
 
 bool isPlain(const Expr& expr) {
   return expr.as<node::Literal>() != nullptr || expr.as<node::Variable>() != nullptr;
-}
-
-bool isQuantifier(const Expr& expr) {
-  return expr.is(LoopKind::ForAll) || expr.is(LoopKind::Exists) || expr.is(LoopKind::One);
 }
 
 /// Whether it only combines the verdicts of its parts, and so is never at fault apart from them.

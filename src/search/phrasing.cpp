@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "model/expr_shapes.hpp"
+#include "search/reachable.hpp"
+
 namespace specimen {
 namespace {
-
-bool isLiteral(const Expr& expr, std::int64_t whole) {
-  return expr.as<node::Literal>() != nullptr && expr.as<node::Literal>()->value == Value::integer(whole);
-}
 
 /// What a comparison says if it is true.
 std::optional<Occupancy> occupancyCompared(const Expr& comparison, std::size_t side) {
@@ -20,15 +19,16 @@ std::optional<Occupancy> occupancyCompared(const Expr& comparison, std::size_t s
   if (!own.is(Op::Size)) return std::nullopt;
   const auto says = [&](Op ofLeft, Op ofRight) { return comparison.is(side == 0 ? ofLeft : ofRight); };
   const Expr* collection = &own.operands.front();
-  if (isLiteral(other, 0) && (testsEquality || says(Op::Greater, Op::Less))) return Occupancy{collection, isEqual};
-  if (isLiteral(other, 1) && (isEqual || says(Op::GreaterEqual, Op::LessEqual))) return Occupancy{collection, false};
-  if (isLiteral(other, 1) && says(Op::Less, Op::Greater)) return Occupancy{collection, true};
+  const bool isOne = isLiteral(other, Value::integer(1));
+  if (isLiteral(other, Value::integer(0)) && (testsEquality || says(Op::Greater, Op::Less)))
+    return Occupancy{collection, isEqual};
+  if (isOne && (isEqual || says(Op::GreaterEqual, Op::LessEqual))) return Occupancy{collection, false};
+  if (isOne && says(Op::Less, Op::Greater)) return Occupancy{collection, true};
   return std::nullopt;
 }
 
 std::optional<Occupancy> occupancyIfTrue(const Expr& condition) {
-  if (condition.is(LoopKind::ForAll) || condition.is(LoopKind::Exists) || condition.is(LoopKind::One))
-    return Occupancy{&condition, condition.is(LoopKind::ForAll)};
+  if (isQuantifier(condition)) return Occupancy{&condition, condition.is(LoopKind::ForAll)};
   const bool saysEmpty = condition.is(Op::IsEmpty) || condition.is(Op::IsUndefined);
   if (saysEmpty || condition.is(Op::NotEmpty) || condition.is(Op::IsDefined))
     return Occupancy{&condition.operands.front(), saysEmpty};
@@ -47,14 +47,7 @@ class Inliner {
     if (const auto* variable = expr.as<node::Variable>())
       return meanings.contains(variable->slot) ? meanings.at(variable->slot) : expr;
     Expr::Node node = expr.node;
-    std::vector<Binding*> binders;
-    if (auto* let = std::get_if<node::Let>(&node)) binders.push_back(&let->variable);
-    if (auto* loop = std::get_if<node::Loop>(&node))
-      std::ranges::for_each(loop->variables, [&](Binding& each) { binders.push_back(&each); });
-    if (auto* loop = std::get_if<node::Iterate>(&node)) {
-      std::ranges::for_each(loop->variables, [&](Binding& each) { binders.push_back(&each); });
-      binders.push_back(&loop->accumulator);
-    }
+    const std::vector<Binding*> binders = bindingsOf(node);
     std::vector<Expr> operands;
     for (const Expr& operand : expr.operands) {
       // Only the last operand is in the scope of the variables.
@@ -64,7 +57,9 @@ class Inliner {
       }
       operands.push_back(copy(operand, meanings, depth));
     }
-    const Expr* body = depth < deepestCall && callsLeft_ > 0 ? soleBodyOf(expr) : nullptr;
+    const auto* call = expr.as<node::Call>();
+    const Expr* body =
+        call != nullptr && depth < deepestCall && callsLeft_ > 0 ? onlyQueryOf(model_, call->operation) : nullptr;
     if (body == nullptr) return makeExpr(std::move(node), expr.type, expr.span, std::move(operands));
     --callsLeft_;
     std::map<Slot, Expr> parameters;
@@ -74,15 +69,6 @@ class Inliner {
 
  private:
   static constexpr int deepestCall = 3;
-
-  const Expr* soleBodyOf(const Expr& expr) const {
-    const auto* call = expr.as<node::Call>();
-    if (call == nullptr) return nullptr;
-    const Operation& called = model_.operations[call->operation];
-    const auto runsIt = [&](ClassId cls) { return model_.dispatch(call->operation, cls) == call->operation; };
-    return called.query && std::ranges::all_of(model_.classes[called.owner].descendants, runsIt) ? &*called.query
-                                                                                                 : nullptr;
-  }
 
   const Model& model_;
   Slot nextSlot_;

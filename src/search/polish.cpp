@@ -8,12 +8,11 @@ namespace specimen {
 namespace {
 
 constexpr Effort polishingEffort = 2'000'000;
-/// Each call to the solver takes time in proportion to the formula, whatever work it reports.
-constexpr Effort gatesPerUnitOfEffort = 1;
 constexpr std::size_t largestPolished = 300'000;
 
+/// Each call to the solver takes time in proportion to the formula, whatever work it reports.
 Answer improve(Attempt& attempt, std::span<const Lit> assumptions, Effort& budget) {
-  budget -= std::min(budget, attempt.circuit().size() / gatesPerUnitOfEffort);
+  budget -= std::min<Effort>(budget, attempt.circuit().size());
   return attempt.improve(assumptions, budget);
 }
 

@@ -6,6 +6,14 @@
 
 namespace specimen {
 
+std::vector<const Expr*> rootsOf(const Model& model, std::span<const Term> terms) {
+  std::vector<const Expr*> roots;
+  roots.reserve(model.invariants.size() + terms.size());
+  for (const Invariant& invariant : model.invariants) roots.push_back(&invariant.body);
+  for (const Term& term : terms) roots.push_back(&term.expr);
+  return roots;
+}
+
 void forEachRunBy(const Model& model, std::vector<const Expr*> roots, const std::function<void(const Expr&)>& visit) {
   std::set<const Expr*> seen(roots.begin(), roots.end());
   const auto reach = [&](const std::optional<Expr>& body) {

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "model/model.hpp"
 
 namespace specimen {
+
+/// The bodies of all invariants, and then the terms.
+std::vector<const Expr*> rootsOf(const Model& model, std::span<const Term> terms = {});
 
 /// Visits each node of the roots, and once each those of the queries and derivations that they may run.
 void forEachRunBy(const Model& model, std::vector<const Expr*> roots, const std::function<void(const Expr&)>& visit);

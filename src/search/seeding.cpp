@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/instances.hpp"
 #include "search/chase.hpp"
 #include "search/sparse.hpp"
 #include "search/value_windows.hpp"
@@ -38,10 +39,8 @@ SlotOf placeObjects(const Demands& demands, const ObjectModel& draft, Space& spa
 std::vector<ObjectId> lackingPartners(const Draft& draft, const SlotOf& slotOf, EndId to, std::vector<ObjectId> open) {
   const Model& model = draft.objects().model();
   std::set<ObjectId> served;
-  for (const ClassId cls : model.classes[model.ends[model.opposite(to)].cls].descendants) {
-    for (const ObjectId object : draft.objects().objectsOf(cls)) {
-      if (std::ssize(draft.partners(object, to)) >= model.ends[to].multiplicity.lower()) served.insert(slotOf[object]);
-    }
+  for (const ObjectId object : instancesOf(draft.objects(), model.ends[model.opposite(to)].cls)) {
+    if (std::ssize(draft.partners(object, to)) >= model.ends[to].multiplicity.lower()) served.insert(slotOf[object]);
   }
   std::erase_if(open, [&](ObjectId slot) { return model.ends[to].multiplicity.lower() == 0 || served.contains(slot); });
   return open;

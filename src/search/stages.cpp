@@ -30,9 +30,7 @@ std::set<OperationId> operationsRunBy(const Model& model, std::vector<const Expr
 
 /// Unrolling can make a large formula of few objects.
 bool invariantsRecurse(const Model& model) {
-  std::vector<const Expr*> bodies;
-  for (const Invariant& invariant : model.invariants) bodies.push_back(&invariant.body);
-  return std::ranges::any_of(operationsRunBy(model, std::move(bodies)), [&](OperationId id) {
+  return std::ranges::any_of(operationsRunBy(model, rootsOf(model)), [&](OperationId id) {
     const auto& body = model.operations[id].query;
     return body && operationsRunBy(model, {&*body}).contains(id);
   });

@@ -134,10 +134,8 @@ Lit leadsItsSwap(Circuit& circuit, const SymbolicModel& objects, ObjectId one, O
 
 Table<ClassId, bool> classesWhoseNamesMatter(const Model& model, std::span<const Term> terms) {
   Table<ClassId, bool> marked(model.classes.size());
-  std::vector<const Expr*> roots;
-  for (const Invariant& invariant : model.invariants) roots.push_back(&invariant.body);
-  for (const Term& term : terms) roots.push_back(&term.expr);
-  forEachReachable(model, roots, [&](const Expr& expr) { markRevealed(model, expr, marked); });
+
+  forEachReachable(model, rootsOf(model, terms), [&](const Expr& expr) { markRevealed(model, expr, marked); });
   return marked;
 }
 

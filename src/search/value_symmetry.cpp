@@ -42,11 +42,9 @@ std::optional<std::set<Value>> singledOutStrings(const Demands& demands, std::sp
                                         return each.type.is(TypeKind::String) || !mayHoldStrings(model, each.type);
                                       }) &&
                   std::ranges::all_of(model.ends, [](const End& end) { return end.qualifiers.empty(); });
-  std::vector<const Expr*> roots;
-  for (const Invariant& invariant : model.invariants) roots.push_back(&invariant.body);
-  for (const Term& term : terms) roots.push_back(&term.expr);
+
   std::set<Value> named;
-  forEachReachable(model, roots, [&](const Expr& expr) {
+  forEachReachable(model, rootsOf(model, terms), [&](const Expr& expr) {
     areAlike = areAlike && treatsStringsAlike(model, expr);
     if (const auto* literal = expr.as<node::Literal>()) named.insert(literal->value);
   });

@@ -36,9 +36,7 @@ class WindowCutter {
       holders.objects = interleaved(space, std::move(holders.objects));
       longestLine_ = std::max(longestLine_, holders.objects.size());
     }
-    std::vector<const Expr*> roots;
-    for (const Invariant& invariant : model_.invariants) roots.push_back(&invariant.body);
-    forEachReachable(model_, roots, [&](const Expr& expr) {
+    forEachReachable(model_, rootsOf(model_), [&](const Expr& expr) {
       if (const auto* literal = expr.as<node::Literal>()) literals_.insert(literal->value);
     });
   }

@@ -9,6 +9,7 @@
 #include "base/diagnostic.hpp"
 #include "eval/violations.hpp"
 #include "ground/domain.hpp"
+#include "model/instances.hpp"
 #include "search/causes.hpp"
 #include "search/stopwatch.hpp"
 
@@ -89,11 +90,7 @@ class Inspector {
 
  private:
   std::vector<ObjectId> holdersOf(AttributeId attribute) const {
-    std::vector<ObjectId> holders;
-    for (const ClassId cls : model_.classes[model_.attributes[attribute].owner].descendants) {
-      std::ranges::copy(objects_.objectsOf(cls), std::back_inserter(holders));
-    }
-    return holders;
+    return instancesOf(objects_, model_.attributes[attribute].owner);
   }
 
   bool hasGivenValue(ObjectId object, AttributeId attribute) const {
