@@ -61,9 +61,10 @@ class ObjectDrawer {
 
   template <class FrameOf>
   void draw(Diagram& diagram, const Names& urgent, const ObjectView& view, const FrameOf& frameOf) {
+    const std::set<ObjectId> focus(view.focus.begin(), view.focus.end());
     for (std::size_t item = 0; item < ids_.size(); ++item) {
       const ObjectId id = ids_[item];
-      web_.items[item] = {frameOf(id), urgent.contains(nameOf(id)), std::ranges::count(view.focus, id) > 0};
+      web_.items[item] = {frameOf(id), urgent.contains(nameOf(id)), focus.contains(id)};
     }
     const Excerpt excerpt = excerptOf(web_, view.most);
     const std::size_t first = diagram.nodes.size();
