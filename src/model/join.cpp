@@ -2,16 +2,13 @@
 
 #include <algorithm>
 
+#include "model/expr_shapes.hpp"
+
 namespace specimen {
 namespace {
 
 bool readsAny(const Expr& expr, std::span<const Slot> slots) {
   return std::ranges::any_of(slots, [&](Slot slot) { return expr.reads(slot); });
-}
-
-bool isLiteral(const Expr& expr, bool truth) {
-  const auto* literal = expr.as<node::Literal>();
-  return literal != nullptr && literal->value == Value::boolean(truth);
 }
 
 /// Finds the smallest parts of a condition that settle it, by Kleene's logic.
@@ -29,11 +26,11 @@ class ShortcutSearch {
     } else if (wanted && expr.is(Op::Implies)) {
       search(expr.operands[0], false, orNull);
       search(expr.operands[1], true, orNull);
-    } else if (expr.as<node::If>() != nullptr && isLiteral(expr.operands[2], wanted)) {
+    } else if (expr.as<node::If>() != nullptr && isLiteral(expr.operands[2], Value::boolean(wanted))) {
       search(expr.operands[0], false, orNull);
       // A null condition makes the whole null, whatever the branch would be.
       if (orNull || isNeverNull(expr.operands[0])) search(expr.operands[1], wanted, orNull);
-    } else if (expr.as<node::If>() != nullptr && isLiteral(expr.operands[1], wanted)) {
+    } else if (expr.as<node::If>() != nullptr && isLiteral(expr.operands[1], Value::boolean(wanted))) {
       search(expr.operands[0], true, orNull);
       if (orNull || isNeverNull(expr.operands[0])) search(expr.operands[2], wanted, orNull);
     } else if (const auto* let = expr.as<node::Let>()) {
