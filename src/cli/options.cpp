@@ -181,7 +181,12 @@ void addSimulate(CLI::App& app, Parsed& parsed) {
             ->check(CLI::IsMember({"transitions", "pairs", "conditions"})),
         addNumber<std::size_t>(command, "--steps", own.steps, 0, longestTrace,
                                fmt::format("The longest trace to try (default {})", defaultSteps)),
-        addText(command, "--out", parsed.options.out, "DIR", "Write the traces that were found, and a manifest")}) {
+        addText(command, "--out", parsed.options.out, "DIR", "Write the traces that were found, and a manifest"),
+        addList(command, "--format", parsed.formats, "{svg,dot}",
+                "With --out: also draw the state in which each trace ends")
+            ->delimiter(',')
+            ->check(CLI::IsMember({"svg", "dot"}))
+            ->configurable(false)}) {
     option->group("Let the solver write traces");
   }
   addSpace(command, parsed);
@@ -242,7 +247,7 @@ void addDraw(CLI::App& app, Parsed& parsed) {
   addList(draw, "--source", options.source, "CLASSES", "With --target: put the sides next to each other")
       ->delimiter(',');
   addList(draw, "--target", options.target, "CLASSES", "The transformation's target side")->delimiter(',');
-  addNumber<std::size_t>(draw, "--size", options.draw.size, 2, 500, "Show at most N classes or objects (default 40)");
+  addNumber<std::size_t>(draw, "--size", options.draw.size, 2, 200, "Show at most N classes or objects (default 40)");
   focus->delimiter(',');
   // The configuration's `out` and `format` are those of a suite.
   for (CLI::Option* option :

@@ -13,6 +13,7 @@
 #include "model/net.hpp"
 #include "read/trace_text.hpp"
 #include "write/diagram/render.hpp"
+#include "write/diagram/trace.hpp"
 #include "write/diagram/uml.hpp"
 #include "write/json.hpp"
 #include "write/owned_files.hpp"
@@ -180,13 +181,17 @@ struct Batch {
       const Diagram diagram = differenceDiagram(difference->one, difference->other);
       // One pair of targets may be the example for several kinds of difference.
       if (!drawn.insert(dotFile(diagram)).second) continue;
-      const std::string stem = fmt::format("{}-difference{}", one.stem, drawn.size());
-      for (const Format format : folder.formats) {
-        if (!isDiagram(format)) continue;
-        const std::string& name = manifest.files.emplace_back(Manifest::File{fileName(stem, false, format)}).name;
-        addDiagram(name, format, diagram);
-        paths.push_back((folder.path / name).string());
-      }
+      addPicture(fmt::format("{}-difference{}", one.stem, drawn.size()), diagram, paths);
+    }
+  }
+
+  /// One that is no test case, in each format that was asked for.
+  void addPicture(const std::string& stem, const Diagram& diagram, std::vector<std::string>& paths) {
+    for (const Format format : folder.formats) {
+      if (!isDiagram(format)) continue;
+      const std::string& name = manifest.files.emplace_back(Manifest::File{fileName(stem, false, format)}).name;
+      addDiagram(name, format, diagram);
+      paths.push_back((folder.path / name).string());
     }
   }
 
@@ -250,21 +255,28 @@ WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const C
 }
 
 void checkTraceFolder(const OutputFolder& folder) {
+  if (std::ranges::count(folder.formats, Format::Svg) > 0) requireGraphviz();
   survey(folder, [](const std::string& name) { return name == fmt::format("trace1{}", traceExtension); });
 }
 
 std::vector<std::string> writeFolder(const OutputFolder& folder, const Model& model, const Exploration& found) {
   const bool isDecided = found.undecided.empty();
   const Status none = isDecided ? Status::Unsatisfiable : Status::Unknown;
-  Manifest manifest{folder.command, model.name, found.traces.empty() ? none : Status::Satisfiable, isDecided};
-  std::map<std::string, std::string> contents;
+  const FolderContent content{found.traces.empty() ? none : Status::Satisfiable, isDecided};
+  Batch batch{folder, content, {folder.command, model.name, content.status, content.exhaustive}};
   std::vector<std::string> paths;
+  std::vector<std::string> pictures;
   for (const FoundTrace& one : found.traces) {
-    const std::string name = fmt::format("trace{}{}", paths.size() + 1, traceExtension);
-    manifest.files.push_back({name, digestOf(contents[name] = traceFile(one.trace)), one.trace.start.size()});
+    const std::string stem = fmt::format("trace{}", paths.size() + 1);
+    const std::string name = stem + std::string(traceExtension);
+    batch.contents[name] = traceFile(one.trace);
+    batch.manifest.files.push_back({.name = name, .objects = one.trace.start.size()});
     paths.push_back((folder.path / name).string());
+    if (std::ranges::any_of(folder.formats, isDiagram))
+      batch.addPicture(stem, diagramAfter(one.trace, one.trace.steps.size()), pictures);
   }
-  replaceResults(folder, std::move(manifest), contents);
+  batch.finish();
+  replaceResults(folder, std::move(batch.manifest), batch.contents);
   return paths;
 }
 

@@ -89,6 +89,13 @@ TEST_CASE("draw shows a net with its marking and what can fire") {
   CHECK(run("draw balancer.net --focus s1").code == 2);
 }
 
+TEST_CASE("simulate draws the state in which a trace ends") {
+  const Scratch scratch(filesIn(projectPath("models/load-balancer")));
+  REQUIRE(run("simulate balancer.net --no-config --reach down->notEmpty() --steps 1 --out o --format svg").code == 0);
+  CHECK(mentions(readFile("o/trace1.svg"), ">▶ restart<"));
+  CHECK(run("test balancer.net o --no-config --json").json()["passed"] == 1);
+}
+
 TEST_CASE("draw shows Ecore's one-way references without their hidden ends") {
   const Scratch scratch(filesIn(projectPath("models/museum")));
   const std::string dot = run("draw museum.ecore --format dot").out;

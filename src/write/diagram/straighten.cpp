@@ -96,7 +96,9 @@ class Straightener {
     const bool leavesAtSide =
         isDirect ? sideGap > std::max(0.0, 3 * levelGap) : start.y > own.top + 2 && start.y < own.bottom - 2;
     if (!leavesAtSide) return level;
+    const Point course = along(curve, std::min(45.0, lengthOf(curve))).place - start;
     const bool isUnwelcome = edges_[edge].from.tip == Diagram::Tip::Triangle ||
+                             (!isDirect && std::abs(course.y) > std::abs(course.x)) ||
                              (isDirect && own.height() < leastBreadth) || (side == Border::Right && hasLoops(node));
     if (levelGap < stem || !isUnwelcome) return side;
     return far.centre().y > own.centre().y ? Border::Bottom : Border::Top;

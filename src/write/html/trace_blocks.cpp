@@ -1,7 +1,6 @@
 #include "write/html/trace_blocks.hpp"
 
-#include "jobs/check.hpp"
-#include "write/diagram/net.hpp"
+#include "write/diagram/trace.hpp"
 #include "write/html/page.hpp"
 #include "write/literal.hpp"
 #include "write/soil.hpp"
@@ -16,11 +15,6 @@ std::string outcomeOfBreach(const Breach& breach) {
 
 Tone toneOfBreach(const Breach& breach) {
   return breach.isRefusal() ? Tone::Open : Tone::Bad;
-}
-
-/// What is wrong with the state that a faulty call would have left.
-std::vector<Violation> violationsAfter(const TraceStep& step) {
-  return step.rejected ? checkState(step.rejected->state, {}).violations : std::vector<Violation>();
 }
 
 Passage shownBreach(const TraceStep& step) {
@@ -50,21 +44,6 @@ Json stepOf(const Trace& trace, std::size_t number, Page& page) {
   }
   return detail(callText(model, step.call), step.breach ? outcomeOfBreach(*step.breach) : "", std::move(blocks),
                 step.breach ? toneOfBreach(*step.breach) : Tone::Neutral);
-}
-
-/// Empty if it is not stated, or if the diagram shows a state that was rejected.
-std::optional<Fireable> fireableAfter(const Trace& trace, std::size_t count) {
-  if (count > 0 && trace.steps[count - 1].rejected) return std::nullopt;
-  return count < trace.steps.size() ? trace.steps[count].fireable : trace.fireableAtEnd;
-}
-
-Diagram diagramAfter(const Trace& trace, std::size_t count) {
-  if (count > 0 && trace.steps[count - 1].rejected) {
-    const TraceStep& step = trace.steps[count - 1];
-    return objectDiagram(step.rejected->state, {.violations = violationsAfter(step)});
-  }
-  const ObjectModel& state = trace.stateAfter(count);
-  return state.model().net ? netDiagram(state, fireableAfter(trace, count).value_or(Fireable())) : objectDiagram(state);
 }
 
 }  // namespace
