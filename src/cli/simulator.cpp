@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstdlib>
 #include <filesystem>
 
 #include "base/utf8.hpp"
@@ -15,7 +16,6 @@
 #include "write/diagram/net.hpp"
 #include "write/diagram/render.hpp"
 #include "write/diagram/uml.hpp"
-#include "write/owned_files.hpp"
 #include "write/soil.hpp"
 #include "write/suite_folder.hpp"
 #include "write/text_parts.hpp"
@@ -31,9 +31,14 @@ constexpr std::size_t rowsUnasked = 15;
 
 /// A name with blanks needs no quotes, but may have them.
 std::filesystem::path fileNamedBy(Span operand) {
-  const std::string_view text = textOf(operand);
-  const bool isQuoted = text.size() > 2 && (text.front() == '"' || text.front() == '\'') && text.back() == text.front();
-  return isQuoted ? text.substr(1, text.size() - 2) : text;
+  std::string_view text = textOf(operand);
+  const std::size_t closing =
+      text.front() == '"' || text.front() == '\'' ? text.find(text.front(), 1) : std::string_view::npos;
+  if (closing != std::string_view::npos) return text.substr(1, closing - 1);
+  text = text.substr(0, std::min(text.find(" --"), text.find("\t--")));
+  text = text.substr(0, text.find_last_not_of(" \t") + 1);
+  const char* home = std::getenv("HOME");
+  return text.starts_with("~/") && home != nullptr ? std::filesystem::path(home) / text.substr(2) : text;
 }
 
 std::vector<std::string> namesWithin(const ObjectModel& state) {
@@ -121,7 +126,10 @@ void Simulator::obey(Span line) {
   const Span name{line.file, line.begin, line.begin + static_cast<std::uint32_t>(word.size())};
   const auto command = std::ranges::find(commands(), word == "exit" || word == "q" ? "quit" : word, &Command::name);
   if (command == commands().end()) {
-    const std::string near = suggestName(word, completions(""));
+    const std::string_view start = word.substr(0, word.find_first_of(".(-"));
+    const std::string near = std::ranges::count(namesWithin(state()), start) > 0
+                                 ? "'fire' takes a step, and '?' evaluates an expression"
+                                 : suggestName(word, completions(""));
     throw InputError(name, fmt::format("unknown command '{}'", printable(word)),
                      near.empty() ? "'help' lists the commands" : near);
   }
@@ -142,7 +150,15 @@ void Simulator::fire(Span call) {
   if (!offer.undecided.empty()) throw LimitReached(offer.undecided);
   if (offer.calls.empty())
     throw InputError(call, "no arguments let this fire now", "give all of them, to see which rule refuses it");
-  traces_.back().add(stepper_.fire(state(), offer.calls.front()));
+  TraceStep step = stepper_.fire(state(), offer.calls.front());
+  // The user has not limited the search, so its failure shows no fault in the contract.
+  if (step.breach && step.breach->kind == BreachKind::Postcondition && !model_.operations[open.operation].body &&
+      !run_.options().bounds) {
+    throw LimitReached(fmt::format(
+        "no next state was found that meets {} and the other postconditions; --bounds sets the values to try",
+        step.breach->name));
+  }
+  traces_.back().add(std::move(step));
   show(stepView(trace(), trace().steps.size(), run_.control()));
   if (trace().steps.back().effect) showOffers(rowsUnasked);
 }
@@ -202,14 +218,14 @@ void Simulator::save(Span file) {
   std::filesystem::path path = fileNamedBy(file);
   if (!path.has_filename()) throw InputError(file, "this names a folder, not a file");
   if (path.extension() == ".soil") {
-    writeReportFile(path, "from `specimen simulate`", scriptHeader(model_.name, "simulate") + soilScript(state()));
+    saveSealed(path, scriptHeader(model_.name, "simulate") + soilScript(state()));
     show(fmt::format("Saved the state in {}.\n", printable(path.string())));
     return;
   }
   if (!hasValidStart()) throw InputError(file, "a trace must start from a valid state");
   if (path.extension() != traceExtension) path += traceExtension;
   noteFireable();
-  writeReportFile(path, traceMark, traceFile(trace()));
+  saveSealed(path, traceFile(trace()));
   const auto faults = std::ranges::count_if(
       trace().steps, [](const TraceStep& step) { return step.breach && !step.breach->isRefusal(); });
   show(fmt::format("Saved {} in {}.{}\n", counted(trace().steps.size(), "step"), printable(path.string()),
@@ -217,7 +233,8 @@ void Simulator::save(Span file) {
 }
 
 void Simulator::draw(Span file) {
-  const std::filesystem::path path = fileNamedBy(file);
+  std::filesystem::path path = fileNamedBy(file);
+  if (path.has_filename() && !path.has_extension()) path += ".svg";
   checkDiagramFile(path);
   const Diagram diagram = model_.net ? netDiagram(state(), hasValidStart() ? stepper_.fireable(state()) : Fireable())
                                      : objectDiagram(state());
@@ -256,12 +273,16 @@ std::vector<std::string> Simulator::completions(std::string_view before) const {
 }
 
 bool Simulator::isFlawless() const {
-  return hasValidStart() &&
-         std::ranges::none_of(trace().steps, [](const TraceStep& step) { return step.breach.has_value(); });
+  const auto isClean = [](const Trace& each) {
+    return std::ranges::none_of(each.steps, [](const TraceStep& step) { return step.breach.has_value(); });
+  };
+  return hasValidStart() && std::ranges::all_of(traces_, isClean);
 }
 
 void Simulator::noteFireable() {
-  if (hasValidStart()) stepper_.noteFireable(traces_.back());
+  for (Trace& each : traces_) {
+    if (!each.steps.empty() || (&each == &trace() && hasValidStart())) stepper_.noteFireable(each);
+  }
 }
 
 }  // namespace specimen

@@ -26,9 +26,9 @@ class Simulator {
 
   bool hasQuit() const { return hasQuit_; }
   bool hasValidStart() const { return startBreaches_.empty(); }
-  /// Whether the start is valid, and no step of the trace has a breach.
+  /// Whether the start is valid, and no step that stands has a breach.
   bool isFlawless() const;
-  SimulationReport report(const std::string& undecided) const { return {trace(), startBreaches_, answers_, undecided}; }
+  SimulationReport report(const std::string& undecided) const { return {traces_, startBreaches_, answers_, undecided}; }
   /// States in the trace what was fireable.
   void noteFireable();
 

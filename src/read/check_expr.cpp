@@ -25,7 +25,12 @@ Number checkNumber(const Scope& scope, const Syntax& syntax) {
   }
 }
 
-EnumId enumerationOf(const Scope& scope, const Syntax& syntax) {
+/// In a net, a place may have the name of a literal, so `#name` takes its type from what it meets.
+bool takesExpectedType(const Scope& scope, const Syntax& syntax) {
+  return scope.model.net && syntax.is(SyntaxKind::EnumLiteral) && syntax.children.size() == 1;
+}
+
+EnumId enumerationOf(const Scope& scope, const Syntax& syntax, const Type* expected) {
   if (syntax.children.size() > 1) {
     const Syntax name = qualifierOf(syntax);
     const Type* type = scope.names.type(qualifiedName(name));
@@ -34,6 +39,13 @@ EnumId enumerationOf(const Scope& scope, const Syntax& syntax) {
     scope.errors.fail(name.span, fmt::format("'{}' is not an enumeration", name.text()));
   }
   const std::vector<EnumId> owners = scope.names.enumsWith(syntax[0].text());
+  if (scope.model.net && owners.size() > 1) {
+    if (expected != nullptr && expected->is(TypeKind::Enum) && std::ranges::count(owners, expected->enumId()) > 0)
+      return expected->enumId();
+    scope.errors.fail(syntax.span, fmt::format("'{}' is ambiguous", syntax.text()),
+                      fmt::format("write {0}::{2} or {1}::{2}", scope.model.enums[owners[0]].name,
+                                  scope.model.enums[owners[1]].name, syntax[0].text()));
+  }
   // Of several, USE takes the first by name.
   if (!owners.empty()) return std::ranges::min(owners, {}, [&](EnumId id) { return scope.model.enums[id].name; });
   std::vector<std::string> literals;
@@ -43,8 +55,8 @@ EnumId enumerationOf(const Scope& scope, const Syntax& syntax) {
   scope.failUnknown("enumeration literal", syntax[0], literals);
 }
 
-Expr checkEnumLiteral(const Scope& scope, const Syntax& syntax) {
-  const Enumeration& type = scope.model.enums[enumerationOf(scope, syntax)];
+Expr checkEnumLiteral(const Scope& scope, const Syntax& syntax, const Type* expected = nullptr) {
+  const Enumeration& type = scope.model.enums[enumerationOf(scope, syntax, expected)];
   const auto found = std::ranges::find(type.literals, syntax.last().text());
   if (found == type.literals.end()) scope.failUnknown("literal", syntax.last(), type.literals, " in " + type.name);
   const EnumLiteral value{&type, static_cast<std::uint32_t>(found - type.literals.begin())};
@@ -149,10 +161,21 @@ Expr checkSide(Scope& scope, const Syntax& side, const Syntax& other) {
                          : checkExpr(scope, side);
 }
 
+std::vector<Expr> checkSides(Scope& scope, const Syntax& left, const Syntax& right) {
+  if (takesExpectedType(scope, left) && !takesExpectedType(scope, right)) {
+    Expr second = checkExpr(scope, right);
+    Expr first = checkEnumLiteral(scope, left, &second.type);
+    return operandsOf(std::move(first), std::move(second));
+  }
+  auto first = attempt([&] { return checkSide(scope, left, right); });
+  if (!first && takesExpectedType(scope, right)) throw Abandoned{};
+  Expr second =
+      takesExpectedType(scope, right) ? checkEnumLiteral(scope, right, &first->type) : checkSide(scope, right, left);
+  return operandsOf(required(std::move(first)), std::move(second));
+}
+
 Expr checkBinary(Scope& scope, const Syntax& syntax) {
-  auto left = attempt([&] { return checkSide(scope, syntax[0], syntax[2]); });
-  Expr right = checkSide(scope, syntax[2], syntax[0]);
-  std::vector<Expr> operands = operandsOf(required(std::move(left)), std::move(right));
+  std::vector<Expr> operands = checkSides(scope, syntax[0], syntax[2]);
   if (auto call = standardCall(scope, syntax[1].text(), syntax.span, operands)) return std::move(*call);
   scope.errors.fail(syntax[1].span, fmt::format("'{}' does not apply to {} and {}", syntax[1].text(),
                                                 scope.describe(operands[0].type), scope.describe(operands[1].type)));
@@ -232,7 +255,7 @@ Expr checkExpr(Scope& scope, const Syntax& syntax) {
 }
 
 Expr checkExpr(Scope& scope, const Syntax& syntax, const Type& type, std::string_view subject) {
-  Expr expr = checkExpr(scope, syntax);
+  Expr expr = takesExpectedType(scope, syntax) ? checkEnumLiteral(scope, syntax, &type) : checkExpr(scope, syntax);
   const bool converts = scope.isOmg() && type.is(TypeKind::Collection) &&
                         type.collection != CollectionKind::Collection && expr.type.is(TypeKind::Collection) &&
                         conforms(scope.model, expr.type.element(), type.element());

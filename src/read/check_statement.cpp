@@ -255,7 +255,8 @@ class StatementChecker {
     if (!id && scope_.names.isExcused(cls)) throw Abandoned{};
     if (!id) scope_.failUnknown("attribute", name, scope_.names.memberNames(cls), " for " + model().classes[cls].name);
     const Attribute& attribute = model().attributes[*id];
-    Expr assigned = value(syntax[1]);
+    Expr assigned = syntax[1].is(SyntaxKind::EnumLiteral) ? checkExpr(scope_, syntax[1], attribute.type, attribute.name)
+                                                          : value(syntax[1]);
     scope_.require(assigned, attribute.type, attribute.name);
     emit(soil::SetAttribute{std::move(owner), *id, std::move(assigned)}, syntax.span);
   }

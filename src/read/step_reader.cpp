@@ -40,9 +40,10 @@ std::vector<ObjectId> receiversFor(const Scope& scope, const Syntax* name) {
   scope.failUnknown(scope.model.net ? "token" : "object", *name, known);
 }
 
-OpenCall calleeOf(const Scope& scope, const Syntax* receiver, const Syntax& name) {
+/// More than one where the name is overloaded.
+std::vector<OpenCall> calleesOf(const Scope& scope, const Syntax* receiver, const Syntax& name) {
   const ObjectModel& state = *scope.objects;
-  std::optional<OpenCall> found;
+  std::vector<OpenCall> found;
   std::vector<std::string> known;
   for (const ObjectId id : receiversFor(scope, receiver)) {
     const ObjectRef& object = state[id].identity;
@@ -50,15 +51,15 @@ OpenCall calleeOf(const Scope& scope, const Syntax* receiver, const Syntax& name
       const Operation& declared = scope.model.operations[operation];
       known.push_back(declared.name);
       if (declared.name != name.text()) continue;
-      if (found) {
+      if (!found.empty() && found.front().arguments.front() != Value(object)) {
         scope.errors.fail(name.span, fmt::format("more than one object has the operation '{}'", name.text()),
                           fmt::format("name one, as in {}.{}", object->name, name.text()));
       }
-      found = {operation, {Value(object)}};
-      found->arguments.resize(declared.parameters.size() + 1);
+      found.push_back({operation, {Value(object)}});
+      found.back().arguments.resize(declared.parameters.size() + 1);
     }
   }
-  if (found) return std::move(*found);
+  if (!found.empty()) return found;
   if (scope.model.net) scope.failUnknown("transition", name, known);
   const auto isThatQuery = [&](const Operation& other) { return other.query && other.name == name.text(); };
   if (std::ranges::any_of(scope.model.operations, isThatQuery)) {
@@ -100,9 +101,20 @@ OpenCall StepReader::openCall(Span text, const ObjectModel& state) const {
   const Syntax syntax = parse(Language::Call, text, model_.dialect);
   const std::vector<const Syntax*> names = syntax.all(SyntaxKind::Name);
   return *withNamesOf(state, names_, [&](Scope& scope) {
-    OpenCall call = calleeOf(scope, names.size() > 1 ? names.front() : nullptr, *names.back());
-    if (const Syntax* list = syntax.find(SyntaxKind::Arguments)) readCallArguments(scope, *list, call, control_);
-    return call;
+    std::vector<OpenCall> callees = calleesOf(scope, names.size() > 1 ? names.front() : nullptr, *names.back());
+    const Syntax none;
+    const Syntax& list = syntax.has(SyntaxKind::Arguments) ? *syntax.find(SyntaxKind::Arguments) : none;
+    if (callees.size() > 1) {
+      std::ranges::stable_partition(
+          callees, [&](const OpenCall& callee) { return callee.arguments.size() == list.children.size() + 1; });
+      std::ranges::stable_partition(callees, [&](OpenCall callee) {
+        Errors ignored;
+        Scope trial{.model = model_, .names = names_, .errors = ignored, .objects = &state};
+        return attempt([&] { readCallArguments(trial, list, callee, control_); });
+      });
+    }
+    readCallArguments(scope, list, callees.front(), control_);
+    return std::move(callees.front());
   });
 }
 

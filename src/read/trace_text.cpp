@@ -19,11 +19,15 @@ Span restOfLine(Span line, std::size_t skipped) {
   return line;
 }
 
-/// For the lines that hold only names, in which `--` can be nothing but a comment.
-Span withoutComment(Span line) {
-  const std::string_view text = textOf(line);
-  line.end = line.begin + static_cast<std::uint32_t>(text.substr(0, text.find("--")).find_last_not_of(" \t") + 1);
-  return line;
+/// Where a comment begins, outside strings; or the end of the line.
+std::size_t commentStart(std::string_view line) {
+  bool isInString = false;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (!isInString && (line.substr(at, 2) == "--" || line.substr(at, 2) == "//")) return at;
+    if (line[at] == '\'') isInString = !isInString;
+    if (isInString && line[at] == '\\') ++at;
+  }
+  return line.size();
 }
 
 class TraceSplitter {
@@ -34,17 +38,21 @@ class TraceSplitter {
     bool isFirst = true;
     for (Span rest = wholeOf(*trace_.file); rest.begin < rest.end;) {
       const std::uint32_t lineStart = rest.begin;
-      const Span line = takeLine(rest);
-      if (line.begin == line.end) continue;
-      if (textOf(line).starts_with("--")) {
-        if (line.begin == lineStart) notes_.emplace_back(textOf(restOfLine(line, 2)));
-      } else if (std::exchange(isFirst, false)) {
+      const Span whole = takeLine(rest);
+      const std::string_view text = textOf(whole);
+      const std::size_t comment = commentStart(text);
+      const Span line{whole.file, whole.begin,
+                      whole.begin + static_cast<std::uint32_t>(text.substr(0, comment).find_last_not_of(" \t") + 1)};
+      const bool isIndented = whole.begin > lineStart;
+      const bool isHeader = comment > 0 && std::exchange(isFirst, false);
+      if (isHeader) {
         readHeader(line);
-      } else if (line.begin > lineStart) {
-        extendState(line);
-      } else {
-        readKeyword(line);
+      } else if (comment > 0) {
+        isIndented ? extendState(line) : readKeyword(line);
       }
+      if (comment == text.size()) continue;
+      const std::string_view note = textOf(restOfLine(whole, comment + 2));
+      if (!isHeader || !note.starts_with(savedMark)) notesFor(comment > 0 || isIndented).emplace_back(note);
     }
     if (isFirst) readHeader({trace_.file});
     trace_.fireableAtEnd = fireable_;
@@ -53,12 +61,18 @@ class TraceSplitter {
   }
 
  private:
+  /// A comment within a step or the start is kept with that, and one between them with the next.
+  std::vector<std::string>& notesFor(bool isWithin) {
+    if (!isWithin || fireable_) return notes_;
+    return trace_.steps.empty() ? trace_.notes : trace_.steps.back().notes;
+  }
+
   static void readHeader(Span line) {
     if (!textOf(line).starts_with(traceMark)) {
       throw InputError(line, "this is not a trace",
                        fmt::format("a trace begins with '{} {}'", traceMark, traceVersion));
     }
-    const Span version = withoutComment(restOfLine(line, traceMark.size()));
+    const Span version = restOfLine(line, traceMark.size());
     if (textOf(version) == std::to_string(traceVersion)) return;
     throw InputError(version,
                      fmt::format("this Specimen reads traces of version {}, not '{}'", traceVersion, textOf(version)));
@@ -79,7 +93,7 @@ class TraceSplitter {
     if (word == "returns" || word == "violates") return readOutcome(line, word == "violates", rest);
     if (word == "fireable") {
       if (fireable_) throw InputError(line, "'fireable' is stated twice for this state");
-      fireable_ = withoutComment(rest);
+      fireable_ = rest;
       state_ = nullptr;
     } else if (word == "fire") {
       trace_.steps.push_back(
@@ -94,10 +108,10 @@ class TraceSplitter {
   void readStart(Span line, Span rest) {
     if (trace_.start || fireable_ || !trace_.steps.empty())
       throw InputError(line, "'start' comes once, before all steps");
-    trace_.start = withoutComment(rest);
+    trace_.start = rest;
     if (!textOf(trace_.start).empty())
       throw InputError(rest, "the starting state goes on indented lines below 'start'");
-    trace_.notes = std::exchange(notes_, {});
+    std::ranges::move(std::exchange(notes_, {}), std::back_inserter(trace_.notes));
     state_ = &trace_.start;
   }
 
@@ -110,7 +124,7 @@ class TraceSplitter {
       step->result = rest;
       return;
     }
-    step->violation = withoutComment(rest);
+    step->violation = rest;
     if (textOf(step->violation).empty()) throw InputError(line, "'violates' needs the kind and the name of a rule");
     state_ = nullptr;
   }

@@ -11,6 +11,8 @@ namespace specimen {
 
 inline constexpr std::string_view traceMark = "specimen trace";
 inline constexpr int traceVersion = 1;
+/// Begins a comment on the first line, with the digest that the simulator saved the file with.
+inline constexpr std::string_view savedMark = "saved as ";
 inline constexpr std::string_view traceExtension = ".trace";
 
 /// A trace file, divided into its parts. Their names get a meaning only as it is replayed, so one reading serves for

@@ -119,7 +119,11 @@ std::string literalOf(const Model& model, const Value& value, const Type& type) 
 
 std::string referenceTo(const Model& model, const Identity& object) {
   const bool namesAType = model.findClass(object.name) || model.findAssociation(object.name);
-  if (isPlainName(object.name) && !namesAType && spelled(model, object.name) == object.name) return object.name;
+  // USE never reads a marking, so a token's name need not be ASCII.
+  const bool isBeyondAscii =
+      model.net && std::ranges::any_of(object.name, [](char byte) { return (byte & 0x80) != 0; });
+  if ((isBeyondAscii || isPlainName(object.name)) && !namesAType && spelled(model, object.name) == object.name)
+    return object.name;
   return fmt::format("{}.byUseId({})", spelled(model, model.classes[object.cls].name), quote(object.name));
 }
 

@@ -92,7 +92,7 @@ std::string argumentLists(const Model& model, const Offer& offer) {
   std::string text;
   for (const Call& call : offer.calls) {
     if (call.arguments.size() == 1) return "";
-    const std::string list = callText(model, call).substr(offer.event.size());
+    const std::string list = argumentsText(model, call);
     if (!text.empty() && text.size() + list.size() > room) return text + " ...";
     text += (text.empty() ? "" : " ") + list;
   }
@@ -163,12 +163,16 @@ std::string historyView(const Trace& trace) {
 
 std::string verdictOf(const SimulationReport& report) {
   if (!report.ofStart.empty()) return "The starting state is not valid: " + describe(report.ofStart.front()) + ".\n";
-  const std::vector<TraceStep>& steps = report.trace.steps;
-  const auto refused =
-      std::ranges::count_if(steps, [](const TraceStep& step) { return step.breach && step.breach->isRefusal(); });
-  const auto broken = std::ranges::count_if(steps, [](const TraceStep& step) { return step.breach.has_value(); });
-  return fmt::format("{}: {} refused, {}.\n", counted(steps.size(), "step"), refused,
-                     counted(broken - refused, "violation"));
+  std::size_t steps = 0;
+  std::size_t refused = 0;
+  std::size_t violations = 0;
+  for (const Trace& trace : report.traces) {
+    steps += trace.steps.size();
+    for (const TraceStep& step : trace.steps) {
+      if (step.breach) ++(step.breach->isRefusal() ? refused : violations);
+    }
+  }
+  return fmt::format("{}: {} refused, {}.\n", counted(steps, "step"), refused, counted(violations, "violation"));
 }
 
 std::string textReport(const SimulationReport& /*report*/) {
@@ -176,21 +180,24 @@ std::string textReport(const SimulationReport& /*report*/) {
 }
 
 std::string jsonReport(const SimulationReport& report) {
-  const auto& [trace, ofStart, answers, undecided] = report;
+  const auto& [traces, ofStart, answers, undecided] = report;
   const auto names = [](const std::optional<Fireable>& fireable) { return fireable ? Json(*fireable) : Json(); };
   Json steps = Json::array();
-  for (const TraceStep& step : trace.steps) {
-    steps.push_back(
-        {{"fireable", names(step.fireable)},
-         {"call", callText(trace.start.model(), step.call)},
-         {"violation", step.breach ? toJson(*step.breach) : Json()},
-         {"result", step.effect && !step.effect->result.isNull() ? Json(toString(step.effect->result)) : Json()},
-         {"changes", step.effect ? Json(soilChanges(trace.stateAfter(steps.size()), step.effect->state)) : Json()}});
+  for (const Trace& trace : traces) {
+    for (const TraceStep& step : trace.steps) {
+      const ObjectModel& before = trace.stateAfter(&step - trace.steps.data());
+      steps.push_back(
+          {{"fireable", names(step.fireable)},
+           {"call", callText(trace.start.model(), step.call)},
+           {"violation", step.breach ? toJson(*step.breach) : Json()},
+           {"result", step.effect && !step.effect->result.isNull() ? Json(toString(step.effect->result)) : Json()},
+           {"changes", step.effect ? Json(soilChanges(before, step.effect->state)) : Json()}});
+    }
   }
   return print({{"violations", arrayOf(ofStart, [](const Breach& breach) { return toJson(breach); })},
                 {"steps", std::move(steps)},
-                {"state", soilScript(trace.end())},
-                {"fireable", names(trace.fireableAtEnd)},
+                {"state", soilScript(traces.back().end())},
+                {"fireable", names(traces.back().fireableAtEnd)},
                 {"answers", std::vector(answers.begin(), answers.end())},
                 {"undecided", unlessEmpty(undecided)}});
 }

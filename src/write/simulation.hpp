@@ -27,8 +27,8 @@ std::string historyView(const Trace& trace);
 
 /// What a simulation has come to.
 struct SimulationReport {
-  const Trace& trace;
-  std::span<const Breach> ofStart;
+  std::span<const Trace> traces;         ///< Each edit of the state begins another.
+  std::span<const Breach> ofStart;       ///< Of the last.
   std::span<const std::string> answers;  ///< The values of its queries.
   std::string undecided;
 };

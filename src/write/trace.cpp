@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "base/digest.hpp"
+#include "read/spelling.hpp"
 #include "read/trace_text.hpp"
 #include "write/literal.hpp"
+#include "write/owned_files.hpp"
 #include "write/soil.hpp"
 
 namespace specimen {
@@ -41,15 +44,20 @@ std::string indentedLines(std::string_view lines) {
   return text;
 }
 
-std::string callText(const Model& model, const Call& call) {
+std::string argumentsText(const Model& model, const Call& call) {
   const std::vector<Parameter>& parameters = model.operations[call.operation].parameters;
   std::vector<std::string> arguments;
   arguments.reserve(parameters.size());
   for (const Parameter& parameter : parameters) {
-    arguments.push_back(
-        fmt::format("{} = {}", parameter.name, literalOf(model, call.arguments[arguments.size() + 1], parameter.type)));
+    arguments.push_back(fmt::format("{} = {}", spelled(model, parameter.name),
+                                    literalOf(model, call.arguments[arguments.size() + 1], parameter.type)));
   }
-  return fmt::format("{}({})", eventName(model, call.operation, call.receiver()), fmt::join(arguments, ", "));
+  return fmt::format("({})", fmt::join(arguments, ", "));
+}
+
+std::string callText(const Model& model, const Call& call) {
+  return (model.net ? "" : spelled(model, call.receiver().name) + ".") +
+         spelled(model, model.operations[call.operation].name) + argumentsText(model, call);
 }
 
 std::string describe(const Breach& breach) {
@@ -74,6 +82,19 @@ std::string describe(const Breach& breach) {
     default:
       return sentence(nameOf(breach.kind), "does not hold");
   }
+}
+
+void saveSealed(const std::filesystem::path& path, std::string text) {
+  const std::string mark = fmt::format(" -- {}", savedMark);
+  if (std::optional<std::string> old = plainText(path); old && !old->empty()) {
+    const std::size_t end = std::min(old->find('\n'), old->size());
+    const std::size_t begin = std::min(old->find(mark), end);
+    const std::string seal = old->substr(begin, end - begin);
+    if (seal != mark + digestOf(old->erase(begin, end - begin))) {
+      refuseToReplace(path, "the simulator did not save it, or it was changed since");
+    }
+  }
+  writeReportFile(path, mark, text.insert(text.find('\n'), mark + digestOf(text)));
 }
 
 std::string traceFile(const Trace& trace) {

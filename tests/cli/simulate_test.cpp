@@ -62,12 +62,15 @@ TEST_CASE_FIXTURE(Behaviours, "a simulation starts from any valid state, and fro
   CHECK_FALSE(mentions(invalid.out, "Step 1"));
   expect(balance("! s4 in down (capacity = 1)\nfire restart\n? up->size()"), 0, "\n4\n");
   expect(balance("! s1 in up (load = 1)\nfire arrive(1)\ntrace"), 1, "No step was taken.");
+  expect(balance("fire arrive(9)\n! served := 9\n? served"), 1, "\n9\n");
+  CHECK(runWithInput("simulate b.net --json", "fire arrive(9)\n! served = 9").json()["steps"].size() == 1);
   expect(balance("fire arrive(1)\n! s1 in down\nundo\ntrace"), 0, "1  arrive(size = 1)");
 }
 
 TEST_CASE_FIXTURE(Behaviours, "a faulty command ends a script, and is placed on its line") {
   expect(balance("state\n\nfire arive"), 2, "input:3:6: error: unknown transition 'arive'");
   expect(balance("fier arrive"), 2, "did you mean 'fire'?");
+  expect(balance("arrive(1)"), 2, "'fire' takes a step");
   expect(balance("fire"), 2, "'fire' needs CALL");
   expect(balance("fire arrive(1, 2)"), 2, "'arrive' takes 1 argument, not 2");
   expect(balance("fire arrive(sise = 1)"), 2, "did you mean 'size'?");
@@ -81,6 +84,9 @@ TEST_CASE_FIXTURE(Behaviours, "a faulty command ends a script, and is placed on 
 TEST_CASE_FIXTURE(Behaviours, "saving and drawing replace only what Specimen wrote") {
   writeFile("mine.trace", "notes");
   expect(balance("save mine"), 2, "will not replace");
+  REQUIRE(balance("save edited -- a note").code == 0);
+  replace("edited.trace", "start", "-- Mine.\nstart");
+  expect(balance("save edited"), 2, "it was changed since");
   expect(lend("save l.soil"), 2, "will not replace");
   CHECK(readFile("mine.trace") == "notes");
   expect(balance("save \"a b\"\nfire arrive(1)\nsave a b.trace\ndraw now.dot"), 0, "Saved 1 step in a b.trace.");
@@ -135,10 +141,11 @@ TEST_CASE_FIXTURE(Behaviours,
   std::filesystem::create_directory("t");
   writeFile("t/a.trace",
             "specimen trace 1\n-- Why.\nstart\n  a in up (capacity = 3)\n-- The big one.\nfire arrive(3)\nfire "
-            "dispatch(Request1, a)\n");
+            "dispatch(Request1, a) -- It fits.\n");
   expect(run("test b.net t"), 1, "step 1: Request1 should be absent, but is in waiting");
   expect(run("test b.net t --update"), 0, "1 updated");
   const std::string renewed = readFile("t/a.trace");
+  CHECK(mentions(renewed, "-- It fits.\nfireable arrive, dispatch\n"));
   CHECK(renewed.starts_with("specimen trace 1\n-- Why.\n"));
   CHECK(mentions(renewed, "-- The big one.\nfireable arrive\nfire arrive(size = 3)\n  backlog = 3\n"));
   expect(run("test b.net t"), 0, "1 passed");
@@ -162,6 +169,34 @@ TEST_CASE_FIXTURE(Behaviours, "a recorded effect of a contract passes while the 
   expect(run("test l.use t --update"), 0, "1 updated");
   CHECK(mentions(readFile("t/a.trace"), "returns 0\n  !ada.fine := 0\n"));
   expect(run("test l.use t"), 0, "1 passed");
+}
+
+TEST_CASE_FIXTURE(Behaviours, "what the solver does not find is undecided, and fails no replay") {
+  writeFile("p.net",
+            "net P transition t(x : Integer) pre: x.mod(1000003) = 1000002 and x.div(1000003) = 1000001 * 999 end");
+  expect(runWithInput("simulate p.net", "fireable t"), 0, "t: undecided");
+  expect(runWithInput("simulate p.net", "fire t"), 3, "undecided");
+  REQUIRE(runWithInput("simulate p.net", "fire t(1000003 * 1000001 * 999 + 1000002)\nsave t/a").code == 0);
+  CHECK(mentions(readFile("t/a.trace"), "fireable t\nfire t("));
+  CHECK(readFile("t/a.trace").ends_with("fireable t?\n"));
+  expect(run("test p.net t"), 0, "1 passed");
+  replace("l.use", "fine = fine@pre - amount", "fine = 1 and fine = 2");
+  expect(lend("fire dune1.lend(ada)\nfire dune1.remind\nfire ada.pay(1)"), 3, "no next state was found");
+}
+
+TEST_CASE_FIXTURE(Behaviours, "Ecore operations can be fired and replayed, though overloaded or oddly named") {
+  const std::string parameter =
+      R"(<eParameters name="in" eType="ecore:EDataType http://www.eclipse.org/emf/2002/Ecore#//)";
+  writeFile("o.ecore", R"(<ecore:EPackage xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+      xmlns:ecore="http://www.eclipse.org/emf/2002/Ecore" name="o" nsURI="urn:o"><eClassifiers xsi:type="ecore:EClass" name="A">
+      <eOperations name="set-to">)" +
+                           parameter + R"(EInt"/></eOperations><eOperations name="set-to">)" + parameter +
+                           R"(EString"/></eOperations><eOperations name="let"/></eClassifiers></ecore:EPackage>)");
+  expect(runWithInput("simulate o.ecore",
+                      "!create a : A\nfire a._'set-to'('x')\nfire a._'set-to'(2)\nfire a._'let'\nsave t/a"),
+         0, "Saved 3 steps");
+  CHECK(mentions(readFile("t/a.trace"), "fireable a.let, a.set-to\nfire a._'set-to'(_'in' = 2)\n"));
+  expect(run("test o.ecore t"), 0, "operations: 3 of 3");
 }
 
 TEST_CASE_FIXTURE(Behaviours, "coverage counts transitions, pairs across refusals, and both values of each condition") {

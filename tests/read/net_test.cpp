@@ -54,6 +54,15 @@ TEST_CASE("places and globals go by their names in any expression, and a marking
   CHECK(countObjects(state.objects) == 4);
 }
 
+TEST_CASE("a literal that is also a place's name takes the type of what it meets") {
+  Inputs inputs;
+  const Model model = netOf(inputs, "enum E {q} globals e : E init = #q  marking a in q end");
+  const ScriptState state{initialMarking(model, {})};
+  CHECK(Evaluator(state.objects, {})
+            .evaluate(inputs.expression(state, "a.place = #q and #q = a.place and e = #q"))
+            .isTrue());
+}
+
 TEST_CASE("the faults of a net are told in its own words") {
   Inputs inputs;
   checkFaults(
@@ -94,6 +103,9 @@ TEST_CASE("the faults of a net are told in its own words") {
        {"marking a in p (n = 1, n = 2) end", "'n' is set twice"},
        {"marking a in p (place = #q) end", "'place' follows from the marking"},
        {"marking h = 1 end", "unknown global 'h'"},
+       {"globals x : Integer = 0", "expected 'init' or 'derive' before the value"},
+       {"transition t pre: true in a from p end", "arcs come before conditions and actions"},
+       {"enum E {q} inv: Set{#q}->notEmpty()", "'#q' is ambiguous (write E::q or TPlace::q)"},
        {"marking a gone end", "unknown token 'a'"}});
 }
 
@@ -114,7 +126,7 @@ TEST_CASE("a trace is divided into its parts, however it was saved") {
   CHECK(trace.notes == std::vector<std::string>{"why"});
   CHECK(textOf(trace.start) == "g = 1");
   REQUIRE(trace.steps.size() == 2);
-  CHECK(trace.steps[0].notes == std::vector<std::string>{"first"});
+  CHECK(trace.steps[0].notes == std::vector<std::string>{"first", "both"});
   CHECK(textOf(trace.steps[0].fireable) == "a, b");
   CHECK(textOf(trace.steps[0].call) == "a('--')");
   CHECK(textOf(trace.steps[0].result) == "3");

@@ -9,6 +9,7 @@
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "eval/protocol.hpp"
+#include "jobs/behaviour/thresholds.hpp"
 
 namespace specimen {
 namespace {
@@ -46,12 +47,12 @@ void addValuesNear(const Value& input, const Type& type, std::set<Value>& values
 }
 
 /// Negative numbers come last, since few calls are meant to take them.
-std::vector<Value> likelyValues(const Type& type, std::span<const Value> inputs) {
+std::vector<Value> likelyValues(const Type& type, std::span<const Value> inputs, const std::vector<Value>& samples) {
+  std::set<Value> near(samples.begin(), samples.end());
   if (type.is(TypeKind::Collection)) {
-    return {
-        Value::collection(type.collection == CollectionKind::Collection ? CollectionKind::Set : type.collection, {})};
+    near.insert(
+        Value::collection(type.collection == CollectionKind::Collection ? CollectionKind::Set : type.collection, {}));
   }
-  std::set<Value> near;
   for (const Value& plain : {Value::integer(1), Value::string("string1")}) addValuesNear(plain, type, near);
   for (const Value& input : inputs) addValuesNear(input, type, near);
   std::vector<Value> values(near.begin(), near.end());
@@ -95,9 +96,9 @@ class CallFinder::Search {
     call_.arguments.front() = *open.arguments.front();
   }
 
-  std::vector<Call> run() && {
+  Found run() && {
     chooseNarrow(0);
-    return std::move(found_);
+    return {std::move(found_), mayBeMore_};
   }
 
  private:
@@ -136,8 +137,9 @@ class CallFinder::Search {
       if (options->empty()) return std::nullopt;
       key.push_back(Value::integer(objects.stateOf(call_.receiver().id, *machine)));
       for (const StateMachine::Transition* option : *options) {
-        if (option->guard)
-          addInputsOf(*option->guard, allBut(plan_.wide, call_.arguments.size()), inputs.parts, inputs.areAll);
+        if (!option->guard) continue;
+        inputs.conditions.push_back(&*option->guard);
+        addInputsOf(*option->guard, allBut(plan_.wide, call_.arguments.size()), inputs.parts, inputs.areAll);
       }
     }
     return inputs;
@@ -148,9 +150,12 @@ class CallFinder::Search {
     const std::optional<Inputs> inputs = presentInputs(key);
     if (!inputs) return;
     for (const Expr* part : inputs->parts) key.push_back(valueOf(*part));
-    tryLikelyValues(std::span(key).last(inputs->parts.size()));
+    const std::size_t before = found_.size();
+    const bool triedAll = tryLikelyValues(*inputs, std::span(key).last(inputs->parts.size()));
     const auto isOpen = [&](Slot slot) { return !open_.arguments[slot]; };
-    if (found_.size() == most_ || std::ranges::none_of(plan_.wide, isOpen)) return;
+    if (found_.size() == most_ || std::ranges::none_of(plan_.wide, isOpen) || (triedAll && found_.size() == before))
+      return;
+    mayBeMore_ = true;
 
     const Value whole = Value::collection(CollectionKind::Sequence, std::move(key));
     std::vector<ObjectId> held;
@@ -162,20 +167,30 @@ class CallFinder::Search {
     trySolver(inputs->areAll && held.empty() && std::ranges::all_of(plan_.wide, isPlain) ? plan_.answers[whole] : once);
   }
 
-  void tryLikelyValues(std::span<const Value> inputs) {
+  /// Returns whether what it tried stands for all values.
+  bool tryLikelyValues(const Inputs& inputs, std::span<const Value> inputValues) {
     constexpr std::size_t mostTries = 1'000;
-    std::vector<std::vector<Value>> columns;
-    columns.reserve(plan_.wide.size());
+    std::vector<Slot> open;
     for (const Slot slot : plan_.wide) {
-      columns.push_back(open_.arguments[slot] ? std::vector{*open_.arguments[slot]}
-                                              : likelyValues(typeOf(slot), inputs));
+      if (open_.arguments[slot]) {
+        call_.arguments[slot] = *open_.arguments[slot];
+      } else {
+        open.push_back(slot);
+      }
     }
+    Thresholds thresholds(state_, call_.arguments, open);
+    for (const Expr* condition : inputs.conditions) thresholds.add(*condition);
+    std::vector<std::vector<Value>> columns;
+    columns.reserve(open.size());
+    for (const Slot slot : open)
+      columns.push_back(likelyValues(typeOf(slot), inputValues, thresholds.samples(slot, typeOf(slot))));
     std::size_t tries = 0;
     forEachCombination(columns, [&](const std::vector<Value>& row) {
-      for (std::size_t i = 0; i < row.size(); ++i) call_.arguments[plan_.wide[i]] = row[i];
+      for (std::size_t i = 0; i < row.size(); ++i) call_.arguments[open[i]] = row[i];
       keepIfAccepted();
-      return found_.size() < most_ && ++tries < mostTries;
+      return ++tries < mostTries && found_.size() < most_;
     });
+    return thresholds.areComplete() && tries > 0 && tries < mostTries;
   }
 
   void trySolver(Answer& answer) {
@@ -198,6 +213,7 @@ class CallFinder::Search {
   const Solve& solve_;
   Call call_;
   std::vector<Call> found_;
+  bool mayBeMore_ = false;
   std::size_t tries_ = 0;
 };
 
@@ -213,6 +229,7 @@ CallFinder::Plan& CallFinder::planFor(const Model& model, OperationId operation)
   for (const Condition& condition : declared.preconditions) {
     for (const Expr* conjunct : chainOf(condition.body, Op::And)) {
       if (std::ranges::any_of(plan.wide, [&](Slot slot) { return conjunct->reads(slot); })) {
+        plan.inputs.conditions.push_back(conjunct);
         addInputsOf(*conjunct, allBut(plan.wide, declared.parameters.size() + 1), plan.inputs.parts,
                     plan.inputs.areAll);
         continue;
@@ -224,7 +241,7 @@ CallFinder::Plan& CallFinder::planFor(const Model& model, OperationId operation)
   return plan;
 }
 
-std::vector<Call> CallFinder::find(Evaluator& state, const OpenCall& open, std::size_t most, const Solve& solve) {
+CallFinder::Found CallFinder::find(Evaluator& state, const OpenCall& open, std::size_t most, const Solve& solve) {
   return Search(planFor(state.objects().model(), open.operation), state, open, most, solve).run();
 }
 

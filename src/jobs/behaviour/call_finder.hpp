@@ -15,15 +15,21 @@ namespace specimen {
 /// values that the conditions compare them with, and only then asks the solver, whose answers it remembers.
 class CallFinder {
  public:
-  /// Up to so many acceptable calls; fewer only if there are no more.
+  /// Up to so many acceptable calls; fewer only if there are no more among the values that it tries.
   using Solve = std::function<std::vector<Call>(const OpenCall&, std::size_t most)>;
 
+  struct Found {
+    std::vector<Call> calls;
+    bool mayBeMore = false;  ///< Of fewer calls than were asked for: not all values of some argument were ruled out.
+  };
+
   /// Up to `most` calls that fill in the open arguments.
-  std::vector<Call> find(Evaluator& state, const OpenCall& open, std::size_t most, const Solve& solve);
+  Found find(Evaluator& state, const OpenCall& open, std::size_t most, const Solve& solve);
 
  private:
   /// What the conditions on wide arguments depend on, apart from those.
   struct Inputs {
+    std::vector<const Expr*> conditions;
     std::vector<const Expr*> parts;
     bool areAll = true;  ///< False if the conditions read the state through a wide argument.
   };

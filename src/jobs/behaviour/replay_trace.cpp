@@ -91,10 +91,13 @@ class TraceReplayer {
     Fireable actual = stepper_.fireable(trace_.end());
     if (!stated) return actual;
     Fireable expected = wordsBetween(textOf(stated), ", \t");
-    std::ranges::sort(expected);
+    const auto allows = [](const Fireable& names, const std::string& event) {
+      return std::ranges::count(names, event) > 0 || std::ranges::count(names, event + undecidedMark) > 0;
+    };
     for (const bool isExpected : {true, false}) {
+      if (expected == actual) break;
       for (const std::string& event : isExpected ? expected : actual) {
-        if (std::ranges::binary_search(isExpected ? actual : expected, event)) continue;
+        if (event.ends_with(undecidedMark) || allows(isExpected ? actual : expected, event)) continue;
         note({Kind::Fireable, 0, event, isExpected ? "fireable" : "not fireable",
               isExpected ? "not fireable" : "fireable", stated});
       }
@@ -128,6 +131,7 @@ class TraceReplayer {
     }
     compareBreach(text, step, step.breach && !text.violation);
     if (expected && step.effect) compareEffect(text, *expected, *step.effect);
+    if (fireable) confirmFireable(*fireable, step, model_);
     step.fireable = std::move(fireable);
     step.notes = text.notes;
     advance(std::move(step));

@@ -4,6 +4,7 @@
 
 #include "base/diagnostic.hpp"
 #include "jobs/behaviour/call_finder.hpp"
+#include "jobs/behaviour/step_bounds.hpp"
 #include "jobs/setup.hpp"
 #include "search/behaviour/choices.hpp"
 
@@ -16,28 +17,35 @@ struct Stepper::Parts {
   std::optional<std::int64_t> scope;
   CallFinder finder;
 
-  std::vector<Call> callsFor(Evaluator& state, const OpenCall& open, std::size_t most) {
-    std::optional<Problem> problem;
+  /// Where the solver gives up, it has found nothing, which rules out nothing.
+  std::vector<Call> solveArguments(const ObjectModel& state, const OpenCall& question, std::size_t most) const {
+    std::vector<Bounds> ladder = boundsForStep(state, question, 0);
+    if (bounds) ladder.insert(ladder.begin(), *bounds);
+    for (Bounds& tried : ladder) {
+      AcceptableCalls found = acceptableCalls(makeProblem(std::move(tried), state, {}, options.control),
+                                              question.operation, most, options, question.arguments);
+      if (!found.calls.empty()) return std::move(found.calls);
+    }
+    return {};
+  }
+
+  CallFinder::Found callsFor(Evaluator& state, const OpenCall& open, std::size_t most) {
     return finder.find(state, open, most, [&](const OpenCall& question, std::size_t wanted) {
-      const ObjectModel& objects = state.objects();
-      if (!problem) problem = makeProblem(deriveBounds(model, objects, {}, 0), objects, {}, options.control);
-      AcceptableCalls choices = acceptableCalls(*problem, question.operation, wanted, options, question.arguments);
-      requireDecided(choices.undecided);
-      return std::move(choices.calls);
+      return solveArguments(state.objects(), question, wanted);
     });
   }
 
   Offer offerFor(Evaluator& state, const OpenCall& open, std::size_t most) {
     Offer offer{eventName(model, open.operation, *open.arguments.front()->asObject())};
     try {
-      // One call is often found without the solver, and is kept if that gives up on the others.
-      offer.calls = callsFor(state, open, 1);
-      offer.hasMore = !offer.calls.empty();
-      if (offer.hasMore) offer.calls = callsFor(state, open, most + 1);
+      CallFinder::Found found = callsFor(state, open, most + 1);
+      offer.calls = std::move(found.calls);
       offer.hasMore = offer.calls.size() > most;
       if (offer.hasMore) offer.calls.pop_back();
+      if (offer.calls.empty() && found.mayBeMore)
+        offer.undecided = "no arguments were found, but not all were ruled out";
     } catch (const LimitReached& limit) {
-      if (offer.calls.empty()) offer.undecided = limit.what();
+      offer.undecided = limit.what();
     }
     return offer;
   }
@@ -45,6 +53,18 @@ struct Stepper::Parts {
   void requireDecided(const std::string& undecided) const {
     options.control.throwIfStopped();
     if (!undecided.empty()) throw LimitReached(undecided);
+  }
+
+  TraceStep stepWithin(Bounds within, const ObjectModel& state, const Call& call) const {
+    Successor next = nextState(makeProblem(std::move(within), state, {}, options.control), call, options);
+    if (!next.state) requireDecided(next.undecided);
+    // Where no state will do, the unchanged one shows a postcondition that is in the way.
+    const Effect effect{next.state.value_or(state), std::move(next.result)};
+    TraceStep step = takeStep(state, call, options.control, &effect);
+    if (!next.state && step.breach && step.breach->kind == BreachKind::Postcondition) {
+      step.breach->detail = "no next state within the bounds meets all postconditions";
+    }
+    return step;
   }
 
   /// Each operation on each object, with all arguments open, by the event's name.
@@ -74,7 +94,12 @@ Fireable Stepper::fireable(const ObjectModel& state) {
   Evaluator evaluator(state, parts_->options.control);
   Fireable names;
   for (auto& [name, open] : parts_->eventsIn(state)) {
-    if (!parts_->callsFor(evaluator, open, 1).empty()) names.push_back(std::move(name));
+    if (!names.empty() && names.back() == name) continue;
+    const CallFinder::Found found = parts_->callsFor(evaluator, open, 1);
+    if (found.calls.empty() && !found.mayBeMore) continue;
+    // Overloads share their name.
+    if (!names.empty() && names.back() == name + undecidedMark) names.pop_back();
+    names.push_back(found.calls.empty() ? name + undecidedMark : std::move(name));
   }
   return names;
 }
@@ -102,16 +127,19 @@ TraceStep Stepper::fire(const ObjectModel& state, const Call& call, const Effect
   Evaluator before(state, control);
   if (auto refusal = refusalOf(before, call)) return {.call = call, .breach = std::move(refusal)};
 
-  Bounds bounds = parts_->bounds ? *parts_->bounds : deriveBounds(model, state, {}, parts_->scope);
-  Successor next = nextState(makeProblem(std::move(bounds), state, {}, control), call, parts_->options);
-  if (!next.state) parts_->requireDecided(next.undecided);
-  // Where no state will do, the unchanged one shows a postcondition that is in the way.
-  const Effect effect{next.state.value_or(state), std::move(next.result)};
-  TraceStep step = takeStep(state, call, control, &effect);
-  if (!next.state && step.breach && step.breach->kind == BreachKind::Postcondition) {
-    step.breach->detail = "no next state within the bounds meets all postconditions";
-  }
-  return step;
+  if (parts_->bounds) return parts_->stepWithin(*parts_->bounds, state, call);
+  std::vector<Bounds> ladder =
+      boundsForStep(state, {call.operation, {call.arguments.begin(), call.arguments.end()}}, parts_->scope);
+  TraceStep narrow = parts_->stepWithin(std::move(ladder.front()), state, call);
+  if (narrow.effect) return narrow;
+  TraceStep wide = parts_->stepWithin(std::move(ladder.back()), state, call);
+  return wide.effect || narrow.breach->kind == BreachKind::Postcondition ? std::move(wide) : std::move(narrow);
+}
+
+void confirmFireable(Fireable& fireable, const TraceStep& step, const Model& model) {
+  if (step.breach && step.breach->isRefusal()) return;
+  const std::string event = eventName(model, step.call.operation, step.call.receiver());
+  std::ranges::replace(fireable, event + undecidedMark, event);
 }
 
 void Stepper::noteFireable(Trace& trace) {
@@ -119,6 +147,7 @@ void Stepper::noteFireable(Trace& trace) {
     std::optional<Fireable>& stated = count < trace.steps.size() ? trace.steps[count].fireable : trace.fireableAtEnd;
     try {
       stated = fireable(trace.stateAfter(count));
+      if (count < trace.steps.size()) confirmFireable(*stated, trace.steps[count], parts_->model);
     } catch (const LimitReached&) {
       stated.reset();
     }

@@ -12,6 +12,12 @@
 
 namespace specimen {
 
+/// Follows the name of an event for which no arguments were found, although some may exist.
+inline constexpr char undecidedMark = '?';
+
+/// Takes the mark off the event of a call that was accepted.
+void confirmFireable(Fireable& fireable, const TraceStep& step, const Model& model);
+
 /// An operation on one receiver that can fire, with some of the calls that it accepts.
 struct Offer {
   std::string event;
@@ -21,7 +27,7 @@ struct Offer {
 };
 
 /// Steps through a model's behaviour. It asks the solver only for what the evaluator cannot find: arguments of types
-/// with many values, and the effect of an operation without a body. Where the solver has no answer, it throws
+/// with many values, and the effect of an operation without a body. Where the solver gives up on an effect, it throws
 /// LimitReached. The model and the options must outlive it.
 class Stepper {
  public:
@@ -32,7 +38,7 @@ class Stepper {
   Stepper& operator=(const Stepper&) = delete;
   ~Stepper();
 
-  /// It does not depend on the bounds, so that a trace can be replayed without them.
+  /// Bounds only add to the arguments that are tried, so that a trace can be replayed without them.
   Fireable fireable(const ObjectModel& state);
   /// One for each that is fireable, with up to `most` calls.
   std::vector<Offer> offers(const ObjectModel& state, std::size_t most);

@@ -50,17 +50,21 @@ std::string htmlReport(const ExplorationReport& report, const PageFrame& frame) 
 }
 
 std::string htmlReport(const SimulationReport& report, const PageFrame& frame) {
-  const std::vector<TraceStep>& steps = report.trace.steps;
   std::vector<Passage> findings;
   findings.reserve(report.ofStart.size());
   for (const Breach& breach : report.ofStart) findings.push_back(titleOf(breach, "in the starting state, "));
-  for (std::size_t number = 1; number <= steps.size(); ++number) {
-    if (const std::optional<Breach>& breach = steps[number - 1].breach)
-      findings.push_back(titleOf(*breach, fmt::format("step {}: ", number)));
+  for (const Trace& trace : report.traces) {
+    for (std::size_t number = 1; number <= trace.steps.size(); ++number) {
+      if (const std::optional<Breach>& breach = trace.steps[number - 1].breach)
+        findings.push_back(titleOf(*breach, fmt::format("step {}: ", number)));
+    }
   }
   Page page(frame, verdictOf(report));
   page.addFindings(findings);
-  page.addSection("Trace", Blocks{traceBlock(report.trace, 0, page)});
+  for (const Trace& trace : report.traces) {
+    if (!trace.steps.empty() || &trace == &report.traces.back())
+      page.addSection("Trace", Blocks{traceBlock(trace, 0, page)});
+  }
   return page.finish();
 }
 

@@ -1,0 +1,52 @@
+#include "jobs/behaviour/step_bounds.hpp"
+
+#include "jobs/mutation/sites.hpp"
+#include "jobs/setup.hpp"
+#include "jobs/stored_values.hpp"
+
+namespace specimen {
+namespace {
+
+std::vector<Term> termsOfContract(const Model& model, OperationId id) {
+  const Operation& operation = model.operations[id];
+  std::vector<Type> frame{Type::of(operation.owner)};
+  for (const Parameter& parameter : operation.parameters) frame.push_back(parameter.type);
+  if (operation.result) frame.push_back(*operation.result);
+  std::vector<Site> sites;
+  for (const Condition& condition : operation.preconditions)
+    sites.push_back({.frame = frame, .original = {condition.body}});
+  if (!operation.body) {
+    for (const Condition& condition : operation.postconditions)
+      sites.push_back({.frame = frame, .original = {condition.body}});
+  }
+  return termsFor(sites);
+}
+
+/// Far enough for a product of two of its numbers.
+void widenNumbers(NumberBounds::Range& range, const Number& finer) {
+  constexpr std::int64_t leastFactor = 100;
+  const Number limit = range.max.value * std::max<Number>(range.max.value, leastFactor);
+  range = {{-limit}, {limit}, {range.step.value / finer}};
+}
+
+}  // namespace
+
+std::vector<Bounds> boundsForStep(const ObjectModel& state, const OpenCall& call, std::optional<std::int64_t> scope) {
+  const Model& model = state.model();
+  std::vector<Term> terms = termsOfContract(model, call.operation);
+  std::vector<Value> values = basicValuesOf(state);
+  for (const std::optional<Value>& argument : call.arguments) values.push_back(argument.value_or(Value()));
+  for (const Value& value : values) {
+    const TypeKind kind = value.asString() != nullptr ? TypeKind::String : TypeKind::Real;
+    if (value.asString() != nullptr || value.asNumeric() != nullptr)
+      terms.push_back({"", makeExpr(node::Literal{value}, Type::of(kind), {})});
+  }
+  std::vector<Bounds> ladder(2, deriveBounds(model, state, terms, scope));
+  // It has the divisors that people divide by.
+  constexpr std::int64_t finerReals = 4'200;
+  widenNumbers(*ladder.back().integers.range, 1);
+  widenNumbers(*ladder.back().reals.range, finerReals);
+  return ladder;
+}
+
+}  // namespace specimen
