@@ -100,7 +100,7 @@ ExitCode runSimulate(Run& run) {
   });
   if (!simulator) {
     const Trace none{ObjectModel(run.model())};
-    return run.deliver(SimulationReport{none, {}, {}, undecided}, undecided, false);
+    return run.deliver(SimulationReport{{&none, 1}, {}, {}, undecided}, undecided, false);
   }
   if (isDialogue) undecided = converse(run, *simulator);
   const bool isRecorded = isJson || run.options().report || run.console().json != nullptr;

@@ -155,7 +155,7 @@ class CallFinder::Search {
     const auto isOpen = [&](Slot slot) { return !open_.arguments[slot]; };
     if (found_.size() == most_ || std::ranges::none_of(plan_.wide, isOpen) || (triedAll && found_.size() == before))
       return;
-    mayBeMore_ = true;
+    mayBeMore_ = mayBeMore_ || !triedAll;
 
     const Value whole = Value::collection(CollectionKind::Sequence, std::move(key));
     std::vector<ObjectId> held;

@@ -40,8 +40,8 @@ struct Stepper::Parts {
     try {
       CallFinder::Found found = callsFor(state, open, most + 1);
       offer.calls = std::move(found.calls);
-      offer.hasMore = offer.calls.size() > most;
-      if (offer.hasMore) offer.calls.pop_back();
+      offer.hasMore = offer.calls.size() > most || found.mayBeMore;
+      if (offer.calls.size() > most) offer.calls.pop_back();
       if (offer.calls.empty() && found.mayBeMore)
         offer.undecided = "no arguments were found, but not all were ruled out";
     } catch (const LimitReached& limit) {

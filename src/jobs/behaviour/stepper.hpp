@@ -22,7 +22,7 @@ void confirmFireable(Fireable& fireable, const TraceStep& step, const Model& mod
 struct Offer {
   std::string event;
   std::vector<Call> calls;
-  bool hasMore = false;
+  bool hasMore = false;   ///< Or may have.
   std::string undecided;  ///< Why it is not known whether it can fire; then there are no calls.
 };
 
