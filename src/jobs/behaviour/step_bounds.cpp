@@ -13,6 +13,7 @@ std::vector<Term> termsOfContract(const Model& model, OperationId id) {
   for (const Parameter& parameter : operation.parameters) frame.push_back(parameter.type);
   if (operation.result) frame.push_back(*operation.result);
   std::vector<Site> sites;
+  sites.reserve(operation.preconditions.size() + operation.postconditions.size());
   for (const Condition& condition : operation.preconditions)
     sites.push_back({.frame = frame, .original = {condition.body}});
   if (!operation.body) {
