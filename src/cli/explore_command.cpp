@@ -34,13 +34,14 @@ ExitCode runExplore(Run& run) {
     run.loadModel();
     ObjectModel start = run.loadStart();
     const std::vector<Term> target = targetOf(run, start);
-    // By default there is room for a new object of each class at each step.
+    // By default the search begins with room for a new object of each class at each step.
     const std::int64_t scope = options.scope.value_or(std::max(defaultScope, static_cast<std::int64_t>(steps)));
     const Problem problem = behaviourProblem(std::move(start), run.loadBounds(), scope, target, run.control());
     if (options.out) checkTraceFolder(run.outputFolder());
-    result = own.reach    ? reach(problem, target.front().expr, steps, run.search())
-             : own.verify ? verify(problem, steps, run.search())
-                          : cover(problem, criteria, steps, run.search());
+    const Horizon horizon{steps, !options.scope && !options.bounds};
+    result = own.reach    ? reach(problem, target.front().expr, horizon, run.search())
+             : own.verify ? verify(problem, horizon, run.search())
+                          : cover(problem, criteria, horizon, run.search());
   });
   // A run that was cut short with nothing to show leaves the earlier traces.
   if (options.out && (result.undecided.empty() || !result.traces.empty()))

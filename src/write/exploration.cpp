@@ -51,7 +51,8 @@ std::string restrictionLines(const Exploration& result) {
 std::string verdictOnTraces(const Exploration& result) {
   const bool isReach = result.question == Question::Reach;
   if (result.traces.empty()) {
-    if (!result.stepsSearched) return "Nothing is known.\n";
+    if (!result.undecided.empty() && result.stepsSearched.value_or(0) == 0)
+      return "Not even the first step is decided.\n";
     return fmt::format("{} {}{}.\n", isReach ? "No trace reaches the target" : "No violation and no deadlock",
                        withinSteps(result),
                        result.undecided.empty() ? "" : fmt::format("; {} were asked for", result.steps)) +
@@ -67,8 +68,8 @@ std::string verdictOnTraces(const Exploration& result) {
                                      ? "; no shorter trace does that"
                                      : "; a shorter trace may exist: " + result.undecided);
   if (!isReach && result.traces.back().purpose == TracePurpose::Deadlock)
-    text += fmt::format("No violation {}.\n", withinSteps(result)) + restrictionLines(result);
-  return text;
+    return text + fmt::format("No violation {}.\n", withinSteps(result)) + restrictionLines(result);
+  return result.traces.back().trace.steps.size() > 1 ? text + restrictionLines(result) : text;
 }
 
 std::vector<Row> coverageRows(const Exploration& result) {

@@ -165,6 +165,69 @@ end
   CHECK(run("simulate odd.use --state a.soil --reach a.n=-1495 --json").json()["traces"][0]["length"] == 3);
 }
 
+TEST_CASE("explore: contracts that give their values in a roundabout way are met at every step") {
+  for (const std::string operation : {"go() post: d = c * 2 and c = b * 2 and b = a * 2 and a = a@pre * 3",
+                                      "go() post: total = total@pre + 70", "go() post: twice() = twice@pre() + 70",
+                                      "go() post: s->includes(a@pre) and s->size() = s@pre->size() + 1 and "
+                                      "s->includesAll(s@pre) and a = a@pre + 1"}) {
+    CAPTURE(operation);
+    const Scratch scratch({{"k.use", R"(model K class A
+attributes a : Integer init = 1  b : Integer  c : Integer  d : Integer  s : Set(Integer) init = Set{}
+  total : Integer derived = a
+operations twice() : Integer = 2 * a
+)" + operation + " end"},
+                           {"a.soil", "!new A('x')\n"}});
+    CHECK(run("simulate k.use --state a.soil --verify --steps 5").code == 0);
+  }
+}
+
+TEST_CASE("explore: a contract that no derived value meets is undecided, unless it is plainly impossible") {
+  const auto codeFor = [](const std::string& postcondition, const std::string& question) {
+    const Scratch scratch(
+        {{"k.use", "model K class A attributes n : Integer init = 0  s : String init = '' operations go() post: " +
+                       postcondition + " end"},
+         {"a.soil", "!new A('x')\n"}});
+    return run("simulate k.use --state a.soil --steps 2 " + question).code;
+  };
+  CHECK(codeFor("s.size() = s@pre.size() + 50", "--verify") == 3);
+  CHECK(codeFor("s.size() = s@pre.size() + 50", "--reach x.s.size()=100") == 3);
+  CHECK(codeFor("n = n@pre + 1 and n < 2", "--verify") == 1);
+  CHECK(codeFor("n = n@pre + 1 and n < 2", "--reach x.n=2") == 1);
+}
+
+TEST_CASE("explore: a call without a body makes as many objects as it must") {
+  const Scratch scratch({{"team.use", R"(model Team
+class Team attributes ready : Boolean init = false  k : Integer init = 0
+operations
+  staff() pre: not ready  post: ready and members->size() = 3
+  slow() begin self.k := self.k + 1; self.ready := self.k >= 3 end
+end
+class P end
+association M between Team[0..1] role team P[*] role members end
+)"},
+                         {"t.soil", "!new Team('t')\n"}});
+  const std::string start = "simulate team.use --state t.soil --steps 3 ";
+  CHECK(run(start + "--reach t.ready --json").json()["traces"][0]["calls"] == nlohmann::json{"t.staff()"});
+  CHECK(run(start + "--cover --criteria transitions").code == 0);
+  CHECK(run(start + "--verify").code == 0);
+}
+
+TEST_CASE("explore: there is room for all objects, unless the user sets a limit") {
+  const Scratch scratch({{"batch.net", R"(net Batch
+token T end
+place p : T
+transition batch out new a to p  out new b to p  out new c to p  out new d to p end
+transition eat in x from p end
+constraints inv Few: p->size() <= 11
+)"}});
+  const Answer found = run("simulate batch.net --verify --steps 4 --json");
+  CHECK(found.json()["traces"][0]["length"] == 3);
+  CHECK(found.json()["traces"][0]["shortest"] == true);
+  const Answer limited = run("simulate batch.net --verify --steps 4 --scope 5");
+  CHECK(limited.code == 0);
+  CHECK(mentions(limited.out, "at most 5 T tokens exist at a time"));
+}
+
 TEST_CASE("explore: past the unrolling, the answer is unknown") {
   const Scratch scratch({{"spin.net", R"(net Spin
 globals n : Integer init = 0
@@ -174,6 +237,7 @@ transition spin(endless : Boolean) begin while endless do n := 1 end end end
   CHECK(unknown.code == 3);
   CHECK(unknown.json()["status"] == "unknown");
   CHECK(unknown.json()["stepsSearched"] == 0);
+  CHECK(mentions(unknown.err, "at step 1, spin may loop"));
 }
 
 TEST_CASE("explore: bad input") {

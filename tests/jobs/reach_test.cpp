@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "behaviour_search.hpp"
-#include "jobs/behaviour/explore.hpp"
+#include "jobs/behaviour/exploring.hpp"
 #include "jobs/conditions.hpp"
 #include "read/net/marking.hpp"
 #include "search/behaviour/aims.hpp"
@@ -59,14 +59,14 @@ void checkValuesAgree(const LoadedBehaviour& loaded, const BreadthFirst& expecte
   std::vector<Aim> aims;
   aims.reserve(targets.size());
   for (const Expr& target : targets) aims.push_back(aim::stateWhere(target, options.control));
-  const Pursuit pursuit = pursue(loaded.problem, aims, steps, ArgumentStyle::Plain, options);
+  const Pursuit pursuit = pursueAsSimulated(loaded.problem, aims, {steps}, ArgumentStyle::Plain, options);
   CHECK(pursuit.undecided == "");
   for (std::size_t index = 0; index < aims.size(); ++index) {
     CAPTURE(index);
     REQUIRE(pursuit.traces[index]);
     CHECK(pursuit.traces[index]->steps.size() == lengths[index]);
   }
-  const Exploration other = reach(loaded.problem, isOtherValue, steps, options);
+  const Exploration other = reach(loaded.problem, isOtherValue, {steps}, options);
   CHECK(other.undecided == "");
   CHECK(other.stepsSearched == steps);
   CHECK(other.traces.empty());
@@ -79,7 +79,7 @@ BreadthFirst checkAgreement(const Behaviour& text, const std::string& twin = {})
   BreadthFirst expected = searchBreadthFirst(runnable.problem, runnable.probes, text.steps);
   checkValuesAgree(loaded, expected, text.steps);
 
-  const Exploration verified = verify(loaded.problem, text.steps, {});
+  const Exploration verified = verify(loaded.problem, {text.steps}, {});
   CHECK(verified.undecided == "");
   CHECK(lengthOf(verified, TracePurpose::Violation) == expected.stepsToViolation);
   const bool isDeadlockFirst = expected.stepsToDeadlock < expected.stepsToViolation.value_or(text.steps + 1);

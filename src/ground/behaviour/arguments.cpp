@@ -44,7 +44,7 @@ void addCompared(const RunContext& context, Snapshot& state, OperationId operati
   };
   const auto present = [&]() -> Grounder& { return state.grounder(); };
   for (const Condition& condition : model.operations[operation].preconditions)
-    forEachHint(condition.body, arguments.frame, present, isWanted, offer);
+    forEachHint(model, condition.body, arguments.frame, present, isWanted, offer);
   for (const auto& [isReceiver, object] : objectsIn(arguments.frame.front())) {
     const ClassId cls = context.universe.identity(object).cls;
     std::vector<Sym> frame = arguments.frame;
@@ -52,7 +52,7 @@ void addCompared(const RunContext& context, Snapshot& state, OperationId operati
     for (const StateMachine* machine : model.stateMachinesOf(cls)) {
       for (const StateMachine::Transition& transition : machine->transitions) {
         if (transition.guard && transition.trigger && model.dispatch(*transition.trigger, cls) == operation)
-          forEachHint(*transition.guard, frame, present, isWanted, offer);
+          forEachHint(model, *transition.guard, frame, present, isWanted, offer);
       }
     }
   }

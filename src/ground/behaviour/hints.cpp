@@ -9,11 +9,13 @@ namespace specimen {
 namespace {
 
 struct HintFinder {
+  const Model& model;
   const std::vector<Sym>& outerFrame;
   const std::function<Grounder&()>& present;
   const std::function<bool(const Expr&, const Expr&)>& isWanted;
   const std::function<void(const Hint&)>& visit;
   std::map<Slot, Sym> bound;
+  std::size_t definitionDepth = 0;
 
   Sym valueOf(const Expr& expr) {
     std::vector<Sym> frame = outerFrame;
@@ -31,7 +33,8 @@ struct HintFinder {
 
   bool isTarget(const Expr& expr, const Expr& source) const {
     const auto* variable = expr.as<node::Variable>();
-    return (variable != nullptr ? !bound.contains(variable->slot) : expr.as<node::Attribute>() != nullptr) &&
+    return (variable != nullptr ? definitionDepth == 0 && !bound.contains(variable->slot)
+                                : expr.as<node::Attribute>() != nullptr) &&
            isWanted(expr, source);
   }
 
@@ -42,7 +45,25 @@ struct HintFinder {
            expr.is(Op::Negate);
   }
 
-  bool leadsToTarget(const Expr& expr, const Expr& source) const {
+  /// Of a derived attribute or a query, unless too many have been followed.
+  const Expr* definitionOf(const Expr& expr) const {
+    constexpr std::size_t deepest = 4;
+    if (definitionDepth == deepest || !isNumber(expr)) return nullptr;
+    const auto* attribute = expr.as<node::Attribute>();
+    const auto* call = expr.as<node::Call>();
+    if (attribute == nullptr && call == nullptr) return nullptr;
+    const std::optional<Expr>& definition =
+        call != nullptr ? model.operations[call->operation].query : model.attributes[attribute->attribute].derivation;
+    return definition ? &*definition : nullptr;
+  }
+
+  bool leadsToTarget(const Expr& expr, const Expr& source) {
+    if (const Expr* definition = definitionOf(expr)) {
+      ++definitionDepth;
+      const bool leads = leadsToTarget(*definition, source);
+      --definitionDepth;
+      return leads;
+    }
     const auto leads = [&](const Expr& operand) { return leadsToTarget(operand, source); };
     return isInvertible(expr) ? std::ranges::any_of(expr.operands, leads) : isNumber(expr) && isTarget(expr, source);
   }
@@ -72,6 +93,16 @@ struct HintFinder {
   void isolate(const Expr& part, Sym wanted, const Type& wantedType, const Expr& comparison) {
     if (part.type.is(TypeKind::Integer) && !wantedType.is(TypeKind::Integer))
       wanted = computed(Op::Floor, {wanted}, part.type);
+    if (const Expr* definition = definitionOf(part)) {
+      std::map<Slot, Sym> frame;
+      for (const Expr& operand : part.operands) frame.emplace(static_cast<Slot>(frame.size()), valueOf(operand));
+      std::swap(bound, frame);
+      ++definitionDepth;
+      isolate(*definition, wanted, part.type, comparison);
+      --definitionDepth;
+      std::swap(bound, frame);
+      return;
+    }
     if (isInvertible(part)) {
       for (std::size_t place = 0; place < part.operands.size(); ++place) {
         if (leadsToTarget(part.operands[place], comparison))
@@ -87,17 +118,28 @@ struct HintFinder {
   void compare(const Expr& expr, std::size_t side) {
     const Expr& target = expr.operands[side];
     const Expr& source = expr.operands[1 - side];
-    if (isInvertible(target)) {
+    if (isInvertible(target) || definitionOf(target) != nullptr) {
       // In `total = a + b`, it is the total that is meant to follow.
       if (isNumber(source) && !isTarget(source, expr) && leadsToTarget(target, expr))
         isolate(target, valueOf(source), source.type, expr);
       return;
     }
-    if (!isTarget(target, source) || !conforms(present().objects().model(), source.type, target.type)) return;
+    if (!isTarget(target, source) || !conforms(model, source.type, target.type)) return;
     std::optional<Op> step;
     if (isNumber(target) && (expr.is(Op::Less) || expr.is(Op::Greater)))
       step = expr.is(Op::Less) == (side == 0) ? Op::Subtract : Op::Add;
     offer(target, valueOf(source), step);
+  }
+
+  /// A collection that must have an element, or lack it, may be the present one with just that change.
+  void adjust(const Expr& membership) {
+    const Expr& target = membership.operands[0];
+    const Expr& element = membership.operands[1];
+    if (target.as<node::Attribute>() == nullptr || !isTarget(target, element) ||
+        !conforms(model, element.type, target.type.element()))
+      return;
+    const Op change = membership.is(Op::Includes) ? Op::Including : Op::Excluding;
+    offer(target, computed(change, {valueOf(target), valueOf(element)}, target.type), std::nullopt);
   }
 
   void bind(Slot slot, const Sym& value, const std::function<void()>& within) {
@@ -117,7 +159,11 @@ struct HintFinder {
     }
   }
 
-  static bool compares(const Expr& expr) { return isComparison(expr) || std::ranges::any_of(expr.operands, compares); }
+  static bool isMembership(const Expr& expr) { return expr.is(Op::Includes) || expr.is(Op::Excludes); }
+
+  static bool compares(const Expr& expr) {
+    return isComparison(expr) || isMembership(expr) || std::ranges::any_of(expr.operands, compares);
+  }
 
   void walk(const Expr& expr) {
     if (expr.as<node::AtPre>() != nullptr || expr.as<node::Iterate>() != nullptr || !compares(expr)) return;
@@ -131,6 +177,7 @@ struct HintFinder {
       return;
     }
     for (const Expr& operand : expr.operands) walk(operand);
+    if (isMembership(expr)) adjust(expr);
     if (!isComparison(expr)) return;
     compare(expr, 0);
     compare(expr, 1);
@@ -148,10 +195,11 @@ void addPlainNumber(Circuit& circuit, const Case& number, std::vector<Lit>& wish
 
 }  // namespace
 
-void forEachHint(const Expr& condition, const std::vector<Sym>& frame, const std::function<Grounder&()>& present,
+void forEachHint(const Model& model, const Expr& condition, const std::vector<Sym>& frame,
+                 const std::function<Grounder&()>& present,
                  const std::function<bool(const Expr& target, const Expr& source)>& isWanted,
                  const std::function<void(const Hint&)>& visit) {
-  HintFinder{frame, present, isWanted, visit}.walk(condition);
+  HintFinder{model, frame, present, isWanted, visit}.walk(condition);
 }
 
 void addPlainness(Circuit& circuit, const Sym& value, std::vector<Lit>& wishes) {

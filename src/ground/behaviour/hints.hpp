@@ -17,7 +17,8 @@ struct Hint {
 /// Visits the hints of a condition from left to right, once for each element of the loops around them. Each is
 /// grounded by what `present` gives at that time, and with `frame` as it is then. `source` has all that its value
 /// depends on.
-void forEachHint(const Expr& condition, const std::vector<Sym>& frame, const std::function<Grounder&()>& present,
+void forEachHint(const Model& model, const Expr& condition, const std::vector<Sym>& frame,
+                 const std::function<Grounder&()>& present,
                  const std::function<bool(const Expr& target, const Expr& source)>& isWanted,
                  const std::function<void(const Hint&)>& visit);
 

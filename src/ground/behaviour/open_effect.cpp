@@ -49,7 +49,8 @@ class EffectOpener {
     openResult(shape);
     for (const ObjectId slot : context_.universe.slots()) openFields(slot, shape);
     // A value may be given in terms of one that a later equation settles.
-    for (const bool isRepeat : {false, true}) followHints(moves, isRepeat);
+    const std::size_t rounds = std::min(footprint_.attributes.size() + 1, context_.unrolling);
+    for (std::size_t round = 0; round < rounds; ++round) followHints(moves, round > 0);
     countValues(unchanged);
 
     Snapshot ended(context_, state_);
@@ -166,7 +167,8 @@ class EffectOpener {
     const auto reads = [&](const Expr& operand) { return readsOpenValues(operand); };
     if (expr.as<node::AtPre>() != nullptr) return std::ranges::any_of(expr.operands.front().operands, reads);
     const auto* attribute = expr.as<node::Attribute>();
-    return (attribute != nullptr && footprint_.attributes.contains(attribute->attribute)) ||
+    return (attribute != nullptr && (footprint_.attributes.contains(attribute->attribute) ||
+                                     model_.attributes[attribute->attribute].derivation)) ||
            expr.as<node::Call>() != nullptr || isResult(expr) || std::ranges::any_of(expr.operands, reads);
   }
 
@@ -203,12 +205,13 @@ class EffectOpener {
       hindsight.reset();
     };
     for (const Condition& condition : model_.operations[operation_].postconditions)
-      forEachHint(condition.body, frame_, present, isWanted, follow);
+      forEachHint(model_, condition.body, frame_, present, isWanted, follow);
     for (const MachineMove& move : moves) {
       std::vector<Sym> frame = frame_;
       frame.front() = before_.objects().self(move.object);
       for (const auto& [isOpen, transition] : move.options) {
-        if (transition->postcondition) forEachHint(*transition->postcondition, frame, present, isWanted, follow);
+        if (transition->postcondition)
+          forEachHint(model_, *transition->postcondition, frame, present, isWanted, follow);
       }
     }
   }
@@ -249,6 +252,10 @@ Lit costsLess(Circuit& circuit, const ChangeCost& one, const ChangeCost& other) 
                             circuit.both(isLess, !isFewer(circuit, other.counted[kind], one.counted[kind])));
   }
   return isLess;
+}
+
+bool mayAllowMore(const Footprint& footprint, std::size_t unrolling) {
+  return unrolling < deepestEffect && (!footprint.created.empty() || footprint.attributes.size() >= unrolling);
 }
 
 OpenEffect anyEffect(RunContext& context, Snapshot& before, OperationId operation, const Footprint& footprint,

@@ -33,6 +33,11 @@ struct OpenEffect {
   std::vector<Lit> wishes;  ///< For plain values.
 };
 
+/// The unrolling up to which effects are sought.
+inline constexpr std::size_t deepestEffect = 16;
+/// Whether a deeper unrolling, up to that, may allow further effects.
+bool mayAllowMore(const Footprint& footprint, std::size_t unrolling);
+
 OpenEffect anyEffect(RunContext& context, Snapshot& before, OperationId operation, const Footprint& footprint,
                      std::vector<Sym> frame, std::span<const MachineMove> moves);
 

@@ -9,7 +9,8 @@ namespace specimen {
 struct RunContext {
   Circuit& circuit;
   const Universe& universe;
-  /// How often a loop or a recursion is unrolled, and how many objects of a class a call without a body may make.
+  /// How often a loop or a recursion is unrolled. For a call without a body, how many objects of a class it may make,
+  /// and how long a chain of equations it follows.
   std::size_t unrolling;
   const Control& control;
   std::int64_t nextRank = universe.firstFreeRank();  ///< For the next link that is inserted.

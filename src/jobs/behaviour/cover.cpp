@@ -37,9 +37,9 @@ class Coverer {
     }
   }
 
-  Exploration run(std::size_t steps) && {
-    Pursuit pursuit = pursue(problem_, aims_, steps, ArgumentStyle::Varied, options_);
-    Exploration exploration = explorationOf(Exploration::Question::Cover, steps, pursuit);
+  Exploration run(Horizon horizon) && {
+    Pursuit pursuit = pursueAsSimulated(problem_, aims_, horizon, ArgumentStyle::Varied, options_);
+    Exploration exploration = explorationOf(Exploration::Question::Cover, horizon.steps, pursuit);
     keepNeeded(pursuit.traces);
     std::ranges::stable_sort(kept_, {}, [](const Kept& one) { return one.trace.steps.size(); });
     for (Goal& goal : goals_) {
@@ -144,10 +144,10 @@ std::vector<Criterion> criteriaNamed(std::span<const std::string> names) {
   return criteria;
 }
 
-Exploration cover(const Problem& problem, std::span<const Criterion> criteria, std::size_t steps,
+Exploration cover(const Problem& problem, std::span<const Criterion> criteria, Horizon horizon,
                   const SearchOptions& options) {
   requireValidStart(problem, options.control);
-  return Coverer(problem, criteria, options).run(steps);
+  return Coverer(problem, criteria, options).run(horizon);
 }
 
 }  // namespace specimen

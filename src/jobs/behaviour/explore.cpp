@@ -52,6 +52,10 @@ void addIfFound(Exploration& exploration, std::optional<Trace>& trace, TracePurp
   exploration.traces.push_back({purpose, std::move(*trace), isShortest});
 }
 
+Stepper stepperFor(const Problem& problem, const SearchOptions& options) {
+  return {*problem.model, options, problem.bounds.isDerived ? std::nullopt : std::optional(problem.bounds)};
+}
+
 }  // namespace
 
 Problem behaviourProblem(ObjectModel start, std::optional<Bounds> bounds, std::int64_t scope,
@@ -79,6 +83,22 @@ void requireValidStart(const Problem& problem, const Control& control) {
                                            first.detail.empty() ? "" : " ", first.detail));
 }
 
+Pursuit pursueAsSimulated(const Problem& problem, std::span<const Aim> aims, Horizon horizon, ArgumentStyle style,
+                          const SearchOptions& options) {
+  const Model& model = *problem.model;
+  Stepper stepper = stepperFor(problem, options);
+  const Fire fire = [&](const ObjectModel& state, const Call& call) {
+    TraceStep step = stepper.fire(state, call);
+    const bool isUnmet = step.breach && step.breach->kind == BreachKind::Postcondition;
+    if (isUnmet && problem.bounds.isDerived && leavesCompoundsOpen(model, call.operation)) {
+      throw LimitReached(fmt::format("no collections and Strings within the bounds meet the postconditions of {}",
+                                     nameOf(model, call.operation)));
+    }
+    return step;
+  };
+  return pursue(problem, aims, horizon, fire, style, options);
+}
+
 Exploration explorationOf(Exploration::Question question, std::size_t steps, const Pursuit& pursuit) {
   return {.question = question,
           .steps = steps,
@@ -93,27 +113,25 @@ void completeTraces(Exploration& exploration, const Problem& problem, SearchOpti
   for (FoundTrace& found : exploration.traces) stepper.noteFireable(found.trace);
 }
 
-Exploration reach(const Problem& problem, const Expr& target, std::size_t steps, const SearchOptions& options) {
+Exploration reach(const Problem& problem, const Expr& target, Horizon horizon, const SearchOptions& options) {
   requireValidStart(problem, options.control);
   const Expr lasting = withObjectsByName(target);
-  Pursuit pursuit =
-      pursue(problem, std::array{aim::stateWhere(lasting, options.control)}, steps, ArgumentStyle::Plain, options);
-  Exploration exploration = explorationOf(Exploration::Question::Reach, steps, pursuit);
+  Pursuit pursuit = pursueAsSimulated(problem, std::array{aim::stateWhere(lasting, options.control)}, horizon,
+                                      ArgumentStyle::Plain, options);
+  Exploration exploration = explorationOf(Exploration::Question::Reach, horizon.steps, pursuit);
   addIfFound(exploration, pursuit.traces.front(), TracePurpose::Target,
              fmt::format("It reaches {}", textOf(target.span)));
   completeTraces(exploration, problem, options);
   return exploration;
 }
 
-Exploration verify(const Problem& problem, std::size_t steps, const SearchOptions& options) {
+Exploration verify(const Problem& problem, Horizon horizon, const SearchOptions& options) {
   if (std::vector<Breach> breaches = breachesOf(problem.given, options.control); !breaches.empty())
-    return {.question = Exploration::Question::Verify, .steps = steps, .ofStart = std::move(breaches.front())};
-  Stepper stepper(*problem.model, options, problem.bounds.isDerived ? std::nullopt : std::optional(problem.bounds));
-  const std::array aims{
-      aim::deadlock([&](const ObjectModel& state) { return stepper.fireable(state); }),
-      aim::fault([&](const ObjectModel& state, const Call& call) { return stepper.fire(state, call); })};
-  Pursuit pursuit = pursue(problem, aims, steps, ArgumentStyle::Plain, options);
-  Exploration exploration = explorationOf(Exploration::Question::Verify, steps, pursuit);
+    return {.question = Exploration::Question::Verify, .steps = horizon.steps, .ofStart = std::move(breaches.front())};
+  Stepper stepper = stepperFor(problem, options);
+  const std::array aims{aim::deadlock([&](const ObjectModel& state) { return stepper.fireable(state); }), aim::fault()};
+  Pursuit pursuit = pursueAsSimulated(problem, aims, horizon, ArgumentStyle::Plain, options);
+  Exploration exploration = explorationOf(Exploration::Question::Verify, horizon.steps, pursuit);
   std::optional<Trace>& deadlock = pursuit.traces.front();
   std::optional<Trace>& violation = pursuit.traces.back();
   if (!violation || (deadlock && deadlock->steps.size() < violation->steps.size()))

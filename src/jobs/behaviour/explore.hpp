@@ -7,6 +7,7 @@
 
 #include "ground/problem.hpp"
 #include "jobs/behaviour/coverage.hpp"
+#include "search/behaviour/horizon.hpp"
 #include "search/outcome.hpp"
 
 /// Traces that the solver writes. Each job starts from the problem's given state, and returns what it has if it is
@@ -57,14 +58,14 @@ struct Exploration {
 
 /// A shortest trace to a state in which the target is true. The target may name the starting state's objects.
 /// Throws InputError if that state is not valid.
-Exploration reach(const Problem& problem, const Expr& target, std::size_t steps, const SearchOptions& options);
+Exploration reach(const Problem& problem, const Expr& target, Horizon horizon, const SearchOptions& options);
 
 /// A shortest trace whose last call is accepted and has a breach, and a shorter one to a deadlock if there is one.
-Exploration verify(const Problem& problem, std::size_t steps, const SearchOptions& options);
+Exploration verify(const Problem& problem, Horizon horizon, const SearchOptions& options);
 
 /// Few short traces without faults that meet as many goals of the criteria as can be met.
 /// Throws InputError if the starting state is not valid.
-Exploration cover(const Problem& problem, std::span<const Criterion> criteria, std::size_t steps,
+Exploration cover(const Problem& problem, std::span<const Criterion> criteria, Horizon horizon,
                   const SearchOptions& options);
 
 }  // namespace specimen

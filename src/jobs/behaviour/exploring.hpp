@@ -10,6 +10,10 @@ namespace specimen {
 /// Throws InputError if the starting state has a breach.
 void requireValidStart(const Problem& problem, const Control& control);
 
+/// As `pursue`, with the simulator as the judge of calls without a body.
+Pursuit pursueAsSimulated(const Problem& problem, std::span<const Aim> aims, Horizon horizon, ArgumentStyle style,
+                          const SearchOptions& options);
+
 /// Without the traces.
 Exploration explorationOf(Exploration::Question question, std::size_t steps, const Pursuit& pursuit);
 

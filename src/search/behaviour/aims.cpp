@@ -80,7 +80,7 @@ Aim stateWhere(const Expr& target, const Control& control) {
               [&](const Trace& trace) { return confirmed(Evaluator(trace.end(), control).evaluate(target).isTrue()); }};
 }
 
-Aim fault(std::function<TraceStep(const ObjectModel&, const Call&)> fire) {
+Aim fault() {
   const auto isMet = [](Chain& chain) {
     Circuit& circuit = chain.context().circuit;
     const SymbolicStep& step = chain.steps().back();
@@ -97,11 +97,10 @@ Aim fault(std::function<TraceStep(const ObjectModel&, const Call&)> fire) {
     }
     return isFaulty;
   };
-  const auto doubtAbout = [judge = std::move(fire)](const Trace& trace) {
+  const auto doubtAbout = [](const Trace& trace) {
     const TraceStep& last = trace.steps.back();
     const Model& model = trace.start.model();
-    const ObjectModel& before = trace.stateAfter(trace.steps.size() - 1);
-    if (!model.operations[last.call.operation].body && judge(before, last.call).effect) {
+    if (last.effect && !model.operations[last.call.operation].body) {
       return fmt::format("at step {}, {} needs values or objects beyond the bounds", trace.steps.size(),
                          nameOf(model, last.call.operation));
     }

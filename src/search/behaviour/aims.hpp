@@ -8,8 +8,7 @@ namespace specimen::aim {
 /// A state in which the expression, which has no free variables, is true.
 Aim stateWhere(const Expr& target, const Control& control);
 /// An accepted call with a breach. One without a body has it if no least change keeps the invariants.
-/// `fire` is the judge of that, and may try more values than the bounds have.
-Aim fault(std::function<TraceStep(const ObjectModel&, const Call&)> fire);
+Aim fault();
 /// A state that accepts no call. `fireableIn` is the judge of that.
 Aim deadlock(std::function<Fireable(const ObjectModel&)> fireableIn);
 

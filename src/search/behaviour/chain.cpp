@@ -9,7 +9,7 @@
 #include "ground/collections.hpp"
 #include "logic/counting.hpp"
 #include "logic/substitute.hpp"
-#include "search/behaviour/choices.hpp"
+
 #include "search/behaviour/footprint.hpp"
 #include "search/behaviour/induction.hpp"
 #include "search/behaviour/rebase.hpp"
@@ -37,13 +37,13 @@ Footprint footprintOfRun(const Problem& problem, const std::map<OperationId, Foo
   return footprint;
 }
 
-ClassCounts classCapacities(const Problem& problem, std::size_t steps) {
+ClassCounts classCapacities(const Problem& problem, std::size_t steps, std::int64_t roomFactor) {
   ClassCounts capacity;
   for (const ClassId cls : problem.model->classes.ids()) {
     const std::int64_t present = std::ssize(problem.given.objectsOf(cls));
     const std::int64_t max = problem.bounds.classes[cls].count.max.value;
     capacity.add(max == unlimited ? present + newObjectsPerStep * static_cast<std::int64_t>(steps)
-                                  : std::max(max, present));
+                                  : present + std::max<std::int64_t>(max - present, 0) * roomFactor);
   }
   return capacity;
 }
@@ -67,15 +67,15 @@ std::size_t familyOf(DenialKind kind, OperationId operation) {
   return operation.index * static_cast<std::size_t>(DenialKind::Count) + static_cast<std::size_t>(kind);
 }
 
-Chain::Chain(const Problem& problem, std::size_t steps, std::size_t unrolling, const SearchOptions& options)
+Chain::Chain(const Problem& problem, std::size_t steps, ChainSize size, const SearchOptions& options)
     : problem_(problem),
       options_(options),
       operations_(callableOperations(*problem.model)),
       contracts_(contractsAmong(*problem.model, operations_)),
       footprint_(footprintOfRun(problem, contracts_)),
-      capacity_(classCapacities(problem, steps)),
+      capacity_(classCapacities(problem, steps, size.roomFactor)),
       universe_(problem, footprint_, slotsFor(problem, footprint_, capacity_)),
-      context_{circuit_, universe_, unrolling, options.control},
+      context_{circuit_, universe_, size.unrolling, options.control},
       prover_(circuit_, options),
       present_(std::make_shared<Snapshot>(context_, universe_.start())) {
   circuit_.obey(options.control);
@@ -113,6 +113,7 @@ CallOption Chain::groundOption(OperationId operation, OpenArguments arguments, C
       after = std::move(executed.after);
       ownCutOff = executed.cutOff;
       option.fails = executed.fails;
+      option.lacksRoom = circuit_.all({isPicked, option.isAccepted, executed.lacksRoom});
       option.ends = circuit_.all({isPicked, option.isAccepted, !executed.fails, !executed.lacksRoom});
       if (executed.lacksRoom != never) crowded_.insert(footprint_.created.begin(), footprint_.created.end());
     }
@@ -150,6 +151,7 @@ const SymbolicStep& Chain::extend() {
         step.options.emplace_back(groundOption(operation, std::move(arguments), outcomes.emplace_back(), step.cutOff));
     picks.push_back(option.isPicked);
     ends.push_back(option.ends);
+    step.lacksRoom = circuit_.either(step.lacksRoom, option.lacksRoom);
     if (option.ends != never) branches.push_back({option.isPicked, &outcomes.back()});
   }
   step.isCall = exactly(circuit_, picks, 1);
@@ -158,7 +160,10 @@ const SymbolicStep& Chain::extend() {
   const auto [isValid, validityIsCutOff] = step.after->isValid();
   step.isValidAfter = isValid;
   step.cutOff = circuit_.both(step.isCall, circuit_.either(step.cutOff, circuit_.both(hasEnded, validityIsCutOff)));
-  step.succeeds = circuit_.all({step.isCall, hasEnded, isValid, !step.cutOff, isWithinCapacity(*step.after)});
+  const Lit fits = isWithinCapacity(*step.after);
+  step.succeeds = circuit_.all({step.isCall, hasEnded, isValid, !step.cutOff, fits});
+  step.lacksRoom =
+      circuit_.both(step.isCall, circuit_.either(step.lacksRoom, circuit_.all({hasEnded, isValid, !fits})));
   return steps_.emplace_back(std::move(step));
 }
 
@@ -177,6 +182,17 @@ std::set<OperationId> Chain::soundOperations() {
   return sound;
 }
 
+Lit Chain::lacksEffect(const CallOption& option) {
+  const Lit lacks = circuit_.all({circuit_.input(), option.isPicked, option.isAccepted});
+  prover_.deny(
+      {lacks, {option.effect->isAllowed, option.effectInputs}, {}, familyOf(DenialKind::NoEffect, option.operation)});
+  return lacks;
+}
+
+bool Chain::mayAllowMore(OperationId operation) const {
+  return specimen::mayAllowMore(contracts_.at(operation), context_.unrolling);
+}
+
 bool Chain::commit() {
   const SymbolicStep& step = steps_.back();
   prover_.require(step.succeeds);
@@ -186,7 +202,7 @@ bool Chain::commit() {
   return true;
 }
 
-TraceStep Chain::replayStep(const SymbolicStep& step, const ObjectModel& state) {
+TraceStep Chain::replayStep(const SymbolicStep& step, const ObjectModel& state, const Fire& fire) {
   const Assignment& solution = prover_.solution();
   const CallOption& option =
       *std::ranges::find_if(step.options, [&](const auto& one) { return solution[one.isPicked]; });
@@ -198,26 +214,24 @@ TraceStep Chain::replayStep(const SymbolicStep& step, const ObjectModel& state) 
     const Effect effect = rebased({step.after->decode(solution), decode(option.effect->result, solution)}, state);
     return takeStep(state, call, options_.control, &effect);
   }
-  Problem now = problem_;
-  now.given = state;
-  return takeStepByContract(now, call, options_);
+  return fire(state, call);
 }
 
-Trace Chain::replay() {
+Trace Chain::replay(const Fire& fire) {
   const Stopwatch stopwatch(options_, Phase::Checking);
   Trace trace{problem_.given};
   for (const SymbolicStep& step : steps_) {
-    trace.add(replayStep(step, trace.end()));
+    trace.add(replayStep(step, trace.end(), fire));
     const std::optional<Breach>& breach = trace.steps.back().breach;
     if (breach && prover_.solution()[step.succeeds]) throw InternalError("the solver's trace breaks " + breach->name);
   }
   return trace;
 }
 
-std::vector<std::string> Chain::restrictions() const {
+std::vector<std::string> Chain::restrictions(bool withCounts) const {
   std::map<ClassId, std::int64_t> counts;
-  for (const ClassId cls : crowded_) counts.emplace(cls, capacity_[cls]);
-  return restrictionsOf(problem_, counts, contracts_, context_.unrolling);
+  for (const ClassId cls : withCounts ? crowded_ : std::set<ClassId>()) counts.emplace(cls, capacity_[cls]);
+  return restrictionsOf(problem_, counts, contracts_);
 }
 
 }  // namespace specimen

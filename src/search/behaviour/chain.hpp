@@ -6,6 +6,7 @@
 #include "ground/behaviour/open_effect.hpp"
 #include "model/trace.hpp"
 #include "search/behaviour/prover.hpp"
+#include "search/behaviour/pursue.hpp"
 
 namespace specimen {
 
@@ -15,6 +16,7 @@ struct CallOption {
   Lit isPicked;  ///< It implies that the arguments are valid.
   OpenArguments arguments;
   Lit isAccepted;
+  Lit lacksRoom;
   Lit fails;  ///< The body does, or a check at its end.
   Lit ends;   ///< It is picked and accepted, and leads to the next state, which may be invalid.
 
@@ -32,20 +34,29 @@ struct SymbolicStep {
   Lit isValidAfter;
   Lit succeeds;  ///< The call has an effect, and the new state is valid and within the bounds.
   Lit cutOff;
+  Lit lacksRoom;  ///< The call might succeed if there were room for more objects.
 
   /// Nullptr if the operation has no receiver or no arguments here.
   const CallOption* optionFor(OperationId operation) const;
 };
 
 /// What a denial is about. With an operation, it names the denial's family.
-enum class DenialKind : std::size_t { NoSmallerChange, NoValidEffect, NoArguments, Count };
+enum class DenialKind : std::size_t { NoSmallerChange, NoEffect, NoValidEffect, NoArguments, Count };
 std::size_t familyOf(DenialKind kind, OperationId operation);
+
+/// What is tried small first, and doubled where that may hide a trace.
+struct ChainSize {
+  std::size_t unrolling = 2;
+  std::int64_t roomFactor = 1;  ///< For the new objects that the bounds allow.
+
+  bool operator==(const ChainSize&) const = default;
+};
 
 /// All runs from the problem's given state at once, grounded one step after another. Throws LimitReached.
 class Chain {
  public:
   /// No run will have more than `steps` calls.
-  Chain(const Problem& problem, std::size_t steps, std::size_t unrolling, const SearchOptions& options);
+  Chain(const Problem& problem, std::size_t steps, ChainSize size, const SearchOptions& options);
   Chain(const Chain&) = delete;
   Chain& operator=(const Chain&) = delete;
 
@@ -62,20 +73,24 @@ class Chain {
   const SymbolicStep& extend();
   /// Those with bodies of which it is cheaply shown that they have no fault at this step.
   std::set<OperationId> soundOperations();
+  /// A literal that can be true just where this call without a body is accepted, and the chain has no effect for it.
+  Lit lacksEffect(const CallOption& option);
+  /// Whether a deeper unrolling may give it further effects.
+  bool mayAllowMore(OperationId operation) const;
   /// Requires that this step succeeds. False if it cannot.
   bool commit();
 
   /// The run of the prover's solution, as the evaluator takes it. Only the last step may have a breach.
-  Trace replay();
+  Trace replay(const Fire& fire);
   /// In words, each way in which the bounds have left out runs or may have.
-  std::vector<std::string> restrictions() const;
+  std::vector<std::string> restrictions(bool withCounts) const;
 
  private:
   CallOption groundOption(OperationId operation, OpenArguments arguments, Content& after, Lit& cutOff);
   void openEffect(CallOption& option, const std::vector<Sym>& frame, std::span<const MachineMove> moves);
   ArgumentValues argumentValues() const;
   Lit isWithinCapacity(const Snapshot& state);
-  TraceStep replayStep(const SymbolicStep& step, const ObjectModel& state);
+  TraceStep replayStep(const SymbolicStep& step, const ObjectModel& state, const Fire& fire);
 
   const Problem& problem_;
   const SearchOptions& options_;

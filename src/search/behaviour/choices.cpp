@@ -17,8 +17,6 @@
 namespace specimen {
 namespace {
 
-constexpr std::size_t mostNewPerClass = 16;
-
 /// A concrete state, grounded for one step.
 struct Present {
   Circuit circuit;
@@ -38,7 +36,7 @@ struct Present {
   static ClassCounts roomFor(const Model& model, const Footprint& footprint, std::size_t unrolling) {
     ClassCounts room(model.classes.size());
     for (const ClassId cls : footprint.created)
-      room[cls] = static_cast<std::int64_t>(std::min(unrolling, mostNewPerClass));
+      room[cls] = static_cast<std::int64_t>(std::min(unrolling, deepestEffect));
     return room;
   }
 };
@@ -109,7 +107,7 @@ Successor nextState(const Problem& now, const Call& call, const SearchOptions& o
     if (admission.cutOff != never) return false;
     std::vector<Lit> assumptions{effect.isAllowed, !effect.cutOff};
     if (!prover.solve(assumptions))
-      return (footprint.created.empty() || unrolling >= mostNewPerClass) && !prover.solve(std::array{effect.cutOff});
+      return !mayAllowMore(footprint, unrolling) && !prover.solve(std::array{effect.cutOff});
     for (const std::vector<Lit>& counted : effect.cost.counted) prover.minimise(counted, assumptions);
     assumptions.push_back(present.circuit.both(isValid, !validityIsCutOff));
     const bool keepsInvariants = prover.solve(assumptions);
@@ -129,17 +127,6 @@ Successor nextState(const Problem& now, const Call& call, const SearchOptions& o
     return true;
   });
   return next;
-}
-
-TraceStep takeStepByContract(const Problem& now, const Call& call, const SearchOptions& options) {
-  Successor next = nextState(now, call, options);
-  if (!next.undecided.empty()) throw LimitReached(next.undecided);
-  // Where no state will do, the unchanged one shows a postcondition that is in the way.
-  const Effect effect{next.state.value_or(now.given), std::move(next.result)};
-  TraceStep step = takeStep(now.given, call, options.control, &effect);
-  if (!next.state && step.breach && step.breach->kind == BreachKind::Postcondition)
-    step.breach->detail = "no next state within the bounds meets all postconditions";
-  return step;
 }
 
 }  // namespace specimen

@@ -8,7 +8,7 @@
 #include "search/outcome.hpp"
 
 /// What the solver chooses for one step from a concrete state, which is the problem's given one. The evaluator checks
-/// every answer. All throw Stopped.
+/// every answer. Both throw Stopped.
 namespace specimen {
 
 struct AcceptableCalls {
@@ -31,8 +31,5 @@ struct Successor {
 /// The least change that meets the postconditions of an accepted call without a body: one that keeps the invariants
 /// too, if a least one does. The objects that stay keep their ids, and no state machine is moved.
 Successor nextState(const Problem& now, const Call& call, const SearchOptions& options);
-
-/// Takes the step to that state. If there is none, the step breaks a postcondition. Throws LimitReached.
-TraceStep takeStepByContract(const Problem& now, const Call& call, const SearchOptions& options);
 
 }  // namespace specimen

@@ -200,4 +200,20 @@ Footprint footprintOfContract(const Model& model, OperationId operation) {
   return footprint;
 }
 
+bool leavesCompoundsOpen(const Model& model, OperationId operation) {
+  std::set<AttributeId> open = footprintOfContract(model, operation).attributes;
+  for (const Expr* promise : promisesOf(model, operation)) {
+    for (const Expr* conjunct : chainOf(*promise, Op::And)) {
+      for (const Expr& side : conjunct->operands) {
+        if (conjunct->is(Op::Equal) && side.as<node::Attribute>() != nullptr)
+          open.erase(side.as<node::Attribute>()->attribute);
+      }
+    }
+  }
+  return std::ranges::any_of(open, [&](AttributeId attribute) {
+    const Type& type = model.attributes[attribute].type;
+    return type.is(TypeKind::String) || type.is(TypeKind::Any) || !type.parts.empty();
+  });
+}
+
 }  // namespace specimen

@@ -20,4 +20,8 @@ Footprint footprintOfBodies(const Model& model, const Bounds& bounds);
 /// the multiplicities tie to that.
 Footprint footprintOfContract(const Model& model, OperationId operation);
 
+/// Whether such a call may need a collection or a String that no postcondition gives outright. No bounds have all of
+/// those, so that none of their values will do proves nothing.
+bool leavesCompoundsOpen(const Model& model, OperationId operation);
+
 }  // namespace specimen

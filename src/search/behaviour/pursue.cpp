@@ -14,23 +14,28 @@
 namespace specimen {
 namespace {
 
+constexpr std::int64_t largestRoomFactor = 64;
+constexpr std::int64_t largestRoomFactorForEffects = 4;
+
 class Pursuer {
  public:
-  Pursuer(const Problem& problem, std::span<const Aim> aims, std::size_t steps, ArgumentStyle style,
+  Pursuer(const Problem& problem, std::span<const Aim> aims, Horizon horizon, const Fire& fire, ArgumentStyle style,
           const SearchOptions& options)
-      : problem_(problem), aims_(aims), steps_(steps), style_(style), options_(options) {
+      : problem_(problem), aims_(aims), horizon_(horizon), fire_(fire), style_(style), options_(options) {
     pursuit_.traces.resize(aims.size());
   }
 
   Pursuit run() && {
-    pursuit_.undecided = reasonIfCutShort([&] {
-      for (std::size_t unrolling = 2; unrolling <= limits::unrollDepth; unrolling *= 2) {
-        doubt_.clear();
-        searchWith(unrolling);
-        if (doubt_.empty() || !std::exchange(mayNeedUnrolling_, false)) return;
-      }
+    std::string earlierDoubt;
+    const std::string stopped = reasonIfCutShort([&] {
+      do {
+        earlierDoubt = std::exchange(doubt_, "");
+        size_ = nextSize_;
+        search();
+      } while (!doubt_.empty() && nextSize_ != size_);
     });
-    if (pursuit_.undecided.empty()) pursuit_.undecided = doubt_;
+    if (doubt_.empty() && !stopped.empty()) doubt_ = earlierDoubt;
+    pursuit_.undecided = doubt_ + (doubt_.empty() || stopped.empty() ? "" : "; and then ") + stopped;
     return std::move(pursuit_);
   }
 
@@ -39,7 +44,7 @@ class Pursuer {
   bool isOpen(std::size_t aim, std::size_t length) const {
     for (std::size_t other = 0; other < aims_.size(); ++other) {
       const std::optional<Trace>& known = pursuit_.traces[other];
-      if (known && (other == aim || aims_[other].endsSearch) && known->steps.size() <= length) return false;
+      if (known && (other == aim || aims_[other].isOfFaults) && known->steps.size() <= length) return false;
     }
     return true;
   }
@@ -51,25 +56,28 @@ class Pursuer {
     return false;
   }
 
-  void searchWith(std::size_t unrolling) {
-    Chain chain(problem_, steps_, unrolling, options_);
-    for (std::size_t length = 0; length <= steps_ && isAnyOpen(length); ++length) {
+  void search() {
+    const std::size_t steps = horizon_.steps;
+    Chain chain(problem_, steps, size_, options_);
+    for (std::size_t length = 0; length <= steps && isAnyOpen(length); ++length) {
       options_.control.progress(fmt::format("trying traces of {} step{}", length, length == 1 ? "" : "s"));
       bool goesOn = true;
       if (length > 0) {
-        const Lit cutOff = chain.extend().cutOff;
-        noteCutOff(chain, chain.context().circuit.either(cutOff, meet(chain, true)), length);
+        const SymbolicStep& step = chain.extend();
+        noteCutOff(chain, chain.context().circuit.either(step.cutOff, meet(chain, true)), length);
+        if (horizon_.roomMayGrow) noteLackOfRoom(chain, length);
+        if (std::ranges::none_of(aims_, &Aim::isOfFaults)) noteLackOfEffect(chain, length);
         const bool isStateWanted = !std::ranges::all_of(aims_, &Aim::isOfCall);
-        goesOn = isAnyOpen(isStateWanted ? length : length + 1) && (isStateWanted || length < steps_) && chain.commit();
+        goesOn = isAnyOpen(isStateWanted ? length : length + 1) && (isStateWanted || length < steps) && chain.commit();
       }
       if (goesOn) noteCutOff(chain, meet(chain, false), length);
-      pursuit_.restrictions = chain.restrictions();
+      pursuit_.restrictions = chain.restrictions(!horizon_.roomMayGrow);
       if (doubt_.empty()) pursuit_.stepsSearched = std::max(pursuit_.stepsSearched.value_or(0), length);
       if (!goesOn) break;
     }
-    // A trace that was found later at the length of a cut-off is a shortest one all the same.
+    // A trace that was found later at the length of a doubt is a shortest one all the same.
     if (!doubt_.empty() && !isAnyOpen(doubtfulLength_)) doubt_.clear();
-    if (doubt_.empty()) pursuit_.stepsSearched = steps_;
+    if (doubt_.empty()) pursuit_.stepsSearched = steps;
   }
 
   void noteDoubt(std::string doubt, std::size_t length) {
@@ -78,13 +86,64 @@ class Pursuer {
     doubtfulLength_ = length;
   }
 
+  bool mayHappen(Chain& chain, Lit happens, std::size_t length) const {
+    return happens != never && isAnyOpen(length) && chain.prover().solve(std::array{happens});
+  }
+
+  /// That of the last step in the solution, if it has one.
+  std::string subjectOf(Chain& chain) const {
+    if (!chain.steps().empty()) {
+      for (const CallOption& option : chain.steps().back().options) {
+        if (chain.prover().solution()[option.isPicked])
+          return fmt::format("at step {}, {}", chain.steps().size(), nameOf(*problem_.model, option.operation));
+      }
+    }
+    return "the starting state";
+  }
+
+  void deepen(std::size_t most) {
+    nextSize_.unrolling = std::max(nextSize_.unrolling, std::min(2 * size_.unrolling, most));
+  }
+  void makeRoom(std::int64_t most) {
+    if (horizon_.roomMayGrow)
+      nextSize_.roomFactor = std::max(nextSize_.roomFactor, std::min(2 * size_.roomFactor, most));
+  }
+  void widenEffects() {
+    deepen(deepestEffect);
+    makeRoom(largestRoomFactorForEffects);
+  }
+
   void noteCutOff(Chain& chain, Lit cutOff, std::size_t length) {
-    if (mayNeedUnrolling_ || cutOff == never || !isAnyOpen(length) || !chain.prover().solve(std::array{cutOff})) return;
-    mayNeedUnrolling_ = true;
-    noteDoubt(fmt::format("step {} may loop or recurse more than {} times, read an operation without a body, or need "
-                          "an object name or a qualifier value beyond the bounds",
-                          length, chain.context().unrolling),
+    if (nextSize_.unrolling > size_.unrolling || !mayHappen(chain, cutOff, length)) return;
+    deepen(limits::unrollDepth);
+    noteDoubt(fmt::format("{} may loop or recurse more than {} times, read an operation without a body, or need an "
+                          "object name or a qualifier value beyond the bounds",
+                          subjectOf(chain), size_.unrolling),
               length);
+  }
+
+  void noteLackOfRoom(Chain& chain, std::size_t length) {
+    if (nextSize_.roomFactor > size_.roomFactor || !mayHappen(chain, chain.steps().back().lacksRoom, length)) return;
+    makeRoom(largestRoomFactor);
+    noteDoubt(subjectOf(chain) + " makes more objects than there is room for; --scope sets a limit", length);
+  }
+
+  /// A call for which the chain has no effect may have one with more objects, a longer chain of equations, or values
+  /// that no bounds of the user's rule out.
+  void noteLackOfEffect(Chain& chain, std::size_t length) {
+    if (!doubt_.empty()) return;
+    for (const CallOption& option : chain.steps().back().options) {
+      if (!option.effect) continue;
+      const Lit lacks = chain.context().circuit.both(chain.steps().back().isCall, chain.lacksEffect(option));
+      const bool isDoubtful =
+          mayHappen(chain, lacks, length) && (chain.mayAllowMore(option.operation) ||
+                                              (problem_.bounds.isDerived && chain.replay(fire_).steps.back().effect));
+      // Nothing else needs the denial, whose refutations would go on.
+      chain.prover().require(!lacks);
+      if (!isDoubtful) continue;
+      widenEffects();
+      return noteDoubt(subjectOf(chain) + " needs values or objects beyond the bounds", length);
+    }
   }
 
   /// Finds traces of the chain's length for the open aims of one kind. Returns where one of them is cut off.
@@ -112,7 +171,7 @@ class Pursuer {
         break;
       }
       polish(chain, std::ranges::find_if(open, isMetNow)->guard);
-      const Trace trace = chain.replay();
+      const Trace trace = chain.replay(fire_);
       for (const auto& aim : open) {
         if (isMetNow(aim)) accept(aim.value, trace);
       }
@@ -123,8 +182,10 @@ class Pursuer {
 
   void accept(std::size_t aim, const Trace& trace) {
     const Stopwatch stopwatch(options_, Phase::Checking);
-    if (std::string doubt = aims_[aim].doubtAbout(trace); !doubt.empty())
+    if (std::string doubt = aims_[aim].doubtAbout(trace); !doubt.empty()) {
+      if (aims_[aim].isOfFaults) widenEffects();
       return noteDoubt(std::move(doubt), trace.steps.size());
+    }
     pursuit_.traces[aim] = trace;
   }
 
@@ -156,21 +217,23 @@ class Pursuer {
 
   const Problem& problem_;
   std::span<const Aim> aims_;
-  std::size_t steps_;
+  Horizon horizon_;
+  const Fire& fire_;
   ArgumentStyle style_;
   const SearchOptions& options_;
   Pursuit pursuit_;
   std::string doubt_;  ///< Why the present pass may have missed traces of `doubtfulLength_` steps or more.
   std::size_t doubtfulLength_ = 0;
-  bool mayNeedUnrolling_ = false;
+  ChainSize size_;
+  ChainSize nextSize_;  ///< Larger where the present pass has shown a need for that.
   std::size_t turn_ = 0;
 };
 
 }  // namespace
 
-Pursuit pursue(const Problem& problem, std::span<const Aim> aims, std::size_t steps, ArgumentStyle style,
-               const SearchOptions& options) {
-  return Pursuer(problem, aims, steps, style, options).run();
+Pursuit pursue(const Problem& problem, std::span<const Aim> aims, Horizon horizon, const Fire& fire,
+               ArgumentStyle style, const SearchOptions& options) {
+  return Pursuer(problem, aims, horizon, fire, style, options).run();
 }
 
 }  // namespace specimen

@@ -4,11 +4,15 @@
 
 #include "ground/grounder.hpp"
 #include "model/trace.hpp"
+#include "search/behaviour/horizon.hpp"
 #include "search/outcome.hpp"
 
 namespace specimen {
 
 class Chain;
+
+/// Takes a step as the simulator does, which may try more values and objects than a chain has.
+using Fire = std::function<TraceStep(const ObjectModel&, const Call&)>;
 
 /// What a trace is wanted for.
 struct Aim {
@@ -18,7 +22,8 @@ struct Aim {
   /// The evaluator's check of a trace. Returns why it is not one for the aim, if the bounds may be to blame, and
   /// otherwise throws InternalError.
   std::function<std::string(const Trace&)> doubtAbout;
-  bool endsSearch = false;  ///< Once it is met, no longer trace is sought for any aim.
+  /// It is met by every fault, among them a call for which the chain has no effect. No longer trace is then sought.
+  bool isOfFaults = false;
 };
 
 enum class ArgumentStyle {
@@ -35,9 +40,9 @@ struct Pursuit {
   std::string undecided;
 };
 
-/// A shortest trace of up to `steps` calls from the problem's given state, for each aim. That state must be valid.
+/// A shortest trace within the horizon from the problem's given state, for each aim. That state must be valid.
 /// If the search is stopped or reaches a limit, it still returns what it has.
-Pursuit pursue(const Problem& problem, std::span<const Aim> aims, std::size_t steps, ArgumentStyle style,
-               const SearchOptions& options);
+Pursuit pursue(const Problem& problem, std::span<const Aim> aims, Horizon horizon, const Fire& fire,
+               ArgumentStyle style, const SearchOptions& options);
 
 }  // namespace specimen

@@ -43,7 +43,7 @@ std::vector<std::string> domainsOf(const Problem& problem, const std::vector<Typ
 }  // namespace
 
 std::vector<std::string> restrictionsOf(const Problem& problem, const std::map<ClassId, std::int64_t>& counts,
-                                        const std::map<OperationId, Footprint>& contracts, std::size_t newPerCall) {
+                                        const std::map<OperationId, Footprint>& contracts) {
   const Model& model = *problem.model;
   std::vector<std::string> restrictions;
   std::vector<Type> types;
@@ -66,8 +66,6 @@ std::vector<std::string> restrictionsOf(const Problem& problem, const std::map<C
   for (const AttributeId attribute : chosen.attributes) types.push_back(model.attributes[attribute].type);
   if (const auto domains = domainsOf(problem, types); !domains.empty())
     restrictions.push_back(fmt::format("values that a postcondition leaves open are {}", fmt::join(domains, ", or ")));
-  if (!chosen.created.empty())
-    restrictions.push_back(fmt::format("a call without a body makes at most {} objects of a class", newPerCall));
   return restrictions;
 }
 

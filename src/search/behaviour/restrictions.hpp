@@ -7,8 +7,8 @@
 namespace specimen {
 
 /// In words, what a search over steps left out: objects past `counts`, and values that the solver chooses beyond their
-/// domains. `contracts` are the operations without a body, of which each call makes up to `newPerCall` objects a class.
+/// domains. `contracts` are the operations without a body.
 std::vector<std::string> restrictionsOf(const Problem& problem, const std::map<ClassId, std::int64_t>& counts,
-                                        const std::map<OperationId, Footprint>& contracts, std::size_t newPerCall);
+                                        const std::map<OperationId, Footprint>& contracts);
 
 }  // namespace specimen
