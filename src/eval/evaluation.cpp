@@ -1,4 +1,5 @@
 #include "eval/evaluation.hpp"
+#include <array>
 
 #include <fmt/format.h>
 

@@ -1,3 +1,4 @@
+#include <array>
 #include "fixture.hpp"
 #include "support/scratch.hpp"
 

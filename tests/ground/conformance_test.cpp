@@ -1,6 +1,8 @@
 // Every expression case has its value through the solver, and no other.
 
 #include <doctest/doctest.h>
+#include <algorithm>
+#include <array>
 
 #include <deque>
 #include <fstream>

@@ -1,4 +1,5 @@
 #include "write/xmi.hpp"
+#include <array>
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <array>
 
 #include <algorithm>
 #include <cctype>

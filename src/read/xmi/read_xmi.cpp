@@ -1,4 +1,5 @@
 #include "read/xmi/read_xmi.hpp"
+#include <array>
 
 #include <fmt/core.h>
 

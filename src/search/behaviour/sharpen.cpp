@@ -70,7 +70,8 @@ void sharpenValues(Circuit& circuit, Prover& prover, const Content& before, Cont
   }
 }
 
-/// That a field has exactly one of its cases follows from all earlier steps, but the solver would have to find that out.
+/// That a field has exactly one of its cases follows from all earlier steps, but the solver would have to find that
+/// out.
 void stateCasesAreExclusive(Circuit& circuit, Prover& prover, const Content& state) {
   for (const ObjectId slot : state.exists.ids()) {
     for (const auto* parts : {&state.fields[slot], &state.machineStates[slot]}) {
