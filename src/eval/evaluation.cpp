@@ -1,9 +1,9 @@
 #include "eval/evaluation.hpp"
-#include <array>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"

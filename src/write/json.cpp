@@ -1,4 +1,5 @@
 #include "write/json.hpp"
+
 #include <algorithm>
 
 #include "model/net.hpp"

@@ -1,4 +1,5 @@
 #include <array>
+
 #include "fixture.hpp"
 #include "support/scratch.hpp"
 

@@ -1,12 +1,12 @@
 // Every expression case has its value through the solver, and no other.
 
 #include <doctest/doctest.h>
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 #include <array>
-
 #include <deque>
 #include <fstream>
-#include <nlohmann/json.hpp>
 #include <ranges>
 #include <sstream>
 

@@ -1,7 +1,8 @@
 #include "write/xmi.hpp"
-#include <array>
 
 #include <doctest/doctest.h>
+
+#include <array>
 
 #include "model/isomorphism.hpp"
 #include "read/model_files.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
-#include <array>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include "read/check_type.hpp"

@@ -1,9 +1,9 @@
 #include "read/xmi/read_xmi.hpp"
-#include <array>
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <queue>
 #include <sstream>
 #include <unordered_set>
