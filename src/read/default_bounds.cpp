@@ -9,8 +9,6 @@
 namespace specimen {
 namespace {
 
-constexpr std::int64_t defaultMaxSize = 3;
-
 std::optional<Value> literalValue(const Expr& expr) {
   if (const auto* literal = expr.as<node::Literal>()) return literal->value;
   if (!expr.is(Op::Negate)) return std::nullopt;
@@ -52,10 +50,12 @@ Bounds defaultBounds(const Model& model) {
   Bounds bounds;
   for (const Class& cls : model.classes) bounds.classes.add({.count = cls.hasObjects() ? exactlyOne : none});
   for (const AssociationId id : model.associations.ids()) {
-    const bool isFree = model.isComputed(id) || model.associations[id].linkClass;
+    // One link in all is USE's default, and Ecore has no bounds files of USE to stay true to.
+    const bool isFree = model.metamodel || model.isComputed(id) || model.associations[id].linkClass;
     bounds.associations.add({.count = isFree ? CountBounds{} : exactlyOne});
   }
-  bounds.attributes = Table<AttributeId, AttributeBounds>(model.attributes.size(), {.size = {{0}, {defaultMaxSize}}});
+  bounds.attributes =
+      Table<AttributeId, AttributeBounds>(model.attributes.size(), {.size = {{0}, {defaultCollectionSize}}});
   for (const AttributeId id : model.attributes.ids()) {
     if (model.metamodel) fitToEcore(bounds.attributes[id], model, id);
   }

@@ -8,6 +8,7 @@
 namespace specimen {
 
 inline constexpr std::int64_t defaultStringCount = 10;
+inline constexpr std::int64_t defaultCollectionSize = 3;
 
 /// What an empty `.properties` file means.
 Bounds defaultBounds(const Model& model);

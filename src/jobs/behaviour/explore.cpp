@@ -5,6 +5,7 @@
 
 #include "base/diagnostic.hpp"
 #include "jobs/behaviour/exploring.hpp"
+#include "jobs/open_terms.hpp"
 #include "jobs/setup.hpp"
 #include "search/behaviour/aims.hpp"
 #include "search/behaviour/footprint.hpp"
@@ -15,7 +16,10 @@ namespace {
 /// Derived bounds follow the literals of invariants, queries and terms.
 std::vector<Term> literalsOfBehaviour(const Model& model) {
   std::vector<Term> literals;
-  const auto add = [&](const Expr& whole) { addLiteralTerms(whole, literals); };
+  const auto add = [&](const Expr& whole) {
+    addLiteralTerms(whole, literals);
+    if (examinesText(model, whole)) literals.push_back({"", withVariablesBound(whole)});
+  };
   for (const Operation& operation : model.operations) {
     for (const Condition& condition : operation.preconditions) add(condition.body);
     for (const Condition& condition : operation.postconditions) add(condition.body);

@@ -293,6 +293,9 @@ class MutantExaminer {
     if (!result.killers.empty()) return settle(Fate::Killed, "");
     if (!hasRunTests_ || evidence.space != space_) return settle(Fate::Undecided, result_.stopped);
     if (!doubts_[index].empty() && evidence.fate == Fate::Survived) return settle(Fate::Undecided, doubts_[index]);
+    const auto shortfall = setup_.shortfalls.find(result.mutant->site().name);
+    if (evidence.fate == Fate::Equivalent && shortfall != setup_.shortfalls.end())
+      return settle(Fate::Undecided, shortfall->second);
     settle(evidence.fate, evidence.detail);
   }
 

@@ -23,6 +23,8 @@ struct MutationSetup {
   std::vector<const SourceFile*> files;  ///< Those of the model.
   std::vector<TraceText> traces;         ///< They pass on the original.
   std::function<std::string(const Trace&)> traceFileOf;
+  /// By the name of a site: why its mutants are undecided where the bounds would make them equivalent.
+  std::map<std::string, std::string> shortfalls;
 };
 
 struct MutantResult {

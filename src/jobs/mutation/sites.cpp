@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "jobs/mutation/step_sites.hpp"
-#include "jobs/setup.hpp"
+#include "jobs/open_terms.hpp"
 #include "jobs/verdicts.hpp"
 
 namespace specimen {
@@ -96,18 +96,7 @@ std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const>
 std::vector<Term> termsFor(std::span<const Site> sites) {
   std::vector<Term> terms;
   for (const Site& site : sites) {
-    if (site.isTextual) addLiteralTerms(site.original.body, terms);
-    if (site.isTextual || site.frame.empty()) continue;
-    Expr closed = site.original.body;
-    for (auto slot = static_cast<Slot>(site.frame.size()); slot-- > 0;) {
-      std::vector<Expr> operands{
-          makeExpr(node::CollectionLiteral{}, Type::of(CollectionKind::Bag, site.frame[slot]), {})};
-      Type type = Type::of(CollectionKind::Bag, closed.type);
-      operands.push_back(std::move(closed));
-      closed = makeExpr(node::Loop{LoopKind::CollectNested, {{"", site.frame[slot], slot}}}, std::move(type), {},
-                        std::move(operands));
-    }
-    terms.push_back({site.name, std::move(closed)});
+    if (site.isTextual || !site.frame.empty()) terms.push_back({site.name, withVariablesBound(site.original.body)});
   }
   return terms;
 }
