@@ -82,7 +82,9 @@ const Problem& Run::loadProblem(std::span<const Term> terms) {
 }
 
 OutputFolder Run::outputFolder() const {
-  return {*options_.out, options_.command, options_.formats, sources_.loaded()};
+  const SimulateOptions& own = options_.simulate;
+  const char* question = own.reach ? "reach" : own.verify ? "verify" : own.cover ? "cover" : "";
+  return {*options_.out, options_.command, options_.formats, sources_.loaded(), question};
 }
 
 void Run::attempt(std::string& undecided, const std::function<void()>& work) {

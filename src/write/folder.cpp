@@ -61,6 +61,16 @@ bool isAnInput(const OutputFolder& folder, const fs::path& path) {
                              [&](const fs::path& input) { return fs::equivalent(input, path, notComparable); });
 }
 
+/// Only a rerun may replace results.
+void requireSameOrigin(const OutputFolder& folder, const Manifest& before) {
+  if (before.command == folder.command && (before.question.empty() || before.question == folder.question)) return;
+  throw InputError(
+      {},
+      fmt::format("'{}' holds the results of `specimen {}{}{}`, which this run would delete", folder.path.string(),
+                  before.command, before.question.empty() ? "" : " --", before.question),
+      "name another folder with --out, or remove this one");
+}
+
 struct Survey {
   std::vector<Manifest::File> replaceable;
   std::vector<Manifest::File> lasting;
@@ -90,6 +100,7 @@ Survey survey(const OutputFolder& folder, const std::function<bool(const std::st
       refuseToReplace(path, first != last ? "it was changed since Specimen wrote it" : "Specimen did not write it");
     }
   }
+  if (!found.replaceable.empty()) requireSameOrigin(folder, before);
   return found;
 } catch (const fs::filesystem_error& error) {
   throw InputError({}, fmt::format("cannot write to '{}': {}", folder.path.string(), error.code().message()));
@@ -99,6 +110,7 @@ void replaceResults(const OutputFolder& folder, Manifest manifest, const std::ma
   Survey found = survey(folder, [&](const std::string& name) { return contents.contains(name); });
   std::ranges::move(found.lasting, std::back_inserter(manifest.files));
   manifest.superseded = std::move(found.replaceable);
+  manifest.question = folder.question;
   replaceFiles(folder.path, std::move(manifest), contents);
 }
 

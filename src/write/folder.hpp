@@ -10,7 +10,8 @@
 #include "write/report.hpp"
 
 /// The folder that `--out` names. Specimen owns a file there only while it is just as the manifest recorded it.
-/// All functions throw InputError, before they change anything, if they would lose a file that it does not own.
+/// All functions throw InputError, before they change anything, if they would lose a file that it does not own, or
+/// the results of another command or question.
 namespace specimen {
 
 enum class Format { Soil, Json, Xmi, Dot, Svg };
@@ -25,13 +26,12 @@ inline bool isDiagram(Format format) {
 struct Difference;
 struct Sides;
 
-struct Sides;
-
 struct OutputFolder {
   std::filesystem::path path;
   std::string command;  ///< It decides what the files are called.
   std::vector<Format> formats;
   std::vector<std::filesystem::path> inputs;  ///< Never replaced or removed, even if Specimen wrote them.
+  std::string question;                       ///< Of `simulate`: "reach", "verify" or "cover".
 };
 
 /// Changes nothing: asks before a search whether up to `count` object models, or any number, could be written.

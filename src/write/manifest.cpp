@@ -62,6 +62,7 @@ Manifest manifestIn(const Json& json) {
   for (const Json& term : json.at("terms")) {
     manifest.terms.push_back({term.at("name").get<std::string>(), term.at("expression").get<std::string>()});
   }
+  manifest.question = json.value("question", "");
   manifest.files = filesIn(json.at("files"));
   manifest.superseded = filesIn(json.value("superseded", Json::array()));
   return manifest;
@@ -76,6 +77,7 @@ std::string toText(const Manifest& manifest) {
             {"command", manifest.command},       {"model", manifest.model},
             {"status", nameOf(manifest.status)}, {"exhaustive", manifest.exhaustive},
             {"terms", std::move(terms)},         {"files", arrayOf(manifest.files, manifestEntry)}};
+  if (!manifest.question.empty()) json["question"] = manifest.question;
   if (!manifest.superseded.empty()) json["superseded"] = arrayOf(manifest.superseded, manifestEntry);
   std::string body = json.dump(2);
   body.erase(body.rfind('\n'));

@@ -38,6 +38,7 @@ struct Manifest {
   std::vector<File> files;
   /// Only while the folder is being rewritten: the files of the run before, which may still be there.
   std::vector<File> superseded;
+  std::string question;  ///< Of `simulate`: the option that asked for the traces.
 };
 
 std::string toText(const Manifest& manifest);

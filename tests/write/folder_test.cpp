@@ -121,7 +121,8 @@ TEST_CASE_FIXTURE(Folder, "after a killed run, old and new files are both Specim
   const Files expected = filesIn("out");
   writeFile("out/class1.soil", "new");
   writeFile("out/class2.soil", "old");
-  writeFile("out/manifest.json", toText({.files = {{"class1.soil", digestOf("new")}, {"class2.soil", digestOf("new")}},
+  writeFile("out/manifest.json", toText({.command = "classify",
+                                         .files = {{"class1.soil", digestOf("new")}, {"class2.soil", digestOf("new")}},
                                          .superseded = {{"class2.soil", digestOf("old")}}}));
   write(1);
   CHECK(filesIn("out") == expected);
@@ -130,7 +131,7 @@ TEST_CASE_FIXTURE(Folder, "after a killed run, old and new files are both Specim
 TEST_CASE_FIXTURE(Folder, "a manifest cannot reach outside its folder") {
   write(1);
   writeFile("outside", "mine");
-  writeFile("out/manifest.json", toText({.files = {{"../outside", digestOf("mine")}}}));
+  writeFile("out/manifest.json", toText({.command = "classify", .files = {{"../outside", digestOf("mine")}}}));
   write(0);
   CHECK(readFile("outside") == "mine");
 }
