@@ -40,6 +40,10 @@ bool isAtomicCondition(const Expr& expr) {
          expr.as<node::Attribute>() == nullptr;
 }
 
+bool isSortKey(const Type& type) {
+  return type.is(TypeKind::String) || type.is(TypeKind::Integer) || type.is(TypeKind::Real);
+}
+
 class Deriver {
  public:
   Deriver(const Model& model, const Sides& sides) : model_(model), sides_(sides) {}
@@ -77,7 +81,29 @@ class Deriver {
             cls, fmt::format("has {} = {}", attribute.name, toString(value)),
             condition(Op::Equal, {ofObject(node::Attribute{id}, attribute.type, cls), literal(value, attribute.type)}));
       }
+      const Type& type = attribute.type;
+      if (type.is(TypeKind::Collection) && isSortKey(type.element()) &&
+          (type.collection == CollectionKind::Sequence || type.collection == CollectionKind::OrderedSet))
+        addDisorder(cls, attribute.name, ofObject(node::Attribute{id}, type, cls), std::nullopt);
     }
+  }
+
+  /// Sources whose elements all happen to be sorted cannot show whether their order is kept.
+  void addDisorder(ClassId cls, const std::string& feature, const Expr& elements, std::optional<AttributeId> key) {
+    const Type& type = elements.type.element();
+    const Type keyType = key ? model_.attributes[*key].type : type;
+    const Type list = Type::of(CollectionKind::Sequence, keyType);
+    Expr keys = makeExpr(node::Builtin{Op::AsSequence}, Type::of(CollectionKind::Sequence, type), {}, {elements});
+    if (key) {
+      Expr keyOfOne = makeExpr(node::Attribute{*key}, keyType, {}, {makeExpr(node::Variable{1}, type, {})});
+      keys = makeExpr(node::Loop{LoopKind::Collect, {{"", type, 1}}}, list, {}, {std::move(keys), std::move(keyOfOne)});
+    }
+    const Expr sorted = makeExpr(node::Loop{LoopKind::SortedBy, {{"", keyType, 1}}}, list, {},
+                                 {keys, makeExpr(node::Variable{1}, keyType, {})});
+    const std::string byKey = key ? " by " + model_.attributes[*key].name : "";
+    addSome(cls, fmt::format("has {} not ascending{}", feature, byKey), condition(Op::NotEqual, {keys, sorted}));
+    addSome(cls, fmt::format("has {} not descending{}", feature, byKey),
+            condition(Op::NotEqual, {makeExpr(node::Builtin{Op::Reverse}, list, {}, {keys}), sorted}));
   }
 
   void addEnd(EndId id) {
@@ -93,6 +119,14 @@ class Deriver {
               condition(op, {makeExpr(node::Builtin{Op::Size}, integer, {}, {std::move(partners)}),
                              literal(Value::integer(size), integer)}));
     };
+    if (isPlain && end.ordered && end.isNavigable && end.multiplicity.isMany()) {
+      const Type list =
+          Type::of(end.isUnique ? CollectionKind::OrderedSet : CollectionKind::Sequence, Type::of(end.cls));
+      for (const AttributeId key : model_.classes[end.cls].attributes) {
+        if (isSortKey(model_.attributes[key].type))
+          addDisorder(cls, end.role, ofObject(node::Navigate{from, id}, list, cls), key);
+      }
+    }
     if (isPlain && end.multiplicity.lower() == end.multiplicity.upper()) return;
     if (!isPlain || end.multiplicity.allows(0)) addSize("no", Op::Equal, 0);
     if (!isPlain || end.multiplicity.allows(1)) addSize("one", Op::Equal, 1);
