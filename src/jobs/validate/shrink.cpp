@@ -1,6 +1,7 @@
 #include "jobs/validate/shrink.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "jobs/validate/rules.hpp"
 
@@ -101,8 +102,8 @@ class SourceShrinker {
   std::vector<Violation> firstViolations(const ObjectModel& objects) const {
     const ObjectModel inForce = withCarriers(sides_, objects);
     Evaluator evaluator(inForce, control_);
-    for (auto rule = rules_.rbegin(); rule != rules_.rend(); ++rule) {
-      std::vector<Violation> violations = violationsOfRule(demands_, *rule, evaluator);
+    for (const auto& rule : rules_ | std::views::reverse) {
+      std::vector<Violation> violations = violationsOfRule(demands_, rule, evaluator);
       if (!violations.empty()) return violations;
     }
     return {};
