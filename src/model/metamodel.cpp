@@ -16,7 +16,11 @@ std::vector<std::string> Metamodel::spellingsOf(const Declared& declared) const 
     spellings.push_back(spellings.back().substr(at + 2));
   }
   const Package& root = packages[packages[declared.package].root];
-  for (const std::string& alias : root.aliases) spellings.push_back(alias + spellings.front().substr(root.name.size()));
+  for (const std::string& alias : root.aliases) {
+    spellings.push_back(alias + spellings.front().substr(root.name.size()));
+    // An alias may also stand for the file, which holds the package.
+    spellings.push_back(alias + "::" + spellings.front());
+  }
   return spellings;
 }
 

@@ -31,9 +31,17 @@ Expr unary(Expr::Node node, Type type, const Feature& feature, Expr operand) {
   return makeExpr(std::move(node), std::move(type), feature.span, operandsOf(std::move(operand)));
 }
 
+/// Before there was `_'name'`, Eclipse OCL escaped a reserved word as `_name`.
+std::string_view propertyName(const Scope& scope, ClassId cls, const Feature& feature) {
+  const std::string_view name = feature.name.text();
+  const bool isEscaped = scope.model.metamodel && name.starts_with('_') && !scope.names.attribute(cls, name) &&
+                         !scope.names.role(cls, name);
+  return isEscaped ? name.substr(1) : name;
+}
+
 Expr checkProperty(Scope& scope, Expr receiver, const Feature& feature) {
   const ClassId cls = receiver.type.classId();
-  const std::string_view name = feature.name.text();
+  const std::string_view name = propertyName(scope, cls, feature);
   if (feature.keys.empty()) {
     if (const auto id = scope.names.attribute(cls, name)) {
       const Attribute& attribute = scope.model.attributes[*id];
@@ -117,8 +125,9 @@ bool hasMember(const Scope& scope, const Type& type, const Feature& feature) {
   if (!type.is(TypeKind::Class)) return false;
   const ClassId cls = type.classId();
   if (feature.isCall()) return feature.keys.empty() && scope.names.operation(cls, name);
-  if (feature.keys.empty() && (scope.names.attribute(cls, name) || scope.names.linkEnd(cls, name))) return true;
-  return scope.names.role(cls, name).has_value();
+  const std::string_view property = propertyName(scope, cls, feature);
+  if (feature.keys.empty() && (scope.names.attribute(cls, property) || scope.names.linkEnd(cls, property))) return true;
+  return scope.names.role(cls, property).has_value();
 }
 
 Expr checkMember(Scope& scope, Expr receiver, const Feature& feature) {

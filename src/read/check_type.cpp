@@ -24,7 +24,10 @@ Type checkType(const Scope& scope, const Syntax& type) {
     return tuple;
   }
   if (type.last().is(SyntaxKind::Type)) return Type::of(collectionKindOf(type[0]), checkType(scope, type[1]));
-  const std::string name = qualifiedName(type);
+  std::string name = qualifiedName(type);
+  // Eclipse keeps the predefined types in a package of that name.
+  constexpr std::string_view library = "ocl::";
+  if (scope.isOmg() && name.starts_with(library) && scope.names.type(name) == nullptr) name.erase(0, library.size());
   if (const Type* named = scope.names.predefinedOrDeclaredType(name)) return *named;
   if (scope.isOmg() && name == "OclInvalid") return Type::ofInvalid();
   if (scope.isOmg() && name == "OclElement") return Type::of(TypeKind::Any);

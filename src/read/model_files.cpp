@@ -70,6 +70,7 @@ Model readEcore(std::span<const SourceFile* const> files, Sources& sources, std:
   finishEcoreClasses(draft);
   declareEcoreOperations(draft);
   declareOclContexts(draft, documents);
+  declareHiddenOpposites(draft);
   checkEcoreOcl(draft);
   draft.errors.throwIfAny();
   warnOfJavaConstraints(draft);

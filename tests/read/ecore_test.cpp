@@ -209,6 +209,66 @@ TEST_CASE("Complete OCL defines, derives, overloads and overrides") {
   CHECK(loaded.violationsIn(state) == "A::low_2");
 }
 
+TEST_CASE("OCL can go back along a one-way reference") {
+  const auto role = [](std::string_view name, std::string_view upper) {
+    return fmt::format(
+        R"(<eAnnotations source="http://schema.omg.org/spec/MOF/2.0/emof.xml#Property.oppositeRoleName">)"
+        R"(<details key="body" value="{}"/><details key="upper" value="{}"/></eAnnotations>)",
+        name, upper);
+  };
+  const std::string metamodel = package(
+      "p", cls("Part") + cls("Box", reference("parts", "#//Part", many + contains)) +
+               cls("Order", reference("item", "#//Part")) +
+               cls("Twice", reference("one", "#//Part") + reference("other", "#//Part")) +
+               cls("Fan", reference("likes", "#//Part", many, role("fans", "*")) +
+                              reference("owns", "#//Part", "", role("owner", "1")) +
+                              reference("made", "#//Part", "",
+                                        R"(<eAnnotations source="http://schema.omg.org/spec/MOF/2.0/emof.xml">)"
+                                        R"(<details key="Property.oppositeRoleName" value="maker"/></eAnnotations>)")));
+  Loaded loaded({metamodel,
+                 "context Part def: all : Sequence(OclAny) = Sequence{self.Box, self.Order, fans, maker}\n"
+                 "inv owned: owner <> null"});
+  const std::string objects = R"(<p:Box><parts xmi:id="a"/></p:Box><p:Part xmi:id="b"/><p:Order item="a"/>)"
+                              R"(<p:Fan likes="a b" owns="a" made="b"/><p:Fan likes="a" owns="b"/>)";
+  CHECK(loaded.valueIn(xmi(objects), "a.all") == "Sequence{box1,Bag{order1},Set{fan1,fan2},null}");
+  CHECK(loaded.valueIn(xmi(objects), "b.all") == "Sequence{null,Bag{},Set{fan1},fan1}");
+  CHECK(loaded.violationsIn(xmi(objects)).empty());
+  CHECK(loaded.violationsIn(xmi(objects + R"(<p:Fan owns="a"/>)")) == "Part::owned");
+  CHECK(loaded.violationsIn(xmi(objects + R"(<p:Fan made="b"/>)")).empty());
+  checkFaults([&](const std::string& text) { loaded.load({metamodel, text}); },
+              {{"context Part inv: self.Twice->isEmpty()", "'Twice' for Part"}});
+  loaded.load({metamodel, "context Part inv: Order.allInstances()->notEmpty()"});
+  CHECK(loaded.read.attributes.empty());
+}
+
+TEST_CASE("a metamodel may refer to Ecore's own classes") {
+  const std::string own = "platform:/plugin/org.eclipse.emf.ecore/model/Ecore.ecore#//";
+  const std::string metamodel = package("p", cls("Rule", reference("on", own + "EStructuralFeature")) +
+                                                 cls("Kind", "", fmt::format(R"(eSuperTypes="{}EClass")", own)));
+  Loaded loaded({metamodel});
+  CHECK(loaded.valueIn(
+            "!new Rule('r')\n!new EAttribute('a')\n!a.name := 'x'\n!insert (r, a) into Rule_on\n!new Kind('k')",
+            "Sequence{r.on.name, k.oclIsKindOf(EClassifier)}") == "Sequence{'x',true}");
+  CHECK(!loaded.read.findClass("EOperation"));
+  CHECK(!loaded.read.findClass("EDataType"));
+
+  std::string whole =
+      package("ecore", cls("EClass") + cls("EStructuralFeature",
+                                           R"(<eStructuralFeatures )"
+                                           R"(xsi:type="ecore:EReference" name="eType" eType="#//EClass"/>)"));
+  whole.replace(whole.find("urn:ecore"), std::string_view("urn:ecore").size(), "http://www.eclipse.org/emf/2002/Ecore");
+  loaded.load({metamodel, whole, "context Rule inv typed: on.eType <> null"});
+  CHECK(loaded.violationsIn("!new Rule") == "Rule::typed");
+}
+
+TEST_CASE("Eclipse has further spellings of names") {
+  Loaded loaded({package("p", cls("A", attribute("iterate", "EInt") + attribute("n", "EInt") +
+                                           attribute("_n", "EInt", R"(defaultValueLiteral="2")"))),
+                 "import file : '0.ecore'\ncontext file::p::A\n"
+                 "def: sum : ocl::Integer = let me : ocl::OclElement = self in self._iterate + _n"});
+  CHECK(loaded.valueIn(xmi(R"(<p:A iterate="5" n="100"/>)"), "a1.sum") == "7");
+}
+
 TEST_CASE("a faulty metamodel is refused with its place") {
   const std::string toB = reference("b", "#//B", R"(eOpposite="#//B/a")");
   Loaded loaded({graph});
@@ -218,6 +278,7 @@ TEST_CASE("a faulty metamodel is refused with its place") {
        {cls("A", reference("b", "other.ecore#//B")), "the metamodel 'other.ecore' is missing"},
        {cls("A", "", R"(eSuperTypes="urn:gone#//B")"), "the metamodel 'urn:gone' is missing"},
        {cls("A", "", R"(eSuperTypes="#//A")"), "'A' would inherit from itself"},
+       {cls("A b") + cls("C", reference("r", "#//A b")), "write one within a name as %20"},
        {cls("A") + cls("A"), "'p::A' is already declared, at 0.ecore:2:"},
        {cls(""), "this element has no name"},
        {cls("A", "", R"(abstract="yes")"), "abstract takes true or false"},
@@ -234,6 +295,7 @@ TEST_CASE("a faulty metamodel is refused with its place") {
   checkFaults([&](const std::string& text) { loaded.load({graph, text}); },
               {{"package r context Node inv: true endpackage", "1:9: unknown package 'r'"},
                {"context Nod inv: true", "1:9: unknown class 'Nod' (did you mean 'Node'?)"},
+               {"context EInt inv: true", "'EInt' is no class, and only a class can be a context"},
                {"import 'gone.ecore'", "1:8: the metamodel 'gone.ecore' is missing"},
                {"import 'gone.ocl'", "1:8: cannot find this file"},
                {"context Node::sise derive: 1", "'Node' declares no feature 'sise' (did you mean 'size'?)"},

@@ -39,6 +39,8 @@ ClassId classOfContext(EcoreDraft& draft, const OclContext& context) {
   if (!cls) cls = draft.model.findClass(path);
   if (cls) return *cls;
   if (draft.names.isExcused(context.package)) throw Abandoned{};
+  if (const Type* type = draft.names.predefinedOrDeclaredType(path); type != nullptr && !type->is(TypeKind::Class))
+    draft.errors.fail(place, fmt::format("'{}' is no class, and only a class can be a context", path));
   draft.errors.fail(place, fmt::format("unknown class '{}'", path), suggestName(path, draft.names.typeNames()));
 }
 

@@ -89,9 +89,25 @@ java.lang.Object EResource EResourceSet ETreeIterator EInvocationTargetException
 constexpr const char* ecoreClasses = R"(
 <eClassifiers xsi:type="ecore:EClass" name="EObject" abstract="true"/>
 <eClassifiers xsi:type="ecore:EClass" name="EModelElement" abstract="true"/>
-<eClassifiers xsi:type="ecore:EClass" name="ENamedElement" abstract="true">
+<eClassifiers xsi:type="ecore:EClass" name="ENamedElement" abstract="true" eSuperTypes="#//EModelElement">
   <eStructuralFeatures xsi:type="ecore:EAttribute" name="name" eType="#//EString"/>
 </eClassifiers>
+<eClassifiers xsi:type="ecore:EClass" name="EPackage" eSuperTypes="#//ENamedElement"/>
+<eClassifiers xsi:type="ecore:EClass" name="EClassifier" abstract="true" eSuperTypes="#//ENamedElement"/>
+<eClassifiers xsi:type="ecore:EClass" name="EClass" eSuperTypes="#//EClassifier"/>
+<eClassifiers xsi:type="ecore:EClass" name="EDataType" eSuperTypes="#//EClassifier"/>
+<eClassifiers xsi:type="ecore:EClass" name="EEnum" eSuperTypes="#//EDataType"/>
+<eClassifiers xsi:type="ecore:EClass" name="EEnumLiteral" eSuperTypes="#//ENamedElement"/>
+<eClassifiers xsi:type="ecore:EClass" name="ETypedElement" abstract="true" eSuperTypes="#//ENamedElement"/>
+<eClassifiers xsi:type="ecore:EClass" name="EOperation" eSuperTypes="#//ETypedElement"/>
+<eClassifiers xsi:type="ecore:EClass" name="EParameter" eSuperTypes="#//ETypedElement"/>
+<eClassifiers xsi:type="ecore:EClass" name="EStructuralFeature" abstract="true" eSuperTypes="#//ETypedElement"/>
+<eClassifiers xsi:type="ecore:EClass" name="EAttribute" eSuperTypes="#//EStructuralFeature"/>
+<eClassifiers xsi:type="ecore:EClass" name="EReference" eSuperTypes="#//EStructuralFeature"/>
+<eClassifiers xsi:type="ecore:EClass" name="ETypeParameter" eSuperTypes="#//ENamedElement"/>
+<eClassifiers xsi:type="ecore:EClass" name="EAnnotation" eSuperTypes="#//EModelElement"/>
+<eClassifiers xsi:type="ecore:EClass" name="EFactory" eSuperTypes="#//EModelElement"/>
+<eClassifiers xsi:type="ecore:EClass" name="EGenericType"/>
 <eClassifiers xsi:type="ecore:EClass" name="EStringToStringMapEntry" instanceClassName="java.util.Map$Entry">
   <eStructuralFeatures xsi:type="ecore:EAttribute" name="key" eType="#//EString"/>
   <eStructuralFeatures xsi:type="ecore:EAttribute" name="value" eType="#//EString"/>
@@ -151,7 +167,7 @@ std::optional<Builtin> builtinAt(std::string_view uri) {
   if (uri == builtinUris[0] || uri.ends_with("org.eclipse.emf.ecore/model/Ecore.ecore")) return Builtin::Ecore;
   if (uri == builtinUris[1] || uri.ends_with("org.eclipse.emf.ecore/model/XMLType.ecore")) return Builtin::XmlTypes;
   const bool isOfUml = uri.starts_with("http://www.eclipse.org/uml2/") && uri.ends_with("/Types");
-  if (isOfUml || uri.ends_with("org.eclipse.uml2.types/model/types.ecore")) return Builtin::UmlTypes;
+  if (isOfUml || boost::iends_with(uri, "org.eclipse.uml2.types/model/types.ecore")) return Builtin::UmlTypes;
   return std::nullopt;
 }
 

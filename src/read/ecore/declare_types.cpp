@@ -34,11 +34,27 @@ class EcoreTypeDeclarer {
         const bool isSupertype = feature == "eSuperTypes" || element.tag() == "eGenericSuperTypes";
         for (const XmiReference& reference : referencesOf(element, feature)) {
           if (builtinAt(reference.document) != Builtin::Ecore || !reference.fragment.starts_with("//")) continue;
-          if (!isSupertype || reference.fragment != "//EObject") usedBuiltins_.insert(reference.fragment.substr(2));
+          const XmlElement& package = draft_.files.resolve({reference.document, "", reference.span});
+          if (!draft_.files.builtinOf(package) || (isSupertype && reference.fragment == "//EObject")) continue;
+          useBuiltin(package, reference.fragment.substr(2), !isSupertype);
         }
       }
       if (element.tag() != "eGenericType" || metaclassOf(*element.parent) != "EReference") continue;
       if (referencesOf(element, "eClassifier").empty()) usedBuiltins_.insert("EObject");
+    }
+  }
+
+  /// With its supertypes. A reference to an abstract class needs its subclasses too, unless the users' are meant.
+  void useBuiltin(const XmlElement& package, const std::string& name, bool isReferred) {
+    usedBuiltins_.insert(name);
+    const std::vector<const XmlElement*> classes = package.all("eClassifiers");
+    const auto own = std::ranges::find(classes, name, [](const XmlElement* each) { return each->get("name"); });
+    if (own == classes.end()) return;
+    for (const XmiReference& parent : referencesOf(**own, "eSuperTypes"))
+      useBuiltin(package, parent.fragment.substr(2), false);
+    if (!isReferred || !draft_.flag(**own, "abstract") || name == "EModelElement" || name == "ENamedElement") return;
+    for (const XmlElement* heir : classes) {
+      if (heir->get("eSuperTypes") == "#//" + name) useBuiltin(package, heir->get("name"), true);
     }
   }
 

@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "base/limits.hpp"
+#include "read/check_expr.hpp"
 #include "read/spelling.hpp"
 
 namespace specimen {
@@ -107,6 +108,15 @@ const Syntax& EcoreDraft::parseEmbedded(const SourceFile& text) {
     const Diagnostic& fault = error.diagnostics().front();
     errors.fail(fault.span, fault.message, fault.hint);
   }
+}
+
+Expr EcoreDraft::checkOwnText(ClassId cls, Span declaration, const std::string& text) {
+  std::vector<std::uint32_t> offsets(text.size(), declaration.begin);
+  offsets.push_back(declaration.end);
+  const Syntax& syntax = parseEmbedded(sources.embed(*declaration.file, text, std::move(offsets)));
+  Scope scope = scopeOf(cls);
+  scope.variables.declare("self", Type::of(cls), true);
+  return checkExpr(scope, syntax);
 }
 
 WrittenOcl EcoreDraft::oclOf(const XmlElement& detail) {

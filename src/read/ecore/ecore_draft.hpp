@@ -71,6 +71,8 @@ struct EcoreDraft {
   std::optional<Type> fullTypeOf(const XmlElement& typed);
   /// The expression of a text that stands within XML. Fails at a syntax error.
   const Syntax& parseEmbedded(const SourceFile& text);
+  /// An expression that Specimen itself wrote, so all its places lead to the declaration.
+  Expr checkOwnText(ClassId cls, Span declaration, const std::string& text);
   /// The value of one of an annotation's `details`, named by its key.
   WrittenOcl oclOf(const XmlElement& detail);
 };
@@ -96,6 +98,8 @@ void declareOclContexts(EcoreDraft& draft, std::span<const Syntax* const> docume
 /// The URI of an Import node.
 XmiReference importedBy(const Syntax& import);
 
+/// The ways back along one-way references, as far as the OCL names them.
+void declareHiddenOpposites(EcoreDraft& draft);
 void checkEcoreOcl(EcoreDraft& draft);
 /// The invariants that declarations imply: required values, ranges, IDs and keys.
 void addImpliedRules(EcoreDraft& draft);

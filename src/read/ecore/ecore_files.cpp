@@ -76,8 +76,11 @@ const XmlDocument& EcoreFiles::documentOf(const SourceFile& file) const {
 const XmlElement* EcoreFiles::packageAt(const std::string& uri, const SourceFile& from) const {
   if (uri.empty()) return isXml(from) ? documentOf(from).roots().front() : nullptr;
   if (const auto named = byUri_.find(uri); named != byUri_.end()) return named->second;
-  if (const std::optional<Builtin> builtin = builtinAt(uri))
-    return builtins_[static_cast<std::size_t>(*builtin)].roots().front();
+  if (const std::optional<Builtin> builtin = builtinAt(uri)) {
+    const XmlElement* package = builtins_[static_cast<std::size_t>(*builtin)].roots().front();
+    const auto given = byUri_.find(package->get("nsURI"));
+    return given != byUri_.end() ? given->second : package;
+  }
   for (const XmlDocument& document : own_) {
     if (standsFor(uri, from, document.file())) return document.roots().front();
   }
@@ -126,10 +129,14 @@ const XmlElement& EcoreFiles::resolve(const XmiReference& reference) {
   std::vector<std::string> paths;
   paths.reserve(package->children.size());
   for (const XmlElement* child : package->children) paths.push_back("//" + child->get("name"));
-  const std::string suggestion = suggestName(reference.fragment, paths);
+  std::string suggestion = suggestName(reference.fragment, paths);
+  const std::string cutName = reference.fragment.substr(reference.fragment.rfind('/') + 1) + " ";
+  const auto isCut = [&](const XmlElement& element) { return element.get("name").starts_with(cutName); };
+  if (std::ranges::any_of(documentOf(*package->name.file).elements(), isCut))
+    suggestion = "a blank ends a reference, so write one within a name as %20";
   errors_.fail(reference.span, fmt::format("the reference '{}' leads nowhere", textOf(reference.span)),
                suggestion.empty() && builtinOf(*package)
-                   ? "to use Ecore's own classes, name Ecore.ecore as a further MODEL"
+                   ? "only a part of this metamodel is built in: name its .ecore file as a further MODEL"
                    : suggestion);
 }
 

@@ -26,16 +26,6 @@ class ImpliedRules {
   }
 
  private:
-  /// The text is Specimen's own, so all its places lead to the declaration.
-  Expr checked(ClassId cls, Span declaration, const std::string& ocl) {
-    std::vector<std::uint32_t> offsets(ocl.size(), declaration.begin);
-    offsets.push_back(declaration.end);
-    const Syntax& syntax = draft_.parseEmbedded(draft_.sources.embed(*declaration.file, ocl, std::move(offsets)));
-    Scope scope = draft_.scopeOf(cls);
-    scope.variables.declare("self", Type::of(cls), true);
-    return checkExpr(scope, syntax);
-  }
-
   void add(ClassId cls, std::string name, Span span, std::string rule, Expr body) {
     if (!taken_.insert(model_.classes[cls].name + "::" + name).second) name += " declaration";
     model_.invariants.add(
@@ -43,7 +33,7 @@ class ImpliedRules {
   }
 
   void add(ClassId cls, std::string name, Span span, std::string rule, const std::string& ocl) {
-    add(cls, std::move(name), span, std::move(rule), checked(cls, span, ocl));
+    add(cls, std::move(name), span, std::move(rule), draft_.checkOwnText(cls, span, ocl));
   }
 
   std::string valueOf(const std::string& feature) const { return "self." + spelled(model_, feature); }
@@ -95,7 +85,7 @@ class ImpliedRules {
     if (single.is(TypeKind::Class) || faulty_.contains(&detail)) return;
     faulty_.insert(&detail);
     const WrittenOcl invariant = draft_.oclOf(detail);
-    Expr values = checked(declared.owner, attribute.span, valuesOf(declared.feature));
+    Expr values = draft_.checkOwnText(declared.owner, attribute.span, valuesOf(declared.feature));
     Scope scope = draft_.scopeOf(declared.owner);
     scope.variables.declare("", Type::of(declared.owner));
     const node::Loop each{LoopKind::ForAll, {scope.variables.declare("self", single, true)}};
