@@ -39,7 +39,8 @@ std::string describe(const MutantResult& result) {
 }
 
 std::string figure(std::optional<double> value) {
-  return value ? fmt::format("{:.3f}", *value) : "-";
+  const std::string text = value ? fmt::format("{:.3f}", *value) : "-";
+  return text == "-0.000" ? text.substr(1) : text;
 }
 
 std::string killMatrix(const MutationReport& report) {

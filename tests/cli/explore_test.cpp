@@ -213,7 +213,7 @@ association M between Team[0..1] role team P[*] role members end
 }
 
 TEST_CASE("explore: there is room for all objects, unless the user sets a limit") {
-  const Scratch scratch({{"batch.net", R"(net Batch
+  const Scratch scratch(Files{{"batch.net", R"(net Batch
 token T end
 place p : T
 transition batch out new a to p  out new b to p  out new c to p  out new d to p end
@@ -229,7 +229,7 @@ constraints inv Few: p->size() <= 11
 }
 
 TEST_CASE("explore: past the unrolling, the answer is unknown") {
-  const Scratch scratch({{"spin.net", R"(net Spin
+  const Scratch scratch(Files{{"spin.net", R"(net Spin
 globals n : Integer init = 0
 transition spin(endless : Boolean) begin while endless do n := 1 end end end
 )"}});
