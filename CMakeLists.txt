@@ -13,13 +13,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(SPECIMEN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SPECIMEN_INSTALL "Make the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
-option(SPECIMEN_UNITY "Compile each layer in a few large pieces: quicker from scratch, slower after an edit" ON)
+option(SPECIMEN_UNITY "Compile each layer in one piece: quicker from scratch, slower after an edit" ON)
 option(SPECIMEN_WERROR "Treat warnings as errors" OFF)
 option(SPECIMEN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SPECIMEN_FUZZ "Build the fuzzer, with the sanitizers; needs Clang" OFF)
 
 set(CMAKE_UNITY_BUILD ${SPECIMEN_UNITY})
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+# -O3 takes longer to compile, and the time of a search goes into Z3 and into allocation.
+add_compile_options($<$<CONFIG:Release>:-O2>)
 
 if(SPECIMEN_SANITIZE OR SPECIMEN_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)

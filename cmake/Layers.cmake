@@ -1,12 +1,16 @@
 add_library(specimen_warnings INTERFACE)
 target_compile_options(specimen_warnings INTERFACE
-  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast -Wnon-virtual-dtor
+  -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wold-style-cast -Wnon-virtual-dtor
+  # GCC's plain -Wshadow objects to a scoped enumerator that has the name of some type in its batch.
+  $<IF:$<CXX_COMPILER_ID:GNU>,-Wshadow=local,-Wshadow>
   # Designated initialisers leave out the members that keep their defaults.
   -Wno-missing-field-initializers
   # GCC 12 reports these inside std::string, std::variant and std::optional when it optimises (GCC bugs 105329, 80635).
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
   # In a batch, GCC takes each source file for a header.
   $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
+  # Clang blames each caller of std::stable_sort for a deprecated function that GCC 12's library uses in it.
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
   $<$<BOOL:${SPECIMEN_WERROR}>:-Werror>)
 
 # Lets `target` include the headers in `folder` as "name/...", without also exposing the folder's siblings.

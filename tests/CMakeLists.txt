@@ -1,5 +1,8 @@
 find_package(doctest REQUIRED)
 
+# The tests' own code takes far longer to optimise than to run.
+add_compile_options($<$<CONFIG:Release>:-O0>)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC doctest::doctest specimen_read specimen_warnings)
