@@ -45,6 +45,8 @@ find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(Editline REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
+# A Z3 from conda-forge needs the newer C++ runtime that lies beside it.
+target_link_directories(PkgConfig::Z3 INTERFACE ${Z3_LIBRARY_DIRS})
 
 include(cmake/Layers.cmake)
 include(cmake/ReportPage.cmake)
