@@ -7,7 +7,7 @@ from html import escape
 from report import Row
 
 INK = "#7a828c"
-COLOURS = ["#2f81d8", "#d9631e", "#1f9e6b", "#c5579f", "#a88600", "#8b6fe0", "#1b9aaa", "#e0484f"]
+COLOURS = ["#2f81d8", "#d9631e", "#1f9e6b", "#c5579f", "#a88600", "#8b6fe0", "#1b9aaa", "#e0484f", "#6f9a1f", "#9c6b4f"]
 LEFT, RIGHT, TOP, BOTTOM, WIDTH, LINE = 70, 560, 20, 380, 800, 22
 
 
