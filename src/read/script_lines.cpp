@@ -7,7 +7,7 @@
 namespace specimen {
 namespace {
 
-constexpr std::string_view blanks = " \t\f\v";
+constexpr std::string_view lineBlanks = " \t\f\v";
 
 Span takeBlock(Span& script, Span opener) {
   const std::uint32_t begin = script.begin;
@@ -23,8 +23,8 @@ Span takeBlock(Span& script, Span opener) {
 Span takeLine(Span& script) {
   const std::string_view rest = textOf(script);
   const std::string_view text = rest.substr(0, rest.find('\n'));
-  const auto first = static_cast<std::uint32_t>(std::min(text.find_first_not_of(blanks), text.size()));
-  const auto past = static_cast<std::uint32_t>(text.find_last_not_of(blanks) + 1);
+  const auto first = static_cast<std::uint32_t>(std::min(text.find_first_not_of(lineBlanks), text.size()));
+  const auto past = static_cast<std::uint32_t>(text.find_last_not_of(lineBlanks) + 1);
   const Span line{script.file, script.begin + first, script.begin + std::max(first, past)};
   script.begin += static_cast<std::uint32_t>(std::min(text.size() + 1, rest.size()));
   return line;
