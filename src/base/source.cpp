@@ -53,6 +53,11 @@ std::size_t lineIndexOf(Span span) {
 
 }  // namespace
 
+Span subspan(Span whole, std::size_t offset, std::size_t length) {
+  const auto begin = static_cast<std::uint32_t>(whole.begin + offset);
+  return {whole.file, begin, static_cast<std::uint32_t>(begin + length)};
+}
+
 Span inHost(Span span) {
   if (!span || span.file->host == nullptr) return span;
   return {span.file->host, span.file->hostOffsets[span.begin], span.file->hostOffsets[span.end]};

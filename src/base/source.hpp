@@ -35,6 +35,8 @@ struct Position {
   std::uint32_t column = 0;
 };
 
+/// `length` bytes, from `offset` bytes after the start of `whole`.
+Span subspan(Span whole, std::size_t offset, std::size_t length);
 /// The span itself, unless its text has a host.
 Span inHost(Span span);
 Position positionOf(Span span);

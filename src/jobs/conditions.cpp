@@ -16,10 +16,6 @@ bool isLiterallyTrue(const Expr& expr) {
   return isLiteral(expr, Value::boolean(true));
 }
 
-Expr allInstances(ClassId cls) {
-  return makeExpr(node::AllInstances{cls}, Type::of(CollectionKind::Set, Type::of(cls)), {});
-}
-
 Expr overContext(LoopKind kind, const Invariant& invariant, Expr body) {
   node::Loop loop{kind};
   for (Slot slot = 0; slot < invariant.variableCount; ++slot)
@@ -28,6 +24,10 @@ Expr overContext(LoopKind kind, const Invariant& invariant, Expr body) {
 }
 
 }  // namespace
+
+Expr allInstances(ClassId cls) {
+  return makeExpr(node::AllInstances{cls}, Type::of(CollectionKind::Set, Type::of(cls)), {});
+}
 
 Expr constant(bool truth) {
   return boolean(node::Literal{Value::boolean(truth)}, {});

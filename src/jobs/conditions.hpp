@@ -5,6 +5,8 @@
 /// Boolean expressions made of others. Those that have no span stand for nothing that the user wrote.
 namespace specimen::condition {
 
+/// What a quantifier over the class ranges over.
+Expr allInstances(ClassId cls);
 Expr constant(bool truth);
 
 Expr negation(Expr operand);

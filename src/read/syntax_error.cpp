@@ -50,13 +50,8 @@ constexpr std::array habits{
     Cause{"/*", "this comment is never closed", "end it with '*/'"},
 };
 
-Span within(Span span, std::size_t offset, std::size_t length) {
-  const auto begin = static_cast<std::uint32_t>(span.begin + offset);
-  return {span.file, begin, static_cast<std::uint32_t>(begin + length)};
-}
-
 InputError errorFor(const Cause& cause, Span span, std::size_t offset = 0) {
-  return {within(span, offset, cause.text.size()), std::string(cause.message), std::string(cause.hint)};
+  return {subspan(span, offset, cause.text.size()), std::string(cause.message), std::string(cause.hint)};
 }
 
 void refuse(const Cause& cause, Span span) {
@@ -97,16 +92,16 @@ InputError syntaxError(Span rest, Span previous, std::string_view expected) {
     }
   }
   if (before.starts_with('\'') && before.find('\n') != std::string_view::npos) {
-    return {within(previous, 0, 1), "this string is not closed on its line", "end it with a single quote"};
+    return {subspan(previous, 0, 1), "this string is not closed on its line", "end it with a single quote"};
   }
   if (text.starts_with('\'') && text.find('\'', 1) == std::string_view::npos) {
-    return {within(rest, 0, 1), "this string is never closed", "end it with a single quote"};
+    return {subspan(rest, 0, 1), "this string is never closed", "end it with a single quote"};
   }
   if (text.empty()) {
     return {Span{rest.file, previous.end, previous.end}, fmt::format("expected {}, but nothing follows", expected)};
   }
   const std::string_view found = firstToken(text);
-  return {within(rest, 0, found.size()), fmt::format("expected {}, found '{}'", expected, printable(found))};
+  return {subspan(rest, 0, found.size()), fmt::format("expected {}, found '{}'", expected, printable(found))};
 }
 
 InputError nestingError(Span span) {

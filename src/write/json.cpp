@@ -14,10 +14,6 @@ namespace {
 
 constexpr int objectModelVersion = 1;
 
-Json orNull(const std::optional<std::string>& text) {
-  return text ? Json(*text) : Json();
-}
-
 Json describe(const Outcome& outcome) {
   return {{"status", nameOf(outcome.status)},
           {"exhaustive", outcome.exhaustive},

@@ -20,6 +20,11 @@ Json arrayOf(const Range& items, const Convert& convert) {
   return array;
 }
 
+template <class T>
+Json orNull(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
 Json unlessEmpty(const std::string& text);
 Json toJson(const std::vector<Span>& parts);
 Json toJson(const Violation& violation);

@@ -13,10 +13,6 @@ const char* nameOf(SiteKind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
-Json numberOrNull(std::optional<double> value) {
-  return value ? Json(*value) : Json();
-}
-
 Json describe(const FateCounts& counts) {
   return {{"mutants", counts.all()},
           {"killed", counts.killed},
@@ -29,8 +25,8 @@ Json describeOperator(const OperatorMetrics& metrics) {
   Json json{{"name", metrics.name}};
   json.update(describe(metrics.counts));
   json.update({{"contribution", metrics.contribution},
-               {"score", numberOrNull(metrics.counts.score())},
-               {"impact", numberOrNull(metrics.impact)}});
+               {"score", orNull(metrics.counts.score())},
+               {"impact", orNull(metrics.impact)}});
   return json;
 }
 
@@ -78,7 +74,7 @@ std::string jsonReport(const MutationReport& report) {
                 {"counts", describe(report.metrics.overall)},
                 {"operators", arrayOf(report.metrics.operators, describeOperator)},
                 {"tests", report.tests},
-                {"scoreBefore", numberOrNull(report.scoreBefore)},
+                {"scoreBefore", orNull(report.scoreBefore)},
                 {"added", report.added},
                 {"minimalTests", report.neededTests ? Json(report.namesOf(*report.neededTests)) : Json()},
                 {"mutants", arrayOf(report.mutants, mutant)},

@@ -7,6 +7,7 @@
 
 #include "base/one_line.hpp"
 #include "ground/domain.hpp"
+#include "jobs/conditions.hpp"
 #include "jobs/validate/source_expressions.hpp"
 
 namespace specimen {
@@ -20,13 +21,9 @@ Expr literal(Value value, Type type) {
   return makeExpr(node::Literal{std::move(value)}, std::move(type), {});
 }
 
-Expr instancesOf(ClassId cls) {
-  return makeExpr(node::AllInstances{cls}, Type::of(CollectionKind::Set, Type::of(cls)), {});
-}
-
 Expr quantified(LoopKind kind, const Binding& variable, Expr body) {
   return makeExpr(node::Loop{kind, {variable}}, Type::of(TypeKind::Boolean), {},
-                  {instancesOf(variable.type.classId()), std::move(body)});
+                  {condition::allInstances(variable.type.classId()), std::move(body)});
 }
 
 Expr ofObject(Expr::Node feature, Type type, ClassId cls) {

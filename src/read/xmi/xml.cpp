@@ -17,11 +17,6 @@
 namespace specimen {
 namespace {
 
-Span partOf(Span whole, std::size_t offset, std::size_t length) {
-  const auto begin = static_cast<std::uint32_t>(whole.begin + offset);
-  return {whole.file, begin, static_cast<std::uint32_t>(begin + length)};
-}
-
 bool isXmlCharacter(std::uint32_t code) {
   if (code < 0x20) return code == '\t' || code == '\n' || code == '\r';
   return code < 0xD800 || (code >= 0xE000 && code <= 0xFFFD) || (code >= 0x10000 && code <= 0x10FFFF);
@@ -55,12 +50,12 @@ std::string unescaped(Span span, bool isAttribute, std::vector<std::uint32_t>* o
   std::string text;
   text.reserve(raw.size());
   for (std::size_t at = 0; at < raw.size();) {
-    const Span here = partOf(span, at, 1);
+    const Span here = subspan(span, at, 1);
     if (raw[at] == '&') {
       const std::size_t end = raw.find_first_of("; \t\n&", at + 1);
       if (end == std::string_view::npos || raw[end] != ';')
         throw InputError(here, "malformed XML: a bare '&'", "write &amp;");
-      text += meaningOfEntity(partOf(span, at, end + 1 - at));
+      text += meaningOfEntity(subspan(span, at, end + 1 - at));
       at = end;
     } else if (raw[at] == '<') {
       throw InputError(here, "malformed XML: '<' within a value", "write &lt;, or close the quotes before it");
@@ -115,7 +110,7 @@ class XmlTreeReader {
   }
 
   Span spanOf(const char* text) const {
-    return partOf({&file_}, static_cast<std::size_t>(text - buffer_.data()), std::strlen(text));
+    return subspan({&file_}, static_cast<std::size_t>(text - buffer_.data()), std::strlen(text));
   }
 
   void add(pugi::xml_node node, XmlElement* parent, std::size_t depth) {
