@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <unicode/uchar.h>
+#include <unicode/unistr.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
@@ -29,6 +30,18 @@ void forEachCodePoint(std::string_view text, const Visit& visit) {
 
 std::size_t countCodePoints(std::string_view text) {
   return std::ranges::count_if(text, startsCodePoint);
+}
+
+std::u32string codePointsOf(std::string_view text) {
+  std::u32string points;
+  forEachCodePoint(text, [&](UChar32 point, std::string_view) { points += static_cast<char32_t>(point); });
+  return points;
+}
+
+std::string utf8Of(std::u32string_view codePoints) {
+  std::string text;
+  icu::UnicodeString::fromUTF32(reinterpret_cast<const UChar32*>(codePoints.data()), static_cast<std::int32_t>(codePoints.size())).toUTF8String(text);
+  return text;
 }
 
 std::string_view firstCodePoints(std::string_view text, std::size_t count) {

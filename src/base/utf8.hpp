@@ -9,6 +9,10 @@ namespace specimen {
 
 std::size_t countCodePoints(std::string_view text);
 
+std::u32string codePointsOf(std::string_view text);
+/// None may be a surrogate.
+std::string utf8Of(std::u32string_view codePoints);
+
 /// The first or last `count` code points, or all if there are fewer.
 std::string_view firstCodePoints(std::string_view text, std::size_t count);
 std::string_view lastCodePoints(std::string_view text, std::size_t count);

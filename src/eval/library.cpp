@@ -106,7 +106,7 @@ constexpr auto table = std::to_array<Row>({
     {"startsWith", 2, basic<boolean, string, string>, Op::StartsWith, fn::startsWith, Strict::All, omg},
     {"endsWith", 2, basic<boolean, string, string>, Op::EndsWith, fn::endsWith, Strict::All, omg},
     {"lastIndexOf", 2, basic<integer, string, string>, Op::FindLast, fn::findLast, Strict::All, omg},
-    {"matches", 2, basic<boolean, string, string>, Op::Matches, fn::matches, Strict::All, omg},
+    {"matches", 2, basic<boolean, string, string>, Op::Matches, fn::matches},
     {"replaceAll", 3, replacing, Op::ReplaceAll, fn::replaceAll, Strict::All, omg},
     {"replaceFirst", 3, replacing, Op::ReplaceFirst, fn::replaceFirst, Strict::All, omg},
     {"substituteAll", 3, replacing, Op::SubstituteAll, fn::substituteAll, Strict::All, omg},

@@ -8,22 +8,36 @@
 #include "ground/lift.hpp"
 #include "ground/numbers.hpp"
 #include "ground/sequences.hpp"
+#include "ground/theory_values.hpp"
+#include "ground/invalid.hpp"
 
 namespace specimen {
 namespace {
 
-bool isInBits(const Case& each) {
-  return each.as<Quantity>() != nullptr || each.as<Tally>() != nullptr;
+bool isOpenNumber(const Case& each) {
+  return each.value() == nullptr && each.isNumber();
 }
 bool isCompound(const Case& each) {
   return each.as<Group>() != nullptr || each.as<Record>() != nullptr;
 }
-bool hasBits(const Sym& sym) {
-  return std::ranges::any_of(sym.cases(), isInBits);
+bool hasOpenNumber(const Sym& sym) {
+  return std::ranges::any_of(sym.cases(), isOpenNumber);
 }
 
 bool isNumberOrNull(const Sym& sym) {
   return std::ranges::all_of(sym.cases(), [](const Case& each) { return each.isNumber() || each.isNull(); });
+}
+
+bool isStringOrNull(const Sym& sym) {
+  return std::ranges::all_of(sym.cases(), [](const Case& each) { return each.sort() == Sort::String || each.isNull(); });
+}
+
+/// Whether both are strings, and so related.
+Lit stringsRelate(Circuit& circuit, Op op, const Sym& left, const Sym& right) {
+  const Guarded<TermId> one = stringTermIn(circuit, left);
+  const Guarded<TermId> other = stringTermIn(circuit, right);
+  if (one.guard == never || other.guard == never) return never;
+  return circuit.all({one.guard, other.guard, relateTerms(circuit, op, one.value, other.value)});
 }
 
 Lit recordsEqual(Circuit& circuit, const Record& left, const Record& right) {
@@ -97,7 +111,8 @@ Lit equal(Circuit& circuit, const Sym& left, const Sym& right) {
   if (left.address() == right.address()) return always;
   std::vector<Lit> ways;
   matchValues(circuit, left.cases(), right.cases(), ways);
-  if (hasBits(left) || hasBits(right)) ways.push_back(numbersEqual(circuit, left, right));
+  if (hasOpenNumber(left) || hasOpenNumber(right)) ways.push_back(numbersEqual(circuit, left, right));
+  if (hasTerms(left) || hasTerms(right)) ways.push_back(stringsRelate(circuit, Op::Equal, left, right));
   if (std::ranges::any_of(left.cases(), isCompound) || std::ranges::any_of(right.cases(), isCompound)) {
     for (const Case& one : left.cases()) {
       for (const Case& other : right.cases()) {
@@ -110,12 +125,7 @@ Lit equal(Circuit& circuit, const Sym& left, const Sym& right) {
 }
 
 Truth compare(Circuit& circuit, Op op, const Sym& left, const Sym& right) {
-  const auto isText = [](const Sym& sym) {
-    return std::ranges::all_of(sym.cases(), [](const Case& each) {
-      return each.isNull() || (each.value() != nullptr && each.value()->asString() != nullptr);
-    });
-  };
-  if (!(isNumberOrNull(left) && isNumberOrNull(right)) && !(isText(left) && isText(right))) {
+  if (!(isNumberOrNull(left) && isNumberOrNull(right)) && !(isStringOrNull(left) && isStringOrNull(right))) {
     return truthOf(lift(circuit, op, std::array{left, right}, Type::of(TypeKind::Boolean)));
   }
   const bool swapped = op == Op::Greater || op == Op::LessEqual;
@@ -125,10 +135,41 @@ Truth compare(Circuit& circuit, Op op, const Sym& left, const Sym& right) {
   return {circuit.both(defined, holds), circuit.both(defined, !holds)};
 }
 
+Truth related(Circuit& circuit, Op op, Sym left, Sym right, Dialect dialect) {
+  const bool orders = op != Op::Equal && op != Op::NotEqual;
+  Lit spoilt = never;
+  if (dialect == Dialect::Omg) {
+    spoilt = takeInvalid(circuit, left);
+    spoilt = circuit.either(spoilt, takeInvalid(circuit, right));
+    if (orders) spoilt = circuit.any({spoilt, isNull(left), isNull(right)});
+  }
+  const Truth own = orders ? compare(circuit, op, left, right) : Truth::of(equal(circuit, left, right));
+  const Truth result{circuit.both(own.yes, !spoilt), circuit.both(own.no, !spoilt), spoilt};
+  return op == Op::NotEqual ? negated(result) : result;
+}
+
+Truth connected(Circuit& circuit, Op op, Truth left, Truth right) {
+  if (op == Op::Xor) {
+    const Lit leftIsDefined = circuit.either(left.yes, left.no);
+    const Lit defined = circuit.both(leftIsDefined, circuit.either(right.yes, right.no));
+    const Lit differ = circuit.differ(left.yes, right.yes);
+    return {circuit.both(defined, differ), circuit.both(defined, !differ), circuit.either(left.invalid, right.invalid)};
+  }
+  // The others are Kleene's `and` with some negations.
+  if (op != Op::And) return negated(connected(circuit, Op::And, op == Op::Or ? negated(left) : left, negated(right)));
+  const Lit yes = circuit.both(left.yes, right.yes);
+  const Lit no = circuit.either(left.no, right.no);
+  return {yes, no, circuit.both(!no, circuit.either(left.invalid, right.invalid))};
+}
+
 Lit precedes(Circuit& circuit, const Sym& left, const Sym& right) {
   if (left.address() == right.address()) return never;
-  if ((hasBits(left) || hasBits(right)) && isNumberOrNull(left) && isNumberOrNull(right)) {
+  if ((hasOpenNumber(left) || hasOpenNumber(right)) && isNumberOrNull(left) && isNumberOrNull(right)) {
     return circuit.either(circuit.both(isNull(left), !isNull(right)), numbersLess(circuit, left, right));
+  }
+  if ((hasTerms(left) || hasTerms(right)) && isStringOrNull(left) && isStringOrNull(right)) {
+    const Lit isLess = stringsRelate(circuit, Op::Less, left, right);
+    return circuit.either(circuit.both(isNull(left), !isNull(right)), isLess);
   }
   return choicesPrecede(circuit, choicesOf(circuit, left), choicesOf(circuit, right));
 }

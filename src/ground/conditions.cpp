@@ -4,13 +4,6 @@
 #include "ground/grounder.hpp"
 
 namespace specimen {
-namespace {
-
-Truth negated(Truth truth) {
-  return {truth.no, truth.yes, truth.invalid};
-}
-
-}  // namespace
 
 bool Grounder::isCondition(const Expr& expr) {
   const auto* builtin = expr.as<node::Builtin>();
@@ -50,11 +43,7 @@ Truth Grounder::computeCondition(const Expr& expr) {
       return connect(expr, op);
     case Op::Xor: {
       const Truth left = truth(expr.operands[0]);
-      const Truth right = truth(expr.operands[1]);
-      const Lit defined = circuit_.both(circuit_.either(left.yes, left.no), circuit_.either(right.yes, right.no));
-      const Lit differ = circuit_.differ(left.yes, right.yes);
-      return {circuit_.both(defined, differ), circuit_.both(defined, !differ),
-              circuit_.either(left.invalid, right.invalid)};
+      return connected(circuit_, op, left, truth(expr.operands[1]));
     }
     case Op::IsDefined:
     case Op::IsUndefined: {
@@ -68,33 +57,17 @@ Truth Grounder::computeCondition(const Expr& expr) {
       return Truth::of(truth(expr.operands[0]).yes);
     default: {
       Sym left = value(expr.operands[0]);
-      return relate(op, std::move(left), value(expr.operands[1]));
+      return related(circuit_, op, std::move(left), value(expr.operands[1]), model_.dialect);
     }
   }
 }
 
-Truth Grounder::relate(Op op, Sym left, Sym right) {
-  const bool orders = op != Op::Equal && op != Op::NotEqual;
-  Lit spoilt = never;
-  if (isOmg()) {
-    spoilt = takeInvalid(circuit_, left);
-    spoilt = circuit_.either(spoilt, takeInvalid(circuit_, right));
-    if (orders) spoilt = circuit_.any({spoilt, isNull(left), isNull(right)});
-  }
-  const Truth own = orders ? compare(circuit_, op, left, right) : Truth::of(equal(circuit_, left, right));
-  const Truth result{circuit_.both(own.yes, !spoilt), circuit_.both(own.no, !spoilt), spoilt};
-  return op == Op::NotEqual ? negated(result) : result;
-}
-
-/// All three are Kleene's `and` with some negations. The right side is reached only where the left leaves it open.
+/// The right side is reached only where the left leaves the result open.
 Truth Grounder::connect(const Expr& expr, Op op) {
-  const auto negatedIf = [](bool condition, Truth truth) { return condition ? negated(truth) : truth; };
-  const Truth left = negatedIf(op == Op::Or, truth(expr.operands[0]));
-  if (left.no == always) return negatedIf(op != Op::And, left);
-  const Truth right = negatedIf(op != Op::And, under(!left.no, [&] { return truth(expr.operands[1]); }));
-  const Lit yes = circuit_.both(left.yes, right.yes);
-  const Lit no = circuit_.either(left.no, right.no);
-  return negatedIf(op != Op::And, {yes, no, circuit_.both(!no, circuit_.either(left.invalid, right.invalid))});
+  const Truth left = truth(expr.operands[0]);
+  const Lit decides = op == Op::Or ? left.yes : left.no;
+  if (decides == always) return Truth::of(Lit::of(op != Op::And));
+  return connected(circuit_, op, left, under(!decides, [&] { return truth(expr.operands[1]); }));
 }
 
 }  // namespace specimen

@@ -4,18 +4,18 @@
 
 #include <algorithm>
 #include <unordered_set>
+#include <ranges>
+#include <utility>
 
 #include "model/metamodel.hpp"
 
 namespace specimen {
 namespace {
 
-// The steps by which explaining widens a dropped bound. docs/conflicts.md states them.
-constexpr std::int64_t numberMargin = 100;
-constexpr std::int64_t realStepDivisor = 10;
-constexpr std::int64_t extraStrings = 10;
+/// A dropped max of a collection's size starts with so many more elements.
 constexpr std::int64_t extraElements = 2;
-
+/// The finite part of all numbers reaches at least so far from 0.
+constexpr std::int64_t leastMagnitude = 10;
 /// Up to this many values, a range is listed, and each of its values gets a literal.
 constexpr std::int64_t shortRange = 32;
 
@@ -28,22 +28,42 @@ void append(std::vector<Value>& values, const std::vector<Value>& more) {
   values.insert(values.end(), more.begin(), more.end());
 }
 
-/// The numbers and strings that the problem mentions, which a widened domain must reach.
+/// The numbers and strings that the problem mentions.
 struct Mentions {
   Number magnitude;
+  Number denominator = 1;  ///< A common one of the literals.
   std::vector<Value> strings;
 
   void note(const Value& value) {
     if (value.asNumeric() != nullptr) magnitude = std::max(magnitude, value.asNumeric()->number.abs());
     if (value.asString() != nullptr) strings.push_back(value);
+    if (value.asCollection() == nullptr) return;
+    for (const Value& element : value.asCollection()->elements) note(element);
   }
 };
 
-Mentions mentionsOf(const Demands& demands) {
+Mentions givenMentions(const Demands& demands) {
   Mentions mentions;
+  for (const ObjectId object : demands.facts().objects()) {
+    for (const Field& field : demands.facts()[object].fields) mentions.note(field.value);
+  }
+  for (const AssociationId association : demands.model().associations.ids()) {
+    for (const Link& link : demands.givenLinks(association)) {
+      for (const Value& key : link.qualifiers | std::views::join) mentions.note(key);
+    }
+  }
+  return mentions;
+}
+
+Mentions mentionsOf(const Demands& demands) {
+  Mentions mentions = givenMentions(demands);
   const auto noteLiterals = [&](const Expr& root) {
     forEachNode(root, [&](const Expr& expr) {
-      if (const auto* literal = expr.as<node::Literal>()) mentions.note(literal->value);
+      const auto* literal = expr.as<node::Literal>();
+      if (literal != nullptr) mentions.note(literal->value);
+      if (literal == nullptr || literal->value.asNumeric() == nullptr) return;
+      const Number own = literal->value.asNumeric()->number.denominator();
+      mentions.denominator = mentions.denominator * own / greatestCommonDivisor(mentions.denominator, own);
     });
   };
   for (const Invariant& invariant : demands.model().invariants) {
@@ -53,15 +73,35 @@ Mentions mentionsOf(const Demands& demands) {
     if (operation.query) noteLiterals(*operation.query);
   }
   for (const AttributeBounds& attribute : demands.bounds().attributes) {
-    for (const Value& value : attribute.domain ? attribute.domain->value : std::vector<Value>{}) mentions.note(value);
-  }
-  for (const ObjectId object : demands.facts().objects()) {
-    for (const Field& field : demands.facts()[object].fields) mentions.note(field.value);
-  }
-  for (const NumberBounds* numbers : {&demands.bounds().integers, &demands.bounds().reals}) {
-    for (const Value& value : numbers->listed.value) mentions.note(value);
+    if (attribute.domain) std::ranges::for_each(attribute.domain->value, [&](const Value& value) { mentions.note(value); });
   }
   return mentions;
+}
+
+/// Lists the short ranges, and leaves out the listed values that a range has too.
+Domain finished(Domain domain) {
+  std::vector<Value> listed;
+  std::erase_if(domain.ranges, [&](const Domain::Range& range) {
+    if (range.count() > shortRange) return false;
+    for (std::int64_t place = 0; place < range.count(); ++place) listed.push_back(plainValue(range, place));
+    return true;
+  });
+  const Domain unlisted{.ranges = domain.ranges, .open = domain.open, .objectsOf = domain.objectsOf};
+  std::erase_if(domain.values, [&](const Value& value) { return unlisted.contains(value); });
+  domain.values.insert(domain.values.begin(), listed.begin(), listed.end());
+  dropRepeats(domain.values);
+  return domain;
+}
+
+/// Around 0, since `balance + 500 < 0` needs the opposite of its literal, and with room for sums and for keys.
+Domain::Range finitePartOf(const Domain::Open& numbers, const Mentions& mentions, std::size_t count) {
+  const Number largest = -(-mentions.magnitude).floor();
+  const Number reach = std::max<Number>(leastMagnitude, largest + std::max<Number>(largest, static_cast<std::int64_t>(count)));
+  const Number step = numbers.step.value_or(1 / (mentions.denominator * 2));
+  const Number low = numbers.min.value_or(std::min<Number>(numbers.max.value_or(0), 0) - reach);
+  const Number high = numbers.max.value_or(std::max<Number>(low, 0) + reach);
+  const Number origin = numbers.step ? numbers.origin : low;
+  return {origin - ((origin - low) / step).floor() * step, high, step, numbers.sort == Sort::Real};
 }
 
 class DomainBuilder {
@@ -72,52 +112,39 @@ class DomainBuilder {
     const AttributeBounds* own = attribute ? &demands_.bounds().attributes[*attribute] : nullptr;
     if (type.is(TypeKind::Collection)) return ofCollections(type, attribute);
     Domain domain;
-    if (own != nullptr && own->domain) {
-      domain.values = own->domain->value;
-      if (!isDropped_({Need::OwnDomain, attribute->index})) return finished(std::move(domain));
+    if (own == nullptr || !own->domain) {
+      addValuesOf(type, attribute, domain);
+    } else if (!isDropped_({Need::OwnDomain, attribute->index})) {
+      domain = {.values = own->domain->value, .isPartial = own->domainIsGuess};
+    } else {
       // The type's bounds never applied to this attribute, so they must not take over now.
       const IsDropped everything = [](const Requirement&) { return true; };
-      DomainBuilder(demands_, everything).addValuesOf(type, domain);
-    } else {
-      addValuesOf(type, domain);
+      DomainBuilder(demands_, everything).addValuesOf(type, attribute, domain);
     }
-    if (attribute && !demands_.problem().equatedValues.empty())
-      append(domain.values, demands_.problem().equatedValues[*attribute]);
     return finished(std::move(domain));
   }
 
  private:
-  static Domain finished(Domain domain) {
-    std::vector<Value> listed;
-    std::erase_if(domain.ranges, [&](const Domain::Range& range) {
-      if (range.count() > shortRange) return false;
-      for (std::int64_t place = 0; place < range.count(); ++place) listed.push_back(plainValue(range, place));
-      return true;
-    });
-    const Domain unlisted{.ranges = domain.ranges, .objectsOf = domain.objectsOf};
-    std::erase_if(domain.values, [&](const Value& value) { return unlisted.contains(value); });
-    domain.values.insert(domain.values.begin(), listed.begin(), listed.end());
-    dropRepeats(domain.values);
-    return domain;
-  }
-
   Domain ofCollections(const Type& type, std::optional<AttributeId> attribute) {
-    std::int64_t maxSize = sizeWithoutAttribute;
-    if (attribute) {
-      const CountBounds& size = demands_.bounds().attributes[*attribute].size;
-      maxSize = size.max.value + (isDropped_({Need::SizeMax, attribute->index}) ? extraElements : 0);
-    }
-    Domain domain;
+    const CountBounds* size = attribute ? &demands_.bounds().attributes[*attribute].size : nullptr;
+    const bool isDropped = attribute && isDropped_({Need::SizeMax, attribute->index});
     const Domain element = of(type.element(), attribute);
-    for (const auto kind :
-         {CollectionKind::Set, CollectionKind::Bag, CollectionKind::Sequence, CollectionKind::OrderedSet}) {
-      if (type.collection == kind || type.collection == CollectionKind::Collection)
-        domain.collections.push_back({kind, maxSize, element});
+    const bool isListed = element.ranges.empty() && element.open.empty() && element.objectsOf.empty() &&
+                          element.collections.empty() && element.tuples.empty();
+    Domain domain{.isPartial = element.isPartial};
+    for (const auto kind : {CollectionKind::Set, CollectionKind::Bag, CollectionKind::Sequence, CollectionKind::OrderedSet}) {
+      if (type.collection != kind && type.collection != CollectionKind::Collection) continue;
+      Domain::Collections& collections = domain.collections.emplace_back(Domain::Collections{kind, sizeWithoutAttribute, element});
+      if (size != nullptr) collections.maxSize = size->max.value + (isDropped ? extraElements : 0);
+      if (size != nullptr && !size->maxIsGuess) continue;
+      collections.sizeIsGuess = !isListed || !isUnique(kind) || std::ssize(element.values) > shortRange;
+      if (!collections.sizeIsGuess) collections.maxSize = std::ssize(element.values);
+      domain.isPartial = domain.isPartial || collections.sizeIsGuess;
     }
     return domain;
   }
 
-  void addValuesOf(const Type& type, Domain& domain) {
+  void addValuesOf(const Type& type, std::optional<AttributeId> attribute, Domain& domain) {
     const Model& model = demands_.model();
     switch (type.kind) {
       case TypeKind::Boolean:
@@ -132,10 +159,11 @@ class DomainBuilder {
         addNumbers(TypeKind::Integer, domain);
         std::erase_if(domain.values, [](const Value& value) { return value < Value::integer(0); });
         for (Domain::Range& range : domain.ranges) range.min = std::max<Number>(range.min, 0);
+        for (Domain::Open& open : domain.open) open.min = std::max<Number>(open.min.value_or(0), 0);
         domain.values.emplace_back(Unlimited{});
         break;
       case TypeKind::String:
-        addStrings(domain);
+        addStrings(attribute, domain);
         break;
       case TypeKind::Class:
         for (const ClassId cls : model.classes[type.classId()].descendants) addInstances(cls, domain);
@@ -146,14 +174,15 @@ class DomainBuilder {
         break;
       case TypeKind::Any:
         for (const auto kind : {TypeKind::Integer, TypeKind::String, TypeKind::Boolean, TypeKind::Real})
-          addValuesOf(Type::of(kind), domain);
-        for (const EnumId id : model.enums.ids()) addValuesOf(Type::of(id), domain);
+          addValuesOf(Type::of(kind), attribute, domain);
+        for (const EnumId id : model.enums.ids()) addValuesOf(Type::of(id), attribute, domain);
         for (const ClassId cls : model.classes.ids()) addInstances(cls, domain);
         break;
       case TypeKind::Void:
       case TypeKind::Collection:
         break;
     }
+    for (const Domain::Tuples& tuples : domain.tuples) domain.isPartial = domain.isPartial || std::ranges::any_of(tuples.parts, &Domain::isPartial);
   }
 
   void addInstances(ClassId id, Domain& domain) {
@@ -185,28 +214,24 @@ class DomainBuilder {
     const bool isReal = type == TypeKind::Real;
     const NumberBounds& bounds = isReal ? demands_.bounds().reals : demands_.bounds().integers;
     const auto dropped = [&](Need need) { return isDropped_(numberRequirement(need, type)); };
-    const auto reach = [&] { return mentionsOf(demands_).magnitude.floor() + numberMargin; };
+    const auto kept = [&](const std::optional<Setting<Number>>& setting, Need need) {
+      return setting && !dropped(need) ? std::optional(setting->value) : std::nullopt;
+    };
     append(domain.values, bounds.listed.value);
-    if (!bounds.range) {
-      if (dropped(Need::NumberSet))
-        domain.ranges.push_back({-reach(), reach(), Number(1) / (isReal ? realStepDivisor : 1), isReal});
-      return;
-    }
-    Domain::Range range{bounds.range->min.value, bounds.range->max.value, bounds.range->step.value, isReal};
-    // By whole steps, so that the values that were allowed stay on the grid.
-    if (dropped(Need::NumberMin))
-      range.min = range.min - ((std::max<Number>(range.min, 0) + reach()) / range.step).floor() * range.step;
-    if (dropped(Need::NumberMax)) range.max = std::max<Number>(range.max, 0) + reach();
-    if (isReal && dropped(Need::NumberStep)) range.step = range.step / realStepDivisor;
-    domain.ranges.push_back(std::move(range));
+    if (!bounds.range && !dropped(Need::NumberSet)) return;
+    const NumberBounds::Range range = bounds.range.value_or(NumberBounds::Range{});
+    Domain::Open numbers{isReal ? Sort::Real : Sort::Integer, kept(range.min, Need::NumberMin), kept(range.max, Need::NumberMax),
+                         isReal ? kept(range.step, Need::NumberStep) : 1, range.min ? range.min->value : 0};
+    if (numbers.min && numbers.max && numbers.step) return domain.ranges.push_back({*numbers.min, *numbers.max, *numbers.step, isReal});
+    domain.open.push_back(std::move(numbers));
   }
 
-  void addStrings(Domain& domain) {
-    append(domain.values, demands_.bounds().strings.value);
-    if (!isDropped_({Need::Strings})) return;
-    append(domain.values, mentionsOf(demands_).strings);
-    append(domain.values, demands_.problem().spareStrings);
-    for (std::int64_t i = 1; i <= extraStrings; ++i) domain.values.push_back(Value::string(fmt::format("other{}", i)));
+  void addStrings(std::optional<AttributeId> attribute, Domain& domain) {
+    const auto& listed = demands_.bounds().strings;
+    if (!listed || (attribute && demands_.problem().computedStrings.contains(*attribute)) || isDropped_({Need::Strings}))
+      return domain.open.push_back({.stem = attribute ? demands_.model().attributes[*attribute].name : "string"});
+    append(domain.values, listed->value);
+    append(domain.values, givenMentions(demands_).strings);
   }
 
   /// Of a collection inside a tuple, or as a qualifier, which no key bounds.
@@ -219,13 +244,21 @@ class DomainBuilder {
 
 }  // namespace
 
+bool Domain::Open::contains(const Value& value) const {
+  if (sort == Sort::String || value.asNumeric() == nullptr) return sort == Sort::String && value.asString() != nullptr;
+  const Number& number = value.asNumeric()->number;
+  return number >= min.value_or(number) && number <= max.value_or(number) && (!step || ((number - origin) / *step).isWhole());
+}
+
 void Domain::add(const Value& value) {
+  if (std::ranges::any_of(open, [&](const Open& each) { return each.sort == sortOf(value) && each.contains(value); })) return;
   if (std::ranges::none_of(values, [&](const Value& listed) { return identical(listed, value); }))
     values.push_back(value);
 }
 
 bool Domain::contains(const Value& value) const {
   if (std::ranges::find(values, value) != values.end()) return true;
+  if (std::ranges::any_of(open, [&](const Open& each) { return each.contains(value); })) return true;
   if (const Numeric* numeric = value.asNumeric()) {
     return std::ranges::any_of(ranges, [&](const Range& range) {
       return range.min <= numeric->number && numeric->number <= range.max &&
@@ -264,6 +297,22 @@ std::optional<Domain> domainUnder(const Demands& demands, AttributeId attribute,
   });
   if (!hasSay) return std::nullopt;
   return domainOf(demands, attribute, [&](const Requirement& asked) { return asked != requirement; });
+}
+
+Domain finitePartOf(const Demands& demands, Domain domain, std::size_t count) {
+  for (Domain::Collections& each : domain.collections) each.element = finitePartOf(demands, std::move(each.element), count);
+  for (Domain::Tuples& each : domain.tuples) {
+    for (Domain& part : each.parts) part = finitePartOf(demands, std::move(part), count);
+  }
+  if (domain.open.empty()) return domain;
+  const Mentions mentions = mentionsOf(demands);
+  for (const Domain::Open& open : std::exchange(domain.open, {})) {
+    if (open.sort != Sort::String) domain.ranges.push_back(finitePartOf(open, mentions, count));
+    if (open.sort != Sort::String) continue;
+    for (std::size_t number = 1; number <= count; ++number) domain.values.push_back(Value::string(fmt::format("string{}", number)));
+    append(domain.values, mentions.strings);
+  }
+  return finished(std::move(domain));
 }
 
 std::vector<Value> literalValues(const Model& model, const Type& type) {

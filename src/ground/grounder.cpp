@@ -9,6 +9,7 @@
 #include "ground/lift.hpp"
 #include "ground/operations.hpp"
 #include "ground/sequences.hpp"
+#include "ground/theory_values.hpp"
 
 namespace specimen {
 namespace {
@@ -175,6 +176,7 @@ Sym Grounder::builtin(const Expr& expr, Op op) {
   for (const Expr& operand : expr.operands) {
     arguments.push_back(value(operand, ignoresRepeats(op, arguments.size()) ? Detail::ElementsOnly : Detail::Exact));
   }
+  if (op == Op::Characters && hasTerms(arguments.front())) return characters(std::move(arguments.front()));
   try {
     return applySymbolic(circuit_, op, std::move(arguments), expr.type, model_.dialect);
   } catch (const LimitReached& limit) {
@@ -261,7 +263,9 @@ Sym Grounder::attribute(const Sym& receiver, AttributeId attribute) {
     });
   }
   return forEachObject(receiver, [&](const Identity& object) {
-    return derivation ? call(*derivation, {objects_.self(object.id)}) : objects_.field(object.id, attribute);
+    if (derivation) return call(*derivation, {objects_.self(object.id)});
+    cutOffWhere(objects_.exceedsDomain(object.id, attribute));
+    return objects_.field(object.id, attribute);
   });
 }
 

@@ -166,11 +166,11 @@ class Grounder {
   Truth computeTruth(const Expr& expr);
   Truth computeCondition(const Expr& expr);
   Truth connect(const Expr& expr, Op op);
-  Truth relate(Op op, Sym left, Sym right);
 
   // literals.cpp
   Sym collectionLiteral(const Expr& expr);
   std::vector<Item> range(Sym first, Sym last);
+  Sym characters(Sym text);
   Sym construct(OperationId constructor, std::vector<Sym> arguments);
 
   // navigation.cpp

@@ -79,6 +79,10 @@ Choices valuesOf(Circuit& circuit, const Tally& tally) {
   return choices;
 }
 
+Choices valuesOf(Circuit& /*circuit*/, const TheoryValue& /*value*/) {
+  throw LimitReached("this operation needs a finite list of values for its operand; a bounds file can give one");
+}
+
 Choices valuesOf(Circuit& circuit, const Group& group) {
   const Value absent = Value::invalid();
   std::vector<Choices> columns;

@@ -7,18 +7,20 @@
 #include "ground/comparison.hpp"
 #include "ground/grounder.hpp"
 #include "ground/numbers.hpp"
+#include "ground/theory_values.hpp"
 
 namespace specimen {
 namespace {
 
 /// The elements of a symbolic range for each level of unrolling.
 constexpr std::int64_t elementsPerLevel = 32;
+constexpr std::int64_t charactersPerLevel = 8;
 
-/// The least and the greatest that an Integer may be, if it may be defined at all.
+/// The least and the greatest that an Integer may be, if it has any.
 std::optional<std::pair<Number, Number>> intervalOf(Circuit& circuit, const Sym& integer) {
   std::vector<Case> numbers;
   std::ranges::copy_if(integer.cases(), std::back_inserter(numbers), &Case::isNumber);
-  if (numbers.empty()) return std::nullopt;
+  if (numbers.empty() || hasTerms(integer)) return std::nullopt;
   const Word word = selectQuantity(circuit, numbers).numerator;
   return std::pair{word.low, word.high};
 }
@@ -55,15 +57,15 @@ std::vector<Item> Grounder::range(Sym first, Sym last) {
   takeInvalid(circuit_, first);
   takeInvalid(circuit_, last);
   std::vector<Item> items{{isBroken, failure()}};
+  if (isBroken == always) return items;
   const auto firsts = intervalOf(circuit_, first);
   const auto lasts = intervalOf(circuit_, last);
-  if (!firsts || !lasts) return items;
   const auto isAtMost = [&](const Sym& left, const Sym& right) {
     return circuit_.both(!isBroken, compare(circuit_, Op::LessEqual, left, right).yes);
   };
-  const Number width = lasts->second - firsts->first + 1;
+  const Number width = firsts && lasts ? lasts->second - firsts->first + 1 : 0;
   const std::int64_t unrolled = elementsPerLevel * static_cast<std::int64_t>(unrolling_);
-  if (width <= unrolled || (first.constant() != nullptr && last.constant() != nullptr)) {
+  if (firsts && lasts && (width <= unrolled || (first.constant() != nullptr && last.constant() != nullptr))) {
     const std::int64_t count = std::max<Number>(width, 0).toInt().value_or(std::numeric_limits<std::int64_t>::max());
     requireCollectionSize(count);
     circuit_.spend(count);
@@ -80,6 +82,14 @@ std::vector<Item> Grounder::range(Sym first, Sym last) {
   }
   cutOffWhere(items.back().guard);
   return items;
+}
+
+Sym Grounder::characters(Sym text) {
+  return strictly({std::move(text)}, [&](const std::vector<Sym>& valid) {
+    const auto [hasMore, first] = charactersOf(circuit_, valid.front(), charactersPerLevel * static_cast<std::int64_t>(unrolling_));
+    cutOffWhere(hasMore);
+    return failingAs(model_.dialect, circuit_, first);
+  });
 }
 
 Sym Grounder::construct(OperationId constructor, std::vector<Sym> arguments) {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "ground/numbers.hpp"
+#include "ground/theory_values.hpp"
 
 namespace specimen {
 namespace {
@@ -128,9 +129,15 @@ Sym merge(Circuit& circuit, std::vector<Case> cases) {
   std::map<bool, std::vector<Case>> numbers;  // By whether they are Reals.
   std::map<CollectionKind, std::vector<Case>> groups;
   std::map<std::pair<std::string, std::vector<std::string>>, std::vector<Case>> records;
+  std::map<Sort, std::vector<Case>> terms;  // A term takes in all that is of its sort.
+  for (const Case& each : cases) {
+    if (const auto* own = each.as<TheoryValue>()) terms[own->sort];
+  }
   for (Case& each : cases) {
     if (each.guard == always) return symOf(each);
-    if (const auto kind = collectionKindOf(each)) {
+    if (!terms.empty() && each.sort() && terms.contains(*each.sort())) {
+      terms[*each.sort()].push_back(std::move(each));
+    } else if (const auto kind = collectionKindOf(each)) {
       groups[*kind].push_back(std::move(each));
     } else if (const Tuple* form = formOf(each)) {
       records[{form->dataTypeName, form->names}].push_back(std::move(each));
@@ -148,6 +155,10 @@ Sym merge(Circuit& circuit, std::vector<Case> cases) {
                       branches.size() == 1 ? branches.front().shape : symOf(joined()).cases().front().shape});
   };
   for (const auto& entry : numbers) join(entry.second, [&] { return selectQuantity(circuit, entry.second); });
+  for (const auto& [sort, branches] : terms) {
+    const Sym selected = symOf(circuit.terms(), selectTerm(circuit, branches));
+    merged.push_back({anyGuard(circuit, branches), selected.cases().front().shape});
+  }
   for (const auto& entry : groups) {
     join(entry.second,
          [&] { return (isOrdered(entry.first) ? mergeOrdered : mergeUnordered)(circuit, entry.second, entry.first); });

@@ -9,6 +9,7 @@
 #include "ground/merge.hpp"
 #include "logic/counting.hpp"
 #include "logic/pairwise.hpp"
+#include "ground/theory_values.hpp"
 
 namespace specimen {
 namespace {
@@ -29,8 +30,7 @@ Quantity quantityOf(Circuit& circuit, const Case& number) {
 }
 
 bool isReal(const Case& number) {
-  if (number.value() != nullptr) return number.isNumber() && number.value()->asNumeric()->isReal;
-  return number.as<Quantity>() != nullptr && number.as<Quantity>()->isReal;
+  return number.sort() == Sort::Real;
 }
 
 /// The Sym's numbers that `wanted` picks, as one quantity. Its guard is false if there are none.
@@ -163,7 +163,7 @@ std::optional<Tally> asTally(const Sym& sym) {
 std::size_t candidateCount(const Sym& sym) {
   std::size_t count = 0;
   for (const Case& each : sym.cases()) {
-    if (each.as<Quantity>() != nullptr) return fewCombinations + 1;
+    if (each.as<Quantity>() != nullptr || each.as<TheoryValue>() != nullptr) return fewCombinations + 1;
     const auto* tally = each.as<Tally>();
     count += tally != nullptr ? 4 * tally->counted.size() : 1;  // Listing a count takes a counter as well.
   }
@@ -205,7 +205,7 @@ std::optional<Lit> relateByCardinality(Circuit& circuit, Relation relation, cons
   }
   const Tally& tally = *found->as<Tally>();
   const auto needsBits = [&](const Case& each) {
-    return each.as<Quantity>() != nullptr ||
+    return each.as<Quantity>() != nullptr || each.as<TheoryValue>() != nullptr ||
            (each.as<Tally>() != nullptr &&
             std::min(tally.counted.size(), each.as<Tally>()->counted.size()) > shortTally);
   };
@@ -225,6 +225,12 @@ Lit relate(Circuit& circuit, Relation relation, const Sym& left, const Sym& righ
   const Relation mirrored = relation == Relation::Less ? Relation::Greater : relation;
   if (const auto holds = relateByCardinality(circuit, relation, left, right)) return *holds;
   if (const auto holds = relateByCardinality(circuit, mirrored, right, left)) return *holds;
+  if (hasTerms(left) || hasTerms(right)) {
+    const Guarded<TermId> one = numberTermIn(circuit, left);
+    const Guarded<TermId> other = numberTermIn(circuit, right);
+    if (one.guard == never || other.guard == never) return never;
+    return circuit.all({one.guard, other.guard, relateTerms(circuit, relation == Relation::Less ? Op::Less : Op::Equal, one.value, other.value)});
+  }
   const auto [leftIsNumber, leftNumber] = numberIn(circuit, left);
   const auto [rightIsNumber, rightNumber] = numberIn(circuit, right);
   const Aligned aligned = overCommonDenominator(circuit, leftNumber, rightNumber);
@@ -243,6 +249,14 @@ Guarded<std::vector<Guarded<Quantity>>> numbersIn(Circuit& circuit, const Group&
     numbers.push_back({item.guard, std::move(number)});
   }
   return {circuit.all(std::move(defined)), std::move(numbers)};
+}
+
+bool prefersTermsFor(const Circuit& circuit, const Group& group) {
+  if (!circuit.hasVariables()) return false;
+  std::vector<Sym> elements;
+  elements.reserve(group.items.size());
+  for (const Item& item : group.items) elements.push_back(item.value);
+  return prefersTerms(circuit, elements);
 }
 
 /// Where an element is a Real, supposing that there are elements and all are numbers.
@@ -294,6 +308,7 @@ Sym arithmetic(Circuit& circuit, Op op, std::span<const Sym> arguments, const Ty
   if (candidateCount(left) * (arguments.size() == 2 ? candidateCount(right) : 1) <= fewCombinations) {
     return lift(circuit, op, arguments, result);
   }
+  if (prefersTerms(circuit, arguments)) return *applyToTerms(circuit, op, arguments, Dialect::Use);
   const bool divides = op == Op::Divide || op == Op::Div || op == Op::Mod;
   const auto rightNumbers = integersAndReals(circuit, right);
   std::vector<Guarded<Sym>> branches;
@@ -328,6 +343,7 @@ Sym sumOf(Circuit& circuit, const Group& group, const Type& result) {
     }
     return symOf(std::move(total));
   }
+  if (prefersTermsFor(circuit, group)) return aggregateTerms(circuit, Op::Sum, group, result);
   const auto [defined, numbers] = numbersIn(circuit, group);
   std::vector<Quantity> parts;
   parts.reserve(numbers.size());
@@ -342,6 +358,7 @@ Sym sumOf(Circuit& circuit, const Group& group, const Type& result) {
 }
 
 Sym extremeOf(Circuit& circuit, Op op, const Group& group) {
+  if (prefersTermsFor(circuit, group)) return aggregateTerms(circuit, op, group, {});
   auto [defined, numbers] = numbersIn(circuit, group);
   const auto better = [&](const Guarded<Quantity>& left, const Guarded<Quantity>& right) {
     const Aligned aligned = overCommonDenominator(circuit, left.value, right.value);

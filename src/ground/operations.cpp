@@ -1,6 +1,7 @@
 #include "ground/operations.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "eval/library.hpp"
 #include "ground/collection_operations.hpp"
@@ -9,6 +10,7 @@
 #include "ground/lift.hpp"
 #include "ground/merge.hpp"
 #include "ground/numbers.hpp"
+#include "ground/theory_values.hpp"
 
 namespace specimen {
 namespace {
@@ -34,8 +36,8 @@ Lit passes(Circuit& circuit, const Model& model, const Sym& sym, const Type& typ
   std::vector<Lit> ways;
   for (const Case& each : sym.cases()) {
     if (each.isNull()) continue;
-    if (each.isNumber() && each.value() == nullptr) {
-      const Value sample(Numeric{1, each.as<Quantity>() != nullptr && each.as<Quantity>()->isReal});
+    if (each.sort() && each.value() == nullptr) {
+      const Value sample = each.isNumber() ? Value(Numeric{1, each.sort() == Sort::Real}) : Value::string("");
       if (hasType(model, sample, type, exactly)) ways.push_back(each.guard);
     } else if (const auto* group = each.as<Group>(); group != nullptr && !exactly) {
       if (!hasType(model, Value::collection(group->kind, {}), type, false)) continue;
@@ -85,7 +87,7 @@ Sym applyToValid(Circuit& circuit, Op op, std::span<const Sym> arguments, const 
     case Op::Max:
     case Op::Floor:
     case Op::Round:
-      if (std::ranges::any_of(arguments, holdsUnlimited)) break;
+      if (std::ranges::any_of(arguments, holdsUnlimited) || result.is(TypeKind::String)) break;
       return failingAs(dialect, circuit, arithmetic(circuit, op, arguments, result));
     case Op::Plus:
       return failingAs(dialect, circuit, arguments.front());
@@ -94,7 +96,12 @@ Sym applyToValid(Circuit& circuit, Op op, std::span<const Sym> arguments, const 
     default:
       if (isCollectionOperation(op)) return applyToCollection(circuit, op, arguments, result, dialect);
   }
-  return lift(circuit, op, arguments, result, dialect);
+  if (std::ranges::none_of(arguments, hasTerms)) return lift(circuit, op, arguments, result, dialect);
+  if (op == Op::ToString && arguments.front().cases().size() > 1) {
+    return mapCases(circuit, arguments.front(), [&](const Case& each) { return applyToValid(circuit, op, std::array{symOf(each)}, result, dialect); });
+  }
+  const std::optional<Sym> ofTerms = applyToTerms(circuit, op, arguments, dialect);
+  return ofTerms ? failingAs(dialect, circuit, *ofTerms) : lift(circuit, op, arguments, result, dialect);
 }
 
 Sym applyTypeOpToValid(Circuit& circuit, const Model& model, const node::TypeOp& op, const Sym& operand) {

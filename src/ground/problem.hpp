@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+#include <set>
 
 #include "model/bounds.hpp"
 #include "model/object_model.hpp"
@@ -13,11 +14,10 @@ struct Problem {
   Bounds bounds;
   ObjectModel given;            ///< Empty unless completing.
   std::vector<ClassId> frozen;  ///< With their subclasses.
-  /// Values that an attribute may take beyond its domain, because an invariant equates it with them. May be empty.
-  Table<AttributeId, std::vector<Value>> equatedValues;
+  /// Invariants compute these from other strings, so the bounds on all Strings do not bind them.
+  std::set<AttributeId> computedStrings;
   /// Their multiplicities are not required. The bounds must leave their associations without links.
   std::vector<EndId> waivedEnds;
-  std::vector<Value> spareStrings;  ///< Further ones for a String domain that is widened.
 };
 
 }  // namespace specimen

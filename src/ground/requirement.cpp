@@ -28,19 +28,19 @@ void listNumberBounds(const NumberBounds& numbers, TypeKind type, std::vector<Re
     all.push_back(numberRequirement(Need::NumberSet, type));
     return;
   }
-  all.push_back(numberRequirement(Need::NumberMin, type));
-  all.push_back(numberRequirement(Need::NumberMax, type));
-  if (type == TypeKind::Real) all.push_back(numberRequirement(Need::NumberStep, type));
+  if (numbers.range->min) all.push_back(numberRequirement(Need::NumberMin, type));
+  if (numbers.range->max) all.push_back(numberRequirement(Need::NumberMax, type));
+  if (numbers.range->step) all.push_back(numberRequirement(Need::NumberStep, type));
 }
 
 void listAttributeBounds(const Attribute& attribute, const AttributeBounds& bounds, AttributeId id,
                          std::vector<Requirement>& all) {
-  if (bounds.domain) all.push_back({Need::OwnDomain, id.index});
+  if (bounds.domain && !bounds.domainIsGuess) all.push_back({Need::OwnDomain, id.index});
   if (bounds.defined.min.value != 0) all.push_back({Need::DefinedMin, id.index});
   if (bounds.defined.max.value != unlimited) all.push_back({Need::DefinedMax, id.index});
   if (!attribute.type.is(TypeKind::Collection)) return;
   if (bounds.size.min.value > 0) all.push_back({Need::SizeMin, id.index});
-  all.push_back({Need::SizeMax, id.index});
+  if (!bounds.size.maxIsGuess) all.push_back({Need::SizeMax, id.index});
 }
 
 bool allowsAnyCount(const Multiplicity& multiplicity) {
@@ -120,7 +120,7 @@ void Demands::listRequirements() {
   for (const ClassId id : model().classes.ids()) {
     if (!model().classes[id].hasObjects()) continue;
     if (bounds().classes[id].count.min.value > 0) all_.push_back({Need::ClassMin, id.index});
-    if (bounds().classes[id].count.max.value != unlimited) all_.push_back({Need::ClassMax, id.index});
+    if (const CountBounds& count = bounds().classes[id].count; count.max.value != unlimited && !count.maxIsGuess) all_.push_back({Need::ClassMax, id.index});
     if (frozen_[id]) all_.push_back({Need::FrozenClass, id.index});
   }
   for (const AssociationId id : model().associations.ids()) {
@@ -139,7 +139,7 @@ void Demands::listRequirements() {
     listAttributeBounds(model().attributes[id], bounds().attributes[id], id, all_);
   if (mayStore(model(), TypeKind::Integer)) listNumberBounds(bounds().integers, TypeKind::Integer, all_);
   if (mayStore(model(), TypeKind::Real)) listNumberBounds(bounds().reals, TypeKind::Real, all_);
-  if (mayStore(model(), TypeKind::String)) all_.push_back({Need::Strings});
+  if (bounds().strings && mayStore(model(), TypeKind::String)) all_.push_back({Need::Strings});
   for (const ObjectId object : facts_.objects()) {
     all_.push_back({Need::GivenObject, object.index});
     for (const AttributeId attribute : model().classes[facts_[object].identity->cls].attributes) {

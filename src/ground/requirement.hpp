@@ -55,6 +55,9 @@ struct Requirement {
   friend auto operator<=>(const Requirement&, const Requirement&) = default;
 };
 
+/// Ascending, wherever it is used.
+using Requirements = std::vector<Requirement>;
+
 inline Requirement numberRequirement(Need need, TypeKind type) {
   return {need, static_cast<std::uint32_t>(type)};
 }
@@ -96,10 +99,10 @@ class Demands {
   std::vector<Requirement> all_;
 };
 
-/// The requirements that a search does without. A dropped max or domain is widened, not removed.
+/// The requirements that a search does without. A dropped max of objects is widened, not removed.
 struct Relaxation {
   std::set<Requirement> dropped;
-  /// How many more objects a class may have once its max is dropped. Empty while none is.
+  /// How many more objects a class may have than a max that is dropped or a guess. May be empty.
   Table<ClassId, std::int64_t> extraObjects;
   /// Boolean sub-expressions that may take any truth value, each time that they are met, unless their switch in the
   /// grounder is on. The relaxation holds whatever is written in their place.

@@ -14,6 +14,9 @@
 namespace specimen {
 namespace {
 
+/// A link's qualifier values are constants, so those of a type without bounds are a guess.
+constexpr std::size_t keysOfEndlessType = 10;
+
 Shared<Domain> only(const Value& value) {
   return std::make_shared<const Domain>(Domain{.values = {value}});
 }
@@ -57,9 +60,15 @@ ClassCounts newObjectsAllowed(const Demands& demands, const Relaxation& relaxati
     if (demands.isFrozen(cls) && relaxation.keeps({Need::FrozenClass, cls.index})) continue;
     const std::int64_t max = demands.bounds().classes[cls].count.max.value;
     allowed[cls] = max == unlimited ? countless : std::clamp<std::int64_t>(max - demands.givenCount(cls), 0, countless);
-    if (!relaxation.keeps({Need::ClassMax, cls.index})) allowed[cls] += relaxation.extraObjects[cls];
+    const bool isWidened = demands.bounds().classes[cls].count.maxIsGuess || !relaxation.keeps({Need::ClassMax, cls.index});
+    if (isWidened && !relaxation.extraObjects.empty()) allowed[cls] += relaxation.extraObjects[cls];
   }
   return allowed;
+}
+
+bool isGuessed(const Demands& demands, const Relaxation& relaxation, ClassId cls) {
+  return demands.model().classes[cls].hasObjects() && demands.bounds().classes[cls].count.maxIsGuess &&
+         !(demands.isFrozen(cls) && relaxation.keeps({Need::FrozenClass, cls.index}));
 }
 
 bool isAmongFrozen(const Demands& demands, const Space& space, const Link& link) {
@@ -111,6 +120,7 @@ void SpaceBuilder::addNewSlots(const ClassCounts& newObjects) {
     if (newObjects[cls] > static_cast<std::int64_t>(limits::objectSlots) - std::ssize(taken)) {
       throw LimitReached(fmt::format("the search would need room for more than {} new objects", limits::objectSlots));
     }
+    if (isGuessed(demands_, relaxation_, cls)) space_.isComplete = false;
     std::vector<ObjectId> own;
     const std::string stem = objectStem(model.classes[cls].name);
     for (std::int64_t number = 1; std::ssize(own) < newObjects[cls]; ++number) {
@@ -155,17 +165,19 @@ SpaceBuilder::QualifierLists SpaceBuilder::qualifierListsOf(AssociationId associ
   std::vector<std::vector<Value>> columns;
   for (const EndId end : ends) {
     for (const Parameter& qualifier : model.ends[end].qualifiers) {
-      const Domain domain = domainOf(demands_, qualifier.type, [](const Requirement&) { return false; });
+      const Domain all = domainOf(demands_, qualifier.type, [](const Requirement&) { return false; });
+      const Domain domain = finitePartOf(demands_, all, std::min(choices, keysOfEndlessType));
+      const std::size_t most = all.open.empty() ? choices : std::min(choices, domain.values.size() + 2 * keysOfEndlessType);
       std::vector<Value>& column = columns.emplace_back(domain.values);
       for (const Domain::Range& range : domain.ranges) {
-        for (std::int64_t place = 0; place < range.count() && column.size() <= choices; ++place)
+        for (std::int64_t place = 0; place < range.count() && column.size() <= most; ++place)
           column.push_back(plainValue(range, place));
       }
       for (const ObjectSlot& slot : space_.slots) {
         if (slot.identity && domain.contains(Value(slot.identity))) column.emplace_back(slot.identity);
       }
-      if (column.size() > choices || !domain.collections.empty() || !domain.tuples.empty()) space_.isComplete = false;
-      column.resize(std::min(column.size(), choices));
+      if (column.size() > choices || !all.open.empty() || !domain.collections.empty() || !domain.tuples.empty()) space_.isComplete = false;
+      column.resize(std::min(column.size(), most));
     }
   }
   if (columns.empty()) return {{}};

@@ -37,13 +37,17 @@ struct Space {
   Table<AssociationId, LinkSpace> links;
   /// Whether any two new slots of a class have the same domains and candidate links.
   bool isUniform = true;
-  /// Whether nothing was left out but objects past the counts that it was built for.
+  /// Whether it rests on no guess: nothing was left out but objects past the counts that it was built for, and each
+  /// class has a max.
   bool isComplete = true;
 };
 
 /// How many new objects each class must have, and how many it may have.
 ClassCounts newObjectsNeeded(const Demands& demands, const Relaxation& relaxation);
 ClassCounts newObjectsAllowed(const Demands& demands, const Relaxation& relaxation);
+
+/// Whether the class may have more objects than `newObjectsAllowed` says, since nobody has bounded it.
+bool isGuessed(const Demands& demands, const Relaxation& relaxation, ClassId cls);
 
 /// Whether only frozen classes have objects at this link's ends.
 bool isAmongFrozen(const Demands& demands, const Space& space, const Link& link);

@@ -52,8 +52,12 @@ bool Sym::isChoice() const {
   return std::ranges::all_of(*cases_, [](const Case& each) { return each.value() != nullptr; });
 }
 
-bool Case::isNumber() const {
-  return value() != nullptr ? value()->asNumeric() != nullptr : as<Quantity>() != nullptr || as<Tally>() != nullptr;
+std::optional<Sort> Case::sort() const {
+  if (const Value* own = value())
+    return own->asNumeric() != nullptr || own->asString() != nullptr ? std::optional(sortOf(*own)) : std::nullopt;
+  if (const auto* quantity = as<Quantity>()) return quantity->isReal ? Sort::Real : Sort::Integer;
+  if (const auto* term = as<TheoryValue>()) return term->sort;
+  return as<Tally>() != nullptr ? std::optional(Sort::Integer) : std::nullopt;
 }
 
 Shared<Group> Case::group() const {
@@ -85,6 +89,10 @@ Sym symOf(Tally tally) {
   std::erase(tally.counted, never);
   if (!std::ranges::all_of(tally.counted, &Lit::isConstant)) return unconditional(std::move(tally));
   return Sym(Value::integer(std::ssize(tally.counted)));
+}
+
+Sym symOf(const Terms& terms, TermId term) {
+  return terms[term].isConstant() ? Sym(terms[term].constant) : unconditional(TheoryValue{term, terms[term].sort});
 }
 
 Sym symOf(Group group) {
@@ -155,7 +163,8 @@ Value decode(const Sym& sym, const Assignment& assignment) {
                                  quantity->isReal});
           },
           [&](const Shared<Tally>& tally) { return Value::integer(std::ranges::count_if(tally->counted, holds)); },
-          [&](const Shared<Group>& group) {
+          [&](const Shared<TheoryValue>& own) { return assignment[own->term]; },
+[&](const Shared<Group>& group) {
             std::vector<const Item*> present;
             for (const Item& item : group->items) {
               if (holds(item.guard)) present.push_back(&item);
@@ -172,6 +181,7 @@ Value decode(const Sym& sym, const Assignment& assignment) {
 
 std::size_t hashOf(const Sym& sym) {
   const auto cases = sym.cases();
+  if (const auto* own = cases.back().as<TheoryValue>()) return mixHash(cases.back().guard.code(), own->term.index);
   if (!isPlain(cases.front())) return std::hash<const void*>{}(sym.address());
   std::size_t hash = cases.size();
   for (const Case* each : {&cases.front(), &cases.back()})
@@ -182,7 +192,9 @@ std::size_t hashOf(const Sym& sym) {
 bool sameSym(const Sym& left, const Sym& right) {
   return left.address() == right.address() ||
          std::ranges::equal(left.cases(), right.cases(), [](const Case& one, const Case& other) {
-           return one.guard == other.guard && isPlain(one) && isPlain(other) && identical(*one.value(), *other.value());
+           if (one.guard != other.guard) return false;
+if (one.as<TheoryValue>() != nullptr && other.as<TheoryValue>() != nullptr) return one.as<TheoryValue>()->term == other.as<TheoryValue>()->term;
+return isPlain(one) && isPlain(other) && identical(*one.value(), *other.value());
          });
 }
 

@@ -45,6 +45,12 @@ struct Tally {
   std::vector<Lit> counted;
 };
 
+/// A number or a string that the solver's theories work out.
+struct TheoryValue {
+  TermId term;
+  Sort sort = Sort::Integer;
+};
+
 /// An element that is in its collection where the guard holds. Guards are independent, which keeps Bags exact.
 struct Item {
   Lit guard;
@@ -70,7 +76,7 @@ template <class T>
 using Shared = std::shared_ptr<const T>;
 
 struct Case {
-  using Shape = std::variant<Value, Shared<Quantity>, Shared<Tally>, Shared<Group>, Shared<Record>>;
+  using Shape = std::variant<Value, Shared<Quantity>, Shared<Tally>, Shared<TheoryValue>, Shared<Group>, Shared<Record>>;
 
   Lit guard;
   Shape shape;
@@ -83,7 +89,9 @@ struct Case {
   }
   bool isNull() const { return value() != nullptr && value()->isNull(); }
   bool isInvalid() const { return value() != nullptr && value()->isInvalid(); }
-  bool isNumber() const;
+  /// Of a number or a string.
+  std::optional<Sort> sort() const;
+  bool isNumber() const { return sort() == Sort::Integer || sort() == Sort::Real; }
   /// The collection in this case, concrete or not; nullptr if it is none.
   Shared<Group> group() const;
   /// The same for a tuple.
@@ -112,6 +120,7 @@ struct Truth {
 // Each folds to a constant where it can.
 Sym symOf(Quantity quantity);
 Sym symOf(Tally tally);
+Sym symOf(const Terms& terms, TermId term);
 Sym symOf(Group group);
 Sym symOf(Record record);
 Sym symOf(Circuit& circuit, Truth truth);

@@ -58,11 +58,11 @@ SymbolicModel::SymbolicModel(const Demands& demands, Space space)
       links_(model().associations.size()),
       byEnd_(model().ends.size()) {}
 
-SymbolicModel::SymbolicModel(Circuit& circuit, const Demands& demands, Space space)
+SymbolicModel::SymbolicModel(Circuit& circuit, const Demands& demands, Space space, std::int64_t growth)
     : SymbolicModel(demands, std::move(space)) {
   std::vector<Lit> constraints;
   addObjects(circuit);
-  addFields(circuit, constraints);
+  addFields(circuit, growth, constraints);
   for (const AssociationId association : model().associations.ids()) addLinks(circuit, association);
   finish(circuit, std::move(constraints));
 }
@@ -115,14 +115,15 @@ void SymbolicModel::addObject(const ObjectRef& identity, Lit exists) {
   if (exists != never) instances_[identity->cls].push_back({exists, selves_[identity->id]});
 }
 
-void SymbolicModel::addFields(Circuit& circuit, std::vector<Lit>& constraints) {
-  Unknowns unknowns(circuit, exists_, instances_);
+void SymbolicModel::addFields(Circuit& circuit, std::int64_t growth, std::vector<Lit>& constraints) {
+  Unknowns unknowns(circuit, exists_, instances_, growth);
   const Sym derived;
   for (const ObjectId object : space_.slots.ids()) {
     for (const Shared<Domain>& domain : space_.slots[object].fields) {
       auto [isValid, value] = domain ? unknowns.anyOf(*domain) : Guarded<Sym>{always, derived};
       constraints.push_back(circuit.implies(exists_[object], isValid));
       fields_[object].push_back(std::move(value));
+      if (domain && domain->isPartial && exceedsDomains_ == never) exceedsDomains_ = circuit.input();
     }
   }
   constraints.push_back(circuit.all(unknowns.constraints()));
@@ -200,6 +201,13 @@ std::vector<Item> SymbolicModel::allInstances(ClassId cls) const {
 const Sym& SymbolicModel::field(ObjectId object, AttributeId attribute) const {
   const auto& attributes = model().classes[space_.slots[object].identity->cls].attributes;
   return fields_[object][std::ranges::lower_bound(attributes, attribute) - attributes.begin()];
+}
+
+Lit SymbolicModel::exceedsDomain(ObjectId object, AttributeId attribute) const {
+  if (exceedsDomains_ == never) return never;
+  const auto& attributes = model().classes[space_.slots[object].identity->cls].attributes;
+  const auto place = std::ranges::lower_bound(attributes, attribute) - attributes.begin();
+  return space_.slots[object].fields[place]->isPartial ? exceedsDomains_ : never;
 }
 
 /// A script cannot put a new object into any state but the first.

@@ -28,7 +28,8 @@ struct Content {
 /// Every object model of a space at once: each assignment that satisfies `wellFormed` is one of them.
 class SymbolicModel {
  public:
-  SymbolicModel(Circuit& circuit, const Demands& demands, Space space);
+  /// A collection whose size is a guess has `growth` times as much room.
+  SymbolicModel(Circuit& circuit, const Demands& demands, Space space, std::int64_t growth = 1);
   /// Only those that `content` can be, which may be any function of the circuit's inputs.
   SymbolicModel(Circuit& circuit, const Demands& demands, Space space, const Content& content);
   SymbolicModel(const SymbolicModel&) = delete;
@@ -48,6 +49,8 @@ class SymbolicModel {
   std::vector<Item> allInstances(ClassId cls) const;
   /// Of a stored attribute.
   const Sym& field(ObjectId object, AttributeId attribute) const;
+  /// Where the field may have a value that the space lacks, so that what reads it is cut off.
+  Lit exceedsDomain(ObjectId object, AttributeId attribute) const;
   /// The index of the object's state in the machine at this place of `stateMachinesOf`.
   Sym machineState(ObjectId object, std::size_t machine) const;
 
@@ -68,7 +71,7 @@ class SymbolicModel {
 
   void addObjects(Circuit& circuit);
   void addObject(const ObjectRef& identity, Lit exists);
-  void addFields(Circuit& circuit, std::vector<Lit>& constraints);
+  void addFields(Circuit& circuit, std::int64_t growth, std::vector<Lit>& constraints);
   void addLinks(Circuit& circuit, AssociationId association);
   /// Sets `wellFormed_`, given what the fields need for it.
   void finish(Circuit& circuit, std::vector<Lit> constraints);
@@ -86,6 +89,7 @@ class SymbolicModel {
   Table<EndId, LinkIndex> byEnd_;
   LinkIndex byLinkObject_;
   Lit wellFormed_;
+  Lit exceedsDomains_;
 };
 
 /// The object of an item that `instances` lists.

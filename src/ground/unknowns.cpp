@@ -1,5 +1,7 @@
 #include "ground/unknowns.hpp"
 
+#include <fmt/core.h>
+
 #include <unordered_set>
 
 #include "ground/collections.hpp"
@@ -7,6 +9,7 @@
 #include "ground/merge.hpp"
 #include "ground/numbers.hpp"
 #include "logic/counting.hpp"
+#include "ground/theory_values.hpp"
 
 namespace specimen {
 namespace {
@@ -14,17 +17,26 @@ namespace {
 /// Up to this many candidates, a Set has a literal for each rather than a choice for each place.
 constexpr std::size_t fewElements = 200;
 
-Lit quantityIsWithin(Circuit& circuit, const Case& number, const Domain& domain) {
-  const Sym sym = symOf(number);
+Lit isWithin(Circuit& circuit, const Sym& sym, const Domain::Open& open) {
+  const Case& only = sym.cases().front();
+  if (open.sort == Sort::String || !only.isNumber()) return Lit::of(open.sort == only.sort());
+  std::vector<Lit> conditions;
+  if (open.min) conditions.push_back(!numbersLess(circuit, sym, Sym(Value(Numeric{*open.min, open.sort == Sort::Real}))));
+  if (open.max) conditions.push_back(!numbersLess(circuit, Sym(Value(Numeric{*open.max, open.sort == Sort::Real})), sym));
+  if (open.step) {
+    conditions.push_back(only.as<Quantity>() != nullptr ? isOnGrid(circuit, *only.as<Quantity>(), open.origin, *open.step)
+                                                         : isOnGrid(circuit, termOf(circuit, only), open.origin, *open.step));
+  }
+  return circuit.all(std::move(conditions));
+}
+
+Lit scalarIsWithin(Circuit& circuit, const Case& scalar, const Domain& domain) {
+  const Sym sym = symOf(scalar);
   std::vector<Lit> ways;
-  for (const Value& value : domain.values) {
-    if (value.asNumeric() != nullptr) ways.push_back(equal(circuit, sym, Sym(value)));
-  }
-  for (const Domain::Range& range : domain.ranges) {
-    ways.push_back(circuit.all({!numbersLess(circuit, sym, Sym(Value::real(range.min))),
-                                !numbersLess(circuit, Sym(Value::real(range.max)), sym),
-                                isOnGrid(circuit, *number.as<Quantity>(), range.min, range.step)}));
-  }
+  for (const Value& value : domain.values) ways.push_back(equal(circuit, sym, Sym(value)));
+  for (const auto& [min, max, step, isReal] : domain.ranges)
+    ways.push_back(isWithin(circuit, sym, Domain::Open{isReal ? Sort::Real : Sort::Integer, min, max, step, min}));
+  for (const Domain::Open& open : domain.open) ways.push_back(isWithin(circuit, sym, open));
   return circuit.any(std::move(ways));
 }
 
@@ -75,6 +87,7 @@ std::vector<Guarded<Sym>> Unknowns::listedIn(const Domain& domain) const {
 Guarded<Sym> Unknowns::anyOf(const Domain& domain) {
   std::vector<Guarded<Sym>> options = listedIn(domain);
   for (const Domain::Range& range : domain.ranges) options.push_back({always, anyOf(range)});
+  for (const Domain::Open& open : domain.open) options.push_back(anyOf(open));
   for (const Domain::Collections& collections : domain.collections) options.push_back(anyOf(collections));
   for (const Domain::Tuples& tuples : domain.tuples) options.push_back(anyOf(tuples));
   if (options.size() <= 1) return options.empty() ? Guarded<Sym>{never, Sym()} : options.front();
@@ -103,21 +116,29 @@ Sym Unknowns::anyOf(const Domain::Range& range) {
   return symOf(Quantity{numerator, Word::of(denominator), range.isReal});
 }
 
+Guarded<Sym> Unknowns::anyOf(const Domain::Open& open) {
+  const std::int64_t number = ++drawn_[&open];
+  const Value plain = open.sort == Sort::String ? Value::string(fmt::format("{}{}", open.stem, number)) : Value(Numeric{number, open.sort == Sort::Real});
+  const Sym unknown = symOf(circuit_.terms(), circuit_.variable(plain));
+  return {isWithin(circuit_, unknown, open), unknown};
+}
+
 Guarded<Sym> Unknowns::anyOf(const Domain::Collections& collections) {
+  const std::int64_t maxSize = collections.maxSize * (collections.sizeIsGuess ? growth_ : 1);
   const Domain& element = collections.element;
   Group group{collections.kind};
   std::vector<Lit> valid;
   const auto listed = listedIn(element);
-  if (collections.kind == CollectionKind::Set && listed.size() <= fewElements && element.ranges.empty() &&
+  if (collections.kind == CollectionKind::Set && listed.size() <= fewElements && element.ranges.empty() && element.open.empty() &&
       element.collections.empty() && element.tuples.empty()) {
     for (const auto& [isValid, value] : listed) {
       group.items.push_back({circuit_.input(), value});
       valid.push_back(circuit_.implies(group.items.back().guard, isValid));
     }
-    valid.push_back(atMost(circuit_, guardsOf(group.items), collections.maxSize));
+    valid.push_back(atMost(circuit_, guardsOf(group.items), maxSize));
   } else {
     Lit present = always;
-    for (std::int64_t place = 0; place < collections.maxSize; ++place) {
+    for (std::int64_t place = 0; place < maxSize; ++place) {
       present = circuit_.both(present, circuit_.input());
       auto [isValid, value] = anyOf(element);
       group.items.push_back({present, std::move(value)});
@@ -162,7 +183,7 @@ Lit isWithin(Circuit& circuit, const Sym& sym, const Domain& domain) {
     } else if (const auto* record = each.as<Record>()) {
       fits = recordIsWithin(circuit, *record, domain);
     } else {
-      fits = quantityIsWithin(circuit, each, domain);
+      fits = scalarIsWithin(circuit, each, domain);
     }
     conditions.push_back(circuit.implies(each.guard, fits));
   }

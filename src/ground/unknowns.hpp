@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+#include <map>
 
 #include "ground/symbolic_model.hpp"
 
@@ -11,8 +12,9 @@ namespace specimen {
 class Unknowns {
  public:
   /// `instances` has the objects of each exact class, guarded by their existence.
-  Unknowns(Circuit& circuit, const Table<ObjectId, Lit>& exists, const Table<ClassId, std::vector<Item>>& instances)
-      : circuit_(circuit), exists_(exists), instances_(instances) {}
+  /// A collection whose size is a guess has `growth` times as much room.
+  Unknowns(Circuit& circuit, const Table<ObjectId, Lit>& exists, const Table<ClassId, std::vector<Item>>& instances, std::int64_t growth = 1)
+      : circuit_(circuit), exists_(exists), instances_(instances), growth_(growth) {}
 
   /// Any value of the domain. The guard says that it is one: it fails where the domain is empty, or where the value
   /// holds an object that does not exist. So require it only of values that are used.
@@ -23,12 +25,15 @@ class Unknowns {
  private:
   std::vector<Guarded<Sym>> listedIn(const Domain& domain) const;
   Sym anyOf(const Domain::Range& range);
+  Guarded<Sym> anyOf(const Domain::Open& open);
   Guarded<Sym> anyOf(const Domain::Collections& collections);
   Guarded<Sym> anyOf(const Domain::Tuples& tuples);
 
   Circuit& circuit_;
   const Table<ObjectId, Lit>& exists_;
   const Table<ClassId, std::vector<Item>>& instances_;
+  std::int64_t growth_;
+  std::map<const Domain::Open*, std::int64_t> drawn_;  ///< How many variables each has given.
   std::vector<Lit> constraints_;
 };
 

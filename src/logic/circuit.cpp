@@ -11,6 +11,9 @@
 
 namespace specimen {
 
+/// An atom takes the solver about as much memory and time as so many gates.
+constexpr std::size_t workPerAtom = 20;
+
 Circuit::Circuit() : gates_(1), buckets_(1024), allowance_(limits::groundingSize) {}
 
 void Circuit::spend(std::size_t steps) {
@@ -23,6 +26,21 @@ Lit Circuit::input() {
   spend(1);
   gates_.push_back({.kind = GateKind::Input});
   return {static_cast<std::uint32_t>(gates_.size() - 1), false};
+}
+
+TermId Circuit::variable(Value plain) {
+  spend(1);
+  plainValues_.push_back(std::move(plain));
+  return terms_.variable(static_cast<std::uint32_t>(plainValues_.size() - 1), sortOf(plainValues_.back()));
+}
+
+Lit Circuit::atom(TermId term) {
+  if (terms_[term].kind == TermKind::Constant) return Lit::of(terms_[term].constant.isTrue());
+  const auto [entry, isNew] = atoms_.try_emplace(term.index, static_cast<std::uint32_t>(gates_.size()), false);
+  if (!isNew) return entry->second;
+  gates_.push_back({.first = term.index, .kind = GateKind::Atom, .reachesAtom = true});
+  spend(workPerAtom);
+  return entry->second;
 }
 
 Lit Circuit::both(Lit left, Lit right) {
@@ -88,14 +106,15 @@ Lit Circuit::share(GateKind kind, std::span<const Lit> operands) {
   if (bucket == 0) {
     spend(1 + operands.size() / 4);
     bucket = static_cast<std::uint32_t>(gates_.size());
-    gates_.push_back({static_cast<std::uint32_t>(operands_.size()), static_cast<std::uint32_t>(operands.size()), kind});
+    gates_.push_back({static_cast<std::uint32_t>(operands_.size()), static_cast<std::uint32_t>(operands.size()), kind,
+ std::ranges::any_of(operands, [&](Lit operand) { return reachesAtom(operand.gate()); })});
     operands_.insert(operands_.end(), operands.begin(), operands.end());
   }
   return {bucket, false};
 }
 
-Assignment::Assignment(const Circuit& circuit, std::span<const std::uint32_t> trueInputs)
-    : circuit_(&circuit), inputs_(circuit.size()) {
+Assignment::Assignment(const Circuit& circuit, std::span<const std::uint32_t> trueInputs, std::optional<Valuation> variables)
+    : circuit_(&circuit), inputs_(circuit.size()), variables_(std::move(variables)) {
   for (const std::uint32_t input : trueInputs) inputs_[input] = true;
 }
 
@@ -108,6 +127,9 @@ bool Assignment::operator[](Lit lit) const {
       case GateKind::Input:
         values_.push_back(gate < inputs_.size() && inputs_[gate]);
         break;
+      case GateKind::Atom:
+        values_.push_back(variables_ ? (*this)[circuit_->termOf(gate)].isTrue() : gate < inputs_.size() && inputs_[gate]);
+        break;
       case GateKind::And:
         values_.push_back(std::ranges::all_of(operands, known));
         break;
@@ -117,6 +139,23 @@ bool Assignment::operator[](Lit lit) const {
     }
   }
   return known(lit);
+}
+
+Value Assignment::operator[](TermId term) const {
+  return evaluate(circuit_->terms(), term, variables(), termValues_, [this](Lit lit) { return (*this)[lit]; });
+}
+
+const Valuation& Assignment::variables() const {
+  const Valuation& plain = circuit_->plainValues();
+  if (!variables_) throw InternalError("a term was read without values for its variables");
+  variables_->insert(variables_->end(), plain.begin() + std::ssize(*variables_), plain.end());
+  return *variables_;
+}
+
+Assignment Assignment::with(Valuation variables) const {
+  Assignment other(*circuit_, {}, std::move(variables));
+  other.inputs_ = inputs_;
+  return other;
 }
 
 }  // namespace specimen

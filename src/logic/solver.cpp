@@ -6,12 +6,19 @@
 #include <array>
 #include <unordered_set>
 #include <utility>
+#include <optional>
 
 #include "logic/z3_session.hpp"
+#include "logic/theory/abstraction.hpp"
+#include "logic/theory/arithmetic.hpp"
+#include "logic/justification.hpp"
+#include "logic/theory/value_solver.hpp"
 
 namespace specimen {
 
 constexpr Effort effortPerClause = 8;
+/// A check gives up after so many choices of atoms whose values could not be decided.
+constexpr int undecidedChoices = 3;
 
 /// Gates become clauses here rather than in Z3, in only the direction in which they are used, and only once however
 /// many later requirements share them.
@@ -32,8 +39,41 @@ struct Solver::State {
   std::vector<Lit> core;
   std::size_t clauses = 0;
   std::size_t checkedClauses = 0;
+  std::uint32_t seed;
 
-  State(const Circuit& gates, const Control& stop) : circuit(gates), control(stop) {}
+  struct Theories {
+    Abstraction abstraction;
+    ValueSolver values;
+    /// Assumed by each check. It switches on the clauses that steer away from what could not be decided.
+    z3::expr avoidsUndecided;
+    Valuation solution;
+  };
+  std::optional<Theories> theories;
+  std::vector<Lit> roots;
+
+  State(const Circuit& gates, std::uint32_t randomSeed, const Control& stop) : circuit(gates), control(stop), seed(randomSeed) {
+    z3::params parameters = session.parameters();
+    parameters.set("random_seed", seed);
+    // The first of a logic's two solvers is not incremental.
+    parameters.set("ignore_solver1", true);
+    solver.set(parameters);
+  }
+
+  /// The SAT core is far quicker, so it serves until the first atom comes.
+  void prepareFor(std::span<const Lit> lits) {
+    makeRoom();
+    if (theories || std::ranges::none_of(lits, [&](Lit lit) { return circuit.reachesAtom(lit.gate()); })) return;
+    solver = session.theorySolver(seed);
+    const auto conditionOf = [this](Lit lit) {
+      use(!lit);
+      return z3::expr(context, use(lit));
+    };
+    theories.emplace(Abstraction(circuit, solver, conditionOf), ValueSolver(circuit, session), freshConstant(boolean));
+    defined.assign(defined.size(), false);
+    required.assign(required.size(), false);
+    clauses = checkedClauses = 0;
+    for (const Lit root : std::exchange(roots, {})) require(root);
+  }
 
   void makeRoom() {
     terms.resize(2 * circuit.size());
@@ -50,7 +90,7 @@ struct Solver::State {
       term = Z3_mk_false(context);
     } else {
       term = Z3_mk_const(context, Z3_mk_int_symbol(context, static_cast<int>(lit.gate())), boolean);
-      if (circuit.kind(lit.gate()) == GateKind::Input) inputs.push_back(lit.gate());
+      if (circuit.operands(lit.gate()).empty()) inputs.push_back(lit.gate());
     }
     context.check_error();
     Z3_ast_vector_push(context, keptAlive, term);
@@ -98,11 +138,16 @@ struct Solver::State {
       const Lit lit = undefined.back();
       undefined.pop_back();
       if (!circuit.operands(lit.gate()).empty()) expand(lit, lit);
+      if (circuit.kind(lit.gate()) != GateKind::Atom) continue;
+      const z3::expr holds = theories->abstraction.of(circuit.termOf(lit.gate()));
+      solver.add(z3::expr(context, termOf(!lit)) || (lit.negated() ? !holds : holds));
+      ++clauses;
     }
   }
 
   void require(Lit root) {
-    makeRoom();
+    prepareFor({&root, 1});
+    roots.push_back(root);
     std::vector<Lit> pending{root};
     while (!pending.empty()) {
       const Lit lit = pending.back();
@@ -137,7 +182,7 @@ struct Solver::State {
   Verdict check(std::span<const Lit> assumptions, Effort& budget) {
     core.clear();
     if (isPlainlyContradictory(assumptions)) return Verdict::Unsatisfiable;
-    makeRoom();
+    prepareFor(assumptions);
     z3::expr_vector assumed(context);
     for (const Lit lit : assumptions) {
       if (lit != always) assumed.push_back(z3::expr(context, use(lit)));
@@ -147,10 +192,46 @@ struct Solver::State {
     // Z3 counts taking clauses in as work too. It would start on them afresh after each budget that ran out.
     const Effort intake = effortPerClause * (clauses - std::exchange(checkedClauses, clauses));
     Effort total = budget == anyEffort || budget == 0 ? budget : budget + intake;
-    const Verdict verdict = session.check(solver, assumed, total);
+    const Verdict verdict = theories ? checkWithValues(assumptions, assumed, total) : session.check(solver, assumed, total);
     budget = std::min(budget, total);
     if (verdict == Verdict::Unsatisfiable) readCore(assumptions);
     return verdict;
+  }
+
+  Verdict checkWithValues(std::span<const Lit> assumptions, z3::expr_vector& assumed, Effort& budget) {
+    std::vector<Lit> all = roots;
+    all.insert(all.end(), assumptions.begin(), assumptions.end());
+    assumed.push_back(theories->avoidsUndecided);
+    for (int undecided = 0; undecided < undecidedChoices;) {
+      const Verdict verdict = session.check(solver, assumed, budget);
+      if (verdict == Verdict::Unsatisfiable) {
+        for (const z3::expr& blamed : solver.unsat_core()) {
+          if (z3::eq(blamed, theories->avoidsUndecided)) return Verdict::OutOfBudget;
+        }
+      }
+      if (verdict != Verdict::Satisfiable) return verdict;
+      const z3::model model = solver.get_model();
+      const Assignment structure(circuit, trueInputsOf(model));
+      theories->solution = theories->abstraction.valuesIn(model);
+      const std::vector<ValueSolver::Failure> failures =
+          theories->values.solve(structure, justifyingAtoms(circuit, structure, all), theories->solution, budget);
+      if (failures.empty()) return verdict;
+      if (budget != anyEffort) budget -= std::min<Effort>(budget, clauses);
+      if (budget == 0) break;
+      for (const ValueSolver::Failure& failure : failures) learn(structure, failure);
+      if (std::ranges::none_of(failures, &ValueSolver::Failure::isProved)) ++undecided;
+    }
+    return Verdict::OutOfBudget;
+  }
+
+  void learn(const Assignment& structure, const ValueSolver::Failure& failure) {
+    std::vector<Lit> together = failure.atoms;
+    for (const Lit atom : failure.atoms) addConditions(circuit, structure, atom, together);
+    z3::expr_vector ways(context);
+    if (!failure.isProved) ways.push_back(!theories->avoidsUndecided);
+    for (const Lit lit : together) ways.push_back(z3::expr(context, use(!lit)));
+    solver.add(z3::mk_or(ways));
+    defineAllUsed();
   }
 
   void readCore(std::span<const Lit> assumptions) {
@@ -161,8 +242,7 @@ struct Solver::State {
     }
   }
 
-  std::vector<std::uint32_t> trueInputs() {
-    const z3::model model = solver.get_model();
+  std::vector<std::uint32_t> trueInputsOf(const z3::model& model) {
     std::vector<std::uint32_t> result;
     for (const std::uint32_t input : inputs) {
       Z3_func_decl constant = Z3_get_app_decl(context, Z3_to_app(context, terms[Lit(input, false).code()]));
@@ -175,13 +255,7 @@ struct Solver::State {
 };
 
 Solver::Solver(const Circuit& circuit, std::uint32_t seed, const Control& control)
-    : state_(std::make_unique<State>(circuit, control)) {
-  z3::params parameters = state_->session.parameters();
-  parameters.set("random_seed", seed);
-  // The first of a logic's two solvers is not incremental.
-  parameters.set("ignore_solver1", true);
-  state_->solver.set(parameters);
-}
+    : state_(std::make_unique<State>(circuit, seed, control)) {}
 
 Solver::~Solver() = default;
 
@@ -202,7 +276,19 @@ Verdict Solver::check(std::span<const Lit> assumptions, Effort& budget) {
 }
 
 std::vector<std::uint32_t> Solver::trueInputs() const {
-  return state_->session.guarded([&] { return state_->trueInputs(); });
+  return state_->session.guarded([&] { return state_->trueInputsOf(state_->solver.get_model()); });
+}
+
+Assignment Solver::solution() const {
+  return {state_->circuit, trueInputs(), state_->theories ? state_->theories->solution : Valuation()};
+}
+
+Assignment Solver::withPlainValues(const Assignment& solution, std::span<const Lit> kept) {
+  if (!state_->theories) return solution;
+  std::vector<Lit> all = state_->roots;
+  all.insert(all.end(), kept.begin(), kept.end());
+  const std::vector<Lit> atoms = justifyingAtoms(state_->circuit, solution, all);
+  return solution.with(state_->session.guarded([&] { return state_->theories->values.plainValues(solution, atoms); }));
 }
 
 const std::vector<Lit>& Solver::core() const {

@@ -62,6 +62,18 @@ z3::params Z3Session::parameters() {
   return result;
 }
 
+z3::solver Z3Session::theorySolver(std::uint32_t seed) {
+  z3::solver solver(context_, z3::solver::simple());
+  z3::params settings = parameters();
+  settings.set("random_seed", seed);
+  if (const char* r = getenv("REL")) settings.set("relevancy", unsigned(atoi(r)));
+  if (const char* r = getenv("ARI")) settings.set("arith.solver", unsigned(atoi(r)));
+  if (const char* r = getenv("PHA")) settings.set("phase_selection", unsigned(atoi(r)));
+  settings.set("auto_config", false);
+  solver.set(settings);
+  return solver;
+}
+
 Verdict Z3Session::check(z3::solver& solver, const z3::expr_vector& assumptions, Effort& budget) {
   control_.throwIfStopped();
   if (budget == 0) return Verdict::OutOfBudget;

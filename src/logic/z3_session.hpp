@@ -16,6 +16,9 @@ class Z3Session {
   z3::context& context() { return context_; }
   /// What every solver of this context must be given.
   z3::params parameters();
+  /// Z3's SMT core alone. Its tactics would choose by the clock, and so not repeatably.
+  z3::solver theorySolver(std::uint32_t seed);
+
   /// Takes the work done off `budget`.
   Verdict check(z3::solver& solver, const z3::expr_vector& assumptions, Effort& budget);
 

@@ -21,6 +21,8 @@ inline constexpr std::int64_t unlimited = -1;
 struct CountBounds {
   Setting<std::int64_t> min;
   Setting<std::int64_t> max{unlimited};
+  /// Nobody asked for the max. It only says where a search starts, and no "no" may rest on it.
+  bool maxIsGuess = false;
 };
 
 struct ClassBounds {
@@ -43,6 +45,8 @@ struct AssociationBounds {
 struct AttributeBounds {
   /// The values of the attribute or, at any depth of collections, of its elements. Overrides the type's.
   std::optional<Setting<std::vector<Value>>> domain;
+  /// The domain lists only some of the texts that Ecore allows, as a guess.
+  bool domainIsGuess = false;
   CountBounds defined{{unlimited}, {unlimited}};
   CountBounds size;  ///< Of a collection-typed attribute; its max is never unlimited.
 };
@@ -57,12 +61,14 @@ struct FixedValue {
 
 /// The stored values of Integer or Real: those of `range`, if there is one, and those of `listed`.
 struct NumberBounds {
+  /// What is omitted restricts nothing. Steps start at the min, or else at 0.
   struct Range {
-    Setting<Number> min;
-    Setting<Number> max;
-    Setting<Number> step{1};
+    std::optional<Setting<Number>> min;
+    std::optional<Setting<Number>> max;
+    std::optional<Setting<Number>> step;
   };
-  std::optional<Range> range;
+
+  std::optional<Range> range = Range{};
   Setting<std::vector<Value>> listed;
 };
 
@@ -77,7 +83,8 @@ struct Bounds {
   std::vector<FixedValue> fixedValues;
   NumberBounds integers;
   NumberBounds reals;
-  Setting<std::vector<Value>> strings;  ///< All of them, the plainest first: made-up ones before the model's literals.
+  /// All of them, the plainest first: made-up ones before the model's literals. Without it, any string.
+  std::optional<Setting<std::vector<Value>>> strings;
   Setting<bool> aggregationsAcyclic{true};
   Setting<bool> sharingForbidden{true};
   /// Set when there is no bounds file: the class limits come from `--scope`, and some object must exist.

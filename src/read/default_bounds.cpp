@@ -34,8 +34,10 @@ void fitToEcore(AttributeBounds& bounds, const Model& model, AttributeId id) {
   const Type& type = model.attributes[id].type;
   bounds.size.max.value = std::max(bounds.size.max.value, traits.count.lower);
   const bool needsAnyText = traits.form == TextForm::Opaque && traits.count.lower > 0;
-  if (traits.form != TextForm::Any && traits.form != TextForm::Character && !needsAnyText)
+  if (traits.form != TextForm::Any && traits.form != TextForm::Character && !needsAnyText) {
     bounds.domain = {textsOfForm(traits.form)};
+    bounds.domainIsGuess = traits.form != TextForm::Opaque;
+  }
   const bool hasNoValue = type.is(TypeKind::Enum)
                               ? model.enums[type.enumId()].literals.empty()
                               : type.is(TypeKind::String) && bounds.domain && bounds.domain->value.empty();
@@ -55,14 +57,11 @@ Bounds defaultBounds(const Model& model) {
     bounds.associations.add({.count = isFree ? CountBounds{} : exactlyOne});
   }
   bounds.attributes =
-      Table<AttributeId, AttributeBounds>(model.attributes.size(), {.size = {{0}, {defaultCollectionSize}}});
+      Table<AttributeId, AttributeBounds>(model.attributes.size(), {.size = {{0}, {defaultCollectionSize}, true}});
   for (const AttributeId id : model.attributes.ids()) {
     if (model.metamodel) fitToEcore(bounds.attributes[id], model, id);
   }
   bounds.invariants = Table<InvariantId, Setting<InvariantUse>>(model.invariants.size(), {InvariantUse::Active});
-  bounds.integers.range = {.min = {-10}, .max = {10}};
-  bounds.reals.range = {.min = {-2}, .max = {2}, .step = {Number(1) / 2}};
-  bounds.strings.value = stringDomain(model, defaultStringCount);
   return bounds;
 }
 

@@ -93,7 +93,7 @@ class BoundsReader {
     if (count.max.value != unlimited) reconcile(count.min, count.max);
   }
 
-  /// Objects, strings and sizes cannot do without a max.
+  /// A class of a bounds file cannot do without a max.
   void limit(Count& max, std::int64_t byDefault) {
     warn(max.span, fmt::format("this needs a limit, so -1 is taken as the default, {}", byDefault));
     max = {byDefault};
@@ -196,16 +196,12 @@ class BoundsReader {
     defined.max = {unlimited};
   }
 
-  void readSizes(AttributeBounds& bounds, const Type& type, const std::string& key) {
+  void readSizes(AttributeBounds& bounds, const std::string& key) {
     const std::int64_t byDefault = bounds.size.max.value;
     readCounts(bounds.size, key + "_minSize", key + "_maxSize");
     Count& max = bounds.size.max;
-    if (max.value != unlimited) return;
-    if (bounds.domain && isUnique(type.collection) && !type.element().is(TypeKind::Collection)) {
-      max.value = std::max(bounds.size.min.value, std::ssize(bounds.domain->value));
-      return;
-    }
-    limit(max, std::max(bounds.size.min.value, byDefault));
+    bounds.size.maxIsGuess = !max.span || max.value == unlimited;
+    if (max.value == unlimited) max = {std::max(bounds.size.min.value, byDefault)};
   }
 
   void dismissAttributeKeys(const std::string& key, const std::string& reason) {
@@ -224,9 +220,12 @@ class BoundsReader {
     }
     if (attribute.derivation) return dismissAttributeKeys(key, "the attribute is derived");
     AttributeBounds& bounds = bounds_.attributes[id];
-    if (auto domain = takeDomain(key, innermostElement(attribute.type))) bounds.domain = std::move(domain);
+    if (auto domain = takeDomain(key, innermostElement(attribute.type))) {
+ bounds.domain = std::move(domain);
+ bounds.domainIsGuess = false;
+}
     readDefinedCounts(bounds.defined, key);
-    if (attribute.type.is(TypeKind::Collection)) readSizes(bounds, attribute.type, key);
+    if (attribute.type.is(TypeKind::Collection)) readSizes(bounds, key);
   }
 
   void readInvariant(InvariantId id) {
@@ -244,13 +243,13 @@ class BoundsReader {
     const std::string name = toString(model_, Type::of(kind));
     const auto number = [kind](const Syntax& syntax) { return numberOf(syntax, kind == TypeKind::Real); };
     NumberBounds::Range& range = *bounds.range;
-    range.min = properties_.take(name + "_min", number).value_or(range.min);
-    range.max = properties_.take(name + "_max", number).value_or(range.max);
-    reconcile(range.min, range.max);
-    if (kind == TypeKind::Real) range.step = properties_.take("Real_step", number).value_or(range.step);
-    if (range.step.value.sign() <= 0) errors_.add(range.step.span, "the step must be above 0");
+    range.min = properties_.take(name + "_min", number);
+    range.max = properties_.take(name + "_max", number);
+    if (range.min && range.max) reconcile(*range.min, *range.max);
+    if (kind == TypeKind::Real) range.step = properties_.take("Real_step", number);
+    if (range.step && range.step->value.sign() <= 0) errors_.add(range.step->span, "the step must be above 0");
     bounds.listed = takeDomain(name, Type::of(kind)).value_or(bounds.listed);
-    if (bounds.listed.span && !range.min.span && !range.max.span) bounds.range.reset();
+    if (bounds.listed.span && !range.min && !range.max) bounds.range.reset();
   }
 
   void readStrings() {
@@ -261,8 +260,8 @@ class BoundsReader {
       bounds_.strings = *listed;
       return;
     }
-    if (count.max.value == unlimited) limit(count.max, std::max(count.min.value, defaultStringCount));
-    const Span span = count.max.span ? count.max.span : count.min.span;
+    if (!count.max.span || count.max.value == unlimited) return;
+    const Span span = count.max.span;
     const auto size = static_cast<std::size_t>(count.max.value);
     if (size > limits::candidateValues) {
       throw LimitReached(

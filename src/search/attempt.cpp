@@ -15,7 +15,7 @@ Attempt::Attempt(const Demands& demands, const Relaxation& relaxation, Space spa
                  std::size_t allowance, const SearchOptions& options)
     : options_(options),
       circuit_(allowance),
-      objects_(circuit_, demands, std::move(space)),
+      objects_(circuit_, demands, std::move(space), std::max<std::int64_t>(1, static_cast<std::int64_t>(unrolling) / 2)),
       grounder_(circuit_, objects_, relaxation, unrolling, options.control) {
   circuit_.obey(options.control);
   require(objects_.wellFormed());

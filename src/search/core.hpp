@@ -7,9 +7,6 @@
 
 namespace specimen {
 
-/// Ascending, wherever it is used.
-using Requirements = std::vector<Requirement>;
-
 /// What stays in force while a conflict is sought, and is never blamed.
 struct Premises {
   Requirements background;

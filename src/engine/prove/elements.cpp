@@ -1,0 +1,92 @@
+#include "engine/prove/elements.hpp"
+
+#include <algorithm>
+
+#include "ground/merge.hpp"
+
+namespace specimen {
+
+TermId addTerms(Circuit& circuit, TermId left, TermId right) {
+  Terms& terms = circuit.terms();
+  return terms.apply(Op::Add, std::max(terms[left].sort, terms[right].sort), {left, right});
+}
+
+Elements listed(Circuit& circuit, std::vector<Guarded<Sym>> items) {
+  std::erase_if(items, [](const Guarded<Sym>& item) { return item.guard == never; });
+  const auto some = [&circuit, items](const Elements::Predicate& holds) {
+    std::vector<Lit> ways;
+    ways.reserve(items.size());
+    for (const auto& [guard, value] : items) ways.push_back(circuit.both(guard, holds(value)));
+    return circuit.any(std::move(ways));
+  };
+  const auto sum = [&circuit, items](const Elements::Weight& weight) {
+    const TermId zero = circuit.terms().integer(0);
+    TermId total = zero;
+    for (const auto& [guard, value] : items) total = addTerms(circuit, total, circuit.terms().choice(guard, weight(value), zero));
+    return total;
+  };
+  return {some, sum};
+}
+
+Elements filtered(Circuit& circuit, const Elements& source, const Elements::Predicate& keeps) {
+  return flatMapped(source, [&circuit, keeps](const Sym& element) { return listed(circuit, {{keeps(element), element}}); }, true);
+}
+
+Elements joined(Circuit& circuit, const std::vector<Guarded<Elements>>& parts) {
+  if (parts.size() == 1 && parts.front().guard == always) return parts.front().value;
+  Elements all{[&circuit, parts](const Elements::Predicate& holds) {
+    std::vector<Lit> ways;
+    for (const auto& [guard, part] : parts) {
+      if (guard != never) ways.push_back(circuit.both(guard, part.some(holds)));
+    }
+    return circuit.any(std::move(ways));
+  }};
+  if (std::ranges::all_of(parts, [](const Guarded<Elements>& part) { return part.guard == never || part.value.has; })) {
+    all.has = [&circuit, parts](const Sym& element) {
+      std::vector<Lit> ways;
+      for (const auto& [guard, part] : parts) {
+        if (guard != never) ways.push_back(circuit.both(guard, part.has(element)));
+      }
+      return circuit.any(std::move(ways));
+    };
+  }
+  if (std::ranges::any_of(parts, [](const Guarded<Elements>& part) { return !part.value.sum; })) return all;
+  all.sum = [&circuit, parts](const Elements::Weight& weight) {
+    const TermId zero = circuit.terms().integer(0);
+    TermId total = zero;
+    for (const auto& [guard, part] : parts) {
+      if (guard != never) total = addTerms(circuit, total, circuit.terms().choice(guard, part.sum(weight), zero));
+    }
+    return total;
+  };
+  return all;
+}
+
+Elements flatMapped(const Elements& source, const std::function<Elements(const Sym&)>& ofElement, bool knowsRepeats) {
+  Elements all{[some = source.some, ofElement](const Elements::Predicate& holds) {
+    return some([=](const Sym& element) { return ofElement(element).some(holds); });
+  }};
+  if (!source.sum || !knowsRepeats) return all;
+  all.sum = [sum = source.sum, ofElement](const Elements::Weight& weight) {
+    return sum([=](const Sym& element) {
+      const Elements inner = ofElement(element);
+      return inner.sum ? inner.sum(weight) : throw Inexpressible();
+    });
+  };
+  return all;
+}
+
+Operand mergeOperands(Circuit& circuit, const std::vector<Guarded<Operand>>& branches, const Sym& otherwise) {
+  std::vector<Guarded<Sym>> values;
+  std::vector<Guarded<Elements>> parts;
+  for (const auto& [guard, branch] : branches) {
+    if (guard == always) return branch;
+    values.push_back({guard, branch.value});
+    if (branch.elements && guard != never) parts.push_back({guard, *branch.elements});
+  }
+  Operand merged{mergeOr(circuit, std::move(values), otherwise)};
+  if (!parts.empty()) merged.elements = std::make_shared<const Elements>(joined(circuit, parts));
+  return merged;
+}
+
+}  // namespace specimen

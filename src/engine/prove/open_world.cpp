@@ -1,0 +1,113 @@
+#include "engine/prove/open_world.hpp"
+
+#include <algorithm>
+
+#include "base/diagnostic.hpp"
+#include "logic/justification.hpp"
+
+namespace specimen {
+
+OpenWorld::Pool OpenWorld::addPool(std::function<Sym(const Member&)> valueOf, bool isClosed) {
+  pools_.push_back({std::move(valueOf), isClosed});
+  return static_cast<Pool>(pools_.size() - 1);
+}
+
+const OpenWorld::Member& OpenWorld::add(Pool pool, Lit exists, bool isProbe) {
+  Member& member = members_.emplace_back(Member{static_cast<std::uint32_t>(members_.size()), pool, exists, isProbe});
+  member.value = pools_[pool].valueOf(member);
+  if (!isProbe) pools_[pool].members.push_back(&member);
+  return member;
+}
+
+const OpenWorld::Member* OpenWorld::addWitness(Pool pool) {
+  if (pools_[pool].isClosed) return nullptr;
+  if (witnessesLeft_-- == 0) throw LimitReached("a proof needs too many witnesses");
+  return &add(pool, circuit_.input());
+}
+
+Lit OpenWorld::same(const Member& one, const Member& other) {
+  if (one.id == other.id || one.pool != other.pool || (!one.isProbe && !other.isProbe)) return Lit::of(one.id == other.id);
+  const auto [entry, isNew] = identities_.try_emplace(std::minmax(one.id, other.id));
+  if (isNew) entry->second = circuit_.input();
+  return entry->second;
+}
+
+Lit OpenWorld::exists(Pool pool, Predicate holds) {
+  circuit_.spend(4);
+  if (pools_[pool].isClosed) {
+    std::vector<Lit> ways;
+    circuit_.spend(pools_[pool].members.size());
+    for (const Member* member : pools_[pool].members) ways.push_back(circuit_.both(member->exists, holds(*member)));
+    return circuit_.any(std::move(ways));
+  }
+  const Lit ofProbe = onProbe(pool, holds);
+  if (ofProbe == never) return never;
+  const auto [entry, isNew] = quantifierOf_.try_emplace({pool, ofProbe});
+  if (!isNew) return entry->second;
+  entry->second = circuit_.input();
+  quantifiers_.emplace(entry->second.gate(), Quantifier{pool, std::move(holds), depth_ == 0 && !isUnfolding_});
+  return entry->second;
+}
+
+void OpenWorld::assume(Lit lit) {
+  roots_.push_back(lit);
+  require(lit);
+}
+
+void OpenWorld::onDemand(Lit trigger, std::function<Lit()> lemma) {
+  onDemand_.emplace(trigger, std::move(lemma));
+}
+
+void OpenWorld::imply(Lit trigger, Lit lemma) {
+  if (lemma == always) return;
+  lemmas_.emplace(trigger, lemma);
+  require(circuit_.implies(trigger, lemma));
+}
+
+bool OpenWorld::unfold(const Assignment& solution) {
+  std::vector<Lit> inputs;
+  justify(circuit_, solution, roots_, true, [&](Lit leaf, std::vector<Lit>& more) {
+    inputs.push_back(leaf);
+    for (auto [lemma, past] = lemmas_.equal_range(leaf); lemma != past; ++lemma) more.push_back(lemma->second);
+  });
+  std::ranges::sort(inputs);
+  isUnfolding_ = true;
+  totalsInUse_.clear();
+  for (const Lit input : inputs) {
+    while (auto demanded = onDemand_.extract(input)) imply(input, demanded.mapped()());
+    if (const auto found = quantifiers_.find(input.gate()); found != quantifiers_.end()) unfoldQuantifier(found->second, input, solution);
+    if (const auto found = totalByUse_.find(input); found != totalByUse_.end()) unfoldTotal(*found->second, solution);
+  }
+  return !unsent_.empty();
+}
+
+void OpenWorld::unfoldQuantifier(Quantifier& quantifier, Lit lit, const Assignment& solution) {
+  if (lit.negated()) {
+    for (const Member* member : std::vector(membersOf(quantifier.pool))) {
+      if (solution[member->exists] && quantifier.instances.insert(member->id).second)
+        imply(lit, circuit_.implies(member->exists, !quantifier.holds(*member)));
+    }
+    return;
+  }
+  if (std::exchange(quantifier.hasWitness, true)) return;
+  const Member* witness = addWitness(quantifier.pool);
+  std::vector<Lit> ways;
+  for (const Member* member : std::vector(membersOf(quantifier.pool))) {
+    // Asking about a member names its neighbours too, which is wasted on one that no solution has.
+    const bool isLikely = member == witness || solution[member->exists];
+    const Lit holds = isLikely ? quantifier.holds(*member) : circuit_.input();
+    if (!isLikely) onDemand(holds, [&quantifier, member] { return quantifier.holds(*member); });
+    ways.push_back(circuit_.both(member->exists, holds));
+  }
+  imply(lit, circuit_.any(std::move(ways)));
+}
+
+std::vector<std::pair<OpenWorld::Pool, OpenWorld::Predicate>> OpenWorld::outermostWitnessed() const {
+  std::vector<std::pair<Pool, Predicate>> found;
+  for (const auto& [input, quantifier] : quantifiers_) {
+    if (quantifier.isOutermost && quantifier.hasWitness) found.emplace_back(quantifier.pool, quantifier.holds);
+  }
+  return found;
+}
+
+}  // namespace specimen
