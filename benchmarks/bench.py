@@ -3,9 +3,10 @@
 Every answer is verified: its status, its size, the number of classes and that they are exhaustive. Specimen gets only
 its input files and --json. The exit code is 1 if one of its answers is wrong or late; a missed target is only marked.
 
-  scripts/bench                                    the six families, `check`, `xmi`, `reach`, `replay`, and
-                                                   Royal & Loyal if ../shared/corpus has it
+  scripts/bench                                    the six families, `check`, `xmi`, `reach`, `replay`, the
+                                                   business models, and Royal & Loyal if ../shared/corpus has it
   scripts/bench lending hierarchy --sizes 10,100   some problems, at these sizes
+  scripts/bench business                           the business models; or one, as `hotel`, or `hotel.classify`
   scripts/bench complete --rewordings              a family, and the same problem said in other ways
   scripts/bench --use ~/use/bin/use --plot t.svg   side by side with USE's Model Validator, and a plot
 """
@@ -21,6 +22,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+import business
 import peer
 import plot
 import problems
@@ -51,7 +53,7 @@ def command(text: str) -> list[str]:
 
 
 def options() -> argparse.Namespace:
-    known = [*NAMES, ROYAL_AND_LOYAL]
+    known = [*NAMES, *business.PROBLEMS, ROYAL_AND_LOYAL]
     parser = argparse.ArgumentParser(
         prog="scripts/bench", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
         epilog=textwrap.fill("problems: " + " ".join(known), 100, break_on_hyphens=False))
@@ -73,14 +75,15 @@ def options() -> argparse.Namespace:
     add("--plot", type=Path, metavar="FILE.svg", help="write a plot of time against size")
     args = parser.parse_args()
 
-    chosen = args.names or [*FAMILIES, *([ROYAL_AND_LOYAL] if ROYAL_FOLDER.is_dir() else [])]
+    asked = args.names or [*FAMILIES, business.GROUP, *([ROYAL_AND_LOYAL] if ROYAL_FOLDER.is_dir() else [])]
+    chosen = [each for name in asked for each in business.named(name) or [name]]
     for name in chosen:
         if name not in known:
             parser.error(f"there is no problem {name!r}; --help lists them")
         if name == ROYAL_AND_LOYAL:
             if not ROYAL_FOLDER.is_dir():
                 parser.error(f"{name} needs {ROYAL_FOLDER}")
-        elif args.sizes and min(args.sizes) < FAMILIES[family_of(name)].smallest:
+        elif name in NAMES and args.sizes and min(args.sizes) < FAMILIES[family_of(name)].smallest:
             parser.error(f"the sizes of {name} start at {FAMILIES[family_of(name)].smallest}")
     if not args.generator.is_file():
         parser.error(f"there is no generator {args.generator}")
@@ -109,6 +112,9 @@ def row(problem: Problem, with_peer: bool, args: argparse.Namespace) -> report.R
 def rows(name: str, args: argparse.Namespace) -> Iterator[report.Row]:
     if name == ROYAL_AND_LOYAL:
         yield row(problems.royal_and_loyal(), False, args)
+        return
+    if name in business.PROBLEMS:
+        yield row(business.PROBLEMS[name], False, args)
         return
     family = FAMILIES[family_of(name)]
     peer_sizes = (args.sizes or [family.peer_size]) if args.use and family.peer_size else []

@@ -2,8 +2,10 @@
 import json
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from timing import Output, WrongAnswer
 
@@ -46,9 +48,11 @@ class Problem:
     folder: Path
     arguments: list[str]
     target_seconds: float | None
+    target_megabytes: int = 2048
     satisfiable: bool = True
     classes: int | None = None
     fewest_objects: int = 1
+    own_judge: Callable[[dict[str, Any]], str] | None = None  # of the JSON answer, in place of the three fields above
 
     @property
     def family(self) -> str:
@@ -103,9 +107,12 @@ def judge_classes(expected: int, count: int, exhaustive: bool) -> str:
 
 def judge(problem: Problem, output: Output) -> str:
     """Sums up the answer that Specimen printed with --json, if it is right."""
-    require(output.code == (0 if problem.satisfiable else 1), f"exit code {output.code} {output.err[:100]}".strip())
+    codes = (0, 1, 3) if problem.own_judge else (0 if problem.satisfiable else 1,)
+    require(output.code in codes, f"exit code {output.code} {output.err[:100]}".strip())
     try:
         answer = json.loads(output.out)
+        if problem.own_judge:
+            return problem.own_judge(answer)
         if problem.family in STATES:
             require(answer["violations"] == [], "violations in a valid state")
             return "valid"

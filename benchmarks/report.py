@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from problems import Problem
 from timing import Measurement
 
-TARGET_MEGABYTES = 2048
-
 
 @dataclass(frozen=True)
 class Row:
@@ -39,7 +37,7 @@ def target(row: Row) -> str:
     seconds, run = row.problem.target_seconds, row.specimen
     if seconds is None:
         return ""
-    met = not run.fault and run.seconds <= seconds and run.megabytes <= TARGET_MEGABYTES
+    met = not run.fault and run.seconds <= seconds and run.megabytes <= row.problem.target_megabytes
     return f"{seconds:g} s: {'met' if met else '**missed**'}"
 
 
