@@ -84,7 +84,10 @@ def no_find(trial: Trial) -> None:
     planting = Planting(trial, 2)
     planting.write(planting.main.demand("denial", f"not ({planting.main.follows})"))
     planting.confirm(planting.full_name("denial"))
-    expect_refutation(trial.ask("find", *planting.sometimes_counts()))
+    bounds = planting.sometimes_counts()
+    answer = trial.ask("find", *bounds)
+    expect_refutation(answer)
+    undecided_if(not bounds and False in reaches(answer), "proved within bounds that nobody gave")
 
 
 def no_find_in_scope(trial: Trial) -> None:
