@@ -26,6 +26,8 @@ from subjects import Subject, all_subjects
 DAMAGED_STATES = 4
 SLACK = 200  # gates or clauses, by which a small formula may differ in any case
 SIZE = re.compile(r"(\d+) gates and (\d+) clauses")
+# An object's name without its number stands for its class, so that a value only goes where its type fits.
+ASSIGNMENT = re.compile(r"^!(?P<stem>\w+?)\d*\.(?P<attribute>\w+) := (?P<value>.*)", re.MULTILINE)
 FAULTS = ["unconfirmed", "answer", "size"]
 
 
@@ -50,15 +52,15 @@ def gist(code: int, answer: dict[str, Any]) -> dict[str, object]:
 def damaged(script: str, dice: random.Random) -> str:
     """Leaves out some values and links, and gives other values to the wrong object."""
     commands = [line for line in script.splitlines() if line.startswith("!")]
-    values: dict[str, list[str]] = {}
-    for attribute, value in re.findall(r"(?m)^!\w+(\.\w+ := )(.*)", script):
-        values.setdefault(attribute, []).append(value)
+    values: dict[tuple[str, str], list[str]] = {}
+    for stem, attribute, value in ASSIGNMENT.findall(script):
+        values.setdefault((stem, attribute), []).append(value)
     share, kept = dice.choice([0.1, 0.25, 0.5]), []
     for command in commands:
         if command.startswith("!new") or dice.random() >= share:
             kept.append(command)
-        elif (assignment := re.match(r"!\w+(\.\w+ := )", command)) and dice.random() < 0.5:
-            kept.append(assignment[0] + dice.choice(values[assignment[1]]))
+        elif (found := ASSIGNMENT.match(command)) and dice.random() < 0.5:
+            kept.append(command[:found.start("value")] + dice.choice(values[found["stem"], found["attribute"]]))
     return "\n".join(kept) + "\n"
 
 
@@ -100,12 +102,13 @@ class Comparison:
         if not scripts:
             free = self.write(f"unconstrained{self.suffix}", without_invariants(self.text, self.subject.dialect))
             scripts = [each["script"] for each in self.run(free, "find", "--scope", "3")[1].get("models", [])]
+        if not scripts:  # the multiplicities contradict each other
+            scripts = ["".join(f"!new {name}\n" for name in re.findall(r"(?m)^class (\w+)", self.text))]
         dice = random.Random(f"{self.args.seed} {self.subject.name}")
         largest = sorted(scripts, key=len)[-DAMAGED_STATES:]
-        return [self.write(f"state{n}.soil", damaged(dice.choice(largest), dice))
-                for n in range(DAMAGED_STATES * bool(scripts))]
+        return [self.write(f"state{n}.soil", damaged(dice.choice(largest), dice)) for n in range(DAMAGED_STATES)]
 
-    def violations(self, file: str, states: list[str]) -> list[object]:
+    def violations(self, file: str, states: list[str]) -> list[tuple[int, object]]:
         runs = [self.run(file, "check", *options) for options in [["--state", each] for each in states] or [[]]]
         return [(code, [(each["name"], each["objects"]) for each in answer.get("violations", [])])
                 for code, answer, _ in runs]
@@ -119,6 +122,9 @@ class Comparison:
             return
         states = self.states(scripts)
         violations = self.violations(self.subject.file, states)
+        if any(code not in (0, 1) for code, _ in violations):
+            yield "unconfirmed", "`check` cannot read a damaged object model"
+            return
         for number in range(1, self.args.wordings + 1):
             dice = random.Random(f"{self.args.seed} {self.subject.name} {number}")
             file = self.write(f"wording{number}{self.suffix}", Rewriter(self.text, self.subject.dialect, dice).result())
