@@ -49,6 +49,46 @@ std::optional<Buckets> bucketsOf(Circuit& circuit, std::span<const Item> items) 
   return buckets;
 }
 
+/// For each item, the earlier ones that may equal it, if all are tuples with a part that is a plain choice. That is the
+/// part with which the fewest pairs may agree.
+std::optional<std::vector<std::vector<std::size_t>>> rivalTuples(Circuit& circuit, std::span<const Item> items) {
+  std::vector<Shared<Record>> tuples;
+  for (const Item& item : items) {
+    tuples.push_back(item.value.cases().size() == 1 ? item.value.cases().front().record() : nullptr);
+    if (!tuples.back() || tuples.back()->form.names != tuples.front()->form.names) return std::nullopt;
+  }
+  using Holders = std::unordered_map<Value, std::vector<std::size_t>, ValueHash>;
+  std::optional<Holders> best;
+  std::size_t fewest = items.size() * items.size();
+  for (std::size_t part = 0; !tuples.empty() && part < tuples.front()->parts.size(); ++part) {
+    if (!std::ranges::all_of(tuples, [&](const auto& tuple) { return tuple->parts[part].isChoice(); })) continue;
+    Holders holders;
+    std::size_t pairs = 0;
+    for (std::size_t i = 0; i < tuples.size(); ++i) {
+      for (const Case& each : tuples[i]->parts[part].cases()) {
+        std::vector<std::size_t>& earlier = holders[*each.value()];
+        pairs += earlier.size();
+        if (earlier.empty() || earlier.back() != i) earlier.push_back(i);
+      }
+    }
+    if (pairs >= fewest) continue;
+    fewest = pairs;
+    best = std::move(holders);
+  }
+  if (!best) return std::nullopt;
+  circuit.spend(fewest);
+  std::vector<std::vector<std::size_t>> rivals(items.size());
+  for (const auto& [value, holders] : *best) {
+    for (auto later = holders.begin(); later != holders.end(); ++later)
+      rivals[*later].insert(rivals[*later].end(), holders.begin(), later);
+  }
+  for (std::vector<std::size_t>& earlier : rivals) {
+    std::ranges::sort(earlier);
+    earlier.erase(std::unique(earlier.begin(), earlier.end()), earlier.end());
+  }
+  return rivals;
+}
+
 Lit countsAgree(Circuit& circuit, std::span<const Lit> left, std::span<const Lit> right) {
   return equal(circuit, symOf(Tally{{left.begin(), left.end()}}), symOf(Tally{{right.begin(), right.end()}}));
 }
@@ -109,8 +149,11 @@ Lit allDiffer(Circuit& circuit, std::span<const Item> items) {
     for (const std::vector<Lit>& ways : buckets->ways) apart.push_back(atMost(circuit, ways, 1));
     return circuit.all(std::move(apart));
   }
+  const auto rivals = rivalTuples(circuit, items);
   for (std::size_t i = 0; i < items.size(); ++i) {
-    for (const Lit clash : matches(circuit, items.first(i), items[i].value)) {
+    std::vector<Item> few;
+    for (std::size_t k = 0; rivals && k < (*rivals)[i].size(); ++k) few.push_back(items[(*rivals)[i][k]]);
+    for (const Lit clash : matches(circuit, rivals ? few : items.first(i), items[i].value)) {
       apart.push_back(!circuit.both(items[i].guard, clash));
     }
   }

@@ -9,6 +9,7 @@
 #include "ground/lift.hpp"
 #include "ground/operations.hpp"
 #include "ground/sequences.hpp"
+#include "normal/normal_form.hpp"
 
 namespace specimen {
 namespace {
@@ -49,6 +50,7 @@ Grounder::Grounder(Circuit& circuit, const SymbolicModel& objects, const Relaxat
     : circuit_(circuit),
       objects_(objects),
       model_(objects.model()),
+      normal_(normalFormOf(model_)),
       relaxation_(relaxation),
       control_(control),
       unrolling_(unrolling) {}
@@ -72,6 +74,10 @@ Grounder::Instance Grounder::instanceOf(const Expr& expr, std::span<const Slot> 
 
 void Grounder::cutOffWhere(Lit condition) {
   if (condition != never) cutOffs_.push_back(condition);
+}
+
+Sym Grounder::term(const Expr& expr) {
+  return value(groundsAsWritten() ? expr : terms_.emplace_back(normalise(model_, expr)));
 }
 
 Sym Grounder::value(const Expr& expr) {
@@ -202,7 +208,7 @@ Sym Grounder::call(const Expr& body, std::vector<Sym> frame) {
   fuel_ -= recurses ? 1 : 0;
   active_.push_back(&body);
   std::swap(frame_, frame);
-  Sym result = remember(body, Detail::Exact);
+  Sym result = remember(groundsAsWritten() ? body : normal_.body(body), Detail::Exact);
   std::swap(frame_, frame);
   active_.pop_back();
   fuel_ += recurses ? 1 : 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <optional>
 #include <span>
@@ -68,8 +69,11 @@ class Grounder {
     return std::move(unrolled.value);
   }
 
+  /// Grounds the normal form of an expression without free variables.
+  Sym term(const Expr& expr);
+  /// Grounds the expression as it stands.
   Sym value(const Expr& expr);
-  /// `frame` holds the values of slots 0 and up.
+  /// `frame` holds the values of slots 0 and up. Of a query or derivation of the model, it grounds the normal form.
   Sym call(const Expr& body, std::vector<Sym> frame);
   Lit holds(InvariantId invariant);
   /// Where this is true, a loosened expression has its own value.
@@ -122,6 +126,8 @@ class Grounder {
     --varying_;
     return result;
   }
+  /// Loosened expressions are parts of what the user wrote, and have no counterpart in a normal form.
+  bool groundsAsWritten() const { return !relaxation_.loosened.empty(); }
   bool isOmg() const { return model_.dialect == Dialect::Omg; }
   Sym failure() const { return Sym(Value::failure(model_.dialect)); }
   /// Merges what `ofObject` makes of each object that `receiver` may be. It fails for anything else.
@@ -189,6 +195,7 @@ class Grounder {
     Sym collection;
     Shared<Group> group;
     std::map<const Expr*, std::optional<ItemIndex>> indexes;
+    std::map<const Shortcut*, std::vector<std::uint32_t>> survivors;  ///< By the first of a plan's filters.
   };
   /// A condition over all combinations of some variables, in which only verdicts other than `idle` matter.
   struct Quantifier {
@@ -202,6 +209,7 @@ class Grounder {
   struct Plan {
     std::optional<Join> join;
     std::vector<Shortcut> shortcuts;
+    std::vector<Shortcut> filters;  ///< They read the variable and no other, so they settle the same items each time.
   };
   /// Each list has a literal for each combination that may be of its kind.
   struct Hits {
@@ -223,7 +231,8 @@ class Grounder {
   bool findHits(const Quantifier& quantifier, std::size_t level, Source& source, Lit reached, Hits& hits);
   bool noteHit(const Quantifier& quantifier, Lit present, std::uint32_t index, Hits& hits);
   const Plan& planOf(const Quantifier& quantifier, std::size_t level);
-  bool isSettled(const Plan& plan);
+  bool isSettled(std::span<const Shortcut> shortcuts);
+  std::optional<std::vector<std::uint32_t>> candidates(const Plan& plan, Slot variable, Source& source);
   std::optional<std::vector<std::uint32_t>> joined(const Join& join, Slot variable, Source& source);
   std::optional<ItemIndex> indexBy(const Expr& key, Slot variable, const Group& group);
   Sym iterate(const Expr& expr, const node::Iterate& loop, std::span<const Item> items, std::size_t level, Lit reached,
@@ -247,6 +256,7 @@ class Grounder {
   Circuit& circuit_;
   const SymbolicModel& objects_;
   const Model& model_;
+  const NormalModel& normal_;
   const Relaxation& relaxation_;
   const Control& control_;
   std::size_t unrolling_;
@@ -254,6 +264,8 @@ class Grounder {
   Grounder* before_ = nullptr;
   bool isOneOfTwo_ = false;
   std::map<const Expr*, Expr> earlierReads_;  ///< What each `@pre` reads, with its operands in slots.
+
+  std::deque<Expr> terms_;  ///< Normal forms, which the memo points into.
 
   std::vector<Sym> frame_;
   /// How many variables have been bound since the innermost remembered expression began, with those that it reads.

@@ -8,6 +8,7 @@
 #include "ground/operations.hpp"
 #include "ground/sequences.hpp"
 #include "logic/counting.hpp"
+#include "normal/normal_form.hpp"
 
 namespace specimen {
 namespace {
@@ -25,6 +26,7 @@ std::vector<Lit> guardsOf(const std::vector<Guarded<std::uint32_t>>& hits) {
 }  // namespace
 
 Lit Grounder::holds(InvariantId invariant) {
+  if (!groundsAsWritten()) return truth(normal_.invariant(invariant)).yes;
   const Invariant& declared = model_.invariants[invariant];
   Quantifier quantifier{declared.body, std::vector<Slot>(declared.variableCount), !declared.existential, true};
   std::iota(quantifier.variables.begin(), quantifier.variables.end(), 0);
@@ -150,12 +152,12 @@ bool Grounder::findHits(const Quantifier& quantifier, std::size_t level, Source&
   const std::vector<Item>& items = source.group->items;
   const Slot variable = quantifier.variables[level];
   const Plan& plan = planOf(quantifier, level);
-  if (items.size() > 1 && isSettled(plan)) return false;
-  const auto candidates = plan.join && items.size() > longSource ? joined(*plan.join, variable, source) : std::nullopt;
-  for (std::uint32_t step = 0; step < (candidates ? candidates->size() : items.size()); ++step) {
+  if (items.size() > 1 && isSettled(plan.shortcuts)) return false;
+  const auto some = items.size() > longSource ? candidates(plan, variable, source) : std::nullopt;
+  for (std::uint32_t step = 0; step < (some ? some->size() : items.size()); ++step) {
     circuit_.spend(1);
     if (++steps_ % 1024 == 0) control_.throwIfStopped();
-    const std::uint32_t index = candidates ? (*candidates)[step] : step;
+    const std::uint32_t index = some ? (*some)[step] : step;
     const Lit present = circuit_.both(reached, items[index].guard);
     const bool isDecided = with(variable, items[index].value, [&] {
       if (level + 1 < quantifier.variables.size()) return findHits(quantifier, level + 1, source, present, hits);
@@ -187,17 +189,22 @@ const Grounder::Plan& Grounder::planOf(const Quantifier& quantifier, std::size_t
   // Joins and shortcuts take every part of the condition at its word.
   bool isLoosened = false;
   forEachNode(quantifier.condition, [&](const Expr& part) { isLoosened |= relaxation_.loosened.contains(&part); });
-  if (!isLoosened) {
-    const auto unbound = std::span(quantifier.variables).subspan(level);
-    entry->second = {findJoin(quantifier.condition, unbound, quantifier.idle, model_.dialect),
-                     findShortcuts(quantifier.condition, unbound, quantifier.idle, model_.dialect)};
+  if (isLoosened) return entry->second;
+  const Expr& condition = quantifier.condition;
+  const auto unbound = std::span(quantifier.variables).subspan(level);
+  Plan plan{findJoin(condition, unbound, quantifier.idle, model_.dialect),
+            findShortcuts(condition, unbound, quantifier.idle, model_.dialect)};
+  if (condition.freeVariables.size() > 1) {
+    plan.filters = findShortcuts(condition, unbound.subspan(1), quantifier.idle, model_.dialect);
+    std::erase_if(plan.filters,
+                  [&](const Shortcut& filter) { return filter.part->freeVariables != std::vector{unbound.front()}; });
   }
-  return entry->second;
+  return entry->second = std::move(plan);
 }
 
 /// Whether a part that does not depend on the remaining variables makes every verdict the idle one.
-bool Grounder::isSettled(const Plan& plan) {
-  return std::ranges::any_of(plan.shortcuts, [&](const Shortcut& shortcut) {
+bool Grounder::isSettled(std::span<const Shortcut> shortcuts) {
+  return std::ranges::any_of(shortcuts, [&](const Shortcut& shortcut) {
     // Counting the loop's variable as bound lets the loop find this result again.
     ++varying_;
     const auto [part, cutOff] = noting([&] { return truth(*shortcut.part); });
@@ -206,6 +213,20 @@ bool Grounder::isSettled(const Plan& plan) {
     const Lit disagrees = shortcut.when ? part.no : part.yes;
     return cutOff == never && (agrees == always || (shortcut.alsoWhenNull && disagrees == never));
   });
+}
+
+/// The items that need a visit, ascending; empty if the plan cannot tell.
+std::optional<std::vector<std::uint32_t>> Grounder::candidates(const Plan& plan, Slot variable, Source& source) {
+  if (auto matching = plan.join ? joined(*plan.join, variable, source) : std::nullopt) return matching;
+  if (plan.filters.empty()) return std::nullopt;
+  if (const auto known = source.survivors.find(plan.filters.data()); known != source.survivors.end())
+    return known->second;
+  std::vector<std::uint32_t> survivors;
+  const std::vector<Item>& items = source.group->items;
+  for (std::uint32_t i = 0; i < items.size(); ++i) {
+    if (!with(variable, items[i].value, [&] { return isSettled(plan.filters); })) survivors.push_back(i);
+  }
+  return source.survivors[plan.filters.data()] = std::move(survivors);
 }
 
 /// The items whose key may equal the probe or be invalid, ascending; empty if no index can tell.

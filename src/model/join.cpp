@@ -21,6 +21,8 @@ class ShortcutSearch {
   void search(const Expr& expr, bool wanted, bool orNull) {
     if (expr.is(Op::Not)) {
       search(expr.operands[0], !wanted, orNull);
+    } else if (expr.is(Op::IsTrue)) {
+      search(expr.operands[0], wanted, !wanted && dialect_ == Dialect::Use);
     } else if (expr.is(wanted ? Op::Or : Op::And)) {
       for (const Expr& operand : expr.operands) search(operand, wanted, orNull);
     } else if (wanted && expr.is(Op::Implies)) {

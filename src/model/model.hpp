@@ -149,6 +149,7 @@ struct Class {
 
 struct Net;
 struct Metamodel;
+class NormalModel;
 
 /// A class model with its constraints. Enum values point into it, so it can be moved but not copied.
 struct Model {
@@ -163,6 +164,8 @@ struct Model {
   Table<InvariantId, Invariant> invariants;
   std::shared_ptr<const Net> net;              ///< Set if the model is the translation of a net.
   std::shared_ptr<const Metamodel> metamodel;  ///< Set exactly if it was read from Ecore.
+  /// Only for `normalFormOf`, which makes it when it is first asked for.
+  mutable std::shared_ptr<const NormalModel> normalForm;
 
   Model() = default;
   Model(Model&&) = default;

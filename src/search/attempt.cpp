@@ -29,7 +29,7 @@ Lit Attempt::literalOf(const Requirement& requirement) {
 }
 
 Unrolled<Sym> Attempt::ground(const Expr& expr) {
-  Unrolled<Sym> result = grounder_.run([&] { return grounder_.value(expr); });
+  Unrolled<Sym> result = grounder_.run([&] { return grounder_.term(expr); });
   nothingCutOff_ = circuit_.both(nothingCutOff_, !result.cutOff);
   return result;
 }

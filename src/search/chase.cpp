@@ -5,7 +5,10 @@
 #include "eval/evaluator.hpp"
 #include "model/instances.hpp"
 #include "model/join.hpp"
-#include "search/phrasing.hpp"
+#include "normal/conversions.hpp"
+#include "normal/normal_form.hpp"
+#include "normal/obligations.hpp"
+#include "normal/trees.hpp"
 
 namespace specimen {
 namespace {
@@ -26,10 +29,22 @@ Frame withValue(Frame frame, Slot slot, Value value) {
 /// A condition on the element that a variable holds, with the values of the other variables.
 struct Filter {
   const Expr* condition = nullptr;
-  bool truth = true;
   Slot variable = 0;
   Frame frame;
 };
+
+/// A path from a variable, or from the element that an `any` picks.
+struct RootedPath {
+  const Expr* root = nullptr;
+  Path path;
+};
+
+/// The elements for which the body of a `forAll` is not true.
+Expr counterexamplesTo(const Expr& universal) {
+  Expr holds = makeExpr(node::Builtin{Op::IsTrue}, universal.type, universal.span, {universal.operands[1]});
+  return makeExpr(node::Loop{LoopKind::Reject, {iteratorOf(universal)}}, universal.operands[0].type, universal.span,
+                  movedOperands(universal.operands[0], std::move(holds)));
+}
 
 /// One pass over the invariants. It evaluates in the draft as it was when the round began, so that the evaluator's
 /// indexes last, and leaves the objects that it makes for the next round to look into.
@@ -39,85 +54,116 @@ class ChaseRound {
              std::map<std::vector<Value>, ObjectId>& assigned, const Control& control)
       : demands_(demands),
         model_(demands.model()),
+        normal_(normalFormOf(model_)),
         least_(least),
         draft_(draft),
         assigned_(assigned),
         before_(draft.objects()),
         evaluator_(before_, control) {}
 
-  void satisfy(const Invariant& invariant) {
+  void satisfy(InvariantId invariant) {
     visitsLeft_ = visitsPerObject * (before_.size() + 50);
-    for (const ObjectId self : instancesOf(before_, invariant.context))
-      satisfy(invariant.body, true, {Value(before_[self].identity)});
+    satisfy(normal_.invariant(invariant), {});
   }
 
  private:
   Value valueOf(const Expr& expr, const Frame& frame) { return evaluator_.evaluateLasting(expr, frame); }
 
-  /// Tries to give the condition this truth value.
-  void satisfy(const Expr& condition, bool truth, const Frame& frame) {
+  /// Tries to make the condition true.
+  void satisfy(const Expr& condition, const Frame& frame) {
     if (visitsLeft_ == 0) return;
     --visitsLeft_;
-    const auto& operands = condition.operands;
-    if (const std::vector<Claim> claims = claimsOf(condition, truth); claims.front().condition != &condition) {
-      for (const Claim& claim : claims) satisfy(*claim.condition, claim.truth, frame);
-    } else if (valueOf(condition, frame) == Value::boolean(truth)) {
-      return;
-    } else if (condition.is(Op::Or) || condition.is(Op::And) ||
-               (condition.is(Op::Implies) && valueOf(operands[0], frame).isTrue())) {
-      satisfy(operands[1], truth, frame);
-    } else if (condition.as<node::If>() != nullptr) {
-      if (const Value test = valueOf(operands[0], frame); !test.isUndefined())
-        satisfy(operands[test.isTrue() ? 1 : 2], truth, frame);
-    } else if (const auto* let = condition.as<node::Let>()) {
-      Value value = valueOf(operands[0], frame);
-      if (value.isUndefined() && operands[0].is(LoopKind::Any)) return provideWitness(operands[0], {}, {}, frame);
-      satisfy(operands[1], truth, withValue(frame, let->variable.slot, std::move(value)));
-    } else if (condition.as<node::Call>() != nullptr) {
-      satisfyCall(condition, truth, frame);
-    } else if (const std::optional<Occupancy> occupancy = occupancyOf(condition, truth)) {
-      occupancy->isEmpty ? empty(*occupancy->of, frame) : provideWitness(*occupancy->of, {}, {}, frame);
-    } else if (isEquation({&condition, truth})) {
-      equate(operands[0], operands[1], frame);
-      equate(operands[1], operands[0], frame);
-    } else if (truth ? condition.is(Op::Includes) || condition.is(Op::IncludesAll) : condition.is(Op::Excludes)) {
-      equate(operands[0], operands[1], frame);
+    const auto [kind, parts] = obligationOf(condition);
+    // The parts of these are evaluated one by one anyway.
+    const bool isWalked = kind == ObligationKind::All || (kind == ObligationKind::Each && frame.empty());
+    if (kind == ObligationKind::None || (!isWalked && valueOf(condition, frame).isTrue())) return;
+    switch (kind) {
+      case ObligationKind::All:
+        for (const Expr* part : parts) satisfy(*part, frame);
+        break;
+      case ObligationKind::Any:
+        // An option that is undefined may yet come true.
+        if (std::all_of(parts.begin(), parts.end() - 1, [&](auto* part) { return valueOf(*part, frame).isFalse(); }))
+          satisfy(*parts.back(), frame);
+        break;
+      case ObligationKind::Each:
+        satisfyEach(*parts[0], frame);
+        break;
+      case ObligationKind::Witness:
+        provideWitness(*parts[0], {}, {}, frame);
+        break;
+      case ObligationKind::Equation:
+        equate(*parts[0], *parts[1], frame);
+        equate(*parts[1], *parts[0], frame);
+        break;
+      case ObligationKind::Member:
+        equate(*parts[0], *parts[1], frame);
+        break;
+      case ObligationKind::Nested:
+        satisfyNested(*parts[0], frame);
+        break;
+      default:
+        break;
     }
   }
 
-  void satisfyCall(const Expr& call, bool truth, const Frame& frame) {
+  void satisfyNested(const Expr& condition, const Frame& frame) {
+    if (condition.as<node::Call>() != nullptr) return satisfyCall(condition, frame);
+    const auto& operands = condition.operands;
+    Value first = valueOf(operands[0], frame);
+    if (const auto* let = condition.as<node::Let>()) {
+      if (first.isUndefined() && operands[0].is(LoopKind::Any)) return provideWitness(operands[0], {}, {}, frame);
+      satisfy(operands[1], withValue(frame, let->variable.slot, std::move(first)));
+    } else if (!first.isUndefined()) {
+      satisfy(operands[first.isTrue() ? 1 : 2], frame);
+    }
+  }
+
+  void satisfyCall(const Expr& call, const Frame& frame) {
     Frame arguments;
     for (const Expr& operand : call.operands) arguments.push_back(valueOf(operand, frame));
     if (arguments.front().asObject() == nullptr || callDepth_ == deepestCall) return;
     const auto& body =
         model_.operations[model_.dispatch(call.as<node::Call>()->operation, arguments.front().asObject()->cls)].query;
     ++callDepth_;
-    if (body) satisfy(*body, truth, arguments);
+    if (body) satisfy(normal_.body(*body), arguments);
     --callDepth_;
   }
 
-  /// Gives every element of a loop the verdict that lets it pass unnoticed.
-  void empty(const Expr& loop, const Frame& frame) {
-    const auto* node = loop.as<node::Loop>();
-    if (node == nullptr || !idleVerdict(node->kind) || node->variables.size() != 1) return;
-    const Value source = valueOf(loop.operands[0], frame);
-    if (source.isUndefined()) return;
-    for (const Value& element : source.asCollection()->elements)
-      satisfy(loop.operands[1], *idleVerdict(node->kind), withValue(frame, node->variables.front().slot, element));
+  void satisfyEach(const Expr& universal, const Frame& frame) {
+    const Slot variable = iteratorOf(universal).slot;
+    const auto* instances = universal.operands[0].as<node::AllInstances>();
+    if (instances != nullptr && frame.empty()) {
+      // In the order of their creation, which the order of names is not.
+      for (const ObjectId object : instancesOf(before_, instances->cls))
+        satisfy(universal.operands[1], withValue(frame, variable, Value(before_[object].identity)));
+      return;
+    }
+    // The evaluator finds these by its indexes.
+    if (!counterexamples_.contains(&universal)) counterexamples_.emplace(&universal, counterexamplesTo(universal));
+    const Value elements = valueOf(counterexamples_.at(&universal), frame);
+    if (elements.isUndefined()) return;
+    for (const Value& element : elements.asCollection()->elements)
+      satisfy(universal.operands[1], withValue(frame, variable, element));
   }
 
-  /// Splits `variable.end.end.attribute` into its variable and its path.
-  std::optional<std::pair<Slot, Path>> pathIn(const Expr& written) const {
+  /// Splits `root.end.end.attribute` into its root and its path.
+  std::optional<RootedPath> pathIn(const Expr& written) const {
     const Expr& expr = withoutConversions(written);
-    if (const auto* variable = expr.as<node::Variable>()) return std::pair{variable->slot, Path{}};
+    if (expr.as<node::Variable>() != nullptr || expr.is(LoopKind::Any)) return RootedPath{&expr};
     const auto* attribute = expr.as<node::Attribute>();
     const auto* navigation = expr.as<node::Navigate>();
     const bool stepsToOne = navigation != nullptr && expr.type.is(TypeKind::Class) && draft_.canLink(navigation->to);
-    auto path = attribute != nullptr || stepsToOne ? pathIn(expr.operands[0]) : std::nullopt;
-    if (!path || path->second.attribute) return std::nullopt;
-    if (stepsToOne) path->second.ends.push_back(navigation->to);
-    if (attribute != nullptr) path->second.attribute = attribute->attribute;
-    return path;
+    auto rooted = attribute != nullptr || stepsToOne ? pathIn(expr.operands[0]) : std::nullopt;
+    if (!rooted || rooted->path.attribute) return std::nullopt;
+    if (stepsToOne) rooted->path.ends.push_back(navigation->to);
+    if (attribute != nullptr) rooted->path.attribute = attribute->attribute;
+    return rooted;
+  }
+
+  std::optional<Path> pathFrom(Slot variable, const Expr& expr) const {
+    const auto rooted = pathIn(expr);
+    return rooted && isVariable(*rooted->root, variable) ? std::optional(rooted->path) : std::nullopt;
   }
 
   /// The value, unless it is undefined or is made from a collection that later rounds may add to.
@@ -137,8 +183,10 @@ class ChaseRound {
   void equate(const Expr& target, const Expr& source, const Frame& frame) {
     const auto value = settledValueOf(source, frame);
     if (!value) return;
-    if (const auto path = pathIn(target)) {
-      if (const Identity* root = frame[path->first].asObject()) draft_.give(root->id, {path->second, *value});
+    if (const auto rooted = pathIn(target)) {
+      const Value root = valueOf(*rooted->root, frame);
+      if (root.asObject() != nullptr) draft_.give(root.asObject()->id, {rooted->path, *value});
+      if (root.isUndefined()) provideWitness(*rooted->root, {}, {{rooted->path, *value}}, frame);
       return;
     }
     const Expr& whole = withoutConversions(target);
@@ -148,10 +196,10 @@ class ChaseRound {
       objects = &withoutConversions(whole.operands[0]);
       path.attribute = attribute->attribute;
     } else if (whole.is(LoopKind::Collect)) {
-      const auto body = pathIn(whole.operands[1]);
-      if (!body || body->first != whole.as<node::Loop>()->variables.front().slot) return;
+      const auto body = pathFrom(iteratorOf(whole).slot, whole.operands[1]);
+      if (!body) return;
       objects = &withoutConversions(whole.operands[0]);
-      path = body->second;
+      path = *body;
     }
     for (const Value& element :
          value->asCollection() != nullptr ? value->asCollection()->elements : std::vector{*value}) {
@@ -161,19 +209,17 @@ class ChaseRound {
 
   /// Adds what the filter's equations ask of its element. False if one of them cannot be known yet.
   bool addTraits(const Filter& filter, std::vector<Trait>& traits, std::optional<ClassId>& cls) {
-    for (const Claim& claim : claimsOf(*filter.condition, filter.truth)) {
-      const Expr& part = *claim.condition;
-      if (!part.reads(filter.variable)) continue;
-      const auto* test = part.as<node::TypeOp>();
-      if (claim.truth && test != nullptr && test->target.is(TypeKind::Class) &&
-          part.operands[0].as<node::Variable>() != nullptr)
-        cls = test->target.classId();
-      for (std::size_t side = 0; isEquation(claim) && side < 2; ++side) {
-        const auto path = pathIn(part.operands[side]);
-        const Expr& other = part.operands[1 - side];
-        if (!path || path->first != filter.variable || other.reads(filter.variable)) continue;
+    for (const auto& [kind, parts] : obligationsOf(*filter.condition)) {
+      if (kind == ObligationKind::Kind && isVariable(parts[0]->operands[0], filter.variable)) {
+        if (const Type& target = parts[0]->as<node::TypeOp>()->target; target.is(TypeKind::Class))
+          cls = target.classId();
+      }
+      for (std::size_t side = 0; kind == ObligationKind::Equation && side < 2; ++side) {
+        const auto path = pathFrom(filter.variable, *parts[side]);
+        const Expr& other = *parts[1 - side];
+        if (!path || other.reads(filter.variable)) continue;
         auto value = settledValueOf(other, filter.frame);
-        if (value) traits.push_back({path->second, std::move(*value)});
+        if (value) traits.push_back({*path, std::move(*value)});
         if (!value && other.type.is(TypeKind::Class)) return false;
       }
     }
@@ -184,8 +230,8 @@ class ChaseRound {
   void provideWitness(const Expr& source, std::vector<Filter> filters, std::vector<Trait> traits, const Frame& frame,
                       std::optional<ClassId> cls = {}) {
     const auto* loop = source.as<node::Loop>();
-    if (loop != nullptr && idleVerdict(loop->kind) && loop->variables.size() == 1) {
-      filters.push_back({&source.operands[1], !*idleVerdict(loop->kind), loop->variables.front().slot, frame});
+    if (loop != nullptr && idleVerdict(loop->kind) == false && loop->variables.size() == 1) {
+      filters.push_back({&source.operands[1], loop->variables.front().slot, frame});
       return provideWitness(withoutConversions(source.operands[0]), std::move(filters), std::move(traits), frame, cls);
     }
     if (const auto* selection = source.as<node::TypeOp>();
@@ -208,26 +254,23 @@ class ChaseRound {
       witness = traits.empty() ? anyWitness(source, *cls, owner, frame) : draft_.witness(*cls, traits, owner);
     if (!witness || !before_.contains(*witness)) return;
     for (const Filter& filter : filters)
-      satisfy(*filter.condition, filter.truth,
-              withValue(filter.frame, filter.variable, Value(before_[*witness].identity)));
+      satisfy(*filter.condition, withValue(filter.frame, filter.variable, Value(before_[*witness].identity)));
   }
 
   /// For an asker that is to take its key from its witness: an object whose key no other asker has taken.
   std::optional<ObjectId> unclaimedWitness(ClassId cls, const std::vector<Filter>& filters) {
     for (const Filter& filter : filters) {
-      for (const Claim& claim : claimsOf(*filter.condition, filter.truth)) {
-        for (std::size_t side = 0; isEquation(claim) && side < 2; ++side) {
-          const auto key = pathIn(claim.condition->operands[side]);
-          const auto askersKey = pathIn(claim.condition->operands[1 - side]);
-          if (!key || !askersKey || key->first != filter.variable || askersKey->first == filter.variable ||
-              !askersKey->second.attribute)
-            continue;
-          if (!valueOf(claim.condition->operands[1 - side], filter.frame).isUndefined()) return std::nullopt;
-          const auto [entry, isNew] = unclaimed_.try_emplace(claim.condition);
+      for (const auto& [kind, parts] : obligationsOf(*filter.condition)) {
+        for (std::size_t side = 0; kind == ObligationKind::Equation && side < 2; ++side) {
+          const auto key = pathFrom(filter.variable, *parts[side]);
+          const auto askersKey = pathIn(*parts[1 - side]);
+          if (!key || !askersKey || askersKey->root->reads(filter.variable) || !askersKey->path.attribute) continue;
+          if (!valueOf(*parts[1 - side], filter.frame).isUndefined()) return std::nullopt;
+          const auto [entry, isNew] = unclaimed_.try_emplace(parts[side]);
           if (isNew) entry->second = instancesOf(before_, cls);
           for (std::vector<ObjectId>& left = entry->second; !left.empty(); left.pop_back()) {
-            const std::optional<Value> value = draft_.read(left.back(), key->second);
-            if (value && draft_.having({askersKey->second, *value}).empty()) return left.back();
+            const std::optional<Value> value = draft_.read(left.back(), *key);
+            if (value && draft_.having({askersKey->path, *value}).empty()) return left.back();
           }
           return std::nullopt;
         }
@@ -259,10 +302,12 @@ class ChaseRound {
 
   const Demands& demands_;
   const Model& model_;
+  const NormalModel& normal_;
   const ClassCounts& least_;
   Draft& draft_;
   std::map<std::vector<Value>, ObjectId>& assigned_;
   const ObjectModel before_;
+  std::map<const Expr*, Expr> counterexamples_;  ///< They must outlive the evaluator.
   Evaluator evaluator_;
   std::size_t visitsLeft_ = 0;
   int callDepth_ = 0;
@@ -307,18 +352,17 @@ void addCountedObjects(const ClassCounts& least, Draft& draft) {
 void chase(const Demands& demands, const Relaxation& relaxation, const ClassCounts& least, Draft& draft,
            const Control& control) {
   const Model& model = demands.model();
-  std::vector<Invariant> invariants;
+  std::vector<InvariantId> invariants;
   for (const InvariantId id : model.invariants.ids()) {
-    const Invariant& invariant = model.invariants[id];
     if (demands.bounds().invariants[id].value == InvariantUse::Active &&
-        relaxation.keeps({Need::Invariant, id.index}) && !invariant.existential && invariant.variableCount == 1)
-      invariants.push_back({.context = invariant.context, .body = withQueriesInlined(model, invariant.body)});
+        relaxation.keeps({Need::Invariant, id.index}) && !model.invariants[id].existential)
+      invariants.push_back(id);
   }
   std::map<std::vector<Value>, ObjectId> assigned;
   for (int count = 0; count < mostRounds; ++count) {
     const std::size_t revision = draft.revision();
     ChaseRound round(demands, least, draft, assigned, control);
-    for (const Invariant& invariant : invariants) round.satisfy(invariant);
+    for (const InvariantId invariant : invariants) round.satisfy(invariant);
     if (draft.revision() == revision) addOwnPartners(model, draft);
     if (draft.revision() == revision) addCountedObjects(least, draft);
     if (draft.revision() == revision) return;

@@ -6,6 +6,7 @@
 
 #include "logic/linear.hpp"
 #include "model/navigation.hpp"
+#include "normal/normal_form.hpp"
 
 namespace specimen {
 namespace {
@@ -27,24 +28,6 @@ LinearSum excess(LinearSum larger, const LinearSum& smaller) {
 /// Not negative where the count is 0.
 LinearSum isNone(const LinearSum& count) {
   return times(count, -1);
-}
-
-/// `left op right`, as sums that are not negative.
-std::vector<LinearSum> sumsFor(Op op, const LinearSum& left, const LinearSum& right) {
-  switch (op) {
-    case Op::Equal:
-      return {excess(left, right), excess(right, left)};
-    case Op::GreaterEqual:
-      return {excess(left, right)};
-    case Op::Greater:
-      return {excess(left, right).add(constant(-1))};
-    case Op::LessEqual:
-      return {excess(right, left)};
-    case Op::Less:
-      return {excess(right, left).add(constant(-1))};
-    default:
-      return {};
-  }
 }
 
 class CountingSystem {
@@ -174,8 +157,11 @@ class CountingSystem {
     const auto cls = requirement.id<ClassId>();
     const auto association = requirement.id<AssociationId>();
     std::vector<Inequality> inequalities;
-    const auto bound = [&](const LinearSum& count, Op op, std::int64_t limit) {
-      inequalities.push_back({sumsFor(op, count, constant(limit)).front()});
+    const auto atLeast = [&](const LinearSum& count, std::int64_t limit) {
+      inequalities.push_back({excess(count, constant(limit))});
+    };
+    const auto atMost = [&](const LinearSum& count, std::int64_t limit) {
+      inequalities.push_back({excess(constant(limit), count)});
     };
     switch (requirement.need) {
       case Need::Invariant:
@@ -187,24 +173,24 @@ class CountingSystem {
         break;
       }
       case Need::NonEmpty:
-        bound(std::accumulate(exact_.begin(), exact_.end(), LinearSum{},
-                              [](LinearSum sum, const LinearSum& count) { return std::move(sum.add(count)); }),
-              Op::GreaterEqual, 1);
+        atLeast(std::accumulate(exact_.begin(), exact_.end(), LinearSum{},
+                                [](LinearSum sum, const LinearSum& count) { return std::move(sum.add(count)); }),
+                1);
         break;
       case Need::ClassMin:
-        bound(exact_[cls], Op::GreaterEqual, bounds.classes[cls].count.min.value);
+        atLeast(exact_[cls], bounds.classes[cls].count.min.value);
         break;
       case Need::ClassMax:
-        bound(exact_[cls], Op::LessEqual, bounds.classes[cls].count.max.value);
+        atMost(exact_[cls], bounds.classes[cls].count.max.value);
         break;
       case Need::FrozenClass:
-        bound(exact_[cls], Op::LessEqual, demands_.givenCount(cls));
+        atMost(exact_[cls], demands_.givenCount(cls));
         break;
       case Need::LinkMin:
-        bound(links_[association], Op::GreaterEqual, bounds.associations[association].count.min.value);
+        atLeast(links_[association], bounds.associations[association].count.min.value);
         break;
       case Need::LinkMax:
-        bound(links_[association], Op::LessEqual, bounds.associations[association].count.max.value);
+        atMost(links_[association], bounds.associations[association].count.max.value);
         break;
       default:
         break;
@@ -233,82 +219,21 @@ class CountingSystem {
     return inequalities;
   }
 
-  std::optional<LinearSum> sumOf(const Expr& expr) const {
-    if (const auto* literal = expr.as<node::Literal>()) {
-      const auto whole =
-          literal->value.asNumeric() != nullptr ? literal->value.asNumeric()->number.toInt() : std::nullopt;
-      return whole && std::abs(*whole) < std::int64_t{1} << 20U ? std::optional(constant(*whole)) : std::nullopt;
-    }
-    if (expr.is(Op::Size)) {
-      const auto* instances = expr.operands[0].as<node::AllInstances>();
-      return instances != nullptr ? std::optional(instancesOf(instances->cls)) : std::nullopt;
-    }
-    if (!expr.is(Op::Add) && !expr.is(Op::Subtract) && !expr.is(Op::Multiply)) return std::nullopt;
-    auto left = sumOf(expr.operands[0]);
-    const auto right = sumOf(expr.operands[1]);
-    if (!left || !right) return std::nullopt;
-    if (!expr.is(Op::Multiply)) return left->add(*right, expr.is(Op::Add) ? 1 : -1);
-    const auto isFactor = [&](std::size_t side) {
-      return expr.operands[side].as<node::Literal>() != nullptr && expr.operands[1 - side].is(Op::Size);
+  std::vector<Inequality> inequalitiesOf(const Sizes& sizes) const {
+    std::vector<Inequality> inequalities;
+    const auto add = [&](Inequality inequality, const std::vector<ClassId>& unlessEmpty) {
+      for (const ClassId cls : unlessEmpty) inequality.unless.push_back(isNone(instancesOf(cls)));
+      inequalities.push_back(std::move(inequality));
     };
-    if (isFactor(0)) return times(*right, left->constant);
-    return isFactor(1) ? std::optional(times(*left, right->constant)) : std::nullopt;
-  }
-
-  /// The end whose objects `self.role` holds, each once, if `self` ranges over all the objects that have that role.
-  std::optional<EndId> ownEnd(const Expr& expr, ClassId context, Slot self) const {
-    const auto* navigation = expr.as<node::Navigate>();
-    const bool fits = navigation != nullptr && expr.operands.size() == 1 &&
-                      expr.operands[0].as<node::Variable>() != nullptr && expr.reads(self) &&
-                      model_.ends[navigation->from].cls == context && isUnique(expr.type.collection);
-    return fits ? std::optional(navigation->to) : std::nullopt;
-  }
-
-  /// What a conjunct of a universal invariant says about counts.
-  std::vector<Inequality> inequalitiesOf(const Expr& conjunct, ClassId context, Slot self) const {
-    if (relaxation_.loosened.contains(&conjunct)) return {};
-    const LinearSum noContext = isNone(instancesOf(context));
-    if (conjunct.is(LoopKind::ForAll) && conjunct.operands[0].as<node::AllInstances>() != nullptr) {
-      std::vector<Inequality> inner =
-          inequalitiesOfAll(conjunct.operands[1], conjunct.operands[0].as<node::AllInstances>()->cls,
-                            conjunct.as<node::Loop>()->variables.front().slot);
-      for (Inequality& each : inner) each.unless.push_back(noContext);
-      return inner;
+    for (const PartnerBound& bound : sizes.partners) {
+      for (Inequality& each : partnerBounds(bound.end, bound.lower, bound.upper))
+        add(std::move(each), bound.unlessEmpty);
     }
-    const auto* builtin = conjunct.as<node::Builtin>();
-    if (builtin == nullptr) return {};
-    if (conjunct.is(Op::NotEmpty)) {
-      if (const auto end = ownEnd(conjunct.operands[0], context, self)) return partnerBounds(*end, 1, std::nullopt);
-      const auto* instances = conjunct.operands[0].as<node::AllInstances>();
-      if (instances != nullptr) return {{excess(instancesOf(instances->cls), constant(1)), {noContext}}};
+    for (const CountBound& bound : sizes.counts) {
+      LinearSum sum = constant(bound.constant);
+      for (const auto& [cls, factor] : bound.factors) sum.add(instancesOf(cls), factor);
+      add({std::move(sum)}, bound.unlessEmpty);
     }
-    if (conjunct.operands.size() != 2) return {};
-    const auto left = sumOf(conjunct.operands[0]);
-    const auto right = sumOf(conjunct.operands[1]);
-    std::vector<Inequality> inequalities;
-    if (left && right) {
-      for (LinearSum& sum : sumsFor(builtin->op, *left, *right)) inequalities.push_back({std::move(sum), {noContext}});
-      return inequalities;
-    }
-    const Expr& size = conjunct.operands[left ? 1 : 0];
-    const auto& limit = left ? left : right;
-    const auto end = size.is(Op::Size) ? ownEnd(size.operands[0], context, self) : std::nullopt;
-    if (!end || !limit || !limit->terms.empty()) return {};
-    const LinearSum unknown{.terms = {{0, 1}}};
-    for (const LinearSum& sum : sumsFor(builtin->op, left ? *limit : unknown, left ? unknown : *limit)) {
-      const bool isLower = sum.terms.front().second > 0;
-      std::ranges::move(
-          isLower ? partnerBounds(*end, -sum.constant, std::nullopt) : partnerBounds(*end, 0, sum.constant),
-          std::back_inserter(inequalities));
-    }
-    return inequalities;
-  }
-
-  /// What follows if the condition holds with each object of the class in the slot.
-  std::vector<Inequality> inequalitiesOfAll(const Expr& condition, ClassId context, Slot self) const {
-    std::vector<Inequality> inequalities;
-    for (const Expr* conjunct : chainOf(condition, Op::And))
-      std::ranges::move(inequalitiesOf(*conjunct, context, self), std::back_inserter(inequalities));
     return inequalities;
   }
 
@@ -318,9 +243,8 @@ class CountingSystem {
     std::vector<Inequality> inequalities;
     if (invariant.existential != isNegated)
       inequalities.push_back({excess(instancesOf(invariant.context), constant(1))});
-    if (!invariant.existential && !isNegated) {
-      inequalities = inequalitiesOfAll(invariant.body, invariant.context, 0);
-    }
+    if (!invariant.existential && !isNegated)
+      inequalities = inequalitiesOf(sizesDespite(model_, requirement.id<InvariantId>(), relaxation_.loosened));
     addGroup(inequalities, {requirement});
   }
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "model/model.hpp"
+#include "normal/call_graph.hpp"
 
 namespace specimen {
 
@@ -17,8 +17,5 @@ void forEachRunBy(const Model& model, std::vector<const Expr*> roots, const std:
 /// The same with all derived ends, which multiplicities and link counts run too.
 void forEachReachable(const Model& model, std::vector<const Expr*> roots,
                       const std::function<void(const Expr&)>& visit);
-
-/// The body that a call runs, if it is the same query for every receiver.
-const Expr* onlyQueryOf(const Model& model, OperationId operation);
 
 }  // namespace specimen

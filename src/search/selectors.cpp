@@ -82,7 +82,7 @@ Answer Selectors::check(Requirements& kept, const Expr* goal) {
   Grounder& grounder = attempt_.grounder();
   if (goal != nullptr) attempt_.circuit().allow(attempt_.circuit().spent() + goalGrounding);
   const auto [isMet, cutOff] =
-      grounder.run([&] { return goal != nullptr ? truthOf(grounder.value(*goal)).yes : always; });
+      grounder.run([&] { return goal != nullptr ? truthOf(grounder.term(*goal)).yes : always; });
   const Answer answer = check(kept, attempt_.circuit().either(isMet, cutOff), [&](const Requirement& each) {
     return plan_.relaxation.keeps(each) ? always : selectors_.at(each);
   });

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "search/keys.hpp"
+#include "normal/normal_form.hpp"
 #include "search/reachable.hpp"
 #include "search/sparse.hpp"
 
@@ -141,7 +141,7 @@ class WindowCutter {
 void narrowValues(const Demands& demands, Space& space, std::size_t width) {
   space.isUniform = false;
   WindowCutter narrower(demands, space, width);
-  for (const auto& key : likelyKeys(demands.model())) narrower.handOut(key);
+  for (const auto& key : normalFormOf(demands.model()).likelyKeys()) narrower.handOut(key);
   for (const AttributeId attribute : demands.storedAttributes()) narrower.narrow(attribute);
 }
 

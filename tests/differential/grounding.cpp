@@ -7,6 +7,7 @@
 
 #include "ground/requirement_logic.hpp"
 #include "logic/solver.hpp"
+#include "normal/normal_form.hpp"
 #include "search/causes.hpp"
 #include "search/definedness.hpp"
 #include "search/verify.hpp"
@@ -77,9 +78,10 @@ class GroundingComparison {
 
   std::string firstFault() {
     for (const Term& term : scenario_.terms) {
-      const auto ground = [&] { return grounder_.run([&] { return grounder_.value(term.expr); }); };
+      const auto ground = [&] { return grounder_.run([&] { return grounder_.term(term.expr); }); };
       const auto evaluate = [&](Evaluator& evaluator) { return evaluator.evaluate(term.expr); };
       if (const std::string fault = compare(ground, evaluate); !fault.empty()) return term.name + fault;
+      if (const std::string fault = compareNormalForm(term.expr); !fault.empty()) return term.name + fault;
       if (scenario_.model.dialect == Dialect::Omg && !isWithinRisk(term.expr))
         return term.name + " has a value that its risk rules out";
     }
@@ -113,6 +115,23 @@ class GroundingComparison {
       if (!assignment) return;
       samples_.push_back({*assignment, objects_.decode(*assignment)});
     }
+  }
+
+  std::string compareNormalForm(const Expr& term) {
+    const Expr form = normalise(scenario_.model, term);
+    try {
+      for (const Sample& sample : samples_) {
+        const Value expected = Evaluator(sample.objects, control_).evaluate(term);
+        const Value actual = Evaluator(sample.objects, control_).evaluate(form);
+        ++events_["normal forms compared"];
+        if (identical(actual, expected)) continue;
+        return fmt::format(" is {} in normal form, but evaluates to {} in\n{}", toString(actual), toString(expected),
+                           soilScript(sample.objects));
+      }
+    } catch (const LimitReached&) {
+      ++events_["expressions too large to evaluate"];
+    }
+    return "";
   }
 
   bool isWithinRisk(const Expr& term) {

@@ -18,6 +18,7 @@ TEST_CASE("grounding: terms and requirements have the evaluator's values in rand
   Events events = compareAtRandom(rounds, Scale::Roomy, compareGrounding);
   if (!isFullRun(events, rounds)) return;
   CHECK(events["expressions that varied"] > 15 * events["rounds"]);
+  CHECK(events["normal forms compared"] > 200 * events["rounds"]);
   CHECK(events["expressions too large"] < 3 * events["rounds"]);
   CHECK(events["values cut off"] < events["values compared"] / 20);
 }

@@ -56,11 +56,15 @@ Dialect eachDialect() {
   return dialect;
 }
 
+std::pair<std::uint32_t, std::uint32_t> seedsFor(std::uint32_t rounds) {
+  const std::uint32_t first = setting("SPECIMEN_SEED", 1);
+  return {first, first + setting("SPECIMEN_ROUNDS", rounds)};
+}
+
 Events compareAtRandom(std::uint32_t rounds, Scale scale, const Comparison& comparison) {
   const Dialect dialect = eachDialect();
   Events events;
-  const std::uint32_t first = setting("SPECIMEN_SEED", 1);
-  const std::uint32_t past = first + setting("SPECIMEN_ROUNDS", rounds);
+  const auto [first, past] = seedsFor(rounds);
   int failures = 0;
   for (std::uint32_t seed = first; seed < past && failures < shownFailures; ++seed) {
     INFO("seed ", seed);

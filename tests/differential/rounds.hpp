@@ -18,8 +18,12 @@ using Comparison = std::function<std::string(const Scenario&, std::uint32_t seed
 /// Makes the calling test run once in each dialect, as the subcases `use` and `omg`.
 Dialect eachDialect();
 
+/// The first seed and the one past the last. SPECIMEN_ROUNDS replaces the number of rounds, and SPECIMEN_SEED the first
+/// seed, 1.
+std::pair<std::uint32_t, std::uint32_t> seedsFor(std::uint32_t rounds);
+
 /// In each dialect, compares on `rounds` random scenarios, and fails with a shrunk one for each of the first that
-/// disagree. SPECIMEN_ROUNDS replaces the number of rounds, and SPECIMEN_SEED the first seed, 1.
+/// disagree.
 Events compareAtRandom(std::uint32_t rounds, Scale scale, const Comparison& comparison);
 
 }  // namespace specimen
