@@ -39,6 +39,14 @@ struct RootedPath {
   Path path;
 };
 
+/// An equation between an attribute of the object that asks for a witness and something of the witness.
+struct Match {
+  const Expr* askersValue = nullptr;
+  const Frame* frame = nullptr;
+  Path askersKey;
+  Path key;
+};
+
 /// The elements for which the body of a `forAll` is not true.
 Expr counterexamplesTo(const Expr& universal) {
   Expr holds = makeExpr(node::Builtin{Op::IsTrue}, universal.type, universal.span, {universal.operands[1]});
@@ -61,9 +69,18 @@ class ChaseRound {
         before_(draft.objects()),
         evaluator_(before_, control) {}
 
-  void satisfy(InvariantId invariant) {
-    visitsLeft_ = visitsPerObject * (before_.size() + 50);
-    satisfy(normal_.invariant(invariant), {});
+  /// An attribute that is no key may get its value through another invariant. So it takes that of some witness only
+  /// once nothing else is left to do.
+  void satisfy(std::span<const InvariantId> invariants) {
+    const std::size_t revision = draft_.revision();
+    for (const bool isBold : {false, true}) {
+      isBold_ = isBold;
+      for (const InvariantId invariant : invariants) {
+        visitsLeft_ = visitsPerObject * (before_.size() + 50);
+        satisfy(normal_.invariant(invariant), {});
+      }
+      if (!hasPostponed_ || draft_.revision() != revision) return;
+    }
   }
 
  private:
@@ -249,7 +266,12 @@ class ChaseRound {
     }
     if (!std::ranges::all_of(filters, [&](const Filter& filter) { return addTraits(filter, traits, cls); })) return;
     if (!cls) cls = owner ? model_.ends[owner->second].cls : source.as<node::AllInstances>()->cls;
-    std::optional<ObjectId> witness = owner ? std::nullopt : unclaimedWitness(*cls, filters);
+    const std::optional<Match> match = owner ? std::nullopt : openMatchIn(filters);
+    if (match && !isKey(*match->askersKey.attribute) && !isBold_) {
+      hasPostponed_ = true;
+      return;
+    }
+    std::optional<ObjectId> witness = match ? unclaimedWitness(*cls, *match) : std::nullopt;
     if (!witness)
       witness = traits.empty() ? anyWitness(source, *cls, owner, frame) : draft_.witness(*cls, traits, owner);
     if (!witness || !before_.contains(*witness)) return;
@@ -257,24 +279,35 @@ class ChaseRound {
       satisfy(*filter.condition, withValue(filter.frame, filter.variable, Value(before_[*witness].identity)));
   }
 
-  /// For an asker that is to take its key from its witness: an object whose key no other asker has taken.
-  std::optional<ObjectId> unclaimedWitness(ClassId cls, const std::vector<Filter>& filters) {
+  bool isKey(AttributeId attribute) const {
+    return std::ranges::any_of(normal_.likelyKeys(),
+                               [&](const auto& key) { return std::ranges::count(key, attribute) > 0; });
+  }
+
+  /// The first of the filters' matches, keys before others, if the asker has no value for it yet.
+  std::optional<Match> openMatchIn(const std::vector<Filter>& filters) {
+    std::optional<Match> best;
     for (const Filter& filter : filters) {
       for (const auto& [kind, parts] : obligationsOf(*filter.condition)) {
         for (std::size_t side = 0; kind == ObligationKind::Equation && side < 2; ++side) {
           const auto key = pathFrom(filter.variable, *parts[side]);
-          const auto askersKey = pathIn(*parts[1 - side]);
-          if (!key || !askersKey || askersKey->root->reads(filter.variable) || !askersKey->path.attribute) continue;
-          if (!valueOf(*parts[1 - side], filter.frame).isUndefined()) return std::nullopt;
-          const auto [entry, isNew] = unclaimed_.try_emplace(parts[side]);
-          if (isNew) entry->second = instancesOf(before_, cls);
-          for (std::vector<ObjectId>& left = entry->second; !left.empty(); left.pop_back()) {
-            const std::optional<Value> value = draft_.read(left.back(), *key);
-            if (value && draft_.having({askersKey->path, *value}).empty()) return left.back();
-          }
-          return std::nullopt;
+          const auto askers = pathIn(*parts[1 - side]);
+          if (!key || !askers || askers->root->reads(filter.variable) || !askers->path.attribute) continue;
+          if (!best || (!isKey(*best->askersKey.attribute) && isKey(*askers->path.attribute)))
+            best = Match{parts[1 - side], &filter.frame, askers->path, *key};
         }
       }
+    }
+    return best && valueOf(*best->askersValue, *best->frame).isUndefined() ? best : std::nullopt;
+  }
+
+  /// For an asker that is to take its key from its witness: an object whose key no other asker has taken.
+  std::optional<ObjectId> unclaimedWitness(ClassId cls, const Match& match) {
+    const auto [entry, isNew] = unclaimed_.try_emplace(match.askersValue);
+    if (isNew) entry->second = instancesOf(before_, cls);
+    for (std::vector<ObjectId>& left = entry->second; !left.empty(); left.pop_back()) {
+      const std::optional<Value> value = draft_.read(left.back(), match.key);
+      if (value && draft_.having({match.askersKey, *value}).empty()) return left.back();
     }
     return std::nullopt;
   }
@@ -311,6 +344,8 @@ class ChaseRound {
   Evaluator evaluator_;
   std::size_t visitsLeft_ = 0;
   int callDepth_ = 0;
+  bool isBold_ = false;
+  bool hasPostponed_ = false;
   std::map<const Expr*, std::vector<ObjectId>> unclaimed_;
 };
 
@@ -361,8 +396,7 @@ void chase(const Demands& demands, const Relaxation& relaxation, const ClassCoun
   std::map<std::vector<Value>, ObjectId> assigned;
   for (int count = 0; count < mostRounds; ++count) {
     const std::size_t revision = draft.revision();
-    ChaseRound round(demands, least, draft, assigned, control);
-    for (const InvariantId invariant : invariants) round.satisfy(invariant);
+    ChaseRound(demands, least, draft, assigned, control).satisfy(invariants);
     if (draft.revision() == revision) addOwnPartners(model, draft);
     if (draft.revision() == revision) addCountedObjects(least, draft);
     if (draft.revision() == revision) return;

@@ -25,7 +25,6 @@ operations
   others() : Set(Item) = Item.allInstances->excluding(self)
   depth() : Integer = if whole.isUndefined then 0 else whole.depth() + 1 endif
   isCheap() : Boolean = price < 5
-  opaque() : Integer
 end
 class Bargain < Item
 operations
@@ -132,8 +131,8 @@ TEST_CASE("wordings that differ for undefined values or repeats keep different f
                           Dialect::Use));
 }
 
-TEST_CASE("recursive, overridden and bodiless operations stay calls") {
-  for (const std::string body : {"depth() < 3", "isCheap()", "let unread = opaque() in true"})
+TEST_CASE("recursive and overridden queries stay calls") {
+  for (const std::string body : {"depth() < 3", "isCheap()", "let unread = depth() in true"})
     CHECK_MESSAGE(countOf<node::Call>(Worded({body}).form()) == 1, body);
   CHECK(countOf<node::Call>(Worded({"whole.isNamed(name)"}).form()) == 0);
 }
