@@ -49,13 +49,13 @@ Expr Rewriter::copy(const Expr& expr, const Meanings& meanings) {
       operands.push_back(copy(operand, meanings));
       continue;
     }
-    const Risk ofVariable = riskOfVariable(node, risk(operands.front()), model_.dialect);
+    const Risk first = risk(operands.front());
     Meanings inner = meanings;
     std::vector<Expr> variables;
     variables.reserve(bindings.size());
     for (Binding* binding : bindings) {
       const Slot old = binding->slot;
-      *binding = declare(*binding, ofVariable);
+      *binding = declare(*binding, riskOfVariable(expr.node, old, first, model_.dialect));
       inner[old] = &variables.emplace_back(variable(*binding));
     }
     operands.push_back(copy(operand, inner));

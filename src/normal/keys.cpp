@@ -48,6 +48,20 @@ struct ElementPair {
     }
     return nullptr;
   }
+
+  /// If the condition says that the two are one exactly if they agree in something: that of the other.
+  const Expr* identifiedBy(const Expr& condition) const {
+    if (!condition.is(Op::Equal) && !condition.is(Op::NotEqual)) return nullptr;
+    bool isAffirmed = condition.is(Op::Equal);
+    std::vector<const Expr*> compared;
+    for (const Expr& side : condition.operands) {
+      isAffirmed = isAffirmed == side.is(Op::Equal);
+      compared.push_back(comparedBy(side.is(Op::Equal) ? Op::Equal : Op::NotEqual, side));
+      if (compared.back() == nullptr) return nullptr;
+    }
+    if (isVariable(*compared[1], other)) std::swap(compared[0], compared[1]);
+    return isAffirmed && isVariable(*compared[0], other) ? compared[1] : nullptr;
+  }
 };
 
 /// Whether it is true if the collection is empty, and as undefined as the collection is.
@@ -135,6 +149,9 @@ std::optional<Expr> Rewriter::keyByClause(const Expr& others, Slot one, std::spa
       exemptsItself = true;
     } else if (const Expr* part = pair.comparedBy(Op::NotEqual, *disjunct)) {
       parts.push_back(part);
+    } else if (const Expr* key = pair.identifiedBy(*disjunct)) {
+      exemptsItself = true;
+      parts.push_back(key);
     } else {
       (disjunct->reads(pair.other) ? exemptsOther : exemptsOne).push_back(disjunct);
     }

@@ -24,6 +24,7 @@ Expr Rewriter::loop(LoopKind kind, Expr source, Binding iterator, Expr body) {
     kind = LoopKind::Select;
     body = isOmg() ? negate(std::move(body)) : isNotTrue(std::move(body));
   }
+  if (kind == LoopKind::Select && isLiteral(body, Value::boolean(true)) && !risk(source).undefined()) return source;
   Type type = Type::of(TypeKind::Boolean);
   if (kind == LoopKind::Select) type = source.type;
   if (kind == LoopKind::Any) type = source.type.is(TypeKind::Collection) ? source.type.element() : source.type;
@@ -72,25 +73,6 @@ Expr Rewriter::search(Op op, Expr collection, Expr element) {
   if (counts) return size(std::move(found));
   if (op == Op::Excludes) found = negate(std::move(found));
   return isOmg() ? std::move(found) : isTrue(std::move(found));
-}
-
-/// The `sum` that an `iterate` spells out, if it does.
-std::optional<Expr> Rewriter::sum(const Expr& iterate) {
-  const auto* fold = iterate.as<node::Iterate>();
-  if (fold == nullptr || fold->variables.size() != 1 || !iterate.type.is(TypeKind::Integer) ||
-      !isLiteral(iterate.operands[1], Value::integer(0)) || !iterate.operands[2].is(Op::Add))
-    return std::nullopt;
-  const Slot total = fold->accumulator.slot;
-  const std::vector<Expr>& summands = iterate.operands[2].operands;
-  const bool totalIsFirst = isVariable(summands[0], total);
-  const Expr& term = summands[totalIsFirst ? 1 : 0];
-  if (!isVariable(summands[totalIsFirst ? 0 : 1], total) || term.reads(total) || !term.type.is(TypeKind::Integer))
-    return std::nullopt;
-  const Expr& source = iterate.operands[0];
-  const CollectionKind kind = isOrdered(source.type.collection) ? CollectionKind::Sequence : CollectionKind::Bag;
-  Expr terms = makeExpr(node::Loop{LoopKind::Collect, fold->variables}, Type::of(kind, term.type), span_,
-                        movedOperands(source, term));
-  return makeExpr(node::Builtin{Op::Sum}, iterate.type, span_, movedOperands(std::move(terms)));
 }
 
 }  // namespace specimen

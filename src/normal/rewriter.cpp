@@ -88,12 +88,12 @@ Expr Rewriter::rewriteBinder(const Expr& expr, const Meanings& meanings) {
 
   Expr::Node binder = expr.node;
   const std::vector<Binding*> bindings = bindingsOf(binder);
-  const Risk ofVariable = riskOfVariable(binder, risk(operands[0]), model_.dialect);
+  const Risk source = risk(operands[0]);
   std::vector<Expr> variables;
   variables.reserve(bindings.size());
   for (Binding* binding : bindings) {
     const Slot written = binding->slot;
-    *binding = declare(*binding, ofVariable);
+    *binding = declare(*binding, riskOfVariable(expr.node, written, source, model_.dialect));
     inner[written] = &variables.emplace_back(variable(*binding));
   }
   operands.push_back(rewrite(body, inner));
@@ -103,7 +103,7 @@ Expr Rewriter::rewriteBinder(const Expr& expr, const Meanings& meanings) {
   if (hasRule && bindings.size() == 1)
     return loop(expr.as<node::Loop>()->kind, std::move(operands[0]), *bindings.front(), std::move(operands[1]));
   Expr result = makeExpr(std::move(binder), expr.type, expr.span, std::move(operands));
-  if (auto total = sum(result)) return std::move(*total);
+  if (auto named = namedFold(result)) return std::move(*named);
   return result;
 }
 
@@ -111,7 +111,7 @@ Expr Rewriter::rewriteBinder(const Expr& expr, const Meanings& meanings) {
 Expr Rewriter::rewriteQuantifier(LoopKind kind, std::span<const Binding> variables, const Expr& source,
                                  const Expr& body, Meanings meanings, Span span) {
   if (variables.empty()) return rewrite(body, meanings);
-  const Binding iterator = declare(variables.front(), riskOfVariable(node::Loop{kind}, risk(source), model_.dialect));
+  const Binding iterator = declare(variables.front(), {risk(source).nullElement, false, true});
   const Expr element = variable(iterator);
   meanings[variables.front().slot] = &element;
   Expr inner = rewriteQuantifier(kind, variables.subspan(1), source, body, std::move(meanings), span);
@@ -130,6 +130,9 @@ Expr Rewriter::operation(Op op, Type type, std::vector<Expr> operands) {
       return connect(op, first(), last());
     case Op::Implies:
       return connect(Op::Or, negate(first()), last());
+    case Op::Xor:
+      if (risk(operands.front()).undefined() || risk(operands.back()).undefined()) break;
+      return negate(equal(first(), last()));
     case Op::IsTrue:
       return isTrue(first());
     case Op::Equal:
@@ -153,6 +156,8 @@ Expr Rewriter::operation(Op op, Type type, std::vector<Expr> operands) {
       return negate(isEmpty(first()));
     case Op::Size:
       return size(first());
+    case Op::Sum:
+      return sum(std::move(type), first());
     case Op::Includes:
     case Op::Excludes:
     case Op::Count:

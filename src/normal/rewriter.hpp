@@ -82,7 +82,12 @@ class Rewriter {
   Expr loop(LoopKind kind, Expr source, Binding iterator, Expr body);
   bool absorbSource(LoopKind kind, Expr& source, Binding& iterator, Expr& body);
   Expr search(Op op, Expr collection, Expr element);
-  std::optional<Expr> sum(const Expr& iterate);
+
+  // folds.cpp
+  std::optional<Expr> namedFold(const Expr& iterate);
+  std::optional<Expr> quantifierFold(const Expr& iterate);
+  std::optional<Expr> sumFold(Expr source, const Binding& iterator, Slot total, const Expr& step);
+  Expr sum(Type type, Expr terms);
 
   // keys.cpp
   std::optional<Expr> withKeysApart(const Expr& source, const Binding& iterator, const Expr& body);

@@ -30,7 +30,7 @@ class RiskAnalysis {
     const Risk first = of(expr.operands.front());
     for (const Binding& variable : variablesBoundBy(expr)) {
       if (frame_.size() <= variable.slot) frame_.resize(variable.slot + 1);
-      frame_[variable.slot] = riskOfVariable(expr.node, first, model_.dialect);
+      frame_[variable.slot] = riskOfVariable(expr.node, variable.slot, first, model_.dialect);
     }
     Risk rest;
     for (const Expr& operand : std::span(expr.operands).subspan(1)) rest = either(rest, of(operand));
@@ -121,11 +121,12 @@ Risk riskInAnyState(const Model& model, const Expr& expr, std::vector<Risk>& fra
   return RiskAnalysis(model, frame).of(expr);
 }
 
-Risk riskOfVariable(const Expr::Node& binder, Risk first, Dialect dialect) {
+Risk riskOfVariable(const Expr::Node& binder, Slot slot, Risk first, Dialect dialect) {
   if (std::holds_alternative<node::Let>(binder)) return first;
+  const auto* iterate = std::get_if<node::Iterate>(&binder);
+  if (iterate != nullptr && iterate->accumulator.slot == slot) return {true, dialect == Dialect::Omg, true};
   const auto* loop = std::get_if<node::Loop>(&binder);
-  if (loop == nullptr) return {true, dialect == Dialect::Omg, true};
-  return {first.nullElement || loop->kind == LoopKind::Closure, false, true};
+  return {first.nullElement || (loop != nullptr && loop->kind == LoopKind::Closure), false, true};
 }
 
 }  // namespace specimen

@@ -19,7 +19,7 @@ struct Risk {
 /// bound ones.
 Risk riskInAnyState(const Model& model, const Expr& expr, std::vector<Risk>& frame);
 
-/// That of a variable of `binder`, whose first operand has the risk `first`.
-Risk riskOfVariable(const Expr::Node& binder, Risk first, Dialect dialect);
+/// That of the variable of `binder` in this slot, if the binder's first operand has the risk `first`.
+Risk riskOfVariable(const Expr::Node& binder, Slot slot, Risk first, Dialect dialect);
 
 }  // namespace specimen

@@ -88,7 +88,8 @@ TEST_CASE("negations are pushed in") {
 
 TEST_CASE("sizes have one form") {
   checkOneForm({"parts->size() <= 2", "not (parts->size() > 2)", "3 > parts->size()", "partCount < 1 + 2",
-                "parts.name->asSequence()->size() <= 2", "let n = parts->size() in n <= 2"});
+                "parts.name->asSequence()->size() <= 2", "let n = parts->size() in n <= 2",
+                "parts->iterate(p; n : Integer = 0 | n + 1) <= 2"});
   checkOneForm({"parts->notEmpty()", "parts->size() > 0", "parts->size() <> 0", "not (parts->size() < 1)"});
   checkOneForm({"parts.price->sum() < 9", "parts->iterate(p; sum : Integer = 0 | sum + p.price) < 9"});
 }
@@ -96,7 +97,8 @@ TEST_CASE("sizes have one form") {
 TEST_CASE("quantifiers have one form") {
   checkOneForm({"parts->forAll(p | p.code = 1)", "not parts->exists(code <> 1)", "parts->reject(code = 1)->isEmpty()",
                 "parts->select(code <> 1)->size() = 0", "parts->select(code = 1)->size() = parts->size()",
-                "parts.code->forAll(c | c = 1)", "parts->any(code <> 1).oclIsUndefined()"});
+                "parts.code->forAll(c | c = 1)", "parts->any(code <> 1).oclIsUndefined()",
+                "parts->iterate(p; all : Boolean = true | all and p.code = 1)"});
   checkOneForm({"parts->exists(p | p.name = 'a')", "parts.name->includes('a')", "parts.name->count('a') >= 1",
                 "parts->exists(isNamed('a'))", "let all = parts in all->select(name = 'a')->notEmpty()"});
   checkOneForm({"parts->one(code = 1 and name = 'a')", "parts->select(code = 1)->select(name = 'a')->size() = 1"});
@@ -110,7 +112,10 @@ TEST_CASE("keys have one form") {
        "not Item.allInstances()->exists(b | b.isNamed(self.name) and b <> self)",
        "Item.allInstances()->excluding(self).name->excludes(name)", "others()->forAll(b | b.name <> self.name)",
        "(Item.allInstances() - Set{self})->select(name = self.name)->isEmpty()",
-       "Item.allInstances()->one(name = self.name)", "Item.allInstances().name->count(name) < 2",
+       "Item.allInstances()->one(name = self.name)",
+       "Item.allInstances()->forAll(b | (b <> self) xor (b.name = self.name))",
+       "Item.allInstances()->iterate(b; n : Integer = 0 | if b.name = self.name then n + 1 else n endif) = 1",
+       "Item.allInstances().name->count(name) < 2",
        "Item.allInstances().name->asSet()->size() = Item.allInstances()->size()"});
   checkOneForm({"Item.allInstances()->select(code = 1)->isUnique(name)",
                 "Item.allInstances()->select(code = 1)->forAll(a, b | a.name = b.name implies a = b)",
