@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 /// Every limit that a user can meet. docs/limits.md states them; change both together.
 namespace specimen::limits {
@@ -28,11 +29,13 @@ inline constexpr std::size_t candidateLinks = 1'000'000;
 inline constexpr std::size_t groundingSize = 6'000'000;
 inline constexpr std::size_t candidateValues = 100'000;
 inline constexpr std::size_t unrollDepth = 256;
-
-// Choosing values that no bounds file states. Past these, the space is smaller, and a conflict names its bounds.
-inline constexpr std::size_t equatedCombinations = 4'096;
-inline constexpr std::size_t equatedCombinationsPerObject = 16;
-inline constexpr std::size_t followedDefinitions = 10'000;
 inline constexpr std::size_t madeUpStringLength = 10'000;
+/// Where nothing bounds a class, it gets up to so many more objects than are known to be needed.
+inline constexpr std::int64_t guessedObjects = 64;
+/// Where nothing bounds the objects or the values, an enumeration stops after so many.
+inline constexpr std::size_t endlessEnumeration = 500;
+
+inline constexpr std::size_t equatedCombinations = 4'096;
+inline constexpr std::size_t followedDefinitions = 10'000;
 
 }  // namespace specimen::limits

@@ -40,7 +40,9 @@ std::u32string codePointsOf(std::string_view text) {
 
 std::string utf8Of(std::u32string_view codePoints) {
   std::string text;
-  icu::UnicodeString::fromUTF32(reinterpret_cast<const UChar32*>(codePoints.data()), static_cast<std::int32_t>(codePoints.size())).toUTF8String(text);
+  icu::UnicodeString::fromUTF32(reinterpret_cast<const UChar32*>(codePoints.data()),
+                                static_cast<std::int32_t>(codePoints.size()))
+      .toUTF8String(text);
   return text;
 }
 

@@ -26,8 +26,7 @@ ExitCode runAnalyze(Run& run) {
   run.attempt(analysis.undecided, [&] {
     run.loadModel();
     const std::vector<Term> properties = readProperties(run);
-    const bool mayWiden = !run.options().bounds && !run.options().scope;
-    analysis = analyze(run.loadProblem(properties), properties, mayWiden, run.search());
+    analysis = analyze(run.loadProblem(properties), properties, run.search());
   });
   return run.deliver(analysis, analysis.undecided, !analysis.isFaulty());
 }

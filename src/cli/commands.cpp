@@ -82,7 +82,8 @@ ExitCode runBounds(Run& run) {
   std::string undecided;
   run.attempt(undecided, [&] {
     run.loadModel();
-    run.console().out << propertiesFile(run.loadProblem(run.loadTerms(run.options().terms)));
+    const std::vector<Term> terms = run.loadTerms(run.options().terms);
+    run.console().out << propertiesFile(run.loadProblem(terms), terms);
   });
   return run.conclude(undecided, true);
 }

@@ -71,7 +71,7 @@ class MutateCommand {
   void work() {
     generate();
     const Problem problem =
-        space_ ? makeProblem(space_->bounds, ObjectModel(run_.model()), {}, run_.control()) : run_.loadProblem(terms_);
+        space_ ? makeProblem(space_->bounds, ObjectModel(run_.model()), {}) : run_.loadProblem(terms_);
     MutationSetup setup{.problem = problem,
                         .scriptOf = witnessScript,
                         .options = run_.search(),

@@ -78,7 +78,7 @@ const Problem& Run::loadProblem(std::span<const Term> terms) {
   ObjectModel given = loadState(options_.state).objects;
   std::optional<Bounds> bounds = loadBounds();
   if (!bounds) bounds = deriveBounds(model_, given, terms, options_.scope);
-  return problem_.emplace(makeProblem(std::move(*bounds), std::move(given), options_.freeze, control()));
+  return problem_.emplace(makeProblem(std::move(*bounds), std::move(given), options_.freeze));
 }
 
 OutputFolder Run::outputFolder() const {

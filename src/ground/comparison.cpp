@@ -5,11 +5,11 @@
 #include <unordered_map>
 
 #include "ground/collections.hpp"
+#include "ground/invalid.hpp"
 #include "ground/lift.hpp"
 #include "ground/numbers.hpp"
 #include "ground/sequences.hpp"
 #include "ground/theory_values.hpp"
-#include "ground/invalid.hpp"
 
 namespace specimen {
 namespace {
@@ -29,7 +29,8 @@ bool isNumberOrNull(const Sym& sym) {
 }
 
 bool isStringOrNull(const Sym& sym) {
-  return std::ranges::all_of(sym.cases(), [](const Case& each) { return each.sort() == Sort::String || each.isNull(); });
+  return std::ranges::all_of(sym.cases(),
+                             [](const Case& each) { return each.sort() == Sort::String || each.isNull(); });
 }
 
 /// Whether both are strings, and so related.

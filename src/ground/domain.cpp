@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_set>
 #include <ranges>
+#include <unordered_set>
 #include <utility>
 
 #include "model/metamodel.hpp"
@@ -55,7 +55,7 @@ Mentions givenMentions(const Demands& demands) {
   return mentions;
 }
 
-Mentions mentionsOf(const Demands& demands) {
+Mentions mentionsOf(const Demands& demands, std::span<const Term> terms) {
   Mentions mentions = givenMentions(demands);
   const auto noteLiterals = [&](const Expr& root) {
     forEachNode(root, [&](const Expr& expr) {
@@ -69,11 +69,16 @@ Mentions mentionsOf(const Demands& demands) {
   for (const Invariant& invariant : demands.model().invariants) {
     if (!isMadeUp(invariant)) noteLiterals(invariant.body);
   }
+  for (const Term& term : terms) noteLiterals(term.expr);
+  for (const Attribute& attribute : demands.model().attributes) {
+    if (attribute.derivation) noteLiterals(*attribute.derivation);
+  }
   for (const Operation& operation : demands.model().operations) {
     if (operation.query) noteLiterals(*operation.query);
   }
   for (const AttributeBounds& attribute : demands.bounds().attributes) {
-    if (attribute.domain) std::ranges::for_each(attribute.domain->value, [&](const Value& value) { mentions.note(value); });
+    if (attribute.domain)
+      std::ranges::for_each(attribute.domain->value, [&](const Value& value) { mentions.note(value); });
   }
   return mentions;
 }
@@ -96,7 +101,8 @@ Domain finished(Domain domain) {
 /// Around 0, since `balance + 500 < 0` needs the opposite of its literal, and with room for sums and for keys.
 Domain::Range finitePartOf(const Domain::Open& numbers, const Mentions& mentions, std::size_t count) {
   const Number largest = -(-mentions.magnitude).floor();
-  const Number reach = std::max<Number>(leastMagnitude, largest + std::max<Number>(largest, static_cast<std::int64_t>(count)));
+  const Number reach =
+      std::max<Number>(leastMagnitude, largest + std::max<Number>(largest, static_cast<std::int64_t>(count)));
   const Number step = numbers.step.value_or(1 / (mentions.denominator * 2));
   const Number low = numbers.min.value_or(std::min<Number>(numbers.max.value_or(0), 0) - reach);
   const Number high = numbers.max.value_or(std::max<Number>(low, 0) + reach);
@@ -132,9 +138,11 @@ class DomainBuilder {
     const bool isListed = element.ranges.empty() && element.open.empty() && element.objectsOf.empty() &&
                           element.collections.empty() && element.tuples.empty();
     Domain domain{.isPartial = element.isPartial};
-    for (const auto kind : {CollectionKind::Set, CollectionKind::Bag, CollectionKind::Sequence, CollectionKind::OrderedSet}) {
+    for (const auto kind :
+         {CollectionKind::Set, CollectionKind::Bag, CollectionKind::Sequence, CollectionKind::OrderedSet}) {
       if (type.collection != kind && type.collection != CollectionKind::Collection) continue;
-      Domain::Collections& collections = domain.collections.emplace_back(Domain::Collections{kind, sizeWithoutAttribute, element});
+      Domain::Collections& collections =
+          domain.collections.emplace_back(Domain::Collections{kind, sizeWithoutAttribute, element});
       if (size != nullptr) collections.maxSize = size->max.value + (isDropped ? extraElements : 0);
       if (size != nullptr && !size->maxIsGuess) continue;
       collections.sizeIsGuess = !isListed || !isUnique(kind) || std::ssize(element.values) > shortRange;
@@ -182,7 +190,8 @@ class DomainBuilder {
       case TypeKind::Collection:
         break;
     }
-    for (const Domain::Tuples& tuples : domain.tuples) domain.isPartial = domain.isPartial || std::ranges::any_of(tuples.parts, &Domain::isPartial);
+    for (const Domain::Tuples& tuples : domain.tuples)
+      domain.isPartial = domain.isPartial || std::ranges::any_of(tuples.parts, &Domain::isPartial);
   }
 
   void addInstances(ClassId id, Domain& domain) {
@@ -220,15 +229,18 @@ class DomainBuilder {
     append(domain.values, bounds.listed.value);
     if (!bounds.range && !dropped(Need::NumberSet)) return;
     const NumberBounds::Range range = bounds.range.value_or(NumberBounds::Range{});
-    Domain::Open numbers{isReal ? Sort::Real : Sort::Integer, kept(range.min, Need::NumberMin), kept(range.max, Need::NumberMax),
-                         isReal ? kept(range.step, Need::NumberStep) : 1, range.min ? range.min->value : 0};
-    if (numbers.min && numbers.max && numbers.step) return domain.ranges.push_back({*numbers.min, *numbers.max, *numbers.step, isReal});
+    Domain::Open numbers{isReal ? Sort::Real : Sort::Integer, kept(range.min, Need::NumberMin),
+                         kept(range.max, Need::NumberMax), isReal ? kept(range.step, Need::NumberStep) : 1,
+                         range.min ? range.min->value : 0};
+    if (numbers.min && numbers.max && numbers.step)
+      return domain.ranges.push_back({*numbers.min, *numbers.max, *numbers.step, isReal});
     domain.open.push_back(std::move(numbers));
   }
 
   void addStrings(std::optional<AttributeId> attribute, Domain& domain) {
     const auto& listed = demands_.bounds().strings;
-    if (!listed || (attribute && demands_.problem().computedStrings.contains(*attribute)) || isDropped_({Need::Strings}))
+    if (!listed || (attribute && demands_.problem().computedStrings.contains(*attribute)) ||
+        isDropped_({Need::Strings}))
       return domain.open.push_back({.stem = attribute ? demands_.model().attributes[*attribute].name : "string"});
     append(domain.values, listed->value);
     append(domain.values, givenMentions(demands_).strings);
@@ -247,11 +259,20 @@ class DomainBuilder {
 bool Domain::Open::contains(const Value& value) const {
   if (sort == Sort::String || value.asNumeric() == nullptr) return sort == Sort::String && value.asString() != nullptr;
   const Number& number = value.asNumeric()->number;
-  return number >= min.value_or(number) && number <= max.value_or(number) && (!step || ((number - origin) / *step).isWhole());
+  return number >= min.value_or(number) && number <= max.value_or(number) &&
+         (!step || ((number - origin) / *step).isWhole());
+}
+
+bool Domain::isOpen() const {
+  return !open.empty() ||
+         std::ranges::any_of(collections, [](const Collections& each) { return each.element.isOpen(); }) ||
+         std::ranges::any_of(tuples,
+                             [](const Tuples& each) { return std::ranges::any_of(each.parts, &Domain::isOpen); });
 }
 
 void Domain::add(const Value& value) {
-  if (std::ranges::any_of(open, [&](const Open& each) { return each.sort == sortOf(value) && each.contains(value); })) return;
+  if (std::ranges::any_of(open, [&](const Open& each) { return each.sort == sortOf(value) && each.contains(value); }))
+    return;
   if (std::ranges::none_of(values, [&](const Value& listed) { return identical(listed, value); }))
     values.push_back(value);
 }
@@ -299,17 +320,19 @@ std::optional<Domain> domainUnder(const Demands& demands, AttributeId attribute,
   return domainOf(demands, attribute, [&](const Requirement& asked) { return asked != requirement; });
 }
 
-Domain finitePartOf(const Demands& demands, Domain domain, std::size_t count) {
-  for (Domain::Collections& each : domain.collections) each.element = finitePartOf(demands, std::move(each.element), count);
+Domain finitePartOf(const Demands& demands, Domain domain, std::size_t count, std::span<const Term> terms) {
+  for (Domain::Collections& each : domain.collections)
+    each.element = finitePartOf(demands, std::move(each.element), count, terms);
   for (Domain::Tuples& each : domain.tuples) {
-    for (Domain& part : each.parts) part = finitePartOf(demands, std::move(part), count);
+    for (Domain& part : each.parts) part = finitePartOf(demands, std::move(part), count, terms);
   }
   if (domain.open.empty()) return domain;
-  const Mentions mentions = mentionsOf(demands);
+  const Mentions mentions = mentionsOf(demands, terms);
   for (const Domain::Open& open : std::exchange(domain.open, {})) {
     if (open.sort != Sort::String) domain.ranges.push_back(finitePartOf(open, mentions, count));
     if (open.sort != Sort::String) continue;
-    for (std::size_t number = 1; number <= count; ++number) domain.values.push_back(Value::string(fmt::format("string{}", number)));
+    for (std::size_t number = 1; number <= count; ++number)
+      domain.values.push_back(Value::string(fmt::format("string{}", number)));
     append(domain.values, mentions.strings);
   }
   return finished(std::move(domain));

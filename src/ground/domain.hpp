@@ -44,6 +44,8 @@ struct Domain {
   /// Whether the bounds allow more than this: longer collections, or values that cannot be listed.
   bool isPartial = false;
 
+  /// Whether it has endlessly many numbers or strings, at any depth.
+  bool isOpen() const;
   void add(const Value& value);
   /// Leaves sizes aside, which are requirements of their own.
   bool contains(const Value& value) const;
@@ -72,7 +74,7 @@ std::optional<Domain> domainUnder(const Demands& demands, AttributeId attribute,
 
 /// A finite part of a domain, as a guess: `count` made-up strings, and the values that the problem mentions with the
 /// numbers around them.
-Domain finitePartOf(const Demands& demands, Domain domain, std::size_t count);
+Domain finitePartOf(const Demands& demands, Domain domain, std::size_t count, std::span<const Term> terms = {});
 
 /// The defined values of Boolean or of an enumeration; none for any other type.
 std::vector<Value> literalValues(const Model& model, const Type& type);

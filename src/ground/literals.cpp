@@ -86,7 +86,8 @@ std::vector<Item> Grounder::range(Sym first, Sym last) {
 
 Sym Grounder::characters(Sym text) {
   return strictly({std::move(text)}, [&](const std::vector<Sym>& valid) {
-    const auto [hasMore, first] = charactersOf(circuit_, valid.front(), charactersPerLevel * static_cast<std::int64_t>(unrolling_));
+    const auto [hasMore, first] =
+        charactersOf(circuit_, valid.front(), charactersPerLevel * static_cast<std::int64_t>(unrolling_));
     cutOffWhere(hasMore);
     return failingAs(model_.dialect, circuit_, first);
   });

@@ -7,9 +7,9 @@
 #include "eval/library.hpp"
 #include "ground/lift.hpp"
 #include "ground/merge.hpp"
+#include "ground/theory_values.hpp"
 #include "logic/counting.hpp"
 #include "logic/pairwise.hpp"
-#include "ground/theory_values.hpp"
 
 namespace specimen {
 namespace {
@@ -229,7 +229,9 @@ Lit relate(Circuit& circuit, Relation relation, const Sym& left, const Sym& righ
     const Guarded<TermId> one = numberTermIn(circuit, left);
     const Guarded<TermId> other = numberTermIn(circuit, right);
     if (one.guard == never || other.guard == never) return never;
-    return circuit.all({one.guard, other.guard, relateTerms(circuit, relation == Relation::Less ? Op::Less : Op::Equal, one.value, other.value)});
+    return circuit.all(
+        {one.guard, other.guard,
+         relateTerms(circuit, relation == Relation::Less ? Op::Less : Op::Equal, one.value, other.value)});
   }
   const auto [leftIsNumber, leftNumber] = numberIn(circuit, left);
   const auto [rightIsNumber, rightNumber] = numberIn(circuit, right);

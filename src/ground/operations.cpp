@@ -98,7 +98,9 @@ Sym applyToValid(Circuit& circuit, Op op, std::span<const Sym> arguments, const 
   }
   if (std::ranges::none_of(arguments, hasTerms)) return lift(circuit, op, arguments, result, dialect);
   if (op == Op::ToString && arguments.front().cases().size() > 1) {
-    return mapCases(circuit, arguments.front(), [&](const Case& each) { return applyToValid(circuit, op, std::array{symOf(each)}, result, dialect); });
+    return mapCases(circuit, arguments.front(), [&](const Case& each) {
+      return applyToValid(circuit, op, std::array{symOf(each)}, result, dialect);
+    });
   }
   const std::optional<Sym> ofTerms = applyToTerms(circuit, op, arguments, dialect);
   return ofTerms ? failingAs(dialect, circuit, *ofTerms) : lift(circuit, op, arguments, result, dialect);

@@ -120,7 +120,8 @@ void Demands::listRequirements() {
   for (const ClassId id : model().classes.ids()) {
     if (!model().classes[id].hasObjects()) continue;
     if (bounds().classes[id].count.min.value > 0) all_.push_back({Need::ClassMin, id.index});
-    if (const CountBounds& count = bounds().classes[id].count; count.max.value != unlimited && !count.maxIsGuess) all_.push_back({Need::ClassMax, id.index});
+    if (const CountBounds& count = bounds().classes[id].count; count.max.value != unlimited && !count.maxIsGuess)
+      all_.push_back({Need::ClassMax, id.index});
     if (frozen_[id]) all_.push_back({Need::FrozenClass, id.index});
   }
   for (const AssociationId id : model().associations.ids()) {

@@ -108,6 +108,11 @@ struct Relaxation {
   /// grounder is on. The relaxation holds whatever is written in their place.
   std::set<const Expr*> loosened;
 
+  /// Counting has shown that no object model has more objects than the guesses with `extraObjects` allow.
+  bool guessesSuffice = false;
+  /// Values that no bound limits are taken from finite lists. That narrows the space, and so is a guess.
+  bool listsValues = false;
+
   bool keeps(const Requirement& requirement) const { return !dropped.contains(requirement); }
 };
 

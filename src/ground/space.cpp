@@ -60,15 +60,33 @@ ClassCounts newObjectsAllowed(const Demands& demands, const Relaxation& relaxati
     if (demands.isFrozen(cls) && relaxation.keeps({Need::FrozenClass, cls.index})) continue;
     const std::int64_t max = demands.bounds().classes[cls].count.max.value;
     allowed[cls] = max == unlimited ? countless : std::clamp<std::int64_t>(max - demands.givenCount(cls), 0, countless);
-    const bool isWidened = demands.bounds().classes[cls].count.maxIsGuess || !relaxation.keeps({Need::ClassMax, cls.index});
+    const bool isWidened =
+        demands.bounds().classes[cls].count.maxIsGuess || !relaxation.keeps({Need::ClassMax, cls.index});
     if (isWidened && !relaxation.extraObjects.empty()) allowed[cls] += relaxation.extraObjects[cls];
   }
   return allowed;
 }
 
 bool isGuessed(const Demands& demands, const Relaxation& relaxation, ClassId cls) {
-  return demands.model().classes[cls].hasObjects() && demands.bounds().classes[cls].count.maxIsGuess &&
+  return !relaxation.guessesSuffice && demands.model().classes[cls].hasObjects() &&
+         demands.bounds().classes[cls].count.maxIsGuess &&
          !(demands.isFrozen(cls) && relaxation.keeps({Need::FrozenClass, cls.index}));
+}
+
+bool hasGuessedClass(const Demands& demands, const Relaxation& relaxation) {
+  for (const ClassId cls : demands.model().classes.ids()) {
+    if (isGuessed(demands, relaxation, cls)) return true;
+  }
+  return false;
+}
+
+Relaxation withRoom(const Demands& demands, Relaxation relaxation, const ClassCounts& newObjects) {
+  if (relaxation.extraObjects.empty()) relaxation.extraObjects = ClassCounts(newObjects.size());
+  const ClassCounts allowed = newObjectsAllowed(demands, relaxation);
+  for (const ClassId cls : allowed.ids()) {
+    if (isGuessed(demands, relaxation, cls)) relaxation.extraObjects[cls] += newObjects[cls] - allowed[cls];
+  }
+  return relaxation;
 }
 
 bool isAmongFrozen(const Demands& demands, const Space& space, const Link& link) {
@@ -82,6 +100,11 @@ SpaceBuilder::SpaceBuilder(const Demands& demands, const Relaxation& relaxation,
       isDropped_([&relaxation](const Requirement& requirement) { return !relaxation.keeps(requirement); }),
       openDomains_(demands.model().attributes.size()) {
   const Model& model = demands.model();
+  for (const ClassId cls : model.classes.ids()) {
+    std::size_t objects = 0;
+    for (const ClassId exact : model.classes[cls].descendants) objects += newObjects[exact] + demands.givenCount(exact);
+    listedStrings_ = std::max({listedStrings_, objects, keysOfEndlessType});
+  }
   addGivenSlots();
   addNewSlots(newObjects);
   const Table<AssociationId, bool> hasOrder = associationsWhoseOrderShows(model);
@@ -139,6 +162,10 @@ Shared<Domain> SpaceBuilder::openDomain(AttributeId attribute) {
   if (demands_.model().attributes[attribute].derivation) return nullptr;
   if (!openDomains_[attribute]) {
     Domain domain = domainOf(demands_, attribute, isDropped_);
+    if (relaxation_.listsValues && domain.isOpen()) {
+      domain = finitePartOf(demands_, std::move(domain), listedStrings_);
+      space_.isComplete = false;
+    }
     const bool allDefined = demands_.bounds().attributes[attribute].defined.min.value == unlimited;
     if (!allDefined || isDropped_({Need::DefinedMin, attribute.index})) domain.add(Value());
     openDomains_[attribute] = std::make_shared<const Domain>(std::move(domain));
@@ -167,7 +194,8 @@ SpaceBuilder::QualifierLists SpaceBuilder::qualifierListsOf(AssociationId associ
     for (const Parameter& qualifier : model.ends[end].qualifiers) {
       const Domain all = domainOf(demands_, qualifier.type, [](const Requirement&) { return false; });
       const Domain domain = finitePartOf(demands_, all, std::min(choices, keysOfEndlessType));
-      const std::size_t most = all.open.empty() ? choices : std::min(choices, domain.values.size() + 2 * keysOfEndlessType);
+      const std::size_t most =
+          all.open.empty() ? choices : std::min(choices, domain.values.size() + 2 * keysOfEndlessType);
       std::vector<Value>& column = columns.emplace_back(domain.values);
       for (const Domain::Range& range : domain.ranges) {
         for (std::int64_t place = 0; place < range.count() && column.size() <= most; ++place)
@@ -176,7 +204,8 @@ SpaceBuilder::QualifierLists SpaceBuilder::qualifierListsOf(AssociationId associ
       for (const ObjectSlot& slot : space_.slots) {
         if (slot.identity && domain.contains(Value(slot.identity))) column.emplace_back(slot.identity);
       }
-      if (column.size() > choices || !all.open.empty() || !domain.collections.empty() || !domain.tuples.empty()) space_.isComplete = false;
+      if (column.size() > choices || !all.open.empty() || !domain.collections.empty() || !domain.tuples.empty())
+        space_.isComplete = false;
       column.resize(std::min(column.size(), most));
     }
   }

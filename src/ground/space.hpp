@@ -48,6 +48,9 @@ ClassCounts newObjectsAllowed(const Demands& demands, const Relaxation& relaxati
 
 /// Whether the class may have more objects than `newObjectsAllowed` says, since nobody has bounded it.
 bool isGuessed(const Demands& demands, const Relaxation& relaxation, ClassId cls);
+bool hasGuessedClass(const Demands& demands, const Relaxation& relaxation);
+/// With room for so many new objects in each class whose max is a guess.
+Relaxation withRoom(const Demands& demands, Relaxation relaxation, const ClassCounts& newObjects);
 
 /// Whether only frozen classes have objects at this link's ends.
 bool isAmongFrozen(const Demands& demands, const Space& space, const Link& link);
@@ -88,6 +91,7 @@ class SpaceBuilder {
   Table<AssociationId, QualifierLists> qualifierLists_;
   std::set<std::pair<AssociationId, const Link*>> droppedLinks_;
   std::size_t candidateCount_ = 0;
+  std::size_t listedStrings_ = 0;  ///< Enough for a key.
 };
 
 }  // namespace specimen

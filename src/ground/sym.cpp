@@ -164,7 +164,7 @@ Value decode(const Sym& sym, const Assignment& assignment) {
           },
           [&](const Shared<Tally>& tally) { return Value::integer(std::ranges::count_if(tally->counted, holds)); },
           [&](const Shared<TheoryValue>& own) { return assignment[own->term]; },
-[&](const Shared<Group>& group) {
+          [&](const Shared<Group>& group) {
             std::vector<const Item*> present;
             for (const Item& item : group->items) {
               if (holds(item.guard)) present.push_back(&item);
@@ -193,8 +193,9 @@ bool sameSym(const Sym& left, const Sym& right) {
   return left.address() == right.address() ||
          std::ranges::equal(left.cases(), right.cases(), [](const Case& one, const Case& other) {
            if (one.guard != other.guard) return false;
-if (one.as<TheoryValue>() != nullptr && other.as<TheoryValue>() != nullptr) return one.as<TheoryValue>()->term == other.as<TheoryValue>()->term;
-return isPlain(one) && isPlain(other) && identical(*one.value(), *other.value());
+           if (one.as<TheoryValue>() != nullptr && other.as<TheoryValue>() != nullptr)
+             return one.as<TheoryValue>()->term == other.as<TheoryValue>()->term;
+           return isPlain(one) && isPlain(other) && identical(*one.value(), *other.value());
          });
 }
 

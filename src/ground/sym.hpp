@@ -76,7 +76,8 @@ template <class T>
 using Shared = std::shared_ptr<const T>;
 
 struct Case {
-  using Shape = std::variant<Value, Shared<Quantity>, Shared<Tally>, Shared<TheoryValue>, Shared<Group>, Shared<Record>>;
+  using Shape =
+      std::variant<Value, Shared<Quantity>, Shared<Tally>, Shared<TheoryValue>, Shared<Group>, Shared<Record>>;
 
   Lit guard;
   Shape shape;

@@ -65,7 +65,8 @@ class TermRules {
       case Op::Divide:
       case Op::Div:
       case Op::Mod: {
-        const TermId quotient = op == Op::Divide ? terms_.apply(op, Sort::Real, operands) : terms_.apply(Op::Div, Sort::Integer, operands);
+        const TermId quotient =
+            op == Op::Divide ? terms_.apply(op, Sort::Real, operands) : terms_.apply(Op::Div, Sort::Integer, operands);
         const TermId result = op == Op::Mod ? plus(left, negated(times(quotient, right))) : quotient;
         return where(!isEqual(right, zero), result);
       }
@@ -79,7 +80,8 @@ class TermRules {
       case Op::Floor:
         return always(terms_.apply(Op::Floor, Sort::Integer, {left}));
       case Op::Round:
-        return always(terms_.apply(Op::Floor, Sort::Integer, {plus(left, terms_.constant(Value::real(Number(1) / 2)))}));
+        return always(
+            terms_.apply(Op::Floor, Sort::Integer, {plus(left, terms_.constant(Value::real(Number(1) / 2)))}));
       case Op::Pow:
         return power(left, right);
       case Op::Sqrt: {
@@ -100,7 +102,9 @@ class TermRules {
     return always(terms_.apply(Op::Add, Sort::Real, {product}));
   }
 
-  TermId part(TermId whole, TermId first, TermId last) { return terms_.apply(Op::Substring, Sort::String, {whole, first, last}); }
+  TermId part(TermId whole, TermId first, TermId last) {
+    return terms_.apply(Op::Substring, Sort::String, {whole, first, last});
+  }
 
   Sym onStrings(Op op, const std::vector<TermId>& operands) {
     const TermId left = operands.front();
@@ -138,7 +142,8 @@ class TermRules {
       case Op::EqualsIgnoreCase:
         return truth(circuit_.atom(terms_.apply(op, Sort::Boolean, operands)));
       case Op::ToBoolean:
-        return dialect_ == Dialect::Use ? onStrings(Op::EqualsIgnoreCase, {left, text("true")}) : truth(isEqual(left, text("true")));
+        return dialect_ == Dialect::Use ? onStrings(Op::EqualsIgnoreCase, {left, text("true")})
+                                        : truth(isEqual(left, text("true")));
       case Op::Matches: {
         // Whether it has a value depends on the pattern alone.
         const Lit isPattern = circuit_.atom(terms_.defined(op, {text(""), right}));
@@ -188,7 +193,8 @@ bool prefersTerms(const Circuit& circuit, std::span<const Sym> operands) {
   const auto hasWords = [](const Sym& sym) {
     return std::ranges::any_of(sym.cases(), [](const Case& each) { return each.as<Quantity>() != nullptr; });
   };
-  return circuit.hasVariables() && (std::ranges::any_of(operands, hasTerms) || std::ranges::none_of(operands, hasWords));
+  return circuit.hasVariables() &&
+         (std::ranges::any_of(operands, hasTerms) || std::ranges::none_of(operands, hasWords));
 }
 
 TermId termOf(Circuit& circuit, const Case& each) {
@@ -197,7 +203,9 @@ TermId termOf(Circuit& circuit, const Case& each) {
   if (const auto* own = each.as<TheoryValue>()) return own->term;
   if (const auto* quantity = each.as<Quantity>()) {
     const TermId numerator = termOfWord(circuit, quantity->numerator);
-    return quantity->isReal ? terms.apply(Op::Divide, Sort::Real, {numerator, termOfWord(circuit, quantity->denominator)}) : numerator;
+    return quantity->isReal
+               ? terms.apply(Op::Divide, Sort::Real, {numerator, termOfWord(circuit, quantity->denominator)})
+               : numerator;
   }
   const TermId one = terms.integer(1);
   const TermId zero = terms.integer(0);
@@ -210,7 +218,8 @@ TermId termOf(Circuit& circuit, const Case& each) {
 TermId selectTerm(Circuit& circuit, std::span<const Case> cases) {
   circuit.spend(4 * cases.size());
   TermId term = termOf(circuit, cases.back());
-  for (std::size_t i = cases.size() - 1; i-- > 0;) term = circuit.terms().choice(cases[i].guard, termOf(circuit, cases[i]), term);
+  for (std::size_t i = cases.size() - 1; i-- > 0;)
+    term = circuit.terms().choice(cases[i].guard, termOf(circuit, cases[i]), term);
   return term;
 }
 
@@ -242,7 +251,8 @@ std::optional<Sym> applyToTerms(Circuit& circuit, Op op, std::span<const Sym> ar
   for (const Sym& argument : arguments) {
     std::vector<Guarded<TermId>>& column = columns.emplace_back();
     for (const Sort sort : {Sort::Integer, Sort::Real, Sort::String}) {
-      const auto found = termAmong(circuit, argument, [sort](const Case& each) { return each.sort() == sort; }, Value::integer(0));
+      const auto found =
+          termAmong(circuit, argument, [sort](const Case& each) { return each.sort() == sort; }, Value::integer(0));
       if (found.guard != never) column.push_back(found);
     }
   }
@@ -275,18 +285,27 @@ Sym aggregateTerms(Circuit& circuit, Op op, const Group& group, const Type& resu
       parts.push_back(terms.choice(item.guard, number, zero));
       continue;
     }
-    for (const Case& each : item.value.cases()) reals.push_back(each.sort() == Sort::Real ? circuit.both(item.guard, each.guard) : never);
-    const Lit isBetter = best.guard == never ? always : op == Op::Smallest ? relateTerms(circuit, Op::Less, number, best.value) : relateTerms(circuit, Op::Less, best.value, number);
-    best.value = terms.choice(best.guard == never ? always : circuit.both(item.guard, circuit.implies(best.guard, isBetter)), number, best.value);
+    for (const Case& each : item.value.cases())
+      reals.push_back(each.sort() == Sort::Real ? circuit.both(item.guard, each.guard) : never);
+    const Lit isBetter = best.guard == never  ? always
+                         : op == Op::Smallest ? relateTerms(circuit, Op::Less, number, best.value)
+                                              : relateTerms(circuit, Op::Less, best.value, number);
+    best.value =
+        terms.choice(best.guard == never ? always : circuit.both(item.guard, circuit.implies(best.guard, isBetter)),
+                     number, best.value);
     best.guard = circuit.either(best.guard, item.guard);
   }
   const Lit allAreNumbers = circuit.all(std::move(defined));
   if (op == Op::Sum) {
-    const bool isReal = result.is(TypeKind::Real) || std::ranges::any_of(parts, [&](TermId part) { return terms[part].sort == Sort::Real; });
-    return choose(circuit, allAreNumbers, symOf(terms, terms.apply(Op::Add, isReal ? Sort::Real : Sort::Integer, std::move(parts))), Sym());
+    const bool isReal = result.is(TypeKind::Real) ||
+                        std::ranges::any_of(parts, [&](TermId part) { return terms[part].sort == Sort::Real; });
+    return choose(circuit, allAreNumbers,
+                  symOf(terms, terms.apply(Op::Add, isReal ? Sort::Real : Sort::Integer, std::move(parts))), Sym());
   }
   Sym extreme = symOf(terms, best.value);
-  const auto mayBeInteger = [](const Item& item) { return std::ranges::count(item.value.cases(), Sort::Integer, &Case::sort) > 0; };
+  const auto mayBeInteger = [](const Item& item) {
+    return std::ranges::count(item.value.cases(), Sort::Integer, &Case::sort) > 0;
+  };
   if (terms[best.value].sort == Sort::Real && std::ranges::any_of(group.items, mayBeInteger)) {
     const Sym whole = symOf(terms, terms.apply(Op::Floor, Sort::Integer, {best.value}));
     extreme = choose(circuit, circuit.any(std::move(reals)), extreme, whole);
@@ -306,7 +325,8 @@ Guarded<Sym> charactersOf(Circuit& circuit, const Sym& text, std::int64_t count)
     characters.items.push_back({!relateTerms(circuit, Op::Less, length, position),
                                 symOf(terms, terms.apply(Op::Substring, Sort::String, {term, position, position}))});
   }
-  const Lit hasMore = hasAll ? never : circuit.both(isString, relateTerms(circuit, Op::Less, terms.integer(count), length));
+  const Lit hasMore =
+      hasAll ? never : circuit.both(isString, relateTerms(circuit, Op::Less, terms.integer(count), length));
   return {hasMore, choose(circuit, isString, symOf(std::move(characters)), Sym())};
 }
 

@@ -8,8 +8,8 @@
 #include "ground/comparison.hpp"
 #include "ground/merge.hpp"
 #include "ground/numbers.hpp"
-#include "logic/counting.hpp"
 #include "ground/theory_values.hpp"
+#include "logic/counting.hpp"
 
 namespace specimen {
 namespace {
@@ -21,11 +21,14 @@ Lit isWithin(Circuit& circuit, const Sym& sym, const Domain::Open& open) {
   const Case& only = sym.cases().front();
   if (open.sort == Sort::String || !only.isNumber()) return Lit::of(open.sort == only.sort());
   std::vector<Lit> conditions;
-  if (open.min) conditions.push_back(!numbersLess(circuit, sym, Sym(Value(Numeric{*open.min, open.sort == Sort::Real}))));
-  if (open.max) conditions.push_back(!numbersLess(circuit, Sym(Value(Numeric{*open.max, open.sort == Sort::Real})), sym));
+  if (open.min)
+    conditions.push_back(!numbersLess(circuit, sym, Sym(Value(Numeric{*open.min, open.sort == Sort::Real}))));
+  if (open.max)
+    conditions.push_back(!numbersLess(circuit, Sym(Value(Numeric{*open.max, open.sort == Sort::Real})), sym));
   if (open.step) {
-    conditions.push_back(only.as<Quantity>() != nullptr ? isOnGrid(circuit, *only.as<Quantity>(), open.origin, *open.step)
-                                                         : isOnGrid(circuit, termOf(circuit, only), open.origin, *open.step));
+    conditions.push_back(only.as<Quantity>() != nullptr
+                             ? isOnGrid(circuit, *only.as<Quantity>(), open.origin, *open.step)
+                             : isOnGrid(circuit, termOf(circuit, only), open.origin, *open.step));
   }
   return circuit.all(std::move(conditions));
 }
@@ -118,7 +121,8 @@ Sym Unknowns::anyOf(const Domain::Range& range) {
 
 Guarded<Sym> Unknowns::anyOf(const Domain::Open& open) {
   const std::int64_t number = ++drawn_[&open];
-  const Value plain = open.sort == Sort::String ? Value::string(fmt::format("{}{}", open.stem, number)) : Value(Numeric{number, open.sort == Sort::Real});
+  const Value plain = open.sort == Sort::String ? Value::string(fmt::format("{}{}", open.stem, number))
+                                                : Value(Numeric{number, open.sort == Sort::Real});
   const Sym unknown = symOf(circuit_.terms(), circuit_.variable(plain));
   return {isWithin(circuit_, unknown, open), unknown};
 }
@@ -129,8 +133,8 @@ Guarded<Sym> Unknowns::anyOf(const Domain::Collections& collections) {
   Group group{collections.kind};
   std::vector<Lit> valid;
   const auto listed = listedIn(element);
-  if (collections.kind == CollectionKind::Set && listed.size() <= fewElements && element.ranges.empty() && element.open.empty() &&
-      element.collections.empty() && element.tuples.empty()) {
+  if (collections.kind == CollectionKind::Set && listed.size() <= fewElements && element.ranges.empty() &&
+      element.open.empty() && element.collections.empty() && element.tuples.empty()) {
     for (const auto& [isValid, value] : listed) {
       group.items.push_back({circuit_.input(), value});
       valid.push_back(circuit_.implies(group.items.back().guard, isValid));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <vector>
 #include <map>
+#include <vector>
 
 #include "ground/symbolic_model.hpp"
 
@@ -13,7 +13,8 @@ class Unknowns {
  public:
   /// `instances` has the objects of each exact class, guarded by their existence.
   /// A collection whose size is a guess has `growth` times as much room.
-  Unknowns(Circuit& circuit, const Table<ObjectId, Lit>& exists, const Table<ClassId, std::vector<Item>>& instances, std::int64_t growth = 1)
+  Unknowns(Circuit& circuit, const Table<ObjectId, Lit>& exists, const Table<ClassId, std::vector<Item>>& instances,
+           std::int64_t growth = 1)
       : circuit_(circuit), exists_(exists), instances_(instances), growth_(growth) {}
 
   /// Any value of the domain. The guard says that it is one: it fails where the domain is empty, or where the value

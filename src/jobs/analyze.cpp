@@ -7,12 +7,13 @@
 
 #include "base/cut_short.hpp"
 #include "base/limits.hpp"
-#include "jobs/conditions.hpp"
 #include "jobs/probes.hpp"
 #include "jobs/setup.hpp"
+#include "normal/conditions.hpp"
 #include "search/all_conflicts.hpp"
 #include "search/explain.hpp"
 #include "search/inquiry.hpp"
+#include "search/refutation.hpp"
 
 namespace specimen {
 namespace {
@@ -26,25 +27,12 @@ std::shared_ptr<const Term> goalOf(const std::string& name, Expr expr) {
   return std::make_shared<const Term>(Term{name, std::move(expr)});
 }
 
-/// Makes room for as many objects as the multiplicities need to populate every class.
-Problem withRoomToPopulate(Problem problem, const Control& control) {
-  const Demands demands(problem);
-  const Relaxation unbounded = dropping(demands, without(demands.all(), limitsSpace), limits::objectSlots);
-  const Census census = takeCensus(demands, unbounded, control, true);
-  for (const ClassId cls : census.newObjects.ids()) {
-    std::int64_t& max = problem.bounds.classes[cls].count.max.value;
-    max = std::max(max, census.newObjects[cls]);
-  }
-  return problem;
-}
-
 /// The checks of a model that has an object model.
 class Examination {
  public:
-  Examination(const Demands& demands, bool mayWiden, const SearchOptions& options, Analysis& analysis)
+  Examination(const Demands& demands, const SearchOptions& options, Analysis& analysis)
       : demands_(demands),
         model_(demands.model()),
-        mayWiden_(mayWiden),
         options_(options),
         analysis_(analysis),
         inquiry_(demands, options),
@@ -78,6 +66,20 @@ class Examination {
     }
   }
 
+  /// Finds the dead classes that have no cause of their own, so that a cause is shown once.
+  void traceDeadClasses() {
+    std::vector<ClassId> dead;
+    for (const ClassId cls : model_.classes.ids()) {
+      if (withoutObjects_[cls]) dead.push_back(cls);
+    }
+    std::ranges::stable_sort(dead, {}, [&](ClassId cls) { return withoutObjects_[cls]->requirements.size(); });
+    for (auto cls = dead.begin(); cls != dead.end(); ++cls) {
+      const auto cause =
+          std::find_if(dead.begin(), cls, [&](ClassId other) { return isDead(other) && isDeadThrough(*cls, other); });
+      if (cause != cls) deadThrough_.emplace(*cls, *cause);
+    }
+  }
+
   void conclude() {
     for (const Check& check : checks_) {
       if (!check.kind) continue;
@@ -86,6 +88,11 @@ class Examination {
     }
     for (const ClassId id : model_.classes.ids()) {
       const Class& cls = model_.classes[id];
+      if (const auto cause = deadThrough_.find(id); cause != deadThrough_.end() && isDead(id)) {
+        analysis_.flaws.push_back(
+            {FlawKind::DeadClass, cls.name, cls.span, std::nullopt, {model_.classes[cause->second].name}});
+        continue;
+      }
       if (cls.kind != ClassKind::Class || !isDead(id)) continue;
       Flaw& flaw = analysis_.flaws.emplace_back(Flaw{FlawKind::DeadClass, cls.name, cls.span, withoutObjects_[id]});
       for (const ClassId descendant : cls.descendants) {
@@ -102,10 +109,9 @@ class Examination {
     std::function<bool(Depth)> attempt;  ///< Says whether the check is done.
   };
 
-  /// Passes an answer on, if there is one. If the bounds are not the user's, the wider one counts.
+  /// Passes an answer on, if there is one.
   bool ask(const Question& question, Depth depth, const std::function<void(Reply&)>& onAnswer) {
     Reply reply = inquiry_.ask(question, depth);
-    if (mayWiden_ && reply.answer == Answer::None) reply.answer = reply.wider;
     if (reply.answer != Answer::Found && reply.answer != Answer::None) return false;
     onAnswer(reply);
     return true;
@@ -115,6 +121,17 @@ class Examination {
     return std::ranges::all_of(model_.classes[cls].descendants, [&](ClassId each) {
       return !model_.classes[each].hasObjects() || withoutObjects_[each].has_value();
     });
+  }
+
+  /// Whether the class needs an object of the other, whatever the invariants say that keep that one from having any.
+  bool isDeadThrough(ClassId cls, ClassId other) const {
+    const Requirements& own = withoutObjects_[cls]->requirements;
+    const Requirements& theirs = withoutObjects_[other]->requirements;
+    if (differenceOf(own, theirs) == own) return false;
+    const Expr goal = condition::both(condition::hasObjects(cls), condition::negation(condition::hasObjects(other)));
+    const Requirements rest =
+        differenceOf(own, without(theirs, [](const Requirement& each) { return each.need == Need::Multiplicity; }));
+    return standingOf(demands_, {rest, {&goal}}, ProofEffort::Quick, options_.control) != Standing::Open;
   }
 
   bool has(FlawKind kind, const std::string& name) const {
@@ -198,7 +215,7 @@ class Examination {
       const std::vector<Cause>& causes = reply.reason.conflict.causes;
       const auto isBound = [](const Cause& cause) { return cause.kind == CauseKind::Bound; };
       const bool isByBounds = reply.wider != Answer::None || (!causes.empty() && std::ranges::all_of(causes, isBound));
-      if (isByBounds && mayWiden_) return;
+      if (isByBounds && !hasUpperBounds(demands_)) return;
       (isByBounds ? analysis_.unchallenged : analysis_.flaws)
           .push_back({FlawKind::Redundant, name, model_.invariants[id].span, std::move(reply.reason)});
     };
@@ -255,11 +272,11 @@ class Examination {
 
   const Demands& demands_;
   const Model& model_;
-  bool mayWiden_;
   const SearchOptions& options_;
   Analysis& analysis_;
   Inquiry inquiry_;
-  std::list<Check> checks_;                               ///< Those that are not done.
+  std::list<Check> checks_;  ///< Those that are not done.
+  std::map<ClassId, ClassId> deadThrough_;
   Table<ClassId, std::optional<Reason>> withoutObjects_;  ///< Of exactly the class.
 };
 
@@ -279,6 +296,7 @@ void reportContradictions(const Demands& demands, const Search& search, const Se
   std::ranges::sort(analysis.flaws, {}, [](const Flaw& flaw) {
     return std::tuple{!flaw.reason->holdsForAnyNumber, flaw.reason->conflict.causes.size(), flaw.name};
   });
+  analysis.forAnyNumber = !analysis.flaws.empty() && analysis.flaws.front().reason->holdsForAnyNumber;
   analysis.repairs = std::move(found.repairs);
   analysis.hasAllConflicts = found.isComplete;
   for (Implication& implication : analysis.implications) {
@@ -287,12 +305,15 @@ void reportContradictions(const Demands& demands, const Search& search, const Se
   }
 }
 
-void examine(const Demands& demands, ObjectModel valid, std::span<const Term> properties, bool mayWiden,
-             const SearchOptions& options, Analysis& analysis) {
+void examine(const Demands& demands, ObjectModel valid, std::span<const Term> properties, const SearchOptions& options,
+             Analysis& analysis) {
   analysis.status = Status::Satisfiable;
-  Examination examination(demands, mayWiden, options, analysis);
+  Examination examination(demands, options, analysis);
   examination.plan(properties);
-  analysis.undecided = reasonIfCutShort([&] { examination.run(std::move(valid)); });
+  analysis.undecided = reasonIfCutShort([&] {
+    examination.run(std::move(valid));
+    examination.traceDeadClasses();
+  });
   examination.conclude();
   std::ranges::sort(analysis.flaws, {}, [](const Flaw& flaw) {
     return std::tuple{flaw.kind, flaw.span.file != nullptr ? flaw.span.file->name : "", flaw.span.begin, flaw.name};
@@ -308,18 +329,15 @@ void examine(const Demands& demands, ObjectModel valid, std::span<const Term> pr
 
 }  // namespace
 
-Analysis analyze(const Problem& problem, std::span<const Term> properties, bool mayWiden,
-                 const SearchOptions& options) {
+Analysis analyze(const Problem& problem, std::span<const Term> properties, const SearchOptions& options) {
   Analysis analysis;
   for (const Term& property : properties) analysis.implications.push_back({property.expr.span});
   const std::string cutShort = reasonIfCutShort([&] {
-    Problem roomy = mayWiden ? withRoomToPopulate(problem, options.control) : problem;
-    roomy.spareStrings = deriveBounds(*problem.model, problem.given, properties, std::nullopt).strings.value;
-    const Demands demands(roomy);
+    const Demands demands(problem);
     Search search(demands, {}, options);
     if (search.next() != Answer::Found) return reportContradictions(demands, search, options, analysis);
-    examine(demands, checkedSolution(search.attempt(), demands.all(), {}, options.control), properties, mayWiden,
-            options, analysis);
+    examine(demands, checkedSolution(search.attempt(), demands.all(), {}, options.control), properties, options,
+            analysis);
   });
   if (!cutShort.empty()) analysis.undecided = cutShort;
   return analysis;

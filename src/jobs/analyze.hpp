@@ -41,7 +41,8 @@ struct Analysis {
   };
 
   Status status = Status::Unknown;
-  std::vector<Flaw> flaws;  ///< By kind, and then by their place in the model.
+  bool forAnyNumber = false;  ///< If unsatisfiable: whatever the bounds are.
+  std::vector<Flaw> flaws;    ///< By kind, and then by their place in the model.
   /// If unsatisfiable: sets of which any one, if dropped, leaves an object model. Smallest first.
   std::vector<std::vector<Cause>> repairs;
   bool hasAllConflicts = true;
@@ -55,8 +56,7 @@ struct Analysis {
   bool isFaulty() const { return !flaws.empty() && flaws.front().kind <= FlawKind::DeadAssociation; }
 };
 
-/// `properties` are Boolean. With `mayWiden`, the user did not choose the bounds, so nothing is reported that wider
-/// ones would cure. What was found is kept when the work is stopped.
-Analysis analyze(const Problem& problem, std::span<const Term> properties, bool mayWiden, const SearchOptions& options);
+/// `properties` are Boolean. What was found is kept when the work is stopped.
+Analysis analyze(const Problem& problem, std::span<const Term> properties, const SearchOptions& options);
 
 }  // namespace specimen

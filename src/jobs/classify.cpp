@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/cut_short.hpp"
 #include "jobs/conclude.hpp"
-#include "jobs/conditions.hpp"
-#include "search/any_number.hpp"
+#include "normal/conditions.hpp"
 #include "search/blocking.hpp"
 #include "search/polish.hpp"
+#include "search/refutation.hpp"
 #include "search/stand_in.hpp"
 #include "search/verify.hpp"
 
@@ -108,11 +109,13 @@ Classification classify(const Problem& problem, std::span<const Term> terms, con
       result.outcome.status = Status::Satisfiable;
       if (onClass) onClass(result.classes.back());
       options.control.progress(fmt::format("{} classes found", result.classes.size()));
-      search.require([terms, values = result.classes.back().values](Attempt& attempt) {
-        return !hasValues(attempt, terms, values);
-      });
+      search.require([terms, values = result.classes.back().values](
+                         Attempt& attempt) { return !hasValues(attempt, terms, values); },
+                     condition::negation(condition::haveValues(terms, result.classes.back().values)));
+      if (std::isinf(mostClasses)) requireEnd(demands, result.classes.size(), "classes");
     }
     concludeNoMore(demands, search, options, result.outcome);
+    if (static_cast<double>(result.classes.size()) == mostClasses) result.outcome.forAnyNumber = true;
   });
   std::ranges::sort(result.classes, {}, &EquivalenceClass::values);
   if (result.outcome.exhaustive && !result.classes.empty())

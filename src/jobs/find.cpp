@@ -62,6 +62,7 @@ void findPopulated(const Demands& demands, const SearchOptions& options, Catalog
       result.unpopulated.push_back(cls);
   }
   result.unpopulatedIsProved = population.isMaximal;
+  result.outcome.forAnyNumber = population.isMaximal && !hasUpperBounds(demands);
   catalogue.add(std::move(*population.objects));
 }
 
@@ -88,6 +89,7 @@ void enumerate(const Demands& demands, std::size_t count, const SearchOptions& o
       verify(demands, objects, options);
       catalogue.add(std::move(objects));
       if (result.models.size() == count) return;
+      if (count == std::numeric_limits<std::size_t>::max()) requireEnd(demands, result.models.size(), "object models");
       options.control.progress(fmt::format("{} found", result.models.size()));
     }
     attempt.require(!isCurrentModel(attempt));

@@ -264,7 +264,7 @@ PossibleValues::PossibleValues(const Problem& problem, const Control& control)
     : problem_(problem), control_(control), evaluator_(problem.given, control) {}
 
 std::size_t PossibleValues::budget() const {
-  return limits::equatedCombinations + limits::equatedCombinationsPerObject * problem_.given.size();
+  return limits::equatedCombinations + std::size_t{16} * problem_.given.size();
 }
 
 // If not all combinations of guesses fit the budget, those of each attribute's first few are the ones to have. So

@@ -4,8 +4,8 @@
 #include <array>
 #include <set>
 
-#include "jobs/conditions.hpp"
 #include "model/expr_shapes.hpp"
+#include "normal/conditions.hpp"
 #include "search/reachable.hpp"
 
 namespace specimen {

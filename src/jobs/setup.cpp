@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/diagnostic.hpp"
-#include "jobs/equated_values.hpp"
+#include "jobs/computed_strings.hpp"
 #include "model/metamodel.hpp"
 
 namespace specimen {
@@ -41,10 +41,10 @@ std::vector<ClassId> classesNamed(const Model& model, std::span<const std::strin
   return {classes.begin(), classes.end()};
 }
 
-Problem makeProblem(Bounds bounds, ObjectModel given, std::span<const std::string> freeze, const Control& control) {
+Problem makeProblem(Bounds bounds, ObjectModel given, std::span<const std::string> freeze) {
   const Model& model = given.model();
   Problem problem{&model, std::move(bounds), std::move(given), classesNamed(model, freeze, "--freeze")};
-  problem.equatedValues = equatedValues(problem, control);
+  problem.computedStrings = computedStrings(problem);
   return problem;
 }
 

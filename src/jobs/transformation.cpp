@@ -2,19 +2,16 @@
 
 #include <algorithm>
 
-#include "jobs/equated_values.hpp"
+#include "jobs/computed_strings.hpp"
 #include "jobs/setup.hpp"
 
 namespace specimen {
 namespace {
 
-/// Proofs about all sources go through the values one by one, and joined strings multiply them.
-constexpr std::size_t leastStrings = 2;
-
 Bounds boundsOf(const Transformation& transformation, std::span<const Term> terms) {
   const Model& model = *transformation.model;
   return transformation.bounds ? *transformation.bounds
-                               : deriveBounds(model, ObjectModel(model), terms, transformation.scope, leastStrings);
+                               : deriveBounds(model, ObjectModel(model), terms, transformation.scope);
 }
 
 /// A completion adds nothing that it can leave out, and leaving a carrier out would switch the correspondence off.
@@ -57,7 +54,8 @@ void dropLinksOfMissingObjects(Problem& problem) {
 
 Problem finished(Problem problem, const Control& control) {
   dropLinksOfMissingObjects(problem);
-  problem.equatedValues = equatedValues(problem, control);
+  control.throwIfStopped();
+  problem.computedStrings = computedStrings(problem);
   return problem;
 }
 

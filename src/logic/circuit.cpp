@@ -107,13 +107,14 @@ Lit Circuit::share(GateKind kind, std::span<const Lit> operands) {
     spend(1 + operands.size() / 4);
     bucket = static_cast<std::uint32_t>(gates_.size());
     gates_.push_back({static_cast<std::uint32_t>(operands_.size()), static_cast<std::uint32_t>(operands.size()), kind,
- std::ranges::any_of(operands, [&](Lit operand) { return reachesAtom(operand.gate()); })});
+                      std::ranges::any_of(operands, [&](Lit operand) { return reachesAtom(operand.gate()); })});
     operands_.insert(operands_.end(), operands.begin(), operands.end());
   }
   return {bucket, false};
 }
 
-Assignment::Assignment(const Circuit& circuit, std::span<const std::uint32_t> trueInputs, std::optional<Valuation> variables)
+Assignment::Assignment(const Circuit& circuit, std::span<const std::uint32_t> trueInputs,
+                       std::optional<Valuation> variables)
     : circuit_(&circuit), inputs_(circuit.size()), variables_(std::move(variables)) {
   for (const std::uint32_t input : trueInputs) inputs_[input] = true;
 }
@@ -128,7 +129,8 @@ bool Assignment::operator[](Lit lit) const {
         values_.push_back(gate < inputs_.size() && inputs_[gate]);
         break;
       case GateKind::Atom:
-        values_.push_back(variables_ ? (*this)[circuit_->termOf(gate)].isTrue() : gate < inputs_.size() && inputs_[gate]);
+        values_.push_back(variables_ ? (*this)[circuit_->termOf(gate)].isTrue()
+                                     : gate < inputs_.size() && inputs_[gate]);
         break;
       case GateKind::And:
         values_.push_back(std::ranges::all_of(operands, known));

@@ -6,9 +6,11 @@
 namespace specimen {
 
 void justify(const Circuit& circuit, const Assignment& assignment, std::span<const Lit> roots, bool withInputs,
- const std::function<void(Lit leaf, std::vector<Lit>& roots)>& visit) {
+             const std::function<void(Lit leaf, std::vector<Lit>& roots)>& visit) {
   std::vector<bool> isJustified(circuit.size());
-  const auto isFree = [&](Lit lit) { return lit.isConstant() || isJustified[lit.gate()] || !(withInputs || circuit.reachesAtom(lit.gate())); };
+  const auto isFree = [&](Lit lit) {
+    return lit.isConstant() || isJustified[lit.gate()] || !(withInputs || circuit.reachesAtom(lit.gate()));
+  };
   const auto isFalse = [&](Lit lit) { return !assignment[lit]; };
   for (std::vector<Lit> pending(roots.rbegin(), roots.rend()); !pending.empty();) {
     const Lit gate(pending.back().gate(), false);

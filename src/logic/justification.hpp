@@ -1,8 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
-#include <functional>
 
 #include "logic/circuit.hpp"
 

@@ -4,15 +4,15 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <unordered_set>
 #include <utility>
-#include <optional>
 
-#include "logic/z3_session.hpp"
+#include "logic/justification.hpp"
 #include "logic/theory/abstraction.hpp"
 #include "logic/theory/arithmetic.hpp"
-#include "logic/justification.hpp"
 #include "logic/theory/value_solver.hpp"
+#include "logic/z3_session.hpp"
 
 namespace specimen {
 
@@ -51,7 +51,8 @@ struct Solver::State {
   std::optional<Theories> theories;
   std::vector<Lit> roots;
 
-  State(const Circuit& gates, std::uint32_t randomSeed, const Control& stop) : circuit(gates), control(stop), seed(randomSeed) {
+  State(const Circuit& gates, std::uint32_t randomSeed, const Control& stop)
+      : circuit(gates), control(stop), seed(randomSeed) {
     z3::params parameters = session.parameters();
     parameters.set("random_seed", seed);
     // The first of a logic's two solvers is not incremental.
@@ -192,7 +193,8 @@ struct Solver::State {
     // Z3 counts taking clauses in as work too. It would start on them afresh after each budget that ran out.
     const Effort intake = effortPerClause * (clauses - std::exchange(checkedClauses, clauses));
     Effort total = budget == anyEffort || budget == 0 ? budget : budget + intake;
-    const Verdict verdict = theories ? checkWithValues(assumptions, assumed, total) : session.check(solver, assumed, total);
+    const Verdict verdict =
+        theories ? checkWithValues(assumptions, assumed, total) : session.check(solver, assumed, total);
     budget = std::min(budget, total);
     if (verdict == Verdict::Unsatisfiable) readCore(assumptions);
     return verdict;

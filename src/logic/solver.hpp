@@ -31,8 +31,8 @@ class Solver {
   void require(Lit lit);
   /// For a circuit without atoms.
   void requireAny(std::span<const Lit> lits);
-  /// Takes the work done off `budget`. Values that the theories cannot decide count as OutOfBudget, whatever the budget.
-  /// Throws Stopped.
+  /// Takes the work done off `budget`. Values that the theories cannot decide count as OutOfBudget, whatever the
+  /// budget. Throws Stopped.
   Verdict check(std::span<const Lit> assumptions, Effort& budget);
 
   /// After Satisfiable: the inputs that the solution sets.

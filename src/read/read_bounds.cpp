@@ -221,9 +221,9 @@ class BoundsReader {
     if (attribute.derivation) return dismissAttributeKeys(key, "the attribute is derived");
     AttributeBounds& bounds = bounds_.attributes[id];
     if (auto domain = takeDomain(key, innermostElement(attribute.type))) {
- bounds.domain = std::move(domain);
- bounds.domainIsGuess = false;
-}
+      bounds.domain = std::move(domain);
+      bounds.domainIsGuess = false;
+    }
     readDefinedCounts(bounds.defined, key);
     if (attribute.type.is(TypeKind::Collection)) readSizes(bounds, key);
   }

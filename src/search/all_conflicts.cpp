@@ -8,9 +8,9 @@
 #include <algorithm>
 
 #include "logic/counting.hpp"
-#include "search/any_number.hpp"
 #include "search/causes.hpp"
 #include "search/explain.hpp"
+#include "search/refutation.hpp"
 #include "search/selectors.hpp"
 
 namespace specimen {
@@ -104,7 +104,8 @@ void findAllConflicts(const Demands& demands, const Core& first, const SearchOpt
     std::vector<Cause>& repair = found.repairs.emplace_back();
     for (const Requirement& requirement : dropped) {
       repair.push_back(causeOf(demands, requirement));
-      if (limitsSpace(requirement)) repair.back().widenedTo = wideningOf(demands, requirement, relaxation);
+      repair.back().widenedTo = wideningOf(demands, requirement, relaxation);
+      repair.back().lineToAdd = lineThatLifts(demands, requirement, relaxation);
     }
   }
 }

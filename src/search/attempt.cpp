@@ -15,7 +15,8 @@ Attempt::Attempt(const Demands& demands, const Relaxation& relaxation, Space spa
                  std::size_t allowance, const SearchOptions& options)
     : options_(options),
       circuit_(allowance),
-      objects_(circuit_, demands, std::move(space), std::max<std::int64_t>(1, static_cast<std::int64_t>(unrolling) / 2)),
+      objects_(circuit_, demands, std::move(space),
+               std::max<std::int64_t>(1, static_cast<std::int64_t>(unrolling) / 2)),
       grounder_(circuit_, objects_, relaxation, unrolling, options.control) {
   circuit_.obey(options.control);
   require(objects_.wellFormed());
@@ -77,7 +78,7 @@ Answer Attempt::check(std::span<const Lit> assumptions, Effort& budget) {
       return relaxed == Verdict::Satisfiable ? Answer::TooShallow : Answer::OutOfBudget;
   }
   std::erase(core_, symmetryBroken_);
-  return answer;
+  return answer == Answer::None && !objects_.space().isComplete ? Answer::NoneInGuess : answer;
 }
 
 std::optional<Answer> Attempt::checkInParts(Effort effortPerPart) {
@@ -85,11 +86,12 @@ std::optional<Answer> Attempt::checkInParts(Effort effortPerPart) {
   const Stopwatch stopwatch(options_, Phase::Solving);
   std::vector<Lit> requirements = unsent_;
   requirements.push_back(nothingCutOff_);
+  if (std::ranges::any_of(requirements, [&](Lit lit) { return circuit_.reachesAtom(lit.gate()); })) return std::nullopt;
   const Parts parts(circuit_, requirements);
   if (nothingCutOff_ == never || parts.largestShare() > 0.5) return std::nullopt;
   const auto trueInputs = parts.solve(options_.seed, options_.jobs, effortPerPart, options_.control);
   noteCall();
-  if (trueInputs) solution_.emplace(circuit_, *trueInputs);
+  if (trueInputs) solution_.emplace(circuit_, *trueInputs, Valuation());
   return trueInputs ? Answer::Found : Answer::OutOfBudget;
 }
 
@@ -97,12 +99,19 @@ Answer Attempt::improve(std::span<const Lit> assumptions, Effort& budget) {
   return solve({assumptions.begin(), assumptions.end()}, budget);
 }
 
+void Attempt::makeValuesPlain(std::vector<Lit> kept) {
+  if (!solver_) return;
+  const Stopwatch stopwatch(options_, Phase::Solving);
+  kept.push_back(nothingCutOff_);
+  solution_.emplace(solver_->withPlainValues(*solution_, kept));
+}
+
 Answer Attempt::solve(std::vector<Lit> assumptions, Effort& budget) {
   assumptions.push_back(nothingCutOff_);
   const Verdict verdict = solveOnce(assumptions, budget);
   if (verdict != Verdict::Satisfiable) return verdict == Verdict::Unsatisfiable ? Answer::None : Answer::OutOfBudget;
   const Stopwatch stopwatch(options_, Phase::Solving);
-  solution_.emplace(circuit_, solver_->trueInputs());
+  solution_.emplace(solver_->solution());
   return Answer::Found;
 }
 

@@ -14,6 +14,7 @@ namespace specimen {
 enum class Answer {
   Found,
   None,
+  NoneInGuess,  ///< There is none in a space that rests on a guess, which proves nothing.
   OutOfBudget,
   TooShallow,  ///< There is no solution within what was unrolled, but there may be one past it.
 };
@@ -55,6 +56,8 @@ class Attempt {
   /// Looks for a solution near the last one, which symmetry breaking might rule out. Keeps the last one if it fails.
   Answer improve(std::span<const Lit> assumptions, Effort& budget);
 
+  /// Gives the last solution numbers that a person would rather write. `kept` holds in it, and goes on holding.
+  void makeValuesPlain(std::vector<Lit> kept);
   /// The last that was found.
   const Assignment& solution() const { return *solution_; }
   /// After None: assumptions that suffice for it.

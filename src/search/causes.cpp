@@ -30,12 +30,9 @@ std::string listed(const std::vector<Value>& values) {
   return values.empty() ? "no value" : fmt::format("{}", fmt::join(texts, ", "));
 }
 
-std::string extentOf(const Domain& domain) {
-  if (!domain.collections.empty()) return extentOf(domain.collections.front().element);
-  if (domain.ranges.empty()) return fmt::format("{} values", domain.values.size());
-  const Domain::Range& range = domain.ranges.front();
-  const auto text = [&](const Number& number) { return toString(Value(Numeric{number, range.isReal})); };
-  return fmt::format("{}..{}{}", text(range.min), text(range.max), range.isReal ? " by " + text(range.step) : "");
+std::int64_t widenedMax(const Demands& demands, ClassId cls, const Relaxation& relaxation) {
+  return std::max(demands.bounds().classes[cls].count.max.value, demands.givenCount(cls)) +
+         relaxation.extraObjects[cls];
 }
 
 Cause ruleOfModel(const Demands& demands, const Requirement& requirement) {
@@ -71,7 +68,8 @@ Cause attributeBound(const Demands& demands, const Requirement& requirement) {
   const AttributeBounds& bounds = demands.bounds().attributes[requirement.id<AttributeId>()];
   const std::string& owner = demands.model().classes[attribute.owner].name;
   const std::string key = owner + "_" + attribute.name;
-  const auto& [min, max] = bounds.defined;
+  const auto& min = bounds.defined.min;
+  const auto& max = bounds.defined.max;
   switch (requirement.need) {
     case Need::DefinedMin:
       return bound(
@@ -104,9 +102,9 @@ Cause numberBound(const Bounds& bounds, const Requirement& requirement) {
                  fmt::format("stored {}s {} {}", type, relation, toString(Value(Numeric{setting.value, isReal}))),
                  setting.span);
   };
-  if (requirement.need == Need::NumberMin) return limit("_min", "are at least", numbers.range->min);
-  if (requirement.need == Need::NumberMax) return limit("_max", "are at most", numbers.range->max);
-  if (requirement.need == Need::NumberStep) return limit("_step", "go in steps of", numbers.range->step);
+  if (requirement.need == Need::NumberMin) return limit("_min", "are at least", *numbers.range->min);
+  if (requirement.need == Need::NumberMax) return limit("_max", "are at most", *numbers.range->max);
+  if (requirement.need == Need::NumberStep) return limit("_step", "go in steps of", *numbers.range->step);
   return bound(type, fmt::format("stored {}s take only {}", type, listed(numbers.listed.value)), numbers.listed.span);
 }
 
@@ -185,7 +183,7 @@ Cause causeOf(const Demands& demands, const Requirement& requirement) {
     case Need::NumberSet:
       return numberBound(bounds, requirement);
     case Need::Strings:
-      return bound("String_max", "stored Strings take only " + listed(bounds.strings.value), bounds.strings.span);
+      return bound("String_max", "stored Strings take only " + listed(bounds.strings->value), bounds.strings->span);
     case Need::FrozenClass:
       return {CauseKind::Fact, "freeze " + model.classes[cls].name,
               "no new object of this class, and no value for an unset attribute"};
@@ -201,23 +199,23 @@ Cause causeOf(const Demands& demands, const Requirement& requirement) {
 }
 
 std::string wideningOf(const Demands& demands, const Requirement& requirement, const Relaxation& relaxation) {
+  if (requirement.need == Need::ClassMax)
+    return fmt::format("at most {}", widenedMax(demands, requirement.id<ClassId>(), relaxation));
+  if (requirement.need != Need::SizeMax) return "";
   const IsDropped isDropped = [&](const Requirement& asked) { return asked == requirement; };
-  switch (requirement.need) {
-    case Need::ClassMax: {
-      const auto cls = requirement.id<ClassId>();
-      const std::int64_t max = std::max(demands.bounds().classes[cls].count.max.value, demands.givenCount(cls));
-      return fmt::format("at most {}", max + relaxation.extraObjects[cls]);
-    }
-    case Need::SizeMax:
-      return fmt::format("at most {}",
-                         domainOf(demands, requirement.id<AttributeId>(), isDropped).collections.front().maxSize);
-    case Need::OwnDomain:
-      return extentOf(domainOf(demands, requirement.id<AttributeId>(), isDropped));
-    case Need::Strings:
-      return extentOf(domainOf(demands, Type::of(TypeKind::String), isDropped));
-    default:
-      return extentOf(domainOf(demands, Type::of(static_cast<TypeKind>(requirement.subject)), isDropped));
-  }
+  return fmt::format("at most {}",
+                     domainOf(demands, requirement.id<AttributeId>(), isDropped).collections.front().maxSize);
+}
+
+std::string lineThatLifts(const Demands& demands, const Requirement& requirement, const Relaxation& relaxation) {
+  if (demands.bounds().isDerived || requirement.need < Need::ClassMin || requirement.need > Need::ClassMax) return "";
+  const Cause cause = causeOf(demands, requirement);
+  if (!cause.isDefault) return "";
+  const std::int64_t value = requirement.need == Need::ClassMax
+                                 ? widenedMax(demands, requirement.id<ClassId>(), relaxation)
+                             : requirement.need == Need::LinkMax ? unlimited
+                                                                 : 0;
+  return fmt::format("{} = {}", cause.name, value);
 }
 
 }  // namespace specimen

@@ -11,4 +11,7 @@ Cause causeOf(const Demands& demands, const Requirement& requirement);
 /// What a max or a domain allows once it is dropped. Only a class's max takes that from the relaxation.
 std::string wideningOf(const Demands& demands, const Requirement& requirement, const Relaxation& relaxation);
 
+/// The line of a bounds file that lifts a count which it omits. Empty for any other requirement.
+std::string lineThatLifts(const Demands& demands, const Requirement& requirement, const Relaxation& relaxation);
+
 }  // namespace specimen

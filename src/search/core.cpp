@@ -30,6 +30,10 @@ Requirements differenceOf(const Requirements& all, const Requirements& unwanted)
   return result;
 }
 
+Requirements keptBy(const Relaxation& relaxation, const Demands& demands) {
+  return without(demands.all(), [&](const Requirement& each) { return !relaxation.keeps(each); });
+}
+
 bool limitsSpace(const Requirement& requirement) {
   return requirement.isDomain() || requirement.need == Need::ClassMax || requirement.need == Need::SizeMax;
 }
@@ -49,7 +53,9 @@ Relaxation keepingOnly(const Demands& demands, const Requirements& kept, const C
   const ClassCounts allowed = newObjectsAllowed(demands, relaxation);
   for (const ClassId cls : allowed.ids())
     relaxation.extraObjects[cls] = std::max(leastExtraObjects, census.newObjects[cls] - allowed[cls]);
-  return relaxation;
+  ClassCounts room = census.newObjects;
+  for (const ClassId cls : room.ids()) room[cls] += leastExtraObjects;
+  return withRoom(demands, std::move(relaxation), room);
 }
 
 std::span<const Term> termsOf(const Premises& premises) {
@@ -82,7 +88,8 @@ SideSearch::SideSearch(const Demands& demands, Relaxation relaxation, Premises p
     : options_(silenced(std::move(options))),
       premises_(std::move(premises)),
       search_(demands, std::move(relaxation), options_, termsOf(premises_)) {
-  if (premises_.goal) search_.require([this](Attempt& attempt) { return goalHolds(attempt, premises_); });
+  if (premises_.goal)
+    search_.require([this](Attempt& attempt) { return goalHolds(attempt, premises_); }, premises_.goal->expr);
 }
 
 Answer SideSearch::run(Effort budget) {

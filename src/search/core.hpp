@@ -30,7 +30,9 @@ Requirements without(Requirements requirements, const Predicate& isUnwanted) {
 Requirements unionOf(const Requirements& some, const Requirements& others);
 Requirements differenceOf(const Requirements& all, const Requirements& unwanted);
 
-/// Whether it is a max or a domain, which can only be widened and not removed.
+Requirements keptBy(const Relaxation& relaxation, const Demands& demands);
+
+/// Whether it is a max of objects or elements, or a bound on values.
 bool limitsSpace(const Requirement& requirement);
 /// Whether it is one of those, or another max.
 bool isUpperBound(const Requirement& requirement);

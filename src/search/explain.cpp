@@ -7,6 +7,7 @@
 #include "base/limits.hpp"
 #include "search/causes.hpp"
 #include "search/narrow.hpp"
+#include "search/refutation.hpp"
 #include "search/selectors.hpp"
 
 namespace specimen {
@@ -96,10 +97,12 @@ class Explainer {
   void blameRulesInGivenSpace() {
     const Requirements rules = without(suspects_, std::mem_fn(&Requirement::shapesSpace));
     const Requirements kept = inForce(suspects_);
-    Relaxation relaxation = kept == demands_.all() ? Relaxation{} : keepingOnly(demands_, kept, options_.control);
+    Relaxation relaxation = kept == demands_.all() && !hasGuessedClass(demands_, {})
+                                ? Relaxation{}
+                                : keepingOnly(demands_, kept, options_.control);
     relaxation.dropped.insert(rules.begin(), rules.end());
     selectors_ = Selectors::open(demands_, planFor(std::move(relaxation), rules, effort(), !isHasty_), options_);
-    if (!selectors_ || selectors_->check(suspects_) != Answer::None) return;
+    if (check(suspects_) != Answer::None) return;
     drop(without(suspects_, std::mem_fn(&Requirement::shapesSpace)), false);
   }
 
@@ -110,7 +113,7 @@ class Explainer {
     relaxation.dropped = dropping(demands_, granted, 0).dropped;
     selectors_ = Selectors::open(
         demands_, planFor(std::move(relaxation), differenceOf(suspects_, granted), hastyEffort), options_);
-    if (selectors_) selectors_->check(suspects_);
+    check(suspects_);
     dropUnneeded();
   }
 
@@ -139,12 +142,27 @@ class Explainer {
     }
   }
 
+  /// In the space of the selectors. On None, leaves of `kept` only those that were needed.
+  Answer check(Requirements& kept) const {
+    Requirements needed = kept;
+    const Answer answer = selectors_ ? selectors_->check(needed) : Answer::OutOfBudget;
+    if (answer != Answer::None && (answer != Answer::NoneInGuess || !isProved(needed))) return answer;
+    kept = std::move(needed);
+    return Answer::None;
+  }
+
+  bool isProved(const Requirements& kept) const {
+    Refutation refutation = refutationOf({kept, false, premises_});
+    refutation.restsOnGuess = true;
+    return standingOf(demands_, refutation, ProofEffort::Quick, options_.control) != Standing::Open;
+  }
+
   /// Whether no object model meets all of `kept`. If so, they or fewer become the suspects.
   bool isRefuted(Requirements kept, bool maySearch = true) {
     options_.control.progress(fmt::format("explaining: {} suspects left", suspects_.size()));
-    lastAnswer_ = selectors_ ? selectors_->check(kept) : Answer::OutOfBudget;
-    if (maySearch &&
-        (lastAnswer_ == Answer::TooShallow || (lastAnswer_ == Answer::OutOfBudget && !(isHasty_ && selectors_))))
+    lastAnswer_ = check(kept);
+    if (maySearch && (lastAnswer_ == Answer::TooShallow || lastAnswer_ == Answer::NoneInGuess ||
+                      (lastAnswer_ == Answer::OutOfBudget && !(isHasty_ && selectors_))))
       lastAnswer_ = searchWith(kept);
     if (lastAnswer_ == Answer::OutOfBudget) ++undecided_;
     if (lastAnswer_ == Answer::None) suspects_ = std::move(kept);
@@ -156,8 +174,9 @@ class Explainer {
     // Without selectors, more folds away and more Strings are alike.
     if (selectors_ && lastAnswer_ == Answer::OutOfBudget) {
       Requirements none;
-      if (const auto alone = Selectors::open(demands_, planFor(relaxation, {}, effort()), options_))
-        return alone->check(none);
+      const auto alone = Selectors::open(demands_, planFor(relaxation, {}, effort()), options_);
+      if (const Answer answer = alone ? alone->check(none) : Answer::NoneInGuess; answer != Answer::NoneInGuess)
+        return answer;
     }
     SideSearch side(demands_, std::move(relaxation), premises_, options_);
     if (const auto& conflict = side.search().census().conflict) kept = differenceOf(*conflict, premises_.background);
@@ -196,11 +215,14 @@ Conflict conflictOf(const Demands& demands, const Core& core) {
   Conflict conflict{.isMinimal = core.isMinimal};
   for (const Requirement& requirement : core.requirements) {
     conflict.causes.push_back(causeOf(demands, requirement));
-    if (!limitsSpace(requirement)) continue;
-    const Requirements rest = differenceOf(unionOf(core.requirements, core.premises.background), {requirement});
+    Cause& cause = conflict.causes.back();
+    Relaxation relaxation;
     // Counting has a budget of its own, and a conflict must be put into words even once the time is up.
-    conflict.causes.back().widenedTo = wideningOf(
-        demands, requirement, requirement.need == Need::ClassMax ? keepingOnly(demands, rest, {}) : Relaxation{});
+    if (requirement.need == Need::ClassMax)
+      relaxation =
+          keepingOnly(demands, differenceOf(unionOf(core.requirements, core.premises.background), {requirement}), {});
+    cause.widenedTo = wideningOf(demands, requirement, relaxation);
+    cause.lineToAdd = lineThatLifts(demands, requirement, relaxation);
   }
   return conflict;
 }

@@ -3,10 +3,9 @@
 #include <algorithm>
 
 #include "base/diagnostic.hpp"
-#include "search/any_number.hpp"
 #include "search/explain.hpp"
 #include "search/polish.hpp"
-#include "search/sizes.hpp"
+#include "search/refutation.hpp"
 #include "search/verify.hpp"
 
 namespace specimen {
@@ -15,8 +14,6 @@ namespace {
 constexpr std::size_t deepestSharedUnrolling = 8;
 /// A shared space is given up once it has been too hard for so many questions in a row.
 constexpr int failuresInARow = 4;
-/// No search makes room for larger collections than this just to test a reason.
-constexpr std::int64_t largestTestedSize = 30;
 
 Requirements rulesAmong(const Requirements& requirements) {
   return without(requirements, std::mem_fn(&Requirement::shapesSpace));
@@ -68,14 +65,14 @@ class Inquiry::Asking {
     for (SharedSpace& space : inquiry_.spaces_) {
       Requirements suspects = required_;
       const Answer answer = space.failures < failuresInARow ? checkShared(space, suspects) : Answer::OutOfBudget;
-      space.failures = answer == Answer::Found || answer == Answer::None ? 0 : space.failures + 1;
+      space.failures = answer == Answer::OutOfBudget || answer == Answer::TooShallow ? space.failures + 1 : 0;
       if (answer == Answer::Found) {
         if (question_.wantsExample) space.selectors->polishSolution();
         if (!meetsSkipped(*space.selectors)) break;
         return found(checkedSolution(space.selectors->attempt(), required_, {{}, question_.goal}, options_.control));
       }
-      if (answer != Answer::None) break;
-      if (space.isWhole || isQuicklyRefuted(demands_, suspects, 0)) return refuted(suspects);
+      if (answer != Answer::None && answer != Answer::NoneInGuess) break;
+      if ((answer == Answer::None && space.isWhole) || isQuicklyRefuted(suspects)) return refuted(suspects);
     }
     return {};
   }
@@ -124,10 +121,14 @@ class Inquiry::Asking {
   }
 
   /// A few rules that have refuted the question in one space mostly do so in a larger one, and are cheap to ground.
-  bool isQuicklyRefuted(const Demands& demands, const Requirements& suspects, std::int64_t extraObjects) const {
+  bool isQuicklyRefuted(const Requirements& suspects) const {
+    if (hasGuessedClass(demands_, {})) {
+      Refutation refutation = refutationOf({suspects, false, premises_});
+      refutation.restsOnGuess = true;
+      return standingOf(demands_, refutation, ProofEffort::Quick, options_.control) != Standing::Open;
+    }
     const auto whole = Selectors::open(
-        demands,
-        {.relaxation = dropping(demands, inForce(suspects), extraObjects), .premises = premises_, .effort = effort()},
+        demands_, {.relaxation = dropping(demands_, inForce(suspects), 0), .premises = premises_, .effort = effort()},
         options_);
     Requirements none;
     return whole && whole->check(none) == Answer::None;
@@ -160,24 +161,15 @@ class Inquiry::Asking {
 
   /// Finds out whether the answer is owed to the bounds, and gives a better reason if it is not.
   void testWithMoreRoom(const Core& core, Reply& reply) const {
-    std::vector<const Expr*> roots{&question_.goal->expr};
-    for (const Requirement& each : core.requirements) {
-      if (each.need == Need::Invariant) roots.push_back(&demands_.model().invariants[each.id<InvariantId>()].body);
-    }
-    Problem roomier = problem_;
-    const std::int64_t size = makeRoomForSizes(roomier, std::move(roots));
-    const bool blamesBound = std::ranges::any_of(core.requirements, isUpperBound);
-    if (size == 0 && !blamesBound) return;
-    const Demands demands(roomier);
-    if (size <= largestTestedSize && !blamesBound && isQuicklyRefuted(demands, core.requirements, leastExtraObjects)) {
-      reply.reason.holdsForAnyNumber = holdsForAnyNumber(demands, core, options_.control);
-      return;
-    }
-    const Requirements unbounded = without(required_, isUpperBound);
-    const Answer answer = size <= largestTestedSize ? search(demands, unbounded, reply.example) : Answer::OutOfBudget;
-    reply.wider = answer;
+    Problem unbounded = problem_;
+    for (ClassBounds& bounds : unbounded.bounds.classes) bounds.count.maxIsGuess = true;
+    for (AttributeBounds& bounds : unbounded.bounds.attributes) bounds.size.maxIsGuess = true;
+    const Demands demands(unbounded);
+    const Requirements kept = without(required_, isUpperBound);
+    const Answer answer = search(demands, kept, reply.example);
+    if (answer == Answer::Found || std::ranges::any_of(core.requirements, isUpperBound)) reply.wider = answer;
     if (answer == Answer::None)
-      reply.reason = reasonOf(demands, minimise(demands, {unbounded, false, premises_, isHasty()}, options_), options_);
+      reply.reason = reasonOf(demands, minimise(demands, {kept, false, premises_, isHasty()}, options_), options_);
   }
 
   Inquiry& inquiry_;
@@ -195,7 +187,8 @@ Inquiry::Inquiry(const Demands& demands, const SearchOptions& options) : demands
 }
 
 void Inquiry::planSpaces() {
-  const ClassCounts allowed = newObjectsAllowed(demands_, {});
+  const ClassCounts allowed = newObjectsAllowed(
+      demands_, withRoom(demands_, {}, ClassCounts(demands_.model().classes.size(), limits::objectSlots)));
   const ClassCounts guess = takeCensus(demands_, {}, options_.control, true).newObjects;
   for (const std::int64_t spare : {1, 3}) {
     ClassCounts counts = allowed;

@@ -26,7 +26,7 @@ struct Reply {
   /// If wanted: with Found, also if that is only the wider answer.
   std::optional<ObjectModel> example;
   Reason reason;  ///< With None.
-  /// With None: the answer once the maxes and domains are widened. Anything but None means that it may be their doing.
+  /// With None: the answer without the maxes and domains. Anything but None means that it may be their doing.
   Answer wider = Answer::None;
 };
 

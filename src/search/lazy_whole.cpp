@@ -126,7 +126,7 @@ void LazyWhole::groundWhatIsCheap() {
 }
 
 bool LazyWhole::refutes(std::span<const Lit> assumptions, Effort budget) {
-  return attempt_.objects().space().isComplete && attempt_.check(assumptions, budget) == Answer::None;
+  return attempt_.check(assumptions, budget) == Answer::None;
 }
 
 }  // namespace specimen

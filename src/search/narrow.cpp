@@ -4,6 +4,7 @@
 
 #include "model/expr_shapes.hpp"
 #include "search/reachable.hpp"
+#include "search/refutation.hpp"
 #include "search/selectors.hpp"
 
 namespace specimen {
@@ -127,6 +128,19 @@ class Narrower {
     Exprs trial = kept_;
     std::erase(trial, part);
     Answer answer = selectors_ ? selectors_->check(trial) : Answer::OutOfBudget;
+    if (answer == Answer::NoneInGuess) {
+      // The solver may have left out parts that only more objects need.
+      Exprs untrimmed = kept_;
+      std::erase(untrimmed, part);
+      for (const Exprs& some : {trial, untrimmed}) {
+        Refutation refutation = refutationOf(core_);
+        refutation.loosened = othersThan(some);
+        refutation.restsOnGuess = true;
+        if (standingOf(demands_, refutation, ProofEffort::Quick, options_.control) == Standing::Open) continue;
+        kept_ = reachedAmong(refutation.loosened);
+        return;
+      }
+    }
     if (answer == Answer::OutOfBudget || answer == Answer::TooShallow) {
       selectors_.reset();
       if (part == nullptr || core_.isHasty || searched_++ >= searches) return;

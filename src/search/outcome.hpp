@@ -62,8 +62,10 @@ struct Cause {
   bool isDefault = false;
   /// Of an invariant, once the conflict is narrowed: the conjuncts and sub-expressions at fault.
   std::vector<Span> parts;
-  /// Of a max or a domain: what stood in its place when the conflict was tried without it.
+  /// Of a max of objects or elements: what stood in its place when the conflict was tried without it.
   std::string widenedTo;
+  /// Of a count that a bounds file omits: the line that lifts its default.
+  std::string lineToAdd;
 };
 
 /// Causes that no object model satisfies together.
@@ -79,6 +81,7 @@ struct Conflict {
 struct Outcome {
   Status status = Status::Unknown;  ///< Satisfiable as soon as one object model was found.
   bool exhaustive = false;          ///< It was proved that there is nothing more to find.
+  bool forAnyNumber = false;        ///< That proof rests on none of the user's bounds on objects and values.
   std::string undecided;            ///< Why the search ended before it had what was asked for; empty if it had.
   std::vector<Conflict> conflicts;  ///< At least one if unsatisfiable.
 };

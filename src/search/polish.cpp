@@ -116,6 +116,7 @@ std::vector<Lit> plainValues(Attempt& attempt) {
       if (!objects.space().isUniform || field.constant() != nullptr || (!isNumber && type != TypeKind::String))
         continue;
       const Domain& domain = *domains[i];
+      if (!domain.open.empty()) continue;
       if (!domain.ranges.empty()) {
         exact.push_back(equal(circuit, field, Sym(plainValue(domain.ranges.front(), place % 20))));
       } else if (place < std::ssize(domain.values) && !domain.values[place].isNull()) {
@@ -144,7 +145,8 @@ void grantWishes(Attempt& attempt, std::vector<Lit>& kept, std::span<const Lit> 
 }
 
 void polish(Attempt& attempt, std::vector<Lit> kept) {
-  if (!attempt.canImprove() || attempt.circuit().size() > largestPolished) return;
+  if (!attempt.canImprove() || attempt.circuit().size() > largestPolished)
+    return attempt.makeValuesPlain(std::move(kept));
   Effort budget = polishingEffort;
   grantWishes(attempt, kept, givenOrder(attempt), budget);
   grantWishes(attempt, kept, absentObjects(attempt.objects()), budget);
@@ -152,7 +154,10 @@ void polish(Attempt& attempt, std::vector<Lit> kept) {
   grantOneByOne(attempt, kept, openOnes(absentLinks(attempt.objects())), budget);
   if (const auto defaults = keptDefaults(attempt); !defaults.empty()) grantWishes(attempt, kept, defaults, budget);
   budget = std::min(budget, polishingEffort / 4);
-  grantByCores(attempt, kept, openOnes(plainValues(attempt)), budget);
+  const std::vector<Lit> plain = openOnes(plainValues(attempt));
+  grantByCores(attempt, kept, plain, budget);
+  std::ranges::copy_if(plain, std::back_inserter(kept), [&](Lit wish) { return attempt.solution()[wish]; });
+  attempt.makeValuesPlain(std::move(kept));
 }
 
 }  // namespace specimen

@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.hpp"
 #include "ground/collections.hpp"
+#include "normal/conditions.hpp"
 #include "search/polish.hpp"
 #include "search/verify.hpp"
 
@@ -58,14 +59,19 @@ void populate(const Demands& demands, Search& search, const SearchOptions& optio
       }
       population.isMaximal = empty.empty();
       if (empty.empty()) return;
-      search.require([populated, empty](Attempt& attempt) {
-        std::vector<Lit> more;
-        more.reserve(empty.size());
-        for (const ClassId cls : empty) more.push_back(hasObjects(attempt, cls));
-        std::vector<Lit> conditions{attempt.circuit().any(std::move(more))};
-        for (const ClassId cls : populated) conditions.push_back(hasObjects(attempt, cls));
-        return attempt.circuit().all(std::move(conditions));
-      });
+      Expr hasMore = condition::constant(false);
+      for (const ClassId cls : empty) hasMore = condition::either(std::move(hasMore), condition::hasObjects(cls));
+      for (const ClassId cls : populated) hasMore = condition::both(std::move(hasMore), condition::hasObjects(cls));
+      search.require(
+          [populated, empty](Attempt& attempt) {
+            std::vector<Lit> more;
+            more.reserve(empty.size());
+            for (const ClassId cls : empty) more.push_back(hasObjects(attempt, cls));
+            std::vector<Lit> conditions{attempt.circuit().any(std::move(more))};
+            for (const ClassId cls : populated) conditions.push_back(hasObjects(attempt, cls));
+            return attempt.circuit().all(std::move(conditions));
+          },
+          std::move(hasMore));
       answer = search.next(growingEffort);
       population.isMaximal = answer == Answer::None;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ground/requirement.hpp"
 #include "search/outcome.hpp"
 
 namespace specimen {
@@ -7,6 +8,7 @@ namespace specimen {
 /// Why something cannot be.
 struct Reason {
   Conflict conflict;
+  Requirements requirements;  ///< Those of its causes.
   /// Whether it is proved that no number of objects would help. If not, it is known only within the widened bounds.
   bool holdsForAnyNumber = false;
 };

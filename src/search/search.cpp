@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <ranges>
 
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
+#include "ground/domain.hpp"
 #include "search/blocking.hpp"
+#include "search/refutation.hpp"
 #include "search/stopwatch.hpp"
 #include "search/symmetry.hpp"
 
@@ -24,6 +27,22 @@ constexpr double largestEarlyRefutation = 30'000;
 /// About how many gates a small problem has for each object, value or link. Only larger formulas are split.
 constexpr std::size_t gatesPerOpenChoice = 20;
 constexpr Effort effortPerPart = 5'000'000;
+
+/// What one question may cost if the caller sets no budget: minutes, in a whole space or over all the guesses.
+constexpr Effort effortForWholeSpace = 2'000'000'000;
+constexpr Effort effortForAllGuesses = 60'000'000;
+/// A larger guess is rarely easier, so the search gives up on guessing after so many that were too hard.
+constexpr int hardGuesses = 3;
+/// A deep proof is tried once so many guesses have had no solution.
+constexpr int guessesBeforeDeepProof = 3;
+/// Finite lists of values make a formula for the SAT core, which comes first past so many objects.
+constexpr std::int64_t mostObjectsInTheories = 120;
+
+bool hasOpenValues(const Demands& demands, const Relaxation& relaxation) {
+  return std::ranges::any_of(demands.storedAttributes(), [&](AttributeId attribute) {
+    return domainOf(demands, attribute, [&](const Requirement& each) { return !relaxation.keeps(each); }).isOpen();
+  });
+}
 
 /// What a guess may cost before the search moves on. Larger formulas take more just to be read.
 Effort effortFor(Attempt& attempt) {
@@ -46,58 +65,117 @@ Search::Search(const Demands& demands, Relaxation relaxation, const SearchOption
   } else {
     census_.newObjects = newObjectsNeeded(demands, relaxation_);
   }
-  if (!census_.conflict) stages_ = narrowStages(demands, relaxation_, census_.newObjects, options);
-  canRefuteEarly_ = options.strategies.deferring && wholeSize(demands, relaxation_) <= largestEarlyRefutation;
+  if (census_.conflict) return;
+  hasOtherValuesToTry_ = hasOpenValues(demands, relaxation_);
+  const std::int64_t objects = std::accumulate(census_.newObjects.begin(), census_.newObjects.end(), std::int64_t{0});
+  relaxation_.listsValues = hasOtherValuesToTry_ && objects > mostObjectsInTheories;
+  planStages();
 }
 
-void Search::require(Goal goal) {
+void Search::planStages() {
+  narrow_.reset();
+  whole_.reset();
+  stages_ = narrowStages(demands_, relaxation_, census_.newObjects, options_);
+  stage_ = 0;
+  undecidedStages_ = 0;
+  canRefuteEarly_ = options_.strategies.deferring && !isUnbounded() && !relaxation_.listsValues &&
+                    wholeSize(demands_, relaxation_) <= largestEarlyRefutation;
+}
+
+void Search::require(Goal goal, std::optional<Expr> condition) {
   const Stopwatch stopwatch(options_, Phase::Grounding);
   if (narrow_) narrow_->require(goal(*narrow_));
   if (whole_) whole_->requireGoal(goal(whole_->attempt()));
   goals_.push_back(std::move(goal));
+  if (!condition) return;
+  conditions_.push_back(std::move(*condition));
+  proofTried_.reset();
 }
 
-void Search::requireInstead(Goal goal) {
+void Search::requireInstead(Goal goal, std::optional<Expr> condition) {
   goals_.clear();
-  require(std::move(goal));
+  conditions_.clear();
+  require(std::move(goal), std::move(condition));
 }
 
 Answer Search::next(Effort budget) {
   if (census_.conflict) return answered(Answer::None, "counting");
+  Effort forGuesses = std::min(budget, effortForAllGuesses);
+  for (;;) {
+    if (const std::optional<Answer> answer = searchStages(forGuesses)) return *answer;
+    if (!isUnbounded() && !relaxation_.listsValues) {
+      const Answer answer = searchWhole(std::min(budget, effortForWholeSpace));
+      if (answer == Answer::Found || answer == Answer::None) return answer;
+    }
+    // A space that only outran the caller's budget is no harder to refute than all sizes are.
+    const bool mayProve = isUnbounded() || budget == anyEffort || !obstacle_.empty();
+    if (mayProve && !relaxation_.listsValues && isProved(ProofEffort::Deep)) return answered(Answer::None, "any size");
+    const bool isWorthRelisting = relaxation_.listsValues || !obstacle_.empty() ||
+                                  (budget == anyEffort && (undecidedStages_ > 0 || !isUnbounded()));
+    if (!isWorthRelisting || !std::exchange(hasOtherValuesToTry_, false)) break;
+    relaxation_.listsValues = !relaxation_.listsValues;
+    forGuesses = std::min(budget, effortForAllGuesses);
+    planStages();
+  }
+  if (budget != anyEffort) return Answer::OutOfBudget;
+  throw LimitReached(howFarItLooked());
+}
+
+std::optional<Answer> Search::searchStages(Effort& budget) {
   for (; stage_ < stages_.size(); ++stage_) {
+    if (isUnbounded() && (budget == 0 || undecidedStages_ >= hardGuesses)) break;
+    const Stage stage = stages_[stage_];
     options_.control.progress(
-        fmt::format("searching: {}, step {} of {}", stages_[stage_].strategy, stage_ + 1, stages_.size() + 1));
-    if (searchNarrow() == Answer::Found) {
+        fmt::format("searching: {}, step {} of {}", stage.strategy, stage_ + 1, stages_.size() + 1));
+    const Answer answer = searchNarrow(budget);
+    if (answer == Answer::Found) {
       lastFruitful_ = stage_;
       for (const Term& term : terms_)
         triedValues_.emplace(&term, decode(narrow_->valueOf(term.expr).value, narrow_->solution()));
-      return answered(Answer::Found, stages_[stage_].strategy);
+      return answered(Answer::Found, stage.strategy);
     }
     narrow_.reset();
     // While widening still brings something new there is likely more, and only the cheapest proof is worth a try.
     // The narrowest space leaves so little choice that it says nothing of what is missing.
     if (!goals_.empty() && stage_ > 0 && isRefutedEarly(lastFruitful_ != stage_))
       return answered(Answer::None, "relaxation");
+    if (!isUnbounded() || !stage.isDense) continue;
+    const bool isRefuted = answer == Answer::None || answer == Answer::NoneInGuess;
+    ++(isRefuted ? refutedStages_ : undecidedStages_);
+    if (isRefuted && !relaxation_.listsValues) roomRefuted_ = std::max(roomRefuted_, stage.spare);
+    // The least objects seldom meet a goal, so their failure is no reason yet to doubt that more would.
+    if (stage_ == 0 && !goals_.empty() && stages_.size() > 1) continue;
+    const bool isDeep =
+        refutedStages_ + undecidedStages_ > guessesBeforeDeepProof && lastFruitful_ != stage_ && proofTried_;
+    if (isProved(isDeep ? ProofEffort::Deep : ProofEffort::Quick)) return answered(Answer::None, "any size");
+    if (stage.spare > 0 && isBoundedByCounting()) {
+      planStages();
+      return searchStages(budget);
+    }
   }
-  options_.control.progress("searching the whole space");
-  return searchWhole(budget);
+  return std::nullopt;
 }
 
-Answer Search::searchNarrow() {
+Answer Search::searchNarrow(Effort& budget) {
   try {
     for (;;) {
       if (!narrow_) openNarrow();
-      Effort budget = effortFor(*narrow_);
       const bool splits = options_.strategies.splitting && terms_.empty() && !narrow_->objects().space().isUniform &&
                           narrow_->circuit().size() > gatesPerOpenChoice * options_.strategies.smallProblem;
       if (const auto answer = splits ? narrow_->checkInParts(effortPerPart) : std::nullopt) return *answer;
-      const Answer answer = narrow_->check({}, budget);
+      const Effort granted = effortFor(*narrow_);
+      Effort left = granted;
+      const Answer answer = narrow_->check({}, left);
+      budget -= std::min(budget, granted - left + narrow_->circuit().spent());
       if (answer != Answer::TooShallow || unrolling_ >= narrowUnrolling) return answer;
+      // What cannot be at any depth is cheaper to prove than to unroll.
+      if (isUnbounded() && !proofTried_) return Answer::NoneInGuess;
       unrolling_ *= 2;
       narrow_.reset();
       whole_.reset();
     }
-  } catch (const LimitReached&) {
+  } catch (const LimitReached& limit) {
+    obstacle_ = limit.what();
     return Answer::OutOfBudget;
   }
 }
@@ -128,20 +206,32 @@ void Search::ruleOutTermValues() {
 }
 
 Answer Search::searchWhole(Effort budget) {
-  for (;; unrolling_ *= 2, whole_.reset()) {
-    if (!whole_) openWhole();
-    if (whole_->sparesWork() && whole_->refutesWithCheapInvariants()) return answered(Answer::None, "relaxation");
-    whole_->finish();
-    const Answer answer = whole_->attempt().check({}, budget);
-    if (answer == Answer::None && !whole_->attempt().objects().space().isComplete)
-      throw LimitReached("a qualifier has more values than can be tried");
-    if (answer != Answer::TooShallow) return answered(answer, "whole space");
-    if (unrolling_ >= limits::unrollDepth) {
-      throw LimitReached(fmt::format(
-          "the answer may depend on a recursion more than {} calls deep, on a range or closure of very many "
-          "values, or on an operation without an OCL body",
-          limits::unrollDepth));
+  options_.control.progress("searching the whole space");
+  obstacle_.clear();
+  try {
+    for (;; unrolling_ *= 2, whole_.reset()) {
+      if (!whole_) openWhole();
+      if (whole_->sparesWork() && whole_->refutesWithCheapInvariants()) return answered(Answer::None, "relaxation");
+      whole_->finish();
+      const Answer answer = whole_->attempt().check({}, budget);
+      if (answer == Answer::NoneInGuess) throw LimitReached("a qualifier has more values than can be tried");
+      if (answer != Answer::TooShallow) return answered(answer, "whole space");
+      if (isProved(ProofEffort::Quick)) return answered(Answer::None, "any size");
+      if (unrolling_ >= limits::unrollDepth) {
+        throw LimitReached(
+            fmt::format("the answer may depend on a recursion more than {} calls deep, on a range, closure or "
+                        "collection of very many "
+                        "values, or on an operation without an OCL body",
+                        limits::unrollDepth));
+      }
     }
+  } catch (const LimitReached& limit) {
+    if (!hasOtherValuesToTry_ && !isProved(ProofEffort::Deep)) throw;
+    if (!hasOtherValuesToTry_) return answered(Answer::None, "any size");
+    whole_.reset();
+    unrolling_ = std::min(unrolling_, narrowUnrolling);
+    obstacle_ = limit.what();
+    return Answer::OutOfBudget;
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -12,8 +14,10 @@
 
 namespace specimen {
 
-/// Finds object models one after another: guess narrow, prove wide. It moves through ever larger parts of the space,
-/// and only counting, the whole space or a relaxation of it may say that there is nothing more.
+enum class ProofEffort;
+
+/// Finds object models one after another: guess narrow, prove wide. It moves through ever larger parts of the space.
+/// Only counting, a whole space that rests on no guess, or a proof for any size may say that there is nothing more.
 class Search {
  public:
   /// Something more to require, in terms of whichever space is being searched.
@@ -25,13 +29,15 @@ class Search {
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;
 
-  /// Found, None, or OutOfBudget if the whole space needs more than `budget`. Throws LimitReached and Stopped.
+  /// Found, None, or OutOfBudget if the answer needs more than `budget`. Without one, an open question is a
+  /// LimitReached that says how far the search looked. Throws Stopped.
   Answer next(Effort budget = anyEffort);
   /// After Found: the space with the solution. What is required of it directly is forgotten when the search moves on.
   Attempt& attempt() { return narrow_ ? *narrow_ : whole_->attempt(); }
-  void require(Goal goal);
+  /// `condition` is true wherever the goal holds. A proof for any size knows nothing else of the goal.
+  void require(Goal goal, std::optional<Expr> condition = std::nullopt);
   /// The same for a goal that implies all those before it.
-  void requireInstead(Goal goal);
+  void requireInstead(Goal goal, std::optional<Expr> condition = std::nullopt);
 
   /// After Found: whether `attempt` is the whole space, whose slots then keep their ids.
   bool isWhole() const { return !narrow_; }
@@ -39,14 +45,22 @@ class Search {
   std::size_t unrolling() const { return unrolling_; }
 
  private:
+  void planStages();
+  std::optional<Answer> searchStages(Effort& budget);
   void openNarrow();
   void openWhole();
   void ruleOutTermValues();
-
-  Answer searchNarrow();
+  Answer searchNarrow(Effort& budget);
   Answer searchWhole(Effort budget);
   bool isRefutedEarly(bool withInvariants);
   Answer answered(Answer answer, const std::string& strategy) const;
+
+  // unbounded_search.cpp
+  bool isUnbounded() const;
+  bool isProved(ProofEffort effort);
+  void addLikelyStage(const ClassCounts& counts);
+  bool isBoundedByCounting();
+  std::string howFarItLooked() const;
 
   const Demands& demands_;
   Relaxation relaxation_;
@@ -59,11 +73,20 @@ class Search {
   std::optional<std::size_t> lastFruitful_;
   std::size_t unrolling_;
   std::vector<Goal> goals_;
+  std::vector<Expr> conditions_;
   std::set<std::pair<const Term*, Value>> triedValues_;
-
   std::unique_ptr<Attempt> narrow_;
   std::unique_ptr<LazyWhole> whole_;
   bool canRefuteEarly_ = false;
+
+  /// Values that no bound limits are tried in two ways, in the theories and from finite lists.
+  bool hasOtherValuesToTry_ = false;
+  std::optional<ProofEffort> proofTried_;  ///< The most, since the last goal.
+  bool hasCounted_ = false;
+  int refutedStages_ = 0;
+  int undecidedStages_ = 0;
+  std::int64_t roomRefuted_ = 0;  ///< Each class had room for so many new objects in a stage without a solution.
+  std::string obstacle_;          ///< The last limit that a stage met.
 };
 
 }  // namespace specimen

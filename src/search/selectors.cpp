@@ -14,10 +14,6 @@ namespace {
 constexpr std::size_t selectableGrounding = 1'500'000;
 constexpr std::size_t goalGrounding = 400'000;
 
-Requirements keptBy(const Relaxation& relaxation, const Demands& demands) {
-  return without(demands.all(), [&](const Requirement& each) { return !relaxation.keeps(each); });
-}
-
 }  // namespace
 
 std::unique_ptr<Selectors> Selectors::open(const Demands& demands, Plan plan, const SearchOptions& options) {
@@ -69,8 +65,7 @@ Answer Selectors::check(Items& kept, Lit goal, const SelectorOf& selectorOf) {
   for (const auto& item : kept) assumptions_.push_back(selectorOf(item));
   Effort budget = plan_.effort;
   const Answer answer = attempt_.check(assumptions_, budget);
-  if (answer != Answer::None) return answer;
-  if (!attempt_.objects().space().isComplete) return Answer::OutOfBudget;
+  if (answer != Answer::None && answer != Answer::NoneInGuess) return answer;
   std::set<Lit> core(attempt_.core().begin(), attempt_.core().end());
   core.insert(always);
   std::erase_if(kept, [&](const auto& item) { return !core.contains(selectorOf(item)); });

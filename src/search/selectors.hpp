@@ -34,7 +34,8 @@ class Selectors {
   Selectors(const Demands& demands, Plan plan, const ClassCounts& newObjects, const SearchOptions& options);
 
   /// With the selectable ones among `kept` on, and with a further goal, which must outlive this and see the names of
-  /// no other objects than the invariants do. On None, leaves of those only the ones that the solver needed.
+  /// no other objects than the invariants do. On None or NoneInGuess, leaves of those only the ones that the solver
+  /// needed.
   Answer check(Requirements& kept, const Expr* goal = nullptr);
   /// The same for the switches of loosened expressions.
   Answer check(std::vector<const Expr*>& kept);

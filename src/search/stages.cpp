@@ -55,11 +55,13 @@ void addSparseStages(const Demands& demands, const Relaxation& relaxation, const
 std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxation, const ClassCounts& guess,
                                 const SearchOptions& options) {
   const Strategies& strategies = options.strategies;
-  const ClassCounts allowed = newObjectsAllowed(demands, relaxation);
+  const bool isUnbounded = hasGuessedClass(demands, relaxation);
+  const ClassCounts allowed =
+      newObjectsAllowed(demands, withRoom(demands, relaxation, ClassCounts(guess.size(), limits::objectSlots)));
   const double whole = denseSize(demands, allowed);
   const auto small = static_cast<double>(strategies.smallProblem);
   std::vector<Stage> stages;
-  const bool isSmall = whole <= small && !invariantsRecurse(demands.model());
+  const bool isSmall = !relaxation.listsValues && whole <= small && !invariantsRecurse(demands.model());
 
   if (strategies.seeding && demands.facts().size() > 0 && denseSize(demands, guess) > sparseFrom * small) {
     for (const std::size_t width : {1, 4}) {
@@ -68,27 +70,31 @@ std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxa
     }
   }
   // Where the whole space is out of reach, large guesses mostly delay the answer that it is.
-  const double largest =
-      whole <= limits::candidateLinks ? whole : std::max(largestHopelessGuess, 2 * denseSize(demands, guess));
+  const double largest = whole <= limits::candidateLinks && !isUnbounded
+                             ? whole
+                             : std::max(largestHopelessGuess, 2 * denseSize(demands, guess));
   double previous = 0;
-  for (std::int64_t spare = 0; previous <= std::min<double>(largest, limits::candidateLinks);
+  for (std::int64_t spare = 0; previous <= std::min<double>(largest, limits::candidateLinks) &&
+                               (!isUnbounded || spare <= limits::guessedObjects);
        spare = std::max<std::int64_t>(1, 2 * spare)) {
     ClassCounts counts = allowed;
     for (const ClassId cls : counts.ids()) {
-      if (strategies.smallestFirst && (!isSmall || spare == 0) && guess[cls] < allowed[cls])
+      if ((strategies.smallestFirst || isUnbounded) && (!isSmall || spare == 0) && guess[cls] < allowed[cls])
         counts[cls] = std::min(allowed[cls], guess[cls] + spare);
     }
     const double size = denseSize(demands, counts);
     const bool isWhole = std::ranges::equal(counts, allowed);
-    if (size < worthwhileSaving * previous && !isWhole) continue;
+    if (size < worthwhileSaving * previous && !isWhole && (spare > 1 || !isUnbounded)) continue;
     if (strategies.sparseLinks && size > sparseFrom * small && (spare <= 1 || isWhole) && (!isSmall || spare == 0))
       addSparseStages(demands, relaxation, counts, stages);
-    if (isWhole) break;
-    if (!isSmall && worthwhileSaving * size <= whole) {
-      stages.push_back({"smallest first", [&demands, &relaxation, counts, spare] {
-                          return denseSpace(demands, relaxation, counts, 2 + spare);
-                        }});
+    if (isWhole && !relaxation.listsValues) break;
+    if (!isSmall && (isWhole || worthwhileSaving * size <= whole)) {
+      stages.push_back(
+          {"smallest first",
+           [&demands, &relaxation, counts, spare] { return denseSpace(demands, relaxation, counts, 2 + spare); }, spare,
+           true});
     }
+    if (isWhole) break;
     previous = size;
   }
   return stages;
@@ -99,6 +105,13 @@ Space denseSpace(const Demands& demands, const Relaxation& relaxation, const Cla
   SpaceBuilder builder(demands, relaxation, newObjects, qualifierChoices);
   for (const AssociationId association : demands.model().associations.ids()) builder.offerAll(association);
   return std::move(builder.space());
+}
+
+bool isFinite(const Demands& demands) {
+  return !hasGuessedClass(demands, {}) && std::ranges::none_of(demands.storedAttributes(), [&](AttributeId attribute) {
+    const Domain domain = domainOf(demands, attribute, [](const Requirement&) { return false; });
+    return domain.isOpen() || domain.isPartial;
+  });
 }
 
 double denseSize(const Demands& demands, const ClassCounts& newObjects) {

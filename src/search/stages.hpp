@@ -14,6 +14,8 @@ struct Stage {
   std::string strategy;
   /// Throws LimitReached if the part is too large or turns out not to apply.
   std::function<Space()> build;
+  std::int64_t spare = 0;  ///< How many objects a class has beyond the guess.
+  bool isDense = false;    ///< Whether it leaves out nothing but objects.
 };
 
 /// The parts worth trying before the whole, cheapest first. `guess` is the likely number of new objects.
@@ -23,6 +25,9 @@ std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxa
 /// With every link among the given objects and so many new ones.
 Space denseSpace(const Demands& demands, const Relaxation& relaxation, const ClassCounts& newObjects,
                  std::size_t qualifierChoices = std::numeric_limits<std::size_t>::max());
+
+/// Whether the bounds allow only finitely many object models.
+bool isFinite(const Demands& demands);
 
 /// About how many objects, values and links `denseSpace` leaves open.
 double denseSize(const Demands& demands, const ClassCounts& newObjects);

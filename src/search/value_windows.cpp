@@ -89,7 +89,7 @@ class WindowCutter {
 
  private:
   void note(const Identity& object, AttributeId attribute, const Shared<Domain>& domain) {
-    if (!domain || !domain->collections.empty() || !domain->tuples.empty()) return;
+    if (!domain || !domain->open.empty() || !domain->collections.empty() || !domain->tuples.empty()) return;
     Holders& holders = holders_[attribute];
     if (domain->values.size() == 1 && domain->ranges.empty() && domain->objectsOf.empty()) {
       holders.taken.insert(domain->values.front());

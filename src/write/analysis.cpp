@@ -121,10 +121,10 @@ Passage describeOpen(const std::vector<Analysis::Open>& open) {
   return text;
 }
 
-std::string describeStatus(Status status) {
-  if (status == Status::Unknown) return "Unknown: no object model was found so far, and no contradiction.\n";
-  return status == Status::Satisfiable ? "Satisfiable: there is an object model within the bounds.\n"
-                                       : "Unsatisfiable: there is no object model within the bounds.\n";
+std::string describeStatus(const Analysis& analysis) {
+  if (analysis.status == Status::Unknown) return "Unknown: no object model was found so far, and no contradiction.\n";
+  if (analysis.status == Status::Satisfiable) return "Satisfiable: there is an object model.\n";
+  return fmt::format("Unsatisfiable: there is no object model {}.\n", extentInWords(analysis.forAnyNumber));
 }
 
 std::string summaryOf(const Analysis& analysis) {
@@ -166,7 +166,7 @@ Json toJson(const Implication& implication) {
 }  // namespace
 
 std::string verdictOf(const Analysis& analysis) {
-  return (analysis.status == Status::Unknown ? "" : summaryOf(analysis)) + describeStatus(analysis.status);
+  return (analysis.status == Status::Unknown ? "" : summaryOf(analysis)) + describeStatus(analysis);
 }
 
 std::vector<Passage> findingsOf(const Analysis& analysis) {
@@ -186,7 +186,7 @@ std::vector<Passage> findingsOf(const Analysis& analysis) {
 
 std::string textReport(const Analysis& analysis) {
   if (analysis.status == Status::Unknown) return verdictOf(analysis);
-  return describeStatus(analysis.status) + textOf(findingsOf(analysis)) + "\n" + summaryOf(analysis);
+  return describeStatus(analysis) + textOf(findingsOf(analysis)) + "\n" + summaryOf(analysis);
 }
 
 std::string jsonReport(const Analysis& analysis) {
@@ -205,6 +205,7 @@ std::string jsonReport(const Analysis& analysis) {
   };
   return print({{"status", nameOf(analysis.status)},
                 {"undecided", unlessEmpty(analysis.undecided)},
+                {"forAnyNumber", analysis.status == Status::Unsatisfiable ? Json(analysis.forAnyNumber) : Json()},
                 {"findings", arrayOf(analysis.flaws, each)},
                 {"conflicts", toJson(conflicts)},
                 {"conflictsAreMinimal", std::ranges::all_of(conflicts, &Conflict::isMinimal)},

@@ -17,6 +17,7 @@ constexpr int objectModelVersion = 1;
 Json describe(const Outcome& outcome) {
   return {{"status", nameOf(outcome.status)},
           {"exhaustive", outcome.exhaustive},
+          {"forAnyNumber", outcome.exhaustive || outcome.forAnyNumber ? Json(outcome.forAnyNumber) : Json()},
           {"undecided", unlessEmpty(outcome.undecided)},
           {"conflicts", toJson(outcome.conflicts)},
           {"conflictsAreMinimal", std::ranges::all_of(outcome.conflicts, &Conflict::isMinimal)}};

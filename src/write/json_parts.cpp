@@ -44,8 +44,13 @@ Json toJson(const Breach& breach) {
 }
 
 Json toJson(const Cause& cause) {
-  return {{"kind", nameOf(cause.kind)},  {"name", cause.name},         {"location", locationOf(cause.span)},
-          {"detail", cause.detail},      {"default", cause.isDefault}, {"widenedTo", unlessEmpty(cause.widenedTo)},
+  return {{"kind", nameOf(cause.kind)},
+          {"name", cause.name},
+          {"location", locationOf(cause.span)},
+          {"detail", cause.detail},
+          {"default", cause.isDefault},
+          {"widenedTo", unlessEmpty(cause.widenedTo)},
+          {"lineToAdd", unlessEmpty(cause.lineToAdd)},
           {"parts", toJson(cause.parts)}};
 }
 

@@ -5,23 +5,18 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "jobs/stored_values.hpp"
+#include "ground/domain.hpp"
 #include "model/net.hpp"
+#include "read/default_bounds.hpp"
 #include "write/literal.hpp"
 
 namespace specimen {
 namespace {
 
-std::string numberText(const Number& number, TypeKind kind) {
-  return kind == TypeKind::Real ? realLiteral(number) : number.toString();
-}
-
-std::string setOf(const std::vector<Value>& values, TypeKind kind) {
+std::string setOf(const std::vector<Value>& strings) {
   std::vector<std::string> items;
-  items.reserve(values.size());
-  for (const Value& value : values) {
-    items.push_back(kind == TypeKind::String ? quote(*value.asString()) : numberText(value.asNumeric()->number, kind));
-  }
+  items.reserve(strings.size());
+  for (const Value& value : strings) items.push_back(quote(*value.asString()));
   return fmt::format("Set{{{}}}", fmt::join(items, ", "));
 }
 
@@ -69,38 +64,30 @@ std::string attributeLines(const Model& model, const Bounds& bounds) {
   return lines;
 }
 
-std::string typeLines(const Bounds& bounds) {
-  const NumberBounds::Range& integers = *bounds.integers.range;
-  const NumberBounds::Range& reals = *bounds.reals.range;
-  return fmt::format("Integer_min = {}\nInteger_max = {}\nReal_min = {}\nReal_max = {}\nReal_step = {}\nString = {}\n",
-                     integers.min.value.toString(), integers.max.value.toString(), realLiteral(reals.min.value),
-                     realLiteral(reals.max.value), realLiteral(reals.step.value),
-                     setOf(bounds.strings.value, TypeKind::String));
-}
-
-/// String attributes take their equated values under a bounds file too. Numeric ones need them listed.
-std::string equatedLines(const Problem& problem) {
-  const Model& model = *problem.model;
-  std::string lines;
-  for (const AttributeId id : model.attributes.ids()) {
-    const TypeKind kind = basicTypeOf(model.attributes[id].type).kind;
-    if (kind == TypeKind::String || problem.equatedValues[id].empty()) continue;
-    const NumberBounds::Range& range = *numbersOf(problem.bounds, kind).range;
-    if ((range.max.value - range.min.value) / range.step.value > std::int64_t{limits::equatedCombinations}) {
-      const auto [least, most] = std::ranges::minmax(problem.equatedValues[id]);
-      lines += fmt::format(
-          "# Too many to list: {} also takes values from {} to {}. Widen its type's range if it needs them.\n",
-          keyOf(model, id), toString(least), toString(most));
-      continue;
-    }
-    std::vector<Value> values = problem.equatedValues[id];
-    for (Number next = range.min.value; next <= range.max.value; next = next + range.step.value) {
-      values.push_back(Value::real(next));
-    }
-    std::ranges::sort(values, std::less());
-    lines += fmt::format("{} = {}\n", keyOf(model, id), setOf(values, kind));
+std::string typeLines(const Problem& problem, std::span<const Term> terms) {
+  const Demands demands(problem);
+  // Enough for a key of the class with the most objects.
+  std::size_t count = defaultStringCount;
+  for (const Class& cls : problem.model->classes) {
+    std::size_t objects = 0;
+    for (const ClassId exact : cls.descendants) objects += problem.bounds.classes[exact].count.max.value;
+    count = std::min(std::max(count, objects), limits::candidateValues);
   }
-  return lines;
+  const auto valuesOf = [&](TypeKind kind) {
+    return finitePartOf(demands, domainOf(demands, Type::of(kind), [](const Requirement&) { return false; }), count,
+                        terms);
+  };
+  const auto rangeOf = [&](TypeKind kind) {
+    const Domain domain = valuesOf(kind);
+    if (!domain.ranges.empty()) return domain.ranges.front();
+    const auto [least, most] = std::ranges::minmax(domain.values);
+    return Domain::Range{least.asNumeric()->number, most.asNumeric()->number};
+  };
+  const Domain::Range integers = rangeOf(TypeKind::Integer);
+  const Domain::Range reals = rangeOf(TypeKind::Real);
+  return fmt::format("Integer_min = {}\nInteger_max = {}\nReal_min = {}\nReal_max = {}\nReal_step = {}\nString = {}\n",
+                     integers.min.toString(), integers.max.toString(), realLiteral(reals.min), realLiteral(reals.max),
+                     realLiteral(reals.step), setOf(valuesOf(TypeKind::String).values));
 }
 
 std::string invariantLines(const Model& model) {
@@ -114,11 +101,11 @@ std::string invariantLines(const Model& model) {
 
 }  // namespace
 
-std::string propertiesFile(const Problem& problem) {
+std::string propertiesFile(const Problem& problem, std::span<const Term> terms) {
   const Model& model = *problem.model;
   const Bounds& bounds = problem.bounds;
   return fmt::format(
-             "# Bounds for the model {}, as Specimen derives them. Edit them, and pass the file with --bounds.\n"
+             "# Bounds for the model {}, as a finite space to start from. Edit them, and pass the file with --bounds.\n"
              "# A bounds file allows the empty object model: to rule that out, raise a class's min.\n",
              model.name) +
          section("Objects of exactly each class.", classLines(model, bounds)) +
@@ -127,8 +114,7 @@ std::string propertiesFile(const Problem& problem) {
              "In how many objects each attribute must be defined; -1 is all.\n"
              "# Class_attribute = Set{...} gives an attribute values of its own.",
              attributeLines(model, bounds)) +
-         section("The values that attributes may store. Computed values have no bounds.", typeLines(bounds)) +
-         section("Attributes that invariants equate with numbers outside those ranges.", equatedLines(problem)) +
+         section("The values that attributes may store. Delete a line to lift its limit.", typeLines(problem, terms)) +
          section("Each invariant may be active, inactive or negate.", invariantLines(model));
 }
 

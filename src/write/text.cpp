@@ -56,7 +56,7 @@ Passage describeViolations(std::span<const Violation> violations, const std::opt
 
 std::string describeFailure(const Outcome& outcome, std::string_view sought) {
   if (outcome.status != Status::Unsatisfiable) return fmt::format("Unknown: no {} was found so far.\n", sought);
-  return fmt::format("Unsatisfiable: there is no {} within the bounds.\n", sought);
+  return fmt::format("Unsatisfiable: there is no {} {}.\n", sought, extentInWords(outcome.forAnyNumber));
 }
 
 std::string_view soughtBy(const FindReport& report) {
@@ -70,13 +70,15 @@ std::vector<std::string> closingRemarks(const FindResult& result, std::string_vi
     names.reserve(result.unpopulated.size());
     for (const ClassId cls : result.unpopulated) names.push_back(result.models.front().model().classes[cls].name);
     remarks.push_back(fmt::format("Left empty: {}. {}", fmt::join(names, ", "),
-                                  result.unpopulatedIsProved
+                                  result.unpopulatedIsProved && result.outcome.forAnyNumber
+                                      ? "None of these can have objects beside the other classes."
+                                  : result.unpopulatedIsProved
                                       ? "Within the bounds, none of these can have objects beside the other classes."
                                       : "The search gave up before it could populate them, or show that it cannot."));
   }
   if (result.outcome.exhaustive) {
-    remarks.push_back(fmt::format("{} in all: up to the names of objects, there is no other within the bounds.",
-                                  counted(result.models.size(), sought)));
+    remarks.push_back(fmt::format("{} in all: up to the names of objects, there is no other {}.",
+                                  counted(result.models.size(), sought), extentInWords(result.outcome.forAnyNumber)));
   } else if (!result.outcome.undecided.empty()) {
     remarks.push_back(fmt::format("{} so far: there may be more.", counted(result.models.size(), sought)));
   }
@@ -225,9 +227,10 @@ Passage impossibleCombinations(const ClassifyReport& report) {
 std::string verdictOf(const ClassifyReport& report) {
   const Classification& result = report.result;
   if (result.classes.empty()) return describeFailure(result.outcome, "object model");
-  return counted(result.classes.size(), "class") + (result.outcome.exhaustive
-                                                        ? ", exhaustive: there is no other within the bounds.\n"
-                                                        : " so far: there may be more.\n");
+  return counted(result.classes.size(), "class") +
+         (result.outcome.exhaustive
+              ? fmt::format(", exhaustive: there is no other {}.\n", extentInWords(report.result.outcome.forAnyNumber))
+              : " so far: there may be more.\n");
 }
 
 std::string textReport(const ClassifyReport& report) {

@@ -62,6 +62,7 @@ std::string demandOf(const Cause& cause) {
   std::string text;
   if (!cause.detail.empty()) text += ": " + printable(cause.detail);
   if (cause.isDefault) text += " (a default)";
+  if (!cause.lineToAdd.empty()) return text + "; to lift it, add the line: " + printable(cause.lineToAdd);
   if (!cause.widenedTo.empty()) text += "; left out, it is widened to " + cause.widenedTo;
   return text;
 }
@@ -73,6 +74,10 @@ std::string summaryOf(const Cause& cause) {
 std::string describe(const Cause& cause) {
   const std::span<const Span> own(&cause.span, cause.span ? 1 : 0);
   return fmt::format("  {}\n{}", summaryOf(cause), describe(cause.parts.empty() ? own : cause.parts));
+}
+
+std::string_view extentInWords(bool forAnyNumber) {
+  return forAnyNumber ? "of any size" : "within the bounds";
 }
 
 std::string_view scopeOf(const Reason& reason) {

@@ -27,6 +27,8 @@ std::string demandOf(const Cause& cause);
 std::string summaryOf(const Cause& cause);
 /// With its source line, or those of its parts.
 std::string describe(const Cause& cause);
+/// "of any size" or "within the bounds"
+std::string_view extentInWords(bool forAnyNumber);
 /// "for any number of objects" or "within the bounds"
 std::string_view scopeOf(const Reason& reason);
 

@@ -7,8 +7,8 @@
 
 #include "brute_force.hpp"
 #include "eval/evaluator.hpp"
-#include "jobs/conditions.hpp"
 #include "jobs/probes.hpp"
+#include "normal/conditions.hpp"
 #include "rounds.hpp"
 #include "search/small_model.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "behaviour_search.hpp"
 #include "jobs/behaviour/exploring.hpp"
-#include "jobs/conditions.hpp"
+#include "normal/conditions.hpp"
 #include "read/net/marking.hpp"
 #include "search/behaviour/aims.hpp"
 #include "support/inputs.hpp"

@@ -38,7 +38,7 @@ class Proof {
   }
 
   bool refutes() {
-    for (const Expr* goal : question_.goals) world_.assume(unfolder_.truth(*goal, {}).yes);
+    for (const Expr* goal : question_.goals) world_.assume(unfolder_.isTrue(*goal));
     for (const Requirement& requirement : question_.requirements) requirements_.assume(requirement);
     for (int round = 0; round < budget_.rounds; ++round) {
       for (const Lit lit : world_.takeUnsent()) solver_.require(lit);

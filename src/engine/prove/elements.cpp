@@ -22,14 +22,16 @@ Elements listed(Circuit& circuit, std::vector<Guarded<Sym>> items) {
   const auto sum = [&circuit, items](const Elements::Weight& weight) {
     const TermId zero = circuit.terms().integer(0);
     TermId total = zero;
-    for (const auto& [guard, value] : items) total = addTerms(circuit, total, circuit.terms().choice(guard, weight(value), zero));
+    for (const auto& [guard, value] : items)
+      total = addTerms(circuit, total, circuit.terms().choice(guard, weight(value), zero));
     return total;
   };
   return {some, sum};
 }
 
 Elements filtered(Circuit& circuit, const Elements& source, const Elements::Predicate& keeps) {
-  return flatMapped(source, [&circuit, keeps](const Sym& element) { return listed(circuit, {{keeps(element), element}}); }, true);
+  return flatMapped(
+      source, [&circuit, keeps](const Sym& element) { return listed(circuit, {{keeps(element), element}}); }, true);
 }
 
 Elements joined(Circuit& circuit, const std::vector<Guarded<Elements>>& parts) {

@@ -28,7 +28,9 @@ struct Operand {
   Sym value;
   std::shared_ptr<const Elements> elements;  ///< Of a collection. They mean nothing where it is undefined.
 
-  static Operand of(Elements all) { return {Sym(Value::boolean(true)), std::make_shared<const Elements>(std::move(all))}; }
+  static Operand of(Elements all) {
+    return {Sym(Value::boolean(true)), std::make_shared<const Elements>(std::move(all))};
+  }
 };
 
 TermId addTerms(Circuit& circuit, TermId left, TermId right);

@@ -15,7 +15,8 @@ bool OpenModel::hasPlainLinks(AssociationId association) const {
 }
 
 bool OpenModel::hasOnePartner(EndId to) const {
-  return model_.ends[to].multiplicity.upper() == 1 && keeps({Need::Multiplicity, to.index}) && hasPlainLinks(model_.ends[to].association);
+  return model_.ends[to].multiplicity.upper() == 1 && keeps({Need::Multiplicity, to.index}) &&
+         hasPlainLinks(model_.ends[to].association);
 }
 
 Lit OpenModel::linked(EndId from, const Member& source, EndId to, const Member& target) {
@@ -26,14 +27,16 @@ Lit OpenModel::linked(EndId from, const Member& source, EndId to, const Member& 
   // Once the partner of an object has been named, no later object is it.
   const bool isTaken = partners_.contains({to, source.id}) || partners_.contains({from, target.id});
   const Lit link = isGeneric || model_.associations[association].ends.size() > 2 ? circuit_.input()
-                   : isTaken ? never : newLink(association, source, target);
+                   : isTaken                                                     ? never
+                                                                                 : newLink(association, source, target);
   return links_[{from, source.id, to, target.id}] = link;
 }
 
 Lit OpenModel::newLink(AssociationId association, const Member& first, const Member& second) {
   const Association& declared = model_.associations[association];
   if (!admits(model_, declared.ends[0], {first.pool}) || !admits(model_, declared.ends[1], {second.pool})) return never;
-  if (keeps({Need::FrozenLinks, association.index}) && demands_.isFrozen({first.pool}) && demands_.isFrozen({second.pool})) {
+  if (keeps({Need::FrozenLinks, association.index}) && demands_.isFrozen({first.pool}) &&
+      demands_.isFrozen({second.pool})) {
     if (!givenAs_.contains(first.id) || !givenAs_.contains(second.id)) return never;
     const auto isGiven = [&](const Link* link) { return link->ends[1] == givenAs_[second.id]; };
     if (std::ranges::none_of(demands_.facts().linksAt(declared.ends[0], givenAs_[first.id]), isGiven)) return never;
@@ -66,7 +69,8 @@ void OpenModel::constrainLink(AssociationId association, const Member& first, co
   }
   if (declared.kind != AssociationKind::Composition || !keeps({Need::NoSharing})) return;
   for (auto [other, past] = composites_.equal_range(second.id); other != past; ++other) {
-    if (!mayShareParts(model_, association, other->second.first)) world_.require(!circuit_.both(link, other->second.second));
+    if (!mayShareParts(model_, association, other->second.first))
+      world_.require(!circuit_.both(link, other->second.second));
   }
   composites_.emplace(second.id, std::pair{association, link});
 }
@@ -88,7 +92,8 @@ std::optional<Sym> OpenModel::onlyPartner(EndId from, EndId to, const Member& so
     world_.addWitness(cls.index);
     circuit_.spend(world_.membersOf(cls.index).size());
     for (const Member* target : world_.membersOf(cls.index)) {
-      if (const Lit link = linked(from, source, to, *target); link != never) candidates.push_back({link, target->value});
+      if (const Lit link = linked(from, source, to, *target); link != never)
+        candidates.push_back({link, target->value});
     }
   }
   Sym partner = source.isProbe ? anyObject(model_.ends[to].cls, true) : mergeOrNull(circuit_, candidates);
@@ -123,9 +128,11 @@ Sym OpenModel::linkEnd(const Member& linkObject, EndId end) {
       world_.require(circuit_.implies(circuit_.all({linkObject.exists, one.guard, other.guard}), link));
     }
   }
-  for (const Member* rival : hasPlainLinks(model_.ends[end].association) ? world_.membersOf(linkObject.pool) : std::vector<const Member*>()) {
+  for (const Member* rival :
+       hasPlainLinks(model_.ends[end].association) ? world_.membersOf(linkObject.pool) : std::vector<const Member*>()) {
     if (rival == &linkObject || !linkEnds_.contains({end, rival->id})) continue;
-    world_.require(!circuit_.all({linkObject.exists, rival->exists, equal(first, linkEnds_[{ends[0], rival->id}]), equal(second, linkEnds_[{ends[1], rival->id}])}));
+    world_.require(!circuit_.all({linkObject.exists, rival->exists, equal(first, linkEnds_[{ends[0], rival->id}]),
+                                  equal(second, linkEnds_[{ends[1], rival->id}])}));
   }
   return linkEnds_[{end, linkObject.id}];
 }

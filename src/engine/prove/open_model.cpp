@@ -16,18 +16,21 @@ bool isObjectType(const Model& model, const Type& type) {
 }
 
 bool isScalarType(const Model& model, const Type& type) {
-  return isObjectType(model, type) || type.is(TypeKind::Void) || type.is(TypeKind::Boolean) || type.is(TypeKind::Integer) ||
-         type.is(TypeKind::Real) || type.is(TypeKind::String) || type.is(TypeKind::Enum);
+  return isObjectType(model, type) || type.is(TypeKind::Void) || type.is(TypeKind::Boolean) ||
+         type.is(TypeKind::Integer) || type.is(TypeKind::Real) || type.is(TypeKind::String) || type.is(TypeKind::Enum);
 }
 
 OpenModel::OpenModel(Circuit& circuit, OpenWorld& world, const Demands& demands, const Requirements& kept)
     : circuit_(circuit), world_(world), demands_(demands), model_(demands.model()), kept_(kept) {
   for (const ClassId cls : model_.classes.ids()) {
-    const auto identity = [cls](const Member& member) { return Sym(Value(std::make_shared<const Identity>(Identity{{member.id}, cls, std::to_string(member.id)}))); };
+    const auto identity = [cls](const Member& member) {
+      return Sym(Value(std::make_shared<const Identity>(Identity{{member.id}, cls, std::to_string(member.id)})));
+    };
     const bool hasNone = keeps({Need::ClassMax, cls.index}) && demands.bounds().classes[cls].count.max.value == 0;
     world.addPool(identity, !model_.classes[cls].hasObjects() || keeps({Need::FrozenClass, cls.index}) || hasNone);
   }
-  integers_ = world.addPool([this](const Member&) { return symOf(circuit_.terms(), circuit_.variable(Value::integer(1))); });
+  integers_ =
+      world.addPool([this](const Member&) { return symOf(circuit_.terms(), circuit_.variable(Value::integer(1))); });
   addGivenObjects();
 }
 
@@ -92,7 +95,8 @@ Lit OpenModel::equal(const Sym& left, const Sym& right) {
 }
 
 Operand OpenModel::operandOf(const Value& value) {
-  if (const Identity* object = value.asObject()) return given_.contains(object->id) ? Operand{given_[object->id]->value} : throw Inexpressible();
+  if (const Identity* object = value.asObject())
+    return given_.contains(object->id) ? Operand{given_[object->id]->value} : throw Inexpressible();
   if (value.asTuple() != nullptr || std::holds_alternative<Unlimited>(value.data())) throw Inexpressible();
   if (value.asCollection() == nullptr) return {Sym(value)};
   std::vector<Guarded<Sym>> items;
@@ -128,7 +132,8 @@ Lit admitsAll(const OpenWorld::Member& /*member*/) {
 Elements OpenModel::instances(ClassId cls, const OpenWorld::Predicate& admits) {
   std::vector<Guarded<Elements>> parts;
   for (const ClassId exact : model_.classes[cls].descendants) {
-    if (model_.classes[exact].hasObjects()) parts.push_back({always, elementsOfPool(world_, circuit_, exact.index, admits ? admits : admitsAll)});
+    if (model_.classes[exact].hasObjects())
+      parts.push_back({always, elementsOfPool(world_, circuit_, exact.index, admits ? admits : admitsAll)});
   }
   Elements all = joined(circuit_, parts);
   all.has = [this, cls, admits](const Sym& element) {
@@ -136,7 +141,8 @@ Elements OpenModel::instances(ClassId cls, const OpenWorld::Predicate& admits) {
     for (const Case& each : element.cases()) {
       const Member* object = objectIn(each);
       if (object == nullptr || !model_.isKindOf({object->pool}, cls)) continue;
-      ways.push_back(circuit_.all({each.guard, object->isProbe ? always : object->exists, admits ? admits(*object) : always}));
+      ways.push_back(
+          circuit_.all({each.guard, object->isProbe ? always : object->exists, admits ? admits(*object) : always}));
     }
     return circuit_.any(std::move(ways));
   };
@@ -147,17 +153,20 @@ Elements OpenModel::instances(ClassId cls, const OpenWorld::Predicate& admits) {
 Elements OpenModel::integersBetween(TermId first, TermId last) {
   const auto isBetween = [this, first, last](const Sym& element) {
     const auto [isNumber, number] = numberTermIn(circuit_, element);
-    return circuit_.all({isNumber, !relateTerms(circuit_, Op::Less, number, first), !relateTerms(circuit_, Op::Less, last, number)});
+    return circuit_.all(
+        {isNumber, !relateTerms(circuit_, Op::Less, number, first), !relateTerms(circuit_, Op::Less, last, number)});
   };
   Terms& terms = circuit_.terms();
   const Numeric* from = terms[first].constant.asNumeric();
   const Numeric* to = terms[last].constant.asNumeric();
   if (from != nullptr && to != nullptr && to->number - from->number < longestListedRange) {
     std::vector<Guarded<Sym>> items;
-    for (Number number = from->number; number <= to->number; number = number + 1) items.push_back({always, Sym(Value::integer(number))});
+    for (Number number = from->number; number <= to->number; number = number + 1)
+      items.push_back({always, Sym(Value::integer(number))});
     return listed(circuit_, std::move(items));
   }
-  Elements all = elementsOfPool(world_, circuit_, integers_, [isBetween](const Member& member) { return isBetween(member.value); });
+  Elements all = elementsOfPool(world_, circuit_, integers_,
+                                [isBetween](const Member& member) { return isBetween(member.value); });
   return {all.some};
 }
 
@@ -200,14 +209,17 @@ Elements OpenModel::anyElements(const Type& type, const Domain& element, bool ma
   if (!isScalarType(model_, type.element())) throw Inexpressible();
   Elements all;
   if (isObjectType(model_, type.element())) {
-    all = instances(type.element().classId(), [this, isIn = std::make_shared<std::map<std::uint32_t, Lit>>()](const Member& member) {
-      return (isIn->contains(member.id) ? isIn->find(member.id) : isIn->emplace(member.id, circuit_.input()).first)->second;
+    all = instances(type.element().classId(), [this, isIn = std::make_shared<std::map<std::uint32_t, Lit>>()](
+                                                  const Member& member) {
+      return (isIn->contains(member.id) ? isIn->find(member.id) : isIn->emplace(member.id, circuit_.input()).first)
+          ->second;
     });
     if (!isUnique(type.collection)) all.sum = nullptr;
   } else {
     const auto valueOf = [this, element, areDistinct = isUnique(type.collection)](const Member& member) {
       Sym value = anyScalar(element, member.exists);
-      for (const Member* other : areDistinct && !member.isProbe ? world_.membersOf(member.pool) : std::vector<const Member*>())
+      for (const Member* other :
+           areDistinct && !member.isProbe ? world_.membersOf(member.pool) : std::vector<const Member*>())
         world_.require(!circuit_.all({member.exists, other->exists, equal(value, other->value)}));
       return value;
     };
@@ -250,7 +262,8 @@ Operand OpenModel::newField(const Member& object, AttributeId attribute) {
   if (const auto given = givenAs_.find(object.id); given != givenAs_.end()) {
     const Identity& identity = *demands_.facts()[given->second].identity;
     const Field& field = demands_.facts().field(identity.id, attribute);
-    if (keeps(field.isSet ? Requirement{Need::GivenValue, identity.id.index, attribute.index} : Requirement{Need::FrozenClass, identity.cls.index}))
+    if (keeps(field.isSet ? Requirement{Need::GivenValue, identity.id.index, attribute.index}
+                          : Requirement{Need::FrozenClass, identity.cls.index}))
       return operandOf(field.value);
     // No bound binds a value that is as it was given.
     if (demands_.isSettled(identity, attribute)) return anyValue(type, true, false);
@@ -275,7 +288,8 @@ Operand OpenModel::newField(const Member& object, AttributeId attribute) {
     if (!keeps({need, attribute.index}) || !field.elements->sum) continue;
     const TermId size = field.elements->sum([one = circuit_.terms().integer(1)](const Sym&) { return one; });
     const TermId limit = circuit_.terms().integer((need == Need::SizeMin ? bounds.size.min : bounds.size.max).value);
-    world_.assume(circuit_.implies(isUsed, need == Need::SizeMin ? !relateTerms(circuit_, Op::Less, size, limit) : !relateTerms(circuit_, Op::Less, limit, size)));
+    world_.assume(circuit_.implies(isUsed, need == Need::SizeMin ? !relateTerms(circuit_, Op::Less, size, limit)
+                                                                 : !relateTerms(circuit_, Op::Less, limit, size)));
   }
   field.value = choose(circuit_, hasValue, field.value, Sym());
   return field;

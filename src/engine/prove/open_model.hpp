@@ -70,7 +70,7 @@ class OpenModel {
   std::map<std::tuple<EndId, std::uint32_t, EndId, std::uint32_t>, Lit> links_;
   std::map<std::pair<EndId, std::uint32_t>, Sym> partners_;
   std::map<std::pair<EndId, std::uint32_t>, Sym> linkEnds_;
-  std::map<std::pair<EndId, std::uint32_t>, Lit> hasPartner_;  ///< Among the links that have been read.
+  std::map<std::pair<EndId, std::uint32_t>, Lit> hasPartner_;               ///< Among the links that have been read.
   std::multimap<std::uint32_t, std::pair<AssociationId, Lit>> composites_;  ///< By part.
   std::map<std::uint32_t, TermId> ranks_;
 };

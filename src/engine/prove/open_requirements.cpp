@@ -14,12 +14,15 @@ Lit isAnyObject(const Sym& /*object*/) {
 /// The stored numbers that a comparison reads twice, as in `depth = parent.depth + 1`.
 void addRankingAttributes(const Model& model, const Expr& root, std::set<AttributeId>& ranking) {
   forEachNode(root, [&](const Expr& comparison) {
-    if (comparison.operands.size() != 2 || !comparison.type.is(TypeKind::Boolean) || comparison.operands[0].type.is(TypeKind::Boolean)) return;
+    if (comparison.operands.size() != 2 || !comparison.type.is(TypeKind::Boolean) ||
+        comparison.operands[0].type.is(TypeKind::Boolean))
+      return;
     std::set<AttributeId> read;
     forEachNode(comparison, [&](const Expr& each) {
       const auto* attribute = each.as<node::Attribute>();
       const bool isNumber = each.type.is(TypeKind::Integer) || each.type.is(TypeKind::Real);
-      if (attribute != nullptr && isNumber && !model.attributes[attribute->attribute].derivation && !read.insert(attribute->attribute).second)
+      if (attribute != nullptr && isNumber && !model.attributes[attribute->attribute].derivation &&
+          !read.insert(attribute->attribute).second)
         ranking.insert(attribute->attribute);
     });
   });
@@ -70,7 +73,7 @@ Lit OpenRequirements::literalOf(const Requirement& requirement) {
   const OpenWorld::Predicate isAny = [](const Member&) { return always; };
   switch (requirement.need) {
     case Need::Invariant: {
-      const Lit holds = unfolder_.holds(model_.invariants[requirement.id<InvariantId>()]);
+      const Lit holds = unfolder_.holds(requirement.id<InvariantId>());
       return bounds.invariants[requirement.id<InvariantId>()].value == InvariantUse::Negate ? !holds : holds;
     }
     case Need::Multiplicity:
@@ -85,14 +88,16 @@ Lit OpenRequirements::literalOf(const Requirement& requirement) {
       const CountBounds& count = bounds.classes[requirement.id<ClassId>()].count;
       if (requirement.need == Need::ClassMin && count.min.value == 1) return world_.exists(requirement.subject, isAny);
       const TermId objects = world_.count(requirement.subject, isAny);
-      return requirement.need == Need::ClassMin ? isBetween(objects, count.min.value, std::nullopt) : isBetween(objects, 0, count.max.value);
+      return requirement.need == Need::ClassMin ? isBetween(objects, count.min.value, std::nullopt)
+                                                : isBetween(objects, 0, count.max.value);
     }
     case Need::LinkMin:
     case Need::LinkMax: {
       const CountBounds& count = bounds.associations[requirement.id<AssociationId>()].count;
       const std::vector<EndId>& ends = model_.associations[requirement.id<AssociationId>()].ends;
       const bool isPlain = objects_.hasPlainLinks(requirement.id<AssociationId>());
-      if (requirement.need == Need::LinkMax) return isPlain ? isBetween(linkCount(ends[0]), 0, count.max.value) : always;
+      if (requirement.need == Need::LinkMax)
+        return isPlain ? isBetween(linkCount(ends[0]), 0, count.max.value) : always;
       if (isPlain && count.min.value > 1) return isBetween(linkCount(ends[0]), count.min.value, std::nullopt);
       return objects_.instances(model_.ends[ends[0]].cls).some([this, &ends](const Sym& source) {
         return unfolder_.partners(ends[0], ends[1], objects_.objectOf(source)).some(isAnyObject);
@@ -108,18 +113,22 @@ Lit OpenRequirements::multiplicityHolds(EndId to) {
   if (model_.associations[end.association].ends.size() != 2) return always;
   const EndId from = model_.opposite(to);
   const bool isPlain = objects_.hasPlainLinks(end.association);
-  const bool hasKeys = std::ranges::any_of(contributorsOf(model_, end.association), [&](const std::vector<EndId>& ends) {
-    return std::ranges::any_of(ends, [&](EndId each) { return !model_.ends[each].qualifiers.empty(); });
-  });
+  const bool hasKeys =
+      std::ranges::any_of(contributorsOf(model_, end.association), [&](const std::vector<EndId>& ends) {
+        return std::ranges::any_of(ends, [&](EndId each) { return !model_.ends[each].qualifiers.empty(); });
+      });
   const std::optional<std::int64_t> most = end.multiplicity.upper();
   return !objects_.instances(model_.ends[from].cls).some([=, this, &end](const Sym& source) {
     const Elements partners = unfolder_.partners(from, to, objects_.objectOf(source));
     const Lit isEnough = end.multiplicity.lower() > 0 ? partners.some(isAnyObject) : always;
     // The open model itself keeps a plain link from having a second.
-    if (hasKeys || (end.multiplicity.ranges.size() == 1 && end.multiplicity.lower() <= 1 && (!most || (most == 1 && isPlain)))) return !isEnough;
+    if (hasKeys ||
+        (end.multiplicity.ranges.size() == 1 && end.multiplicity.lower() <= 1 && (!most || (most == 1 && isPlain))))
+      return !isEnough;
     const TermId count = unfolder_.sizeOf(partners);
     std::vector<Lit> ways;
-    for (const Multiplicity::Range& range : end.multiplicity.ranges) ways.push_back(isBetween(count, range.lower, range.upper));
+    for (const Multiplicity::Range& range : end.multiplicity.ranges)
+      ways.push_back(isBetween(count, range.lower, range.upper));
     return !circuit_.any(std::move(ways));
   });
 }
@@ -131,7 +140,9 @@ TermId OpenRequirements::linkCount(EndId from) {
   if (objects_.keeps({Need::Multiplicity, to.index})) range = {multiplicity.lower(), multiplicity.upper()};
   TermId total = circuit_.terms().integer(0);
   for (const ClassId cls : model_.classes[model_.ends[from].cls].descendants) {
-    const auto partners = [this, from, to](const Member& source) { return unfolder_.sizeOf(unfolder_.partners(from, to, source)); };
+    const auto partners = [this, from, to](const Member& source) {
+      return unfolder_.sizeOf(unfolder_.partners(from, to, source));
+    };
     total = addTerms(circuit_, total, world_.sum(cls.index, [](const Member&) { return always; }, partners, range));
   }
   return total;
@@ -141,7 +152,9 @@ bool OpenRequirements::assumeDoubleCounting() {
   const std::size_t before = counted_.size();
   for (const OpenWorld::Pool pool : world_.poolsCountedWhole()) {
     for (const End& end : model_.ends) {
-      if (pool >= model_.classes.size() || !model_.isKindOf({pool}, end.cls) || !objects_.hasPlainLinks(end.association)) continue;
+      if (pool >= model_.classes.size() || !model_.isKindOf({pool}, end.cls) ||
+          !objects_.hasPlainLinks(end.association))
+        continue;
       const std::vector<EndId>& ends = model_.associations[end.association].ends;
       const auto bounds = [&](EndId each) { return objects_.keeps({Need::Multiplicity, each.index}); };
       if (std::ranges::none_of(ends, bounds) || !counted_.insert(end.association).second) continue;
@@ -153,7 +166,8 @@ bool OpenRequirements::assumeDoubleCounting() {
 }
 
 void OpenRequirements::assumeExtremesOf(const Elements& objects, const Rank& rank) {
-  const Elements ranked = filtered(circuit_, objects, [this, rank](const Sym& object) { return rank(objects_.objectOf(object)).guard; });
+  const Elements ranked =
+      filtered(circuit_, objects, [this, rank](const Sym& object) { return rank(objects_.objectOf(object)).guard; });
   for (const bool isLeast : {true, false}) {
     const Lit hasExtreme = ranked.some([=, this](const Sym& extreme) {
       return !ranked.some([=, this](const Sym& other) {
@@ -170,25 +184,33 @@ bool OpenRequirements::assumeExtremes(const ProofQuestion& question) {
   if (std::exchange(hasExtremes_, true)) return false;
   std::set<AttributeId> ranking;
   for (const Requirement& each : question.requirements) {
-    if (each.need == Need::Invariant) addRankingAttributes(model_, model_.invariants[each.id<InvariantId>()].body, ranking);
+    if (each.need == Need::Invariant)
+      addRankingAttributes(model_, model_.invariants[each.id<InvariantId>()].body, ranking);
   }
   for (const Expr* goal : question.goals) addRankingAttributes(model_, *goal, ranking);
   const auto witnessed = world_.outermostWitnessed();
   for (const AttributeId attribute : ranking) {
     const ClassId owner = model_.attributes[attribute].owner;
     if (model_.classes[owner].kind != ClassKind::Class) continue;
-    const Rank rank = [this, attribute](const Member& object) { return numberTermIn(circuit_, objects_.field(object, attribute).value); };
+    const Rank rank = [this, attribute](const Member& object) {
+      return numberTermIn(circuit_, objects_.field(object, attribute).value);
+    };
     assumeExtremesOf(objects_.instances(owner), rank);
     for (const auto& [pool, holds] : witnessed) {
       if (pool >= model_.classes.size() || !model_.isKindOf({pool}, owner)) continue;
-      assumeExtremesOf(objects_.instances({pool}, [exact = pool, isWitness = holds](const Member& each) { return each.pool == exact ? isWitness(each) : never; }), rank);
+      assumeExtremesOf(
+          objects_.instances({pool}, [exact = pool, isWitness = holds](
+                                         const Member& each) { return each.pool == exact ? isWitness(each) : never; }),
+          rank);
     }
   }
   std::vector<Guarded<Elements>> nesting;
   for (const ClassId cls : objects_.keeps({Need::NoCycles}) ? classesThatNest(model_) : std::set<ClassId>())
-    nesting.push_back({always, objects_.instances(cls, [cls](const Member& each) { return Lit::of(each.pool == cls.index); })});
+    nesting.push_back(
+        {always, objects_.instances(cls, [cls](const Member& each) { return Lit::of(each.pool == cls.index); })});
   if (!nesting.empty())
-    assumeExtremesOf(joined(circuit_, nesting), [this](const Member& object) { return Guarded<TermId>{always, objects_.rankOf(object)}; });
+    assumeExtremesOf(joined(circuit_, nesting),
+                     [this](const Member& object) { return Guarded<TermId>{always, objects_.rankOf(object)}; });
   return !ranking.empty() || !nesting.empty();
 }
 

@@ -10,7 +10,12 @@ namespace specimen {
 class OpenRequirements {
  public:
   OpenRequirements(Circuit& circuit, OpenWorld& world, OpenModel& objects, Unfolder& unfolder, const Demands& demands)
-      : circuit_(circuit), world_(world), objects_(objects), unfolder_(unfolder), demands_(demands), model_(demands.model()) {}
+      : circuit_(circuit),
+        world_(world),
+        objects_(objects),
+        unfolder_(unfolder),
+        demands_(demands),
+        model_(demands.model()) {}
 
   void assume(const Requirement& requirement);
 

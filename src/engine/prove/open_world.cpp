@@ -26,7 +26,8 @@ const OpenWorld::Member* OpenWorld::addWitness(Pool pool) {
 }
 
 Lit OpenWorld::same(const Member& one, const Member& other) {
-  if (one.id == other.id || one.pool != other.pool || (!one.isProbe && !other.isProbe)) return Lit::of(one.id == other.id);
+  if (one.id == other.id || one.pool != other.pool || (!one.isProbe && !other.isProbe))
+    return Lit::of(one.id == other.id);
   const auto [entry, isNew] = identities_.try_emplace(std::minmax(one.id, other.id));
   if (isNew) entry->second = circuit_.input();
   return entry->second;
@@ -75,7 +76,8 @@ bool OpenWorld::unfold(const Assignment& solution) {
   totalsInUse_.clear();
   for (const Lit input : inputs) {
     while (auto demanded = onDemand_.extract(input)) imply(input, demanded.mapped()());
-    if (const auto found = quantifiers_.find(input.gate()); found != quantifiers_.end()) unfoldQuantifier(found->second, input, solution);
+    if (const auto found = quantifiers_.find(input.gate()); found != quantifiers_.end())
+      unfoldQuantifier(found->second, input, solution);
     if (const auto found = totalByUse_.find(input); found != totalByUse_.end()) unfoldTotal(*found->second, solution);
   }
   return !unsent_.empty();

@@ -88,7 +88,8 @@ class OpenWorld {
     std::set<std::uint32_t> instances;
   };
 
-  /// A count, or a sum over what a count counts. The named members that it covers are spelled out, and the rest bounded.
+  /// A count, or a sum over what a count counts. The named members that it covers are spelled out, and the rest
+  /// bounded.
   struct Total {
     Pool pool = 0;
     Lit countedProbe;

@@ -69,7 +69,8 @@ TermId OpenWorld::sum(Pool pool, const Predicate& isCounted, Weight weight, std:
   return total.value;
 }
 
-OpenWorld::Total& OpenWorld::totalOf(Pool pool, Lit countedProbe, TermId weightOfProbe, const Predicate& isCounted, Weight weight) {
+OpenWorld::Total& OpenWorld::totalOf(Pool pool, Lit countedProbe, TermId weightOfProbe, const Predicate& isCounted,
+                                     Weight weight) {
   Terms& terms = circuit_.terms();
   const auto [entry, isNew] = totals_.try_emplace({pool, countedProbe, weightOfProbe});
   Total& total = entry->second;

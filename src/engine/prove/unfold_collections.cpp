@@ -36,8 +36,10 @@ Lit Unfolder::includes(const Elements& elements, const Sym& element) {
 
 Elements Unfolder::withoutRepeats(const Elements& elements, const Type& element) {
   if (!isObjectType(model_, element)) return {elements.some};
-  const Elements objects = objects_.instances(element.classId(), [this, elements](const Member& each) { return includes(elements, each.value); });
-  return {elements.some, joined(circuit_, {{always, objects}, {includes(elements, Sym()), listed(circuit_, {{always, Sym()}})}}).sum};
+  const Elements objects = objects_.instances(
+      element.classId(), [this, elements](const Member& each) { return includes(elements, each.value); });
+  return {elements.some,
+          joined(circuit_, {{always, objects}, {includes(elements, Sym()), listed(circuit_, {{always, Sym()}})}}).sum};
 }
 
 Operand Unfolder::collectionLiteral(const Expr& expr, const Frame& frame) {
@@ -62,7 +64,9 @@ Operand Unfolder::rangeLiteral(const Expr& expr, const Frame& frame) {
   const Guarded<TermId> last = numberTermIn(circuit_, value(range.operands[1], frame).value);
   const Elements numbers = objects_.integersBetween(first.value, last.value);
   const Lit hasEnds = circuit_.both(first.guard, last.guard);
-  return hasEnds == always ? Operand::of(numbers) : mergeOperands(circuit_, {{hasEnds, Operand::of(numbers)}, {!hasEnds, unknown(expr, frame)}}, failure());
+  return hasEnds == always
+             ? Operand::of(numbers)
+             : mergeOperands(circuit_, {{hasEnds, Operand::of(numbers)}, {!hasEnds, unknown(expr, frame)}}, failure());
 }
 
 Operand Unfolder::characters(const Sym& text) {
@@ -88,33 +92,41 @@ Operand Unfolder::onCollection(const Expr& expr, Op op, const std::vector<Operan
   const Sym& first = valid.front().value;
   const bool isOnCollection = expr.operands.front().type.is(TypeKind::Collection);
   if (!isOnCollection && op != Op::SetOf && op != Op::Characters) throw Inexpressible();
-  Operand result = op == Op::SetOf ? Operand::of(isOnCollection ? throw Inexpressible() : listed(circuit_, {{!isNull(first), first}}))
-                   : op == Op::Characters ? characters(first)
-                   : onElements(expr, op, elementsOf(valid.front()), std::span(valid).subspan(1), frame);
+  Operand result =
+      op == Op::SetOf
+          ? Operand::of(isOnCollection ? throw Inexpressible() : listed(circuit_, {{!isNull(first), first}}))
+      : op == Op::Characters ? characters(first)
+                             : onElements(expr, op, elementsOf(valid.front()), std::span(valid).subspan(1), frame);
   if (const Lit allAreDefined = circuit_.all(defined); allAreDefined != always) {
     // What becomes of one null collection does not depend on the other arguments, so the library can say.
     const bool isKnown = defined.size() == 1 && op >= Op::Size;
-    const Operand ofNull = isKnown ? objects_.operandOf(apply(op, std::vector<Value>(valid.size()), expr.type, model_.dialect))
-                                   : objects_.anyValue(expr.type, true, false);
+    const Operand ofNull =
+        isKnown ? objects_.operandOf(apply(op, std::vector<Value>(valid.size()), expr.type, model_.dialect))
+                : objects_.anyValue(expr.type, true, false);
     result = mergeOperands(circuit_, {{allAreDefined, result}, {!allAreDefined, ofNull}}, failure());
   }
   result.value = invalidWhere(circuit_, circuit_.any(std::move(invalid)), result.value);
   return result;
 }
 
-Operand Unfolder::onElements(const Expr& expr, Op op, const Elements& elements, std::span<const Operand> rest, const Frame& frame) {
+Operand Unfolder::onElements(const Expr& expr, Op op, const Elements& elements, std::span<const Operand> rest,
+                             const Frame& frame) {
   const Type& own = expr.operands.front().type;
   const Elements others = rest.empty() || !expr.operands[1].type.is(TypeKind::Collection)
-                              ? listed(circuit_, {{always, rest.empty() ? Sym() : rest.back().value}}) : elementsOf(rest.front());
+                              ? listed(circuit_, {{always, rest.empty() ? Sym() : rest.back().value}})
+                              : elementsOf(rest.front());
   const auto isAmong = [this](const Elements& some, bool wanted) {
-    return [this, some, wanted](const Sym& element) { return wanted ? includes(some, element) : !includes(some, element); };
+    return [this, some, wanted](const Sym& element) {
+      return wanted ? includes(some, element) : !includes(some, element);
+    };
   };
   // The abstract kind may be a Set or a Bag.
   const auto collection = [&](Elements all) {
     if (own.collection == CollectionKind::Collection && op != Op::Excluding) all.sum = nullptr;
     return Operand::of(std::move(all));
   };
-  const bool takesElement = op == Op::Includes || op == Op::Excludes || op == Op::Count || op == Op::Including || op == Op::Excluding || op == Op::Append || op == Op::Prepend;
+  const bool takesElement = op == Op::Includes || op == Op::Excludes || op == Op::Count || op == Op::Including ||
+                            op == Op::Excluding || op == Op::Append || op == Op::Prepend;
   if (takesElement && expr.operands[1].type.is(TypeKind::Collection)) throw Inexpressible();
   switch (op) {
     case Op::IsEmpty:
@@ -129,7 +141,8 @@ Operand Unfolder::onElements(const Expr& expr, Op op, const Elements& elements, 
       return boolean(!others.some(isAmong(elements, true)));
     case Op::Equal:
     case Op::NotEqual: {
-      if (own.collection != CollectionKind::Set || !expr.operands[1].type.is(TypeKind::Collection) || expr.operands[1].type.collection != CollectionKind::Set)
+      if (own.collection != CollectionKind::Set || !expr.operands[1].type.is(TypeKind::Collection) ||
+          expr.operands[1].type.collection != CollectionKind::Set)
         throw Inexpressible();
       const Lit hasMore = elements.some(isAmong(others, false));
       const Lit differ = circuit_.either(hasMore, others.some(isAmong(elements, false)));
@@ -149,7 +162,10 @@ Operand Unfolder::onElements(const Expr& expr, Op op, const Elements& elements, 
     case Op::Append:
     case Op::Prepend:
     case Op::Union:
-      return collection(joined(circuit_, {{always, elements}, {always, isUnique(expr.type.collection) ? filtered(circuit_, others, isAmong(elements, false)) : others}}));
+      return collection(joined(
+          circuit_,
+          {{always, elements},
+           {always, isUnique(expr.type.collection) ? filtered(circuit_, others, isAmong(elements, false)) : others}}));
     case Op::Excluding:
     case Op::Difference:
       return collection(filtered(circuit_, elements, isAmong(others, false)));
@@ -167,7 +183,8 @@ Operand Unfolder::sumOver(const Elements& elements, const Type& result) {
   const TermId total = elements.sum([this](const Sym& element) { return numberTermIn(circuit_, element).value; });
   const Lit hasGap = elements.some([this](const Sym& element) { return !numberTermIn(circuit_, element).guard; });
   Terms& terms = circuit_.terms();
-  return {choose(circuit_, hasGap, failure(), symOf(terms, result.is(TypeKind::Real) ? terms.apply(Op::Add, Sort::Real, {total}) : total))};
+  return {choose(circuit_, hasGap, failure(),
+                 symOf(terms, result.is(TypeKind::Real) ? terms.apply(Op::Add, Sort::Real, {total}) : total))};
 }
 
 Operand Unfolder::aggregate(const Expr& expr, Op op, const Elements& elements, const Frame& frame) {
@@ -183,16 +200,22 @@ Operand Unfolder::aggregate(const Expr& expr, Op op, const Elements& elements, c
   return unknown(key->second, frame, [=, this](const Operand& found) {
     const Lit hasAny = elements.some(anyElement);
     if (op == Op::Size) {
-      const auto exceeds = [&](int count) { return compare(circuit_, Op::Greater, found.value, Sym(Value::integer(count))).yes; };
+      const auto exceeds = [&](int count) {
+        return compare(circuit_, Op::Greater, found.value, Sym(Value::integer(count))).yes;
+      };
       const Lit hasSeveral = hasTwo(elements, anyElement);
-      return circuit_.all({exceeds(-1), circuit_.same(hasAny, exceeds(0)), isSet ? circuit_.same(hasSeveral, exceeds(1)) : circuit_.implies(hasSeveral, exceeds(1))});
+      return circuit_.all({exceeds(-1), circuit_.same(hasAny, exceeds(0)),
+                           isSet ? circuit_.same(hasSeveral, exceeds(1)) : circuit_.implies(hasSeveral, exceeds(1))});
     }
     const Lit isElement = includes(elements, found.value);
     if (op == Op::At) return circuit_.implies(isDefined(found), isElement);
     const Lit fails = objects_.equal(found.value, failure());
     if (!isExtreme) return circuit_.choose(hasAny, isElement, fails);
-    const Lit isBeaten = elements.some([=, this](const Sym& each) { return compare(circuit_, op == Op::Smallest ? Op::Less : Op::Greater, each, found.value).yes; });
-    return circuit_.choose(circuit_.both(hasAny, !includes(elements, Sym())), circuit_.both(isElement, !isBeaten), !isDefined(found));
+    const Lit isBeaten = elements.some([=, this](const Sym& each) {
+      return compare(circuit_, op == Op::Smallest ? Op::Less : Op::Greater, each, found.value).yes;
+    });
+    return circuit_.choose(circuit_.both(hasAny, !includes(elements, Sym())), circuit_.both(isElement, !isBeaten),
+                           !isDefined(found));
   });
 }
 

@@ -9,7 +9,8 @@
 
 namespace specimen {
 
-Lit Unfolder::some(const Elements& source, std::span<const Slot> variables, const Frame& frame, const std::function<Lit(const Frame&)>& test) {
+Lit Unfolder::some(const Elements& source, std::span<const Slot> variables, const Frame& frame,
+                   const std::function<Lit(const Frame&)>& test) {
   if (variables.empty()) return test(frame);
   return source.some([=, this, all = std::vector(variables.begin(), variables.end())](const Sym& element) {
     return some(source, std::span(all).subspan(1), frame.with(all.front(), {element}), test);
@@ -44,15 +45,19 @@ Operand Unfolder::loopOver(const Expr& expr, const node::Loop& loop, const Eleme
   }
   if (variables.size() > 1) throw Inexpressible();
   if (loop.kind == LoopKind::Closure) return closure(expr, loop.variables.front(), source, frame);
-  const auto ofElement = [this, &body, frame, variable = variables.front()](const Sym& element) { return value(body, frame.with(variable, {element})); };
+  const auto ofElement = [this, &body, frame, variable = variables.front()](const Sym& element) {
+    return value(body, frame.with(variable, {element}));
+  };
   const Elements::Predicate passes = [ofElement, rejects = loop.kind == LoopKind::Reject](const Sym& element) {
     const Lit isTrue = truthOf(ofElement(element).value).yes;
     return rejects ? !isTrue : isTrue;
   };
   const bool isSet = isUnique(expr.operands[0].type.collection);
-  const bool takesValues = loop.kind == LoopKind::Collect || loop.kind == LoopKind::CollectNested || loop.kind == LoopKind::IsUnique;
+  const bool takesValues =
+      loop.kind == LoopKind::Collect || loop.kind == LoopKind::CollectNested || loop.kind == LoopKind::IsUnique;
   // Whether the body can be expressed must not wait for the first element.
-  if (!isScalarType(model_, body.type.is(TypeKind::Collection) ? body.type.element() : body.type)) throw Inexpressible();
+  if (!isScalarType(model_, body.type.is(TypeKind::Collection) ? body.type.element() : body.type))
+    throw Inexpressible();
   const Lit spoilt = !isOmg() ? never : source.some([=, this](const Sym& element) {
     const Operand found = ofElement(element);
     return takesValues ? isInvalid(found.value) : !isDefined(found);
@@ -69,7 +74,8 @@ Operand Unfolder::loopOver(const Expr& expr, const node::Loop& loop, const Eleme
     case LoopKind::One: {
       const Lit hasAny = source.some(passes);
       result = boolean(isSet ? circuit_.both(hasAny, !hasTwo(source, passes))
-                             : relateTerms(circuit_, Op::Equal, sizeOf(filtered(circuit_, source, passes)), circuit_.terms().integer(1)));
+                             : relateTerms(circuit_, Op::Equal, sizeOf(filtered(circuit_, source, passes)),
+                                           circuit_.terms().integer(1)));
       break;
     }
     case LoopKind::Any:
@@ -86,12 +92,16 @@ Operand Unfolder::loopOver(const Expr& expr, const node::Loop& loop, const Eleme
       }));
       break;
     default:
-      result = Operand::of(flatMapped(source, [=, this, &body](const Sym& element) {
-        Operand found = ofElement(element);
-        takeInvalid(circuit_, found.value);
-        if (!body.type.is(TypeKind::Collection)) return listed(circuit_, {{always, found.value}});
-        return joined(circuit_, {{isDefined(found), elementsOf(found)}, {isNull(found.value), listed(circuit_, {{always, Sym()}})}});
-      }, true));
+      result = Operand::of(flatMapped(
+          source,
+          [=, this, &body](const Sym& element) {
+            Operand found = ofElement(element);
+            takeInvalid(circuit_, found.value);
+            if (!body.type.is(TypeKind::Collection)) return listed(circuit_, {{always, found.value}});
+            return joined(circuit_, {{isDefined(found), elementsOf(found)},
+                                     {isNull(found.value), listed(circuit_, {{always, Sym()}})}});
+          },
+          true));
   }
   result.value = invalidWhere(circuit_, spoilt, result.value);
   return result;
@@ -102,17 +112,24 @@ Operand Unfolder::iterate(const Expr& expr, const node::Iterate& loop, const Fra
   const Expr& body = expr.operands[2];
   const Slot total = loop.accumulator.slot;
   const auto isTotal = [&](const Expr& each) { return each.as<node::Variable>() != nullptr && each.reads(total); };
-  if (loop.variables.size() > 1 || !body.is(Op::Add) || std::ranges::none_of(body.operands, isTotal)) throw Inexpressible();
+  if (loop.variables.size() > 1 || !body.is(Op::Add) || std::ranges::none_of(body.operands, isTotal))
+    throw Inexpressible();
   const Expr& addend = body.operands[isTotal(body.operands[0]) ? 1 : 0];
   if (addend.reads(total)) throw Inexpressible();
   const Operand source = value(expr.operands[0], frame);
-  const Elements addends = flatMapped(elementsOf(source), [this, &addend, frame, variable = loop.variables.front().slot](const Sym& element) {
-    return listed(circuit_, {{always, value(addend, frame.with(variable, {element})).value}});
-  }, true);
+  const Elements addends = flatMapped(
+      elementsOf(source),
+      [this, &addend, frame, variable = loop.variables.front().slot](const Sym& element) {
+        return listed(circuit_, {{always, value(addend, frame.with(variable, {element})).value}});
+      },
+      true);
   const Sym initial = value(expr.operands[1], frame).value;
-  const Sym sum = applySymbolic(circuit_, Op::Add, {initial, sumOver(addends, expr.type).value}, expr.type, model_.dialect);
+  const Sym sum =
+      applySymbolic(circuit_, Op::Add, {initial, sumOver(addends, expr.type).value}, expr.type, model_.dialect);
   // Without elements, null stays null rather than failing.
-  const Lit staysNull = isOmg() && isNull(initial) != never ? circuit_.both(isNull(initial), !addends.some([](const Sym&) { return always; })) : never;
+  const Lit staysNull = isOmg() && isNull(initial) != never
+                            ? circuit_.both(isNull(initial), !addends.some([](const Sym&) { return always; }))
+                            : never;
   return {choose(circuit_, isDefined(source), choose(circuit_, staysNull, Sym(), sum), failure())};
 }
 

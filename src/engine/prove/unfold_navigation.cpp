@@ -26,7 +26,8 @@ Elements Unfolder::partners(EndId from, EndId to, const Member& object, const Fr
     const AssociationId association = model_.ends[route.to].association;
     const std::optional<EndId> derived = derivedEndOf(model_, association);
     const Type* type = derived ? &model_.ends[*derived].derivation->type : nullptr;
-    if (derived && (model_.associations[association].ends.size() > 2 || !isObjectType(model_, type->is(TypeKind::Collection) ? type->element() : *type)))
+    if (derived && (model_.associations[association].ends.size() > 2 ||
+                    !isObjectType(model_, type->is(TypeKind::Collection) ? type->element() : *type)))
       throw Inexpressible();
   }
   return objects_.instances(model_.ends[to].cls, [this, routes, &object, active = caller.active](const Member& target) {
@@ -58,10 +59,13 @@ Operand Unfolder::navigate(const Expr& expr, EndId from, std::optional<EndId> to
     });
   }
   return forEachObject(receiver, [&](const Member& object) {
-    if (const std::optional<Sym> only = to ? objects_.onlyPartner(from, *to, object) : std::nullopt) return Operand{*only};
+    if (const std::optional<Sym> only = to ? objects_.onlyPartner(from, *to, object) : std::nullopt)
+      return Operand{*only};
     // As `self.role`, so that it is the same value wherever the object comes from.
     const auto [step, isNew] = steps_.try_emplace({from, to});
-    if (isNew) step->second = makeExpr(expr.node, expr.type, {}, {makeExpr(node::Variable{0}, Type::of(model_.ends[from].cls), {})});
+    if (isNew)
+      step->second =
+          makeExpr(expr.node, expr.type, {}, {makeExpr(node::Variable{0}, Type::of(model_.ends[from].cls), {})});
     return unknown(step->second, {{{object.value}}}, [this, all = reached(object)](const Operand& one) {
       const Elements::Predicate any = [](const Sym&) { return always; };
       const Lit hasAny = all.some(any);
@@ -76,7 +80,9 @@ Lit Unfolder::reaches(Relation& relation, const Member& from, const Member& to) 
   if (!isNew) return entry->second;
   const Lit isReached = entry->second = circuit_.input();
   if (from.isProbe || to.isProbe) return isReached;
-  const auto steps = [this, &relation](const Member& one, const Member& other) { return includes(relation.step(one.value), other.value); };
+  const auto steps = [this, &relation](const Member& one, const Member& other) {
+    return includes(relation.step(one.value), other.value);
+  };
   const auto through = [this, &relation](const std::function<Lit(const Member&)>& joins) {
     return objects_.instances(relation.cls, joins).some([](const Sym&) { return always; });
   };
@@ -97,9 +103,9 @@ Lit Unfolder::reaches(Relation& relation, const Member& from, const Member& to) 
     assumeEnds(relation);
     const Lit isDirect = steps(from, to);
     return !circuit_.either(isDirect, through([=, this, &relation, &from, &to](const Member& via) {
-      const Lit starts = reaches(relation, from, via);
-      return circuit_.both(starts, reaches(relation, via, to));
-    }));
+                              const Lit starts = reaches(relation, from, via);
+                              return circuit_.both(starts, reaches(relation, via, to));
+                            }));
   });
   return isReached;
 }
@@ -124,27 +130,35 @@ void Unfolder::assumeEnds(Relation& relation) {
 Operand Unfolder::closure(const Expr& expr, const Binding& variable, const Elements& source, const Frame& frame) {
   const Expr& body = expr.operands[1];
   if (!isObjectType(model_, variable.type) || !(expr.type.element() == variable.type)) throw Inexpressible();
-  const auto next = [this, &body, &variable, frame](const Sym& element) { return value(body, frame.with(variable.slot, {element})); };
+  const auto next = [this, &body, &variable, frame](const Sym& element) {
+    return value(body, frame.with(variable.slot, {element}));
+  };
   const auto step = [this, next, &body](const Sym& element) {
     const Operand found = next(element);
     if (!body.type.is(TypeKind::Collection)) return listed(circuit_, {{always, found.value}});
-    return joined(circuit_, {{isDefined(found), elementsOf(found)}, {isNull(found.value), listed(circuit_, {{always, Sym()}})}});
+    return joined(circuit_,
+                  {{isDefined(found), elementsOf(found)}, {isNull(found.value), listed(circuit_, {{always, Sym()}})}});
   };
   // In USE's dialect null is an element like any other, and need not be the end of a path.
   const auto isObject = [](const Sym& element) { return !isNull(element); };
   if (!isOmg() && step(Sym()).some(isObject) != never) throw Inexpressible();
-  Relation& relation = relations_.try_emplace(instanceOf(body, frame, variable.slot), Relation{variable.type.classId(), step}).first->second;
+  Relation& relation =
+      relations_.try_emplace(instanceOf(body, frame, variable.slot), Relation{variable.type.classId(), step})
+          .first->second;
   const Elements objects = objects_.instances(relation.cls, [this, source, &relation](const Member& target) {
     return source.some([this, &relation, &target](const Sym& start) {
       std::vector<Lit> ways{objects_.equal(start, target.value)};
       for (const Case& each : start.cases()) {
-        if (!each.isNull()) ways.push_back(circuit_.both(each.guard, reaches(relation, *objects_.objectIn(each), target)));
+        if (!each.isNull())
+          ways.push_back(circuit_.both(each.guard, reaches(relation, *objects_.objectIn(each), target)));
       }
       return circuit_.any(std::move(ways));
     });
   });
   Lit hasNull = includes(source, Sym());
-  if (!isOmg()) hasNull = circuit_.either(hasNull, objects.some([this, step](const Sym& each) { return includes(step(each), Sym()); }));
+  if (!isOmg())
+    hasNull =
+        circuit_.either(hasNull, objects.some([this, step](const Sym& each) { return includes(step(each), Sym()); }));
   Operand all = Operand::of(joined(circuit_, {{always, objects}, {hasNull, listed(circuit_, {{always, Sym()}})}}));
   if (isOmg()) {
     const Lit spoilt = all.elements->some([next](const Sym& each) { return isInvalid(next(each).value); });

@@ -12,6 +12,7 @@
 #include "ground/merge.hpp"
 #include "ground/operations.hpp"
 #include "model/expr_shapes.hpp"
+#include "normal/normal_form.hpp"
 
 namespace specimen {
 namespace {
@@ -22,21 +23,24 @@ constexpr std::ptrdiff_t recursiveCalls = 1;
 /// What tells a node from others of its kind, apart from its type and operands.
 std::string detailOf(const Model& model, Expr::Node node) {
   std::string detail = std::visit(
-      Overloaded{[](const node::Literal& each) { return fmt::format("{}:{}", toString(each.value), ValueHash{}(each.value)); },
-                 [](const node::Variable& each) { return std::to_string(each.slot); },
-                 [](const node::Construct& each) { return std::to_string(each.constructor.index); },
-                 [](const node::Part& each) { return each.name; },
-                 [](const node::Attribute& each) { return std::to_string(each.attribute.index); },
-                 [](const node::Navigate& each) { return fmt::format("{} {}", each.from.index, each.to.index); },
-                 [](const node::LinkObjects& each) { return std::to_string(each.from.index); },
-                 [](const node::LinkEnd& each) { return std::to_string(each.end.index); },
-                 [](const node::AllInstances& each) { return std::to_string(each.cls.index); },
-                 [](const node::AllLinks& each) { return std::to_string(each.association.index); },
-                 [](const node::Builtin& each) { return std::to_string(static_cast<int>(each.op)); },
-                 [](const node::Call& each) { return std::to_string(each.operation.index); },
-                 [&](const node::TypeOp& each) { return fmt::format("{} {}", static_cast<int>(each.kind), toString(model, each.target)); },
-                 [](const node::Loop& each) { return std::to_string(static_cast<int>(each.kind)); },
-                 [](const node::InState& each) { return each.state; }, [](const auto&) { return std::string(); }},
+      Overloaded{
+          [](const node::Literal& each) { return fmt::format("{}:{}", toString(each.value), ValueHash{}(each.value)); },
+          [](const node::Variable& each) { return std::to_string(each.slot); },
+          [](const node::Construct& each) { return std::to_string(each.constructor.index); },
+          [](const node::Part& each) { return each.name; },
+          [](const node::Attribute& each) { return std::to_string(each.attribute.index); },
+          [](const node::Navigate& each) { return fmt::format("{} {}", each.from.index, each.to.index); },
+          [](const node::LinkObjects& each) { return std::to_string(each.from.index); },
+          [](const node::LinkEnd& each) { return std::to_string(each.end.index); },
+          [](const node::AllInstances& each) { return std::to_string(each.cls.index); },
+          [](const node::AllLinks& each) { return std::to_string(each.association.index); },
+          [](const node::Builtin& each) { return std::to_string(static_cast<int>(each.op)); },
+          [](const node::Call& each) { return std::to_string(each.operation.index); },
+          [&](const node::TypeOp& each) {
+            return fmt::format("{} {}", static_cast<int>(each.kind), toString(model, each.target));
+          },
+          [](const node::Loop& each) { return std::to_string(static_cast<int>(each.kind)); },
+          [](const node::InState& each) { return each.state; }, [](const auto&) { return std::string(); }},
       node);
   for (const Binding* binding : bindingsOf(node)) detail += fmt::format(" {}", binding->slot);
   return detail;
@@ -55,13 +59,21 @@ Truth Unfolder::truth(const Expr& condition, const Frame& frame) {
   return truthOf(value(condition, frame).value);
 }
 
-Lit Unfolder::holds(const Invariant& invariant) {
+Lit Unfolder::isTrue(const Expr& goal) {
+  return truth(loosened_.empty() ? goals_.emplace_back(normalise(model_, goal)) : goal, {}).yes;
+}
+
+/// What is loosened is a part of the text, which the normal form may have rewritten.
+Lit Unfolder::holds(InvariantId id) {
+  if (loosened_.empty()) return truth(normalFormOf(model_).invariant(id), {}).yes;
+  const Invariant& invariant = model_.invariants[id];
   std::vector<Slot> variables(invariant.variableCount);
   std::iota(variables.begin(), variables.end(), 0);
-  const Lit isDecided = some(objects_.instances(invariant.context), variables, {}, [this, &invariant](const Frame& frame) {
-    const Lit isTrue = truth(invariant.body, frame).yes;
-    return invariant.existential ? isTrue : !isTrue;
-  });
+  const Lit isDecided =
+      some(objects_.instances(invariant.context), variables, {}, [this, &invariant](const Frame& frame) {
+        const Lit isTrue = truth(invariant.body, frame).yes;
+        return invariant.existential ? isTrue : !isTrue;
+      });
   return invariant.existential ? isDecided : !isDecided;
 }
 
@@ -93,7 +105,8 @@ Operand Unfolder::compute(const Expr& expr, const Frame& frame) {
           [&](const node::Navigate& node) { return navigate(expr, node.from, node.to, frame); },
           [&](const node::LinkObjects& node) { return navigate(expr, node.from, std::nullopt, frame); },
           [&](const node::LinkEnd& node) {
-            return forEachObject(operand(0).value, [&](const Member& object) { return Operand{objects_.linkEnd(object, node.end)}; });
+            return forEachObject(operand(0).value,
+                                 [&](const Member& object) { return Operand{objects_.linkEnd(object, node.end)}; });
           },
           [&](const node::AllInstances& node) { return Operand::of(objects_.instances(node.cls)); },
           [&](const node::Builtin& node) { return builtin(expr, node.op, frame); },
@@ -102,16 +115,21 @@ Operand Unfolder::compute(const Expr& expr, const Frame& frame) {
             const Type& source = expr.operands[0].type;
             if (isObjectType(model_, source)) return Operand{applyTypeOp(circuit_, model_, node, operand(0).value)};
             const bool selects = node.kind == TypeOpKind::SelectByKind || node.kind == TypeOpKind::SelectByType;
-            if (!selects || !isObjectType(model_, source.element()) || !isObjectType(model_, node.target)) throw Inexpressible();
+            if (!selects || !isObjectType(model_, source.element()) || !isObjectType(model_, node.target))
+              throw Inexpressible();
             const Operand all = operand(0);
-            Operand kept = Operand::of(flatMapped(elementsOf(all), [this, &node](const Sym& element) {
-              std::vector<Guarded<Sym>> passing;
-              for (const Case& each : element.cases()) {
-                if (!each.isNull() && hasType(model_, *each.value(), node.target, node.kind == TypeOpKind::SelectByType))
-                  passing.push_back({each.guard, symOf(each)});
-              }
-              return listed(circuit_, std::move(passing));
-            }, true));
+            Operand kept = Operand::of(flatMapped(
+                elementsOf(all),
+                [this, &node](const Sym& element) {
+                  std::vector<Guarded<Sym>> passing;
+                  for (const Case& each : element.cases()) {
+                    if (!each.isNull() &&
+                        hasType(model_, *each.value(), node.target, node.kind == TypeOpKind::SelectByType))
+                      passing.push_back({each.guard, symOf(each)});
+                  }
+                  return listed(circuit_, std::move(passing));
+                },
+                true));
             return mergeOperands(circuit_, {{isDefined(all), std::move(kept)}}, failure());
           },
           [&](const node::If&) {
@@ -142,9 +160,11 @@ Operand Unfolder::builtin(const Expr& expr, Op op, const Frame& frame) {
   if (op == Op::Xor) return boolean(connected(circuit_, op, truthOf(first.value), truthOf(arguments[1].value)));
   if (op == Op::IsTrue) return boolean(truthOf(first.value).yes);
   if (op == Op::IsInvalid) return boolean(isInvalid(first.value));
-  if (op == Op::IsDefined || op == Op::IsUndefined) return boolean(op == Op::IsDefined ? isDefined(first) : !isDefined(first));
+  if (op == Op::IsDefined || op == Op::IsUndefined)
+    return boolean(op == Op::IsDefined ? isDefined(first) : !isDefined(first));
   const auto isMany = [](const Expr& each) { return each.type.is(TypeKind::Collection); };
-  if (op >= Op::Size || isMany(expr) || std::ranges::any_of(expr.operands, isMany)) return onCollection(expr, op, arguments, frame);
+  if (op >= Op::Size || isMany(expr) || std::ranges::any_of(expr.operands, isMany))
+    return onCollection(expr, op, arguments, frame);
   if (op == Op::Equal || op == Op::NotEqual) {
     const Lit isEqual = objects_.equal(first.value, arguments[1].value);
     const Lit spoilt = circuit_.either(isInvalid(first.value), isInvalid(arguments[1].value));
@@ -153,7 +173,8 @@ Operand Unfolder::builtin(const Expr& expr, Op op, const Frame& frame) {
   // These see the name of an object, or whether a Real is held as an Integer.
   const Type& receiver = expr.operands.front().type;
   if (isObjectType(model_, receiver) || (op == Op::ToString && receiver.is(TypeKind::Real))) throw Inexpressible();
-  if (op >= Op::Less && op <= Op::GreaterEqual) return boolean(related(circuit_, op, first.value, arguments[1].value, model_.dialect));
+  if (op >= Op::Less && op <= Op::GreaterEqual)
+    return boolean(related(circuit_, op, first.value, arguments[1].value, model_.dialect));
   std::vector<Sym> values;
   values.reserve(arguments.size());
   for (const Operand& argument : arguments) values.push_back(argument.value);
@@ -164,7 +185,7 @@ Operand Unfolder::call(const Expr& body, std::vector<Operand> arguments, const F
   Frame frame{std::move(arguments), caller.active};
   if (std::ranges::count(frame.active, &body) > recursiveCalls) return unknown(body, frame);
   frame.active.push_back(&body);
-  return value(body, frame);
+  return value(loosened_.empty() ? normalFormOf(model_).body(body) : body, frame);
 }
 
 Operand Unfolder::callOperation(const Expr& expr, OperationId operation, const Frame& frame) {
@@ -223,7 +244,9 @@ std::uint32_t Unfolder::instanceOf(const Expr& expr, const Frame& frame, std::op
   for (const Slot slot : expr.freeVariables) {
     if (slot != bound) hash = mixHash(hash, hashOf(instance.variables.emplace_back(frame.slots[slot]).value));
   }
-  const auto isSame = [](const Operand& one, const Operand& other) { return one.elements == other.elements && sameSym(one.value, other.value); };
+  const auto isSame = [](const Operand& one, const Operand& other) {
+    return one.elements == other.elements && sameSym(one.value, other.value);
+  };
   for (auto [known, past] = instances_.equal_range(hash); known != past; ++known) {
     const auto& [other, number] = known->second;
     if (other.form == instance.form && std::ranges::equal(other.variables, instance.variables, isSame)) return number;
@@ -234,7 +257,8 @@ std::uint32_t Unfolder::instanceOf(const Expr& expr, const Frame& frame, std::op
 std::uint32_t Unfolder::formOf(const Expr& expr) {
   if (const auto known = formByAddress_.find(&expr); known != formByAddress_.end()) return known->second;
   std::string form = loosened_.contains(&expr) ? fmt::format("loosened {}", formByAddress_.size())
-                         : fmt::format("{} {} {}", expr.node.index(), toString(model_, expr.type), detailOf(model_, expr.node));
+                                               : fmt::format("{} {} {}", expr.node.index(), toString(model_, expr.type),
+                                                             detailOf(model_, expr.node));
   for (const Expr& operand : expr.operands) form += fmt::format("|{}", formOf(operand));
   return formByAddress_[&expr] = forms_.try_emplace(std::move(form), forms_.size()).first->second;
 }

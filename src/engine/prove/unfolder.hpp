@@ -29,8 +29,8 @@ class Unfolder {
   Unfolder(Circuit& circuit, OpenWorld& world, OpenModel& objects, const std::set<const Expr*>& loosened)
       : circuit_(circuit), world_(world), objects_(objects), model_(objects.model()), loosened_(loosened) {}
 
-  Truth truth(const Expr& condition, const Frame& frame);
-  Lit holds(const Invariant& invariant);
+  Lit isTrue(const Expr& goal);
+  Lit holds(InvariantId id);
 
   // unfold_navigation.cpp
   /// The objects that navigation reaches, each once.
@@ -63,6 +63,7 @@ class Unfolder {
 
   /// Throws Inexpressible if not even its type can be expressed.
   Operand value(const Expr& expr, const Frame& frame);
+  Truth truth(const Expr& condition, const Frame& frame);
   Operand compute(const Expr& expr, const Frame& frame);
   Operand builtin(const Expr& expr, Op op, const Frame& frame);
   Operand call(const Expr& body, std::vector<Operand> arguments, const Frame& caller);
@@ -89,7 +90,8 @@ class Unfolder {
   Operand rangeLiteral(const Expr& expr, const Frame& frame);
   Operand characters(const Sym& text);
   Operand onCollection(const Expr& expr, Op op, const std::vector<Operand>& arguments, const Frame& frame);
-  Operand onElements(const Expr& expr, Op op, const Elements& elements, std::span<const Operand> rest, const Frame& frame);
+  Operand onElements(const Expr& expr, Op op, const Elements& elements, std::span<const Operand> rest,
+                     const Frame& frame);
   Operand aggregate(const Expr& expr, Op op, const Elements& elements, const Frame& frame);
   Elements withoutRepeats(const Elements& elements, const Type& element);
   Lit includes(const Elements& elements, const Sym& element);
@@ -99,7 +101,8 @@ class Unfolder {
   Operand loop(const Expr& expr, const node::Loop& loop, const Frame& frame);
   Operand loopOver(const Expr& expr, const node::Loop& loop, const Elements& source, const Frame& frame);
   /// Whether the test holds for some combination of elements in the variables.
-  Lit some(const Elements& source, std::span<const Slot> variables, const Frame& frame, const std::function<Lit(const Frame&)>& test);
+  Lit some(const Elements& source, std::span<const Slot> variables, const Frame& frame,
+           const std::function<Lit(const Frame&)>& test);
   Operand iterate(const Expr& expr, const node::Iterate& loop, const Frame& frame);
 
   Circuit& circuit_;
@@ -107,6 +110,7 @@ class Unfolder {
   OpenModel& objects_;
   const Model& model_;
   const std::set<const Expr*>& loosened_;
+  std::deque<Expr> goals_;  ///< In normal form.
   std::map<const Expr*, std::uint32_t> formByAddress_;
   std::map<std::string, std::uint32_t> forms_;
   std::unordered_multimap<std::size_t, std::pair<Instance, std::uint32_t>> instances_;

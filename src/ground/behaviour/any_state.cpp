@@ -71,10 +71,11 @@ struct Loosener {
                      return symOf(std::move(tally));
                    },
                    [&](const Shared<TheoryValue>& own) {
-  const Value plain = own->sort == Sort::String ? Value::string("") : Value(Numeric{0, own->sort == Sort::Real});
-  return symOf(circuit.terms(), circuit.variable(plain));
-},
-[&](const Shared<Group>& collection) {
+                     const Value plain =
+                         own->sort == Sort::String ? Value::string("") : Value(Numeric{0, own->sort == Sort::Real});
+                     return symOf(circuit.terms(), circuit.variable(plain));
+                   },
+                   [&](const Shared<Group>& collection) {
                      Group group = *collection;
                      for (Item& item : group.items) {
                        item.guard = loosened(item.guard);

@@ -76,7 +76,8 @@ Problem behaviourProblem(ObjectModel start, std::optional<Bounds> bounds, std::i
     all.insert(all.end(), terms.begin(), terms.end());
     bounds = deriveBounds(model, start, all, scope);
   }
-  return makeProblem(std::move(*bounds), std::move(start), {}, control);
+  control.throwIfStopped();
+  return makeProblem(std::move(*bounds), std::move(start), {});
 }
 
 void requireValidStart(const Problem& problem, const Control& control) {

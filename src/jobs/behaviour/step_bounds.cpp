@@ -23,13 +23,6 @@ std::vector<Term> termsOfContract(const Model& model, OperationId id) {
   return termsFor(sites);
 }
 
-/// Far enough for a product of two of its numbers.
-void widenNumbers(NumberBounds::Range& range, const Number& finer) {
-  constexpr std::int64_t leastFactor = 100;
-  const Number limit = range.max.value * std::max<Number>(range.max.value, leastFactor);
-  range = {{-limit}, {limit}, {range.step.value / finer}};
-}
-
 }  // namespace
 
 std::vector<Bounds> boundsForStep(const ObjectModel& state, const OpenCall& call, std::optional<std::int64_t> scope) {
@@ -42,12 +35,7 @@ std::vector<Bounds> boundsForStep(const ObjectModel& state, const OpenCall& call
     if (value.asString() != nullptr || value.asNumeric() != nullptr)
       terms.push_back({"", makeExpr(node::Literal{value}, Type::of(kind), {})});
   }
-  std::vector<Bounds> ladder(2, deriveBounds(model, state, terms, scope));
-  // It has the divisors that people divide by.
-  constexpr std::int64_t finerReals = 4'200;
-  widenNumbers(*ladder.back().integers.range, 1);
-  widenNumbers(*ladder.back().reals.range, finerReals);
-  return ladder;
+  return {deriveBounds(model, state, terms, scope)};
 }
 
 }  // namespace specimen

@@ -22,8 +22,8 @@ struct Stepper::Parts {
     std::vector<Bounds> ladder = boundsForStep(state, question, 0);
     if (bounds) ladder.insert(ladder.begin(), *bounds);
     for (Bounds& tried : ladder) {
-      AcceptableCalls found = acceptableCalls(makeProblem(std::move(tried), state, {}, options.control),
-                                              question.operation, most, options, question.arguments);
+      AcceptableCalls found = acceptableCalls(makeProblem(std::move(tried), state, {}), question.operation, most,
+                                              options, question.arguments);
       if (!found.calls.empty()) return std::move(found.calls);
     }
     return {};
@@ -56,7 +56,7 @@ struct Stepper::Parts {
   }
 
   TraceStep stepWithin(Bounds within, const ObjectModel& state, const Call& call) const {
-    Successor next = nextState(makeProblem(std::move(within), state, {}, options.control), call, options);
+    Successor next = nextState(makeProblem(std::move(within), state, {}), call, options);
     if (!next.state) requireDecided(next.undecided);
     // Where no state will do, the unchanged one shows a postcondition that is in the way.
     const Effect effect{next.state.value_or(state), std::move(next.result)};

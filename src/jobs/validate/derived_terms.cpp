@@ -7,8 +7,8 @@
 
 #include "base/one_line.hpp"
 #include "ground/domain.hpp"
-#include "jobs/conditions.hpp"
 #include "jobs/validate/source_expressions.hpp"
+#include "normal/conditions.hpp"
 
 namespace specimen {
 namespace {

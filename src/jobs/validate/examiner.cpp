@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "jobs/validate/ambiguity.hpp"
-#include "jobs/validate/beyond_bounds.hpp"
 #include "jobs/validate/no_completion.hpp"
 #include "jobs/validate/pairing.hpp"
 #include "jobs/validate/widening.hpp"
@@ -46,8 +45,6 @@ Examiner::Result Examiner::examine(std::size_t testCase, const ObjectModel& sour
   if (known != nullptr) widenToHold(problem.bounds, transformation_.sides, *known);
   Result result = examineWithin(testCase, problem, known);
   if (result.count == Completions::None && hasKnownConflict(testCase, problem)) return result;
-  if (result.count == Completions::None && widenDerivedBounds(problem, transformation_.sides, options_))
-    result = examineWithin(testCase, problem, known);
   if (result.count == Completions::None) noteNoCompletion(testCase, problem, result.unrolling);
   if (result.count == Completions::Several) noteAmbiguity(testCase);
   return result;
@@ -101,7 +98,6 @@ void Examiner::noteNoCompletion(std::size_t testCase, const Problem& problem, st
   if (!problem.bounds.isDerived) findings_.push_back(finding);
   const Requirements conflict = explainNoCompletion(demands, sides, unrolling, options_, finding);
   if (problem.bounds.isDerived) {
-    requireBeyondDerivedBounds(demands, sides, conflict, finding, options_);
     findings_.emplace_back();
   }
   findings_.back() = std::move(finding);

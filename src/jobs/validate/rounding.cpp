@@ -75,8 +75,8 @@ std::optional<ObjectModel> withoutRounding(const Transformation& transformation,
   if (std::ranges::none_of(basicValuesOf(output), isReal)) return std::nullopt;
   Unrounder unrounder(source);
   if (known != nullptr) unrounder.offer(basicValuesOf(*known));
-  const Problem problem = completionProblem(transformation, source, control);
-  for (const std::vector<Value>& values : problem.equatedValues) unrounder.offer(values);
+  (void)transformation;
+  (void)control;
 
   std::optional<ObjectModel> exact;
   for (const ObjectId id : output.objects()) {

@@ -37,31 +37,6 @@ WiderCompletion completeWithout(const Demands& demands, const Requirements& boun
   return wider;
 }
 
-void reachOut(NumberBounds::Range& range, const Number& magnitude) {
-  range.min.value = std::min(range.min.value, -magnitude);
-  range.max.value = std::max(range.max.value, magnitude);
-}
-
-/// How far a small source may lead, by combinations of its objects or by products of its numbers.
-struct Stretch {
-  std::int64_t objects = 0;
-  std::int64_t magnitude = 0;
-};
-constexpr std::array<Stretch, 5> stretches{{{0, 0}, {16, 0}, {0, 1'000'000'000}, {64, 0}, {16, 1'000'000'000}}};
-
-/// A true contradiction fails in every stretch, so none may take long.
-constexpr double largestStretched = 600;
-
-Problem stretched(Problem problem, const Sides& sides, Stretch stretch) {
-  for (const ClassId cls : sides.classes.ids()) {
-    if (sides.classes[cls] != Side::Source && std::ranges::count(sides.carriers, cls) == 0)
-      problem.bounds.classes[cls].count.max.value += stretch.objects;
-  }
-  for (NumberBounds* numbers : {&problem.bounds.integers, &problem.bounds.reals})
-    reachOut(*numbers->range, stretch.magnitude);
-  return problem;
-}
-
 void admit(CountBounds& bounds, std::size_t actual) {
   const auto count = static_cast<std::int64_t>(actual);
   if (bounds.min.value != unlimited) bounds.min.value = std::min(bounds.min.value, count);
@@ -126,33 +101,11 @@ void widenToHold(Bounds& bounds, const Sides& sides, const ObjectModel& target) 
     }
   }
   for (const Value& value : basicValuesOf(target)) {
-    if (value.asString() != nullptr) admit(bounds.strings.value, value);
+    if (value.asString() != nullptr && bounds.strings) admit(bounds.strings->value, value);
     if (value.asNumeric() == nullptr) continue;
     NumberBounds& numbers = value.asNumeric()->isReal ? bounds.reals : bounds.integers;
     admit(numbers.listed.value, value);
-    // A derived range must also hold the value's alternatives, or it would pass for the only one.
-    if (bounds.isDerived) reachOut(*numbers.range, 2 * (value.asNumeric()->number.abs().floor() + 1));
   }
-}
-
-bool widenDerivedBounds(Problem& problem, const Sides& sides, const SearchOptions& options) {
-  if (!problem.bounds.isDerived) return false;
-  std::optional<ObjectModel> pair;
-  for (const Stretch stretch : stretches) {
-    const Problem wider = stretched(problem, sides, stretch);
-    const Demands demands(wider);
-    const bool isPlain = stretch.objects == 0 && stretch.magnitude == 0;
-    if (!isPlain && wholeSize(demands) > largestStretched) continue;
-    pair = completeInWiderBounds(demands, sides, {}, options).pair;
-    if (pair) break;
-  }
-  if (!pair) return false;
-  for (const ClassId cls : sides.classes.ids()) {
-    std::int64_t& max = problem.bounds.classes[cls].count.max.value;
-    if (std::ssize(pair->objectsOf(cls)) > max) max = std::ssize(pair->objectsOf(cls)) + spareObjects;
-  }
-  widenToHold(problem.bounds, sides, projection(sides, *pair, Side::Target));
-  return true;
 }
 
 SmallCompletion smallCompletion(const Problem& problem, const SearchOptions& options) {
@@ -169,11 +122,7 @@ SmallCompletion smallCompletion(const Problem& problem, const SearchOptions& opt
 
 std::optional<ObjectModel> someCompletion(const Transformation& transformation, const ObjectModel& source,
                                           const SearchOptions& options) {
-  Problem problem = completionProblem(transformation, source, options.control);
-  std::optional<ObjectModel> pair = smallCompletion(problem, options).pair;
-  if (!pair && widenDerivedBounds(problem, transformation.sides, options))
-    pair = smallCompletion(problem, options).pair;
-  return pair;
+  return smallCompletion(completionProblem(transformation, source, options.control), options).pair;
 }
 
 }  // namespace specimen

@@ -31,9 +31,6 @@ WiderCompletion completeInWiderBounds(const Demands& demands, const Sides& sides
 /// Widens the bounds of the target so that they hold this one.
 void widenToHold(Bounds& bounds, const Sides& sides, const ObjectModel& target);
 
-/// Bounds that nobody chose are no reason to fail. Says whether it found wider ones that admit a completion.
-bool widenDerivedBounds(Problem& problem, const Sides& sides, const SearchOptions& options);
-
 struct SmallCompletion {
   std::optional<ObjectModel> pair;
   std::size_t unrolling = 0;  ///< How deep the search had to go for its answer.

@@ -71,8 +71,8 @@ std::optional<z3::expr> linearForm(const Terms& terms, const TermNode& node, std
 
 z3::expr productAxioms(const z3::expr& product, const z3::expr& left, const z3::expr& right) {
   const auto bySign = [&](const z3::expr& one, const z3::expr& other) {
-    return z3::implies(one > 0 && other > 0, product > 0 && (one > 1) == (product > other) &&
-                                                 (one < 1) == (product < other)) &&
+    return z3::implies(one > 0 && other > 0,
+                       product > 0 && (one > 1) == (product > other) && (one < 1) == (product < other)) &&
            z3::implies(one < 0 && other > 0, product < 0);
   };
   return (left == 0 || right == 0) == (product == 0) && z3::implies(left < 0 && right < 0, product > 0) &&

@@ -21,7 +21,8 @@ std::map<std::uint32_t, std::vector<Assertion>> byVariable(const Terms& terms, s
   return uses;
 }
 
-bool trySetting(const Terms& terms, std::span<const Assertion> uses, std::uint32_t variable, Value value, Valuation& values) {
+bool trySetting(const Terms& terms, std::span<const Assertion> uses, std::uint32_t variable, Value value,
+                Valuation& values) {
   std::swap(values[variable], value);
   if (allHold(terms, uses, values)) return true;
   std::swap(values[variable], value);
@@ -72,10 +73,11 @@ void roundTogether(SliceSolver& solver, const std::vector<std::uint32_t>& reals,
   SliceSolver::Pins pins;
   for (const std::uint32_t variable : reals) {
     const Number number = rounded[variable].asNumeric()->number;
-    const bool isRounded = isShortDecimal(rounded[variable]) || std::ranges::any_of(roundings(number), [&](const Number& near) {
-      pins[variable] = near;
-      return solver.solve(rounded, budget, pins) == Verdict::Satisfiable;
-    });
+    const bool isRounded =
+        isShortDecimal(rounded[variable]) || std::ranges::any_of(roundings(number), [&](const Number& near) {
+          pins[variable] = near;
+          return solver.solve(rounded, budget, pins) == Verdict::Satisfiable;
+        });
     pins[variable] = rounded[variable].asNumeric()->number;
     if (!isRounded) pins.erase(variable);
   }
@@ -127,7 +129,9 @@ bool vary(const Terms& terms, std::span<const Assertion> assertions, std::uint32
   for (const std::size_t tries : {std::size_t{2}, variationsPerPlace}) {
     for (std::size_t end = text.size(); end > 0 && text.size() - end < longestRespelt; --end) {
       for (std::size_t step = 1; step <= tries; ++step) {
-        if (!trySetting(terms, assertions, variable, Value::string(utf8Of(advanced(text, end, attempt + step))), values)) continue;
+        if (!trySetting(terms, assertions, variable, Value::string(utf8Of(advanced(text, end, attempt + step))),
+                        values))
+          continue;
         attempt += step;
         return true;
       }

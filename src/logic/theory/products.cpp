@@ -18,7 +18,8 @@ z3::expr factorisations(const Product& product, std::int64_t value) {
   for (std::int64_t small = 1; small * small <= std::abs(value); ++small) {
     if (value % small != 0) continue;
     for (const std::int64_t factor : {small, value / small, -small, -value / small})
-      ways.push_back(product.left == like(product.left, factor) && product.right == like(product.right, value / factor));
+      ways.push_back(product.left == like(product.left, factor) &&
+                     product.right == like(product.right, value / factor));
   }
   return z3::implies(product.value == like(product.value, value), z3::mk_or(ways));
 }
@@ -37,7 +38,8 @@ bool Product::refine(z3::solver& solver, const z3::model& model) {
   if (!ofLeft || !ofRight || !own) return false;
   const auto keep = [&](const z3::expr& factor, const Number& kept, const z3::expr& other) {
     solver.add(z3::implies(factor == like(factor, kept), value == like(factor, kept) * other));
-    solver.add(z3::implies(guesses.emplace_back(freshConstant(solver.ctx().bool_sort())), factor == like(factor, kept)));
+    solver.add(
+        z3::implies(guesses.emplace_back(freshConstant(solver.ctx().bool_sort())), factor == like(factor, kept)));
   };
   if (guesses.empty()) {
     // Round factors keep the numbers short, and are what a person would choose.

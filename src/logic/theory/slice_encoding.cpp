@@ -41,7 +41,8 @@ z3::expr SliceEncoding::of(TermId term) {
     image = terms_[node.operands.front()].sort == Sort::String ? onStrings(node) : onNumbers(node);
     if (!image) uninterpreted_.push_back({term});
   }
-  if (!image) image = freshConstant(node.sort == Sort::Boolean ? context_.bool_sort() : numberSort(context_, node.sort));
+  if (!image)
+    image = freshConstant(node.sort == Sort::Boolean ? context_.bool_sort() : numberSort(context_, node.sort));
   return images_.emplace(term, *image).first->second;
 }
 
@@ -57,7 +58,8 @@ EncodedString SliceEncoding::encodeString(TermId term) {
     variables_.emplace(node.variable, term);
     return strings_.unknown();
   }
-  for (const TermId operand : node.operands) terms_[operand].sort == Sort::String ? void(stringOf(operand)) : void(of(operand));
+  for (const TermId operand : node.operands)
+    terms_[operand].sort == Sort::String ? void(stringOf(operand)) : void(of(operand));
   const TermId first = node.operands.front();
   if (node.is(Op::Concat)) return strings_.concat(stringOf(first), stringOf(node.operands[1]));
   if (node.is(Op::Substring)) return strings_.substring(stringOf(first), of(node.operands[1]), of(node.operands[2]));
@@ -79,7 +81,9 @@ std::optional<z3::expr> SliceEncoding::onNumbers(const TermNode& node) {
   if (node.is(Op::Div)) return quotientOf(left, right);
   if (node.is(Op::Multiply)) {
     // A whole factor is the harder one to solve for, and one that is a product is kept by keeping its own factors.
-    const auto rank = [&](std::size_t i) { return std::pair(!terms_[node.operands[i]].is(Op::Multiply), operands[i].is_int()); };
+    const auto rank = [&](std::size_t i) {
+      return std::pair(!terms_[node.operands[i]].is(Op::Multiply), operands[i].is_int());
+    };
     return rank(0) > rank(1) ? productOf(right, left) : productOf(left, right);
   }
   if (!node.is(Op::Divide)) return std::nullopt;
@@ -106,7 +110,8 @@ z3::expr SliceEncoding::quotientOf(const z3::expr& dividend, const z3::expr& div
 
 std::optional<z3::expr> SliceEncoding::onStrings(const TermNode& node) {
   const EncodedString& left = stringOf(node.operands.front());
-  for (const TermId operand : node.operands) terms_[operand].sort == Sort::String ? void(stringOf(operand)) : void(of(operand));
+  for (const TermId operand : node.operands)
+    terms_[operand].sort == Sort::String ? void(stringOf(operand)) : void(of(operand));
   if (node.kind == TermKind::Defined)
     return node.op == Op::ToInteger ? std::optional(strings_.isInteger(left)) : std::nullopt;
   const EncodedString& right = stringOf(node.operands.back());
@@ -215,7 +220,8 @@ bool SliceEncoding::refine(Uninterpreted& application, const z3::model& model, c
   const Sort sort = terms_[node.operands.front()].sort;
   const std::optional<Value> other = likelyOperand(node, sort, *own);
   if (other && (sort != Sort::Integer || other->asNumeric()->number.isWhole())) {
-    operands.front() = other->asNumeric() != nullptr ? Value(Numeric{other->asNumeric()->number, sort == Sort::Real}) : *other;
+    operands.front() =
+        other->asNumeric() != nullptr ? Value(Numeric{other->asNumeric()->number, sort == Sort::Real}) : *other;
     guessOperands();
   }
   return true;

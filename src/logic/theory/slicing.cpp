@@ -9,7 +9,8 @@ namespace specimen {
 Slicing::Slicing(const Circuit& circuit, const Assignment& structure, std::span<const Lit> atoms)
     : circuit_(circuit), atoms_(atoms) {
   TermCopier choose(circuit.terms(), terms_, [&](const TermNode& node, TermCopier& copy) {
-    return node.kind == TermKind::Choice ? std::optional(copy(node.operands[structure[node.condition] ? 0 : 1])) : std::nullopt;
+    return node.kind == TermKind::Choice ? std::optional(copy(node.operands[structure[node.condition] ? 0 : 1]))
+                                         : std::nullopt;
   });
   for (const Lit atom : atoms) chosen_.push_back(choose(circuit.termOf(atom.gate())));
   for (const bool byConstant : {true, false}) {
@@ -34,7 +35,8 @@ void Slicing::define(std::size_t place, bool byConstant) {
     const TermNode& defined = terms_[equation.operands[side]];
     TermId other = equation.operands[1 - side];
     if (defined.kind != TermKind::Variable || definitions_.contains(defined.variable)) continue;
-    if (byConstant ? !terms_[other].isConstant() : defined.sort != Sort::String || dependsOn(other, defined.variable)) continue;
+    if (byConstant ? !terms_[other].isConstant() : defined.sort != Sort::String || dependsOn(other, defined.variable))
+      continue;
     if (const Numeric* numeric = terms_[other].constant.asNumeric()) {
       if (defined.sort == Sort::Integer && !numeric->number.isWhole()) continue;
       other = terms_.constant(Value(Numeric{numeric->number, defined.sort == Sort::Real}));
@@ -66,13 +68,16 @@ std::vector<Assertion> Slicing::at(const Places& places) const {
 std::vector<Slicing::Places> Slicing::slicesOf(const Places& places) const {
   boost::disjoint_sets_with_storage<> sets(circuit_.plainValues().size());
   for (const std::size_t place : places) {
-    for (const std::size_t variable : variables_[place]) sets.union_set(variable, std::size_t{variables_[place].front()});
+    for (const std::size_t variable : variables_[place])
+      sets.union_set(variable, std::size_t{variables_[place].front()});
   }
   std::vector<Places> slices;
   std::map<std::size_t, std::size_t> sliceOf;
   for (const std::size_t place : places) {
-    const std::size_t slice = variables_[place].empty() ? slices.size()
-        : sliceOf.try_emplace(sets.find_set(std::size_t{variables_[place].front()}), slices.size()).first->second;
+    const std::size_t slice =
+        variables_[place].empty()
+            ? slices.size()
+            : sliceOf.try_emplace(sets.find_set(std::size_t{variables_[place].front()}), slices.size()).first->second;
     if (slice == slices.size()) slices.emplace_back();
     slices[slice].push_back(place);
   }

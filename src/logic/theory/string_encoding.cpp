@@ -123,13 +123,15 @@ EncodedString StringEncoding::substring(const EncodedString& text, const z3::exp
           std::clamp<std::int64_t>(knownInteger(size).value_or(text.window), 0, text.window)};
 }
 
-/// Beyond ASCII a character may become several. Then the result is only known to have no ASCII letter of the other case.
+/// Beyond ASCII a character may become several. Then the result is only known to have no ASCII letter of the other
+/// case.
 EncodedString StringEncoding::inCase(const EncodedString& text, bool upper) {
   const z3::expr isSimple = freshConstant(context_.bool_sort());
   const z3::expr exception = freshConstant(context_.int_sort());
   const EncodedString other = unknown();
   solver_.add(z3::implies(caseIsAscii_, isSimple));
-  solver_.add(isSimple || (exception >= 0 && exception < text.length && text.at(exception) > 127 && other.length >= text.length));
+  solver_.add(isSimple ||
+              (exception >= 0 && exception < text.length && text.at(exception) > 127 && other.length >= text.length));
   const auto at = [=](const z3::expr& position) {
     const z3::expr own = text.at(position);
     const z3::expr character = z3::ite(isSimple, own, other.at(position));
@@ -244,7 +246,8 @@ z3::expr StringEncoding::toInteger(const EncodedString& text) {
   }
   z3::expr value = freshConstant(context_.int_sort());
   const z3::expr isNegative = text.at(integer(0)) == '-';
-  const z3::expr ofShort = z3::implies(text.length <= integer(text.window), value == z3::ite(isNegative, -magnitude, magnitude));
+  const z3::expr ofShort =
+      z3::implies(text.length <= integer(text.window), value == z3::ite(isNegative, -magnitude, magnitude));
   solver_.add(z3::ite(isInteger(text), ofShort && z3::ite(isNegative, value <= 0, value >= 0), value == 0));
   return value;
 }

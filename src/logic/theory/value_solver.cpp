@@ -63,7 +63,8 @@ std::vector<ValueSolver::Failure> ValueSolver::solve(const Assignment& structure
   const Slicing slicing(circuit_, structure, atoms);
   Slicing::Places deferred;
   Slicing::Places direct;
-  for (std::size_t place = 0; place < atoms.size(); ++place) (tellsStringsApart(slicing, place) ? deferred : direct).push_back(place);
+  for (std::size_t place = 0; place < atoms.size(); ++place)
+    (tellsStringsApart(slicing, place) ? deferred : direct).push_back(place);
   std::vector<Failure> failures;
   do {
     for (const Slicing::Places& places : slicing.slicesOf(direct)) {

@@ -21,7 +21,8 @@ class ValueSolver {
   ValueSolver(const Circuit& circuit, Z3Session& session) : circuit_(circuit), session_(session) {}
 
   /// `values` has a first guess, and afterwards the solution if there is no failure.
-  std::vector<Failure> solve(const Assignment& structure, std::span<const Lit> atoms, Valuation& values, Effort& budget);
+  std::vector<Failure> solve(const Assignment& structure, std::span<const Lit> atoms, Valuation& values,
+                             Effort& budget);
   /// Plainer values than those of a solution, in which the atoms hold too.
   Valuation plainValues(const Assignment& solution, std::span<const Lit> atoms);
 

@@ -43,7 +43,9 @@ void noteCreation(const Model& model, const Bounds& bounds, const soil::New& mak
     return;
   }
   const auto* literal = make.name->as<node::Literal>();
-  for (const Value& name : literal != nullptr ? std::vector{literal->value} : bounds.strings.value) {
+  for (const Value& name : literal != nullptr ? std::vector{literal->value}
+                           : bounds.strings   ? bounds.strings->value
+                                              : std::vector<Value>()) {
     if (name.asString() != nullptr && isAsciiName(*name.asString()))
       footprint.names.emplace(make.cls, *name.asString());
   }

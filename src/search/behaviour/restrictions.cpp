@@ -23,8 +23,10 @@ std::string numbersInWords(const NumberBounds& numbers, bool isReal) {
   const std::string_view noun = isReal ? "Reals" : "Integers";
   if (!numbers.range) return fmt::format("the {} listed {}", numbers.listed.value.size(), noun);
   const auto text = [&](const Setting<Number>& end) { return toString(Value(Numeric{end.value, isReal})); };
-  return fmt::format("{} from {} to {}{}", noun, text(numbers.range->min), text(numbers.range->max),
-                     isReal ? " in steps of " + text(numbers.range->step) : "");
+  const auto& [min, max, step] = *numbers.range;
+  if (!min && !max && !step) return "";
+  return fmt::format("{}{}{}{}", noun, min ? " from " + text(*min) : "",
+                     max ? (min ? " to " : " up to ") + text(*max) : "", step ? " in steps of " + text(*step) : "");
 }
 
 std::vector<std::string> domainsOf(const Problem& problem, const std::vector<Type>& types) {
@@ -34,8 +36,9 @@ std::vector<std::string> domainsOf(const Problem& problem, const std::vector<Typ
   std::vector<std::string> domains;
   if (kinds.contains(TypeKind::Integer)) domains.push_back(numbersInWords(problem.bounds.integers, false));
   if (kinds.contains(TypeKind::Real)) domains.push_back(numbersInWords(problem.bounds.reals, true));
-  if (kinds.contains(TypeKind::String))
-    domains.push_back(fmt::format("{} Strings", problem.bounds.strings.value.size()));
+  std::erase(domains, "");
+  if (kinds.contains(TypeKind::String) && problem.bounds.strings)
+    domains.push_back(fmt::format("{} Strings", problem.bounds.strings->value.size()));
   if (kinds.contains(TypeKind::Collection)) domains.emplace_back("small collections");
   return domains;
 }

@@ -3,6 +3,8 @@
 #include "model/model.hpp"
 
 /// Boolean expressions made of others. Those that have no span stand for nothing that the user wrote.
+#include <span>
+
 namespace specimen::condition {
 
 /// What a quantifier over the class ranges over.
@@ -18,6 +20,8 @@ Expr isTrue(Expr operand);
 Expr isNotTrue(Expr operand);
 Expr isUndefined(Expr operand);
 Expr equals(Expr operand, const Value& value);
+/// Never undefined.
+Expr haveValues(std::span<const Term> terms, std::span<const Value> values);
 Expr exists(Expr source, std::vector<Binding> variables, Expr body);
 Expr let(Binding variable, Expr value, Expr body);
 

@@ -1,4 +1,4 @@
-#include "jobs/conditions.hpp"
+#include "normal/conditions.hpp"
 
 #include "model/expr_shapes.hpp"
 
@@ -68,6 +68,15 @@ Expr equals(Expr operand, const Value& value) {
   const Span span = operand.span;
   Expr literal = makeExpr(node::Literal{value}, operand.type, {});
   return boolean(node::Builtin{Op::Equal}, span, std::move(operand), std::move(literal));
+}
+
+Expr haveValues(std::span<const Term> terms, std::span<const Value> values) {
+  Expr all = constant(true);
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    const Expr& term = terms[i].expr;
+    all = both(std::move(all), values[i].isInvalid() ? boolean(node::Builtin{Op::IsInvalid}, {}, term) : isTrue(equals(term, values[i])));
+  }
+  return all;
 }
 
 Expr exists(Expr source, std::vector<Binding> variables, Expr body) {
