@@ -57,6 +57,37 @@ context B inv shy: a->size() <= 1 and B.allInstances->size() <= 2 * A.allInstanc
   CHECK(mentions(answer.err, "answered by counting"));
 }
 
+TEST_CASE("a conflict that counting finds in a normal form blames the user's own words") {
+  const Scratch scratch(Files{{"m.use", R"(model M class A attributes n : Integer
+operations isCrowded() : Boolean = n < 0 or b->size() > 2 end
+class B end
+association R between A[1] role a B[*] role b end
+constraints
+context A inv few: not isCrowded()
+context B inv many: let all = B.allInstances in not (all->size() <= 2 * A.allInstances->size())
+context A inv some: b->notEmpty())"}});
+  const Answer answer = run("find m.use --scope 1000 --stats");
+  CHECK(answer.code == 1);
+  CHECK(mentions(answer.err, "answered by counting"));
+  CHECK(mentions(answer.out, "b->size() > 2"));
+}
+
+TEST_CASE("each wording of a key gives the same formula") {
+  const auto formulaFor = [](const std::string& key) {
+    const Scratch scratch(
+        {{"m.use", "model M class A attributes x : Integer y : Integer end constraints context a : A inv key: " + key},
+         {"m.properties", "A_min = 12\nA_max = 12\nInteger_min = 0\nInteger_max = 3\n"}});
+    const Answer answer = run("find m.use --bounds m.properties --stats");
+    REQUIRE(answer.code == 0);
+    const std::size_t start = answer.err.find("formulas");
+    REQUIRE(start != std::string::npos);
+    return answer.err.substr(start, answer.err.find('\n', start) - start);
+  };
+  const std::string usual = formulaFor("A.allInstances->isUnique(b | Tuple{x = b.x, y = b.y})");
+  CHECK(formulaFor("A.allInstances->forAll(b | a = b or not (a.x = b.x and a.y = b.y))") == usual);
+  CHECK(formulaFor("let all = A.allInstances in all->select(x = a.x)->select(y = a.y)->size() < 2") == usual);
+}
+
 TEST_CASE("classify rules out a value of a term without grounding the invariants in the whole space") {
   const Scratch scratch(
       {{"m.use", "model M class A attributes day : Integer end association R between A[*] role x A[*] role y end"},

@@ -56,9 +56,8 @@ struct Worded {
   std::string nameOf(AttributeId attribute) const { return model.attributes[attribute].name; }
 };
 
-void checkOneForm(const std::vector<std::string>& bodies,
-                  std::vector<Dialect> dialects = {Dialect::Use, Dialect::Omg}) {
-  for (const Dialect dialect : dialects) {
+void checkOneForm(const std::vector<std::string>& bodies) {
+  for (const Dialect dialect : {Dialect::Use, Dialect::Omg}) {
     const Worded worded(bodies, dialect);
     for (std::uint32_t i = 1; i < bodies.size(); ++i) {
       INFO(bodies[i], dialect == Dialect::Omg ? " in OMG's dialect" : "");
