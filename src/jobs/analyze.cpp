@@ -14,6 +14,7 @@
 #include "search/explain.hpp"
 #include "search/inquiry.hpp"
 #include "search/refutation.hpp"
+#include "search/polish.hpp"
 
 namespace specimen {
 namespace {
@@ -54,7 +55,7 @@ class Examination {
 
   /// Each check gets a quick try before any gets a thorough one.
   void run(ObjectModel valid) {
-    inquiry_.addExample(std::move(valid));
+    inquiry_.addExample(std::move(valid), true);
     for (const Depth depth : {Depth::Quick, Depth::Thorough}) {
       int fruitless = 0;
       for (auto check = checks_.begin(); check != checks_.end() && fruitless < fruitlessTries;) {
@@ -336,6 +337,7 @@ Analysis analyze(const Problem& problem, std::span<const Term> properties, const
     const Demands demands(problem);
     Search search(demands, {}, options);
     if (search.next() != Answer::Found) return reportContradictions(demands, search, options, analysis);
+    if (hasGuessedClass(demands, {})) polish(search.attempt(), {});
     examine(demands, checkedSolution(search.attempt(), demands.all(), {}, options.control), properties, options,
             analysis);
   });

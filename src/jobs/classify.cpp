@@ -109,9 +109,7 @@ Classification classify(const Problem& problem, std::span<const Term> terms, con
       result.outcome.status = Status::Satisfiable;
       if (onClass) onClass(result.classes.back());
       options.control.progress(fmt::format("{} classes found", result.classes.size()));
-      search.require([terms, values = result.classes.back().values](
-                         Attempt& attempt) { return !hasValues(attempt, terms, values); },
-                     condition::negation(condition::haveValues(terms, result.classes.back().values)));
+      search.exclude({result.classes.back().values.begin(), result.classes.back().values.end()});
       if (std::isinf(mostClasses)) requireEnd(demands, result.classes.size(), "classes");
     }
     concludeNoMore(demands, search, options, result.outcome);

@@ -14,9 +14,6 @@ struct EquivalenceClass {
   ObjectModel representative;
 };
 
-/// Values that no object model has together: one entry a term, empty where any value will do.
-using Combination = std::vector<std::optional<Value>>;
-
 struct Classification {
   Outcome outcome;
   std::vector<EquivalenceClass> classes;  ///< Sorted by their values.

@@ -64,7 +64,7 @@ struct Solver::State {
   void prepareFor(std::span<const Lit> lits) {
     makeRoom();
     if (theories || std::ranges::none_of(lits, [&](Lit lit) { return circuit.reachesAtom(lit.gate()); })) return;
-    solver = session.theorySolver(seed);
+    solver = session.theorySolver(seed, true);
     const auto conditionOf = [this](Lit lit) {
       use(!lit);
       return z3::expr(context, use(lit));
@@ -206,6 +206,7 @@ struct Solver::State {
     assumed.push_back(theories->avoidsUndecided);
     for (int undecided = 0; undecided < undecidedChoices;) {
       const Verdict verdict = session.check(solver, assumed, budget);
+if (getenv("TS")) fprintf(stderr, "[%6.2f]    main verdict %d budget %zu\n", double(clock()) / 1e6, int(verdict), size_t(budget));  // TRACE
       if (verdict == Verdict::Unsatisfiable) {
         for (const z3::expr& blamed : solver.unsat_core()) {
           if (z3::eq(blamed, theories->avoidsUndecided)) return Verdict::OutOfBudget;
@@ -220,6 +221,7 @@ struct Solver::State {
       if (failures.empty()) return verdict;
       if (budget != anyEffort) budget -= std::min<Effort>(budget, clauses);
       if (budget == 0) break;
+      theories->abstraction.refineProducts(model);
       for (const ValueSolver::Failure& failure : failures) learn(structure, failure);
       if (std::ranges::none_of(failures, &ValueSolver::Failure::isProved)) ++undecided;
     }

@@ -62,14 +62,13 @@ z3::params Z3Session::parameters() {
   return result;
 }
 
-z3::solver Z3Session::theorySolver(std::uint32_t seed) {
+z3::solver Z3Session::theorySolver(std::uint32_t seed, bool isLinear) {
   z3::solver solver(context_, z3::solver::simple());
   z3::params settings = parameters();
   settings.set("random_seed", seed);
-  if (const char* r = getenv("REL")) settings.set("relevancy", unsigned(atoi(r)));
-  if (const char* r = getenv("ARI")) settings.set("arith.solver", unsigned(atoi(r)));
-  if (const char* r = getenv("PHA")) settings.set("phase_selection", unsigned(atoi(r)));
   settings.set("auto_config", false);
+  // The older simplex takes half the time on sums over links, and the newer one knows more of products.
+  if (isLinear) settings.set("arith.solver", 2U);
   solver.set(settings);
   return solver;
 }

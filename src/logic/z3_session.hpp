@@ -17,7 +17,7 @@ class Z3Session {
   /// What every solver of this context must be given.
   z3::params parameters();
   /// Z3's SMT core alone. Its tactics would choose by the clock, and so not repeatably.
-  z3::solver theorySolver(std::uint32_t seed);
+  z3::solver theorySolver(std::uint32_t seed, bool isLinear);
 
   /// Takes the work done off `budget`.
   Verdict check(z3::solver& solver, const z3::expr_vector& assumptions, Effort& budget);

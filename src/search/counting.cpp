@@ -43,6 +43,8 @@ class CountingSystem {
     }
   }
 
+  void addGoal(const Expr& goal) { addGroup(inequalitiesOf(factsOf(model_, normalise(model_, goal)).sizes), {}); }
+
   Census solve(bool populate) {
     Census census{.newObjects = newObjectsNeeded(demands_, relaxation_)};
     std::vector<std::size_t> groups(blamed_.size());
@@ -259,8 +261,10 @@ class CountingSystem {
 
 }  // namespace
 
-Census takeCensus(const Demands& demands, const Relaxation& relaxation, const Control& control, bool populate) {
-  return CountingSystem(demands, relaxation, control).solve(populate);
+Census takeCensus(const Demands& demands, const Relaxation& relaxation, const Control& control, bool populate, std::span<const Expr* const> goals) {
+  CountingSystem system(demands, relaxation, control);
+  for (const Expr* goal : goals) system.addGoal(*goal);
+  return system.solve(populate);
 }
 
 ClassCounts mostNewObjects(const Demands& demands, const Relaxation& relaxation, const Control& control) {

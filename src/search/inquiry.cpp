@@ -52,7 +52,7 @@ class Inquiry::Asking {
     }
     Reply reply = question_.isFromModel ? inSharedSpaces() : Reply{};
     if (reply.answer != Answer::OutOfBudget) return reply;
-    if (depth_ == Depth::Thorough) return bySearch();
+    if (depth_ == Depth::Thorough || (question_.asMinimum && hasGuessedClass(demands_, {}))) return bySearch();
     return fewest ? inSpaceOf(*fewest) : reply;
   }
 
@@ -62,6 +62,7 @@ class Inquiry::Asking {
   Effort effort() const { return isHasty() ? hastyEffort : effortPerTrial; }
 
   Reply inSharedSpaces() {
+    std::optional<Requirements> tried;
     for (SharedSpace& space : inquiry_.spaces_) {
       Requirements suspects = required_;
       const Answer answer = space.failures < failuresInARow ? checkShared(space, suspects) : Answer::OutOfBudget;
@@ -72,7 +73,9 @@ class Inquiry::Asking {
         return found(checkedSolution(space.selectors->attempt(), required_, {{}, question_.goal}, options_.control));
       }
       if (answer != Answer::None && answer != Answer::NoneInGuess) break;
-      if ((answer == Answer::None && space.isWhole) || isQuicklyRefuted(suspects)) return refuted(suspects);
+      if (std::vector goals{&question_.goal->expr}; answer == Answer::NoneInGuess) space.selectors->shrink(suspects, goals);
+      if (answer == Answer::None && space.isWhole) return refuted(suspects);
+      if (std::exchange(tried, suspects) != suspects && isQuicklyRefuted(suspects)) return refuted(suspects);
     }
     return {};
   }
@@ -89,6 +92,7 @@ class Inquiry::Asking {
 
   Reply bySearch() {
     std::optional<ObjectModel> example;
+    isSearched_ = true;
     const Answer answer = search(demands_, required_, example);
     if (answer == Answer::Found) return found(std::move(*example));
     return answer == Answer::None ? refuted(required_) : Reply{};
@@ -136,16 +140,17 @@ class Inquiry::Asking {
 
   Answer search(const Demands& demands, const Requirements& kept, std::optional<ObjectModel>& example) const {
     SideSearch side(demands, keepingOnly(demands, inForce(kept), options_.control), premises_, options_);
+    if (&demands == &demands_ && !question_.asMinimum && !inquiry_.spaces_.empty()) side.search().startFrom(inquiry_.spaces_.front().newObjects);
     const Answer answer = side.run(effort());
     if (answer != Answer::Found) return answer;
     Attempt& attempt = side.search().attempt();
-    if (question_.wantsExample) polish(attempt, {goalHolds(attempt, premises_)});
+    if (question_.wantsExample || (question_.asMinimum && hasGuessedClass(demands_, {}))) polish(attempt, {goalHolds(attempt, premises_)});
     example = checkedSolution(attempt, kept, {{}, question_.goal}, options_.control);
     return answer;
   }
 
   Reply found(ObjectModel objects) {
-    if (question_.setAside.empty()) inquiry_.addExample(objects);
+    if (question_.setAside.empty()) inquiry_.addExample(objects, question_.asMinimum && isSearched_);
     return {Answer::Found, std::move(objects)};
   }
 
@@ -180,6 +185,7 @@ class Inquiry::Asking {
   Demands demands_;
   Premises premises_;
   Requirements required_;
+  bool isSearched_ = false;
 };
 
 Inquiry::Inquiry(const Demands& demands, const SearchOptions& options) : demands_(demands), options_(options) {
@@ -196,6 +202,16 @@ void Inquiry::planSpaces() {
     if (denseSize(demands_, counts) > largestSelectable) return;
     spaces_.push_back({counts, std::ranges::equal(counts, allowed)});
     if (spaces_.back().isWhole) return;
+  }
+}
+
+/// What one class or association has needed to exist at all, every question about it will need.
+void Inquiry::makeRoomFor(const ObjectModel& example) {
+  if (!hasGuessedClass(demands_, {})) return;
+  for (SharedSpace& space : spaces_) {
+    ClassCounts counts = space.newObjects;
+    for (const ClassId cls : counts.ids()) counts[cls] = std::max<std::int64_t>(counts[cls], std::ssize(example.objectsOf(cls)));
+    if (!std::ranges::equal(counts, space.newObjects) && denseSize(demands_, counts) <= largestSelectable) space = {counts};
   }
 }
 
@@ -217,7 +233,8 @@ Selectors* Inquiry::open(SharedSpace& space) {
   return space.selectors.get();
 }
 
-void Inquiry::addExample(ObjectModel objects) {
+void Inquiry::addExample(ObjectModel objects, bool isSmallest) {
+  if (isSmallest) makeRoomFor(objects);
   examples_.emplace_back(std::move(objects), options_.control);
 }
 

@@ -39,7 +39,8 @@ class Inquiry {
   Inquiry(const Demands& demands, const SearchOptions& options);
 
   /// The object model must be valid.
-  void addExample(ObjectModel objects);
+  /// If it `isSmallest` for what it shows, the spaces grow to hold it.
+  void addExample(ObjectModel objects, bool isSmallest);
   /// Throws Stopped.
   Reply ask(const Question& question, Depth depth);
 
@@ -61,6 +62,7 @@ class Inquiry {
   class Asking;
 
   void planSpaces();
+  void makeRoomFor(const ObjectModel& example);
   Selectors* open(SharedSpace& space);
 
   const Demands& demands_;

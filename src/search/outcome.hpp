@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <string>
 #include <vector>
+#include <optional>
 
 #include "base/control.hpp"
 #include "base/source.hpp"
+#include "model/value.hpp"
 
 namespace specimen {
 
@@ -48,6 +50,9 @@ struct SearchOptions {
   Strategies strategies;
   Statistics* statistics = nullptr;  ///< Added to, if set.
 };
+
+/// Values of terms: one entry a term, empty where any value will do.
+using Combination = std::vector<std::optional<Value>>;
 
 enum class Status { Satisfiable, Unsatisfiable, Unknown };
 

@@ -13,6 +13,7 @@
 #include "search/refutation.hpp"
 #include "search/stopwatch.hpp"
 #include "search/symmetry.hpp"
+#include "search/unbounded_prover.hpp"
 
 namespace specimen {
 namespace {
@@ -33,8 +34,12 @@ constexpr Effort effortForWholeSpace = 2'000'000'000;
 constexpr Effort effortForAllGuesses = 60'000'000;
 /// A larger guess is rarely easier, so the search gives up on guessing after so many that were too hard.
 constexpr int hardGuesses = 3;
-/// A deep proof is tried once so many guesses have had no solution.
-constexpr int guessesBeforeDeepProof = 3;
+/// Small spaces cost less than a proof, so one is tried only once a class has had so many objects to spare, or a space
+/// has cost so much. A deep one waits longer.
+constexpr std::int64_t spareBeforeProof = 2;
+constexpr Effort effortBeforeProof = 20'000;
+constexpr std::int64_t spareBeforeDeepProof = 8;
+constexpr Effort effortBeforeDeepProof = 1'000'000;
 /// Finite lists of values make a formula for the SAT core, which comes first past so many objects.
 constexpr std::int64_t mostObjectsInTheories = 120;
 
@@ -58,7 +63,8 @@ Search::Search(const Demands& demands, Relaxation relaxation, const SearchOption
       options_(options),
       terms_(terms),
       namesMatter_(classesWhoseNamesMatter(demands.model(), terms)),
-      unrolling_(firstUnrolling) {
+      unrolling_(firstUnrolling),
+ prover_(std::make_unique<UnboundedProver>(demands, relaxation_, terms, options)) {
   if (options.strategies.counting) {
     const Stopwatch stopwatch(options_, Phase::Solving);
     census_ = takeCensus(demands, relaxation_, options.control, populate);
@@ -71,6 +77,8 @@ Search::Search(const Demands& demands, Relaxation relaxation, const SearchOption
   relaxation_.listsValues = hasOtherValuesToTry_ && objects > mostObjectsInTheories;
   planStages();
 }
+
+Search::~Search() = default;
 
 void Search::planStages() {
   narrow_.reset();
@@ -87,14 +95,27 @@ void Search::require(Goal goal, std::optional<Expr> condition) {
   if (narrow_) narrow_->require(goal(*narrow_));
   if (whole_) whole_->requireGoal(goal(whole_->attempt()));
   goals_.push_back(std::move(goal));
-  if (!condition) return;
-  conditions_.push_back(std::move(*condition));
-  proofTried_.reset();
+  if (condition) prover_->require(std::move(*condition));
+}
+
+void Search::exclude(const Combination& values) {
+  requireOtherValues(values);
+  prover_->exclude(values);
+}
+
+void Search::requireOtherValues(const Combination& values) {
+  require([terms = terms_, values](Attempt& attempt) {
+    std::vector<Lit> agree;
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      if (values[i]) agree.push_back(hasValues(attempt, terms.subspan(i, 1), {&*values[i], 1}));
+    }
+    return !attempt.circuit().all(std::move(agree));
+  });
 }
 
 void Search::requireInstead(Goal goal, std::optional<Expr> condition) {
   goals_.clear();
-  conditions_.clear();
+  prover_->forgetConditions();
   require(std::move(goal), std::move(condition));
 }
 
@@ -127,7 +148,9 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
     const Stage stage = stages_[stage_];
     options_.control.progress(
         fmt::format("searching: {}, step {} of {}", stage.strategy, stage_ + 1, stages_.size() + 1));
-    const Answer answer = searchNarrow(budget);
+    Effort cost = 0;
+    const Answer answer = searchNarrow(cost);
+    budget -= std::min(budget, cost);
     if (answer == Answer::Found) {
       lastFruitful_ = stage_;
       for (const Term& term : terms_)
@@ -139,15 +162,13 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
     // The narrowest space leaves so little choice that it says nothing of what is missing.
     if (!goals_.empty() && stage_ > 0 && isRefutedEarly(lastFruitful_ != stage_))
       return answered(Answer::None, "relaxation");
-    if (!isUnbounded() || !stage.isDense) continue;
+    if (!isUnbounded() || !stage.dense) continue;
     const bool isRefuted = answer == Answer::None || answer == Answer::NoneInGuess;
-    ++(isRefuted ? refutedStages_ : undecidedStages_);
+    if (!isRefuted) ++undecidedStages_;
     if (isRefuted && !relaxation_.listsValues) roomRefuted_ = std::max(roomRefuted_, stage.spare);
-    // The least objects seldom meet a goal, so their failure is no reason yet to doubt that more would.
-    if (stage_ == 0 && !goals_.empty() && stages_.size() > 1) continue;
-    const bool isDeep =
-        refutedStages_ + undecidedStages_ > guessesBeforeDeepProof && lastFruitful_ != stage_ && proofTried_;
-    if (isProved(isDeep ? ProofEffort::Deep : ProofEffort::Quick)) return answered(Answer::None, "any size");
+    if (stage.spare < spareBeforeProof && cost < effortBeforeProof && isRefuted) continue;
+    const bool isDeep = hasTriedProof_ && (stage.spare >= spareBeforeDeepProof || cost >= effortBeforeDeepProof);
+    if (isProved(isDeep ? ProofEffort::Deep : ProofEffort::Quick, isRefuted ? &*stage.dense : nullptr)) return answered(Answer::None, "any size");
     if (stage.spare > 0 && isBoundedByCounting()) {
       planStages();
       return searchStages(budget);
@@ -156,7 +177,7 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
   return std::nullopt;
 }
 
-Answer Search::searchNarrow(Effort& budget) {
+Answer Search::searchNarrow(Effort& cost) {
   try {
     for (;;) {
       if (!narrow_) openNarrow();
@@ -166,10 +187,11 @@ Answer Search::searchNarrow(Effort& budget) {
       const Effort granted = effortFor(*narrow_);
       Effort left = granted;
       const Answer answer = narrow_->check({}, left);
-      budget -= std::min(budget, granted - left + narrow_->circuit().spent());
+if (getenv("TR")) fprintf(stderr, "[%6.2f] stage %s spare %d slots %zu gates %zu answer %d effort %zu list %d unroll %zu\n", double(clock()) / 1e6, stages_[stage_].strategy.c_str(), int(stages_[stage_].spare), narrow_->objects().space().slots.size(), narrow_->circuit().size(), int(answer), size_t(granted-left), int(relaxation_.listsValues), unrolling_);  // TRACE
+      cost += granted - left + narrow_->circuit().spent();
       if (answer != Answer::TooShallow || unrolling_ >= narrowUnrolling) return answer;
       // What cannot be at any depth is cheaper to prove than to unroll.
-      if (isUnbounded() && !proofTried_) return Answer::NoneInGuess;
+      if (isUnbounded() && !hasTriedProof_) return Answer::NoneInGuess;
       unrolling_ *= 2;
       narrow_.reset();
       whole_.reset();

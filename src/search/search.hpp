@@ -15,6 +15,7 @@
 namespace specimen {
 
 enum class ProofEffort;
+class UnboundedProver;
 
 /// Finds object models one after another: guess narrow, prove wide. It moves through ever larger parts of the space.
 /// Only counting, a whole space that rests on no guess, or a proof for any size may say that there is nothing more.
@@ -28,6 +29,7 @@ class Search {
          bool populate = false);
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;
+  ~Search();
 
   /// Found, None, or OutOfBudget if the answer needs more than `budget`. Without one, an open question is a
   /// LimitReached that says how far the search looked. Throws Stopped.
@@ -38,6 +40,10 @@ class Search {
   void require(Goal goal, std::optional<Expr> condition = std::nullopt);
   /// The same for a goal that implies all those before it.
   void requireInstead(Goal goal, std::optional<Expr> condition = std::nullopt);
+  /// Where nothing bounds the objects: the first guess has at least so many new ones.
+  void startFrom(const ClassCounts& counts);
+  /// Requires that the terms do not have these values.
+  void exclude(const Combination& values);
 
   /// After Found: whether `attempt` is the whole space, whose slots then keep their ids.
   bool isWhole() const { return !narrow_; }
@@ -50,15 +56,16 @@ class Search {
   void openNarrow();
   void openWhole();
   void ruleOutTermValues();
-  Answer searchNarrow(Effort& budget);
+  Answer searchNarrow(Effort& cost);
   Answer searchWhole(Effort budget);
   bool isRefutedEarly(bool withInvariants);
   Answer answered(Answer answer, const std::string& strategy) const;
 
   // unbounded_search.cpp
   bool isUnbounded() const;
-  bool isProved(ProofEffort effort);
-  void addLikelyStage(const ClassCounts& counts);
+  bool isProved(ProofEffort effort, const ClassCounts* refuted = nullptr);
+  void requireOtherValues(const Combination& values);
+  void addLikelyStage(const ClassCounts& counts, std::span<const Expr* const> goals);
   bool isBoundedByCounting();
   std::string howFarItLooked() const;
 
@@ -73,7 +80,7 @@ class Search {
   std::optional<std::size_t> lastFruitful_;
   std::size_t unrolling_;
   std::vector<Goal> goals_;
-  std::vector<Expr> conditions_;
+  std::unique_ptr<UnboundedProver> prover_;
   std::set<std::pair<const Term*, Value>> triedValues_;
   std::unique_ptr<Attempt> narrow_;
   std::unique_ptr<LazyWhole> whole_;
@@ -81,9 +88,10 @@ class Search {
 
   /// Values that no bound limits are tried in two ways, in the theories and from finite lists.
   bool hasOtherValuesToTry_ = false;
-  std::optional<ProofEffort> proofTried_;  ///< The most, since the last goal.
+  bool hasTriedProof_ = false;
+  ClassCounts likelyCounts_;
+  std::set<std::vector<std::int64_t>> likelyTried_;
   bool hasCounted_ = false;
-  int refutedStages_ = 0;
   int undecidedStages_ = 0;
   std::int64_t roomRefuted_ = 0;  ///< Each class had room for so many new objects in a stage without a solution.
   std::string obstacle_;          ///< The last limit that a stage met.

@@ -54,7 +54,7 @@ Selectors::Selectors(const Demands& demands, Plan plan, const ClassCounts& newOb
     if (maySkip) circuit.allow(circuit.spent() + left);
   }
   if (options.strategies.symmetry)
-    attempt_.breakSymmetry(classesWhoseNamesMatter(demands.model(), termsOf(plan_.premises)));
+    attempt_.breakSymmetry(classesWhoseNamesMatter(demands.model(), plan_.terms.empty() ? termsOf(plan_.premises) : plan_.terms));
   if (options.strategies.symmetry && plan_.onlyDecides)
     attempt_.require(usesStringsInOrder(circuit, attempt_.objects(), plan_.selectable, termsOf(plan_.premises)));
 }
@@ -83,6 +83,35 @@ Answer Selectors::check(Requirements& kept, const Expr* goal) {
   });
   assumptions_.push_back(!cutOff);
   return answer == Answer::Found && attempt_.solution()[cutOff] ? Answer::TooShallow : answer;
+}
+
+bool Selectors::shrink(Requirements& kept, std::vector<const Expr*>& goals) {
+  Grounder& grounder = attempt_.grounder();
+  attempt_.circuit().allow(attempt_.circuit().spent() + goalGrounding);
+  std::map<const Expr*, Lit> goalLits;
+  std::vector<Lit> needed;
+  for (const Expr* goal : goals) {
+    const auto [isMet, cutOff] = grounder.run([&] { return truthOf(grounder.term(*goal)).yes; });
+    needed.push_back(goalLits[goal] = attempt_.circuit().either(isMet, cutOff));
+  }
+  for (const Requirement& each : kept) {
+    if (!plan_.relaxation.keeps(each)) needed.push_back(selectors_.at(each));
+  }
+  Effort budget = plan_.effort;
+  const auto refutes = [&](const std::vector<Lit>& some) {
+    const Answer answer = attempt_.check(some, budget);
+    if (answer == Answer::None || answer == Answer::NoneInGuess) needed = attempt_.core();
+    return answer == Answer::None || answer == Answer::NoneInGuess;
+  };
+  if (!refutes(std::vector(needed))) return false;
+  for (const Lit lit : std::vector(needed)) {
+    std::vector<Lit> rest = needed;
+    if (budget > 0 && std::erase(rest, lit) > 0) refutes(rest);
+  }
+  const auto isNeeded = [&](Lit lit) { return std::ranges::count(needed, lit) > 0; };
+  std::erase_if(goals, [&](const Expr* goal) { return !isNeeded(goalLits[goal]); });
+  std::erase_if(kept, [&](const Requirement& each) { return !plan_.relaxation.keeps(each) && !isNeeded(selectors_.at(each)); });
+  return true;
 }
 
 Answer Selectors::check(std::vector<const Expr*>& kept) {

@@ -28,6 +28,7 @@ class Selectors {
     bool skipsCostly = false;
     /// Whether no check has a further goal and no solution is shown, so that Strings may be taken in a fixed order.
     bool onlyDecides = false;
+    std::span<const Term> terms;  ///< What further goals may read, if not only what the invariants do.
   };
   /// Null if the space is too large.
   static std::unique_ptr<Selectors> open(const Demands& demands, Plan plan, const SearchOptions& options);
@@ -37,7 +38,9 @@ class Selectors {
   /// no other objects than the invariants do. On None or NoneInGuess, leaves of those only the ones that the solver
   /// needed.
   Answer check(Requirements& kept, const Expr* goal = nullptr);
-  /// The same for the switches of loosened expressions.
+  /// If there is no solution, leaves of the selectable requirements and of the goals a minimal set without one.
+  bool shrink(Requirements& kept, std::vector<const Expr*>& goals);
+  /// Like the first, for the switches of loosened expressions.
   Answer check(std::vector<const Expr*>& kept);
 
   /// After Found: makes the solution fit to be read.

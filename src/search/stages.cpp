@@ -91,8 +91,7 @@ std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxa
     if (!isSmall && (isWhole || worthwhileSaving * size <= whole)) {
       stages.push_back(
           {"smallest first",
-           [&demands, &relaxation, counts, spare] { return denseSpace(demands, relaxation, counts, 2 + spare); }, spare,
-           true});
+           [&demands, &relaxation, counts, spare] { return denseSpace(demands, relaxation, counts, 2 + spare); }, spare, counts});
     }
     if (isWhole) break;
     previous = size;

@@ -15,7 +15,7 @@ struct Stage {
   /// Throws LimitReached if the part is too large or turns out not to apply.
   std::function<Space()> build;
   std::int64_t spare = 0;  ///< How many objects a class has beyond the guess.
-  bool isDense = false;    ///< Whether it leaves out nothing but objects.
+  std::optional<ClassCounts> dense;  ///< Its new objects, if it leaves out nothing but further ones.
 };
 
 /// The parts worth trying before the whole, cheapest first. `guess` is the likely number of new objects.

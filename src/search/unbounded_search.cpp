@@ -8,6 +8,7 @@
 #include "search/refutation.hpp"
 #include "search/search.hpp"
 #include "search/stopwatch.hpp"
+#include "search/unbounded_prover.hpp"
 
 namespace specimen {
 
@@ -15,37 +16,48 @@ bool Search::isUnbounded() const {
   return hasGuessedClass(demands_, relaxation_);
 }
 
-bool Search::isProved(ProofEffort effort) {
-  if (proofTried_ >= effort) return false;
-  proofTried_ = effort;
+bool Search::isProved(ProofEffort effort, const ClassCounts* refuted) {
   options_.control.progress("trying to prove that no size would help");
   const Stopwatch stopwatch(options_, Phase::Solving);
-  Refutation refutation{keptBy(relaxation_, demands_), {}, relaxation_.loosened};
-  for (const Expr& condition : conditions_) refutation.goals.push_back(&condition);
-  ClassCounts likely;
-  if (standingOf(demands_, refutation, effort, options_.control, &likely) != Standing::Open) return true;
-  if (isUnbounded() && std::ranges::any_of(likely, [](std::int64_t count) { return count > 1; }))
-    addLikelyStage(likely);
+  hasTriedProof_ = true;
+  const UnboundedProver::Progress progress = prover_->prove(refuted, effort);
+  if (progress.isProved) return true;
+  for (const Combination& impossible : progress.impossible) requireOtherValues(impossible);
+  if (isUnbounded() && !progress.likelyCounts.empty()) addLikelyStage(progress.likelyCounts, progress.openGoals);
   return false;
 }
 
-/// Next comes a space with these objects, and with those that they need in turn.
-void Search::addLikelyStage(const ClassCounts& counts) {
+void Search::startFrom(const ClassCounts& counts) {
+  if (!isUnbounded() || census_.conflict) return;
+  for (const ClassId cls : counts.ids()) census_.newObjects[cls] = std::max(census_.newObjects[cls], counts[cls]);
+  planStages();
+}
+
+/// The stages to come start from these objects, and from those that they need in turn.
+void Search::addLikelyStage(const ClassCounts& counts, std::span<const Expr* const> goals) {
   Problem problem = demands_.problem();
+  if (likelyCounts_.empty()) likelyCounts_ = ClassCounts(counts.size());
   for (const ClassId cls : counts.ids()) {
     std::int64_t& min = problem.bounds.classes[cls].count.min.value;
-    min = std::max({min, counts[cls], census_.newObjects[cls] + demands_.givenCount(cls)});
+    // What an earlier proof asked for is most likely still needed.
+    likelyCounts_[cls] = std::max({likelyCounts_[cls], counts[cls], census_.newObjects[cls] + demands_.givenCount(cls)});
+    min = std::max(min, likelyCounts_[cls]);
+  }
+  for (const End& end : demands_.model().ends) {
+    // Many objects at an end of an association class are most likely wanted as partners.
+    const std::optional<ClassId> links = demands_.model().associations[end.association].linkClass;
+    if (links && demands_.model().classes[*links].hasObjects()) {
+      std::int64_t& min = problem.bounds.classes[*links].count.min.value;
+      min = std::max(min, counts[end.cls]);
+    }
   }
   const Demands needy(problem);
   Relaxation relaxation = relaxation_;
   std::erase_if(relaxation.dropped, [](const Requirement& each) { return each.need == Need::ClassMin; });
-  const Census census = takeCensus(needy, relaxation, options_.control, true);
-  if (census.conflict) return;
-  std::vector<Stage> likely = narrowStages(demands_, relaxation_, census.newObjects, options_);
-  const auto isRoomy = [](const Stage& stage) { return stage.spare > 1; };
-  likely.erase(std::ranges::find_if(likely, isRoomy), likely.end());
-  stages_.insert(stages_.begin() + static_cast<std::ptrdiff_t>(std::min(stage_ + 1, stages_.size())), likely.begin(),
-                 likely.end());
+  const Census census = takeCensus(needy, relaxation, options_.control, true, goals);
+  if (census.conflict || !likelyTried_.emplace(census.newObjects.begin(), census.newObjects.end()).second) return;
+  stages_.resize(std::min(stage_ + 1, stages_.size()));
+  std::ranges::move(narrowStages(demands_, relaxation_, census.newObjects, options_), std::back_inserter(stages_));
 }
 
 /// If so, the guesses become those bounds, and there is a whole space to search.

@@ -17,10 +17,10 @@ struct ProofBudget {
   Effort effort = 0;
 };
 
-constexpr ProofBudget quickProof{16, 150, 400'000, 1'000'000};
-constexpr ProofBudget deepProof{40, 400, 2'000'000, 6'000'000};
-/// Least and greatest objects are assumed once so many rounds have not sufficed.
-constexpr int roundsWithoutExtremes = 8;
+constexpr ProofBudget quickProof{150, 150, 400'000, 1'000'000};
+constexpr ProofBudget deepProof{500, 400, 2'000'000, 6'000'000};
+/// The witnesses of the question are taken to be least or greatest once so many rounds have not sufficed.
+constexpr int roundsWithoutExtremes = 25;
 constexpr std::int64_t largestLikelyCount = 2'000;
 
 class Proof {
@@ -33,48 +33,70 @@ class Proof {
         objects_(circuit_, world_, demands, question.requirements),
         unfolder_(circuit_, world_, objects_, question.loosened),
         requirements_(circuit_, world_, objects_, unfolder_, demands),
-        solver_(circuit_, 0, control) {
+        solver_(circuit_, 0, control),
+ caps_(demands.model().classes.size(), 1) {
     circuit_.obey(control);
   }
 
   bool refutes() {
     for (const Expr* goal : question_.goals) world_.assume(unfolder_.isTrue(*goal));
     for (const Requirement& requirement : question_.requirements) requirements_.assume(requirement);
+    requirements_.assumeLinkEnds();
+    requirements_.assumeExtremes(question_);
     for (int round = 0; round < budget_.rounds; ++round) {
-      for (const Lit lit : world_.takeUnsent()) solver_.require(lit);
-      const Verdict verdict = solver_.check({}, budget_.effort);
+      const Verdict verdict = checkSmallest();
+if (getenv("TR")) fprintf(stderr, "[%6.2f]   proof round %d gates %zu verdict %d effort %zu\n", double(clock()) / 1e6, round, circuit_.size(), int(verdict), size_t(budget_.effort));  // TRACE
       if (verdict != Verdict::Satisfiable) return verdict == Verdict::Unsatisfiable;
       bool hasGrown = world_.unfold(solver_.solution());
       hasGrown = requirements_.assumeDoubleCounting() || hasGrown;
-      if (!hasGrown || round == roundsWithoutExtremes) hasGrown = requirements_.assumeExtremes(question_) || hasGrown;
+      if (!hasGrown || round == roundsWithoutExtremes) hasGrown = requirements_.assumeExtremeWitnesses() || hasGrown;
       if (!hasGrown) break;
     }
     return false;
   }
 
-  /// Caps what each class counts, and raises the caps that the solver blames.
-  ClassCounts likelyCounts() {
-    ClassCounts counts(objects_.model().classes.size());
-    const std::vector<std::pair<OpenWorld::Pool, TermId>> inUse = world_.countsInUse();
-    for (Effort effort = quickProof.effort; !inUse.empty();) {
-      std::map<ClassId, Lit> caps;
-      for (const auto& [pool, count] : inUse) {
-        if (pool >= counts.size() || counts[{pool}] > largestLikelyCount) continue;
-        Lit& cap = caps.try_emplace({pool}, always).first->second;
-        cap = circuit_.both(cap, !relateTerms(circuit_, Op::Less, circuit_.terms().integer(counts[{pool}]), count));
-      }
-      std::vector<Lit> assumptions;
-      assumptions.reserve(caps.size());
-      for (const auto& [cls, cap] : caps) assumptions.push_back(cap);
-      if (solver_.check(assumptions, effort) != Verdict::Unsatisfiable || solver_.core().empty()) break;
-      for (const auto& [cls, cap] : caps) {
-        if (std::ranges::count(solver_.core(), cap) > 0) counts[cls] += 1 + counts[cls] / 8;
-      }
-    }
-    return counts;
-  }
+  /// What the caps have had to allow.
+  const ClassCounts& likelyCounts() const { return caps_; }
 
  private:
+  /// Each object of a solution has all the invariants unfolded on it. So a witness exists, and a count grows, only once
+  /// no solution can do without that.
+  Verdict checkSmallest() {
+    for (const Lit lit : world_.takeUnsent()) solver_.require(lit);
+    for (const auto& [pool, count] : world_.countsInUse()) {
+      if (pool < caps_.size() && capped_.insert(count).second) limits_.push_back({capOn({pool}, count), ClassId{pool}, count});
+    }
+    for (const Lit exists : world_.takeNewWitnesses()) limits_.push_back({!exists});
+    budget_.effort -= std::min<Effort>(budget_.effort, circuit_.size());
+    for (bool mayNeedMore = false;;) {
+      std::vector<Lit> assumptions(limits_.size());
+      std::ranges::transform(limits_, assumptions.begin(), &Limit::holds);
+      const Verdict verdict = solver_.check(assumptions, budget_.effort);
+      if (verdict != Verdict::Unsatisfiable || solver_.core().empty()) return verdict;
+      // The oldest gives way, since a young object escapes only by not having been unfolded yet.
+      const auto blamed = std::ranges::find(limits_, solver_.core().front(), &Limit::holds);
+      if (!blamed->cls || caps_[*blamed->cls] > largestLikelyCount) {
+        limits_.erase(blamed);
+        continue;
+      }
+      if (!std::exchange(mayNeedMore, true) && solver_.check({}, budget_.effort) == Verdict::Unsatisfiable) return verdict;
+      const ClassId cls = *blamed->cls;
+      caps_[cls] += 1 + caps_[cls] / 16;
+      for (Limit& limit : limits_) {
+        if (limit.cls == cls) limit.holds = capOn(cls, limit.count);
+      }
+    }
+  }
+
+  Lit capOn(ClassId cls, TermId count) { return !relateTerms(circuit_, Op::Less, circuit_.terms().integer(caps_[cls]), count); }
+
+  /// That a witness does not exist, or that a count is within the cap of its class.
+  struct Limit {
+    Lit holds;
+    std::optional<ClassId> cls;
+    TermId count;
+  };
+
   const ProofQuestion& question_;
   ProofBudget budget_;
   Circuit circuit_;
@@ -83,26 +105,27 @@ class Proof {
   Unfolder unfolder_;
   OpenRequirements requirements_;
   Solver solver_;
+  std::vector<Limit> limits_;  ///< The oldest first.
+  std::set<TermId> capped_;
+  ClassCounts caps_;
 };
 
 }  // namespace
 
 ProofResult proveForAnySize(const Demands& demands, const ProofQuestion& question, const Control& control) {
-  ProofResult result;
   std::optional<Proof> proof;
-  const auto withinLimits = [](const auto& work) {
-    try {
-      work();
-      return true;
-    } catch (const LimitReached&) {
-      return false;
-    } catch (const Inexpressible&) {
-      return false;
-    }
-  };
-  withinLimits([&] { result.isRefuted = proof.emplace(demands, question, control).refutes(); });
-  if (proof && !result.isRefuted && question.wantsCounts) withinLimits([&] { result.counts = proof->likelyCounts(); });
-  return result;
+  bool isRefuted = false;
+  try {
+    isRefuted = proof.emplace(demands, question, control).refutes();
+  } catch (const LimitReached&) {
+    isRefuted = false;
+  } catch (const Inexpressible&) {
+    isRefuted = false;
+  }
+  ClassCounts counts = proof ? proof->likelyCounts() : ClassCounts();
+  if (getenv("TR") && !isRefuted) { fprintf(stderr, "[      ] likely:"); for (auto c : counts) fprintf(stderr, " %d", int(c)); fprintf(stderr, "\n"); }  // TRACE
+  std::ranges::replace(counts, 1, 0);
+  return {isRefuted, std::move(counts)};
 }
 
 }  // namespace specimen

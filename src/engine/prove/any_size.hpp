@@ -14,12 +14,11 @@ struct ProofQuestion {
   std::vector<const Expr*> goals;
   std::set<const Expr*> loosened;  ///< As in a Relaxation.
   bool isDeep = false;             ///< Whether it is worth many rounds.
-  bool wantsCounts = false;
 };
 
 struct ProofResult {
   bool isRefuted = false;
-  /// If not, and if wanted: numbers of objects that an object model is likely to need.
+  /// If not: numbers of objects that an object model is likely to need.
   ClassCounts counts;
 };
 

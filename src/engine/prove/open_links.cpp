@@ -24,11 +24,12 @@ Lit OpenModel::linked(EndId from, const Member& source, EndId to, const Member& 
   if (const auto known = links_.find({from, source.id, to, target.id}); known != links_.end()) return known->second;
   const AssociationId association = model_.ends[from].association;
   const bool isGeneric = source.isProbe || target.isProbe;
-  // Once the partner of an object has been named, no later object is it.
-  const bool isTaken = partners_.contains({to, source.id}) || partners_.contains({from, target.id});
+  // Once the partner of an object has been named, a later object can only be one of several.
+  const auto mayHaveMore = [&](EndId end, const Member& object) { return partners_.contains({end, object.id}) ? hasSeveral_[{end, object.id}] : always; };
+  const Lit isPossible = isGeneric ? always : circuit_.both(mayHaveMore(to, source), mayHaveMore(from, target));
   const Lit link = isGeneric || model_.associations[association].ends.size() > 2 ? circuit_.input()
-                   : isTaken                                                     ? never
-                                                                                 : newLink(association, source, target);
+                   : isPossible == never ? never : newLink(association, source, target);
+  world_.require(circuit_.implies(link, isPossible));
   return links_[{from, source.id, to, target.id}] = link;
 }
 
@@ -81,19 +82,23 @@ TermId OpenModel::rankOf(const Member& object) {
   return entry->second;
 }
 
-std::optional<Sym> OpenModel::onlyPartner(EndId from, EndId to, const Member& source) {
-  if (!hasOnePartner(to)) return std::nullopt;
+Sym OpenModel::onlyPartner(EndId from, EndId to, const Member& source, std::function<Lit()> hasSeveral) {
   if (const auto known = partners_.find({to, source.id}); known != partners_.end()) return known->second;
-  const bool isRequired = model_.ends[to].multiplicity.lower() > 0;
+  const bool isRequired = hasOnePartner(to) && model_.ends[to].multiplicity.lower() > 0;
+  const Lit several = hasSeveral_[{to, source.id}] = hasOnePartner(to) || source.isProbe ? never : circuit_.input();
+  if (several != never) world_.onDemand(several, std::move(hasSeveral));
   std::vector<Guarded<Sym>> candidates;
+  Lit hasEarlier = never;
   for (const ClassId cls : model_.classes[model_.ends[to].cls].descendants) {
-    if (!model_.classes[cls].hasObjects()) continue;
-    if (source.isProbe) continue;
+    if (!model_.classes[cls].hasObjects() || source.isProbe) continue;
     world_.addWitness(cls.index);
     circuit_.spend(world_.membersOf(cls.index).size());
     for (const Member* target : world_.membersOf(cls.index)) {
-      if (const Lit link = linked(from, source, to, *target); link != never)
-        candidates.push_back({link, target->value});
+      const Lit link = linked(from, source, to, *target);
+      if (link != never) candidates.push_back({circuit_.both(link, !several), target->value});
+      if (several == never) continue;
+      world_.require(circuit_.implies(circuit_.both(hasEarlier, link), several));
+      hasEarlier = circuit_.either(hasEarlier, link);
     }
   }
   Sym partner = source.isProbe ? anyObject(model_.ends[to].cls, true) : mergeOrNull(circuit_, candidates);

@@ -39,8 +39,8 @@ class OpenModel {
   bool hasPlainLinks(AssociationId association) const;
   /// Whether a stored link has these objects at these two of its ends.
   Lit linked(EndId from, const Member& source, EndId to, const Member& target);
-  /// The one partner or null, if the multiplicity allows no more.
-  std::optional<Sym> onlyPartner(EndId from, EndId to, const Member& source);
+  /// By plain links: the partner, or null if there is none or several. `hasSeveral` says the latter in full.
+  Sym onlyPartner(EndId from, EndId to, const Member& source, std::function<Lit()> hasSeveral);
   Sym linkEnd(const Member& linkObject, EndId end);
   /// Grows from a whole to its parts.
   TermId rankOf(const Member& object);
@@ -69,6 +69,7 @@ class OpenModel {
   std::map<std::pair<std::uint32_t, AttributeId>, Operand> fields_;
   std::map<std::tuple<EndId, std::uint32_t, EndId, std::uint32_t>, Lit> links_;
   std::map<std::pair<EndId, std::uint32_t>, Sym> partners_;
+  std::map<std::pair<EndId, std::uint32_t>, Lit> hasSeveral_;  ///< For each of those; never, if it is missing.
   std::map<std::pair<EndId, std::uint32_t>, Sym> linkEnds_;
   std::map<std::pair<EndId, std::uint32_t>, Lit> hasPartner_;               ///< Among the links that have been read.
   std::multimap<std::uint32_t, std::pair<AssociationId, Lit>> composites_;  ///< By part.

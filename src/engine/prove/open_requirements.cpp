@@ -11,19 +11,20 @@ Lit isAnyObject(const Sym& /*object*/) {
   return always;
 }
 
-/// The stored numbers that a comparison reads twice, as in `depth = parent.depth + 1`.
+/// The stored numbers that a comparison sets against themselves, as in `depth = parent.depth + 1`.
 void addRankingAttributes(const Model& model, const Expr& root, std::set<AttributeId>& ranking) {
   forEachNode(root, [&](const Expr& comparison) {
-    if (comparison.operands.size() != 2 || !comparison.type.is(TypeKind::Boolean) ||
-        comparison.operands[0].type.is(TypeKind::Boolean))
-      return;
-    std::set<AttributeId> read;
+    const auto isNumber = [](const Expr& each) { return each.type.is(TypeKind::Integer) || each.type.is(TypeKind::Real); };
+    if (!comparison.type.is(TypeKind::Boolean) || comparison.operands.size() != 2 || !isNumber(comparison.operands[0]) || comparison.is(Op::NotEqual)) return;
+    const auto isBare = [](const Expr& each) { return each.as<node::Attribute>() != nullptr; };
+    // That only joins objects, or tells them apart.
+    if (comparison.is(Op::Equal) && std::ranges::all_of(comparison.operands, isBare)) return;
+    std::map<AttributeId, const Expr*> receivers;
     forEachNode(comparison, [&](const Expr& each) {
-      const auto* attribute = each.as<node::Attribute>();
-      const bool isNumber = each.type.is(TypeKind::Integer) || each.type.is(TypeKind::Real);
-      if (attribute != nullptr && isNumber && !model.attributes[attribute->attribute].derivation &&
-          !read.insert(attribute->attribute).second)
-        ranking.insert(attribute->attribute);
+      const auto* read = each.as<node::Attribute>();
+      if (read == nullptr || !isNumber(each) || !isObjectType(model, each.operands[0].type) || model.attributes[read->attribute].derivation) return;
+      const Expr& first = *receivers.try_emplace(read->attribute, &each.operands.front()).first->second;
+      if (first.freeVariables != each.operands[0].freeVariables || first.node.index() != each.operands[0].node.index()) ranking.insert(read->attribute);
     });
   });
 }
@@ -60,6 +61,15 @@ void OpenRequirements::assume(const Requirement& requirement) {
     return;
   }
   world_.assume(holds);
+}
+
+void OpenRequirements::assumeLinkEnds() {
+  for (const Association& association : model_.associations) {
+    if (!association.linkClass) continue;
+    world_.assume(!objects_.instances(*association.linkClass).some([this, &association](const Sym& link) {
+      return isNull(objects_.linkEnd(objects_.objectOf(link), association.ends.front()));
+    }));
+  }
 }
 
 Lit OpenRequirements::isBetween(TermId count, std::int64_t least, std::optional<std::int64_t> most) {
@@ -180,30 +190,31 @@ void OpenRequirements::assumeExtremesOf(const Elements& objects, const Rank& ran
   }
 }
 
-bool OpenRequirements::assumeExtremes(const ProofQuestion& question) {
-  if (std::exchange(hasExtremes_, true)) return false;
-  std::set<AttributeId> ranking;
-  for (const Requirement& each : question.requirements) {
-    if (each.need == Need::Invariant)
-      addRankingAttributes(model_, model_.invariants[each.id<InvariantId>()].body, ranking);
-  }
-  for (const Expr* goal : question.goals) addRankingAttributes(model_, *goal, ranking);
+OpenRequirements::Rank OpenRequirements::rankBy(AttributeId attribute) {
+  return [this, attribute](const Member& object) { return numberTermIn(circuit_, objects_.field(object, attribute).value); };
+}
+
+bool OpenRequirements::assumeExtremeWitnesses() {
+  bool hasAdded = false;
   const auto witnessed = world_.outermostWitnessed();
-  for (const AttributeId attribute : ranking) {
-    const ClassId owner = model_.attributes[attribute].owner;
-    if (model_.classes[owner].kind != ClassKind::Class) continue;
-    const Rank rank = [this, attribute](const Member& object) {
-      return numberTermIn(circuit_, objects_.field(object, attribute).value);
-    };
-    assumeExtremesOf(objects_.instances(owner), rank);
+  for (const AttributeId attribute : std::exchange(ranking_, {})) {
     for (const auto& [pool, holds] : witnessed) {
-      if (pool >= model_.classes.size() || !model_.isKindOf({pool}, owner)) continue;
-      assumeExtremesOf(
-          objects_.instances({pool}, [exact = pool, isWitness = holds](
-                                         const Member& each) { return each.pool == exact ? isWitness(each) : never; }),
-          rank);
+      if (pool >= model_.classes.size() || !model_.isKindOf({pool}, model_.attributes[attribute].owner)) continue;
+      const auto isWitness = [exact = pool, passes = holds](const Member& each) { return each.pool == exact ? passes(each) : never; };
+      assumeExtremesOf(objects_.instances({pool}, isWitness), rankBy(attribute));
+      hasAdded = true;
     }
   }
+  return hasAdded;
+}
+
+void OpenRequirements::assumeExtremes(const ProofQuestion& question) {
+  world_.endQuestion();
+  for (const Requirement& each : question.requirements) {
+    if (each.need == Need::Invariant) addRankingAttributes(model_, model_.invariants[each.id<InvariantId>()].body, ranking_);
+  }
+  for (const Expr* goal : question.goals) addRankingAttributes(model_, *goal, ranking_);
+  for (const AttributeId attribute : ranking_) assumeExtremesOf(objects_.instances(model_.attributes[attribute].owner), rankBy(attribute));
   std::vector<Guarded<Elements>> nesting;
   for (const ClassId cls : objects_.keeps({Need::NoCycles}) ? classesThatNest(model_) : std::set<ClassId>())
     nesting.push_back(
@@ -211,7 +222,6 @@ bool OpenRequirements::assumeExtremes(const ProofQuestion& question) {
   if (!nesting.empty())
     assumeExtremesOf(joined(circuit_, nesting),
                      [this](const Member& object) { return Guarded<TermId>{always, objects_.rankOf(object)}; });
-  return !ranking.empty() || !nesting.empty();
 }
 
 }  // namespace specimen

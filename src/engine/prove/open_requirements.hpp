@@ -18,13 +18,17 @@ class OpenRequirements {
         model_(demands.model()) {}
 
   void assume(const Requirement& requirement);
+  /// Each object of an association class links objects.
+  void assumeLinkEnds();
+  /// Some object has the least value of an attribute that is compared along links, and some the greatest. Likewise, some
+  /// whole is outermost and some part innermost.
+  void assumeExtremes(const ProofQuestion& question);
 
   // Each says whether it added anything.
   /// The links of an association are as many from either end. That matters once all objects of a class are counted.
   bool assumeDoubleCounting();
-  /// Some object has the least value of an attribute that is compared along links, and some the greatest: among all,
-  /// and among those that witness the question. That is induction.
-  bool assumeExtremes(const ProofQuestion& question);
+  /// There are such extremes among the objects that witness the question, too. That is induction.
+  bool assumeExtremeWitnesses();
 
  private:
   using Member = OpenWorld::Member;
@@ -34,6 +38,7 @@ class OpenRequirements {
   Lit multiplicityHolds(EndId to);
   Lit isBetween(TermId count, std::int64_t least, std::optional<std::int64_t> most);
   TermId linkCount(EndId from);
+  Rank rankBy(AttributeId attribute);
   void assumeExtremesOf(const Elements& objects, const Rank& rank);
 
   Circuit& circuit_;
@@ -43,7 +48,7 @@ class OpenRequirements {
   const Demands& demands_;
   const Model& model_;
   std::set<AssociationId> counted_;
-  bool hasExtremes_ = false;
+  std::set<AttributeId> ranking_;
 };
 
 }  // namespace specimen

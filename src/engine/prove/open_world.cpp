@@ -13,7 +13,7 @@ OpenWorld::Pool OpenWorld::addPool(std::function<Sym(const Member&)> valueOf, bo
 }
 
 const OpenWorld::Member& OpenWorld::add(Pool pool, Lit exists, bool isProbe) {
-  Member& member = members_.emplace_back(Member{static_cast<std::uint32_t>(members_.size()), pool, exists, isProbe});
+  Member& member = members_.emplace_back(Member{static_cast<std::uint32_t>(members_.size()), pool, exists, isProbe, exists.isConstant() ? 0 : level_ + 1});
   member.value = pools_[pool].valueOf(member);
   if (!isProbe) pools_[pool].members.push_back(&member);
   return member;
@@ -22,7 +22,7 @@ const OpenWorld::Member& OpenWorld::add(Pool pool, Lit exists, bool isProbe) {
 const OpenWorld::Member* OpenWorld::addWitness(Pool pool) {
   if (pools_[pool].isClosed) return nullptr;
   if (witnessesLeft_-- == 0) throw LimitReached("a proof needs too many witnesses");
-  return &add(pool, circuit_.input());
+  return &add(pool, newWitnesses_.emplace_back(circuit_.input()));
 }
 
 Lit OpenWorld::same(const Member& one, const Member& other) {
@@ -46,7 +46,7 @@ Lit OpenWorld::exists(Pool pool, Predicate holds) {
   const auto [entry, isNew] = quantifierOf_.try_emplace({pool, ofProbe});
   if (!isNew) return entry->second;
   entry->second = circuit_.input();
-  quantifiers_.emplace(entry->second.gate(), Quantifier{pool, std::move(holds), depth_ == 0 && !isUnfolding_});
+  quantifiers_.emplace(entry->second.gate(), Quantifier{pool, std::move(holds), level_, depth_ == 0 && isInQuestion_});
   return entry->second;
 }
 
@@ -56,7 +56,7 @@ void OpenWorld::assume(Lit lit) {
 }
 
 void OpenWorld::onDemand(Lit trigger, std::function<Lit()> lemma) {
-  onDemand_.emplace(trigger, std::move(lemma));
+  onDemand_.emplace(trigger, std::pair{level_, std::move(lemma)});
 }
 
 void OpenWorld::imply(Lit trigger, Lit lemma) {
@@ -72,35 +72,52 @@ bool OpenWorld::unfold(const Assignment& solution) {
     for (auto [lemma, past] = lemmas_.equal_range(leaf); lemma != past; ++lemma) more.push_back(lemma->second);
   });
   std::ranges::sort(inputs);
-  isUnfolding_ = true;
   totalsInUse_.clear();
+  steps_.clear();
   for (const Lit input : inputs) {
-    while (auto demanded = onDemand_.extract(input)) imply(input, demanded.mapped()());
-    if (const auto found = quantifiers_.find(input.gate()); found != quantifiers_.end())
-      unfoldQuantifier(found->second, input, solution);
-    if (const auto found = totalByUse_.find(input); found != totalByUse_.end()) unfoldTotal(*found->second, solution);
+    if (const auto found = onDemand_.find(input); found != onDemand_.end())
+      plan(found->second.first, [this, input] { imply(input, onDemand_.extract(input).mapped().second()); });
+    if (const auto found = quantifiers_.find(input.gate()); found != quantifiers_.end()) planQuantifier(found->second, input, solution);
+    if (const auto found = totalByUse_.find(input); found != totalByUse_.end()) planTotal(*found->second, solution);
   }
+  for (const auto& [level, step] : steps_) {
+    if (level > level_ && !unsent_.empty()) break;
+    level_ = level;
+    step();
+  }
+  level_ = 0;
   return !unsent_.empty();
 }
 
-void OpenWorld::unfoldQuantifier(Quantifier& quantifier, Lit lit, const Assignment& solution) {
-  if (lit.negated()) {
-    for (const Member* member : std::vector(membersOf(quantifier.pool))) {
-      if (solution[member->exists] && quantifier.instances.insert(member->id).second)
-        imply(lit, circuit_.implies(member->exists, !quantifier.holds(*member)));
-    }
+void OpenWorld::planQuantifier(Quantifier& quantifier, Lit lit, const Assignment& solution) {
+  if (!lit.negated()) {
+    if (!quantifier.hasWitness) plan(quantifier.level, [=, this, &quantifier, &solution] { addWitnessOf(quantifier, lit, solution); });
     return;
   }
-  if (std::exchange(quantifier.hasWitness, true)) return;
+  for (const Member* member : membersOf(quantifier.pool)) {
+    if (!solution[member->exists] || quantifier.instances.contains(member->id)) continue;
+    plan(std::max(quantifier.level, member->level), [=, this, &quantifier] {
+      quantifier.instances.insert(member->id);
+      imply(lit, circuit_.implies(member->exists, !quantifier.holds(*member)));
+    });
+  }
+}
+
+void OpenWorld::addWitnessOf(Quantifier& quantifier, Lit lit, const Assignment& solution) {
+  quantifier.hasWitness = true;
   const Member* witness = addWitness(quantifier.pool);
   std::vector<Lit> ways;
   for (const Member* member : std::vector(membersOf(quantifier.pool))) {
     // Asking about a member names its neighbours too, which is wasted on one that no solution has.
     const bool isLikely = member == witness || solution[member->exists];
+    // Whichever member turns out to be the witness is as near to the question as a new one would be.
+    members_[member->id].level = std::min(member->level, quantifier.level + 1);
+    level_ = std::max(quantifier.level, member->level);
     const Lit holds = isLikely ? quantifier.holds(*member) : circuit_.input();
     if (!isLikely) onDemand(holds, [&quantifier, member] { return quantifier.holds(*member); });
     ways.push_back(circuit_.both(member->exists, holds));
   }
+  level_ = quantifier.level;
   imply(lit, circuit_.any(std::move(ways)));
 }
 

@@ -19,6 +19,8 @@ namespace specimen {
 class OpenWorld {
  public:
   using Pool = std::uint32_t;
+  /// How many witnesses lead from the question to something.
+  using Level = std::size_t;
 
   struct Member {
     std::uint32_t id = 0;
@@ -26,6 +28,7 @@ class OpenWorld {
     Lit exists;
     /// Stands for any member. What a predicate makes of it tells whether two predicates are the same.
     bool isProbe = false;
+    Level level = 0;
     Sym value;
   };
 
@@ -58,18 +61,24 @@ class OpenWorld {
   void assume(Lit lit);
   /// Holds, but is no reason to unfold anything.
   void require(Lit lit) { unsent_.push_back(lit); }
+  /// What is assumed from now on is a lemma, and no part of the question.
+  void endQuestion() { isInQuestion_ = false; }
   /// Once a solution rests on the input being as in `trigger`, the lemma is made, and holds wherever that does.
   void onDemand(Lit trigger, std::function<Lit()> lemma);
 
-  /// Adds the lemmas that the solution calls for, and says whether there were any.
+  /// Adds the lemmas of the lowest level that the solution calls for, and says whether there were any. A proof mostly lies
+  /// near the question, and what lies further out has no end.
   bool unfold(const Assignment& solution);
   std::vector<Lit> takeUnsent() { return std::exchange(unsent_, {}); }
+
+  /// Where each witness exists that has been named since the last call.
+  std::vector<Lit> takeNewWitnesses() { return std::exchange(newWitnesses_, {}); }
 
   /// The counts that the last solution rested on.
   std::vector<std::pair<Pool, TermId>> countsInUse() const;
   /// The pools of which it rested on the number of all members.
   std::vector<Pool> poolsCountedWhole() const;
-  /// The quantifiers outside all others that have needed a witness.
+  /// The question's quantifiers outside all others that have needed a witness.
   std::vector<std::pair<Pool, Predicate>> outermostWitnessed() const;
 
  private:
@@ -83,6 +92,7 @@ class OpenWorld {
   struct Quantifier {
     Pool pool = 0;
     Predicate holds;
+    Level level = 0;
     bool isOutermost = false;
     bool hasWitness = false;
     std::set<std::uint32_t> instances;
@@ -97,6 +107,7 @@ class OpenWorld {
     Weight weight;
     std::optional<WeightRange> range;
     Lit isInUse;
+    Level level = 0;
     TermId value;
     TermId count;
     bool isStarted = false;
@@ -112,13 +123,18 @@ class OpenWorld {
   template <class Function>
   auto onProbe(Pool pool, const Function& function);
   void imply(Lit trigger, Lit lemma);
-  void unfoldQuantifier(Quantifier& quantifier, Lit lit, const Assignment& solution);
+  void plan(Level level, std::function<void()> step) { steps_.emplace(level, std::move(step)); }
+  void planQuantifier(Quantifier& quantifier, Lit lit, const Assignment& solution);
+  void addWitnessOf(Quantifier& quantifier, Lit lit, const Assignment& solution);
 
   // totals.cpp
   Total& totalOf(Pool pool, Lit countedProbe, TermId weightOfProbe, const Predicate& isCounted, Weight weight);
-  void unfoldTotal(Total& total, const Assignment& solution);
+  void planTotal(Total& total, const Assignment& solution);
+  void cover(Total& total, const Assignment& solution);
+  void addWitnessOf(Total& total);
   void startTotal(Total& total);
   void boundRest(Total& total);
+  void planComparison(Total& larger, const Total& smaller);
   void compareTotals(Total& larger, const Total& smaller);
   Lit isLess(TermId left, TermId right);
 
@@ -127,17 +143,20 @@ class OpenWorld {
   std::deque<Member> members_;
   std::deque<PoolData> pools_;
   std::size_t depth_ = 0;
-  bool isUnfolding_ = false;
+  bool isInQuestion_ = true;
+  Level level_ = 0;  ///< Of what is being unfolded.
+  std::multimap<Level, std::function<void()>> steps_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, Lit> identities_;
   std::map<std::pair<Pool, Lit>, Lit> quantifierOf_;
   std::map<std::uint32_t, Quantifier> quantifiers_;  ///< By their input.
   std::map<std::tuple<Pool, Lit, TermId>, Total> totals_;
   std::map<Lit, Total*> totalByUse_;
   std::vector<Total*> totalsInUse_;
-  std::multimap<Lit, std::function<Lit()>> onDemand_;
+  std::map<Lit, std::pair<Level, std::function<Lit()>>> onDemand_;
   std::multimap<Lit, Lit> lemmas_;  ///< By their trigger.
   std::vector<Lit> roots_;
   std::vector<Lit> unsent_;
+  std::vector<Lit> newWitnesses_;
 };
 
 template <class Function>

@@ -75,7 +75,7 @@ OpenWorld::Total& OpenWorld::totalOf(Pool pool, Lit countedProbe, TermId weightO
   const auto [entry, isNew] = totals_.try_emplace({pool, countedProbe, weightOfProbe});
   Total& total = entry->second;
   if (!isNew) return total;
-  total = {pool, countedProbe, isCounted, std::move(weight), rangeOf(terms, weightOfProbe), circuit_.input()};
+  total = {pool, countedProbe, isCounted, std::move(weight), rangeOf(terms, weightOfProbe), circuit_.input(), level_};
   // The choice is always the first. It makes whatever rests on the total rest on an input, which `unfold` sees.
   const TermId unknown = circuit_.variable(Value(Numeric{0, terms[weightOfProbe].sort == Sort::Real}));
   total.value = total.count = total.rest = terms.choice(total.isInUse, unknown, terms.integer(0));
@@ -84,36 +84,48 @@ OpenWorld::Total& OpenWorld::totalOf(Pool pool, Lit countedProbe, TermId weightO
   return total;
 }
 
-void OpenWorld::unfoldTotal(Total& total, const Assignment& solution) {
+void OpenWorld::planTotal(Total& total, const Assignment& solution) {
+  std::optional<Level> uncovered = total.isStarted ? std::nullopt : std::optional(total.level);
+  for (const Member* member : membersOf(total.pool)) {
+    if (solution[member->exists] && std::ranges::count(total.covered, member) == 0)
+      uncovered = std::min(uncovered.value_or(member->level), member->level);
+  }
+  if (uncovered) {
+    plan(std::max(total.level, *uncovered), [this, &total, &solution] { cover(total, solution); });
+  } else if (solution[total.rest] > Value::integer(0) && total.witnesses < witnessesPerTotal) {
+    plan(total.level + total.witnesses, [this, &total] { addWitnessOf(total); });
+  }
+  for (Total* other : totalsInUse_) {
+    if (solution[total.value] > solution[other->value]) planComparison(total, *other);
+    if (solution[total.value] < solution[other->value]) planComparison(*other, total);
+  }
+  totalsInUse_.push_back(&total);
+}
+
+void OpenWorld::cover(Total& total, const Assignment& solution) {
   Terms& terms = circuit_.terms();
   const TermId zero = terms.integer(0);
-  const std::size_t covered = total.covered.size();
   for (const Member* member : std::vector(membersOf(total.pool))) {
-    if (!solution[member->exists] || std::ranges::count(total.covered, member) > 0) continue;
+    if (!solution[member->exists] || member->level > level_ || std::ranges::count(total.covered, member) > 0) continue;
     const Lit counts = circuit_.both(member->exists, total.isCounted(*member));
     total.covered.push_back(member);
     total.ones.push_back(terms.choice(counts, terms.integer(1), zero));
     total.weights.push_back(counts == never ? zero : terms.choice(counts, total.weight(*member), zero));
   }
-  if (!std::exchange(total.isStarted, true)) {
-    startTotal(total);
-    boundRest(total);
-  } else if (total.covered.size() > covered) {
-    boundRest(total);
-  } else if (solution[total.rest] > Value::integer(0) && total.witnesses++ < witnessesPerTotal) {
-    const auto addsToRest = [this, &total, zero, named = total.covered](const Member& member) {
-      std::vector<Lit> conditions{total.isCounted(member), isLess(zero, total.weight(member))};
-      for (const Member* each : named) conditions.push_back(!same(member, *each));
-      return circuit_.all(std::move(conditions));
-    };
-    const Lit hasRest = isLess(zero, total.rest);
-    imply(total.isInUse, circuit_.implies(hasRest, exists(total.pool, addsToRest)));
-  }
-  for (Total* other : totalsInUse_) {
-    if (solution[total.value] > solution[other->value]) compareTotals(total, *other);
-    if (solution[total.value] < solution[other->value]) compareTotals(*other, total);
-  }
-  totalsInUse_.push_back(&total);
+  if (!std::exchange(total.isStarted, true)) startTotal(total);
+  boundRest(total);
+}
+
+void OpenWorld::addWitnessOf(Total& total) {
+  ++total.witnesses;
+  const TermId zero = circuit_.terms().integer(0);
+  const auto addsToRest = [this, &total, zero, named = total.covered](const Member& member) {
+    std::vector<Lit> conditions{total.isCounted(member), isLess(zero, total.weight(member))};
+    for (const Member* each : named) conditions.push_back(!same(member, *each));
+    return circuit_.all(std::move(conditions));
+  };
+  const Lit hasRest = isLess(zero, total.rest);
+  imply(total.isInUse, circuit_.implies(hasRest, exists(total.pool, addsToRest)));
 }
 
 void OpenWorld::startTotal(Total& total) {
@@ -151,11 +163,15 @@ void OpenWorld::boundRest(Total& total) {
   imply(total.isInUse, circuit_.all(std::move(bounds)));
 }
 
+void OpenWorld::planComparison(Total& larger, const Total& smaller) {
+  const bool isPart = smaller.countedProbe == always && smaller.range && larger.range;
+  if (larger.pool != smaller.pool || (larger.countedProbe != smaller.countedProbe && !isPart) || larger.compared.contains(&smaller)) return;
+  plan(std::max(larger.level, smaller.level), [this, &larger, &smaller] { compareTotals(larger, smaller); });
+}
+
 /// One total exceeds another only if some member adds more to it.
 void OpenWorld::compareTotals(Total& larger, const Total& smaller) {
-  const bool isPart = smaller.countedProbe == always && smaller.range && larger.range;
-  if (larger.pool != smaller.pool || (larger.countedProbe != smaller.countedProbe && !isPart)) return;
-  if (!larger.compared.insert(&smaller).second) return;
+  larger.compared.insert(&smaller);
   const Lit addsMore = exists(larger.pool, [this, &larger, &smaller](const Member& member) {
     const auto share = [&](const Total& total) {
       const Lit counts = total.isCounted(member);

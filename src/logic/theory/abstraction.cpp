@@ -27,6 +27,14 @@ Valuation Abstraction::valuesIn(const z3::model& model) const {
   return values;
 }
 
+void Abstraction::refineProducts(const z3::model& model) {
+  for (auto& [product, whole, other, exactAt] : multiples_) {
+    if (!model.has_interp(product.decl())) continue;
+    const Number factor = *numberIn(model, whole);
+    if (exactAt.insert(factor).second) solver_.add(tangentLemma(product, whole, other, factor, 0));
+  }
+}
+
 z3::sort Abstraction::sortFor(Sort sort) const {
   if (sort == Sort::Boolean) return context_.bool_sort();
   return sort == Sort::String ? strings_ : numberSort(context_, sort);
@@ -76,6 +84,8 @@ z3::expr Abstraction::ofNumber(const TermNode& node, std::span<const z3::expr> o
   const z3::expr left = widened(operands.front(), node.sort);
   const z3::expr right = widened(operands.back(), node.sort);
   if (node.is(Op::Multiply)) solver_.add(productAxioms(unknown, left, right));
+  if (node.is(Op::Multiply) && operands[0].is_int()) multiples_.push_back({unknown, left, right});
+  if (node.is(Op::Multiply) && operands[1].is_int()) multiples_.push_back({unknown, right, left});
   if (node.is(Op::Divide)) solver_.add(right == 0 || productAxioms(left, unknown, right));
   if (node.is(Op::Sqrt)) solver_.add(unknown >= 0);
   return unknown;

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <unordered_map>
+#include <set>
 
 #include "logic/circuit.hpp"
 
@@ -20,8 +21,17 @@ class Abstraction {
   z3::expr of(TermId term);
   /// The model's numbers. Other variables have their plain values.
   Valuation valuesIn(const z3::model& model) const;
+  /// Makes each product with a whole factor exact where that has its value in the model, and bounds it elsewhere.
+  void refineProducts(const z3::model& model);
 
  private:
+  struct WholeMultiple {
+ z3::expr product;
+ z3::expr whole;
+ z3::expr other;
+ std::set<Number> exactAt;
+};
+
   z3::expr translate(const TermNode& node);
   z3::expr ofString(const TermNode& node, std::span<const z3::expr> operands);
   z3::expr ofNumber(const TermNode& node, std::span<const z3::expr> operands);
@@ -35,6 +45,7 @@ class Abstraction {
   z3::func_decl length_;
   z3::func_decl place_;  ///< Keeps the constant strings apart.
   int constants_ = 0;
+  std::vector<WholeMultiple> multiples_;
   std::unordered_map<std::uint32_t, z3::expr> images_;
   std::vector<std::pair<std::uint32_t, z3::expr>> numbers_;  ///< The variables.
 };

@@ -49,11 +49,9 @@ bool Product::refine(z3::solver& solver, const z3::model& model) {
     keep(left, *ofLeft, right);
   }
   if (*own == *ofLeft * *ofRight) return false;
-  const z3::expr a = like(left, *ofLeft);
-  const z3::expr b = like(right, *ofRight);
-  const z3::expr tangent = b * left + a * right - like(value, *ofLeft * *ofRight);
-  solver.add(z3::implies((left >= a && right >= b) || (left <= a && right <= b), value >= tangent));
-  solver.add(z3::implies((left >= a && right <= b) || (left <= a && right >= b), value <= tangent));
+  solver.add(tangentLemma(value, left, right, *ofLeft, *ofRight));
+  solver.add(tangentLemma(value, left, right, 0, *ofRight));
+  solver.add(tangentLemma(value, left, right, *ofLeft, 0));
   if (value.is_int() && *own != 0 && own->abs() <= largestFactorised) solver.add(factorisations(*this, *own->toInt()));
   return true;
 }

@@ -26,7 +26,7 @@ std::optional<Value> likelyOperand(const TermNode& node, Sort sort, const Value&
 
 SliceEncoding::SliceEncoding(const Terms& terms, z3::solver solver, std::int64_t window)
     : terms_(terms), solver_(std::move(solver)), context_(solver_.ctx()), window_(window), strings_(solver_, window) {
-  guessAgain();
+  stringGuesses_ = {strings_.allAreShort(), strings_.allArePrintable(), strings_.caseIsAscii()};
 }
 
 z3::expr SliceEncoding::of(TermId term) {
@@ -154,10 +154,6 @@ bool SliceEncoding::withdraw(const z3::expr& assumption) {
   for (Product& product : products_) withdrawn += std::erase_if(product.guesses, isIt);
   for (Uninterpreted& application : uninterpreted_) withdrawn += std::erase_if(application.guesses, isIt);
   return withdrawn > 0;
-}
-
-void SliceEncoding::guessAgain() {
-  stringGuesses_ = {strings_.allAreShort(), strings_.allArePrintable(), strings_.caseIsAscii()};
 }
 
 z3::expr SliceEncoding::productsAreExact() {

@@ -30,8 +30,6 @@ class SliceEncoding {
   void addGuesses(z3::expr_vector& assumptions) const;
   /// Says whether it was a guess.
   bool withdraw(const z3::expr& assumption);
-  /// Takes up the guesses about strings again.
-  void guessAgain();
   /// An assumption that leaves the products to Z3's non-linear arithmetic, in place of the guesses about them.
   z3::expr productsAreExact();
 

@@ -1,6 +1,7 @@
 #include "logic/theory/slice_solver.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "logic/theory/arithmetic.hpp"
 #include "logic/theory/slice_encoding.hpp"
@@ -14,6 +15,19 @@ constexpr std::int64_t widestWindow = 400;
 /// After so many refinements, Z3's non-linear arithmetic gets its turn.
 constexpr int linearRounds = 8;
 constexpr int mostRounds = 24;
+/// One choice of atoms is often wrong in many like ways, as for each character of a string.
+constexpr std::size_t mostCores = 16;
+
+bool isLinear(const Terms& terms, std::span<const Assertion> assertions) {
+  std::set<TermId> seen;
+  const std::function<bool(TermId)> multiplies = [&](TermId term) {
+    const TermNode& node = terms[term];
+    if (!seen.insert(term).second) return false;
+    const bool isProduct = node.is(Op::Multiply) || node.is(Op::Divide) || node.is(Op::Div);
+    return (isProduct && !terms[node.operands[node.is(Op::Multiply) ? 0 : 1]].isConstant()) || std::ranges::any_of(node.operands, multiplies);
+  };
+  return std::ranges::none_of(assertions, multiplies, &Assertion::term);
+}
 
 }  // namespace
 
@@ -27,11 +41,21 @@ bool allHold(const Terms& terms, std::span<const Assertion> assertions, const Va
 class SliceSolver::Encoding : public SliceEncoding {
  public:
   Encoding(const SliceSolver& slice, std::int64_t window)
-      : SliceEncoding(slice.terms_, slice.session_.theorySolver(0), window) {
+      : SliceEncoding(slice.terms_, slice.session_.theorySolver(0, isLinear(slice.terms_, slice.assertions_)), window) {
     for (const auto& [term, holds] : slice.assertions_) {
       const z3::expr& selector = selectors.emplace_back(freshConstant(solver().ctx().bool_sort()));
       solver().add(z3::implies(selector, holds ? of(term) : !of(term)));
     }
+  }
+
+  std::vector<std::size_t> blamedAssertions() {
+    std::vector<std::size_t> places;
+    for (const z3::expr& blamed : solver().unsat_core()) {
+      const auto place = std::ranges::find(selectors, blamed.id(), &z3::expr::id);
+      if (place != selectors.end()) places.push_back(place - selectors.begin());
+    }
+    std::ranges::sort(places);
+    return places;
   }
 
   std::vector<z3::expr> selectors;
@@ -44,6 +68,22 @@ SliceSolver::SliceSolver(Z3Session& session, const Terms& terms, std::vector<Ass
       encoding_(std::make_unique<Encoding>(*this, firstWindow)) {}
 
 SliceSolver::~SliceSolver() = default;
+
+std::vector<std::vector<std::size_t>> SliceSolver::cores(Effort& budget) {
+  std::vector<std::vector<std::size_t>> found{core_};
+  z3::solver& solver = encoding_->solver();
+  std::set<std::size_t> leftOut;
+  while (found.size() < mostCores && !found.back().empty()) {
+    leftOut.insert(found.back().back());
+    z3::expr_vector assumptions(solver.ctx());
+    for (std::size_t place = 0; place < assertions_.size(); ++place) {
+      if (!leftOut.contains(place)) assumptions.push_back(encoding_->selectors[place]);
+    }
+    if (session_.check(solver, assumptions, budget) != Verdict::Unsatisfiable) break;
+    found.push_back(encoding_->blamedAssertions());
+  }
+  return found;
+}
 
 Verdict SliceSolver::solve(Valuation& values, Effort& budget, const Pins& pins) {
   std::optional<z3::expr> exact;
@@ -62,12 +102,8 @@ Verdict SliceSolver::solve(Valuation& values, Effort& budget, const Pins& pins) 
     if (verdict == Verdict::OutOfBudget) return verdict;
     if (verdict == Verdict::Unsatisfiable) {
       bool blamesGuess = false;
-      core_.clear();
-      for (const z3::expr& blamed : solver.unsat_core()) {
-        blamesGuess = encoding_->withdraw(blamed) || blamesGuess;
-        const auto place = std::ranges::find(encoding_->selectors, blamed.id(), &z3::expr::id);
-        if (place != encoding_->selectors.end()) core_.push_back(place - encoding_->selectors.begin());
-      }
+      for (const z3::expr& blamed : solver.unsat_core()) blamesGuess = encoding_->withdraw(blamed) || blamesGuess;
+      core_ = encoding_->blamedAssertions();
       if (!blamesGuess) return verdict;
       continue;
     }

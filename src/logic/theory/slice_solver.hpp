@@ -34,8 +34,8 @@ class SliceSolver {
 
   /// On Satisfiable, changes the slice's variables in `values`. The variables of `pins` must have those values.
   Verdict solve(Valuation& values, Effort& budget, const Pins& pins = {});
-  /// After Unsatisfiable: the places of assertions that suffice for it, with the pins.
-  const std::vector<std::size_t>& core() const { return core_; }
+  /// After Unsatisfiable without pins: one or more sets of assertions that suffice for it, by their places.
+  std::vector<std::vector<std::size_t>> cores(Effort& budget);
 
  private:
   class Encoding;

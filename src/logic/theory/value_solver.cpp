@@ -71,11 +71,11 @@ std::vector<ValueSolver::Failure> ValueSolver::solve(const Assignment& structure
       const std::vector<Assertion> slice = slicing.at(places);
       if (allHold(slicing.terms(), slice, values)) continue;
       const Solved solved = solveSlice(slicing.terms(), slice, values, budget);
-      if (solved.verdict == Verdict::Satisfiable) continue;
-      Slicing::Places blamed;
-      for (const std::size_t each : solved.core) blamed.push_back(places[each]);
-      const bool isProved = solved.verdict == Verdict::Unsatisfiable;
-      failures.push_back({slicing.atomsBehind(isProved ? blamed : places), isProved});
+      if (solved.verdict == Verdict::OutOfBudget) failures.push_back({slicing.atomsBehind(places), false});
+      for (Slicing::Places core : solved.cores) {
+        for (std::size_t& each : core) each = places[each];
+        failures.push_back({slicing.atomsBehind(std::move(core))});
+      }
     }
   } while (failures.empty() && !tellApart(slicing, deferred, direct, values));
   if (failures.empty()) slicing.finish(values);
@@ -84,7 +84,7 @@ std::vector<ValueSolver::Failure> ValueSolver::solve(const Assignment& structure
 
 ValueSolver::Solved ValueSolver::solveSlice(const Terms& terms, std::span<const Assertion> slice, Valuation& values,
                                             Effort& budget) {
-  if (terms[slice.front().term].isConstant()) return {.verdict = Verdict::Unsatisfiable, .core = {0}};
+  if (terms[slice.front().term].isConstant()) return {.verdict = Verdict::Unsatisfiable, .cores = {{0}}};
   std::vector<std::uint32_t> variables;
   TermCopier renumber(terms, canonical_, [&](const TermNode& node, TermCopier&) -> std::optional<TermId> {
     if (node.kind != TermKind::Variable) return std::nullopt;
@@ -100,9 +100,10 @@ ValueSolver::Solved ValueSolver::solveSlice(const Terms& terms, std::span<const 
     const Effort granted = std::min(budget, effortPerValueSlice);
     Effort left = granted;
     solved.verdict = solver.solve(solved.values, left);
+    if (solved.verdict == Verdict::Unsatisfiable) solved.cores = solver.cores(left);
+if (getenv("TS")) fprintf(stderr, "[%6.2f]     slice %zu vars %zu verdict %d effort %zu core %zu\n", double(clock()) / 1e6, form.size(), variables.size(), int(solved.verdict), size_t(granted-left), solved.cores.size());  // TRACE
     if (budget != anyEffort) budget -= granted - left;
     if (solved.verdict == Verdict::OutOfBudget && budget == 0) return solved;
-    if (solved.verdict == Verdict::Unsatisfiable) solved.core = solver.core();
     if (solved.verdict == Verdict::Satisfiable) makeStringsPlain(canonical_, form, solved.values);
     known = solved_.emplace(std::move(form), std::move(solved)).first;
   }

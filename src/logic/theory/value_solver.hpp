@@ -30,10 +30,10 @@ class ValueSolver {
   struct Solved {
     Verdict verdict = Verdict::OutOfBudget;
     Valuation values;
-    std::vector<std::size_t> core;
+    std::vector<std::vector<std::size_t>> cores;
   };
 
-  /// The core is by place in the slice.
+  /// The cores are by place in the slice.
   Solved solveSlice(const Terms& terms, std::span<const Assertion> slice, Valuation& values, Effort& budget);
 
   const Circuit& circuit_;
