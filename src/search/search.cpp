@@ -38,7 +38,7 @@ constexpr int hardGuesses = 3;
 /// has cost so much. A deep one waits longer.
 constexpr std::int64_t spareBeforeProof = 2;
 constexpr Effort effortBeforeProof = 20'000;
-constexpr std::int64_t spareBeforeDeepProof = 8;
+constexpr int proofsBeforeDeepProof = 3;
 constexpr Effort effortBeforeDeepProof = 1'000'000;
 /// Finite lists of values make a formula for the SAT core, which comes first past so many objects.
 constexpr std::int64_t mostObjectsInTheories = 120;
@@ -153,6 +153,7 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
     budget -= std::min(budget, cost);
     if (answer == Answer::Found) {
       lastFruitful_ = stage_;
+      proofsTried_ = std::min(proofsTried_, 1);
       for (const Term& term : terms_)
         triedValues_.emplace(&term, decode(narrow_->valueOf(term.expr).value, narrow_->solution()));
       return answered(Answer::Found, stage.strategy);
@@ -167,7 +168,7 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
     if (!isRefuted) ++undecidedStages_;
     if (isRefuted && !relaxation_.listsValues) roomRefuted_ = std::max(roomRefuted_, stage.spare);
     if (stage.spare < spareBeforeProof && cost < effortBeforeProof && isRefuted) continue;
-    const bool isDeep = hasTriedProof_ && (stage.spare >= spareBeforeDeepProof || cost >= effortBeforeDeepProof);
+    const bool isDeep = proofsTried_ >= proofsBeforeDeepProof || (proofsTried_ > 0 && cost >= effortBeforeDeepProof);
     if (isProved(isDeep ? ProofEffort::Deep : ProofEffort::Quick, isRefuted ? &*stage.dense : nullptr)) return answered(Answer::None, "any size");
     if (stage.spare > 0 && isBoundedByCounting()) {
       planStages();
@@ -191,7 +192,7 @@ if (getenv("TR")) fprintf(stderr, "[%6.2f] stage %s spare %d slots %zu gates %zu
       cost += granted - left + narrow_->circuit().spent();
       if (answer != Answer::TooShallow || unrolling_ >= narrowUnrolling) return answer;
       // What cannot be at any depth is cheaper to prove than to unroll.
-      if (isUnbounded() && !hasTriedProof_) return Answer::NoneInGuess;
+      if (isUnbounded() && proofsTried_ == 0) return Answer::NoneInGuess;
       unrolling_ *= 2;
       narrow_.reset();
       whole_.reset();

@@ -88,7 +88,7 @@ class Search {
 
   /// Values that no bound limits are tried in two ways, in the theories and from finite lists.
   bool hasOtherValuesToTry_ = false;
-  bool hasTriedProof_ = false;
+  int proofsTried_ = 0;
   ClassCounts likelyCounts_;
   std::set<std::vector<std::int64_t>> likelyTried_;
   bool hasCounted_ = false;

@@ -19,7 +19,7 @@ bool Search::isUnbounded() const {
 bool Search::isProved(ProofEffort effort, const ClassCounts* refuted) {
   options_.control.progress("trying to prove that no size would help");
   const Stopwatch stopwatch(options_, Phase::Solving);
-  hasTriedProof_ = true;
+  ++proofsTried_;
   const UnboundedProver::Progress progress = prover_->prove(refuted, effort);
   if (progress.isProved) return true;
   for (const Combination& impossible : progress.impossible) requireOtherValues(impossible);
@@ -41,7 +41,7 @@ void Search::addLikelyStage(const ClassCounts& counts, std::span<const Expr* con
     std::int64_t& min = problem.bounds.classes[cls].count.min.value;
     // What an earlier proof asked for is most likely still needed.
     likelyCounts_[cls] = std::max({likelyCounts_[cls], counts[cls], census_.newObjects[cls] + demands_.givenCount(cls)});
-    min = std::max(min, likelyCounts_[cls]);
+    if (isGuessed(demands_, relaxation_, cls)) min = std::max(min, likelyCounts_[cls]);
   }
   for (const End& end : demands_.model().ends) {
     // Many objects at an end of an association class are most likely wanted as partners.

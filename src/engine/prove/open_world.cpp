@@ -59,6 +59,13 @@ void OpenWorld::onDemand(Lit trigger, std::function<Lit()> lemma) {
   onDemand_.emplace(trigger, std::pair{level_, std::move(lemma)});
 }
 
+Lit OpenWorld::trigger(std::function<Lit()> lemma) {
+  const Lit isRead = circuit_.input();
+  require(isRead);
+  onDemand(isRead, std::move(lemma));
+  return isRead;
+}
+
 void OpenWorld::imply(Lit trigger, Lit lemma) {
   if (lemma == always) return;
   lemmas_.emplace(trigger, lemma);

@@ -152,6 +152,7 @@ Operand Unfolder::builtin(const Expr& expr, Op op, const Frame& frame) {
     if ((op == Op::Or ? left.yes : left.no) == always) return boolean(Lit::of(op != Op::And));
     return boolean(connected(circuit_, op, left, truth(expr.operands[1], frame)));
   }
+  if (readsOrderOfEnd(expr)) return readOrder(expr, frame);
   std::vector<Operand> arguments;
   arguments.reserve(expr.operands.size());
   for (const Expr& operand : expr.operands) arguments.push_back(value(operand, frame));
@@ -228,13 +229,7 @@ Operand Unfolder::unknown(const Expr& expr, const Frame& frame, const std::funct
     });
   });
   Operand any = objects_.anyValue(expr.type, true, isProbe);
-  if (lemma) {
-    // Whatever reads the value rests on this input, which is always true.
-    const Lit isRead = circuit_.input();
-    world_.require(isRead);
-    world_.onDemand(isRead, [lemma, any] { return lemma(any); });
-    any.value = choose(circuit_, isRead, any.value, Sym());
-  }
+  if (lemma) any.value = choose(circuit_, world_.trigger([lemma, any] { return lemma(any); }), any.value, Sym());
   return unknowns_[instance] = any;
 }
 

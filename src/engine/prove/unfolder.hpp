@@ -85,6 +85,14 @@ class Unfolder {
   Lit reaches(Relation& relation, const Member& from, const Member& to);
   void assumeEnds(Relation& relation);
 
+  // unfold_order.cpp
+  /// Whether it is `first`, `last`, `at` or `indexOf` of an ordered end with plain links.
+  bool readsOrderOfEnd(const Expr& expr) const;
+  Operand readOrder(const Expr& expr, const Frame& frame);
+  TermId positionOf(const node::Navigate& end, const Member& source, const Member& partner);
+  Sym indexOf(const node::Navigate& end, const Member& source, const Sym& object);
+  Sym partnerAt(const node::Navigate& end, const Member& source, TermId position);
+
   // unfold_collections.cpp
   Operand collectionLiteral(const Expr& expr, const Frame& frame);
   Operand rangeLiteral(const Expr& expr, const Frame& frame);
@@ -116,6 +124,8 @@ class Unfolder {
   std::unordered_multimap<std::size_t, std::pair<Instance, std::uint32_t>> instances_;
   std::map<std::uint32_t, Operand> unknowns_;
   std::map<std::uint32_t, Relation> relations_;
+  std::map<std::pair<EndId, std::uint32_t>, std::map<std::uint32_t, TermId>> positions_;
+  std::map<std::tuple<EndId, std::uint32_t, TermId>, Sym> partnersAt_;
   // Expressions that are made up to name unknowns by.
   std::map<std::pair<EndId, std::optional<EndId>>, Expr> steps_;
   std::map<const Expr*, Expr> ofDefined_;

@@ -32,6 +32,10 @@ class SliceEncoding {
   bool withdraw(const z3::expr& assumption);
   /// An assumption that leaves the products to Z3's non-linear arithmetic, in place of the guesses about them.
   z3::expr productsAreExact();
+  /// Whether all is whole numbers, which can then be tried as so many bits.
+  bool isOfIntegers() const;
+  /// A solver for the same with exact products, in which each unknown has that many bits. Its "no" proves nothing.
+  z3::solver inBits(unsigned bits) const;
 
   /// Sets the variables. Fails if the model has an irrational number or a huge string.
   bool read(const z3::model& model, Valuation& values);
@@ -65,6 +69,7 @@ class SliceEncoding {
   std::map<std::uint32_t, TermId> variables_;
   std::vector<z3::expr> stringGuesses_;
   std::deque<Product> products_;
+  std::vector<z3::expr> definitions_;  ///< Of the whole quotients.
   std::deque<Uninterpreted> uninterpreted_;
 };
 

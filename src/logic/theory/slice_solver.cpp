@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <array>
 
 #include "logic/theory/arithmetic.hpp"
 #include "logic/theory/slice_encoding.hpp"
@@ -15,6 +16,9 @@ constexpr std::int64_t widestWindow = 400;
 /// After so many refinements, Z3's non-linear arithmetic gets its turn.
 constexpr int linearRounds = 8;
 constexpr int mostRounds = 24;
+/// Z3 counts the steps of its non-linear arithmetic as small, though its numbers grow with each.
+constexpr Effort effortForNonLinear = 30'000;
+constexpr std::array<unsigned, 3> bitsPerInteger{5, 9, 14};
 /// One choice of atoms is often wrong in many like ways, as for each character of a string.
 constexpr std::size_t mostCores = 16;
 
@@ -85,6 +89,27 @@ std::vector<std::vector<std::size_t>> SliceSolver::cores(Effort& budget) {
   return found;
 }
 
+Verdict SliceSolver::check(z3::solver& solver, const z3::expr_vector& assumptions, Effort most, Effort& budget) {
+  const Effort granted = std::min(most, budget);
+  Effort left = granted;
+  const Verdict verdict = session_.check(solver, assumptions, left);
+  budget -= granted - left;
+  return verdict;
+}
+
+bool SliceSolver::isSolvedInBits(Valuation& values, Effort& budget) {
+  return std::ranges::any_of(bitsPerInteger, [&](unsigned bits) {
+    z3::solver solver = encoding_->inBits(bits);
+    solver.set(session_.parameters());
+    for (const auto& [term, holds] : assertions_) solver.add(holds ? encoding_->of(term) : !encoding_->of(term));
+    if (check(solver, z3::expr_vector(solver.ctx()), budget / 2, budget) != Verdict::Satisfiable) return false;
+    Valuation found = values;
+    if (!encoding_->read(solver.get_model(), found) || !allHold(terms_, assertions_, found)) return false;
+    values = std::move(found);
+    return true;
+  });
+}
+
 Verdict SliceSolver::solve(Valuation& values, Effort& budget, const Pins& pins) {
   std::optional<z3::expr> exact;
   bool looksBeyondWindows = false;
@@ -98,7 +123,7 @@ Verdict SliceSolver::solve(Valuation& values, Effort& budget, const Pins& pins) 
     }
     if (exact) assumptions.push_back(*exact);
     encoding_->addGuesses(assumptions);
-    const Verdict verdict = session_.check(solver, assumptions, budget);
+    const Verdict verdict = check(solver, assumptions, exact ? effortForNonLinear : budget, budget);
     if (verdict == Verdict::OutOfBudget) return verdict;
     if (verdict == Verdict::Unsatisfiable) {
       bool blamesGuess = false;
@@ -130,6 +155,7 @@ Verdict SliceSolver::solve(Valuation& values, Effort& budget, const Pins& pins) 
     if (!isRead || !encoding_->refine(model, found)) break;
     if (round >= linearRounds && !exact && encoding_->hasProducts()) {
       if (!pins.empty()) break;
+      if (encoding_->isOfIntegers() && isSolvedInBits(values, budget)) return verdict;
       exact = encoding_->productsAreExact();
     }
   }

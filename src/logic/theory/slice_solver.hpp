@@ -1,5 +1,7 @@
 #pragma once
 
+#include <z3++.h>
+
 #include <map>
 #include <memory>
 #include <vector>
@@ -39,6 +41,10 @@ class SliceSolver {
 
  private:
   class Encoding;
+
+  /// Spends no more than `most` of the budget.
+  Verdict check(z3::solver& solver, const z3::expr_vector& assumptions, Effort most, Effort& budget);
+  bool isSolvedInBits(Valuation& values, Effort& budget);
 
   Z3Session& session_;
   const Terms& terms_;
