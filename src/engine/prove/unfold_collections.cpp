@@ -141,11 +141,19 @@ Operand Unfolder::onElements(const Expr& expr, Op op, const Elements& elements, 
       return boolean(!others.some(isAmong(elements, true)));
     case Op::Equal:
     case Op::NotEqual: {
-      if (own.collection != CollectionKind::Set || !expr.operands[1].type.is(TypeKind::Collection) ||
-          expr.operands[1].type.collection != CollectionKind::Set)
-        throw Inexpressible();
+      if (!expr.operands[1].type.is(TypeKind::Collection)) throw Inexpressible();
       const Lit hasMore = elements.some(isAmong(others, false));
-      const Lit differ = circuit_.either(hasMore, others.some(isAmong(elements, false)));
+      Lit differ = circuit_.either(hasMore, others.some(isAmong(elements, false)));
+      if (own.collection != CollectionKind::Set || expr.operands[1].type.collection != CollectionKind::Set) {
+        // With the same elements and size they may still differ, in their kind, their order or their repeats.
+        const auto [key, isNew] = ofDefined_.try_emplace(&expr);
+        if (isNew) key->second = makeExpr(node::Builtin{Op::Plus}, expr.type, {}, {expr});
+        differ = circuit_.either(differ, truthOf(unknown(key->second, frame).value).yes);
+        if (elements.sum && others.sum) {
+          const TermId size = sizeOf(elements);
+          differ = circuit_.either(differ, !relateTerms(circuit_, Op::Equal, size, sizeOf(others)));
+        }
+      }
       return boolean(op == Op::Equal ? !differ : differ);
     }
     case Op::Count:
