@@ -189,6 +189,7 @@ SpaceBuilder::QualifierLists SpaceBuilder::qualifierListsOf(AssociationId associ
   const Model& model = demands_.model();
   const auto& ends = model.associations[association].ends;
   choices = std::min(choices, limits::candidateValues);
+  const auto takesLinks = [&] { return std::ranges::none_of(openColumns(association), &std::vector<ObjectId>::empty); };
   std::vector<std::vector<Value>> columns;
   for (const EndId end : ends) {
     for (const Parameter& qualifier : model.ends[end].qualifiers) {
@@ -205,7 +206,7 @@ SpaceBuilder::QualifierLists SpaceBuilder::qualifierListsOf(AssociationId associ
         if (slot.identity && domain.contains(Value(slot.identity))) column.emplace_back(slot.identity);
       }
       if (column.size() > choices || !all.open.empty() || !domain.collections.empty() || !domain.tuples.empty())
-        space_.isComplete = false;
+        space_.isComplete = space_.isComplete && !takesLinks();
       column.resize(std::min(column.size(), most));
     }
   }
