@@ -6,6 +6,8 @@
 
 #include "base/cut_short.hpp"
 #include "jobs/conclude.hpp"
+#include "jobs/validate/guesses.hpp"
+#include "normal/conditions.hpp"
 #include "search/polish.hpp"
 
 namespace specimen {
@@ -14,6 +16,10 @@ namespace {
 constexpr Effort effortForMorePairs = 1'000'000;
 /// Showing that no pair is left only ends the search, so it is not worth more than this.
 constexpr Effort effortForLastPair = 10'000'000;
+/// Where no space is the whole, each unit of effort may go into a wider guess, which is slow to ground.
+constexpr Effort effortForLastPairOfAnySize = 1'000'000;
+/// A proof for any size is not tried of more pairs than this.
+constexpr std::size_t mostPairsToRefute = 400;
 
 /// Twice a term's index, plus one if it holds.
 using Trait = std::size_t;
@@ -31,10 +37,29 @@ Lit hasOpenPair(Attempt& attempt, std::span<const Term> terms, const OpenPairs& 
   for (Trait trait = 0; trait < open.size(); ++trait) {
     std::vector<Lit> partners;
     for (const Trait partner : open[trait]) partners.push_back(literalOf(attempt, terms, partner));
+    if (!partners.empty()) ways.push_back(attempt.valueOf(terms[trait / 2].expr).cutOff);
     ways.push_back(
         attempt.circuit().both(literalOf(attempt, terms, trait), attempt.circuit().any(std::move(partners))));
   }
   return attempt.circuit().any(std::move(ways));
+}
+
+/// The same in OCL.
+std::optional<Expr> conditionOfOpenPair(std::span<const Term> terms, const OpenPairs& open) {
+  const auto conditionOf = [&](Trait trait) {
+    return trait % 2 == 1 ? condition::isTrue(terms[trait / 2].expr) : condition::isNotTrue(terms[trait / 2].expr);
+  };
+  const auto isOpenAlone = [&](Trait trait) { return std::ranges::binary_search(open[trait], trait); };
+  Expr any = condition::constant(false);
+  std::size_t pairs = 0;
+  for (Trait trait = 0; trait < open.size(); ++trait) {
+    for (const Trait partner : open[trait]) {
+      if (partner < trait || (partner != trait && (isOpenAlone(trait) || isOpenAlone(partner)))) continue;
+      if (++pairs > mostPairsToRefute) return std::nullopt;
+      any = condition::either(std::move(any), condition::both(conditionOf(trait), conditionOf(partner)));
+    }
+  }
+  return any;
 }
 
 /// Keeps one open pair of the solution, and wishes for the trait of each other term that would close the most.
@@ -62,6 +87,34 @@ void closeMorePairs(Attempt& attempt, std::span<const Term> terms, const OpenPai
   grantWishes(attempt, kept, wishes, budget);
 }
 
+/// Adds cases until it is shown that no pair is left, which it says, or until that is not worth the effort.
+bool addCases(Search& search, const Demands& demands, std::span<const Term> terms, const SearchOptions& options,
+              OpenPairs& open, Classification& result) {
+  const bool hasWhole = !hasGuesses(demands.problem());
+  for (;;) {
+    Answer answer = Answer::OutOfBudget;
+    if (result.classes.empty()) {
+      answer = search.next();
+    } else {
+      // Each of these goals implies those before it, so only the latest has to be grounded again.
+      search.requireInstead([terms, &open](Attempt& attempt) { return hasOpenPair(attempt, terms, open); },
+                            hasWhole ? std::nullopt : conditionOfOpenPair(terms, open));
+      reasonIfCutShort([&] { answer = search.next(hasWhole ? effortForLastPair : effortForLastPairOfAnySize); });
+      options.control.throwIfStopped();
+    }
+    if (answer != Answer::Found) return answer == Answer::None;
+    closeMorePairs(search.attempt(), terms, open);
+    const std::vector<Value>& values =
+        result.classes.emplace_back(classOfSolution(demands, search.attempt(), terms, options)).values;
+    result.outcome.status = Status::Satisfiable;
+    options.control.progress(fmt::format("{} test cases found", result.classes.size()));
+    const auto occurs = [&](Trait trait) { return values[trait / 2].isTrue() == (trait % 2 == 1); };
+    for (Trait trait = 0; trait < open.size(); ++trait) {
+      if (occurs(trait)) std::erase_if(open[trait], occurs);
+    }
+  }
+}
+
 }  // namespace
 
 Classification coverPairs(const Problem& problem, std::span<const Term> terms, const SearchOptions& options) {
@@ -75,21 +128,8 @@ Classification coverPairs(const Problem& problem, std::span<const Term> terms, c
   }
   result.outcome.undecided = reasonIfCutShort([&] {
     Search search(demands, {}, options, terms);
-    Answer answer = search.next();
-    for (; answer == Answer::Found; answer = search.next(effortForLastPair)) {
-      closeMorePairs(search.attempt(), terms, open);
-      const std::vector<Value>& values =
-          result.classes.emplace_back(classOfSolution(demands, search.attempt(), terms, options)).values;
-      result.outcome.status = Status::Satisfiable;
-      options.control.progress(fmt::format("{} test cases found", result.classes.size()));
-      const auto occurs = [&](Trait trait) { return values[trait / 2].isTrue() == (trait % 2 == 1); };
-      for (Trait trait = 0; trait < open.size(); ++trait) {
-        if (occurs(trait)) std::erase_if(open[trait], occurs);
-      }
-      // Each of these goals implies those before it, so only the latest has to be grounded again.
-      search.requireInstead([&](Attempt& attempt) { return hasOpenPair(attempt, terms, open); });
-    }
-    if (answer == Answer::None) concludeNoMore(demands, search, options, result.outcome);
+    if (addCases(search, demands, terms, options, open, result))
+      concludeNoMore(demands, search, options, result.outcome);
   });
   return result;
 }

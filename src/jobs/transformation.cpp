@@ -18,6 +18,18 @@ Bounds boundsOf(const Transformation& transformation, std::span<const Term> term
 void requireCarrier(Bounds& bounds, ClassId carrier) {
   CountBounds& count = bounds.classes[carrier].count;
   count.min.value = count.max.value = std::max<std::int64_t>(1, std::ssize(bounds.classes[carrier].names.value));
+  count.maxIsGuess = false;
+}
+
+bool isHeldBySource(const Model& model, const Sides& sides, AttributeId attribute) {
+  return std::ranges::any_of(model.classes[model.attributes[attribute].owner].descendants,
+                             [&](ClassId cls) { return sides.classes[cls] == Side::Source; });
+}
+
+bool isHeldBySourceAlone(const Model& model, const Sides& sides, AttributeId attribute) {
+  return std::ranges::all_of(model.classes[model.attributes[attribute].owner].descendants, [&](ClassId cls) {
+    return sides.classes[cls] == Side::Source || !model.classes[cls].hasObjects();
+  });
 }
 
 /// Takes away all that the bounds ask of the objects and links of the sides that `isLifted` accepts.
@@ -52,9 +64,8 @@ void dropLinksOfMissingObjects(Problem& problem) {
     std::erase_if(association.links, [&](const RequiredLink& link) { return !std::ranges::all_of(link.ends, exists); });
 }
 
-Problem finished(Problem problem, const Control& control) {
+Problem finished(Problem problem) {
   dropLinksOfMissingObjects(problem);
-  control.throwIfStopped();
   problem.computedStrings = computedStrings(problem);
   return problem;
 }
@@ -67,11 +78,37 @@ bool Room::growFor(const ObjectModel& pair) {
     objects[cls] = std::max<std::int64_t>(objects[cls], std::ssize(pair.objectsOf(cls)));
   for (const ObjectId object : pair.objects()) {
     for (const AttributeId attribute : pair.model().classes[pair[object].identity->cls].attributes) {
-      if (!pair.model().attributes[attribute].derivation && pair.field(object, attribute).value.isNull())
-        undefined.insert(attribute);
+      if (pair.model().attributes[attribute].derivation) continue;
+      const Value& value = pair.field(object, attribute).value;
+      if (value.isNull()) undefined.insert(attribute);
+      if (const Collection* collection = value.asCollection())
+        elements[attribute] = std::max<std::int64_t>(elements[attribute], std::ssize(collection->elements));
     }
   }
-  return !std::ranges::equal(before.objects, objects) || before.undefined != undefined;
+  return !std::ranges::equal(before.objects, objects) || !std::ranges::equal(before.elements, elements) ||
+         before.undefined != undefined;
+}
+
+Room Room::withSpare() const {
+  Room room = *this;
+  for (std::int64_t& count : room.objects) count += spareObjects;
+  for (std::int64_t& count : room.elements) count += spareObjects;
+  return room;
+}
+
+Room Room::withUndefined() const {
+  Room room = *this;
+  for (const AttributeId attribute : elements.ids()) room.undefined.insert(attribute);
+  return room;
+}
+
+void allowUndefinedInTarget(Problem& problem, const Sides& sides, const std::set<AttributeId>& attributes) {
+  for (const AttributeId attribute : attributes) {
+    // The values of a frozen source are settled, so the bound has no say in them.
+    if (!problem.frozen.empty() ? !isHeldBySourceAlone(*problem.model, sides, attribute)
+                                : !isHeldBySource(*problem.model, sides, attribute))
+      problem.bounds.attributes[attribute].defined.min.value = 0;
+  }
 }
 
 Transformation reversed(Transformation transformation) {
@@ -79,7 +116,7 @@ Transformation reversed(Transformation transformation) {
   return transformation;
 }
 
-Problem sourceProblem(const Transformation& transformation, std::span<const Term> terms, const Control& control) {
+Problem sourceProblem(const Transformation& transformation, std::span<const Term> terms) {
   const Model& model = *transformation.model;
   const Sides& sides = transformation.sides;
   Problem problem{&model, boundsOf(transformation, terms), ObjectModel(model)};
@@ -96,10 +133,10 @@ Problem sourceProblem(const Transformation& transformation, std::span<const Term
   for (const EndId end : model.ends.ids()) {
     if (sides.associations[model.ends[end].association] != Side::Source) problem.waivedEnds.push_back(end);
   }
-  return finished(std::move(problem), control);
+  return finished(std::move(problem));
 }
 
-Problem completionProblem(const Transformation& transformation, ObjectModel source, const Control& control) {
+Problem completionProblem(const Transformation& transformation, ObjectModel source) {
   const Model& model = *transformation.model;
   const Sides& sides = transformation.sides;
   Problem problem{&model,
@@ -112,18 +149,18 @@ Problem completionProblem(const Transformation& transformation, ObjectModel sour
     CountBounds& count = problem.bounds.classes[cls].count;
     // `deriveBounds` takes any class that has nothing but invariants for a carrier.
     if (problem.bounds.isDerived && sides.classes[cls] == Side::Target && count.min.value > 0)
-      count = {{0}, {count.max.value + defaultScope}};
+      count = {{0}, {count.max.value + defaultScope}, true};
     if (sides.classes[cls] != Side::Source) continue;
     problem.frozen.push_back(cls);
     count.max.value = std::ssize(problem.given.objectsOf(cls));
   }
   for (const ClassId carrier : sides.carriers) requireCarrier(problem.bounds, carrier);
-  return finished(std::move(problem), control);
+  return finished(std::move(problem));
 }
 
-Problem outputProblem(const Transformation& transformation, ObjectModel pair, const Control& control) {
+Problem outputProblem(const Transformation& transformation, ObjectModel pair) {
   const Sides& sides = transformation.sides;
-  Problem problem = completionProblem(transformation, std::move(pair), control);
+  Problem problem = completionProblem(transformation, std::move(pair));
   liftBounds(problem.bounds, *problem.model, sides, [](Side side) { return side == Side::Target; });
   for (const ClassId cls : sides.classes.ids()) {
     if (sides.classes[cls] == Side::Target)
@@ -133,24 +170,29 @@ Problem outputProblem(const Transformation& transformation, ObjectModel pair, co
   return problem;
 }
 
-Problem pairProblem(const Transformation& transformation, const Room& room, std::span<const Term> terms,
-                    const Control& control) {
+Problem pairProblem(const Transformation& transformation, const Room& room, std::span<const Term> terms) {
   const Model& model = *transformation.model;
   const Sides& sides = transformation.sides;
   Problem problem{&model, boundsOf(transformation, terms), ObjectModel(model)};
   if (!transformation.bounds) {
     for (const ClassId cls : model.classes.ids()) {
       if (sides.classes[cls] != Side::Source && model.classes[cls].hasObjects())
-        problem.bounds.classes[cls].count.max.value = room.objects[cls];
+        problem.bounds.classes[cls].count = {{0}, {room.objects[cls]}, true};
     }
-    for (const AttributeId attribute : room.undefined) {
-      const auto& holders = model.classes[model.attributes[attribute].owner].descendants;
-      if (std::ranges::none_of(holders, [&](ClassId cls) { return sides.classes[cls] == Side::Source; }))
-        problem.bounds.attributes[attribute].defined.min.value = 0;
-    }
+    allowUndefinedInTarget(problem, sides, room.undefined);
+  }
+  for (const AttributeId id : model.attributes.ids()) {
+    CountBounds& size = problem.bounds.attributes[id].size;
+    if (size.maxIsGuess && !isHeldBySourceAlone(model, sides, id))
+      size.max.value = std::max(size.max.value, room.elements[id]);
   }
   for (const ClassId carrier : sides.carriers) requireCarrier(problem.bounds, carrier);
-  return finished(std::move(problem), control);
+  problem = finished(std::move(problem));
+  // An equation with a target's text must not free a source from its bounds.
+  const std::set<AttributeId> inSource = sourceProblem(transformation, terms).computedStrings;
+  std::erase_if(problem.computedStrings,
+                [&](AttributeId id) { return isHeldBySourceAlone(model, sides, id) && !inSource.contains(id); });
+  return problem;
 }
 
 }  // namespace specimen

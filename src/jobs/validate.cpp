@@ -19,8 +19,6 @@
 namespace specimen {
 namespace {
 
-constexpr const char* needsBoundsFile = "some completions may need values that only a bounds file can offer";
-
 void requireSide(const Transformation& transformation, std::span<const Term> terms, Side side, std::string_view name) {
   for (const Term& term : terms) {
     const Side read = sideReadBy(*transformation.model, transformation.sides, term.expr);
@@ -77,8 +75,11 @@ class Validator {
     for (const std::size_t each : order) testImplementation(each);
     for (const std::size_t each : order) examineWayBack(each);
     if (!plan_.targetTerms.empty()) relateClasses();
-    if (plan_.exhaustive) decide(forward_, Direction::Forward);
-    if (plan_.exhaustive && plan_.bidirectional) decide(backward_, Direction::Backward);
+    if (!plan_.exhaustive) return;
+    decide(forward_, Direction::Forward);
+    const bool isProved = std::ranges::all_of(result_.decisions, &Decision::holds);
+    if (plan_.bidirectional) decide(backward_, Direction::Backward);
+    for (std::size_t each = 0; each < result_.cases.size(); ++each) settleOnlyOne(each, isProved);
   }
 
  private:
@@ -118,10 +119,12 @@ class Validator {
     result_.termsAreDerived = plan_.sourceTerms.empty();
     result_.terms =
         result_.termsAreDerived ? deriveTerms(*transformation_.model, transformation_.sides) : plan_.sourceTerms;
-    const Problem problem = sourceProblem(transformation_, result_.terms, options_.control);
+    const Problem problem = sourceProblem(transformation_, result_.terms);
     Classification classes = result_.termsAreDerived ? coverPairs(problem, result_.terms, options_)
                                                      : classify(problem, result_.terms, options_);
     result_.sources = classes.outcome;
+    // The problem's own limits only keep the other side out.
+    if (transformation_.isUnbounded()) result_.sources.forAnyNumber = classes.outcome.exhaustive;
     leaveOpen(classes.outcome.undecided);
     for (EquivalenceClass& each : classes.classes)
       result_
@@ -132,32 +135,47 @@ class Validator {
 
   /// One case that reaches a limit does not hide the faults of the others.
   Examiner::Result examineWith(Examiner& examiner, std::size_t index, const ObjectModel& source,
-                               const ObjectModel* known) {
+                               const ObjectModel* known, Thoroughness thoroughness) {
     const std::string& name = result_.cases[index].name;
     options_.control.progress(fmt::format("completing {}", name));
     Examiner::Result result;
-    std::string reason = reasonIfCutShort([&] { result = examiner.examine(index, source, known); });
+    std::string reason = reasonIfCutShort([&] { result = examiner.examine(index, source, known, thoroughness); });
     options_.control.throwIfStopped();
     if (reason.empty()) reason = "it could not be shown that the completion is the only one";
+    if (result.count == Completions::OneFound && thoroughness == Thoroughness::Search) {
+      result.count = Completions::Undecided;
+      reason =
+          "no second completion was found, but there may be a larger one, or one with other values; a bounds file "
+          "settles it";
+    }
     if (result.count == Completions::Undecided && (&examiner == &forward_ || plan_.bidirectional))
       leaveOpen(fmt::format("{}: {}", name, reason));
     return result;
   }
 
-  void examine(std::size_t index) {
+  void examine(std::size_t index, Thoroughness thoroughness = Thoroughness::Counting) {
     SourceCase& each = result_.cases[index];
     const bool isForward = each.direction == Direction::Forward;
-    Examiner::Result examined = examineWith(isForward ? forward_ : backward_, index, each.source, nullptr);
+    Examiner::Result examined =
+        examineWith(isForward ? forward_ : backward_, index, each.source, nullptr, thoroughness);
     (isForward ? each.forward : each.backward) = examined.count;
-    each.pair = std::move(examined.pair);
+    if (!each.pair) each.pair = std::move(examined.pair);
   }
 
-  void examineWayBack(std::size_t index) {
+  void examineWayBack(std::size_t index, Thoroughness thoroughness = Thoroughness::Counting) {
     SourceCase& each = result_.cases[index];
     if (each.pair && each.direction == Direction::Forward)
-      each.backward =
-          examineWith(backward_, index, projection(transformation_.sides, *each.pair, Side::Target), &each.source)
-              .count;
+      each.backward = examineWith(backward_, index, projection(transformation_.sides, *each.pair, Side::Target),
+                                  &each.source, thoroughness)
+                          .count;
+  }
+
+  /// With --exhaustive, "only one" is a claim. `isProved` says that it holds of all the sources in the bounds.
+  void settleOnlyOne(std::size_t index, bool isProved) {
+    SourceCase& each = result_.cases[index];
+    if (each.forward == Completions::OneFound && isProved && !plan_.tests) each.forward = Completions::One;
+    if (each.forward == Completions::OneFound) examine(index, Thoroughness::Search);
+    if (each.backward == Completions::OneFound && plan_.bidirectional) examineWayBack(index, Thoroughness::Search);
   }
 
   void testImplementation(std::size_t index) {
@@ -187,21 +205,9 @@ class Validator {
   void relateClasses() {
     options_.control.progress("mapping the classes");
     Room room = roomOfCases();
-    std::string gap;
-    if (!transformation_.bounds) {
-      // Only a look at every source tells how much room their completions need.
-      std::optional<ObjectModel> withoutCompletion;
-      std::vector<ObjectModel> outsiders;
-      gap = reasonIfCutShort(
-          [&] { findSourceWithoutCompletion(transformation_, room, options_, withoutCompletion, outsiders); });
-      if (withoutCompletion || !outsiders.empty()) gap = needsBoundsFile;
-      for (std::int64_t& objects : room.objects) objects += spareObjects;
-    }
     ClassMapping& mapping = result_.mapping.emplace();
     leaveOpen(mapClasses(transformation_, room, plan_.sourceTerms, plan_.targetTerms, options_, mapping));
     options_.control.throwIfStopped();
-    if (!gap.empty()) mapping = {std::move(mapping.rows)};
-    leaveOpen(gap);
     for (const auto& [source, target] : correspondences_) checkCorrespondence(room, source, target);
   }
 
@@ -225,21 +231,27 @@ class Validator {
     examineWayBack(index);
   }
 
-  /// The cases and the outsiders were completed in bounds of their own, which may be wider than those of all pairs.
-  std::optional<ObjectModel> ambiguousAmong(const Examiner& examiner, Direction direction,
-                                            const std::vector<ObjectModel>& outsiders) const {
+  /// The cases were completed in spaces of their own, which may be wider than that of all pairs.
+  std::optional<ObjectModel> caseWithFault(FindingKind question) const {
+    const Completions fault = question == FindingKind::Ambiguous ? Completions::Several : Completions::None;
     for (const SourceCase& each : result_.cases) {
-      if (direction == Direction::Forward && each.origin == SourceCase::Origin::Terms &&
-          each.forward == Completions::Several)
-        return each.source;
-    }
-    for (const ObjectModel& source : outsiders) {
-      const Completions count = examiner.count(source);
-      if (count == Completions::Several) return source;
-      if (count == Completions::Undecided)
-        throw LimitReached("it could not be shown that one source's completion is the only one");
+      if (each.origin == SourceCase::Origin::Terms && each.forward == fault) return each.source;
     }
     return std::nullopt;
+  }
+
+  /// Only if every source has been completed is it known which attributes some have to leave undefined.
+  void findAmbiguous(const Examiner& examiner, const Room& room, bool knowsUndefined,
+                     std::optional<ObjectModel>& source) const {
+    askOfAllSources(examiner.transformation(), options_, source, [&](const Transformation& finite, Purpose purpose) {
+      findAmbiguousSource(finite, purpose, room, options_, source);
+      if (source || knowsUndefined || purpose != Purpose::Decide) return;
+      std::optional<ObjectModel> withGaps;
+      findAmbiguousSource(finite, purpose, room.withUndefined(), options_, withGaps);
+      if (withGaps && examiner.count(*withGaps) != Completions::Several)
+        throw LimitReached("some source may need undefined values in its completions; a bounds file settles it");
+      source = std::move(withGaps);
+    });
   }
 
   /// The search for one source's completions has bounds and budgets of its own.
@@ -256,21 +268,22 @@ class Validator {
     for (const FindingKind question : {FindingKind::NoCompletion, FindingKind::Ambiguous})
       result_.decisions.push_back({question, direction, false, std::nullopt, "the work ended before this question"});
     Room room = roomOfCases();
-    std::vector<ObjectModel> outsiders;
     for (Decision& decision : std::span(result_.decisions).subspan(first)) {
       std::optional<ObjectModel> source;
       decision.undecided = reasonIfCutShort([&] {
-        if (decision.question == FindingKind::NoCompletion)
-          return findSourceWithoutCompletion(examiner.transformation(), room, options_, source, outsiders);
-        findAmbiguousSource(examiner.transformation(), room, options_, source);
-        if (!source) source = ambiguousAmong(examiner, direction, outsiders);
-        if (!source && !transformation_.bounds && !result_.decisions[first].holds) throw LimitReached(needsBoundsFile);
+        if (decision.question == FindingKind::Ambiguous)
+          return findAmbiguous(examiner, room, transformation_.bounds || result_.decisions[first].holds, source);
+        askOfAllSources(examiner.transformation(), options_, source,
+                        [&](const Transformation& finite, Purpose purpose) {
+                          findSourceWithoutCompletion(finite, purpose, room, options_, source);
+                        });
       });
+      if (!source && direction == Direction::Forward) source = caseWithFault(decision.question);
       decision.holds = !source && decision.undecided.empty();
       if (source) {
         decision.undecided.clear();
         decision.counterexample = addCase(SourceCase::Origin::Counterexample, std::move(*source), direction);
-        examine(*decision.counterexample);
+        examine(*decision.counterexample, Thoroughness::Search);
         testImplementation(*decision.counterexample);
         examineWayBack(*decision.counterexample);
         requireConfirmed(decision);

@@ -1,5 +1,7 @@
 #include "write/validation_json.hpp"
 
+#include <algorithm>
+
 #include "write/prose.hpp"
 #include "write/soil.hpp"
 #include "write/words.hpp"
@@ -18,12 +20,32 @@ Json splitJson(const ValidationReport& report) {
       {"source", side(Side::Source)}, {"target", side(Side::Target)}, {"transformation", side(Side::Transformation)}};
 }
 
+/// `isProved` and `forAnyNumber` tell the two kinds of "one" apart.
+Json countJson(Completions count) {
+  return nameOf(count == Completions::OneFound ? Completions::One : count);
+}
+
+Json extentJson(const ValidationReport& report, const SourceCase& each, Direction direction) {
+  const Completions count = direction == Direction::Forward ? each.forward : each.backward;
+  if (count == Completions::Undecided || count == Completions::Several) return {};
+  const std::size_t index = &each - report.result.cases.data();
+  const bool holdsOfAnySize = std::ranges::any_of(report.result.findings, [&](const Finding& finding) {
+    return finding.forAnyNumber && finding.direction == direction && std::ranges::count(finding.cases, index) > 0;
+  });
+  const bool isProved = count != Completions::OneFound;
+  return {{"isProved", isProved},
+          {"forAnyNumber", isProved && (holdsOfAnySize || !report.transformation->bounds)},
+          {"spare", isProved ? Json() : Json(spareObjects)}};
+}
+
 Json describe(const ValidationReport& report, const SourceCase& each) {
   Json json{{"name", each.name},
             {"values", toStrings(each.values)},
             {"objects", each.source.size()},
-            {"forward", each.direction == Direction::Forward ? Json(nameOf(each.forward)) : Json()},
-            {"backward", each.pair || each.direction == Direction::Backward ? Json(nameOf(each.backward)) : Json()}};
+            {"forward", each.direction == Direction::Forward ? countJson(each.forward) : Json()},
+            {"forwardExtent", extentJson(report, each, Direction::Forward)},
+            {"backward", each.pair || each.direction == Direction::Backward ? countJson(each.backward) : Json()},
+            {"backwardExtent", extentJson(report, each, Direction::Backward)}};
   json["output"] = each.run == RunVerdict::NotRun ? Json() : Json(nameOf(each.run));
   if (!report.files.empty()) {
     json["files"] = report.files[&each - report.result.cases.data()];
@@ -65,6 +87,7 @@ Json describe(const ValidationReport& report, const Finding& finding) {
             {"conflicts", toJson(hasConflict ? std::vector{finding.conflict} : std::vector<Conflict>())}};
   if (finding.kind == FindingKind::NoCompletion) {
     json["conflictsAreMinimal"] = hasConflict && finding.conflict.isMinimal;
+    json["forAnyNumber"] = finding.forAnyNumber;
     json["inWiderBounds"] = nameOf(finding.inWiderBounds);
     json["tightBounds"] = arrayOf(finding.tightBounds, [](const TightBound& each) {
       return Json{
@@ -96,6 +119,7 @@ Json describe(const ValidationReport& report, const Decision& decision) {
       {"status", decision.holds            ? "holds"
                  : decision.counterexample ? "fails"
                                            : "undecided"},
+      {"forAnyNumber", decision.holds && report.transformation->isUnbounded()},
       {"counterexample", decision.counterexample ? Json(report.result.cases[*decision.counterexample].name) : Json()},
       {"undecided", unlessEmpty(decision.undecided)}};
 }
@@ -115,6 +139,7 @@ Json toJson(const ClassMapping& mapping, const ValidationPlan& plan) {
           {"targetTerms", namesOf(plan.targetTerms)},
           {"classes", arrayOf(mapping.rows, row)},
           {"exhaustive", mapping.isComplete},
+          {"forAnyNumber", mapping.forAnyNumber},
           {"unreached", arrayOf(mapping.unreached, toStrings)},
           {"follows", arrayOf(mapping.dependencies, dependency)}};
 }
@@ -131,6 +156,7 @@ std::string jsonReport(const ValidationReport& report) {
                 {"terms", namesOf(result.terms)},
                 {"cases", arrayOf(result.cases, each)},
                 {"casesAreExhaustive", result.sources.exhaustive},
+                {"forAnyNumber", result.sources.forAnyNumber},
                 {"conflicts", toJson(result.sources.conflicts)},
                 {"illFormed", arrayOf(result.illFormed, illFormed)},
                 {"mapping", result.mapping ? toJson(*result.mapping, report.plan) : Json()},

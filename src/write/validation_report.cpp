@@ -87,7 +87,7 @@ std::string_view nameOf(DifferenceKind kind) {
 }
 
 std::string_view nameOf(Completions completions) {
-  return std::array{"undecided", "none", "one", "several"}[static_cast<std::size_t>(completions)];
+  return std::array{"undecided", "none", "one", "several", "one found"}[static_cast<std::size_t>(completions)];
 }
 
 std::string_view nameOf(RunVerdict verdict) {

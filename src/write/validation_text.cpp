@@ -62,6 +62,8 @@ Passage describeNoCompletion(const ValidationReport& report, const Finding& find
   Passage text = describeGiven(report, finding.cases.front(), finding.direction);
   if (finding.conflict.causes.empty()) return text;
   text += fmt::format("\nTake that {} as given. ", givenSide(finding.direction)) + shown(finding.conflict) + "\n";
+  if (finding.forAnyNumber)
+    return text + fmt::format("That holds for a {} of any size, with any values.\n", soughtSide(finding.direction));
   if (finding.inWiderBounds == Status::Unsatisfiable)
     return text + fmt::format(
                       "There is none in wider bounds either, with more values and with room for another object of each "
@@ -265,7 +267,9 @@ Passage describeDecision(const ValidationReport& report, const Decision& decisio
   const auto title = [&](Tone tone, const std::string& label, std::string_view end) {
     return Passage(fmt::format("{}: {}{}", claim, label, end), Passage::Title{tone, label, claim});
   };
-  if (decision.holds) return title(Tone::Good, "holds within these bounds", ".\n");
+  if (decision.holds)
+    return title(Tone::Good, report.transformation->isUnbounded() ? "holds for any size" : "holds within these bounds",
+                 ".\n");
   if (decision.counterexample)
     return title(Tone::Bad, "fails", ". ") + describeGiven(report, *decision.counterexample, decision.direction);
   return title(Tone::Open, "undecided", ", ") + fmt::format("since {}.\n", decision.undecided);
@@ -273,17 +277,34 @@ Passage describeDecision(const ValidationReport& report, const Decision& decisio
 
 std::string verdictOf(const ValidationReport& report) {
   if (report.result.sources.status == Status::Unsatisfiable)
-    return "There is no well-formed source within the bounds.\n";
+    return fmt::format("There is no well-formed source {}.\n",
+                       report.result.sources.forAnyNumber ? "of any size" : "within the bounds");
   const std::string faults = report.faults() == 0 ? "No fault" : counted(report.faults(), "fault");
   if (!report.result.undecided.empty()) return faults + " so far: not everything was decided.\n";
   if (report.faults() > 0) return faults + ".\n";
-  return fmt::format("No fault: {} has exactly one target{}.{}\n",
-                     report.plan.exhaustive ? "every source within the bounds" : "each test case",
-                     report.plan.bidirectional ? ", and the same holds the other way round" : "",
-                     report.plan.implementation ? " The command's output is right for each test case." : "");
+  const std::string_view wayBack = report.plan.bidirectional ? ", and the same holds the other way round" : "";
+  const std::string_view output =
+      report.plan.implementation ? " The command's output is right for each test case." : "";
+  if (report.plan.exhaustive) {
+    return fmt::format("No fault: every source{} has exactly one target{}.{}\n",
+                       report.transformation->isUnbounded() ? "" : " within the bounds", wayBack, output);
+  }
+  const bool isProved = std::ranges::none_of(report.result.cases, [&](const SourceCase& each) {
+    return each.forward == Completions::OneFound ||
+           (report.plan.bidirectional && each.backward == Completions::OneFound);
+  });
+  if (isProved) {
+    return fmt::format("No fault found: each test case has exactly one target{}{}.{}\n",
+                       report.transformation->bounds ? " within the bounds" : "", wayBack, output);
+  }
+  return fmt::format(
+      "No fault found: each test case has a target, and no second target was found{}.{}\nWhere the bounds set no "
+      "limit, that search had room for {} more objects of each class, and elements of each collection.\n",
+      wayBack, output, spareObjects);
 }
 
 std::string_view extentOf(const ClassMapping& mapping) {
+  if (mapping.forAnyNumber) return "over all the sources of any size";
   return mapping.isComplete ? "over all the sources within the bounds" : "as far as it was found";
 }
 

@@ -137,8 +137,7 @@ class MutantExaminer {
       const auto [entry, isNew] = columnOf.try_emplace(setup_.scriptOf({source}), problems.size());
       sourceOf_[test] = entry->second;
       if (!isNew) continue;
-      const Demands demands(
-          problems.emplace_back(completionProblem(transformation, std::move(source), quiet_.control)));
+      const Demands demands(problems.emplace_back(completionProblem(transformation, std::move(source))));
       sources_.push_back({digestOf(entry->first + fingerprintOfSpace(demands) + fingerprintOfInvariants(demands))});
     }
     setup_.options.control.progress(fmt::format("comparing the completions of {} sources", problems.size()));

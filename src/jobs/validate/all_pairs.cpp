@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/diagnostic.hpp"
+#include "jobs/validate/guesses.hpp"
 #include "logic/counting.hpp"
 #include "search/counting.hpp"
 #include "search/stages.hpp"
@@ -14,13 +15,19 @@ namespace {
 constexpr std::int64_t deepestUnrolling = 16;
 constexpr int triesWithWishes = 16;
 constexpr Effort effortPerWish = 1'000'000;
+constexpr Effort effortForCounterexample = 5'000'000;
+/// Work in the theories takes far longer for each unit than work in the SAT core.
+constexpr Effort effortWithOpenValues = 200'000'000;
+constexpr Effort effortWithListedValues = 2'000'000'000;
 
 }  // namespace
 
-AllPairs::AllPairs(const Transformation& transformation, const Room& room, const SearchOptions& options)
+AllPairs::AllPairs(const Transformation& transformation, Purpose purpose, const Room& room,
+                   const SearchOptions& options)
     : transformation_(transformation),
+      purpose_(purpose),
       options_(options),
-      problem_(pairProblem(transformation, room, {}, options.control)),
+      problem_(withinGuesses(pairProblem(transformation, room, {}))),
       demands_(problem_),
       setting_(makeSetting()) {
   for (const Requirement& requirement : demands_.all()) {
@@ -47,7 +54,6 @@ View::Setting AllPairs::makeSetting() const {
     longestChain = std::max(longestChain, counts[cls] + demands_.givenCount(cls));
   }
   Space space = denseSpace(demands_, relaxation, counts);
-  if (!space.isComplete) throw LimitReached("a qualifier has more values than can be tried");
   return {demands_, std::move(relaxation), std::move(space),
           static_cast<std::size_t>(std::min(longestChain + 1, deepestUnrolling)), options_.control};
 }
@@ -107,30 +113,38 @@ Table<ClassId, bool> AllPairs::pinnedClasses(std::initializer_list<Side> pinnedS
   return pinned;
 }
 
-std::optional<Assignment> solveWishing(const Circuit& circuit, Solver& solver, const std::vector<Lit>& assumptions,
-                                       std::vector<Lit> wishes) {
+Effort AllPairs::effortPerCheck() const {
+  if (purpose_ == Purpose::FindCounterexample) return effortForCounterexample;
+  return isFinite(demands_) ? effortWithListedValues : effortWithOpenValues;
+}
+
+std::optional<Assignment> AllPairs::solveWishing(Solver& solver, const std::vector<Lit>& assumptions,
+                                                 std::vector<Lit> wishes) const {
   std::erase_if(wishes, [&](Lit wish) { return wish.isConstant() || std::ranges::count(assumptions, wish) > 0; });
   for (int tries = 1;; ++tries) {
     std::vector<Lit> all = assumptions;
     all.insert(all.end(), wishes.begin(), wishes.end());
-    Effort budget = wishes.empty() ? anyEffort : effortPerWish;
+    Effort budget = wishes.empty() ? effortPerCheck() : effortPerWish;
     const Verdict verdict = solver.check(all, budget);
-    if (verdict == Verdict::Satisfiable) return Assignment(circuit, solver.trueInputs());
+    if (verdict == Verdict::Satisfiable) return solver.withPlainValues(solver.solution(), all);
     std::vector<Lit> blamed;
     std::ranges::copy_if(wishes, std::back_inserter(blamed),
                          [&](Lit wish) { return std::ranges::count(solver.core(), wish) > 0; });
     if (verdict == Verdict::Unsatisfiable && blamed.empty()) return std::nullopt;
-    if (wishes.empty()) throw LimitReached("the solver gave up");
+    if (wishes.empty())
+      throw LimitReached("the solver gave up; a smaller scope, or bounds on the values, may settle it");
     const std::span givenUp = std::span(blamed).subspan(blamed.size() / 2);
     const bool givesAllUp = verdict == Verdict::OutOfBudget || tries == triesWithWishes;
     std::erase_if(wishes, [&](Lit wish) { return givesAllUp || std::ranges::count(givenUp, wish) > 0; });
   }
 }
 
-void requireNothingCutOff(Solver& solver, std::vector<Lit> assumptions, Lit cutOff) {
-  assumptions.push_back(cutOff);
-  Effort budget = anyEffort;
-  if (solver.check(assumptions, budget) != Verdict::Unsatisfiable)
+void AllPairs::requireNothingLeftOut(Solver& solver, Lit cutOff) const {
+  if (purpose_ == Purpose::FindCounterexample) return;
+  if (!hasAllValues(setting_.space))
+    throw LimitReached("a qualifier or an attribute has more values than can be tried; a bounds file can list them");
+  Effort budget = effortPerCheck();
+  if (solver.check({&cutOff, 1}, budget) != Verdict::Unsatisfiable)
     throw LimitReached("the answer may depend on a deep recursion, or on an operation without an OCL body");
 }
 

@@ -7,13 +7,19 @@
 
 namespace specimen {
 
-/// The space of all sources and their completions, on which questions about every source are asked.
+enum class Purpose {
+  Decide,
+  FindCounterexample,  ///< There are larger sources, so the question stays open anyway, and is worth less effort.
+};
+
+/// The space of the sources and completions that fit the guesses, on which questions about every source are asked.
 class AllPairs {
  public:
   /// Throws LimitReached.
-  AllPairs(const Transformation& transformation, const Room& room, const SearchOptions& options);
+  AllPairs(const Transformation& transformation, Purpose purpose, const Room& room, const SearchOptions& options);
 
   const Transformation& transformation() const { return transformation_; }
+  Purpose purpose() const { return purpose_; }
   const Sides& sides() const { return transformation_.sides; }
   const SearchOptions& options() const { return options_; }
   const View::Setting& setting() const { return setting_; }
@@ -33,10 +39,19 @@ class AllPairs {
   /// For `isSymmetryLeader`: the classes whose slots must stay, as their names matter or they are on that side.
   Table<ClassId, bool> pinnedClasses(std::initializer_list<Side> pinnedSides) const;
 
+  /// Solves with the assumptions and as many of the wishes as a few tries allow, the earlier ones first. Throws
+  /// LimitReached if the solver cannot tell.
+  std::optional<Assignment> solveWishing(Solver& solver, const std::vector<Lit>& assumptions,
+                                         std::vector<Lit> wishes) const;
+  /// After no solution: throws LimitReached if the unrolling, or a value that the space lacks, may be the reason.
+  void requireNothingLeftOut(Solver& solver, Lit cutOff) const;
+
  private:
+  Effort effortPerCheck() const;
   View::Setting makeSetting() const;
 
   const Transformation& transformation_;
+  Purpose purpose_;
   const SearchOptions& options_;
   Problem problem_;
   Demands demands_;
@@ -44,12 +59,5 @@ class AllPairs {
   std::vector<Requirement> sourceRules_;
   std::vector<Requirement> completionRules_;
 };
-
-/// Solves with the assumptions and as many of the wishes as a few tries allow, the earlier ones first.
-std::optional<Assignment> solveWishing(const Circuit& circuit, Solver& solver, const std::vector<Lit>& assumptions,
-                                       std::vector<Lit> wishes);
-
-/// Throws LimitReached if only the unrolling keeps the assumptions from a solution.
-void requireNothingCutOff(Solver& solver, std::vector<Lit> assumptions, Lit cutOff);
 
 }  // namespace specimen

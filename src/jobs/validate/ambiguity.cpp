@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/diagnostic.hpp"
 #include "ground/comparison.hpp"
 #include "jobs/validate/side_likeness.hpp"
 #include "logic/counting.hpp"
@@ -131,6 +132,7 @@ class Differences {
         Lits kept = assumptions;
         grantWishes(attempt_, kept, sameIn({Aspect::Present, Aspect::Value, Aspect::Linked}), budget);
         grantWishes(attempt_, kept, sameIn({Aspect::Absent, Aspect::Unlinked, Aspect::Order}), budget);
+        attempt_.makeValuesPlain(std::move(kept));
       }
       ObjectModel other = targetOf(sides_, attempt_);
       if (isomorphic(target_, other, 0)) {
@@ -160,13 +162,16 @@ class Differences {
   bool foundAny_ = false;
 };
 
-Completions countInWholeSpace(const Sides& sides, Search& search, const ObjectModel& target,
+/// Where the space lacks values, the search must stay in it: any other has other candidates for links.
+Completions countInWholeSpace(const Sides& sides, Search& search, bool hasAllValues, const ObjectModel& target,
                               const SearchOptions& options) {
   ObjectModel latest = target;
   for (int renamings = 0; renamings < renamingsOfATarget; ++renamings) {
     search.require([&sides, latest](Attempt& attempt) { return hasOtherTarget(sides, attempt, latest); });
-    const Answer answer = search.next(effortPerTarget);
-    if (answer != Answer::Found) return answer == Answer::None ? Completions::One : Completions::Undecided;
+    Effort budget = effortPerTarget;
+    const Answer answer = hasAllValues ? search.next(budget) : search.attempt().check({}, budget);
+    if (answer == Answer::OutOfBudget) throw LimitReached("it could not be shown that the completion is the only one");
+    if (answer != Answer::Found) return hasAllValues ? Completions::One : Completions::OneFound;
     const Attempt& attempt = search.attempt();
     latest = targetOf(sides, attempt);
     if (isomorphic(target, latest, 0)) continue;
@@ -178,12 +183,13 @@ Completions countInWholeSpace(const Sides& sides, Search& search, const ObjectMo
 
 }  // namespace
 
-Completions countCompletions(const Sides& sides, Search& search, const ObjectModel& pair, std::size_t testCase,
-                             const SearchOptions& options, std::vector<Difference>& differences) {
+Completions countCompletions(const Sides& sides, Search& search, bool hasAllValues, const ObjectModel& pair,
+                             std::size_t testCase, const SearchOptions& options, std::vector<Difference>& differences) {
   const ObjectModel target = projection(sides, pair, Side::Target);
-  const Completions count =
-      search.isWhole() ? countInWholeSpace(sides, search, target, options) : Completions::Undecided;
-  if (count == Completions::One) return count;
+  const Completions count = hasAllValues || search.isWhole()
+                                ? countInWholeSpace(sides, search, hasAllValues, target, options)
+                                : Completions::Undecided;
+  if (count == Completions::One || count == Completions::OneFound) return count;
   return Differences(sides, search.attempt(), target, testCase, options, differences).findAll() ? Completions::Several
                                                                                                 : count;
 }

@@ -4,11 +4,16 @@
 #include <map>
 #include <set>
 
+#include "base/cut_short.hpp"
 #include "ground/comparison.hpp"
+#include "jobs/validate/exhaustive.hpp"
+#include "jobs/validate/guesses.hpp"
 #include "search/search.hpp"
 
 namespace specimen {
 namespace {
+
+constexpr int roomsForMapping = 4;
 
 using Values = ClassMapping::Values;
 
@@ -35,24 +40,72 @@ std::optional<ClassMapping::Dependency> dependencyOf(const ClassMapping& mapping
                                   })};
 }
 
+/// A space that is known to hold all the pairs can be searched whole, which decides more than a proof for any size.
+Problem problemOfPairs(const Transformation& transformation, Room room, std::span<const Term> terms,
+                       const SearchOptions& options) {
+  for (int rooms = 0; rooms < roomsForMapping && !transformation.isUnbounded(); ++rooms) {
+    room = room.withSpare();
+    Problem problem = pairProblem(transformation, room, terms);
+    const Beyond beyond = lookBeyondGuesses(problem, Thoroughness::Search, options);
+    if (beyond.exceeded.empty()) return withinGuesses(std::move(problem));
+    if (!beyond.example) break;
+    room.growFor(*beyond.example);
+  }
+  return pairProblem(transformation, room, terms);
+}
+
+/// Says why, if the rows are not complete.
+std::string findRows(const Transformation& transformation, const Room& room, std::span<const Term> terms,
+                     std::size_t sourceTerms, const SearchOptions& options, std::vector<ClassMapping::Row>& rows) {
+  const Classification pairs =
+      classify(problemOfPairs(transformation, room, terms, options), terms, options, {}, Representatives::AsFound);
+  rows.clear();
+  for (const EquivalenceClass& each : pairs.classes) {
+    const auto split = each.values.begin() + static_cast<std::ptrdiff_t>(sourceTerms);
+    Values source(each.values.begin(), split);
+    if (rows.empty() || rows.back().source != source) rows.push_back({std::move(source)});
+    rows.back().targets.emplace_back(split, each.values.end());
+  }
+  return pairs.outcome.undecided;
+}
+
+/// Without a bounds file, a target's attribute may be undefined if some source needs that. Where that could add a row,
+/// only a look at every source tells which are.
+std::string findRowsWithNeededGaps(const Transformation& transformation, Room& room, std::span<const Term> terms,
+                                   std::size_t sourceTerms, const SearchOptions& options,
+                                   std::vector<ClassMapping::Row>& rows) {
+  std::string gap = findRows(transformation, room, terms, sourceTerms, options, rows);
+  if (!gap.empty() || transformation.bounds) return gap;
+  std::vector<ClassMapping::Row> withGaps;
+  gap = findRows(transformation, room.withUndefined(), terms, sourceTerms, options, withGaps);
+  if (gap.empty() && withGaps == rows) return gap;
+  const std::set<AttributeId> before = room.undefined;
+  std::optional<ObjectModel> withoutCompletion;
+  gap = reasonIfCutShort([&] {
+    askOfAllSources(transformation, options, withoutCompletion, [&](const Transformation& finite, Purpose purpose) {
+      findSourceWithoutCompletion(finite, purpose, room, options, withoutCompletion);
+    });
+  });
+  const std::string again =
+      room.undefined == before ? "" : findRows(transformation, room, terms, sourceTerms, options, rows);
+  if (gap.empty() && !withoutCompletion) return again;
+  return "some source may need undefined values in its target, which would add to the class mapping; a bounds file "
+         "settles it";
+}
+
 }  // namespace
 
-std::string mapClasses(const Transformation& transformation, const Room& room, std::span<const Term> sourceTerms,
+std::string mapClasses(const Transformation& transformation, Room& room, std::span<const Term> sourceTerms,
                        std::span<const Term> targetTerms, const SearchOptions& options, ClassMapping& mapping) {
-  const std::vector<Term> terms = allTerms(sourceTerms, targetTerms);
-  const Classification pairs =
-      classify(pairProblem(transformation, room, terms, options.control), terms, options, {}, Representatives::AsFound);
+  if (std::string gap = findRowsWithNeededGaps(transformation, room, allTerms(sourceTerms, targetTerms),
+                                               sourceTerms.size(), options, mapping.rows);
+      !gap.empty())
+    return gap;
   std::set<Values> reached;
-  for (const EquivalenceClass& each : pairs.classes) {
-    const auto split = each.values.begin() + std::ssize(sourceTerms);
-    Values source(each.values.begin(), split);
-    if (mapping.rows.empty() || mapping.rows.back().source != source) mapping.rows.push_back({std::move(source)});
-    reached.insert(mapping.rows.back().targets.emplace_back(split, each.values.end()));
-  }
-  if (!pairs.outcome.exhaustive) return pairs.outcome.undecided;
+  for (const ClassMapping::Row& row : mapping.rows) reached.insert(row.targets.begin(), row.targets.end());
 
-  const Classification targets = classify(sourceProblem(reversed(transformation), targetTerms, options.control),
-                                          targetTerms, options, {}, Representatives::AsFound);
+  const Classification targets = classify(sourceProblem(reversed(transformation), targetTerms), targetTerms, options,
+                                          {}, Representatives::AsFound);
   if (!targets.outcome.exhaustive) return targets.outcome.undecided;
   for (const EquivalenceClass& each : targets.classes) {
     if (!reached.contains(each.values)) mapping.unreached.push_back(each.values);
@@ -64,6 +117,7 @@ std::string mapClasses(const Transformation& transformation, const Room& room, s
     }
   }
   mapping.isComplete = true;
+  mapping.forAnyNumber = transformation.isUnbounded();
   return "";
 }
 
@@ -71,7 +125,7 @@ std::optional<EquivalenceClass> pairWhereTermsDiffer(const Transformation& trans
                                                      std::span<const Term> sourceTerms,
                                                      std::span<const Term> targetTerms, std::span<const Term> compared,
                                                      const SearchOptions& options) {
-  const Problem problem = pairProblem(transformation, room, allTerms(sourceTerms, targetTerms), options.control);
+  const Problem problem = problemOfPairs(transformation, room, allTerms(sourceTerms, targetTerms), options);
   const Demands demands(problem);
   Search search(demands, {}, options, compared);
   search.require([&](Attempt& attempt) {

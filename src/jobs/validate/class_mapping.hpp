@@ -6,8 +6,8 @@
 
 namespace specimen {
 
-/// Fills `mapping` in. Says why, if it is not complete.
-std::string mapClasses(const Transformation& transformation, const Room& room, std::span<const Term> sourceTerms,
+/// Fills `mapping` in. Says why, if it is not complete. The room grows to what the completions turn out to need.
+std::string mapClasses(const Transformation& transformation, Room& room, std::span<const Term> sourceTerms,
                        std::span<const Term> targetTerms, const SearchOptions& options, ClassMapping& mapping);
 
 /// A small source with a completion in which the two of `compared` have different values. It lies in the space of the

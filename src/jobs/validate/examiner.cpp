@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostic.hpp"
 #include "jobs/validate/ambiguity.hpp"
 #include "jobs/validate/no_completion.hpp"
 #include "jobs/validate/pairing.hpp"
@@ -12,12 +13,15 @@
 namespace specimen {
 namespace {
 
-/// Derived bounds leave far more room than it takes to see a surplus.
-void fitToCompletion(Bounds& bounds, const ObjectModel& pair, const ObjectModel* known) {
+/// How often the guesses grow to hold a larger completion that has the same target.
+constexpr int mostLargerGuesses = 3;
+
+void guessRoom(Bounds& bounds, const Room& room) {
   for (const ClassId cls : bounds.classes.ids()) {
-    const std::int64_t ofKnown = known != nullptr ? std::ssize(known->objectsOf(cls)) : 0;
-    std::int64_t& max = bounds.classes[cls].count.max.value;
-    max = std::min(max, std::max(ofKnown, std::ssize(pair.objectsOf(cls)) + spareObjects));
+    if (bounds.classes[cls].count.maxIsGuess) bounds.classes[cls].count.max.value = room.objects[cls];
+  }
+  for (const AttributeId id : bounds.attributes.ids()) {
+    if (bounds.attributes[id].size.maxIsGuess) bounds.attributes[id].size.max.value = room.elements[id];
   }
 }
 
@@ -40,10 +44,12 @@ Examiner::Examiner(Transformation transformation, Direction direction, const Sea
                    std::vector<Finding>& findings)
     : transformation_(std::move(transformation)), direction_(direction), options_(options), findings_(findings) {}
 
-Examiner::Result Examiner::examine(std::size_t testCase, const ObjectModel& source, const ObjectModel* known) {
-  Problem problem = completionProblem(transformation_, source, options_.control);
+Examiner::Result Examiner::examine(std::size_t testCase, const ObjectModel& source, const ObjectModel* known,
+                                   Thoroughness thoroughness) {
+  Problem problem = completionProblem(transformation_, source);
   if (known != nullptr) widenToHold(problem.bounds, transformation_.sides, *known);
-  Result result = examineWithin(testCase, problem, known);
+  Result result = hasGuesses(problem) ? examineAnySize(testCase, problem, known, thoroughness)
+                                      : examineWithin(testCase, problem, nullptr);
   if (result.count == Completions::None && hasKnownConflict(testCase, problem)) return result;
   if (result.count == Completions::None) noteNoCompletion(testCase, problem, result.unrolling);
   if (result.count == Completions::Several) noteAmbiguity(testCase);
@@ -52,32 +58,51 @@ Examiner::Result Examiner::examine(std::size_t testCase, const ObjectModel& sour
 
 Completions Examiner::count(const ObjectModel& source) const {
   std::vector<Finding> ignored;
-  return Examiner(transformation_, direction_, options_, ignored).examine(0, source).count;
+  return Examiner(transformation_, direction_, options_, ignored)
+      .examine(0, source, nullptr, Thoroughness::Search)
+      .count;
 }
 
-Examiner::Result Examiner::examineWithin(std::size_t testCase, Problem problem, const ObjectModel* known) {
-  SmallCompletion small;
-  if (problem.bounds.isDerived) {
-    small = smallCompletion(problem, options_);
-    if (!small.pair) return {Completions::None, std::nullopt, small.unrolling};
-    fitToCompletion(problem.bounds, *small.pair, known);
+Examiner::Result Examiner::examineAnySize(std::size_t testCase, Problem& problem, const ObjectModel* known,
+                                          Thoroughness thoroughness) {
+  const SmallCompletion small = smallCompletion(problem, transformation_.sides, options_);
+  if (!small.pair) return {Completions::None, std::nullopt, small.unrolling};
+  Room room(*problem.model);
+  room.growFor(*small.pair);
+  room = room.withSpare();
+  if (known != nullptr) room.growFor(*known);
+  for (int guesses = 1;; ++guesses) {
+    guessRoom(problem.bounds, room);
+    Result result = examineWithin(testCase, withinGuesses(problem), &*small.pair);
+    if (result.count != Completions::One) return result;
+    const Beyond beyond = lookBeyondGuesses(problem, thoroughness, options_);
+    if (!beyond.exceeded.empty()) result.count = Completions::OneFound;
+    if (!beyond.example || !room.growFor(*beyond.example) || guesses == mostLargerGuesses) return result;
   }
+}
+
+Examiner::Result Examiner::examineWithin(std::size_t testCase, Problem problem, const ObjectModel* small) {
   problem = tightened(std::move(problem), options_);
   const Demands demands(problem);
   const bool isSmall = wholeSize(demands) <= largestWholeSpace;
   const SearchOptions options = isSmall ? inWholeSpaceOnly(options_) : options_;
   Search search(demands, {}, options);
   Result result;
-  if (small.pair && isSmall) {
-    const Relaxation none;
-    result.pair = inSpace(SpaceBuilder(demands, none, newObjectsAllowed(demands, none)).space(), *small.pair);
+  const Relaxation none;
+  const Space slots = isSmall ? SpaceBuilder(demands, none, newObjectsAllowed(demands, none)).space() : Space();
+  bool hasAll = isSmall && hasAllValues(slots);
+  if (small != nullptr && hasAll) {
+    result.pair = inSpace(slots, *small);
   } else {
-    if (search.next() != Answer::Found) return {Completions::None, std::nullopt, search.unrolling()};
+    const bool isFound = search.next() == Answer::Found;
+    if (!isFound && small != nullptr) throw InternalError("a space lacks the completion that it was made to hold");
+    if (!isFound) return {Completions::None, std::nullopt, search.unrolling()};
+    if (!isSmall) hasAll = search.isWhole() && hasAllValues(search.attempt().objects().space());
     polish(search.attempt(), {});
     result.pair = search.attempt().objects().decode(search.attempt().solution());
   }
   verify(demands, *result.pair, options);
-  result.count = countCompletions(transformation_.sides, search, *result.pair, testCase, options, differences_);
+  result.count = countCompletions(transformation_.sides, search, hasAll, *result.pair, testCase, options, differences_);
   return result;
 }
 
@@ -86,20 +111,21 @@ bool Examiner::hasKnownConflict(std::size_t testCase, const Problem& problem) {
   const auto known = std::ranges::find_if(conflicts_, [&](const auto& entry) {
     return sharesConflict(demands, transformation_.sides, entry.first, options_);
   });
-  if (known != conflicts_.end()) findings_[known->second].cases.push_back(testCase);
-  return known != conflicts_.end();
+  if (known == conflicts_.end()) return false;
+  Finding& finding = findings_[known->second];
+  finding.cases.push_back(testCase);
+  finding.forAnyNumber =
+      finding.forAnyNumber && rulesOutAnySize(demands, transformation_.sides, known->first, options_);
+  return true;
 }
 
 void Examiner::noteNoCompletion(std::size_t testCase, const Problem& problem, std::size_t unrolling) {
   const Demands demands(problem);
   const Sides& sides = transformation_.sides;
-  Finding finding{FindingKind::NoCompletion, direction_, {testCase}};
-  // Within a bounds file, it counts even if the time runs out before it is explained.
-  if (!problem.bounds.isDerived) findings_.push_back(finding);
+  // It counts even if the time runs out before it is explained.
+  findings_.push_back({.direction = direction_, .cases = {testCase}, .forAnyNumber = problem.bounds.isDerived});
+  Finding finding = findings_.back();
   const Requirements conflict = explainNoCompletion(demands, sides, unrolling, options_, finding);
-  if (problem.bounds.isDerived) {
-    findings_.emplace_back();
-  }
   findings_.back() = std::move(finding);
   conflicts_.emplace_back(conflict, findings_.size() - 1);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs/transformation.hpp"
+#include "jobs/validate/guesses.hpp"
 #include "jobs/validate/validation.hpp"
 #include "search/core.hpp"
 
@@ -20,17 +21,19 @@ class Examiner {
            std::vector<Finding>& findings);
 
   const Transformation& transformation() const { return transformation_; }
-  /// The bounds are widened to hold `known`, a completion that there is, if it lies outside them.
-  Result examine(std::size_t testCase, const ObjectModel& source, const ObjectModel* known = nullptr);
+  /// The bounds are widened to hold `known`, a completion that there is, if it lies outside them. `thoroughness` is
+  /// that of the look for a second completion past the guessed sizes. Throws LimitReached and Stopped.
+  Result examine(std::size_t testCase, const ObjectModel& source, const ObjectModel* known, Thoroughness thoroughness);
 
-  /// Adds to no finding.
+  /// Is thorough, and adds to no finding.
   Completions count(const ObjectModel& source) const;
 
  private:
-  Result examineWithin(std::size_t testCase, Problem problem, const ObjectModel* known);
+  Result examineAnySize(std::size_t testCase, Problem& problem, const ObjectModel* known, Thoroughness thoroughness);
+  /// The problem has no guesses. `small` is one of its completions, or null.
+  Result examineWithin(std::size_t testCase, Problem problem, const ObjectModel* small);
   /// If so, the finding of that conflict gains the case.
   bool hasKnownConflict(std::size_t testCase, const Problem& problem);
-  /// Throws LimitReached if derived bounds may be all that is in the way.
   void noteNoCompletion(std::size_t testCase, const Problem& problem, std::size_t unrolling);
   void noteAmbiguity(std::size_t testCase);
 

@@ -9,9 +9,8 @@
 
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
+#include "jobs/validate/completer.hpp"
 #include "jobs/validate/exhaustive.hpp"
-#include "jobs/validate/recipe.hpp"
-#include "jobs/validate/side_likeness.hpp"
 #include "jobs/validate/widening.hpp"
 #include "search/symmetry.hpp"
 
@@ -19,57 +18,16 @@ namespace specimen {
 namespace {
 
 constexpr std::size_t mostRounds = 2'000;
+/// Endlessly many sources are never used up one by one, and each round in the theories is slow.
+constexpr std::size_t mostRoundsWithOpenValues = 250;
+constexpr std::size_t mostRoundsForCounterexample = 40;
+/// Values that nothing limits may ask for ever more objects.
+constexpr int mostGrowthsOfRoom = 20;
 constexpr std::size_t roundsForShrinking = 40;
 /// How many of the latest recipes are asked to learn an example before it starts a new one.
 constexpr std::size_t askedRecipes = 4;
 /// The solver starts afresh when it holds this many outdated recipes more than current ones.
 constexpr std::size_t outdatedRecipes = 4;
-
-/// Completes one source after another.
-class Completer {
- public:
-  explicit Completer(const AllPairs& pairs)
-      : pairs_(pairs),
-        free_(circuit_, pairs.setting()),
-        view_(circuit_, pairs.setting(), withAnySlots()),
-        solver_(circuit_, pairs.options().seed, pairs.options().control) {
-    const auto [meets, cutOff] = view_.meets(pairs.completionRules());
-    solver_.require(circuit_.all({free_.objects().wellFormed(), meets, !cutOff}));
-  }
-
-  const SymbolicModel& objects() const { return view_.objects(); }
-
-  /// Whether the source has a completion that the recipe could have made. If so, the recipe learns it.
-  bool teach(Recipe& recipe, const ObjectModel& source, const Observation& observation) {
-    auto [needs, wishes] = recipe.expect(circuit_, observation);
-    for (const Likeness& each : likenessesOn(Side::Source, pairs_.sides(), circuit_, objects(), source))
-      needs.push_back(each.holds);
-    const std::optional<Assignment> example = solveWishing(circuit_, solver_, needs, std::move(wishes));
-    if (example) recipe.learn(observation, *example);
-    return example.has_value();
-  }
-
- private:
-  /// Slots need not fill up in order here, so that each can stand for one source object, whatever becomes of the
-  /// others.
-  Content withAnySlots() {
-    Content content = free_.objects().content();
-    for (const ObjectId slot : content.exists.ids()) {
-      if (!pairs_.isSource(slot)) content.exists[slot] = circuit_.input();
-    }
-    for (const AssociationId association : content.links.ids()) {
-      if (pairs_.sides().associations[association] == Side::Source) continue;
-      for (SymbolicLink& link : content.links[association]) link.guard = circuit_.input();
-    }
-    return content;
-  }
-
-  const AllPairs& pairs_;
-  Circuit circuit_{limits::groundingSize};
-  View free_;
-  View view_;
-  Solver solver_;
-};
 
 class Refinement {
  public:
@@ -81,7 +39,7 @@ class Refinement {
         source_(circuit_, pairs.setting(), pairs.sourceAlone(free_.objects().content())),
         isWellFormed_(source_.meets(pairs.sourceRules())),
         features_(featuresOf(circuit_, source_, pairs)),
-        completer_(pairs),
+        completer_(pairs, circuit_, source_.objects(), features_),
         random_(options_.seed) {
     required_ = {free_.objects().wellFormed(), isWellFormed_.value, pairs.isWorthTesting(circuit_, source_.objects())};
     if (options_.strategies.symmetry)
@@ -90,8 +48,11 @@ class Refinement {
   }
 
   /// False if it has to start again, with more room.
-  bool run(Room& room, std::vector<ObjectModel>& outsiders) {
-    for (std::size_t round = 0, last = mostRounds; round < last; ++round) {
+  bool run(Room& room) {
+    const std::size_t rounds = pairs_.purpose() == Purpose::FindCounterexample ? mostRoundsForCounterexample
+                               : circuit_.hasVariables()                       ? mostRoundsWithOpenValues
+                                                                               : mostRounds;
+    for (std::size_t round = 0, last = rounds; round < last; ++round) {
       options_.control.progress(
           fmt::format("all sources: example {}, with {} ways to complete", round + 1, recipes_.size()));
       const std::optional<Assignment> solution = nextSource();
@@ -99,8 +60,7 @@ class Refinement {
       ObjectModel source = projection(pairs_.sides(), source_.objects().decode(*solution), Side::Source);
       if (learnToServe(source, *solution)) continue;
       if (const std::optional<ObjectModel> pair = someCompletion(pairs_.transformation(), source, options_)) {
-        if (!pairs_.transformation().bounds && !counterexample_ && room.growFor(*pair)) return false;
-        outsiders.push_back(std::move(source));
+        if (!counterexample_ && room.growFor(*pair)) return false;
         require(!isThisSource(*solution));
         continue;
       }
@@ -109,7 +69,10 @@ class Refinement {
       require(pairs_.isSmaller(circuit_, source_.objects(), *solution));
     }
     if (!counterexample_)
-      throw LimitReached(fmt::format("{} examples did not show how to complete every source", mostRounds));
+      throw LimitReached(
+          fmt::format("{} examples did not show how to complete every source; a smaller scope, or bounds on the "
+                      "values, may settle it",
+                      rounds));
     return true;
   }
 
@@ -131,9 +94,9 @@ class Refinement {
       for (const Known& known : recipes_) solver_->require(!known.serves);
       outdated_ = 0;
     }
-    std::optional<Assignment> solution = solveWishing(circuit_, *solver_, {!isWellFormed_.cutOff},
-                                                      counterexample_ ? std::vector<Lit>() : tellingWishes());
-    if (!solution && !counterexample_) requireNothingCutOff(*solver_, {}, isWellFormed_.cutOff);
+    std::optional<Assignment> solution =
+        pairs_.solveWishing(*solver_, {!isWellFormed_.cutOff}, counterexample_ ? std::vector<Lit>() : tellingWishes());
+    if (!solution && !counterexample_) pairs_.requireNothingLeftOut(*solver_, isWellFormed_.cutOff);
     return solution;
   }
 
@@ -151,13 +114,12 @@ class Refinement {
   }
 
   bool learnToServe(const ObjectModel& source, const Assignment& solution) {
-    const Observation observation(features_, solution);
     auto known = recipes_.begin();
-    for (std::size_t asked = 0; known != recipes_.end() && !completer_.teach(known->recipe, source, observation);)
+    for (std::size_t asked = 0; known != recipes_.end() && !completer_.teach(known->recipe, source, solution);)
       known = ++asked < askedRecipes ? std::next(known) : recipes_.end();
     if (known == recipes_.end()) {
       Recipe recipe(pairs_, features_, completer_.objects());
-      if (!completer_.teach(recipe, source, observation)) return false;
+      if (!completer_.teach(recipe, source, solution)) return false;
       recipes_.push_front({std::move(recipe)});
     } else {
       recipes_.splice(recipes_.begin(), recipes_, known);
@@ -193,13 +155,13 @@ class Refinement {
 
 }  // namespace
 
-void findSourceWithoutCompletion(const Transformation& transformation, Room& room, const SearchOptions& options,
-                                 std::optional<ObjectModel>& counterexample, std::vector<ObjectModel>& outsiders) {
-  for (bool isDone = false; !isDone;) {
-    const AllPairs pairs(transformation, room, options);
-    outsiders.clear();
-    isDone = Refinement(pairs, counterexample).run(room, outsiders);
+void findSourceWithoutCompletion(const Transformation& transformation, Purpose purpose, Room& room,
+                                 const SearchOptions& options, std::optional<ObjectModel>& counterexample) {
+  for (int growths = 0; growths <= mostGrowthsOfRoom; ++growths) {
+    const AllPairs pairs(transformation, purpose, room, options);
+    if (Refinement(pairs, counterexample).run(room)) return;
   }
+  throw LimitReached("the sources need ever larger targets; bounds on their values may settle it");
 }
 
 }  // namespace specimen

@@ -9,6 +9,8 @@
 #include "base/limits.hpp"
 #include "ground/comparison.hpp"
 #include "jobs/validate/exhaustive.hpp"
+#include "jobs/validate/guesses.hpp"
+#include "jobs/validate/widening.hpp"
 #include "model/isomorphism.hpp"
 #include "search/likeness.hpp"
 #include "search/symmetry.hpp"
@@ -18,6 +20,9 @@ namespace specimen {
 namespace {
 
 constexpr std::size_t mostRenamings = 20'000;
+constexpr std::size_t mostRenamingsForCounterexample = 100;
+/// How often the room grows for a source whose only known target does not fit it.
+constexpr int mostLargerRooms = 4;
 
 using Renaming = std::map<ObjectId, ObjectId>;
 
@@ -43,11 +48,12 @@ class TwoCompletions {
   }
 
   void run(std::optional<ObjectModel>& counterexample) {
-    for (std::size_t renamings = 0; renamings < mostRenamings;) {
+    const std::size_t most = pairs_.purpose() == Purpose::Decide ? mostRenamings : mostRenamingsForCounterexample;
+    for (std::size_t renamings = 0; renamings < most;) {
       pairs_.options().control.progress(fmt::format("all sources: {} renamings of the target ruled out", renamings));
-      const std::optional<Assignment> solution = solveWishing(circuit_, solver_, {!cutOff_}, {});
+      const std::optional<Assignment> solution = pairs_.solveWishing(solver_, {!cutOff_}, {});
       if (!solution) {
-        if (!counterexample) requireNothingCutOff(solver_, {}, cutOff_);
+        if (!counterexample) pairs_.requireNothingLeftOut(solver_, cutOff_);
         return;
       }
       const ObjectModel first = one_.objects().decode(*solution);
@@ -63,7 +69,7 @@ class TwoCompletions {
       counterexample = projection(sides_, first, Side::Source);
       solver_.require(pairs_.isSmaller(circuit_, one_.objects(), *solution));
     }
-    throw LimitReached(fmt::format("targets can be renamed in more than {} ways", mostRenamings));
+    throw LimitReached(fmt::format("targets can be renamed in more than {} ways", most));
   }
 
  private:
@@ -154,11 +160,33 @@ class TwoCompletions {
 
 }  // namespace
 
-void findAmbiguousSource(const Transformation& transformation, Room room, const SearchOptions& options,
+void findAmbiguousSource(const Transformation& transformation, Purpose purpose, Room room, const SearchOptions& options,
                          std::optional<ObjectModel>& counterexample) {
-  for (std::int64_t& objects : room.objects) objects += spareObjects;
-  const AllPairs pairs(transformation, room, options);
-  TwoCompletions(pairs).run(counterexample);
+  const Sides& sides = transformation.sides;
+  room = room.withSpare();
+  for (int rooms = 1;; ++rooms) {
+    const AllPairs pairs(transformation, purpose, room, options);
+    TwoCompletions(pairs).run(counterexample);
+    if (counterexample || purpose == Purpose::FindCounterexample) return;
+    const Beyond beyond = lookBeyondGuesses(pairProblem(transformation, room, {}), Thoroughness::Search, options);
+    if (beyond.exceeded.empty()) return;
+    if (beyond.example) {
+      ObjectModel source = projection(sides, *beyond.example, Side::Source);
+      const std::optional<ObjectModel> small = someCompletion(transformation, source, options);
+      if (small &&
+          !isomorphic(projection(sides, *small, Side::Target), projection(sides, *beyond.example, Side::Target), 0)) {
+        counterexample = std::move(source);
+        return;
+      }
+    }
+    if (!beyond.example || !room.growFor(*beyond.example) || rooms == mostLargerRooms) {
+      throw LimitReached(
+          fmt::format("no counterexample was found, but a completion may be larger than those tried; {} in a bounds "
+                      "file settles it",
+                      beyond.exceeded));
+    }
+    room = room.withSpare();
+  }
 }
 
 }  // namespace specimen

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jobs/validate/guesses.hpp"
 #include "jobs/validate/side_likeness.hpp"
 #include "jobs/validate/widening.hpp"
 #include "logic/counting.hpp"
@@ -50,6 +51,7 @@ std::optional<ObjectModel> nearestRightPair(Problem problem, const Sides& sides,
     if (sides.classes[cls] == Side::Target && problem.model->classes[cls].hasObjects())
       ++problem.bounds.classes[cls].count.max.value;
   }
+  problem = withinGuesses(std::move(problem));
   const Demands demands(problem);
   if (wholeSize(demands) > largestWholeSpace) return std::nullopt;
   const Requirements kept = without(demands.all(), [&](const Requirement& each) {

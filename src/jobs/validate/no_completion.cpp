@@ -7,6 +7,7 @@
 #include "search/causes.hpp"
 #include "search/explain.hpp"
 #include "search/narrow.hpp"
+#include "search/refutation.hpp"
 
 namespace specimen {
 namespace {
@@ -28,6 +29,11 @@ Requirements explainNoCompletion(const Demands& demands, const Sides& sides, std
   const Core core = findCore(demands, unrolling, options, {backgroundOf(demands, sides)});
   finding.conflict = conflictOf(demands, core);
   narrow(demands, core, finding.conflict, options);
+  finding.forAnyNumber = rulesOutAnySize(demands, sides, core.requirements, options);
+  if (finding.forAnyNumber) {
+    finding.inWiderBounds = Status::Unsatisfiable;
+    return core.requirements;
+  }
   const WiderCompletion wider = completeInWiderBounds(demands, sides, core.requirements, options);
   finding.inWiderBounds = wider.status;
   if (!wider.pair) return core.requirements;
@@ -35,6 +41,14 @@ Requirements explainNoCompletion(const Demands& demands, const Sides& sides, std
   for (const Requirement& bound : wider.exceeded)
     finding.tightBounds.push_back({causeOf(demands, bound), neededFor(bound, evaluator)});
   return core.requirements;
+}
+
+bool rulesOutAnySize(const Demands& demands, const Sides& sides, const Requirements& conflict,
+                     const SearchOptions& options) {
+  if (demands.bounds().isDerived) return true;
+  if (std::ranges::any_of(conflict, isBound)) return false;
+  return standingOf(demands, {unionOf(conflict, backgroundOf(demands, sides))}, ProofEffort::Quick, options.control) !=
+         Standing::Open;
 }
 
 bool sharesConflict(const Demands& demands, const Sides& sides, const Requirements& conflict,

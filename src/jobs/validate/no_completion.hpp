@@ -11,6 +11,10 @@ namespace specimen {
 Requirements explainNoCompletion(const Demands& demands, const Sides& sides, std::size_t unrolling,
                                  const SearchOptions& options, Finding& finding);
 
+/// Whether a conflict that holds within the bounds rests on none of them.
+bool rulesOutAnySize(const Demands& demands, const Sides& sides, const Requirements& conflict,
+                     const SearchOptions& options);
+
 /// Whether the conflict of another source also keeps this one from a completion.
 bool sharesConflict(const Demands& demands, const Sides& sides, const Requirements& conflict,
                     const SearchOptions& options);

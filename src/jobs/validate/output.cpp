@@ -13,23 +13,25 @@ namespace {
 
 constexpr Effort effortOfMatching = 20'000'000;
 
-/// The transformation gets the objects and values that the known completion has, and an object of each class for each
-/// that the output has beyond that completion's target.
+/// Nothing limits the size of a correspondence. The guess at it is the objects and values that the known completion
+/// has, and an object of each class for each that the output has beyond that completion's target.
 Problem withRoomForTraces(Problem problem, const Transformation& transformation, const ObjectModel* known) {
-  if (known == nullptr) return problem;
   const Sides& sides = transformation.sides;
   std::int64_t surplus = 0;
   for (const ClassId cls : sides.classes.ids()) {
-    if (sides.classes[cls] == Side::Target)
+    if (sides.classes[cls] == Side::Target && known != nullptr)
       surplus +=
           std::max<std::int64_t>(0, std::ssize(problem.given.objectsOf(cls)) - std::ssize(known->objectsOf(cls)));
   }
   for (const ClassId cls : sides.classes.ids()) {
     const bool isCarrier = std::ranges::count(sides.carriers, cls) > 0;
     if (sides.classes[cls] != Side::Transformation || isCarrier || !problem.model->classes[cls].hasObjects()) continue;
-    problem.bounds.classes[cls].count.max.value = std::ssize(known->objectsOf(cls)) + surplus;
+    CountBounds& count = problem.bounds.classes[cls].count;
+    count.maxIsGuess = true;
+    if (known != nullptr) count.max.value = std::ssize(known->objectsOf(cls)) + surplus;
   }
-  widenToHold(problem.bounds, sides, projection(sides, *known, Side::Transformation));
+  for (AttributeBounds& attribute : problem.bounds.attributes) attribute.size.maxIsGuess = true;
+  if (known != nullptr) widenToHold(problem.bounds, sides, projection(sides, *known, Side::Transformation));
   return problem;
 }
 
@@ -65,8 +67,8 @@ Output::Output(const Transformation& transformation, const ObjectModel& source, 
       sides_(transformation.sides),
       known_(known),
       options_(options),
-      problem_(withRoomForTraces(outputProblem(transformation, pairedWith(sides_, source, output), options.control),
-                                 transformation, known)),
+      problem_(
+          withRoomForTraces(outputProblem(transformation, pairedWith(sides_, source, output)), transformation, known)),
       frozen_(withTargetFrozen(problem_, sides_)),
       demands_(frozen_),
       hasChoices_(leavesChoices(source.model(), sides_)) {}
@@ -82,7 +84,6 @@ Requirements Output::rulesInForce() const {
       case Need::FrozenLinks:
         return side == Side::Transformation;
       case Need::ClassMax:
-        return side == Side::Transformation && std::ranges::count(sides_.carriers, each.id<ClassId>()) == 0;
       case Need::ClassMin:
       case Need::LinkMin:
         return false;

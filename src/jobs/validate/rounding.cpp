@@ -6,8 +6,11 @@
 #include <cmath>
 #include <limits>
 
+#include "base/combinations.hpp"
+#include "eval/evaluator.hpp"
 #include "jobs/stored_values.hpp"
 #include "jobs/validate/pairing.hpp"
+#include "jobs/validate/source_expressions.hpp"
 
 namespace specimen {
 namespace {
@@ -41,6 +44,21 @@ class Unrounder {
     }
   }
 
+  /// Whether any value changed.
+  bool unround(ObjectModel& output) const {
+    bool hasChanged = false;
+    for (const ObjectId id : output.objects()) {
+      for (const AttributeId attribute : output.model().classes[output[id].identity->cls].attributes) {
+        Value value = unrounded(output.field(id, attribute).value);
+        if (value == output.field(id, attribute).value) continue;
+        output.set(id, attribute, std::move(value));
+        hasChanged = true;
+      }
+    }
+    return hasChanged;
+  }
+
+ private:
   Value unrounded(const Value& value) const {
     return mapLeaves(value, [&](const Value& leaf) {
       if (leaf.asNumeric() == nullptr || !leaf.asNumeric()->isReal || exact_.empty()) return leaf;
@@ -52,7 +70,6 @@ class Unrounder {
     });
   }
 
- private:
   bool mayStandFor(const Number& written, const Number& exact) const {
     const double error = (written - exact).abs().toDouble();
     const double size = exact.abs().toDouble();
@@ -66,6 +83,24 @@ class Unrounder {
   double scale_ = 0;
 };
 
+/// The values that the parts have for any objects in their variables.
+std::vector<Value> valuesOfParts(const std::vector<SourceExpression>& parts, const ObjectModel& objects,
+                                 const Control& control) {
+  Evaluator evaluator(objects, control);
+  std::vector<Value> values;
+  for (const auto& [expr, variables] : parts) {
+    std::vector<std::vector<ObjectId>> columns;
+    columns.reserve(variables.size());
+    for (const Binding& variable : variables) columns.push_back(evaluator.instances(variable.type.classId()));
+    forEachCombination(columns, [&, part = expr, bound = &variables](const std::vector<ObjectId>& chosen) {
+      std::vector<Value> frame(part->freeVariables.empty() ? 0 : part->freeVariables.back() + 1);
+      for (std::size_t i = 0; i < chosen.size(); ++i) frame[(*bound)[i].slot] = Value(objects[chosen[i]].identity);
+      forEachBasicValue(evaluator.evaluateLasting(*part, frame), [&](const Value& each) { values.push_back(each); });
+    });
+  }
+  return values;
+}
+
 }  // namespace
 
 std::optional<ObjectModel> withoutRounding(const Transformation& transformation, const ObjectModel& source,
@@ -75,20 +110,28 @@ std::optional<ObjectModel> withoutRounding(const Transformation& transformation,
   if (std::ranges::none_of(basicValuesOf(output), isReal)) return std::nullopt;
   Unrounder unrounder(source);
   if (known != nullptr) unrounder.offer(basicValuesOf(*known));
-  (void)transformation;
-  (void)control;
-
-  std::optional<ObjectModel> exact;
-  for (const ObjectId id : output.objects()) {
-    for (const AttributeId attribute : output.model().classes[output[id].identity->cls].attributes) {
-      const Value& written = output.field(id, attribute).value;
-      Value value = unrounder.unrounded(written);
-      if (value == written) continue;
-      if (!exact) exact = output;
-      exact->set(id, attribute, std::move(value));
-    }
+  unrounder.offer(basicValuesOf(source));
+  const Model& model = source.model();
+  const Sides& sides = transformation.sides;
+  std::vector<SourceExpression> ofSource;
+  std::vector<SourceExpression> ofTarget;
+  for (SourceExpression& part : numberExpressions(model, sides)) {
+    const bool readsTarget = sideReadBy(model, sides, *part.expr) == Side::Target ||
+                             sideReadBy(model, sides, *part.expr) == Side::Transformation ||
+                             std::ranges::any_of(part.variables, [&](const Binding& variable) {
+                               return sideOfType(model, sides, variable.type) != Side::Source;
+                             });
+    // What only reads a written value would vouch for that value.
+    const bool computes = part.expr->as<node::Builtin>() != nullptr && !part.expr->type.is(TypeKind::Collection);
+    if (!readsTarget || computes) (readsTarget ? ofTarget : ofSource).push_back(std::move(part));
   }
-  return exact;
+  unrounder.offer(valuesOfParts(ofSource, source, control));
+  ObjectModel exact = output;
+  bool hasChanged = unrounder.unround(exact);
+  // A value may also follow from one that the implementation was free to choose.
+  unrounder.offer(valuesOfParts(ofTarget, pairedWith(sides, source, exact), control));
+  hasChanged = unrounder.unround(exact) || hasChanged;
+  return hasChanged ? std::optional(std::move(exact)) : std::nullopt;
 }
 
 }  // namespace specimen

@@ -44,7 +44,7 @@ std::vector<Violation> violationsOfRule(const Demands& demands, const Requiremen
 }
 
 std::optional<Cause> faultOfSource(const Transformation& transformation, ObjectModel source, const Control& control) {
-  const Problem problem = completionProblem(transformation, source, control);
+  const Problem problem = completionProblem(transformation, source);
   const Demands demands(problem);
   const ObjectModel objects = withCarriers(transformation.sides, std::move(source));
   Evaluator evaluator(objects, control);

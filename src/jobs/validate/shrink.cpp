@@ -17,7 +17,7 @@ class SourceShrinker {
       : sides_(transformation.sides),
         control_(control),
         stillFails_(stillFails),
-        problem_(completionProblem(transformation, source, control)),
+        problem_(completionProblem(transformation, source)),
         demands_(problem_),
         rules_(rulesOfSource(demands_, sides_)),
         source_(std::move(source)) {}

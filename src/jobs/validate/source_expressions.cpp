@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jobs/stored_values.hpp"
 #include "search/reachable.hpp"
 
 namespace specimen {
@@ -39,6 +40,23 @@ std::vector<SourceExpression> sourceExpressions(const Model& model, const Sides&
     if (!std::ranges::all_of(variables, isSourceObject)) return;
     const Side side = sideReadBy(model, sides, expr);
     if (side == Side::Source || (side == Side::Each && !variables.empty()))
+      found.push_back({&expr, std::move(variables)});
+  });
+  return found;
+}
+
+std::vector<SourceExpression> numberExpressions(const Model& model, const Sides& sides) {
+  std::vector<const Expr*> roots;
+  for (const InvariantId id : model.invariants.ids()) {
+    if (sides.invariants[id] != Side::Source) roots.push_back(&model.invariants[id].body);
+  }
+  std::vector<SourceExpression> found;
+  forEachRunBy(model, roots, [&](const Expr& expr) {
+    if (expr.freeVariables.size() > mostVariables || expr.as<node::Range>() != nullptr) return;
+    const Type& basic = basicTypeOf(expr.type);
+    if (!basic.is(TypeKind::Real) && !basic.is(TypeKind::Integer)) return;
+    std::vector<Binding> variables = freeVariablesOf(expr);
+    if (std::ranges::all_of(variables, [](const Binding& each) { return each.type.is(TypeKind::Class); }))
       found.push_back({&expr, std::move(variables)});
   });
   return found;

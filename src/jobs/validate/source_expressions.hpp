@@ -15,4 +15,8 @@ struct SourceExpression {
 /// Those with at most two variables, parents first. Literals and lone variables are left out.
 std::vector<SourceExpression> sourceExpressions(const Model& model, const Sides& sides);
 
+/// The parts of the target's rules and of the correspondence that give numbers, whatever they read. Their variables, at
+/// most two, are objects of any side.
+std::vector<SourceExpression> numberExpressions(const Model& model, const Sides& sides);
+
 }  // namespace specimen

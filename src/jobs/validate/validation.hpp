@@ -14,7 +14,13 @@ namespace specimen {
 enum class Direction { Forward, Backward };
 
 /// How many completions an object model has that differ on the other side by more than names.
-enum class Completions { Undecided, None, One, Several };
+enum class Completions {
+  Undecided,
+  None,
+  One,
+  Several,
+  OneFound,  ///< No other is as small, give or take `spareObjects`. Larger ones were not ruled out.
+};
 
 /// What became of a source that an implementation was given.
 enum class RunVerdict { NotRun, Undecided, Right, Wrong, Failed };
@@ -83,6 +89,7 @@ struct Finding {
   std::vector<std::size_t> cases;  ///< The first is the one that the rest describes.
 
   Conflict conflict;
+  bool forAnyNumber = false;  ///< That there is no completion rests on no bound of the user's.
   /// Whether there is a completion in wider bounds, and which must give way for it.
   Status inWiderBounds = Status::Unknown;
   std::vector<TightBound> tightBounds;
@@ -110,6 +117,8 @@ struct ClassMapping {
   struct Row {
     Values source;
     std::vector<Values> targets;
+
+    friend bool operator==(const Row&, const Row&) = default;
   };
   /// The value of one source term settles that of a target term.
   struct Dependency {
@@ -123,6 +132,7 @@ struct ClassMapping {
   std::vector<Values> unreached;
   std::vector<Dependency> dependencies;
   bool isComplete = false;
+  bool forAnyNumber = false;  ///< That they are complete rests on no bound of the user's.
 };
 
 /// A given test that is no well-formed source.

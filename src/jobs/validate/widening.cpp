@@ -37,6 +37,49 @@ WiderCompletion completeWithout(const Demands& demands, const Requirements& boun
   return wider;
 }
 
+/// With values in as many attributes as it can have.
+SmallCompletion searchSmall(const Problem& problem, Effort effort, const SearchOptions& options) {
+  const Demands demands(problem);
+  SearchOptions fewestFirst = options;
+  // Even a small space can be costly to ground, and most of a derived one is not needed.
+  if (wholeSize(demands) <= static_cast<double>(options.strategies.smallProblem))
+    fewestFirst.strategies = {.sparseLinks = false, .seeding = false, .splitting = false, .smallProblem = 0};
+  Search search(demands, {}, fewestFirst);
+  if (search.next(effort) != Answer::Found) return {std::nullopt, search.unrolling()};
+  Attempt& attempt = search.attempt();
+  std::vector<Lit> kept;
+  if (problem.bounds.isDerived) {
+    std::vector<Lit> areDefined;
+    for (const AttributeId attribute : demands.storedAttributes()) {
+      Lit isDefined = always;
+      for (const Item& object : attempt.objects().allInstances(demands.model().attributes[attribute].owner)) {
+        const Lit isGap =
+            attempt.circuit().both(object.guard, isNull(attempt.objects().field(identityOf(object).id, attribute)));
+        if (isGap != always) isDefined = attempt.circuit().both(isDefined, !isGap);
+      }
+      areDefined.push_back(isDefined);
+    }
+    Effort budget = effortPerWidening;
+    grantWishes(attempt, kept, areDefined, budget);
+  }
+  polish(attempt, std::move(kept));
+  return {attempt.objects().decode(attempt.solution()), search.unrolling()};
+}
+
+/// The attributes that the completion leaves undefined, although the bounds do not allow that.
+std::set<AttributeId> gapsIn(const ObjectModel& pair, const Problem& problem) {
+  std::set<AttributeId> gaps;
+  for (const ObjectId object : pair.objects()) {
+    if (problem.given.contains(object)) continue;
+    for (const AttributeId id : pair.model().classes[pair[object].identity->cls].attributes) {
+      if (!pair.model().attributes[id].derivation && pair.field(object, id).value.isNull() &&
+          problem.bounds.attributes[id].defined.min.value != 0)
+        gaps.insert(id);
+    }
+  }
+  return gaps;
+}
+
 void admit(CountBounds& bounds, std::size_t actual) {
   const auto count = static_cast<std::int64_t>(actual);
   if (bounds.min.value != unlimited) bounds.min.value = std::min(bounds.min.value, count);
@@ -108,21 +151,27 @@ void widenToHold(Bounds& bounds, const Sides& sides, const ObjectModel& target) 
   }
 }
 
-SmallCompletion smallCompletion(const Problem& problem, const SearchOptions& options) {
-  const Demands demands(problem);
-  SearchOptions fewestFirst = options;
-  // Even a small space can be costly to ground, and most of a derived one is not needed.
-  if (wholeSize(demands) <= static_cast<double>(options.strategies.smallProblem))
-    fewestFirst.strategies = {.sparseLinks = false, .seeding = false, .splitting = false, .smallProblem = 0};
-  Search search(demands, {}, fewestFirst);
-  if (search.next() != Answer::Found) return {std::nullopt, search.unrolling()};
-  polish(search.attempt(), {});
-  return {search.attempt().objects().decode(search.attempt().solution()), search.unrolling()};
+SmallCompletion smallCompletion(Problem& problem, const Sides& sides, const SearchOptions& options) {
+  if (!problem.bounds.isDerived) return searchSmall(problem, anyEffort, options);
+  Problem lenient = problem;
+  allowUndefinedInTarget(lenient, sides, Room(*problem.model).withUndefined().undefined);
+  SmallCompletion small = searchSmall(lenient, anyEffort, options);
+  if (!small.pair) {
+    problem = std::move(lenient);
+    return small;
+  }
+  const std::set<AttributeId> gaps = gapsIn(*small.pair, problem);
+  if (gaps.empty()) return small;
+  // More objects may do without the gaps.
+  if (SmallCompletion strict = searchSmall(problem, effortPerWidening, options); strict.pair) return strict;
+  allowUndefinedInTarget(problem, sides, gaps);
+  return small;
 }
 
 std::optional<ObjectModel> someCompletion(const Transformation& transformation, const ObjectModel& source,
                                           const SearchOptions& options) {
-  return smallCompletion(completionProblem(transformation, source, options.control), options).pair;
+  Problem problem = completionProblem(transformation, source);
+  return smallCompletion(problem, transformation.sides, options).pair;
 }
 
 }  // namespace specimen

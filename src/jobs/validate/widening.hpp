@@ -36,8 +36,10 @@ struct SmallCompletion {
   std::size_t unrolling = 0;  ///< How deep the search had to go for its answer.
 };
 
-SmallCompletion smallCompletion(const Problem& problem, const SearchOptions& options);
-/// A small one, in the bounds of the file or else in any that can be found.
+/// Without a bounds file, the problem comes to allow undefined values in the attributes in which the completion needs
+/// them, and in all if there is no completion. Throws LimitReached if the question is open.
+SmallCompletion smallCompletion(Problem& problem, const Sides& sides, const SearchOptions& options);
+/// A small one, in the bounds of the file or else of any size.
 std::optional<ObjectModel> someCompletion(const Transformation& transformation, const ObjectModel& source,
                                           const SearchOptions& options);
 

@@ -1,0 +1,162 @@
+#include "jobs/validate/guesses.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "normal/conditions.hpp"
+#include "search/refutation.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr Effort effortBeyondGuess = 10'000'000;
+
+/// That one guess is exceeded.
+struct Excess {
+  std::string key;
+  Problem problem;
+  Premises premises;
+};
+
+Excess excessOf(Problem problem, ClassId cls) {
+  CountBounds& count = problem.bounds.classes[cls].count;
+  count.min.value = ++count.max.value;
+  return {problem.model->classes[cls].name + "_max", std::move(problem)};
+}
+
+/// That some object's attribute has more than so many elements.
+Expr hasMoreElements(const Model& model, AttributeId id, std::int64_t most) {
+  const Attribute& attribute = model.attributes[id];
+  // The limit is also that of the inner collections, of which a proof cannot speak.
+  if (attribute.type.element().is(TypeKind::Collection)) return condition::constant(true);
+  const Type owner = Type::of(attribute.owner);
+  const Type integer = Type::of(TypeKind::Integer);
+  const Expr elements = makeExpr(node::Attribute{id}, attribute.type, {}, {makeExpr(node::Variable{0}, owner, {})});
+  const Expr exceeds = makeExpr(node::Builtin{Op::Greater}, Type::of(TypeKind::Boolean), {},
+                                {makeExpr(node::Builtin{Op::Size}, integer, {}, {elements}),
+                                 makeExpr(node::Literal{Value::integer(most)}, integer, {})});
+  return condition::exists(condition::allInstances(attribute.owner), {{"", owner, 0}}, exceeds);
+}
+
+Excess excessOf(Problem problem, AttributeId id) {
+  const Model& model = *problem.model;
+  std::string key =
+      fmt::format("{}_{}_maxSize", model.classes[model.attributes[id].owner].name, model.attributes[id].name);
+  auto goal = std::make_shared<const Term>(
+      Term{key, hasMoreElements(model, id, problem.bounds.attributes[id].size.max.value++)});
+  return {std::move(key), std::move(problem), {.goal = std::move(goal)}};
+}
+
+class GuessInspector {
+ public:
+  GuessInspector(Problem problem, const SearchOptions& options) : problem_(std::move(problem)), options_(options) {}
+
+  Beyond run(Thoroughness thoroughness) && {
+    confirmByCounting();
+    // Each guess that is confirmed becomes a limit, on which the proof of another may rest.
+    while (thoroughness >= Thoroughness::Proof && confirmOne([&](const Excess& each) { return isRefuted(each); })) {
+    }
+    while (thoroughness == Thoroughness::Search &&
+           confirmOne([&](const Excess& each) { return !beyond_.example && isNeverFound(each); })) {
+    }
+    if (beyond_.example) return std::move(beyond_);
+    confirmOne([&](const Excess& each) {
+      if (beyond_.exceeded.empty()) beyond_.exceeded = each.key;
+      return false;
+    });
+    return std::move(beyond_);
+  }
+
+ private:
+  void confirmByCounting() {
+    const Demands demands(problem_);
+    if (!hasGuessedClass(demands, {})) return;
+    const ClassCounts allowed = newObjectsAllowed(demands, {});
+    const ClassCounts most = mostNewObjects(demands, dropping(demands, demands.all(), 1), options_.control);
+    for (const ClassId cls : most.ids()) {
+      if (most[cls] <= allowed[cls]) problem_.bounds.classes[cls].count.maxIsGuess = false;
+    }
+  }
+
+  template <class IsImpossible>
+  bool confirmOne(const IsImpossible& isImpossible) {
+    const Demands demands(problem_);
+    for (const ClassId cls : problem_.model->classes.ids()) {
+      if (!isGuessed(demands, {}, cls) || !isImpossible(excessOf(problem_, cls))) continue;
+      problem_.bounds.classes[cls].count.maxIsGuess = false;
+      confirmByCounting();
+      return true;
+    }
+    for (const AttributeId id : attributesOfGuessedSize(demands)) {
+      if (!isImpossible(excessOf(problem_, id))) continue;
+      problem_.bounds.attributes[id].size.maxIsGuess = false;
+      return true;
+    }
+    return false;
+  }
+
+  bool isRefuted(const Excess& excess) const {
+    const Demands demands(excess.problem);
+    Refutation refutation{demands.all()};
+    if (excess.premises.goal) refutation.goals.push_back(&excess.premises.goal->expr);
+    return standingOf(demands, refutation, ProofEffort::Quick, options_.control) != Standing::Open;
+  }
+
+  bool isNeverFound(const Excess& excess) {
+    const Demands demands(excess.problem);
+    SideSearch side(demands, {}, excess.premises, options_);
+    const Answer answer = side.run(effortBeyondGuess);
+    if (answer == Answer::Found)
+      beyond_ = {excess.key,
+                 checkedSolution(side.search().attempt(), demands.all(), excess.premises, options_.control)};
+    return answer == Answer::None;
+  }
+
+  Problem problem_;
+  const SearchOptions& options_;
+  Beyond beyond_;
+};
+
+}  // namespace
+
+std::vector<AttributeId> attributesOfGuessedSize(const Demands& demands) {
+  const Model& model = demands.model();
+  const auto mayHaveOpenObjects = [&](ClassId cls) {
+    const CountBounds& count = demands.bounds().classes[cls].count;
+    return model.classes[cls].hasObjects() && !demands.isFrozen(cls) && (count.max.value != 0 || count.maxIsGuess);
+  };
+  std::vector<AttributeId> guessed = demands.storedAttributes();
+  std::erase_if(guessed, [&](AttributeId id) {
+    const Attribute& attribute = model.attributes[id];
+    return !attribute.type.is(TypeKind::Collection) ||
+           std::ranges::none_of(model.classes[attribute.owner].descendants, mayHaveOpenObjects) ||
+           std::ranges::none_of(domainOf(demands, id, [](const Requirement&) { return false; }).collections,
+                                &Domain::Collections::sizeIsGuess);
+  });
+  return guessed;
+}
+
+bool hasGuesses(const Problem& problem) {
+  const Demands demands(problem);
+  return hasGuessedClass(demands, {}) || !attributesOfGuessedSize(demands).empty();
+}
+
+Problem withinGuesses(Problem problem) {
+  for (const AttributeId id : attributesOfGuessedSize(Demands(problem)))
+    problem.bounds.attributes[id].size.maxIsGuess = false;
+  for (ClassBounds& cls : problem.bounds.classes) cls.count.maxIsGuess = false;
+  return problem;
+}
+
+bool hasAllValues(const Space& space) {
+  return space.isComplete && std::ranges::none_of(space.slots, [](const ObjectSlot& slot) {
+           return std::ranges::any_of(slot.fields, [](const auto& domain) { return domain && domain->isPartial; });
+         });
+}
+
+Beyond lookBeyondGuesses(Problem problem, Thoroughness thoroughness, const SearchOptions& options) {
+  return GuessInspector(std::move(problem), options).run(thoroughness);
+}
+
+}  // namespace specimen

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ground/space.hpp"
+#include "search/outcome.hpp"
+
+/// A question about all completions is asked in two steps: of those that fit the guessed sizes, which make one formula,
+/// and then whether there are any others.
+namespace specimen {
+
+/// The collection attributes whose max size is a guess, and which an object that is not frozen may have.
+std::vector<AttributeId> attributesOfGuessedSize(const Demands& demands);
+bool hasGuesses(const Problem& problem);
+
+/// With each guess as a limit. Finding nothing in it is no "no" until `lookBeyondGuesses` has ruled out the rest.
+Problem withinGuesses(Problem problem);
+
+/// False if the space has only some of the values that a qualifier or an attribute may have.
+bool hasAllValues(const Space& space);
+
+enum class Thoroughness { Counting, Proof, Search };
+
+struct Beyond {
+  /// The bounds key of a guess that an object model may exceed. Empty if it is proved that none does.
+  std::string exceeded;
+  std::optional<ObjectModel> example;  ///< Only a search finds one.
+};
+
+/// Whether any object model of the problem has more objects or elements than its guesses. Throws Stopped.
+Beyond lookBeyondGuesses(Problem problem, Thoroughness thoroughness, const SearchOptions& options);
+
+}  // namespace specimen
