@@ -4,12 +4,14 @@
 
 #include "ground/comparison.hpp"
 #include "ground/merge.hpp"
+#include "ground/space.hpp"
 #include "ground/theory_values.hpp"
 #include "ground/unknowns.hpp"
 
 namespace specimen {
 
 constexpr std::int64_t longestListedRange = 32;
+constexpr std::int64_t mostListedObjects = 5;
 
 bool isObjectType(const Model& model, const Type& type) {
   return type.is(TypeKind::Class) && model.classes[type.classId()].kind == ClassKind::Class;
@@ -27,7 +29,15 @@ OpenModel::OpenModel(Circuit& circuit, OpenWorld& world, const Demands& demands,
       return Sym(Value(std::make_shared<const Identity>(Identity{{member.id}, cls, std::to_string(member.id)})));
     };
     const bool hasNone = keeps({Need::ClassMax, cls.index}) && demands.bounds().classes[cls].count.max.value == 0;
-    world.addPool(identity, !model_.classes[cls].hasObjects() || keeps({Need::FrozenClass, cls.index}) || hasNone);
+    const bool isClosed = !model_.classes[cls].hasObjects() || keeps({Need::FrozenClass, cls.index}) || hasNone;
+    // Where only some classes are bounded, those bounds are what limits the others, so their objects are all named.
+    const std::int64_t most = demands.bounds().classes[cls].count.max.value;
+    const bool isListed = !isClosed && keeps({Need::ClassMax, cls.index}) && most <= mostListedObjects &&
+                          demands.givenCount(cls) == 0 && !demands.isFrozen(cls) && hasGuessedClass(demands, {});
+    world.addPool(identity, isClosed || isListed);
+    Lit exists = always;
+    for (std::int64_t place = 0; isListed && place < most; ++place)
+      world.add(cls.index, exists = circuit.both(exists, circuit.input()));
   }
   integers_ =
       world.addPool([this](const Member&) { return symOf(circuit_.terms(), circuit_.variable(Value::integer(1))); });
