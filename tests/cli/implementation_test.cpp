@@ -184,6 +184,34 @@ TEST_CASE("validate --run: a Real may be rounded as doubles and floats round, an
   CHECK(answerTo("300000.3", "100000.01").code == 1);
 }
 
+TEST_CASE("validate --run: a rounded Real may belong to any of several right targets") {
+  const Scratch scratch(
+      Files{{"m.use",
+             "model M class Bill attributes total : Real end class Share attributes part : Real rest : Real end\n"
+             "association Trace between Bill[1] Share[1] end\n"
+             "constraints context Share inv thirds: rest = part / 3\n"
+             "context Bill inv: share.part = total / 3 or share.part = total / 7 or share.part > total"},
+            {"specimen.toml", "model = 'm.use'\nsource = 'Bill'\ntarget = 'Share'\ntests = 'cases'\n"},
+            {"cases/one.soil", "!new Bill('b')\n!b.total := 2"}});
+  const auto verdictOn = [](const std::string& part, const std::string& rest) {
+    writeFile("output", fmt::format("!new Share('s')\n!s.part := {}\n!s.rest := {}", part, rest));
+    return outputOf(runWith("sh -c 'cp output \"$1\"' {source} {target}"), "one.soil");
+  };
+  CHECK(verdictOn("0.6666666666666666", "0.2222222222222222") == "right");
+  CHECK(verdictOn("0.2857142857142857", "0.09523809523809523") == "right");
+  CHECK(verdictOn("100", "33.333333333333336") == "right");
+  CHECK(verdictOn("100", "33.33") == "wrong");
+}
+
+TEST_CASE("validate --run: a correspondence may be far larger than that of the smallest target") {
+  Files inputs =
+      depot("Good.allInstances->size() = 1 and Good.allInstances->forAll(weight = Note.allInstances->size())",
+            "class Note end association Noted between Note[*] Good[1] end");
+  inputs.erase("cases/four.soil");
+  const Scratch scratch(inputs);
+  CHECK(outputOf(runCopy("s/1/12/"), "one.soil") == "right");
+}
+
 TEST_CASE("validate --run: a shrunk source stays well formed") {
   const Scratch scratch(depot(sameWeights + "\ncontext Item inv notAlone: Item.allInstances->size() <> 1"));
   CHECK(faultOf(runCopy("s/7/8/"))["objects"] == 2);

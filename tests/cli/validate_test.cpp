@@ -151,20 +151,116 @@ TEST_CASE("validate: without a bounds file, no verdict rests on values that the 
   CHECK(run("validate --terms source.ct --target-terms target.ct --correspond top=blank").code == 1);
 }
 
-TEST_CASE("validate: without a bounds file, a completion that may lie past all widening is no fault") {
-  const auto answerTo = [](const std::string& condition) {
+TEST_CASE("validate: without a bounds file, \"no target\" holds for any size and any value") {
+  const auto forwardOf = [](const std::string& condition) {
     const Scratch scratch(rows("Unit.allInstances->forAll(u | " + condition + ")"));
-    return run("validate");
+    const nlohmann::json report = run("validate --json").json();
+    const nlohmann::json finding = findingOf(report, "no-completion");
+    CHECK((finding.is_null() || finding["forAnyNumber"] == true));
+    return report["cases"][0]["forward"].get<std::string>();
   };
-  const Answer many = answerTo("Sequence{1..90}->forAll(i | Row.allInstances->exists(y = i))");
-  CHECK(many.code == 3);
-  CHECK(mentions(many.err, "it may need 90 objects"));
-  const Answer large = answerTo("Row.allInstances->exists(y div 100000 div 100000 > u.n)");
-  CHECK(large.code == 3);
-  CHECK(mentions(large.err, "values of 'y'"));
-  CHECK(answerTo("Row.allInstances->exists(y > u.n and y < u.n)").code == 1);
-  CHECK(answerTo("Row.allInstances->exists(y = u.n and y * y > 30)").code == 1);
-  CHECK(answerTo("Sequence{1..12}->forAll(i | Row.allInstances->exists(y = i and y < 12))").code == 1);
+  CHECK(forwardOf("Sequence{1..12}->forAll(i | Row.allInstances->exists(y = i))") == "several");
+  CHECK(forwardOf("Row.allInstances->exists(y div 100000 div 100000 > u.n)") == "several");
+  CHECK(forwardOf("Row.allInstances->exists(y > u.n and y < u.n)") == "none");
+  CHECK(forwardOf("Row.allInstances->exists(y = u.n and y * y > 30)") == "none");
+  CHECK(forwardOf("Sequence{1..12}->forAll(i | Row.allInstances->exists(y = i and y < 12))") == "none");
+}
+
+/// Each order has entries, whose rule speaks of `self`.
+Files ledger(const std::string& rule, const std::string& type = "Integer") {
+  return {{"m.use", fmt::format("model Ledger class Order attributes given : {0} end\n"
+                                "class Entry attributes made : {0} twice : {0} end\n"
+                                "association Trace between Order[1] role order Entry[*] role entries end\n"
+                                "constraints context Order inv rule: {1}",
+                                type, rule)},
+          {"cases/eight.soil", "!new Order('o')\n!o.given := 8\n"},
+          {"specimen.toml", "model = 'm.use'\n[validate]\nsource = 'Order'\ntarget = 'Entry'\n"}};
+}
+
+TEST_CASE("validate: a target may be a long chain of objects") {
+  const Scratch scratch(
+      ledger("entries->exists(made = given) and entries->isUnique(made) and entries->forAll(e | e.twice = 0 and "
+             "e.made >= 1 and e.made <= given and (e.made = 1 or entries->exists(made = e.made - 1)))"));
+  const Answer answer = run("validate --tests cases --json");
+  CHECK(answer.code == 0);
+  CHECK(answer.json()["cases"][0]["forward"] == "one");
+}
+
+TEST_CASE("validate says how far it looked for a second target, and --exhaustive looks further") {
+  const Scratch scratch(ledger("entries->forAll(made = 1 and twice = 2) and Set{1, 7}->includes(entries->size())"));
+  const Answer plain = run("validate --tests cases");
+  CHECK(plain.code == 0);
+  CHECK(mentions(plain.out, "no second target was found"));
+  CHECK(run("validate --tests cases --json").json()["cases"][0]["forwardExtent"]["isProved"] == false);
+  const nlohmann::json report = run("validate --tests cases --scope 1 --exhaustive --json").json();
+  CHECK(report["cases"][0]["forward"] == "several");
+  CHECK(report["allSources"][1]["status"] == "fails");
+}
+
+std::string decisionsOf(const std::string& options) {
+  const nlohmann::json decisions = run("validate --exhaustive --json " + options).json()["allSources"];
+  return decisions[0]["status"].get<std::string>() + " " + decisions[1]["status"].get<std::string>();
+}
+
+TEST_CASE("validate --exhaustive decides for all numbers and strings") {
+  const auto statusOf = [](const std::string& condition, const std::string& type = "Integer") {
+    const Scratch scratch(ledger("entries->size() = 1 and entries->forAll(" + condition + ")", type));
+    return decisionsOf("--scope 2");
+  };
+  CHECK(statusOf("made - 5 = given and twice = made + made") == "holds holds");
+  CHECK(statusOf("made * 1.19 = given and twice = 0", "Real") == "holds holds");
+  CHECK(statusOf("made > given and twice = 0") == "holds fails");
+  CHECK(statusOf("made + made = given and twice = 0") == "fails holds");
+  CHECK(statusOf("made = given and twice = 0 and made <> 123456789") == "fails holds");
+  CHECK(statusOf("made = given + '!' and twice = made + made", "String") == "holds holds");
+}
+
+TEST_CASE("validate --exhaustive claims nothing of sources that are larger than those it tried") {
+  const std::string copy = "entries->size() = 1 and entries->forAll(made = given and twice = 0)";
+  {
+    const Scratch scratch(ledger(copy));
+    const Answer answer = run("validate --exhaustive");
+    CHECK(answer.code == 3);
+    CHECK(mentions(answer.out, "--scope 5"));
+  }
+  const Scratch scratch(ledger(copy + " context Order inv few: Order.allInstances->size() <= 2"));
+  const Answer answer = run("validate --exhaustive --json");
+  CHECK(answer.code == 0);
+  CHECK(answer.json()["allSources"][0]["forAnyNumber"] == true);
+}
+
+TEST_CASE("validate: a collection of a target has any size") {
+  const Scratch scratch(Files{{"m.use",
+                               "model M class Order attributes given : Integer end\n"
+                               "class Entry attributes steps : Set(Integer) end\n"
+                               "association Trace between Order[1] role order Entry[1] role entry end\n"
+                               "constraints context Order inv rule: entry.steps = Set{1..given}"},
+                              {"cases/seven.soil", "!new Order('o')\n!o.given := 7\n"}});
+  const Answer answer = run("validate m.use --source Order --target Entry --tests cases --json");
+  CHECK(answer.code == 0);
+  CHECK(answer.json()["cases"][0]["forward"] == "one");
+}
+
+TEST_CASE("validate: the qualifiers of a source leave nothing open") {
+  const Scratch scratch(
+      Files{{"m.use",
+             "model M class Bank end class Account end class Row end\n"
+             "association Has between Bank[1] role bank qualifier (number : Integer) Account[0..1] end\n"
+             "association Trace between Account[1] Row[1] end"},
+            {"cases/a.soil", "!new Bank('b')\n!new Account('a')\n!insert (b, {77}, a) into Has\n"}});
+  const nlohmann::json report = run("validate m.use --source Bank,Account --target Row --tests cases --json").json();
+  CHECK(report["cases"][0]["forward"] == "one");
+  CHECK(report["cases"][0]["forwardExtent"]["forAnyNumber"] == true);
+}
+
+TEST_CASE("validate says whether the lack of a well-formed source rests on the scope") {
+  {
+    const Scratch scratch(ledger("entries->isEmpty() context Order inv never: given > 3 and given < 4"));
+    CHECK(mentions(run("validate").out, "no well-formed source of any size"));
+  }
+  const Scratch scratch(ledger("entries->isEmpty() context Order inv many: Order.allInstances->size() > 6"));
+  CHECK(mentions(run("validate --scope 2").out, "no well-formed source within the bounds"));
+  CHECK(run("validate").code == 0);
 }
 
 TEST_CASE("validate: an invariant of a common superclass belongs to the side that it speaks of") {
@@ -280,6 +376,7 @@ TEST_CASE(
     const Scratch scratch(filesIn(projectPath("models/" + name)));
     CHECK(run("validate faulty.use").code == 1);
     CHECK(run("validate --exhaustive").code == 0);
+    CHECK(run("validate --scope 2 --exhaustive").code == 0);
     CHECK(run("validate --out suite").code == 0);
     if (isReferenceBuild()) CHECK(filesIn("suite") == filesIn(projectPath("testcases/" + name)));
     CHECK(run("test suite").code == 0);

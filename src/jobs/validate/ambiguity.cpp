@@ -5,10 +5,12 @@
 
 #include "base/diagnostic.hpp"
 #include "ground/comparison.hpp"
+#include "jobs/validate/alignment.hpp"
 #include "jobs/validate/side_likeness.hpp"
 #include "logic/counting.hpp"
 #include "model/isomorphism.hpp"
 #include "search/polish.hpp"
+#include "search/symmetry.hpp"
 #include "search/verify.hpp"
 
 namespace specimen {
@@ -30,6 +32,17 @@ Lit hasOtherTarget(const Sides& sides, Attempt& attempt, const ObjectModel& targ
   Lits same;
   for (const Likeness& likeness : likenessesOfTarget(sides, attempt, target)) same.push_back(likeness.holds);
   return !attempt.circuit().all(std::move(same));
+}
+
+/// Takes the place of the attempt's own symmetry breaking in the classes that it aligns.
+Lit alignWith(const Sides& sides, Attempt& attempt, const ObjectModel& target) {
+  Table<ClassId, bool> pinned = classesWhoseNamesMatter(target.model(), {});
+  const std::vector<ClassId> classes = classesToAlign(sides, attempt.objects(), pinned);
+  if (classes.empty()) return always;
+  attempt.breakSymmetry(pinned);
+  return isAligned(attempt.circuit(), attempt.objects(), classes, [&](ObjectId id, AttributeId attribute) {
+    return target.contains(id) ? std::optional(Sym(target.field(id, attribute).value)) : std::nullopt;
+  });
 }
 
 ObjectModel targetOf(const Sides& sides, const Attempt& attempt) {
@@ -165,6 +178,8 @@ class Differences {
 /// Where the space lacks values, the search must stay in it: any other has other candidates for links.
 Completions countInWholeSpace(const Sides& sides, Search& search, bool hasAllValues, const ObjectModel& target,
                               const SearchOptions& options) {
+  if (options.strategies.symmetry)
+    search.require([&sides, target](Attempt& attempt) { return alignWith(sides, attempt, target); });
   ObjectModel latest = target;
   for (int renamings = 0; renamings < renamingsOfATarget; ++renamings) {
     search.require([&sides, latest](Attempt& attempt) { return hasOtherTarget(sides, attempt, latest); });

@@ -8,6 +8,7 @@
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "ground/comparison.hpp"
+#include "jobs/validate/alignment.hpp"
 #include "jobs/validate/exhaustive.hpp"
 #include "jobs/validate/guesses.hpp"
 #include "jobs/validate/widening.hpp"
@@ -44,7 +45,11 @@ class TwoCompletions {
     solver_.require(circuit_.both(free_.objects().wellFormed(), pairs.isWorthTesting(circuit_, one_.objects())));
     if (!pairs.options().strategies.symmetry) return;
     solver_.require(isSymmetryLeader(circuit_, one_.objects(), pairs.pinnedClasses({})));
-    solver_.require(isSymmetryLeader(circuit_, other_.objects(), pairs.pinnedClasses({Side::Source})));
+    Table<ClassId, bool> pinned = pairs.pinnedClasses({Side::Source});
+    const std::vector<ClassId> aligned = classesToAlign(sides_, other_.objects(), pinned);
+    solver_.require(isAligned(circuit_, other_.objects(), aligned,
+                              [&](ObjectId id, AttributeId attribute) { return one_.objects().field(id, attribute); }));
+    solver_.require(isSymmetryLeader(circuit_, other_.objects(), pinned));
   }
 
   void run(std::optional<ObjectModel>& counterexample) {

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "base/cut_short.hpp"
 #include "base/diagnostic.hpp"
 #include "jobs/stored_values.hpp"
+#include "jobs/validate/guesses.hpp"
 #include "search/polish.hpp"
 #include "search/verify.hpp"
 
@@ -12,6 +14,7 @@ namespace specimen {
 namespace {
 
 constexpr Effort effortPerWidening = 3'000'000;
+constexpr Effort effortWithinGuesses = 1'000'000;
 
 WiderCompletion completeWithout(const Demands& demands, const Requirements& bounds, const SearchOptions& options) {
   const Requirements kept = differenceOf(demands.all(), bounds);
@@ -64,6 +67,15 @@ SmallCompletion searchSmall(const Problem& problem, Effort effort, const SearchO
   }
   polish(attempt, std::move(kept));
   return {attempt.objects().decode(attempt.solution()), search.unrolling()};
+}
+
+/// Most completions fit the guesses, and a search that may go past them spends its time on proofs that there is none.
+SmallCompletion searchGuessesFirst(const Problem& problem, Effort effort, const SearchOptions& options) {
+  SmallCompletion small;
+  if (hasGuesses(problem))
+    reasonIfCutShort([&] { small = searchSmall(withinGuesses(problem), effortWithinGuesses, options); });
+  options.control.throwIfStopped();
+  return small.pair ? small : searchSmall(problem, effort, options);
 }
 
 /// The attributes that the completion leaves undefined, although the bounds do not allow that.
@@ -152,10 +164,10 @@ void widenToHold(Bounds& bounds, const Sides& sides, const ObjectModel& target) 
 }
 
 SmallCompletion smallCompletion(Problem& problem, const Sides& sides, const SearchOptions& options) {
-  if (!problem.bounds.isDerived) return searchSmall(problem, anyEffort, options);
+  if (!problem.bounds.isDerived) return searchGuessesFirst(problem, anyEffort, options);
   Problem lenient = problem;
   allowUndefinedInTarget(lenient, sides, Room(*problem.model).withUndefined().undefined);
-  SmallCompletion small = searchSmall(lenient, anyEffort, options);
+  SmallCompletion small = searchGuessesFirst(lenient, anyEffort, options);
   if (!small.pair) {
     problem = std::move(lenient);
     return small;
@@ -163,7 +175,10 @@ SmallCompletion smallCompletion(Problem& problem, const Sides& sides, const Sear
   const std::set<AttributeId> gaps = gapsIn(*small.pair, problem);
   if (gaps.empty()) return small;
   // More objects may do without the gaps.
-  if (SmallCompletion strict = searchSmall(problem, effortPerWidening, options); strict.pair) return strict;
+  SmallCompletion strict;
+  reasonIfCutShort([&] { strict = searchGuessesFirst(problem, effortWithinGuesses, options); });
+  options.control.throwIfStopped();
+  if (strict.pair) return strict;
   allowUndefinedInTarget(problem, sides, gaps);
   return small;
 }
