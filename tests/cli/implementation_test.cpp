@@ -206,7 +206,7 @@ TEST_CASE("validate --run: a rounded Real may belong to any of several right tar
 TEST_CASE("validate --run: a correspondence may be far larger than that of the smallest target") {
   Files inputs =
       depot("Good.allInstances->size() = 1 and Good.allInstances->forAll(weight = Note.allInstances->size())",
-            "class Note end association Noted between Note[*] Good[1] end");
+            "class Note end association From between Note[*] Item[1] end association To between Note[*] Good[1] end");
   inputs.erase("cases/four.soil");
   const Scratch scratch(inputs);
   CHECK(outputOf(runCopy("s/1/12/"), "one.soil") == "right");

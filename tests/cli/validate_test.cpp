@@ -229,12 +229,35 @@ TEST_CASE("validate --exhaustive claims nothing of sources that are larger than 
   CHECK(answer.json()["allSources"][0]["forAnyNumber"] == true);
 }
 
+TEST_CASE("validate --exhaustive does not count a source without objects, which switches its rules off") {
+  const Scratch scratch(Files{{"m.use",
+                               "model M class Unit end class Row end constraints\n"
+                               "context Unit inv rule: Row.allInstances->size() = Unit.allInstances->size()"}});
+  CHECK(run("validate m.use --source Unit --target Row --scope 2 --exhaustive").code == 0);
+}
+
+TEST_CASE("validate --exhaustive is open for a collection of a source until a bound limits its size") {
+  const std::string bounds = "Box_max = 2\nCrate_max = 3\nTrace_max = -1\n";
+  const Scratch scratch(
+      Files{{"m.use",
+             "model M class Box attributes tags : Set(Integer) end class Crate attributes count : Integer end\n"
+             "association Trace between Box[1] role box Crate[1] role crate end\n"
+             "constraints context Box inv rule: crate.count = tags->size() and crate.count < 40"},
+            {"open.properties", bounds},
+            {"closed.properties", bounds + "Box_tags_maxSize = 2\n"}});
+  const std::string command = "validate m.use --source Box --target Crate --exhaustive --bounds ";
+  const Answer open = run(command + "open.properties");
+  CHECK(open.code == 3);
+  CHECK(mentions(open.out, "Box_tags_maxSize"));
+  CHECK(run(command + "closed.properties").code == 0);
+}
+
 TEST_CASE("validate: a collection of a target has any size") {
   const Scratch scratch(Files{{"m.use",
                                "model M class Order attributes given : Integer end\n"
                                "class Entry attributes steps : Set(Integer) end\n"
                                "association Trace between Order[1] role order Entry[1] role entry end\n"
-                               "constraints context Order inv rule: entry.steps = Set{1..given}"},
+                               "constraints context Order inv rule: entry.steps = Set{1, 2, 3, 4, 5, 6, given}"},
                               {"cases/seven.soil", "!new Order('o')\n!o.given := 7\n"}});
   const Answer answer = run("validate m.use --source Order --target Entry --tests cases --json");
   CHECK(answer.code == 0);
@@ -247,7 +270,7 @@ TEST_CASE("validate: the qualifiers of a source leave nothing open") {
              "model M class Bank end class Account end class Row end\n"
              "association Has between Bank[1] role bank qualifier (number : Integer) Account[0..1] end\n"
              "association Trace between Account[1] Row[1] end"},
-            {"cases/a.soil", "!new Bank('b')\n!new Account('a')\n!insert (b, {77}, a) into Has\n"}});
+            {"cases/a.soil", "!new Bank('b')\n!new Account('a')\n!insert (b {77}, a) into Has\n"}});
   const nlohmann::json report = run("validate m.use --source Bank,Account --target Row --tests cases --json").json();
   CHECK(report["cases"][0]["forward"] == "one");
   CHECK(report["cases"][0]["forwardExtent"]["forAnyNumber"] == true);

@@ -46,7 +46,7 @@ Problem problemOfPairs(const Transformation& transformation, Room room, std::spa
   for (int rooms = 0; rooms < roomsForMapping && !transformation.isUnbounded(); ++rooms) {
     room = room.withSpare();
     Problem problem = pairProblem(transformation, room, terms);
-    const Beyond beyond = lookBeyondGuesses(problem, Thoroughness::Search, options);
+    const Beyond beyond = lookBeyondGuessedPairs(problem, transformation.sides, options);
     if (beyond.exceeded.empty()) return withinGuesses(std::move(problem));
     if (!beyond.example) break;
     room.growFor(*beyond.example);

@@ -173,7 +173,7 @@ void findAmbiguousSource(const Transformation& transformation, Purpose purpose, 
     const AllPairs pairs(transformation, purpose, room, options);
     TwoCompletions(pairs).run(counterexample);
     if (counterexample || purpose == Purpose::FindCounterexample) return;
-    const Beyond beyond = lookBeyondGuesses(pairProblem(transformation, room, {}), Thoroughness::Search, options);
+    const Beyond beyond = lookBeyondGuessedPairs(pairProblem(transformation, room, {}), sides, options);
     if (beyond.exceeded.empty()) return;
     if (beyond.example) {
       ObjectModel source = projection(sides, *beyond.example, Side::Source);

@@ -159,4 +159,19 @@ Beyond lookBeyondGuesses(Problem problem, Thoroughness thoroughness, const Searc
   return GuessInspector(std::move(problem), options).run(thoroughness);
 }
 
+Beyond lookBeyondGuessedPairs(const Problem& problem, const Sides& sides, const SearchOptions& options) {
+  if (!problem.bounds.isDerived) return lookBeyondGuesses(problem, Thoroughness::Search, options);
+  if (lookBeyondGuesses(problem, Thoroughness::Counting, options).exceeded.empty()) return {};
+  // One class after another is the first that has objects.
+  Problem rest = problem;
+  for (const ClassId cls : sides.classes.ids()) {
+    if (sides.classes[cls] != Side::Source || !problem.model->classes[cls].hasObjects()) continue;
+    CountBounds& count = rest.bounds.classes[cls].count;
+    count.min.value = std::max<std::int64_t>(count.min.value, 1);
+    if (Beyond beyond = lookBeyondGuesses(rest, Thoroughness::Search, options); !beyond.exceeded.empty()) return beyond;
+    count = {{0}, {0}};
+  }
+  return {};
+}
+
 }  // namespace specimen

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "ground/space.hpp"
+#include "jobs/sides.hpp"
 #include "search/outcome.hpp"
 
 /// A question about all completions is asked in two steps: of those that fit the guessed sizes, which make one formula,
@@ -30,5 +31,7 @@ struct Beyond {
 
 /// Whether any object model of the problem has more objects or elements than its guesses. Throws Stopped.
 Beyond lookBeyondGuesses(Problem problem, Thoroughness thoroughness, const SearchOptions& options);
+/// The same for a `pairProblem`. Without a bounds file, a source that has no objects does not count.
+Beyond lookBeyondGuessedPairs(const Problem& problem, const Sides& sides, const SearchOptions& options);
 
 }  // namespace specimen
