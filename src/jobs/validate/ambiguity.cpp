@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <map>
 
+#include "base/diagnostic.hpp"
 #include "ground/comparison.hpp"
+#include "jobs/validate/alignment.hpp"
 #include "jobs/validate/side_likeness.hpp"
 #include "logic/counting.hpp"
 #include "model/isomorphism.hpp"
 #include "search/polish.hpp"
+#include "search/symmetry.hpp"
 #include "search/verify.hpp"
 
 namespace specimen {
@@ -29,6 +32,17 @@ Lit hasOtherTarget(const Sides& sides, Attempt& attempt, const ObjectModel& targ
   Lits same;
   for (const Likeness& likeness : likenessesOfTarget(sides, attempt, target)) same.push_back(likeness.holds);
   return !attempt.circuit().all(std::move(same));
+}
+
+/// Takes the place of the attempt's own symmetry breaking in the classes that it aligns.
+Lit alignWith(const Sides& sides, Attempt& attempt, const ObjectModel& target) {
+  Table<ClassId, bool> pinned = classesWhoseNamesMatter(target.model(), {});
+  const std::vector<ClassId> classes = classesToAlign(sides, attempt.objects(), pinned);
+  if (classes.empty()) return always;
+  attempt.breakSymmetry(pinned);
+  return isAligned(attempt.circuit(), attempt.objects(), classes, [&](ObjectId id, AttributeId attribute) {
+    return target.contains(id) ? std::optional(Sym(target.field(id, attribute).value)) : std::nullopt;
+  });
 }
 
 ObjectModel targetOf(const Sides& sides, const Attempt& attempt) {
@@ -131,6 +145,7 @@ class Differences {
         Lits kept = assumptions;
         grantWishes(attempt_, kept, sameIn({Aspect::Present, Aspect::Value, Aspect::Linked}), budget);
         grantWishes(attempt_, kept, sameIn({Aspect::Absent, Aspect::Unlinked, Aspect::Order}), budget);
+        attempt_.makeValuesPlain(std::move(kept));
       }
       ObjectModel other = targetOf(sides_, attempt_);
       if (isomorphic(target_, other, 0)) {
@@ -160,13 +175,18 @@ class Differences {
   bool foundAny_ = false;
 };
 
-Completions countInWholeSpace(const Sides& sides, Search& search, const ObjectModel& target,
+/// Where the space lacks values, the search must stay in it: any other has other candidates for links.
+Completions countInWholeSpace(const Sides& sides, Search& search, bool hasAllValues, const ObjectModel& target,
                               const SearchOptions& options) {
+  if (options.strategies.symmetry)
+    search.require([&sides, target](Attempt& attempt) { return alignWith(sides, attempt, target); });
   ObjectModel latest = target;
   for (int renamings = 0; renamings < renamingsOfATarget; ++renamings) {
     search.require([&sides, latest](Attempt& attempt) { return hasOtherTarget(sides, attempt, latest); });
-    const Answer answer = search.next(effortPerTarget);
-    if (answer != Answer::Found) return answer == Answer::None ? Completions::One : Completions::Undecided;
+    Effort budget = effortPerTarget;
+    const Answer answer = hasAllValues ? search.next(budget) : search.attempt().check({}, budget);
+    if (answer == Answer::OutOfBudget) throw LimitReached("it could not be shown that the completion is the only one");
+    if (answer != Answer::Found) return hasAllValues ? Completions::One : Completions::OneFound;
     const Attempt& attempt = search.attempt();
     latest = targetOf(sides, attempt);
     if (isomorphic(target, latest, 0)) continue;
@@ -178,12 +198,13 @@ Completions countInWholeSpace(const Sides& sides, Search& search, const ObjectMo
 
 }  // namespace
 
-Completions countCompletions(const Sides& sides, Search& search, const ObjectModel& pair, std::size_t testCase,
-                             const SearchOptions& options, std::vector<Difference>& differences) {
+Completions countCompletions(const Sides& sides, Search& search, bool hasAllValues, const ObjectModel& pair,
+                             std::size_t testCase, const SearchOptions& options, std::vector<Difference>& differences) {
   const ObjectModel target = projection(sides, pair, Side::Target);
-  const Completions count =
-      search.isWhole() ? countInWholeSpace(sides, search, target, options) : Completions::Undecided;
-  if (count == Completions::One) return count;
+  const Completions count = hasAllValues || search.isWhole()
+                                ? countInWholeSpace(sides, search, hasAllValues, target, options)
+                                : Completions::Undecided;
+  if (count == Completions::One || count == Completions::OneFound) return count;
   return Differences(sides, search.attempt(), target, testCase, options, differences).findAll() ? Completions::Several
                                                                                                 : count;
 }
