@@ -1,23 +1,20 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cli/commands.hpp"
-#include "jobs/setup.hpp"
 #include "write/exploration.hpp"
 
 namespace specimen {
 namespace {
 
-std::vector<Term> targetOf(Run& run, const ObjectModel& start) {
+std::optional<Expr> targetOf(Run& run, const ObjectModel& start) {
   const std::optional<std::string>& text = run.options().simulate.reach;
-  if (!text) return {};
+  if (!text) return std::nullopt;
   Expr target = readExpression(run.sources().add("--reach", *text), {start});
   if (!target.type.is(TypeKind::Boolean)) {
     throw InputError(target.span,
                      fmt::format("the target must be Boolean, but this is {}", toString(run.model(), target.type)));
   }
-  return {{"--reach", std::move(target)}};
+  return target;
 }
 
 }  // namespace
@@ -33,15 +30,12 @@ ExitCode runExplore(Run& run) {
   run.attempt(result.undecided, [&] {
     run.loadModel();
     ObjectModel start = run.loadStart();
-    const std::vector<Term> target = targetOf(run, start);
-    // By default the search begins with room for a new object of each class at each step.
-    const std::int64_t scope = options.scope.value_or(std::max(defaultScope, static_cast<std::int64_t>(steps)));
-    const Problem problem = behaviourProblem(std::move(start), run.loadBounds(), scope, target, run.control());
+    const std::optional<Expr> target = targetOf(run, start);
+    const Problem problem = behaviourProblem(std::move(start), run.loadBounds(), options.scope);
     if (options.out) checkTraceFolder(run.outputFolder());
-    const Horizon horizon{steps, !options.scope && !options.bounds};
-    result = own.reach    ? reach(problem, target.front().expr, horizon, run.search())
-             : own.verify ? verify(problem, horizon, run.search())
-                          : cover(problem, criteria, horizon, run.search());
+    result = own.reach    ? reach(problem, *target, steps, run.search())
+             : own.verify ? verify(problem, steps, run.search())
+                          : cover(problem, criteria, steps, run.search());
   });
   // A run that was cut short with nothing to show leaves the earlier traces.
   if (options.out && (result.undecided.empty() || !result.traces.empty()))

@@ -150,15 +150,7 @@ void Simulator::fire(Span call) {
   if (!offer.undecided.empty()) throw LimitReached(offer.undecided);
   if (offer.calls.empty())
     throw InputError(call, "no arguments let this fire now", "give all of them, to see which rule refuses it");
-  TraceStep step = stepper_.fire(state(), offer.calls.front());
-  // The user has not limited the search, so its failure shows no fault in the contract.
-  if (step.breach && step.breach->kind == BreachKind::Postcondition && !model_.operations[open.operation].body &&
-      !run_.options().bounds) {
-    throw LimitReached(fmt::format(
-        "no next state was found that meets {} and the other postconditions; --bounds sets the values to try",
-        step.breach->name));
-  }
-  traces_.back().add(std::move(step));
+  traces_.back().add(stepper_.fire(state(), offer.calls.front()));
   show(stepView(trace(), trace().steps.size(), run_.control()));
   if (trace().steps.back().effect) showOffers(rowsUnasked);
 }

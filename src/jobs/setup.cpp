@@ -11,12 +11,6 @@
 
 namespace specimen {
 
-void addLiteralTerms(const Expr& expr, std::vector<Term>& terms) {
-  forEachNode(expr, [&](const Expr& part) {
-    if (part.as<node::Literal>() != nullptr) terms.push_back({"", part});
-  });
-}
-
 std::vector<ClassId> classesNamed(const Model& model, std::span<const std::string> names, std::string_view option) {
   std::vector<std::string> known;
   for (const Class& cls : model.classes) known.push_back(cls.name);

@@ -17,9 +17,6 @@ inline constexpr std::int64_t defaultScope = 5;
 Bounds deriveBounds(const Model& model, const ObjectModel& given, std::span<const Term> terms,
                     std::optional<std::int64_t> scope);
 
-/// Makes a term of each literal in the expression, so that derived bounds have its value.
-void addLiteralTerms(const Expr& expr, std::vector<Term>& terms);
-
 /// With their subclasses. Throws InputError, which names the option, for a class that the model lacks.
 std::vector<ClassId> classesNamed(const Model& model, std::span<const std::string> names, std::string_view option);
 

@@ -130,7 +130,9 @@ bool ExplorationReport::isYes() const {
 }
 
 std::string ExplorationReport::undecided() const {
-  return result.question == Question::Cover || result.traces.empty() ? result.undecided : "";
+  const auto isCovered = [](const CoverGoal& goal) { return goal.trace.has_value(); };
+  const bool claimsNone = result.traces.empty() || !std::ranges::all_of(result.goals, isCovered);
+  return claimsNone ? result.undecided : "";
 }
 
 std::string verdictOf(const ExplorationReport& report) {
@@ -178,6 +180,7 @@ std::string jsonReport(const ExplorationReport& report) {
                 {"traces", arrayOf(result.traces, [&](const FoundTrace& one) { return foundTraceJson(report, one); })},
                 {"goals", arrayOf(result.goals, goal)},
                 {"startViolation", breachOrNull(result.ofStart)},
+                {"forAnyNumber", result.standing() == Standing::ForAnyNumber},
                 {"restrictions", result.restrictions},
                 {"undecided", unlessEmpty(result.undecided)}});
 }

@@ -177,22 +177,113 @@ attributes a : Integer init = 1  b : Integer  c : Integer  d : Integer  s : Set(
 operations twice() : Integer = 2 * a
 )" + operation + " end"},
                            {"a.soil", "!new A('x')\n"}});
-    CHECK(run("simulate k.use --state a.soil --verify --steps 5").code == 0);
+    // To cover every Set of numbers takes far longer with each element.
+    const std::string steps = mentions(operation, "includes") ? "3" : "5";
+    CHECK(run("simulate k.use --state a.soil --verify --steps " + steps).code == 0);
   }
 }
 
-TEST_CASE("explore: a contract that no derived value meets is undecided, unless it is plainly impossible") {
-  const auto codeFor = [](const std::string& postcondition, const std::string& question) {
-    const Scratch scratch(
-        {{"k.use", "model K class A attributes n : Integer init = 0  s : String init = '' operations go() post: " +
-                       postcondition + " end"},
-         {"a.soil", "!new A('x')\n"}});
-    return run("simulate k.use --state a.soil --steps 2 " + question).code;
-  };
-  CHECK(codeFor("s.size() = s@pre.size() + 50", "--verify") == 3);
-  CHECK(codeFor("s.size() = s@pre.size() + 50", "--reach x.s.size()=100") == 3);
-  CHECK(codeFor("n = n@pre + 1 and n < 2", "--verify") == 1);
-  CHECK(codeFor("n = n@pre + 1 and n < 2", "--reach x.n=2") == 1);
+/// Of one object `x` of a class with these operations.
+nlohmann::json exploreClass(const std::string& operations, const std::string& question, const std::string& rest = "") {
+  const Scratch scratch({{"k.use",
+                          "model K class A attributes n : Integer init = 0  r : Real init = 0.0  s : String init = ''  "
+                          "all : Set(Integer) init = Set{} operations " +
+                              operations + " end " + rest},
+                         {"a.soil", "!new A('x')\n"},
+                         {"few.properties", "Integer_min = 0\nInteger_max = 3\n"},
+                         {"size.properties", "A_all_maxSize = 2\n"}});
+  const Answer answer = run("simulate k.use --state a.soil --json " + question);
+  REQUIRE_MESSAGE(!answer.out.empty(), answer.err);
+  return answer.json();
+}
+
+TEST_CASE("explore: arguments and effects take any value, so 'none' holds for all of them") {
+  const std::array<const char*, 3> cases[] = {
+      {"go(k : Integer) begin self.n := self.n + k * k end pre: k > 1", "--reach x.n=1522756", "found"},
+      {"go(k : Integer) begin self.n := self.n + k * k end pre: k > 1", "--reach x.n<0", "none"},
+      {"go(k : Real) begin self.r := self.r + k * 1.19 end pre: k > 0", "--reach x.r=100", "found"},
+      {"go(k : String) begin self.s := self.s + k end pre: k.size() = 3", "--reach x.s='abcxyz'", "found"},
+      {"go(k : String) begin self.s := self.s + k end pre: k.size() = 3", "--reach x.s.size()=5", "none"},
+      {"go(k : Integer) begin self.n := k end pre: k > n * 50", "--verify", "none"},
+      {"go(k : Real) begin self.r := k end pre: k > r and k < 1", "--verify", "none"},
+      {"go(k : Integer) begin self.n := k end pre: k > n and k.mod(9973) = 0 and n <> 99730", "--verify", "found"},
+      {"go() post: s.size() = s@pre.size() + 50", "--verify", "none"},
+      {"go() post: s.size() = s@pre.size() + 50", "--reach x.s.size()=100", "found"},
+      {"go() post: n > n@pre", "--verify", "none"},
+      {"go() post: n > n@pre", "--reach x.n=123456789", "found"},
+      {"go() post: n = n@pre + 1 and n < 2", "--verify", "found"},
+      {"go() post: n = n@pre + 1 and n < 2", "--reach x.n=2", "none"}};
+  for (const auto& [operation, question, status] : cases) {
+    INFO(std::string(operation), " ", std::string(question));
+    const nlohmann::json answer = exploreClass(operation, question + std::string(" --steps 2"));
+    CHECK(answer["status"] == status);
+    CHECK(answer["forAnyNumber"] == true);
+  }
+}
+
+TEST_CASE("explore: a 'none' that rests on the user's bounds says so") {
+  const nlohmann::json answer =
+      exploreClass("go(k : Integer) begin self.n := k end", "--reach x.n=7 --steps 2 --bounds few.properties");
+  CHECK(answer["status"] == "none");
+  CHECK(answer["forAnyNumber"] == false);
+  CHECK(answer["restrictions"] == nlohmann::json{"arguments are Integers from 0 to 3"});
+}
+
+TEST_CASE("explore: an Integer that its preconditions confine loses no call by being listed") {
+  const std::string go = "go(k : Integer) begin self.n := self.n + k end pre: 2 * k > -7 and (k <= n + 2 or k = 40)";
+  for (const std::string reached : {"-3", "2", "40"})
+    CHECK(exploreClass(go, "--steps 1 --reach x.n=" + reached)["status"] == "found");
+  for (const std::string missed : {"-4", "3", "41"})
+    CHECK(exploreClass(go, "--steps 1 --reach x.n=" + missed)["status"] == "none");
+  CHECK(exploreClass(go, "--steps 2 --reach x.n=82")["status"] == "found");
+
+  // The call for a condition may lie far from all that are accepted.
+  for (const std::string part : {"k <> 200", "k <> 200000", "k.mod(977) <> 500"}) {
+    const nlohmann::json goals = exploreClass("go(k : Integer) begin end pre: k > 0 and k < 3 and " + part,
+                                              "--steps 1 --cover --criteria conditions")["goals"];
+    CHECK(goals.size() == 6);
+    for (const nlohmann::json& goal : goals) CHECK(goal["trace"].is_number());
+  }
+}
+
+TEST_CASE("explore: a collection gets more room, and leaves the question open unless its size has a limit") {
+  const std::string count = "go(k : Set(Integer)) begin self.n := k->size() end";
+  CHECK(exploreClass(count, "--steps 1 --reach x.n=9")["status"] == "found");
+  CHECK(exploreClass(count, "--steps 1 --reach x.n=50")["status"] == "unknown");
+  CHECK(exploreClass(count + " pre: k->size() < 6", "--steps 1 --reach x.n=50")["status"] == "none");
+
+  const std::string fill = "go() post: all->notEmpty()";
+  CHECK(exploreClass(fill, "--steps 1 --reach x.all->size()=50")["status"] == "unknown");
+  const nlohmann::json limited = exploreClass(fill, "--steps 1 --reach x.all->size()=50 --bounds size.properties");
+  CHECK(limited["status"] == "none");
+  CHECK(limited["forAnyNumber"] == false);
+}
+
+TEST_CASE("explore: no 'none' rests on how many objects a call was allowed to make") {
+  const std::string parts = "class P end association M between A[0..1] role owner P[*] role parts end";
+  const std::string many = "go() post: parts->size() = 30 and n = 1";
+  CHECK(exploreClass(many, "--steps 1 --reach x.n=1", parts)["status"] == "unknown");
+  CHECK(exploreClass(many, "--steps 1 --verify", parts)["status"] == "unknown");
+  CHECK(exploreClass(many, "--steps 1 --reach x.n=1 --scope 4", parts)["status"] == "none");
+  CHECK(exploreClass(many + " and n = 2", "--steps 1 --reach x.n=1", parts)["status"] == "none");
+}
+
+TEST_CASE("explore: a contract's fault is found however late it comes") {
+  const std::string count = "go() post: n = n@pre + 1";
+  CHECK(exploreClass(count, "--verify", "constraints context A inv small: n < 8")["traces"][0]["length"] == 8);
+  CHECK(exploreClass(count + " and n < 7", "--verify")["traces"][0]["length"] == 7);
+  CHECK(exploreClass(count, "--verify", "constraints context A inv positive: n >= 0")["status"] == "none");
+}
+
+TEST_CASE("explore: what the theories cannot decide is open") {
+  const nlohmann::json answer = exploreClass("go(k : Real) begin self.r := k end pre: k * k = 2", "--reach x.r>0");
+  CHECK(answer["status"] == "unknown");
+  CHECK(answer["forAnyNumber"] == false);
+}
+
+TEST_CASE("explore: an argument may name a new object") {
+  const std::string make = "go(name : String) begin new P(name) end";
+  CHECK(exploreClass(make, "--steps 2 --reach P.allInstances->size()=2", "class P end")["status"] == "found");
 }
 
 TEST_CASE("explore: a call without a body makes as many objects as it must") {

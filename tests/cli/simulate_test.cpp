@@ -172,16 +172,30 @@ TEST_CASE_FIXTURE(Behaviours, "a recorded effect of a contract passes while the 
 }
 
 TEST_CASE_FIXTURE(Behaviours, "what the solver does not find is undecided, and fails no replay") {
-  writeFile("p.net",
-            "net P transition t(x : Integer) pre: x.mod(1000003) = 1000002 and x.div(1000003) = 1000001 * 999 end");
-  expect(runWithInput("simulate p.net", "fireable t"), 0, "t: undecided");
+  writeFile("p.net", "net P transition t(x : Set(Integer)) pre: x->sum() = 210 and x->forAll(i | i <= 20) end");
+  expect(runWithInput("simulate p.net", "fireable t"), 0, "t: undecided: an argument may be a larger collection");
   expect(runWithInput("simulate p.net", "fire t"), 3, "undecided");
-  REQUIRE(runWithInput("simulate p.net", "fire t(1000003 * 1000001 * 999 + 1000002)\nsave t/a").code == 0);
+  REQUIRE(runWithInput("simulate p.net", "fire t(Set{1..20})\nsave t/a").code == 0);
   CHECK(mentions(readFile("t/a.trace"), "fireable t\nfire t("));
   CHECK(readFile("t/a.trace").ends_with("fireable t?\n"));
   expect(run("test p.net t"), 0, "1 passed");
+}
+
+TEST_CASE_FIXTURE(Behaviours, "arguments are solved at any magnitude") {
+  writeFile("p.net",
+            "net P transition t(x : Integer) pre: x.mod(1000003) = 1000002 and x div 1000003 = 1000001 * 999 end");
+  expect(runWithInput("simulate p.net", "fire t"), 0, "Step 1: t(x = 999003997002999)");
+}
+
+TEST_CASE_FIXTURE(Behaviours,
+                  "a contract that no state meets is a violation, and one that may need more is undecided") {
+  const std::string steps = "fire dune1.lend(ada)\nfire dune1.remind\nfire ada.pay(1)";
   replace("l.use", "fine = fine@pre - amount", "fine = 1 and fine = 2");
-  expect(lend("fire dune1.lend(ada)\nfire dune1.remind\nfire ada.pay(1)"), 3, "no next state was found");
+  expect(lend(steps), 1, "no next state meets all postconditions");
+  replace("l.use", "copies = copies@pre->including(result)", "copies->size() = 30");
+  expect(lend("fire dune.acquire"), 3, "more than 16 new objects of a class; --scope sets a limit");
+  expect(runWithInput("simulate l.use --state l.soil --scope 3", "fire dune.acquire"), 1,
+         "no next state within the bounds");
 }
 
 TEST_CASE_FIXTURE(Behaviours, "Ecore operations can be fired and replayed, though overloaded or oddly named") {

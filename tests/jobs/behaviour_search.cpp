@@ -11,10 +11,10 @@ namespace specimen {
 namespace {
 
 std::vector<Value> argumentValues(const Problem& problem, const ObjectModel& state, const Type& type) {
-  if (type.is(TypeKind::String)) return problem.bounds.strings.value;
+  if (type.is(TypeKind::String)) return problem.bounds.strings->value;
   std::vector<Value> values = literalValues(state.model(), type);
   const NumberBounds::Range& range = *problem.bounds.integers.range;
-  for (Number number = range.min.value; type.is(TypeKind::Integer) && number <= range.max.value; number = number + 1)
+  for (Number number = range.min->value; type.is(TypeKind::Integer) && number <= range.max->value; number = number + 1)
     values.push_back(Value::integer(number));
   for (const ObjectId id : state.objects()) {
     if (hasType(state.model(), Value(state[id].identity), type, false)) values.emplace_back(state[id].identity);

@@ -29,7 +29,7 @@ struct LoadedBehaviour {
   LoadedBehaviour(const Behaviour& text, const std::string& modelText)
       : model(readModel(inputs.sources.add(text.start.empty() ? "test.net" : "test.use", modelText))),
         problem(behaviourProblem(model.net ? initialMarking(model, {}) : inputs.state(model, text.start).objects,
-                                 inputs.bounds(model, text.bounds), 0, {}, {})) {
+                                 inputs.bounds(model, text.bounds), std::nullopt)) {
     for (const std::string& probe : text.probes) probes.push_back(inputs.expression({problem.given}, probe));
   }
 };
@@ -59,14 +59,14 @@ void checkValuesAgree(const LoadedBehaviour& loaded, const BreadthFirst& expecte
   std::vector<Aim> aims;
   aims.reserve(targets.size());
   for (const Expr& target : targets) aims.push_back(aim::stateWhere(target, options.control));
-  const Pursuit pursuit = pursueAsSimulated(loaded.problem, aims, {steps}, ArgumentStyle::Plain, options);
+  const Pursuit pursuit = pursueAsSimulated(loaded.problem, aims, steps, ArgumentStyle::Plain, options);
   CHECK(pursuit.undecided == "");
   for (std::size_t index = 0; index < aims.size(); ++index) {
     CAPTURE(index);
     REQUIRE(pursuit.traces[index]);
     CHECK(pursuit.traces[index]->steps.size() == lengths[index]);
   }
-  const Exploration other = reach(loaded.problem, isOtherValue, {steps}, options);
+  const Exploration other = reach(loaded.problem, isOtherValue, steps, options);
   CHECK(other.undecided == "");
   CHECK(other.stepsSearched == steps);
   CHECK(other.traces.empty());
@@ -79,7 +79,7 @@ BreadthFirst checkAgreement(const Behaviour& text, const std::string& twin = {})
   BreadthFirst expected = searchBreadthFirst(runnable.problem, runnable.probes, text.steps);
   checkValuesAgree(loaded, expected, text.steps);
 
-  const Exploration verified = verify(loaded.problem, {text.steps}, {});
+  const Exploration verified = verify(loaded.problem, text.steps, {});
   CHECK(verified.undecided == "");
   CHECK(lengthOf(verified, TracePurpose::Violation) == expected.stepsToViolation);
   const bool isDeadlockFirst = expected.stepsToDeadlock < expected.stepsToViolation.value_or(text.steps + 1);

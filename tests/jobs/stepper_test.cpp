@@ -122,15 +122,14 @@ TEST_CASE("state machines refuse calls and check outcomes, with a body or withou
 TEST_CASE("the solver finds the arguments and effects that the evaluator cannot") {
   Stepping door("m.use", doorModel, "!create d : Door");
   CHECK(door.stepper.fireable(door.trace.end()) ==
-        Fireable{"d.grow", "d.jam", "d.never?", "d.open", "d.slam", "d.square", "d.vanish"});
+        Fireable{"d.grow", "d.jam", "d.open", "d.slam", "d.square", "d.vanish"});
   const Offer offer =
       door.stepper.offer(door.trace.end(), door.reader.openCall(door.typed("square"), door.trace.end()), 5);
   REQUIRE(offer.calls.size() == 1);
   CHECK(toString(offer.calls[0].arguments[1]) == "-7");
   REQUIRE(door.fire("d.open(1)") == "");
   // What the solver said of one width must not be taken for another.
-  CHECK(door.stepper.fireable(door.trace.end()) ==
-        Fireable{"d.close", "d.grow", "d.jam", "d.never?", "d.slam", "d.square?", "d.vanish"});
+  CHECK(door.stepper.fireable(door.trace.end()) == Fireable{"d.close", "d.grow", "d.jam", "d.slam", "d.vanish"});
   CHECK(door.fire("d.vanish()") == "postcondition Door::vanish::B");
   REQUIRE(door.fire("d.grow()") == "");
   CHECK(door.value("d.width > 7") == "true");
@@ -143,7 +142,7 @@ TEST_CASE("an event is left out of the fireable set only if all its arguments ar
       {"Integer", "x * 3 = total", ""},
       {"Integer", "x > total and -x / 2 > -350.5", ""},
       {"Integer", "x * x = total * total * 9", "t"},
-      {"Integer", "x * x = total", "t?"},
+      {"Integer", "x * x = total", ""},
       {"Integer", "let all = Set{1, total} in all->includes(x) and x > 700", ""},
       {"Real", "x > 0 and x * 1000 < 1", "t"},
       {"Real", "x > total and x < total", ""},
@@ -151,7 +150,13 @@ TEST_CASE("an event is left out of the fireable set only if all its arguments ar
       {"String", "x.indexOf('@') > 1 and x.size() > 5", "t"},
       {"String", "x <> 'string1'", "t"},
       {"String", "x = 'a' and x = 'b'", ""},
-      {"Set(Integer)", "x->size() = 5", "t"}};
+      {"String", "x.size() = 7 and x.indexOf('-') = 3 and x.toUpper() = x", "t"},
+      {"String", "x.size() = 2 and x.indexOf('-') = 3", ""},
+      {"Real", "x * x * 4 = 9 and x < 0", "t"},
+      {"Set(Integer)", "x->size() = 5", "t"},
+      {"Set(Integer)", "x->size() > 4 and x->sum() = total", "t"},
+      {"Set(Integer)", "x->size() <= 5 and x->sum() = total and x->forAll(i | i < 100)", ""},
+      {"Set(Integer)", "x->sum() = total and x->forAll(i | i < 40)", "t?"}};
   for (const auto& [type, condition, event] : cases) {
     INFO(condition);
     Stepping net("n.net", std::string("net N globals total : Integer init = 700 transition t(x : ") + type +
@@ -161,7 +166,7 @@ TEST_CASE("an event is left out of the fireable set only if all its arguments ar
   }
 }
 
-TEST_CASE("without bounds, an effect may need values beyond those of the model") {
+TEST_CASE("without bounds, an effect takes any value") {
   Stepping bank("m.use", R"(model M class A attributes n : Integer init = 5  r : Real init = 0.5 operations
       take(k : Integer) post: n + k = n@pre
       halve() post: r * 2 = r@pre

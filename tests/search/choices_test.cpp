@@ -74,7 +74,7 @@ struct ShopChoices {
   }
 };
 
-TEST_CASE_FIXTURE(ShopChoices, "choices: arguments take the values that conditions compare them with") {
+TEST_CASE_FIXTURE(ShopChoices, "choices: arguments take any value, whatever the bounds say") {
   const AcceptableCalls all = acceptableCalls(now, named("unlock"), 5, {});
   REQUIRE(all.calls.size() == 2);
   CHECK(!all.hasMore);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "ground/behaviour/contract.hpp"
+#include "ground/behaviour/guessed_sizes.hpp"
 #include "ground/behaviour/hints.hpp"
+#include "ground/behaviour/integer_range.hpp"
 #include "ground/lift.hpp"
-#include "ground/unknowns.hpp"
 
 namespace specimen {
 namespace {
@@ -12,6 +14,8 @@ namespace {
 /// A number in bits with up to so many values has each of them tried, and is listed if few are left.
 constexpr std::int64_t valuesWorthTrying = 2'000;
 constexpr std::size_t valuesWorthListing = 32;
+/// Up to so many values, bits are quicker than a theory.
+constexpr std::int64_t valuesWorthBits = 256;
 
 Domain receiversOf(const Model& model, OperationId operation) {
   Domain receivers;
@@ -22,41 +26,91 @@ Domain receiversOf(const Model& model, OperationId operation) {
   return receivers;
 }
 
-void addCompared(const RunContext& context, Snapshot& state, OperationId operation,
-                 std::span<const std::optional<Value>> fixed, OpenArguments& arguments) {
-  const Model& model = context.model();
-  const auto isWanted = [&](const Expr& target, const Expr& /*source*/) {
-    const auto* variable = target.as<node::Variable>();
-    return variable != nullptr && !holdsObjects(model, target.type) && !target.type.is(TypeKind::Enum) &&
-           !target.type.is(TypeKind::Boolean) && (variable->slot >= fixed.size() || !fixed[variable->slot]);
-  };
-  std::vector<Lit> unused;
-  const auto offer = [&](const Hint& hint) {
-    const Slot slot = hint.target->as<node::Variable>()->slot;
-    const Type& type = model.operations[operation].parameters[slot - 1].type;
-    if (hint.value.constant() != nullptr && context.universe.domainOf(type).contains(*hint.value.constant())) return;
-    Circuit& circuit = context.circuit;
-    Sym value = hint.value;
-    const Lit isUndefined = circuit.either(takeInvalid(circuit, value), takeNull(circuit, value));
-    const Lit isUsed = circuit.both(circuit.input(), !isUndefined);
-    arguments.frame[slot] = choose(circuit, isUsed, value, arguments.frame[slot]);
-    unused.push_back(!isUsed);
-  };
-  const auto present = [&]() -> Grounder& { return state.grounder(); };
-  for (const Condition& condition : model.operations[operation].preconditions)
-    forEachHint(model, condition.body, arguments.frame, present, isWanted, offer);
-  for (const auto& [isReceiver, object] : objectsIn(arguments.frame.front())) {
-    const ClassId cls = context.universe.identity(object).cls;
-    std::vector<Sym> frame = arguments.frame;
-    frame.front() = state.objects().self(object);
-    for (const StateMachine* machine : model.stateMachinesOf(cls)) {
-      for (const StateMachine::Transition& transition : machine->transitions) {
-        if (transition.guard && transition.trigger && model.dispatch(*transition.trigger, cls) == operation)
-          forEachHint(model, *transition.guard, frame, present, isWanted, offer);
-      }
-    }
+std::vector<Domain> argumentDomains(const RunContext& context, OperationId operation, ArgumentValues values,
+                                    std::span<const std::optional<Value>> fixed) {
+  std::vector<Domain> domains{receiversOf(context.model(), operation)};
+  for (const Parameter& parameter : context.model().operations[operation].parameters) {
+    domains.push_back(choicesFrom(context, values == ArgumentValues::Any ? context.universe.allValuesOf(parameter.type)
+                                                                         : context.universe.domainOf(parameter.type)));
   }
-  arguments.wishes.insert(arguments.wishes.begin(), unused.begin(), unused.end());
+  for (Slot slot = 0; slot < std::min(fixed.size(), domains.size()); ++slot) {
+    if (fixed[slot]) domains[slot] = {.values = {*fixed[slot]}};
+  }
+  return domains;
+}
+
+OpenArguments argumentsIn(const RunContext& context, Snapshot& state, OperationId operation,
+                          const std::vector<Domain>& domains) {
+  Circuit& circuit = context.circuit;
+  OpenArguments arguments{.areValid = always};
+  for (const Domain& domain : domains) {
+    const auto [isValid, value] = anyChoiceIn(circuit, state.objects(), domain);
+    arguments.areValid = circuit.both(arguments.areValid, isValid);
+    arguments.frame.push_back(value);
+  }
+  const auto isKnown = [&](const Expr& expr) {
+    return std::ranges::none_of(expr.freeVariables, [&](Slot slot) { return domains[slot].isPartial; });
+  };
+  for (Slot slot = 0; slot < domains.size() && arguments.areValid != never; ++slot) {
+    if (!domains[slot].isPartial) continue;
+    arguments.isPartial = true;
+    arguments.isOversized =
+        circuit.either(arguments.isOversized,
+                       mayHoldIfLarger(
+                           state.grounder(), context.model().operations[operation].preconditions, arguments.frame,
+                           domains[slot], [&](const Expr& expr) { return isVariableAt(expr, slot); }, isKnown));
+  }
+  return arguments;
+}
+
+OpenArguments withWishes(Circuit& circuit, OpenArguments arguments) {
+  for (const Sym& value : arguments.frame) addPlainness(circuit, value, arguments.wishes);
+  return arguments;
+}
+
+bool isOfOpenIntegers(const Domain& domain) {
+  return domain.open.size() == 1 && domain.open.front().sort == Sort::Integer && domain.values.empty();
+}
+
+/// The grounder skips the parts that do not bear on the whole.
+void groundEachPart(Grounder& grounder, const Expr& condition, const std::vector<Sym>& frame) {
+  if (!dividesIntoParts(condition)) valueIn(grounder, condition, frame);
+  for (std::size_t i = 0; dividesIntoParts(condition) && i < condition.operands.size(); ++i)
+    groundEachPart(grounder, condition.operands[i], frame);
+}
+
+Domain integersIn(const IntegerRange& whole, const Domain::Open& allowed) {
+  const Domain::Range range{std::max(whole.min, allowed.min.value_or(whole.min)),
+                            std::min(whole.max, allowed.max.value_or(whole.max))};
+  if (range.count() > std::int64_t{valuesWorthListing}) return {.ranges = {range}};
+  Domain listed;
+  for (std::int64_t place = 0; place < range.count(); ++place) listed.values.push_back(plainValue(range, place));
+  return listed;
+}
+
+/// It grounds the call in a copy of the circuit, since a single variable turns the circuit's arithmetic into terms.
+void confineIntegers(const RunContext& context, const Snapshot& state, OperationId operation, Calls calls,
+                     std::vector<Domain>& domains) {
+  Circuit circuit = context.circuit;
+  const auto firstGate = static_cast<std::uint32_t>(circuit.size());
+  const RunContext trial{circuit, context.universe, context.unrolling, context.control, context.nextRank};
+  Snapshot copy(trial, state.content());
+  const OpenArguments arguments = argumentsIn(trial, copy, operation, domains);
+  if (arguments.areValid == never) return;
+  const Admission admission = admitCall(trial, copy, operation, arguments.frame);
+  const Lit matters =
+      circuit.both(arguments.areValid, circuit.any({admission.isAccepted, admission.cutOff, arguments.isOversized}));
+  for (const Condition& condition : context.model().operations[operation].preconditions) {
+    if (calls == Calls::AlsoRefused) groundEachPart(copy.grounder(), condition.body, arguments.frame);
+  }
+  for (Slot slot = 0; slot < domains.size(); ++slot) {
+    if (!isOfOpenIntegers(domains[slot])) continue;
+    const TermId variable = arguments.frame[slot].cases().front().as<TheoryValue>()->term;
+    std::optional<IntegerRange> range = rangeWhereTrue(circuit, matters, variable, firstGate);
+    if (range && calls == Calls::AlsoRefused) range = rangeOfChanges(circuit, variable, firstGate);
+    if (range && range->max - range->min < valuesWorthBits)
+      domains[slot] = integersIn(*range, domains[slot].open.front());
+  }
 }
 
 bool isWorthTrying(const Sym& value) {
@@ -71,23 +125,19 @@ bool isWorthTrying(const Sym& value) {
 
 OpenArguments anyArguments(const RunContext& context, Snapshot& state, OperationId operation, ArgumentValues values,
                            std::span<const std::optional<Value>> fixed) {
-  const std::vector<Parameter>& parameters = context.model().operations[operation].parameters;
-  OpenArguments arguments{.areValid = always};
-  for (Slot slot = 0; slot <= parameters.size(); ++slot) {
-    if (slot < fixed.size() && fixed[slot]) {
-      arguments.frame.emplace_back(*fixed[slot]);
-      continue;
-    }
-    const Domain domain =
-        slot == 0 ? receiversOf(context.model(), operation) : context.universe.domainOf(parameters[slot - 1].type);
-    const auto [isValid, value] = anyValueIn(context.circuit, state.objects(), domain);
-    arguments.areValid = context.circuit.both(arguments.areValid, isValid);
-    arguments.frame.push_back(value);
-    addPlainness(context.circuit, value, arguments.wishes);
-  }
-  if (values == ArgumentValues::AlsoCompared && arguments.areValid != never)
-    addCompared(context, state, operation, fixed, arguments);
-  return arguments;
+  return withWishes(context.circuit,
+                    argumentsIn(context, state, operation, argumentDomains(context, operation, values, fixed)));
+}
+
+OpenArguments relevantArguments(const RunContext& context, Snapshot& state, OperationId operation,
+                                ArgumentValues values, Calls calls, std::span<const std::optional<Value>> fixed) {
+  std::vector<Domain> domains = argumentDomains(context, operation, values, fixed);
+  if (std::ranges::any_of(domains, isOfOpenIntegers)) confineIntegers(context, state, operation, calls, domains);
+  return withWishes(context.circuit, argumentsIn(context, state, operation, domains));
+}
+
+bool dividesIntoParts(const Expr& expr) {
+  return expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Xor) || expr.is(Op::Implies) || expr.is(Op::Not);
 }
 
 std::vector<Sym> narrowed(Snapshot& state, OperationId operation, std::vector<Sym> frame) {

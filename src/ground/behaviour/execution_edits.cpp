@@ -5,6 +5,8 @@
 #include "ground/behaviour/execution.hpp"
 #include "ground/comparison.hpp"
 #include "ground/lift.hpp"
+#include "ground/merge.hpp"
+#include "ground/theory_values.hpp"
 
 namespace specimen {
 
@@ -33,7 +35,19 @@ std::vector<Guarded<ObjectId>> SymbolicExecution::nextSlot(ClassId cls) {
 std::vector<Guarded<ObjectId>> SymbolicExecution::slotsNamed(ClassId cls, const Expr& name) {
   std::vector<Guarded<ObjectId>> slots;
   const std::vector<ObjectId>& all = context_.universe.slots();
-  for (const auto& [guard, text] : choicesOf(circuit_, value(name))) {
+  Sym names = value(name);
+  if (hasTerms(names)) {
+    std::vector<Guarded<Sym>> known;
+    Lit isOther = stringTermIn(circuit_, names).guard;
+    for (const ObjectId slot : all) {
+      const Sym own(Value::string(context_.universe.identity(slot).name));
+      known.push_back({equal(circuit_, names, own), own});
+      isOther = circuit_.both(isOther, !known.back().guard);
+    }
+    note(cutOff_, isOther);
+    names = mergeOr(circuit_, std::move(known), Sym());
+  }
+  for (const auto& [guard, text] : choicesOf(circuit_, names)) {
     if (text.asString() == nullptr) {
       note(fails_, guard);
       continue;

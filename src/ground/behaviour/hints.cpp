@@ -4,6 +4,7 @@
 
 #include "ground/comparison.hpp"
 #include "ground/operations.hpp"
+#include "ground/theory_values.hpp"
 
 namespace specimen {
 namespace {
@@ -193,6 +194,16 @@ void addPlainNumber(Circuit& circuit, const Case& number, std::vector<Lit>& wish
   for (std::size_t bit = word.bits.size(); bit-- > 0;) wish(circuit.same(word.bits[bit], word.isNegative()));
 }
 
+void addPlainTerm(Circuit& circuit, const Case& number, std::vector<Lit>& wishes) {
+  const auto wish = [&](Lit lit) { wishes.push_back(circuit.implies(number.guard, lit)); };
+  const TermId term = number.as<TheoryValue>()->term;
+  const auto whole = [&](int value) { return circuit.terms().integer(value); };
+  wish(relateTerms(circuit, Op::Equal, term, whole(1)));
+  wish(relateTerms(circuit, Op::Less, whole(0), term));
+  wish(!relateTerms(circuit, Op::Less, term, whole(0)));
+  for (const int most : {100, 10, 5, 3, 2}) wish(!relateTerms(circuit, Op::Less, whole(most), term));
+}
+
 }  // namespace
 
 void forEachHint(const Model& model, const Expr& condition, const std::vector<Sym>& frame,
@@ -206,6 +217,7 @@ void addPlainness(Circuit& circuit, const Sym& value, std::vector<Lit>& wishes) 
   for (std::size_t last = value.cases().size(); last-- > 1;) wishes.push_back(!value.cases()[last].guard);
   for (const Case& each : value.cases()) {
     if (each.as<Quantity>() != nullptr) addPlainNumber(circuit, each, wishes);
+    if (each.as<TheoryValue>() != nullptr && each.isNumber()) addPlainTerm(circuit, each, wishes);
     if (const auto* group = each.as<Group>()) {
       for (std::size_t last = group->items.size(); last-- > 0;) wishes.push_back(!group->items[last].guard);
       for (const Item& item : group->items) addPlainness(circuit, item.value, wishes);

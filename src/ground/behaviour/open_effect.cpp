@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "ground/behaviour/edits.hpp"
+#include "ground/behaviour/guessed_sizes.hpp"
 #include "ground/behaviour/hints.hpp"
 #include "ground/comparison.hpp"
-#include "ground/unknowns.hpp"
 #include "logic/counting.hpp"
 
 namespace specimen {
@@ -36,6 +36,7 @@ class EffectOpener {
         before_(before),
         operation_(operation),
         footprint_(footprint),
+        facts_(footprint.values),
         frame_(std::move(frame)),
         state_(before.content()),
         isNew_(state_.exists.size()),
@@ -48,9 +49,10 @@ class EffectOpener {
     Snapshot shape(context_, state_);
     openResult(shape);
     for (const ObjectId slot : context_.universe.slots()) openFields(slot, shape);
+    for (const ValueFacts::Definition& definition : facts_.definitions) define(definition);
     // A value may be given in terms of one that a later equation settles.
-    const std::size_t rounds = std::min(footprint_.attributes.size() + 1, context_.unrolling);
-    for (std::size_t round = 0; round < rounds; ++round) followHints(moves, round > 0);
+    for (std::size_t round = 0; round < std::min(hinted_.size() + 1, context_.unrolling); ++round)
+      followHints(moves, round > 0);
     countValues(unchanged);
 
     Snapshot ended(context_, state_);
@@ -61,6 +63,7 @@ class EffectOpener {
     effect_.result = model_.operations[operation_].result ? frame_.back() : Sym();
     effect_.cutOff = circuit_.either(form.cutOff, contract.cutOff);
     effect_.isAllowed = circuit_.all(std::move(rules_));
+    noteGuesses(ended);
     effect_.wishes.insert(effect_.wishes.end(), plainness_.begin(), plainness_.end());
     return std::move(effect_);
   }
@@ -126,19 +129,49 @@ class EffectOpener {
   }
 
   Sym anyValue(Lit isUsed, const Domain& domain, const Snapshot& shape) {
-    const auto [isValid, value] = anyValueIn(circuit_, shape.objects(), domain);
+    const auto [isValid, value] = anyChoiceIn(circuit_, shape.objects(), domain);
     rules_.push_back(circuit_.implies(isUsed, isValid));
     addPlainness(circuit_, value, plainness_);
     return value;
   }
 
+  Domain valuesOf(AttributeId attribute) const { return choicesFrom(context_, context_.universe.domainOf(attribute)); }
+  Domain valuesOfResult() const {
+    return choicesFrom(context_, context_.universe.domainOf(*model_.operations[operation_].result));
+  }
+
+  /// The theories need no hint for a number or a string that nothing limits.
+  static bool needsHints(const Domain& domain) {
+    return domain.open.empty() ||
+           std::ranges::any_of(domain.open,
+                               [](const Domain::Open& each) {
+                                 return each.min || each.max || (each.sort == Sort::Real && each.step);
+                               }) ||
+           !domain.objectsOf.empty();
+  }
+
   void openResult(const Snapshot& shape) {
-    const std::optional<Type>& type = model_.operations[operation_].result;
-    if (!type) return;
-    Domain domain = context_.universe.domainOf(*type);
+    if (!model_.operations[operation_].result) return;
+    frame_.emplace_back();
+    if (facts_.definesResult) return;
+    Domain domain = valuesOfResult();
+    isResultHinted_ = needsHints(domain);
     domain.add(Value());
-    frame_.push_back(anyValue(always, domain, shape));
+    frame_.back() = anyValue(always, domain, shape);
     plainness_.insert(plainness_.begin(), !isNull(frame_.back()));
+  }
+
+  /// Where the postconditions may read the attribute of this object, and leave its value open.
+  Lit isLeftOpen(ObjectId slot, AttributeId attribute) {
+    const auto holders = facts_.holders.find(attribute);
+    if (holders == facts_.holders.end()) return always;
+    Lit isHolder = never;
+    for (const Slot holder : facts_.defined.contains(attribute) ? std::set<Slot>() : holders->second) {
+      for (const auto& [guard, object] : objectsIn(frame_[holder])) {
+        if (object == slot) isHolder = circuit_.either(isHolder, guard);
+      }
+    }
+    return isHolder;
   }
 
   void openFields(ObjectId slot, Snapshot& shape) {
@@ -151,14 +184,98 @@ class EffectOpener {
         field = choose(circuit_, isNew_[slot],
                        valueIn(shape.grounder(), *declared.initial, {shape.objects().self(slot)}).value, field);
       }
-      const Lit mayChange = footprint_.attributes.contains(attribute) ? always
-                            : declared.initial                        ? never
-                                                                      : isNew_[slot];
+      const bool isRead = footprint_.attributes.contains(attribute);
+      const Lit mayChange = isRead             ? circuit_.either(isNew_[slot], isLeftOpen(slot, attribute))
+                            : declared.initial ? never
+                                               : isNew_[slot];
       if (mayChange == never) continue;
       const Lit changes = circuit_.both(mayChange, option());
-      Domain domain = context_.universe.domainOf(attribute);
-      if (footprint_.attributes.contains(attribute)) domain.add(Value());
+      Domain domain = valuesOf(attribute);
+      if (domain.isPartial) makesPartial_ = circuit_.either(makesPartial_, isNew_[slot]);
+      if (isRead && !facts_.defined.contains(attribute) && needsHints(domain)) hinted_.insert(attribute);
+      if (isRead) domain.add(Value());
       field = choose(circuit_, changes, anyValue(changes, domain, shape), field);
+    }
+  }
+
+  void define(const ValueFacts::Definition& definition) {
+    const Snapshot present(context_, state_);
+    Hindsight hindsight(context_, before_, present);
+    Sym value = withoutObjects(circuit_, valueIn(hindsight.grounder(), *definition.source, frame_).value, isGone_);
+    takeInvalid(circuit_, value);
+    if (const auto* attribute = definition.target->as<node::Attribute>()) {
+      const Slot holder = definition.target->operands[0].as<node::Variable>()->slot;
+      setField(context_, state_, frame_[holder], attribute->attribute, value);
+    } else {
+      frame_.back() = std::move(value);
+    }
+  }
+
+  bool hasUnlistedKeys(AssociationId association) const {
+    return std::ranges::any_of(model_.associations[association].ends, [&](EndId end) {
+      return std::ranges::any_of(model_.ends[end].qualifiers, [&](const Parameter& qualifier) {
+        const Domain keys = context_.universe.domainOf(qualifier.type);
+        return !keys.open.empty() || !keys.collections.empty() || !keys.tuples.empty();
+      });
+    });
+  }
+
+  /// For each number of new objects, where some class has no room for more, though the user allows more.
+  std::vector<Lit> shortages() {
+    std::vector<Lit> isShort(context_.unrolling + 1, never);
+    const Bounds& bounds = context_.universe.demands().bounds();
+    for (const ClassId cls : footprint_.created) {
+      if (hasNoLimit(bounds, cls) ||
+          static_cast<std::int64_t>(context_.unrolling) < bounds.classes[cls].count.max.value)
+        isShort.back() = always;
+      SlotSet isTaken = before_.content().exists;
+      for (std::size_t made = 0; made < context_.unrolling && hasNoLimit(bounds, cls); ++made)
+        isShort[made] = circuit_.either(isShort[made], takeSlot(context_, isTaken, cls, always).isLacking);
+    }
+    return isShort;
+  }
+
+  void noteGuesses(const Snapshot& ended) {
+    Hindsight hindsight(context_, before_, ended);
+    const auto mayHold = [&](const Domain& domain, const std::function<bool(const Expr&)>& isSubject) {
+      return mayHoldIfLarger(hindsight.grounder(), model_.operations[operation_].postconditions, frame_, domain,
+                             isSubject, [&](const Expr& expr) { return facts_.local.contains(&expr); });
+    };
+    const auto localPartsHold = [&] { return mayHold({}, [](const Expr&) { return false; }); };
+
+    std::vector<Lit> ways{circuit_.both(effect_.isAllowed, makesPartial_)};
+    for (const AttributeId attribute : footprint_.attributes) {
+      const Domain domain = valuesOf(attribute);
+      if (!domain.isPartial || facts_.defined.contains(attribute)) continue;
+      if (!facts_.holders.contains(attribute)) {
+        ways.push_back(localPartsHold());
+        continue;
+      }
+      for (const Slot holder : facts_.holders.at(attribute))
+        ways.push_back(mayHold(domain, [&](const Expr& expr) { return isAttributeOf(expr, attribute, holder); }));
+    }
+    if (model_.operations[operation_].result && !facts_.definesResult && valuesOfResult().isPartial)
+      ways.push_back(mayHold(valuesOfResult(), [&](const Expr& expr) { return isResult(expr); }));
+    for (const AssociationId association : model_.associations.ids()) {
+      if (!hasUnlistedKeys(association)) continue;
+      if (footprint_.associations.contains(association)) ways.push_back(localPartsHold());
+      if (footprint_.attachments.contains(association))
+        ways.push_back(circuit_.both(effect_.isAllowed, circuit_.any({isNew_.begin(), isNew_.end()})));
+    }
+    effect_.isOversized = circuit_.any(std::move(ways));
+
+    // Each new object counts, so a change of at most n is less than any that makes more than n.
+    std::vector<Lit> isShort = shortages();
+    const Lit isAnyShort = circuit_.any(isShort);
+    std::vector<Lit> exceeds = unaryCount(circuit_, effect_.cost.counted[ChangeCost::Structure], isShort.size());
+    exceeds.resize(isShort.size(), never);
+    for (std::size_t most = 0; most < isShort.size(); ++most)
+      isShort[most] = circuit_.both(isShort[most], exceeds[most]);
+    effect_.mayNotBeLeast = circuit_.both(effect_.isAllowed, circuit_.any(std::move(isShort)));
+    if (hinted_.size() >= context_.unrolling && context_.unrolling < deepestEffect) {
+      effect_.mayExistBeyond = always;
+    } else if (isAnyShort != never) {
+      effect_.mayExistBeyond = circuit_.both(isAnyShort, localPartsHold());
     }
   }
 
@@ -188,7 +305,7 @@ class EffectOpener {
     const auto isWanted = [&](const Expr& target, const Expr& source) {
       const auto* attribute = target.as<node::Attribute>();
       const bool isOpen =
-          attribute != nullptr ? footprint_.attributes.contains(attribute->attribute) : isResult(target);
+          attribute != nullptr ? hinted_.contains(attribute->attribute) : isResultHinted_ && isResult(target);
       // The domain has all single objects, enumeration literals and truth values. A hint for them still says how the
       // effect follows from the call, so that what is learnt of one call holds for others.
       return isOpen && (!isRepeat || readsOpenValues(source));
@@ -234,10 +351,14 @@ class EffectOpener {
   Snapshot& before_;
   OperationId operation_;
   const Footprint& footprint_;
+  const ValueFacts& facts_;
   std::vector<Sym> frame_;  ///< Ends with the result, if there is one.
   Content state_;
   SlotSet isNew_;
   SlotSet isGone_;
+  std::set<AttributeId> hinted_;
+  bool isResultHinted_ = false;
+  Lit makesPartial_;  ///< Where a new object has a collection whose size is a guess.
   std::vector<Lit> rules_;
   std::vector<Lit> plainness_;
   OpenEffect effect_;
@@ -252,10 +373,6 @@ Lit costsLess(Circuit& circuit, const ChangeCost& one, const ChangeCost& other) 
                             circuit.both(isLess, !isFewer(circuit, other.counted[kind], one.counted[kind])));
   }
   return isLess;
-}
-
-bool mayAllowMore(const Footprint& footprint, std::size_t unrolling) {
-  return unrolling < deepestEffect && (!footprint.created.empty() || footprint.attributes.size() >= unrolling);
 }
 
 OpenEffect anyEffect(RunContext& context, Snapshot& before, OperationId operation, const Footprint& footprint,

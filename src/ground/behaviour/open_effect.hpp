@@ -31,12 +31,15 @@ struct OpenEffect {
   Lit cutOff;
   ChangeCost cost;
   std::vector<Lit> wishes;  ///< For plain values.
+
+  // Where the guesses may hide effects. A deeper unrolling widens them.
+  Lit isOversized;     ///< One may need a larger collection, or another qualifier value.
+  Lit mayNotBeLeast;   ///< This one is allowed, but one with more new objects may be no greater a change.
+  Lit mayExistBeyond;  ///< If none is allowed, one with more new objects or a longer chain of equations may be.
 };
 
 /// The unrolling up to which effects are sought.
 inline constexpr std::size_t deepestEffect = 16;
-/// Whether a deeper unrolling, up to that, may allow further effects.
-bool mayAllowMore(const Footprint& footprint, std::size_t unrolling);
 
 OpenEffect anyEffect(RunContext& context, Snapshot& before, OperationId operation, const Footprint& footprint,
                      std::vector<Sym> frame, std::span<const MachineMove> moves);

@@ -10,10 +10,11 @@ struct RunContext {
   Circuit& circuit;
   const Universe& universe;
   /// How often a loop or a recursion is unrolled. For a call without a body, how many objects of a class it may make,
-  /// and how long a chain of equations it follows.
+  /// and how long a chain of equations it follows. Collections of any size get room in proportion.
   std::size_t unrolling;
   const Control& control;
   std::int64_t nextRank = universe.firstFreeRank();  ///< For the next link that is inserted.
+  bool listsValues = false;  ///< The solver chooses from finite guesses, which is fit only for finding traces.
 
   const Model& model() const { return universe.model(); }
 };

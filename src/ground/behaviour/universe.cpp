@@ -62,6 +62,10 @@ void Footprint::add(const Footprint& other) {
   names.insert(other.names.begin(), other.names.end());
 }
 
+bool hasNoLimit(const Bounds& bounds, ClassId cls) {
+  return bounds.classes[cls].count.maxIsGuess || bounds.classes[cls].count.max.value == unlimited;
+}
+
 Universe::Universe(const Problem& problem, const Footprint& footprint, const ClassCounts& newSlots)
     : problem_(withSlots(problem, footprint, newSlots)), demands_(problem_), relaxation_(withoutLinkRules(demands_)) {
   SpaceBuilder builder(demands_, relaxation_, ClassCounts(model().classes.size()));
@@ -121,12 +125,32 @@ void Universe::fillStart(const ObjectModel& given) {
   }
 }
 
+/// A Set of objects is no larger than the universe.
+Domain Universe::withAllSets(Domain domain) const {
+  if (domain.collections.size() != 1) return domain;
+  Domain::Collections& sets = domain.collections.front();
+  const Domain& element = sets.element;
+  if (!sets.sizeIsGuess || sets.kind != CollectionKind::Set || !element.ranges.empty() || !element.open.empty() ||
+      !element.collections.empty() || !element.tuples.empty())
+    return domain;
+  sets.maxSize = std::ssize(element.values) + std::ranges::count_if(slots_, [&](ObjectId slot) {
+                   return std::ranges::count(element.objectsOf, identity(slot).cls) > 0;
+                 });
+  sets.sizeIsGuess = false;
+  domain.isPartial = element.isPartial;
+  return domain;
+}
+
 Domain Universe::domainOf(AttributeId attribute) const {
-  return specimen::domainOf(demands_, attribute, nothingIsDropped);
+  return withAllSets(specimen::domainOf(demands_, attribute, nothingIsDropped));
 }
 
 Domain Universe::domainOf(const Type& type) const {
-  return specimen::domainOf(demands_, type, nothingIsDropped);
+  return withAllSets(specimen::domainOf(demands_, type, nothingIsDropped));
+}
+
+Domain Universe::allValuesOf(const Type& type) const {
+  return withAllSets(specimen::domainOf(demands_, type, [](const Requirement&) { return true; }));
 }
 
 }  // namespace specimen

@@ -3,6 +3,7 @@
 #include <set>
 #include <string>
 
+#include "ground/behaviour/value_facts.hpp"
 #include "ground/symbolic_model.hpp"
 
 namespace specimen {
@@ -15,9 +16,13 @@ struct Footprint {
   std::set<ClassId> created;
   std::set<ClassId> destroyed;
   std::set<std::pair<ClassId, std::string>> names;  ///< That statements may give to new objects.
+  ValueFacts values;                                ///< Of a single contract, so `add` leaves them aside.
 
   void add(const Footprint& other);
 };
+
+/// Whether the user has left the number of the class's objects open.
+bool hasNoLimit(const Bounds& bounds, ClassId cls);
 
 /// The slots and candidate links that all states of a run share. A slot is a name, so it may hold one object after
 /// another. The given objects keep their ids.
@@ -49,8 +54,11 @@ class Universe {
   /// The defined values that the bounds allow.
   Domain domainOf(AttributeId attribute) const;
   Domain domainOf(const Type& type) const;
+  /// The defined values, whatever the bounds say.
+  Domain allValuesOf(const Type& type) const;
 
  private:
+  Domain withAllSets(Domain domain) const;
   void listSlots();
   void fillStart(const ObjectModel& given);
 

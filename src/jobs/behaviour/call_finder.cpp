@@ -98,7 +98,7 @@ class CallFinder::Search {
 
   Found run() && {
     chooseNarrow(0);
-    return {std::move(found_), mayBeMore_};
+    return {std::move(found_), std::move(undecided_)};
   }
 
  private:
@@ -155,7 +155,6 @@ class CallFinder::Search {
     const auto isOpen = [&](Slot slot) { return !open_.arguments[slot]; };
     if (found_.size() == most_ || std::ranges::none_of(plan_.wide, isOpen) || (triedAll && found_.size() == before))
       return;
-    mayBeMore_ = mayBeMore_ || !triedAll;
 
     const Value whole = Value::collection(CollectionKind::Sequence, std::move(key));
     std::vector<ObjectId> held;
@@ -194,12 +193,13 @@ class CallFinder::Search {
   }
 
   void trySolver(Answer& answer) {
-    if (answer.asked < most_ && answer.calls.size() == answer.asked) {
+    if (answer.asked < most_ && answer.found.calls.size() == answer.asked) {
       OpenCall question = open_;
       for (const Slot slot : plan_.narrow) question.arguments[slot] = call_.arguments[slot];
       answer = {solve_(question, most_), most_};
     }
-    for (const Call& solved : answer.calls) {
+    if (undecided_.empty()) undecided_ = answer.found.undecided;
+    for (const Call& solved : answer.found.calls) {
       for (const Slot slot : plan_.wide) call_.arguments[slot] = solved.arguments[slot];
       keepIfAccepted();
     }
@@ -213,7 +213,7 @@ class CallFinder::Search {
   const Solve& solve_;
   Call call_;
   std::vector<Call> found_;
-  bool mayBeMore_ = false;
+  std::string undecided_;
   std::size_t tries_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -15,13 +16,13 @@ namespace specimen {
 /// values that the conditions compare them with, and only then asks the solver, whose answers it remembers.
 class CallFinder {
  public:
-  /// Up to so many acceptable calls; fewer only if there are no more among the values that it tries.
-  using Solve = std::function<std::vector<Call>(const OpenCall&, std::size_t most)>;
-
   struct Found {
     std::vector<Call> calls;
-    bool mayBeMore = false;  ///< Of fewer calls than were asked for: not all values of some argument were ruled out.
+    std::string undecided;  ///< Of fewer calls than were asked for: why there may be more.
   };
+
+  /// Up to so many acceptable calls.
+  using Solve = std::function<Found(const OpenCall&, std::size_t most)>;
 
   /// Up to `most` calls that fill in the open arguments.
   Found find(Evaluator& state, const OpenCall& open, std::size_t most, const Solve& solve);
@@ -35,7 +36,7 @@ class CallFinder {
   };
 
   struct Answer {
-    std::vector<Call> calls;  ///< Only their wide arguments carry over to another state.
+    Found found;  ///< Only the wide arguments carry over to another state.
     std::size_t asked = 0;
   };
 

@@ -37,9 +37,9 @@ class Coverer {
     }
   }
 
-  Exploration run(Horizon horizon) && {
-    Pursuit pursuit = pursueAsSimulated(problem_, aims_, horizon, ArgumentStyle::Varied, options_);
-    Exploration exploration = explorationOf(Exploration::Question::Cover, horizon.steps, pursuit);
+  Exploration run(std::size_t steps) && {
+    Pursuit pursuit = pursueAsSimulated(problem_, aims_, steps, ArgumentStyle::Varied, options_);
+    Exploration exploration = explorationOf(Exploration::Question::Cover, steps, pursuit);
     keepNeeded(pursuit.traces);
     std::ranges::stable_sort(kept_, {}, [](const Kept& one) { return one.trace.steps.size(); });
     for (Goal& goal : goals_) {
@@ -50,7 +50,10 @@ class Coverer {
       }
       exploration.goals.push_back(std::move(goal.shown));
     }
-    for (Kept& one : kept_) exploration.traces.push_back({TracePurpose::Coverage, std::move(one.trace)});
+    for (Kept& one : kept_) {
+      const bool isShortest = exploration.isShortest(one.trace);
+      exploration.traces.push_back({TracePurpose::Coverage, std::move(one.trace), isShortest});
+    }
     completeTraces(exploration, problem_, options_);
     return exploration;
   }
@@ -144,10 +147,10 @@ std::vector<Criterion> criteriaNamed(std::span<const std::string> names) {
   return criteria;
 }
 
-Exploration cover(const Problem& problem, std::span<const Criterion> criteria, Horizon horizon,
+Exploration cover(const Problem& problem, std::span<const Criterion> criteria, std::size_t steps,
                   const SearchOptions& options) {
   requireValidStart(problem, options.control);
-  return Coverer(problem, criteria, options).run(horizon);
+  return Coverer(problem, criteria, options).run(steps);
 }
 
 }  // namespace specimen

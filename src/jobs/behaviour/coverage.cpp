@@ -1,5 +1,6 @@
 #include "jobs/behaviour/coverage.hpp"
 
+#include "ground/behaviour/arguments.hpp"
 #include "model/net.hpp"
 #include "search/behaviour/footprint.hpp"
 
@@ -7,7 +8,7 @@ namespace specimen {
 namespace {
 
 void addPreconditionParts(const Expr& expr, PreconditionPart whole, std::vector<PreconditionPart>& parts) {
-  if (expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Xor) || expr.is(Op::Implies) || expr.is(Op::Not)) {
+  if (dividesIntoParts(expr)) {
     for (const Expr& operand : expr.operands) addPreconditionParts(operand, whole, parts);
   } else if (expr.as<node::Literal>() == nullptr) {
     whole.expr = &expr;

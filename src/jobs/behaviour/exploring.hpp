@@ -11,7 +11,7 @@ namespace specimen {
 void requireValidStart(const Problem& problem, const Control& control);
 
 /// As `pursue`, with the simulator as the judge of calls without a body.
-Pursuit pursueAsSimulated(const Problem& problem, std::span<const Aim> aims, Horizon horizon, ArgumentStyle style,
+Pursuit pursueAsSimulated(const Problem& problem, std::span<const Aim> aims, std::size_t steps, ArgumentStyle style,
                           const SearchOptions& options);
 
 /// Without the traces.

@@ -4,7 +4,6 @@
 
 #include "base/diagnostic.hpp"
 #include "jobs/behaviour/call_finder.hpp"
-#include "jobs/behaviour/step_bounds.hpp"
 #include "jobs/setup.hpp"
 #include "search/behaviour/choices.hpp"
 
@@ -17,21 +16,11 @@ struct Stepper::Parts {
   std::optional<std::int64_t> scope;
   CallFinder finder;
 
-  /// Where the solver gives up, it has found nothing, which rules out nothing.
-  std::vector<Call> solveArguments(const ObjectModel& state, const OpenCall& question, std::size_t most) const {
-    std::vector<Bounds> ladder = boundsForStep(state, question, 0);
-    if (bounds) ladder.insert(ladder.begin(), *bounds);
-    for (Bounds& tried : ladder) {
-      AcceptableCalls found = acceptableCalls(makeProblem(std::move(tried), state, {}), question.operation, most,
-                                              options, question.arguments);
-      if (!found.calls.empty()) return std::move(found.calls);
-    }
-    return {};
-  }
-
   CallFinder::Found callsFor(Evaluator& state, const OpenCall& open, std::size_t most) {
     return finder.find(state, open, most, [&](const OpenCall& question, std::size_t wanted) {
-      return solveArguments(state.objects(), question, wanted);
+      const Problem now = makeProblem(deriveBounds(model, state.objects(), {}, 0), state.objects(), {});
+      AcceptableCalls found = acceptableCalls(now, question.operation, wanted, options, question.arguments);
+      return CallFinder::Found{std::move(found.calls), std::move(found.undecided)};
     });
   }
 
@@ -40,10 +29,9 @@ struct Stepper::Parts {
     try {
       CallFinder::Found found = callsFor(state, open, most + 1);
       offer.calls = std::move(found.calls);
-      offer.hasMore = offer.calls.size() > most || found.mayBeMore;
+      offer.hasMore = offer.calls.size() > most || !found.undecided.empty();
       if (offer.calls.size() > most) offer.calls.pop_back();
-      if (offer.calls.empty() && found.mayBeMore)
-        offer.undecided = "no arguments were found, but not all were ruled out";
+      if (offer.calls.empty()) offer.undecided = std::move(found.undecided);
     } catch (const LimitReached& limit) {
       offer.undecided = limit.what();
     }
@@ -55,14 +43,19 @@ struct Stepper::Parts {
     if (!undecided.empty()) throw LimitReached(undecided);
   }
 
-  TraceStep stepWithin(Bounds within, const ObjectModel& state, const Call& call) const {
-    Successor next = nextState(makeProblem(std::move(within), state, {}), call, options);
+  TraceStep solveStep(const ObjectModel& state, const Call& call) const {
+    const Problem now = makeProblem(bounds ? *bounds : deriveBounds(model, state, {}, scope), state, {});
+    Successor next = nextState(now, call, options);
     if (!next.state) requireDecided(next.undecided);
     // Where no state will do, the unchanged one shows a postcondition that is in the way.
     const Effect effect{next.state.value_or(state), std::move(next.result)};
     TraceStep step = takeStep(state, call, options.control, &effect);
     if (!next.state && step.breach && step.breach->kind == BreachKind::Postcondition) {
-      step.breach->detail = "no next state within the bounds meets all postconditions";
+      const bool isBounded =
+          !now.bounds.isDerived ||
+          std::ranges::none_of(now.bounds.classes, [](const ClassBounds& cls) { return cls.count.maxIsGuess; });
+      step.breach->detail = isBounded ? "no next state within the bounds meets all postconditions"
+                                      : "no next state meets all postconditions";
     }
     return step;
   }
@@ -96,7 +89,7 @@ Fireable Stepper::fireable(const ObjectModel& state) {
   for (auto& [name, open] : parts_->eventsIn(state)) {
     if (!names.empty() && names.back() == name) continue;
     const CallFinder::Found found = parts_->callsFor(evaluator, open, 1);
-    if (found.calls.empty() && !found.mayBeMore) continue;
+    if (found.calls.empty() && found.undecided.empty()) continue;
     // Overloads share their name.
     if (!names.empty() && names.back() == name + undecidedMark) names.pop_back();
     names.push_back(found.calls.empty() ? name + undecidedMark : std::move(name));
@@ -126,14 +119,7 @@ TraceStep Stepper::fire(const ObjectModel& state, const Call& call, const Effect
   if (operation.body || proposed != nullptr) return takeStep(state, call, control, proposed);
   Evaluator before(state, control);
   if (auto refusal = refusalOf(before, call)) return {.call = call, .breach = std::move(refusal)};
-
-  if (parts_->bounds) return parts_->stepWithin(*parts_->bounds, state, call);
-  std::vector<Bounds> ladder =
-      boundsForStep(state, {call.operation, {call.arguments.begin(), call.arguments.end()}}, parts_->scope);
-  TraceStep narrow = parts_->stepWithin(std::move(ladder.front()), state, call);
-  if (narrow.effect) return narrow;
-  TraceStep wide = parts_->stepWithin(std::move(ladder.back()), state, call);
-  return wide.effect || narrow.breach->kind == BreachKind::Postcondition ? std::move(wide) : std::move(narrow);
+  return parts_->solveStep(state, call);
 }
 
 void confirmFireable(Fireable& fireable, const TraceStep& step, const Model& model) {

@@ -31,14 +31,14 @@ struct Offer {
 /// LimitReached. The model and the options must outlive it.
 class Stepper {
  public:
-  /// The solver seeks effects within `bounds` or, without them, within bounds derived from the state and `scope`.
+  /// The solver seeks effects within `bounds` or, without them, with any values and `scope` new objects a class.
   Stepper(const Model& model, const SearchOptions& options, std::optional<Bounds> bounds = {},
           std::optional<std::int64_t> scope = {});
   Stepper(const Stepper&) = delete;
   Stepper& operator=(const Stepper&) = delete;
   ~Stepper();
 
-  /// Bounds only add to the arguments that are tried, so that a trace can be replayed without them.
+  /// Bounds have no say in this, so that a trace can be replayed without them.
   Fireable fireable(const ObjectModel& state);
   /// One for each that is fireable, with up to `most` calls.
   std::vector<Offer> offers(const ObjectModel& state, std::size_t most);

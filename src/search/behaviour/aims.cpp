@@ -6,7 +6,6 @@
 
 #include "base/diagnostic.hpp"
 #include "eval/evaluator.hpp"
-#include "logic/substitute.hpp"
 #include "model/net.hpp"
 #include "search/behaviour/chain.hpp"
 
@@ -21,25 +20,18 @@ std::string confirmed(bool isMet) {
 /// Where a call of an operation without a body has no least change that leaves the state valid.
 Unrolled<Lit> hasNoValidEffect(Chain& chain, const CallOption& option) {
   Circuit& circuit = chain.context().circuit;
-  const OpenEffect& effect = *option.effect;
-  const auto [isValid, cutOff] = effect.after->isValid();
+  const auto [isValid, cutOff] = option.choice->effect.after->isValid();
   const Lit isStuck = circuit.all({circuit.input(), option.isPicked, option.isAccepted});
-  chain.prover().deny({isStuck,
-                       {circuit.both(effect.isAllowed, isValid), option.effectInputs},
-                       option.smallerChange,
-                       familyOf(DenialKind::NoValidEffect, option.operation)});
+  chain.prover().deny(
+      option.choice->noneIs(circuit, isValid, isStuck, familyOf(DenialKind::NoValidEffect, option.operation)));
   return {isStuck, circuit.both(option.ends, cutOff)};
-}
-
-bool isConnective(const Expr& expr) {
-  return expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Xor) || expr.is(Op::Implies) || expr.is(Op::Not);
 }
 
 /// The condition's truth, were that of one of its parts as given.
 Truth truthWith(Snapshot& state, const Expr& condition, const std::vector<Sym>& frame, const Expr* part, bool isTrue) {
   Circuit& circuit = state.grounder().circuit();
   if (&condition == part) return Truth::of(Lit::of(isTrue));
-  if (!isConnective(condition)) return specimen::truthOf(valueIn(state.grounder(), condition, frame).value);
+  if (!dividesIntoParts(condition)) return specimen::truthOf(valueIn(state.grounder(), condition, frame).value);
   const Truth left = truthWith(state, condition.operands.front(), frame, part, isTrue);
   if (condition.is(Op::Not)) return {left.no, left.yes};
   const Truth right = truthWith(state, condition.operands.back(), frame, part, isTrue);
@@ -89,7 +81,7 @@ Aim fault() {
     for (const CallOption& option : step.options) {
       if (sound.contains(option.operation)) continue;
       const Unrolled<Lit> own =
-          option.effect ? hasNoValidEffect(chain, option)
+          option.choice ? hasNoValidEffect(chain, option)
                         : Unrolled<Lit>{circuit.either(circuit.all({option.isPicked, option.isAccepted, option.fails}),
                                                        circuit.both(option.ends, !step.isValidAfter)),
                                         never};
@@ -101,7 +93,7 @@ Aim fault() {
     const TraceStep& last = trace.steps.back();
     const Model& model = trace.start.model();
     if (last.effect && !model.operations[last.call.operation].body) {
-      return fmt::format("at step {}, {} needs values or objects beyond the bounds", trace.steps.size(),
+      return fmt::format("at step {}, {} needs more objects or larger collections than were tried", trace.steps.size(),
                          nameOf(model, last.call.operation));
     }
     return confirmed(last.breach && !last.breach->isRefusal());
@@ -114,19 +106,22 @@ Aim deadlock(std::function<Fireable(const ObjectModel&)> fireableIn) {
     RunContext& context = chain.context();
     const Lit isDead = context.circuit.input();
     for (const OperationId operation : chain.operations()) {
-      const std::size_t mark = context.circuit.size();
-      const OpenArguments arguments = anyArguments(context, chain.present(), operation, ArgumentValues::AlsoCompared);
+      const CircuitMark mark = CircuitMark::of(context.circuit);
+      const OpenArguments arguments =
+          relevantArguments(context, chain.present(), operation, ArgumentValues::Any, Calls::Accepted);
       if (arguments.areValid == never) continue;
       const Admission admission = admitCall(context, chain.present(), operation, arguments.frame);
       const Lit canFire = context.circuit.all({arguments.areValid, admission.isAccepted, !admission.cutOff});
-      chain.prover().deny(
-          {isDead, {canFire, inputsSince(context.circuit, mark)}, {}, familyOf(DenialKind::NoArguments, operation)});
+      chain.prover().deny({isDead,
+                           {canFire, OwnUnknowns::since(context.circuit, mark)},
+                           {},
+                           familyOf(DenialKind::NoArguments, operation)});
     }
     return Unrolled<Lit>{isDead, never};
   };
   const auto doubtAbout = [judge = std::move(fireableIn)](const Trace& trace) {
     if (judge(trace.end()).empty()) return std::string();
-    return fmt::format("after {} step{}, no arguments within the bounds are accepted, but others may be",
+    return fmt::format("after {} step{}, no call was found that is accepted, but not all were ruled out",
                        trace.steps.size(), trace.steps.size() == 1 ? "" : "s");
   };
   return {false, isMet, doubtAbout};
@@ -160,12 +155,14 @@ Aim truthOf(const PartAim& wanted, const Control& control) {
                      circuit.either(step.succeeds, !option->isAccepted), isDecisive(*step.before, *option, wanted)}),
         circuit.both(option->isPicked, cutOff)};
   };
-  return {true, isMet, [wanted, &control](const Trace& trace) {
+  return {true, isMet,
+          [wanted, &control](const Trace& trace) {
             const TraceStep& last = trace.steps.back();
             Evaluator before(trace.stateAfter(trace.steps.size() - 1), control);
             return confirmed((last.effect || last.breach->isRefusal()) &&
                              before.evaluate(*wanted.part, last.call.arguments).isTrue() == wanted.isTrue);
-          }};
+          },
+          false, true};
 }
 
 }  // namespace specimen::aim

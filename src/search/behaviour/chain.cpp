@@ -8,8 +8,6 @@
 #include "ground/behaviour/execution.hpp"
 #include "ground/collections.hpp"
 #include "logic/counting.hpp"
-#include "logic/substitute.hpp"
-
 #include "search/behaviour/footprint.hpp"
 #include "search/behaviour/induction.hpp"
 #include "search/behaviour/rebase.hpp"
@@ -20,8 +18,10 @@
 namespace specimen {
 namespace {
 
-/// Where the bounds set no limit.
-constexpr std::int64_t newObjectsPerStep = 4;
+/// A class without a limit starts with room for a new object at each step, and for at least so many.
+constexpr std::size_t leastRoom = 5;
+/// A refutation among guessed values is worth nothing, so it is not waited for.
+constexpr Effort effortOnListedValues = 20'000'000;
 
 std::map<OperationId, Footprint> contractsAmong(const Model& model, const std::vector<OperationId>& operations) {
   std::map<OperationId, Footprint> contracts;
@@ -41,9 +41,9 @@ ClassCounts classCapacities(const Problem& problem, std::size_t steps, std::int6
   ClassCounts capacity;
   for (const ClassId cls : problem.model->classes.ids()) {
     const std::int64_t present = std::ssize(problem.given.objectsOf(cls));
-    const std::int64_t max = problem.bounds.classes[cls].count.max.value;
-    capacity.add(max == unlimited ? present + newObjectsPerStep * static_cast<std::int64_t>(steps)
-                                  : present + std::max<std::int64_t>(max - present, 0) * roomFactor);
+    capacity.add(hasNoLimit(problem.bounds, cls)
+                     ? present + static_cast<std::int64_t>(std::max(steps, leastRoom)) * roomFactor
+                     : std::max(problem.bounds.classes[cls].count.max.value, present));
   }
   return capacity;
 }
@@ -67,33 +67,27 @@ std::size_t familyOf(DenialKind kind, OperationId operation) {
   return operation.index * static_cast<std::size_t>(DenialKind::Count) + static_cast<std::size_t>(kind);
 }
 
-Chain::Chain(const Problem& problem, std::size_t steps, ChainSize size, const SearchOptions& options)
+Chain::Chain(const Problem& problem, std::size_t steps, ChainSize size, Calls calls, const SearchOptions& options)
     : problem_(problem),
       options_(options),
+      calls_(calls),
       operations_(callableOperations(*problem.model)),
       contracts_(contractsAmong(*problem.model, operations_)),
       footprint_(footprintOfRun(problem, contracts_)),
       capacity_(classCapacities(problem, steps, size.roomFactor)),
       universe_(problem, footprint_, slotsFor(problem, footprint_, capacity_)),
-      context_{circuit_, universe_, size.unrolling, options.control},
-      prover_(circuit_, options),
+      context_{circuit_, universe_, size.unrolling, options.control, universe_.firstFreeRank(), size.listsValues},
+      prover_(circuit_, options, {.otherwise = size.listsValues ? effortOnListedValues : anyEffort}),
       present_(std::make_shared<Snapshot>(context_, universe_.start())) {
   circuit_.obey(options.control);
   if (options.statistics != nullptr) ++options.statistics->attempts;
 }
 
 void Chain::openEffect(CallOption& option, const std::vector<Sym>& frame, std::span<const MachineMove> moves) {
-  const Footprint& footprint = contracts_.at(option.operation);
-  std::size_t mark = circuit_.size();
-  option.effect = anyEffect(context_, *present_, option.operation, footprint, frame, moves);
-  option.effectInputs = inputsSince(circuit_, mark);
-  mark = circuit_.size();
-  const OpenEffect rival = anyEffect(context_, *present_, option.operation, footprint, frame, moves);
-  option.smallerChange = {
-      circuit_.all({rival.isAllowed, !rival.cutOff, costsLess(circuit_, rival.cost, option.effect->cost)}),
-      inputsSince(circuit_, mark)};
-  option.ends = circuit_.all({option.isPicked, option.isAccepted, option.effect->isAllowed});
-  prover_.deny({option.ends, option.smallerChange, {}, familyOf(DenialKind::NoSmallerChange, option.operation)});
+  option.choice = chooseEffect(context_, *present_, option.operation, contracts_.at(option.operation), frame, moves);
+  option.ends = circuit_.all({option.isPicked, option.isAccepted, option.choice->effect.isAllowed});
+  prover_.deny(
+      {option.ends, option.choice->smallerChange, {}, familyOf(DenialKind::NoSmallerChange, option.operation)});
 }
 
 CallOption Chain::groundOption(OperationId operation, OpenArguments arguments, Content& after, Lit& cutOff) {
@@ -106,8 +100,8 @@ CallOption Chain::groundOption(OperationId operation, OpenArguments arguments, C
     const std::vector<Sym> frame = narrowed(*present_, operation, option.arguments.frame);
     if (contracts_.contains(operation)) {
       openEffect(option, frame, admission.moves);
-      after = option.effect->after->content();
-      ownCutOff = option.effect->cutOff;
+      after = option.choice->effect.after->content();
+      ownCutOff = option.choice->effect.cutOff;
     } else {
       Executed executed = execute(context_, present_, operation, frame, admission.moves);
       after = std::move(executed.after);
@@ -123,13 +117,10 @@ CallOption Chain::groundOption(OperationId operation, OpenArguments arguments, C
   return option;
 }
 
-ArgumentValues Chain::argumentValues() const {
-  return problem_.bounds.isDerived ? ArgumentValues::AlsoCompared : ArgumentValues::OfBounds;
-}
-
-Lit Chain::isWithinCapacity(const Snapshot& state) {
+Lit Chain::isWithinCapacity(const Snapshot& state, bool ofLimited) {
   std::vector<Lit> limits;
   for (const ClassId cls : footprint_.created) {
+    if (hasNoLimit(problem_.bounds, cls) == ofLimited) continue;
     limits.push_back(atMost(circuit_, guardsOf(state.objects().instances(cls)), capacity_[cls]));
     if (limits.back() != always) crowded_.insert(cls);
   }
@@ -145,13 +136,20 @@ const SymbolicStep& Chain::extend() {
   std::vector<Lit> ends;
 
   for (const OperationId operation : operations_) {
-    OpenArguments arguments = anyArguments(context_, *present_, operation, argumentValues());
+    OpenArguments arguments = relevantArguments(context_, *present_, operation, ArgumentValues::OfBounds, calls_);
     if (arguments.areValid == never) continue;
     const CallOption& option =
         step.options.emplace_back(groundOption(operation, std::move(arguments), outcomes.emplace_back(), step.cutOff));
     picks.push_back(option.isPicked);
     ends.push_back(option.ends);
     step.lacksRoom = circuit_.either(step.lacksRoom, option.lacksRoom);
+    Lit isOversized = calls_ == Calls::AlsoRefused ? Lit::of(option.arguments.isPartial) : option.arguments.isOversized;
+    if (option.choice) {
+      isOversized = circuit_.either(isOversized, circuit_.both(option.isAccepted, option.choice->effect.isOversized));
+      step.mayNotBeLeast =
+          circuit_.either(step.mayNotBeLeast, circuit_.both(option.ends, option.choice->effect.mayNotBeLeast));
+    }
+    step.isOversized = circuit_.either(step.isOversized, circuit_.both(option.isPicked, isOversized));
     if (option.ends != never) branches.push_back({option.isPicked, &outcomes.back()});
   }
   step.isCall = exactly(circuit_, picks, 1);
@@ -160,10 +158,15 @@ const SymbolicStep& Chain::extend() {
   const auto [isValid, validityIsCutOff] = step.after->isValid();
   step.isValidAfter = isValid;
   step.cutOff = circuit_.both(step.isCall, circuit_.either(step.cutOff, circuit_.both(hasEnded, validityIsCutOff)));
-  const Lit fits = isWithinCapacity(*step.after);
-  step.succeeds = circuit_.all({step.isCall, hasEnded, isValid, !step.cutOff, fits});
+  const Lit isAllowed = circuit_.all({hasEnded, isValid, isWithinCapacity(*step.after, true)});
+  const Lit fits = isWithinCapacity(*step.after, false);
+  step.succeeds = circuit_.all({step.isCall, isAllowed, !step.cutOff, fits});
+  const bool mayGrow =
+      std::ranges::any_of(footprint_.created, [&](ClassId cls) { return hasNoLimit(problem_.bounds, cls); });
   step.lacksRoom =
-      circuit_.both(step.isCall, circuit_.either(step.lacksRoom, circuit_.all({hasEnded, isValid, !fits})));
+      circuit_.all({Lit::of(mayGrow), step.isCall, circuit_.either(step.lacksRoom, circuit_.both(isAllowed, !fits))});
+  step.isOversized = circuit_.both(step.isCall, step.isOversized);
+  step.mayNotBeLeast = circuit_.both(step.isCall, step.mayNotBeLeast);
   return steps_.emplace_back(std::move(step));
 }
 
@@ -173,24 +176,21 @@ std::set<OperationId> Chain::soundOperations() {
   if (steps_.size() < longChain) return {};
   std::set<OperationId> hopeful;
   for (const CallOption& option : steps_.back().options) {
-    if (!option.effect && option.isAccepted != never && !suspects_.contains(option.operation))
-      hopeful.insert(option.operation);
+    if (option.isAccepted != never && !suspects_.contains(option.operation)) hopeful.insert(option.operation);
   }
   if (hopeful.empty()) return {};
-  std::set<OperationId> sound = soundInAnyState(context_, present_->content(), hopeful, argumentValues(), options_);
+  std::set<OperationId> sound = soundInAnyState(context_, present_->content(), hopeful, contracts_, options_);
   std::ranges::set_difference(hopeful, sound, std::inserter(suspects_, suspects_.end()));
   return sound;
 }
 
 Lit Chain::lacksEffect(const CallOption& option) {
   const Lit lacks = circuit_.all({circuit_.input(), option.isPicked, option.isAccepted});
-  prover_.deny(
-      {lacks, {option.effect->isAllowed, option.effectInputs}, {}, familyOf(DenialKind::NoEffect, option.operation)});
+  prover_.deny({lacks,
+                {option.choice->effect.isAllowed, option.choice->unknowns},
+                {},
+                familyOf(DenialKind::NoEffect, option.operation)});
   return lacks;
-}
-
-bool Chain::mayAllowMore(OperationId operation) const {
-  return specimen::mayAllowMore(contracts_.at(operation), context_.unrolling);
 }
 
 bool Chain::commit() {
@@ -209,9 +209,10 @@ TraceStep Chain::replayStep(const SymbolicStep& step, const ObjectModel& state, 
   Call call{option.operation};
   for (const Sym& argument : option.arguments.frame)
     call.arguments.push_back(rebased(decode(argument, solution), state));
-  if (!option.effect || !solution[option.isAccepted]) return takeStep(state, call, options_.control);
+  if (!option.choice || !solution[option.isAccepted]) return takeStep(state, call, options_.control);
   if (solution[step.succeeds]) {
-    const Effect effect = rebased({step.after->decode(solution), decode(option.effect->result, solution)}, state);
+    const Effect effect =
+        rebased({step.after->decode(solution), decode(option.choice->effect.result, solution)}, state);
     return takeStep(state, call, options_.control, &effect);
   }
   return fire(state, call);
@@ -228,9 +229,11 @@ Trace Chain::replay(const Fire& fire) {
   return trace;
 }
 
-std::vector<std::string> Chain::restrictions(bool withCounts) const {
+std::vector<std::string> Chain::restrictions() const {
   std::map<ClassId, std::int64_t> counts;
-  for (const ClassId cls : withCounts ? crowded_ : std::set<ClassId>()) counts.emplace(cls, capacity_[cls]);
+  for (const ClassId cls : crowded_) {
+    if (!hasNoLimit(problem_.bounds, cls)) counts.emplace(cls, capacity_[cls]);
+  }
   return restrictionsOf(problem_, counts, contracts_);
 }
 

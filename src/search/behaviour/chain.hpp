@@ -3,9 +3,8 @@
 #include <deque>
 
 #include "ground/behaviour/arguments.hpp"
-#include "ground/behaviour/open_effect.hpp"
 #include "model/trace.hpp"
-#include "search/behaviour/prover.hpp"
+#include "search/behaviour/effect_choice.hpp"
 #include "search/behaviour/pursue.hpp"
 
 namespace specimen {
@@ -19,11 +18,7 @@ struct CallOption {
   Lit lacksRoom;
   Lit fails;  ///< The body does, or a check at its end.
   Lit ends;   ///< It is picked and accepted, and leads to the next state, which may be invalid.
-
-  // Of an operation without a body.
-  std::optional<OpenEffect> effect;
-  std::vector<Lit> effectInputs;
-  Quantified smallerChange;
+  std::optional<EffectChoice> choice;  ///< Of an operation without a body.
 };
 
 struct SymbolicStep {
@@ -34,7 +29,9 @@ struct SymbolicStep {
   Lit isValidAfter;
   Lit succeeds;  ///< The call has an effect, and the new state is valid and within the bounds.
   Lit cutOff;
-  Lit lacksRoom;  ///< The call might succeed if there were room for more objects.
+  Lit lacksRoom;      ///< The call might succeed if there were room for more objects, which the user allows.
+  Lit isOversized;    ///< A call or its effect may have a larger collection than there is room for.
+  Lit mayNotBeLeast;  ///< An effect with more new objects may be no greater a change than that of the call.
 
   /// Nullptr if the operation has no receiver or no arguments here.
   const CallOption* optionFor(OperationId operation) const;
@@ -47,7 +44,8 @@ std::size_t familyOf(DenialKind kind, OperationId operation);
 /// What is tried small first, and doubled where that may hide a trace.
 struct ChainSize {
   std::size_t unrolling = 2;
-  std::int64_t roomFactor = 1;  ///< For the new objects that the bounds allow.
+  std::int64_t roomFactor = 1;  ///< For the new objects of classes without a limit.
+  bool listsValues = false;     ///< As in RunContext.
 
   bool operator==(const ChainSize&) const = default;
 };
@@ -56,7 +54,7 @@ struct ChainSize {
 class Chain {
  public:
   /// No run will have more than `steps` calls.
-  Chain(const Problem& problem, std::size_t steps, ChainSize size, const SearchOptions& options);
+  Chain(const Problem& problem, std::size_t steps, ChainSize size, Calls calls, const SearchOptions& options);
   Chain(const Chain&) = delete;
   Chain& operator=(const Chain&) = delete;
 
@@ -71,29 +69,28 @@ class Chain {
 
   /// Grounds a step from the present state, and requires nothing of it.
   const SymbolicStep& extend();
-  /// Those with bodies of which it is cheaply shown that they have no fault at this step.
+  /// Those of which it is cheaply shown that they have no fault at this step.
   std::set<OperationId> soundOperations();
   /// A literal that can be true just where this call without a body is accepted, and the chain has no effect for it.
   Lit lacksEffect(const CallOption& option);
-  /// Whether a deeper unrolling may give it further effects.
-  bool mayAllowMore(OperationId operation) const;
   /// Requires that this step succeeds. False if it cannot.
   bool commit();
 
   /// The run of the prover's solution, as the evaluator takes it. Only the last step may have a breach.
   Trace replay(const Fire& fire);
-  /// In words, each way in which the bounds have left out runs or may have.
-  std::vector<std::string> restrictions(bool withCounts) const;
+  /// In words, each way in which the user's bounds have left out runs or may have.
+  std::vector<std::string> restrictions() const;
 
  private:
   CallOption groundOption(OperationId operation, OpenArguments arguments, Content& after, Lit& cutOff);
   void openEffect(CallOption& option, const std::vector<Sym>& frame, std::span<const MachineMove> moves);
-  ArgumentValues argumentValues() const;
-  Lit isWithinCapacity(const Snapshot& state);
+  /// Of the classes that have a limit, or of those that have none.
+  Lit isWithinCapacity(const Snapshot& state, bool ofLimited);
   TraceStep replayStep(const SymbolicStep& step, const ObjectModel& state, const Fire& fire);
 
   const Problem& problem_;
   const SearchOptions& options_;
+  Calls calls_;
   std::vector<OperationId> operations_;
   std::map<OperationId, Footprint> contracts_;
   Footprint footprint_;

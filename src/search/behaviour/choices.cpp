@@ -8,6 +8,7 @@
 #include "base/limits.hpp"
 #include "eval/step.hpp"
 #include "ground/behaviour/arguments.hpp"
+#include "ground/behaviour/guessed_sizes.hpp"
 #include "ground/behaviour/open_effect.hpp"
 #include "ground/comparison.hpp"
 #include "search/behaviour/footprint.hpp"
@@ -17,6 +18,9 @@
 namespace specimen {
 namespace {
 
+/// Little, since the simulator asks it of each event in each state.
+constexpr Effort effortOnArguments = 3'000'000;
+
 /// A concrete state, grounded for one step.
 struct Present {
   Circuit circuit;
@@ -25,11 +29,12 @@ struct Present {
   Snapshot state;
   Prover prover;
 
-  Present(const Problem& now, const Footprint& footprint, std::size_t unrolling, const SearchOptions& options)
+  Present(const Problem& now, const Footprint& footprint, std::size_t unrolling, const SearchOptions& options,
+          Patience patience = {})
       : universe(now, footprint, roomFor(*now.model, footprint, unrolling)),
         context{circuit, universe, unrolling, options.control},
         state(context, universe.start()),
-        prover(circuit, options) {
+        prover(circuit, options, patience) {
     circuit.obey(options.control);
   }
 
@@ -54,6 +59,20 @@ std::string deepenUntil(const std::function<bool(std::size_t unrolling)>& isDone
                      limits::unrollDepth);
 }
 
+/// Whether no guess can hide an effect. If one can and cannot be widened, throws LimitReached.
+bool hasRoomEnough(Present& present, const OpenEffect& effect, const std::vector<Lit>& needsMoreObjects) {
+  const std::size_t unrolling = present.context.unrolling;
+  if (present.prover.solve(std::array{effect.isOversized})) {
+    if (unrolling < deepestCollections) return false;
+    throw LimitReached(
+        "the next state may need a larger collection or other qualifier values than were tried; --bounds sets a limit");
+  }
+  if (!present.prover.solve(needsMoreObjects)) return true;
+  if (unrolling < deepestEffect) return false;
+  throw LimitReached(
+      fmt::format("the next state may need more than {} new objects of a class; --scope sets a limit", deepestEffect));
+}
+
 }  // namespace
 
 AcceptableCalls acceptableCalls(const Problem& now, OperationId operation, std::size_t most,
@@ -62,11 +81,11 @@ AcceptableCalls acceptableCalls(const Problem& now, OperationId operation, std::
   Evaluator evaluator(now.given, options.control);
   found.undecided = deepenUntil([&](std::size_t unrolling) {
     found = {};
-    Present present(now, {}, unrolling, options);
+    Present present(now, {}, unrolling, options, {effortOnArguments});
     Circuit& circuit = present.circuit;
     Prover& prover = present.prover;
     const OpenArguments arguments =
-        anyArguments(present.context, present.state, operation, ArgumentValues::AlsoCompared, fixed);
+        relevantArguments(present.context, present.state, operation, ArgumentValues::Any, Calls::Accepted, fixed);
     if (arguments.areValid == never) return true;
     const Admission admission = admitCall(present.context, present.state, operation, arguments.frame);
     prover.require(arguments.areValid);
@@ -76,6 +95,7 @@ AcceptableCalls acceptableCalls(const Problem& now, OperationId operation, std::
       if (found.hasMore) return true;
       std::vector<Lit> assumptions = accepted;
       prover.prefer(arguments.wishes, assumptions);
+      prover.makeValuesPlain(assumptions);
       Call& call = found.calls.emplace_back(Call{operation});
       Lit isThis = always;
       for (const Sym& argument : arguments.frame) {
@@ -86,7 +106,10 @@ AcceptableCalls acceptableCalls(const Problem& now, OperationId operation, std::
         throw InternalError("the solver's arguments break " + refusal->name);
       prover.require(!isThis);
     }
-    return !prover.solve(std::array{admission.cutOff});
+    if (prover.solve(std::array{admission.cutOff})) return false;
+    if (!prover.solve(std::array{arguments.isOversized})) return true;
+    if (unrolling < deepestCollections) return false;
+    throw LimitReached("an argument may be a larger collection than was tried");
   });
   return found;
 }
@@ -107,16 +130,19 @@ Successor nextState(const Problem& now, const Call& call, const SearchOptions& o
     if (admission.cutOff != never) return false;
     std::vector<Lit> assumptions{effect.isAllowed, !effect.cutOff};
     if (!prover.solve(assumptions))
-      return !mayAllowMore(footprint, unrolling) && !prover.solve(std::array{effect.cutOff});
+      return !prover.solve(std::array{effect.cutOff}) && hasRoomEnough(present, effect, {effect.mayExistBeyond});
     for (const std::vector<Lit>& counted : effect.cost.counted) prover.minimise(counted, assumptions);
     assumptions.push_back(present.circuit.both(isValid, !validityIsCutOff));
     const bool keepsInvariants = prover.solve(assumptions);
     if (!keepsInvariants) {
       assumptions.back() = validityIsCutOff;
       if (prover.solve(assumptions)) return false;
+      assumptions.back() = effect.mayNotBeLeast;
+      if (!hasRoomEnough(present, effect, assumptions)) return false;
       assumptions.pop_back();
     }
     prover.prefer(effect.wishes, assumptions);
+    prover.makeValuesPlain(assumptions);
     Effect chosen =
         rebased({effect.after->decode(prover.solution()), decode(effect.result, prover.solution())}, now.given);
     const std::optional<Breach> breach = takeStep(now.given, call, options.control, &chosen).breach;

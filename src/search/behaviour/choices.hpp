@@ -17,8 +17,8 @@ struct AcceptableCalls {
   std::string undecided;  ///< Why there may be calls that were not found.
 };
 
-/// Up to `most` calls that the preconditions and state machines accept. An argument takes the values of the bounds, and
-/// those that a condition compares it with. A value in `fixed`, receiver first, is the only one of its argument.
+/// Up to `most` calls that the preconditions and state machines accept. An argument takes any value, whatever the
+/// bounds say. A value in `fixed`, receiver first, is the only one of its argument.
 AcceptableCalls acceptableCalls(const Problem& now, OperationId operation, std::size_t most,
                                 const SearchOptions& options, std::span<const std::optional<Value>> fixed = {});
 

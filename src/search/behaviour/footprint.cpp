@@ -6,6 +6,7 @@
 #include "base/overloaded.hpp"
 #include "eval/step.hpp"
 #include "model/navigation.hpp"
+#include "search/behaviour/definitions.hpp"
 #include "search/reachable.hpp"
 
 namespace specimen {
@@ -35,6 +36,10 @@ bool isAsciiName(const std::string& text) {
          std::ranges::all_of(text, [&](unsigned char each) { return isLetter(each) || std::isdigit(each) != 0; });
 }
 
+std::vector<Value> madeUpNames() {
+  return {Value::string("string1"), Value::string("string2"), Value::string("string3")};
+}
+
 void noteCreation(const Model& model, const Bounds& bounds, const soil::New& make, Footprint& footprint) {
   if (!model.classes[make.cls].hasObjects()) return;
   if (const auto association = model.classes[make.cls].association) footprint.associations.insert(*association);
@@ -45,7 +50,7 @@ void noteCreation(const Model& model, const Bounds& bounds, const soil::New& mak
   const auto* literal = make.name->as<node::Literal>();
   for (const Value& name : literal != nullptr ? std::vector{literal->value}
                            : bounds.strings   ? bounds.strings->value
-                                              : std::vector<Value>()) {
+                                              : madeUpNames()) {
     if (name.asString() != nullptr && isAsciiName(*name.asString()))
       footprint.names.emplace(make.cls, *name.asString());
   }
@@ -190,6 +195,7 @@ Footprint footprintOfContract(const Model& model, OperationId operation) {
     if (expr.as<node::AtPre>() != nullptr) earlierReads.insert(&expr.operands.front());
     if (!earlierReads.contains(&expr)) noteRead(model, expr, footprint);
   });
+  footprint.values = valueFactsOf(model, operation, promisesOf(model, operation), footprint.attributes);
   footprint.destroyed = footprint.created;
   addDependents(model, footprint);
   for (const AssociationId id : model.associations.ids()) {
@@ -200,22 +206,6 @@ Footprint footprintOfContract(const Model& model, OperationId operation) {
     if (mayAttach && !model.isComputed(id)) footprint.attachments.insert(id);
   }
   return footprint;
-}
-
-bool leavesCompoundsOpen(const Model& model, OperationId operation) {
-  std::set<AttributeId> open = footprintOfContract(model, operation).attributes;
-  for (const Expr* promise : promisesOf(model, operation)) {
-    for (const Expr* conjunct : chainOf(*promise, Op::And)) {
-      for (const Expr& side : conjunct->operands) {
-        if (conjunct->is(Op::Equal) && side.as<node::Attribute>() != nullptr)
-          open.erase(side.as<node::Attribute>()->attribute);
-      }
-    }
-  }
-  return std::ranges::any_of(open, [&](AttributeId attribute) {
-    const Type& type = model.attributes[attribute].type;
-    return type.is(TypeKind::String) || type.is(TypeKind::Any) || !type.parts.empty();
-  });
 }
 
 }  // namespace specimen

@@ -6,7 +6,9 @@
 #include <array>
 
 #include "base/cut_short.hpp"
+#include "base/diagnostic.hpp"
 #include "base/limits.hpp"
+#include "ground/behaviour/guessed_sizes.hpp"
 #include "ground/comparison.hpp"
 #include "search/behaviour/chain.hpp"
 #include "search/stopwatch.hpp"
@@ -16,12 +18,14 @@ namespace {
 
 constexpr std::int64_t largestRoomFactor = 64;
 constexpr std::int64_t largestRoomFactorForEffects = 4;
+/// Once there is a doubt, only a trace can be news, and those that are found at all are mostly found soon.
+constexpr Effort effortInDoubt = 2'000'000;
 
 class Pursuer {
  public:
-  Pursuer(const Problem& problem, std::span<const Aim> aims, Horizon horizon, const Fire& fire, ArgumentStyle style,
+  Pursuer(const Problem& problem, std::span<const Aim> aims, std::size_t steps, const Fire& fire, ArgumentStyle style,
           const SearchOptions& options)
-      : problem_(problem), aims_(aims), horizon_(horizon), fire_(fire), style_(style), options_(options) {
+      : problem_(problem), aims_(aims), steps_(steps), fire_(fire), style_(style), options_(options) {
     pursuit_.traces.resize(aims.size());
   }
 
@@ -56,28 +60,51 @@ class Pursuer {
     return false;
   }
 
+  Calls calls() const { return std::ranges::any_of(aims_, &Aim::isOfRefusals) ? Calls::AlsoRefused : Calls::Accepted; }
+
   void search() {
-    const std::size_t steps = horizon_.steps;
-    Chain chain(problem_, steps, size_, options_);
-    for (std::size_t length = 0; length <= steps && isAnyOpen(length); ++length) {
-      options_.control.progress(fmt::format("trying traces of {} step{}", length, length == 1 ? "" : "s"));
-      bool goesOn = true;
-      if (length > 0) {
-        const SymbolicStep& step = chain.extend();
-        noteCutOff(chain, chain.context().circuit.either(step.cutOff, meet(chain, true)), length);
-        if (horizon_.roomMayGrow) noteLackOfRoom(chain, length);
-        if (std::ranges::none_of(aims_, &Aim::isOfFaults)) noteLackOfEffect(chain, length);
-        const bool isStateWanted = !std::ranges::all_of(aims_, &Aim::isOfCall);
-        goesOn = isAnyOpen(isStateWanted ? length : length + 1) && (isStateWanted || length < steps) && chain.commit();
-      }
-      if (goesOn) noteCutOff(chain, meet(chain, false), length);
-      pursuit_.restrictions = chain.restrictions(!horizon_.roomMayGrow);
-      if (doubt_.empty()) pursuit_.stepsSearched = std::max(pursuit_.stepsSearched.value_or(0), length);
-      if (!goesOn) break;
+    Chain chain(problem_, steps_, size_, calls(), options_);
+    try {
+      follow(chain);
+    } catch (const LimitReached& limit) {
+      if (!chain.context().circuit.hasVariables()) throw;
+      noteDoubt(fmt::format("{}; --bounds can limit the values to finitely many", limit.what()),
+                pursuit_.stepsSearched ? *pursuit_.stepsSearched + 1 : 0);
+      if (nextSize_ == size_) searchListedValues();
     }
     // A trace that was found later at the length of a doubt is a shortest one all the same.
     if (!doubt_.empty() && !isAnyOpen(doubtfulLength_)) doubt_.clear();
-    if (doubt_.empty()) pursuit_.stepsSearched = steps;
+    if (doubt_.empty()) pursuit_.stepsSearched = steps_;
+  }
+
+  /// Finite lists of values prove nothing, but may still give traces.
+  void searchListedValues() {
+    try {
+      Chain chain(problem_, steps_, {size_.unrolling, size_.roomFactor, true}, calls(), options_);
+      follow(chain);
+    } catch (const LimitReached&) {
+      // The doubt that led here says why the answer is open.
+    }
+    nextSize_ = size_;
+  }
+
+  void follow(Chain& chain) {
+    for (std::size_t length = 0; length <= steps_ && isAnyOpen(length); ++length) {
+      options_.control.progress(fmt::format("trying traces of {} step{}", length, length == 1 ? "" : "s"));
+      if (!doubt_.empty()) chain.prover().limitTheoriesTo(effortInDoubt);
+      bool goesOn = true;
+      if (length > 0) {
+        const SymbolicStep& step = chain.extend();
+        const Lit cutOff = chain.context().circuit.either(step.cutOff, meet(chain, true));
+        if (!chain.context().listsValues) noteGuesses(chain, cutOff, length);
+        const bool isStateWanted = !std::ranges::all_of(aims_, &Aim::isOfCall);
+        goesOn = isAnyOpen(isStateWanted ? length : length + 1) && (isStateWanted || length < steps_) && chain.commit();
+      }
+      if (goesOn) noteCutOff(chain, meet(chain, false), length);
+      pursuit_.restrictions = chain.restrictions();
+      if (doubt_.empty()) pursuit_.stepsSearched = std::max(pursuit_.stepsSearched.value_or(0), length);
+      if (!goesOn) break;
+    }
   }
 
   void noteDoubt(std::string doubt, std::size_t length) {
@@ -105,8 +132,7 @@ class Pursuer {
     nextSize_.unrolling = std::max(nextSize_.unrolling, std::min(2 * size_.unrolling, most));
   }
   void makeRoom(std::int64_t most) {
-    if (horizon_.roomMayGrow)
-      nextSize_.roomFactor = std::max(nextSize_.roomFactor, std::min(2 * size_.roomFactor, most));
+    nextSize_.roomFactor = std::max(nextSize_.roomFactor, std::min(2 * size_.roomFactor, most));
   }
   void widenEffects() {
     deepen(deepestEffect);
@@ -117,7 +143,7 @@ class Pursuer {
     if (nextSize_.unrolling > size_.unrolling || !mayHappen(chain, cutOff, length)) return;
     deepen(limits::unrollDepth);
     noteDoubt(fmt::format("{} may loop or recurse more than {} times, read an operation without a body, or need an "
-                          "object name or a qualifier value beyond the bounds",
+                          "object name or a qualifier value that was not tried",
                           subjectOf(chain), size_.unrolling),
               length);
   }
@@ -128,22 +154,41 @@ class Pursuer {
     noteDoubt(subjectOf(chain) + " makes more objects than there is room for; --scope sets a limit", length);
   }
 
-  /// A call for which the chain has no effect may have one with more objects, a longer chain of equations, or values
-  /// that no bounds of the user's rule out.
+  void noteLargeCollection(Chain& chain, std::size_t length) {
+    if (!doubt_.empty() || !mayHappen(chain, chain.steps().back().isOversized, length)) return;
+    deepen(deepestCollections);
+    noteDoubt(subjectOf(chain) +
+                  " may have a larger collection or other qualifier values than were tried; a condition on the size, "
+                  "or --bounds with a maxSize for an attribute, sets a limit",
+              length);
+  }
+
+  void noteLargeEffect(Chain& chain, Lit happens, std::size_t length) {
+    if (!doubt_.empty() || !mayHappen(chain, happens, length)) return;
+    widenEffects();
+    noteDoubt(subjectOf(chain) + " may make more objects than were tried; --scope sets a limit", length);
+  }
+
+  /// A call for which the chain has no effect may have one with more objects, or a longer chain of equations.
   void noteLackOfEffect(Chain& chain, std::size_t length) {
-    if (!doubt_.empty()) return;
+    Circuit& circuit = chain.context().circuit;
     for (const CallOption& option : chain.steps().back().options) {
-      if (!option.effect) continue;
-      const Lit lacks = chain.context().circuit.both(chain.steps().back().isCall, chain.lacksEffect(option));
-      const bool isDoubtful =
-          mayHappen(chain, lacks, length) && (chain.mayAllowMore(option.operation) ||
-                                              (problem_.bounds.isDerived && chain.replay(fire_).steps.back().effect));
+      if (!doubt_.empty() || !option.choice || option.choice->effect.mayExistBeyond == never) continue;
+      const Lit lacks = chain.lacksEffect(option);
+      noteLargeEffect(chain, circuit.all({chain.steps().back().isCall, lacks, option.choice->effect.mayExistBeyond}),
+                      length);
       // Nothing else needs the denial, whose refutations would go on.
       chain.prover().require(!lacks);
-      if (!isDoubtful) continue;
-      widenEffects();
-      return noteDoubt(subjectOf(chain) + " needs values or objects beyond the bounds", length);
     }
+  }
+
+  /// Each way in which the last step may leave out a call, or an effect, that the user's bounds allow.
+  void noteGuesses(Chain& chain, Lit cutOff, std::size_t length) {
+    noteCutOff(chain, cutOff, length);
+    noteLackOfRoom(chain, length);
+    noteLargeCollection(chain, length);
+    noteLargeEffect(chain, chain.steps().back().mayNotBeLeast, length);
+    if (std::ranges::none_of(aims_, &Aim::isOfFaults)) noteLackOfEffect(chain, length);
   }
 
   /// Finds traces of the chain's length for the open aims of one kind. Returns where one of them is cut off.
@@ -201,8 +246,9 @@ class Pursuer {
       const CallOption& option = pickedIn(step);
       if (style_ == ArgumentStyle::Varied) prover.prefer(variety(chain.context().circuit, option), assumptions);
       prover.prefer(option.arguments.wishes, assumptions);
-      if (option.effect) prover.prefer(option.effect->wishes, assumptions);
+      if (option.choice) prover.prefer(option.choice->effect.wishes, assumptions);
     }
+    prover.makeValuesPlain(assumptions);
   }
 
   std::vector<Lit> variety(Circuit& circuit, const CallOption& option) {
@@ -217,7 +263,7 @@ class Pursuer {
 
   const Problem& problem_;
   std::span<const Aim> aims_;
-  Horizon horizon_;
+  std::size_t steps_;
   const Fire& fire_;
   ArgumentStyle style_;
   const SearchOptions& options_;
@@ -231,9 +277,9 @@ class Pursuer {
 
 }  // namespace
 
-Pursuit pursue(const Problem& problem, std::span<const Aim> aims, Horizon horizon, const Fire& fire,
+Pursuit pursue(const Problem& problem, std::span<const Aim> aims, std::size_t steps, const Fire& fire,
                ArgumentStyle style, const SearchOptions& options) {
-  return Pursuer(problem, aims, horizon, fire, style, options).run();
+  return Pursuer(problem, aims, steps, fire, style, options).run();
 }
 
 }  // namespace specimen

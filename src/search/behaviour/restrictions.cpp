@@ -39,7 +39,6 @@ std::vector<std::string> domainsOf(const Problem& problem, const std::vector<Typ
   std::erase(domains, "");
   if (kinds.contains(TypeKind::String) && problem.bounds.strings)
     domains.push_back(fmt::format("{} Strings", problem.bounds.strings->value.size()));
-  if (kinds.contains(TypeKind::Collection)) domains.emplace_back("small collections");
   return domains;
 }
 
@@ -61,12 +60,26 @@ std::vector<std::string> restrictionsOf(const Problem& problem, const std::map<C
                                        model.net ? "token" : "object", count == 1 ? " exists" : "s exist"));
   }
 
-  Footprint chosen;
-  for (const auto& [operation, footprint] : contracts) chosen.add(footprint);
-  for (const ClassId cls : chosen.created)
-    chosen.attributes.insert(model.classes[cls].attributes.begin(), model.classes[cls].attributes.end());
+  std::set<AttributeId> chosen;
   types.clear();
-  for (const AttributeId attribute : chosen.attributes) types.push_back(model.attributes[attribute].type);
+  for (const auto& [operation, footprint] : contracts) {
+    std::ranges::set_difference(footprint.attributes, footprint.values.defined, std::inserter(chosen, chosen.end()));
+    for (const ClassId cls : footprint.created)
+      chosen.insert(model.classes[cls].attributes.begin(), model.classes[cls].attributes.end());
+    const std::optional<Type>& result = model.operations[operation].result;
+    if (result && !footprint.values.definesResult) types.push_back(*result);
+  }
+  for (const AttributeId id : chosen) {
+    const Attribute& attribute = model.attributes[id];
+    const AttributeBounds& own = problem.bounds.attributes[id];
+    const std::string subject = fmt::format("where a postcondition leaves it open, {}::{}",
+                                            model.classes[attribute.owner].name, attribute.name);
+    if (!own.domain) types.push_back(attribute.type);
+    if (own.domain && !own.domainIsGuess)
+      restrictions.push_back(fmt::format("{} has the {} listed values", subject, own.domain->value.size()));
+    if (attribute.type.is(TypeKind::Collection) && !own.size.maxIsGuess)
+      restrictions.push_back(fmt::format("{} has a size of at most {}", subject, own.size.max.value));
+  }
   if (const auto domains = domainsOf(problem, types); !domains.empty())
     restrictions.push_back(fmt::format("values that a postcondition leaves open are {}", fmt::join(domains, ", or ")));
   return restrictions;

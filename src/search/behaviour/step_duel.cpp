@@ -90,7 +90,7 @@ StepDuel::Response StepDuel::respond(RunContext& context, const std::shared_ptr<
 
 const StepDuel::Round& StepDuel::roundOf(OperationId operation) {
   if (const auto known = rounds_.find(operation); known != rounds_.end()) return known->second;
-  Round round{operation, anyArguments(context_, *state_, operation, ArgumentValues::AlsoCompared)};
+  Round round{operation, anyArguments(context_, *state_, operation, ArgumentValues::Any)};
   if (round.arguments.areValid != never) round.original = respond(context_, state_, operation, round.arguments);
   return rounds_.emplace(operation, std::move(round)).first->second;
 }
