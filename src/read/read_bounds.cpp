@@ -93,12 +93,6 @@ class BoundsReader {
     if (count.max.value != unlimited) reconcile(count.min, count.max);
   }
 
-  /// A class of a bounds file cannot do without a max.
-  void limit(Count& max, std::int64_t byDefault) {
-    warn(max.span, fmt::format("this needs a limit, so -1 is taken as the default, {}", byDefault));
-    max = {byDefault};
-  }
-
   void makeRoom(Count& max, std::int64_t needed, std::string_view what) {
     if (max.value == unlimited || max.value >= needed) return;
     if (max.span) errors_.add(max.span, fmt::format("this leaves no room for the {} {}", needed, what));
@@ -123,9 +117,8 @@ class BoundsReader {
     readCounts(bounds.count, cls.name + "_min", cls.name + "_max");
     Count& max = bounds.count.max;
     if (!max.span) max.value = std::max<std::int64_t>(bounds.count.min.value, 1);
-    if (max.value == unlimited) {
-      limit(max, std::max<std::int64_t>(bounds.count.min.value, 1));
-    }
+    bounds.count.maxIsGuess = max.value == unlimited;
+    if (max.value == unlimited) max = {std::max<std::int64_t>({bounds.count.min.value, named, 1})};
     if (max.value < named) {
       warn(bounds.names.span, fmt::format("not all of these can exist, since '{}_max' is {}", cls.name, max.value));
     }
