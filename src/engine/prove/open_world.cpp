@@ -59,11 +59,10 @@ void OpenWorld::onDemand(Lit trigger, std::function<Lit()> lemma) {
   onDemand_.emplace(trigger, std::pair{level_, std::move(lemma)});
 }
 
-Lit OpenWorld::trigger(std::function<Lit()> lemma) {
-  const Lit isRead = circuit_.input();
-  require(isRead);
-  onDemand(isRead, std::move(lemma));
-  return isRead;
+void OpenWorld::assumeLater(std::function<Lit()> lemma) {
+  const Lit trigger = circuit_.input();
+  assume(trigger);
+  onDemand(trigger, std::move(lemma));
 }
 
 void OpenWorld::imply(Lit trigger, Lit lemma) {

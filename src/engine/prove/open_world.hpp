@@ -65,8 +65,8 @@ class OpenWorld {
   void endQuestion() { isInQuestion_ = false; }
   /// Once a solution rests on the input being as in `trigger`, the lemma is made, and holds wherever that does.
   void onDemand(Lit trigger, std::function<Lit()> lemma);
-  /// An input that is always true, and calls for the lemma. A value that is chosen by it brings the lemma along.
-  Lit trigger(std::function<Lit()> lemma);
+  /// Assumes a lemma once its level has its turn.
+  void assumeLater(std::function<Lit()> lemma);
 
   /// Adds the lemmas of the lowest level that the solution calls for, and says whether there were any. A proof mostly lies
   /// near the question, and what lies further out has no end.

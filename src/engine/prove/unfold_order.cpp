@@ -48,14 +48,16 @@ Sym Unfolder::indexOf(const node::Navigate& end, const Member& source, const Sym
 /// Null if there is no such position.
 Sym Unfolder::partnerAt(const node::Navigate& end, const Member& source, TermId position) {
   if (const auto known = partnersAt_.find({end.to, source.id, position}); known != partnersAt_.end()) return known->second;
-  const Sym partner = objects_.anyValue(Type::of(model_.ends[end.to].cls), false, source.isProbe).value;
-  const Lit isRead = world_.trigger([=, this, &end, &source] {
+  Sym& partner = partnersAt_[{end.to, source.id, position}];
+  partner = objects_.anyValue(Type::of(model_.ends[end.to].cls), false, source.isProbe).value;
+  if (source.isProbe) return partner;
+  world_.assumeLater([=, this, &end, &source] {
     const TermId size = sizeOf(partners(end.from, end.to, source));
     const Lit isPositive = relateTerms(circuit_, Op::Less, circuit_.terms().integer(0), position);
     const Lit isInRange = circuit_.both(isPositive, !relateTerms(circuit_, Op::Less, size, position));
     return circuit_.choose(isInRange, objects_.equal(indexOf(end, source, partner), symOf(circuit_.terms(), position)), isNull(partner));
   });
-  return partnersAt_[{end.to, source.id, position}] = choose(circuit_, isRead, partner, Sym());
+  return partner;
 }
 
 Operand Unfolder::readOrder(const Expr& expr, const Frame& frame) {

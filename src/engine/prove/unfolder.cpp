@@ -229,7 +229,7 @@ Operand Unfolder::unknown(const Expr& expr, const Frame& frame, const std::funct
     });
   });
   Operand any = objects_.anyValue(expr.type, true, isProbe);
-  if (lemma) any.value = choose(circuit_, world_.trigger([lemma, any] { return lemma(any); }), any.value, Sym());
+  if (lemma && !isProbe) world_.assumeLater([lemma, any] { return lemma(any); });
   return unknowns_[instance] = any;
 }
 

@@ -69,7 +69,7 @@ class Unfolder {
   Operand call(const Expr& body, std::vector<Operand> arguments, const Frame& caller);
   Operand callOperation(const Expr& expr, OperationId operation, const Frame& frame);
   Operand forEachObject(const Sym& receiver, const std::function<Operand(const Member&)>& ofObject);
-  /// Any value. `lemma` says what is known of it, once a solution needs that.
+  /// Any value. `lemma` says what is known of it.
   Operand unknown(const Expr& expr, const Frame& frame, const std::function<Lit(const Operand&)>& lemma = {});
   /// A number for the form of an expression and the values of its free variables, other than `bound`.
   std::uint32_t instanceOf(const Expr& expr, const Frame& frame, std::optional<Slot> bound = std::nullopt);
