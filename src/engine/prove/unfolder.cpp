@@ -59,8 +59,18 @@ Truth Unfolder::truth(const Expr& condition, const Frame& frame) {
   return truthOf(value(condition, frame).value);
 }
 
+/// A free variable of the goal may have any value of its type, or none.
 Lit Unfolder::isTrue(const Expr& goal) {
-  return truth(loosened_.empty() ? goals_.emplace_back(normalise(model_, goal)) : goal, {}).yes;
+  Frame frame;
+  for (const Slot slot : goal.freeVariables) {
+    const Expr* use = &goal;
+    while (!use->operands.empty())
+      use = &*std::ranges::find_if(use->operands, [&](const Expr& operand) { return operand.reads(slot); });
+    const bool isExpressible =
+        isScalarType(model_, use->type.is(TypeKind::Collection) ? use->type.element() : use->type);
+    frame = frame.with(slot, isExpressible ? objects_.anyValue(use->type, true, false) : Operand());
+  }
+  return truth(loosened_.empty() ? goals_.emplace_back(normalise(model_, goal)) : goal, frame).yes;
 }
 
 /// What is loosened is a part of the text, which the normal form may have rewritten.
