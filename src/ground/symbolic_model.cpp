@@ -102,7 +102,7 @@ void SymbolicModel::addObjects(Circuit& circuit) {
   for (const auto& [identity, mustExist, fields] : space_.slots) {
     if (!identity) continue;
     Lit exists = mustExist ? always : circuit.input();
-    if (!demands_.facts().contains(identity->id)) {
+    if (!demands_.facts().contains(identity->id) && !space_.newSlots[identity->cls].empty()) {
       exists = previousNewSlot[identity->cls] = circuit.both(previousNewSlot[identity->cls], exists);
     }
     addObject(identity, exists);
