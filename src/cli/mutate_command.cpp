@@ -3,9 +3,7 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
-#include "jobs/mutation/derived_space.hpp"
 #include "jobs/mutation/sites.hpp"
-#include "jobs/setup.hpp"
 #include "write/mutation_report.hpp"
 #include "write/owned_files.hpp"
 #include "write/suite_folder.hpp"
@@ -60,7 +58,6 @@ class MutateCommand {
     if (hasFolder) traces_ = tracesIn(*options_.tests, run_.sources());
     std::vector<Site> all = sitesOf(model, report_.files, own_.show || !traces_.empty());
     terms_ = termsFor(all);
-    if (!own_.show && !options_.bounds && !options_.scope) space_ = deriveMutationSpace(model, all);
     std::size_t position = 0;
     for (Site& site : all) {
       if (position++ % own_.shards + 1 == own_.shard) sites_.push_back(std::move(site));
@@ -70,15 +67,13 @@ class MutateCommand {
 
   void work() {
     generate();
-    const Problem problem =
-        space_ ? makeProblem(space_->bounds, ObjectModel(run_.model()), {}) : run_.loadProblem(terms_);
+    const Problem& problem = run_.loadProblem(terms_);
     MutationSetup setup{.problem = problem,
                         .scriptOf = witnessScript,
                         .options = run_.search(),
                         .effort = own_.effort,
                         .files = report_.files,
                         .traceFileOf = traceFile};
-    if (space_) setup.shortfalls = space_->shortfalls;
     for (const Mutant& mutant : mutants_) setup.mutants.push_back(&mutant);
     if (!options_.source.empty()) {
       setup.transformation = {&run_.model(), splitModel(run_.model(), options_.source, options_.target),
@@ -160,12 +155,11 @@ class MutateCommand {
   /// Whether the suite is good enough. If that depends on the undecided mutants, the report says so.
   bool judge() {
     const double needed = own_.minScore.value_or(1);
-    FateCounts best = report_.metrics.overall;
-    best.killed += std::exchange(best.undecided, 0);
-    const bool isGood = report_.metrics.score() >= needed;
-    if (!isGood && best.score() >= needed && report_.undecided.empty()) {
+    const ScoreRange score = report_.metrics.score();
+    const bool isGood = score.least >= needed;
+    if (!isGood && score.most >= needed && report_.undecided.empty()) {
       report_.undecided =
-          fmt::format("{} of the mutants are undecided; a higher --effort or other bounds may settle them",
+          fmt::format("{} of the mutants are undecided; --scope, --bounds or a higher --effort may settle them",
                       report_.metrics.overall.undecided);
     }
     return isGood;
@@ -176,7 +170,6 @@ class MutateCommand {
   const MutateOptions& own_;
   std::vector<std::string> operators_;
   std::vector<Term> terms_;
-  std::optional<MutationSpace> space_;
   Suite traces_;
   std::vector<Site> sites_;
   std::vector<Mutant> mutants_;

@@ -8,15 +8,16 @@
 #include "ground/requirement_logic.hpp"
 #include "ground/structure.hpp"
 #include "ground/unknowns.hpp"
+#include "normal/trees.hpp"
 #include "search/causes.hpp"
 #include "search/verify.hpp"
 
 namespace specimen {
 namespace {
 
-bool isOf(const Requirement& requirement, const Site& site) {
-  if (site.kind == SiteKind::Invariant) return requirement == Requirement{Need::Invariant, site.invariant.index};
-  return site.kind == SiteKind::Multiplicity && requirement == Requirement{Need::Multiplicity, site.end.index};
+/// How many times as long a collection may be, if its size is a guess.
+std::int64_t growthFor(std::size_t unrolling) {
+  return std::max<std::int64_t>(1, static_cast<std::int64_t>(unrolling) / 2);
 }
 
 /// What is cut off counts as met, so that no proof rests on it.
@@ -49,6 +50,14 @@ Domain domainOfSlot(const Demands& demands, const Site& site, Slot slot) {
   for (const Condition& condition : model.operations[site.operation].preconditions)
     forEachNode(condition.body, addLiteral);
   return domain;
+}
+
+/// Any of its new slots may be empty, so that a call can both destroy and make objects of one class.
+Space inAnyOrder(Space space) {
+  for (std::vector<ObjectId>& slots : space.newSlots) {
+    for (const ObjectId slot : std::exchange(slots, {})) space.slots[slot].mustExist = false;
+  }
+  return space;
 }
 
 /// Each object's existence and each link's presence, then each stored value, in an order that only the space decides.
@@ -85,6 +94,27 @@ Lit linkObjectsStay(Circuit& circuit, const SymbolicModel& before, const Symboli
 
 }  // namespace
 
+bool isOf(const Requirement& requirement, const Site& site) {
+  if (site.kind == SiteKind::Invariant) return requirement == Requirement{Need::Invariant, site.invariant.index};
+  return site.kind == SiteKind::Multiplicity && requirement == Requirement{Need::Multiplicity, site.end.index};
+}
+
+bool tracksObjects(const Model& model, const Site& site) {
+  if (site.kind != SiteKind::Postcondition || model.operations[site.operation].query) return false;
+  const auto holds = [&](const Type& type) { return holdsObjects(model, type) || innermost(type).is(TypeKind::Any); };
+  bool tracks = false;
+  forEachNode(site.original.body, [&](const Expr& expr) {
+    const auto* variable = expr.as<node::Variable>();
+    const auto isOtherObject = [&](const Expr& operand) { return holds(operand.type) && !isVariable(operand, 0); };
+    const bool isArgument = variable != nullptr && variable->slot > 0 &&
+                            variable->slot <= model.operations[site.operation].parameters.size();
+    tracks = tracks || expr.as<node::IsNew>() != nullptr || (isArgument && holds(expr.type)) ||
+             (expr.as<node::AtPre>() != nullptr &&
+              (holds(expr.type) || std::ranges::any_of(expr.operands.front().operands, isOtherObject)));
+  });
+  return tracks;
+}
+
 /// The state after a call is the attempt's own. For a query, so is the state before it.
 struct Duel::TwoStates {
   std::unique_ptr<SymbolicModel> start;
@@ -93,7 +123,8 @@ struct Duel::TwoStates {
 
   TwoStates(Duel& duel, bool mayDiffer)
       : start(mayDiffer ? std::make_unique<SymbolicModel>(duel.attempt_.circuit(), duel.demands_,
-                                                          duel.attempt_.objects().space())
+                                                          inAnyOrder(duel.attempt_.objects().space()),
+                                                          growthFor(duel.unrolling_))
                         : nullptr),
         before(duel.attempt_.circuit(), start ? *start : duel.attempt_.objects(), duel.relaxation_, duel.unrolling_,
                duel.options_.control),
@@ -139,18 +170,24 @@ std::vector<Requirement> Duel::structureFor(const Site& site) const {
   return structure;
 }
 
-Lit Duel::chooseFrame(const Site& site, std::vector<Sym>& frame) {
+Lit Duel::chooseFrame(const Site& site, Scene& scene) {
   Circuit& circuit = attempt_.circuit();
+  std::vector<Sym>& frame = scene.frame;
   const bool isPost = site.kind == SiteKind::Postcondition;
   std::vector<Lit> conditions;
   for (Slot slot = 0; slot < site.frame.size(); ++slot) {
     const bool isResult = isPost && slot > model_.operations[site.operation].parameters.size();
     if (isResult && !changesState(site)) {
-      frame.push_back(
-          grounder_.run([&] { return grounder_.call(*model_.operations[site.operation].query, frame); }).value);
+      const Unrolled<Sym> result =
+          grounder_.run([&] { return grounder_.call(*model_.operations[site.operation].query, frame); });
+      frame.push_back(result.value);
+      scene.resultIsCutOff = result.cutOff;
       continue;
     }
-    const Domain domain = domainOfSlot(demands_, site, slot);
+    Domain domain = domainOfSlot(demands_, site, slot);
+    scene.coversCalls = scene.coversCalls && !domain.isPartial;
+    for (Domain::Collections& each : domain.collections) each.maxSize *= each.sizeIsGuess ? growthFor(unrolling_) : 1;
+    if (relaxation_.listsValues) domain = finitePartOf(demands_, std::move(domain), site.frame.size());
     const auto [isValid, value] =
         anyValueIn(circuit, isPost && !isResult ? twoStates(site).before.objects() : attempt_.objects(), domain);
     conditions.push_back(isValid);
@@ -163,7 +200,7 @@ Duel::Scene& Duel::sceneOf(const Site& site) {
   if (const auto known = scenes_.find(&site); known != scenes_.end()) return known->second;
   Circuit& circuit = attempt_.circuit();
   Scene scene;
-  std::vector<Lit> conditions{chooseFrame(site, scene.frame)};
+  std::vector<Lit> conditions{chooseFrame(site, scene)};
   for (const Requirement& requirement : structureFor(site)) {
     if (!relaxation_.keeps(requirement)) conditions.push_back(dropped_.at(requirement));
     if (changesState(site)) conditions.push_back(mayHold(twoStates(site).before, requirement));
@@ -222,7 +259,7 @@ Unrolled<Lit> Duel::differs(const Variant& variant) {
   if (!scene.original) scene.original = ground(site, site.original, scene.frame);
   const Unrolled<Sym> mutated = ground(site, variant.meaning, scene.frame);
   return {!equal(circuit, scene.original->value, mutated.value),
-          circuit.either(scene.original->cutOff, mutated.cutOff)};
+          circuit.any({scene.resultIsCutOff, scene.original->cutOff, mutated.cutOff})};
 }
 
 std::vector<Lit> Duel::otherConstraints(const Site& site) {

@@ -15,6 +15,12 @@ struct Witness {
   std::optional<ObjectModel> before;  ///< Set if the call leads from there to `objects`.
 };
 
+/// Whether the requirement is the constraint that the site has.
+bool isOf(const Requirement& requirement, const Site& site);
+
+/// Whether the site is a postcondition that can tell an object which its call keeps from one that it replaces.
+bool tracksObjects(const Model& model, const Site& site);
+
 /// One space, grounded once for any number of variants. It requires the bounds and the structure, but no invariant.
 class Duel {
  public:
@@ -31,6 +37,8 @@ class Duel {
   Lit admits(const Site& site);
   /// Where the variant differs from the original in such a test. Throws LimitReached.
   Unrolled<Lit> differs(const Variant& variant);
+  /// Whether the site's calls can have every argument and result that the bounds allow.
+  bool coversCalls(const Site& site) { return sceneOf(site).coversCalls; }
   /// That each constraint but the site's holds.
   std::vector<Lit> otherConstraints(const Site& site);
   /// That each part of the state is the same before and after the site's call.
@@ -47,13 +55,15 @@ class Duel {
   struct Scene {
     std::vector<Sym> frame;
     Lit isInOrder;
+    bool coversCalls = true;
+    Lit resultIsCutOff = never;
     std::optional<Unrolled<Sym>> original;
   };
 
   Scene& sceneOf(const Site& site);
   bool changesState(const Site& site) const;
   TwoStates& twoStates(const Site& site);
-  Lit chooseFrame(const Site& site, std::vector<Sym>& frame);
+  Lit chooseFrame(const Site& site, Scene& scene);
   Unrolled<Sym> ground(const Site& site, const Meaning& meaning, const std::vector<Sym>& frame);
   std::vector<Lit> conditionsHold(const Site& site, SiteKind kind, const std::vector<Sym>& frame);
   std::vector<Requirement> structureFor(const Site& site) const;

@@ -11,6 +11,7 @@
 #include "search/search.hpp"
 #include "search/stopwatch.hpp"
 #include "search/symmetry.hpp"
+#include "search/variants/variant_proof.hpp"
 
 namespace specimen {
 namespace {
@@ -25,6 +26,18 @@ constexpr Effort effortPerProof = 10'000'000;
 constexpr Effort effortPerWishList = 300'000;
 /// How often a call is tried that does not go as the solver, which knows no statements, took it to.
 constexpr std::size_t callsTried = 12;
+/// Where nothing bounds the objects: how many more than are needed each class gets before a deep proof, and after it.
+constexpr std::int64_t modestRoom = 4;
+constexpr std::int64_t amplestRoom = 16;
+/// How far a small space is unrolled where the whole cannot be.
+constexpr std::size_t deepestGuess = 64;
+
+/// What a finding of nothing in a space is worth.
+struct Reach {
+  bool isWhole = false;
+  Standing standing = Standing::Open;  ///< If it is the whole.
+  std::int64_t room = 0;  ///< If not, and it leaves out nothing but objects: how many new ones each class can have.
+};
 
 Relaxation withoutInvariants(const Demands& demands) {
   Relaxation relaxation;
@@ -42,11 +55,11 @@ Quarries openAmong(Quarries quarries) {
 /// The hunt in one space.
 class HuntRound {
  public:
-  HuntRound(Duel& duel, bool isWhole, const Tactics& tactics, const OnWitness& onWitness)
+  HuntRound(Duel& duel, const Reach& reach, const Tactics& tactics, const OnWitness& onWitness)
       : duel_(duel),
         attempt_(duel.attempt()),
         circuit_(attempt_.circuit()),
-        isWhole_(isWhole),
+        reach_(reach),
         tactics_(tactics),
         onWitness_(onWitness) {}
 
@@ -68,6 +81,7 @@ class HuntRound {
   }
 
   bool wasTooShallow() const { return wasTooShallow_; }
+  bool wasTooHard() const { return wasTooHard_; }
   bool ranOutOfRoom() const { return ranOutOfRoom_; }
 
  private:
@@ -80,7 +94,7 @@ class HuntRound {
         premises.push_back(duel_.admits(site));
         premises_[&site] = circuit_.all(std::move(premises));
       }
-      if (!isWhole_) circuit_.allow(std::min(limits::groundingSize, circuit_.spent() + groundingPerGuess));
+      if (!reach_.isWhole) circuit_.allow(std::min(limits::groundingSize, circuit_.spent() + groundingPerGuess));
       const auto [differs, cutOff] = duel_.differs(*quarry.variant);
       literals_[&quarry] = {circuit_.both(differs, !cutOff), circuit_.either(differs, cutOff)};
       grounded_.push_back(&quarry);
@@ -99,8 +113,8 @@ class HuntRound {
       const Answer answer = ask(site, group);
       if (answer == Answer::Found) {
         groups.push_front(follow(site, group));
-      } else if (answer == Answer::None) {
-        if (isWhole_) ruleOut(group);
+      } else if (answer == Answer::None || answer == Answer::NoneInGuess) {
+        ruleOut(site, group, answer == Answer::None);
       } else if (group.size() > 1) {
         for (Quarry* quarry : group) groups.push_back({quarry});
       } else if (literals_.at(group.front()).misses > 0) {
@@ -108,16 +122,28 @@ class HuntRound {
       } else if (answer == Answer::TooShallow) {
         wasTooShallow_ = true;
         group.front()->obstacle = "the answer may lie past the limit on recursion and ranges";
-      } else if (isWhole_) {
-        group.front()->obstacle = "the solver's budget ran out";
+      } else {
+        wasTooHard_ = true;
+        if (reach_.isWhole) group.front()->obstacle = "the solver's budget ran out; a higher --effort may settle it";
       }
     }
   }
 
-  void ruleOut(const Quarries& group) {
+  void ruleOut(const Site& site, const Quarries& group, bool isComplete) {
+    const bool coversCalls = duel_.coversCalls(site);
     for (Quarry* quarry : group) {
-      quarry->isRuledOut = attempt_.objects().space().isComplete;
-      if (!quarry->isRuledOut) quarry->obstacle = "a qualifier has more values than can be tried";
+      const Difference& difference = literals_.at(quarry);
+      if (!reach_.isWhole) {
+        const bool isExact = coversCalls && difference.surely == difference.possibly;
+        if (isExact) quarry->roomRefuted = std::max(quarry->roomRefuted, reach_.room);
+        wasTooShallow_ = wasTooShallow_ || (!isExact && difference.misses == 0);
+      } else if (isComplete && coversCalls) {
+        quarry->standing = reach_.standing;
+      } else {
+        quarry->obstacle = isComplete ? "no test with short collections as arguments tells it from the original, and "
+                                        "no bound limits their size"
+                                      : "a qualifier has more values than can be tried";
+      }
     }
   }
 
@@ -128,11 +154,12 @@ class HuntRound {
       surely.push_back(literals_.at(quarry).surely);
       possibly.push_back(literals_.at(quarry).possibly);
     }
-    const bool isProof = isWhole_ && !tactics_.polishes;
+    const bool isProof = reach_.isWhole && !tactics_.polishes;
     Effort budget = (isProof ? effortPerProof : effortPerGuess) * tactics_.effort;
     asked_ = {premises_.at(&site), circuit_.any(surely)};
     const Answer answer = attempt_.check(asked_, budget);
-    if (answer != Answer::None || !isWhole_ || surely == possibly) return answer;
+    if ((answer != Answer::None && answer != Answer::NoneInGuess) || !reach_.isWhole || surely == possibly)
+      return answer;
     const Answer relaxed = attempt_.check(std::array{premises_.at(&site), circuit_.any(possibly)}, budget);
     return relaxed == Answer::Found ? Answer::TooShallow : relaxed;
   }
@@ -147,9 +174,16 @@ class HuntRound {
       if (canServe && attempt_.solution()[premises_.at(&other)] && attempt_.solution()[literals_.at(quarry).surely])
         claimed.push_back(quarry);
     }
+    if (!tactics_.polishes) {
+      std::vector<Lit> kept = asked_;
+      for (const Quarry* quarry : claimed)
+        kept.insert(kept.end(), {premises_.at(quarry->variant->site), literals_.at(quarry).surely});
+      attempt_.makeValuesPlain(std::move(kept));
+    }
     onWitness_(duel_.witness(site), claimed);
     std::erase_if(group, [&](Quarry* quarry) {
       if (quarry->isFound || std::ranges::count(claimed, quarry) == 0) return false;
+      quarry->wasMissed = true;
       quarry->obstacle = "the tests that the solver proposed did not run as it expected";
       // `possibly` stays, so that ruling out what was tried never passes for a proof.
       Difference& difference = literals_.at(quarry);
@@ -182,7 +216,7 @@ class HuntRound {
   Duel& duel_;
   Attempt& attempt_;
   Circuit& circuit_;
-  bool isWhole_;
+  const Reach& reach_;
   const Tactics& tactics_;
   const OnWitness& onWitness_;
   Quarries grounded_;
@@ -190,6 +224,7 @@ class HuntRound {
   std::map<const Quarry*, Difference> literals_;
   std::vector<Lit> asked_;
   bool wasTooShallow_ = false;
+  bool wasTooHard_ = false;
   bool ranOutOfRoom_ = false;
 };
 
@@ -212,43 +247,151 @@ class Party {
 
   void run() {
     using Spaces = Tactics::Spaces;
-    if (tactics_.spaces == Spaces::WholeFirst) searchWhole();
+    if (tactics_.spaces == Spaces::Rest) prove(ProofEffort::Quick);
     if (openAmong(quarries_).empty()) return;
     const Census census = takeCensus(demands_, withoutInvariants(demands_), options_.control);
-    const std::vector<Stage> stages = narrowStages(
-        demands_, relaxation_, census.conflict ? newObjectsNeeded(demands_, relaxation_) : census.newObjects, options_);
-    const std::size_t few = std::min(stages.size(), narrowestSpaces);
-    const std::size_t last = tactics_.spaces == Spaces::Narrowest ? few : stages.size();
-    for (std::size_t stage = tactics_.spaces == Spaces::WholeFirst ? few : 0; stage < last; ++stage)
-      search(stages[stage].build, false, huntUnrolling);
-    if (tactics_.spaces == Spaces::Widening || (tactics_.spaces == Spaces::Narrowest && stages.empty())) searchWhole();
+    needed_ = census.conflict ? newObjectsNeeded(demands_, relaxation_) : census.newObjects;
+    const std::vector<Stage> stages = narrowStages(demands_, relaxation_, needed_, options_);
+    const std::span narrowest = std::span(stages).first(std::min(stages.size(), narrowestSpaces));
+    const std::span wider = std::span(stages).subspan(narrowest.size());
+    if (tactics_.spaces != Spaces::Rest) search(narrowest);
+    if (tactics_.spaces == Spaces::Narrowest) {
+      if (stages.empty() && !isUnbounded()) searchWhole();
+      return;
+    }
+    if (isUnbounded()) return widen(wider);
+    if (tactics_.spaces == Spaces::Rest) searchWhole();
+    search(wider);
+    if (tactics_.spaces == Spaces::Widening) searchWhole();
+    if (tactics_.polishes) return;
+    searchOtherwise();
+    prove(ProofEffort::Deep);
   }
 
  private:
   enum class Sequel { None, Deeper, Afresh };
 
-  void searchWhole() {
-    const auto build = [&] { return denseSpace(demands_, relaxation_, newObjectsAllowed(demands_, relaxation_)); };
-    for (std::size_t unrolling = huntUnrolling; unrolling <= limits::unrollDepth;) {
-      const Sequel sequel = search(build, true, unrolling);
-      if (sequel == Sequel::None) return;
-      if (sequel == Sequel::Deeper) unrolling *= 4;
+  bool isUnbounded() const { return hasGuessedClass(demands_, relaxation_); }
+
+  /// What each test of the site meets.
+  Requirements requirementsFor(const Site& site) const {
+    Requirements requirements = demands_.all();
+    std::erase_if(requirements, [&](const Requirement& each) {
+      return isOf(each, site) || (each.need == Need::Invariant && !tactics_.keepsOtherConstraints);
+    });
+    return requirements;
+  }
+
+  /// The quick one leaves out the user's upper bounds, and so may also improve on what holds within them.
+  void prove(ProofEffort effort) {
+    const Stopwatch stopwatch(options_, Phase::Solving);
+    const bool isQuick = effort == ProofEffort::Quick;
+    for (Quarry* quarry : isQuick ? quarries_ : openAmong(quarries_)) {
+      if (quarry->isFound || quarry->wasMissed || quarry->standing == Standing::ForAnyNumber) continue;
+      Requirements requirements = requirementsFor(*quarry->variant->site);
+      if (isQuick && !tactics_.keepsOtherConstraints) std::erase_if(requirements, isUpperBound);
+      ClassCounts likely;
+      const Standing standing = standingOfVariant(demands_, *quarry->variant, requirements, effort, options_.control,
+                                                  isQuick && isUnbounded() ? &likely : nullptr);
+      quarry->standing = std::max(quarry->standing, standing);
+      if (std::ranges::any_of(likely, [](std::int64_t count) { return count > modestRoom; }))
+        likelyCounts_.emplace_back(quarry, std::move(likely));
     }
   }
 
-  Sequel search(const std::function<Space()>& build, bool isWhole, std::size_t unrolling) {
+  /// Where there is no whole space.
+  void widen(std::span<const Stage> stages) {
+    const auto upTo = [&](std::int64_t room) {
+      return std::ranges::find_if(stages, [&](const Stage& stage) { return stage.spare > room; });
+    };
+    if (tactics_.spaces == Tactics::Spaces::Widening && !tactics_.polishes) prove(ProofEffort::Quick);
+    search({stages.begin(), upTo(modestRoom)});
+    if (tactics_.polishes) return;
+    // More objects would not make a body run as the solver expects.
+    std::erase_if(quarries_, [](const Quarry* quarry) { return quarry->wasMissed; });
+    for (const auto& [quarry, counts] : likelyCounts_) {
+      if (quarry->isOpen()) searchNear(counts);
+    }
+    searchOtherwise();
+    prove(ProofEffort::Deep);
+    search({upTo(modestRoom), upTo(amplestRoom)});
+    for (Quarry* quarry : openAmong(quarries_)) {
+      if (quarry->roomRefuted > 0 && !quarry->wasMissed) quarry->obstacle = noneUpTo(quarry->roomRefuted);
+      if (quarry->obstacle.empty())
+        quarry->obstacle =
+            "the search found neither a test nor a proof that there is none; --scope or a bounds file asks about fewer "
+            "objects and values";
+    }
+  }
+
+  /// With these objects, and with those that they need in turn.
+  void searchNear(const ClassCounts& counts) {
+    Problem problem = demands_.problem();
+    for (const ClassId cls : counts.ids()) {
+      std::int64_t& min = problem.bounds.classes[cls].count.min.value;
+      min = std::max({min, counts[cls], needed_[cls] + demands_.givenCount(cls)});
+    }
+    const Census census = takeCensus(Demands(problem), relaxation_, options_.control);
+    if (census.conflict) return;
+    for (const Stage& stage : narrowStages(demands_, relaxation_, census.newObjects, options_)) {
+      if (stage.spare <= 1) search(stage.build, {}, huntUnrolling);
+    }
+  }
+
+  /// In a small space: with longer collections and recursions, and with values from finite lists.
+  void searchOtherwise() {
+    ClassCounts counts = newObjectsAllowed(demands_, relaxation_);
+    for (const ClassId cls : counts.ids()) {
+      if (isGuessed(demands_, relaxation_, cls) || counts[cls] > needed_[cls]) counts[cls] = needed_[cls] + 1;
+    }
+    const auto build = [&] { return denseSpace(demands_, relaxation_, counts, huntUnrolling); };
+    for (std::size_t unrolling = huntUnrolling; unrolling <= deepestGuess; unrolling *= 4) {
+      if (search(build, {}, unrolling) != Sequel::Deeper) break;
+    }
+    relaxation_.listsValues = true;
+    if (wasTooHard_) search(build, {}, huntUnrolling);
+    relaxation_.listsValues = false;
+  }
+
+  void searchWhole() {
+    // A call that replaces objects needs slots for those of both states.
+    Relaxation relaxation = relaxation_;
+    const auto tracks = [&](const Quarry* quarry) { return tracksObjects(demands_.model(), *quarry->variant->site); };
+    if (!tactics_.polishes && std::ranges::any_of(openAmong(quarries_), tracks)) {
+      relaxation.extraObjects = newObjectsAllowed(demands_, relaxation_);
+      std::ranges::copy_if(demands_.all(), std::inserter(relaxation.dropped, relaxation.dropped.end()),
+                           [](const Requirement& each) { return each.need == Need::ClassMax; });
+    }
+    const Reach reach{true, standingOf(demands_, {.requirements = demands_.all(), .restsOnGuess = false},
+                                       ProofEffort::Least, options_.control)};
+    std::swap(relaxation, relaxation_);
+    const auto build = [&] { return denseSpace(demands_, relaxation_, newObjectsAllowed(demands_, relaxation_)); };
+    for (std::size_t unrolling = huntUnrolling; unrolling <= limits::unrollDepth;) {
+      const Sequel sequel = search(build, reach, unrolling);
+      if (sequel == Sequel::None) break;
+      if (sequel == Sequel::Deeper) unrolling *= 4;
+    }
+    relaxation_ = std::move(relaxation);
+  }
+
+  void search(std::span<const Stage> stages) {
+    for (const Stage& stage : stages) search(stage.build, {.room = stage.isDense ? stage.spare : 0}, huntUnrolling);
+  }
+
+  Sequel search(const std::function<Space()>& build, const Reach& reach, std::size_t unrolling) {
     const Quarries open = openAmong(quarries_);
     if (open.empty()) return Sequel::None;
     try {
       Duel duel(demands_, relaxation_, build(), unrolling, options_);
-      if (isWhole && options_.strategies.symmetry) breakSymmetry(duel, open);
-      HuntRound round(duel, isWhole, tactics_, onWitness_);
+      if ((reach.isWhole || reach.room > 1) && options_.strategies.symmetry) breakSymmetry(duel, open);
+      HuntRound round(duel, reach, tactics_, onWitness_);
       round.run(open, options_);
+      wasTooHard_ = wasTooHard_ || round.wasTooHard();
       if (round.ranOutOfRoom() && openAmong(open).size() < open.size()) return Sequel::Afresh;
       return round.wasTooShallow() ? Sequel::Deeper : Sequel::None;
     } catch (const LimitReached& limit) {
       for (Quarry* quarry : open) {
-        if (isWhole) quarry->obstacle = limit.what();
+        if (reach.isWhole) quarry->obstacle = limit.what();
       }
       return Sequel::None;
     }
@@ -273,6 +416,9 @@ class Party {
   const OnWitness& onWitness_;
   const SearchOptions& options_;
   Relaxation relaxation_;
+  ClassCounts needed_;
+  std::vector<std::pair<const Quarry*, ClassCounts>> likelyCounts_;
+  bool wasTooHard_ = false;
 };
 
 }  // namespace
@@ -282,6 +428,13 @@ Quarries pointersTo(std::vector<Quarry>& quarries) {
   pointers.reserve(quarries.size());
   for (Quarry& quarry : quarries) pointers.push_back(&quarry);
   return pointers;
+}
+
+std::string noneUpTo(std::int64_t objects) {
+  return fmt::format(
+      "no test with up to {0} object{1} of each class tells it from the original, but there is no proof that more "
+      "would not; --scope {0} settles it for that size",
+      objects, objects == 1 ? "" : "s");
 }
 
 void hunt(const Demands& demands, const Quarries& quarries, const Tactics& tactics, const OnWitness& onWitness,

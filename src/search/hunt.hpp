@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "search/duel.hpp"
+#include "search/refutation.hpp"
 
 /// The search for tests that tell variants from the original, or for the proof that there are none.
 namespace specimen {
@@ -10,24 +11,26 @@ namespace specimen {
 struct Quarry {
   const Variant* variant = nullptr;
   bool isFound = false;
-  bool isRuledOut = false;
-  std::string obstacle;  ///< While it is neither: why not.
+  Standing standing = Standing::Open;  ///< Of the claim that no test tells it apart.
+  std::string obstacle;                ///< While it is open: why.
+  bool wasMissed = false;              ///< The solver proposed a test, which did not run as it expected.
+  std::int64_t roomRefuted = 0;        ///< There is no test with up to so many new objects of each class.
 
-  bool isOpen() const { return !isFound && !isRuledOut; }
+  bool isOpen() const { return !isFound && standing == Standing::Open; }
 };
 
 std::vector<Quarry*> pointersTo(std::vector<Quarry>& quarries);
 
 struct Tactics {
   enum class Spaces {
-    Narrowest,   ///< The first few, which may be the whole.
-    WholeFirst,  ///< The whole, and then those that `Narrowest` left out.
-    Widening,    ///< All, the whole last.
+    Narrowest,  ///< The first few, which may be the whole.
+    Rest,  ///< Those that `Narrowest` left out, after a proof for any size has been tried for all that it did not find.
+    Widening,  ///< All, the whole last.
   };
 
   Spaces spaces = Spaces::Widening;
   bool keepsOtherConstraints = false;
-  /// Makes each witness small, and lets it break few other constraints and serve many variants.
+  /// Makes each witness small, and lets it break few other constraints and serve many variants. It proves nothing.
   bool polishes = false;
   unsigned effort = 1;  ///< Multiplies the solver's budget for each variant.
 };
@@ -38,6 +41,9 @@ using OnWitness = std::function<void(const Witness&, const std::vector<Quarry*>&
 /// Throws Stopped.
 void hunt(const Demands& demands, const std::vector<Quarry*>& quarries, const Tactics& tactics,
           const OnWitness& onWitness, const SearchOptions& options);
+
+/// Why a variant is open if nothing bounds the objects.
+std::string noneUpTo(std::int64_t objects);
 
 /// Whether it can be shown that no object model within the bounds has the structure that tests must have.
 bool hasNoRoomForTests(const Demands& demands, const SearchOptions& options);

@@ -21,11 +21,20 @@ Json describe(const FateCounts& counts) {
           {"undecided", counts.undecided}};
 }
 
+Json leastOf(const std::optional<ScoreRange>& score) {
+  return score ? Json(score->least) : Json();
+}
+
+Json endsOf(const std::optional<ScoreRange>& score) {
+  return score ? Json::array({score->least, score->most}) : Json();
+}
+
 Json describeOperator(const OperatorMetrics& metrics) {
   Json json{{"name", metrics.name}};
   json.update(describe(metrics.counts));
   json.update({{"contribution", metrics.contribution},
-               {"score", orNull(metrics.counts.score())},
+               {"score", leastOf(metrics.counts.score())},
+               {"scoreRange", endsOf(metrics.counts.score())},
                {"impact", orNull(metrics.impact)}});
   return json;
 }
@@ -49,7 +58,7 @@ Json viewerMutant(const MutationReport& report, const MutantResult& result) {
                        : result.fate == Fate::Equivalent ? "Ignored"
                                                          : "Survived"},
             {"killedBy", report.namesOf(result.killers)}};
-  if (result.fate == Fate::Equivalent) json["statusReason"] = equivalenceInWords;
+  if (result.fate == Fate::Equivalent) json["statusReason"] = equivalenceInWords(result);
   if (result.fate == Fate::Undecided) json["statusReason"] = "Undecided: " + result.detail;
   return json;
 }
@@ -64,17 +73,22 @@ std::string jsonReport(const MutationReport& report) {
                 {"constraint", one.site().name},
                 {"kind", nameOf(one.site().kind)},
                 {"status", nameOf(result.fate)},
+                {"forAnyNumber", result.fate == Fate::Equivalent ? Json(result.forAnyNumber) : Json()},
                 {"location", locationOf(one.span)},
                 {"previous", textOf(one.span)},
                 {"new", one.replacement},
                 {"killedBy", report.namesOf(result.killers)},
                 {"reason", unlessEmpty(result.fate == Fate::Undecided ? result.detail : "")}};
   };
-  return print({{"score", report.mutants.empty() && !report.undecided.empty() ? 0 : report.metrics.score()},
+  const ScoreRange score =
+      report.mutants.empty() && !report.undecided.empty() ? ScoreRange{0, 1} : report.metrics.score();
+  return print({{"score", score.least},
+                {"scoreRange", endsOf(score)},
                 {"counts", describe(report.metrics.overall)},
                 {"operators", arrayOf(report.metrics.operators, describeOperator)},
                 {"tests", report.tests},
-                {"scoreBefore", orNull(report.scoreBefore)},
+                {"scoreBefore", leastOf(report.scoreBefore)},
+                {"scoreRangeBefore", endsOf(report.scoreBefore)},
                 {"added", report.added},
                 {"minimalTests", report.neededTests ? Json(report.namesOf(*report.neededTests)) : Json()},
                 {"mutants", arrayOf(report.mutants, mutant)},

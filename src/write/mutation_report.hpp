@@ -10,7 +10,7 @@ struct MutationReport {
   std::vector<std::string> tests;
   std::vector<MutantResult> mutants;
   MutationMetrics metrics;
-  std::optional<double> scoreBefore;  ///< Set with `--strengthen`; all else is of the suite with the added tests.
+  std::optional<ScoreRange> scoreBefore;  ///< Set with `--strengthen`; all else is of the suite with the added tests.
   std::vector<std::string> added;
   std::optional<std::vector<std::size_t>> neededTests;  ///< Set with `--minimize`.
   bool showsMatrix = false;
@@ -19,8 +19,7 @@ struct MutationReport {
   std::vector<std::string> namesOf(const std::vector<std::size_t>& indices) const;
 };
 
-inline constexpr std::string_view equivalenceInWords =
-    "Equivalent: no test within the bounds tells it from the original.";
+std::string_view equivalenceInWords(const MutantResult& result);
 
 /// Whether it calls for the user's attention: it survived, or the solver gave up on it.
 bool isNotable(const MutantResult& result, const MutationReport& report);

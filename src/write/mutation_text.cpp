@@ -43,6 +43,11 @@ std::string figure(std::optional<double> value) {
   return text == "-0.000" ? text.substr(1) : text;
 }
 
+std::string figures(const std::optional<ScoreRange>& score) {
+  if (!score) return "-";
+  return figure(score->least) + (score->least < score->most ? " to " + figure(score->most) : "");
+}
+
 std::string killMatrix(const MutationReport& report) {
   std::vector<Row> columns{{"column", "test"}};
   for (const std::string& test : report.tests) columns.push_back({std::to_string(columns.size()), test});
@@ -59,7 +64,7 @@ std::string killMatrix(const MutationReport& report) {
 std::string describeChangesToSuite(const MutationReport& report) {
   std::string text;
   if (report.scoreBefore) {
-    text += fmt::format("The score was {}. Added {}{}{}.\n", figure(report.scoreBefore),
+    text += fmt::format("The score was {}. Added {}{}{}.\n", figures(report.scoreBefore),
                         counted(report.added.size(), "test"), report.added.empty() ? "" : ": ", listed(report.added));
   }
   if (report.neededTests) {
@@ -72,13 +77,20 @@ std::string describeChangesToSuite(const MutationReport& report) {
 
 std::string describeCounts(const MutationReport& report) {
   const FateCounts& counts = report.metrics.overall;
-  return fmt::format("{} against {}: {} killed, {} survived, {} equivalent within the bounds, {} undecided.\n",
+  const auto bounded = static_cast<std::size_t>(std::ranges::count_if(report.mutants, [](const MutantResult& result) {
+    return result.fate == Fate::Equivalent && !result.forAnyNumber;
+  }));
+  const std::string proviso = bounded == 0 ? ""
+                              : bounded == counts.equivalent
+                                  ? " within the bounds"
+                                  : fmt::format(" ({} of them only within the bounds)", bounded);
+  return fmt::format("{} against {}: {} killed, {} survived, {} equivalent{}, {} undecided.\n",
                      counted(counts.all(), "mutant"), counted(report.tests.size(), "test"), counts.killed,
-                     counts.survived, counts.equivalent, counts.undecided);
+                     counts.survived, counts.equivalent, proviso, counts.undecided);
 }
 
 std::string describeScore(const MutationReport& report) {
-  return fmt::format("Score: {}\n", figure(report.metrics.score()));
+  return fmt::format("Score: {}\n", figures(report.metrics.score()));
 }
 
 }  // namespace
@@ -88,6 +100,11 @@ std::vector<std::string> MutationReport::namesOf(const std::vector<std::size_t>&
   names.reserve(indices.size());
   for (const std::size_t index : indices) names.push_back(tests[index]);
   return names;
+}
+
+std::string_view equivalenceInWords(const MutantResult& result) {
+  return result.forAnyNumber ? "Equivalent: no test of any size, with any values, tells it from the original."
+                             : "Equivalent: no test within the bounds tells it from the original.";
 }
 
 bool isNotable(const MutantResult& result, const MutationReport& report) {
@@ -102,7 +119,7 @@ std::vector<Row> operatorRows(const MutationMetrics& metrics) {
     Row& row = rows.emplace_back(Row{name});
     for (const std::size_t count : {counts.all(), counts.killed, counts.survived, counts.equivalent, counts.undecided})
       row.push_back(std::to_string(count));
-    row.insert(row.end(), {figure(contribution), figure(counts.score()), figure(impact)});
+    row.insert(row.end(), {figure(contribution), figures(counts.score()), figure(impact)});
   }
   return rows;
 }

@@ -137,8 +137,7 @@ class MutantExaminer {
       const auto [entry, isNew] = columnOf.try_emplace(setup_.scriptOf({source}), problems.size());
       sourceOf_[test] = entry->second;
       if (!isNew) continue;
-      const Demands demands(
-          problems.emplace_back(completionProblem(transformation, std::move(source), quiet_.control)));
+      const Demands demands(problems.emplace_back(completionsOf(transformation, std::move(source), quiet_.control)));
       sources_.push_back({digestOf(entry->first + fingerprintOfSpace(demands) + fingerprintOfInvariants(demands))});
     }
     setup_.options.control.progress(fmt::format("comparing the completions of {} sources", problems.size()));
@@ -206,9 +205,8 @@ class MutantExaminer {
   void judgeBySteps(const std::vector<std::vector<Quarry*>>& bySite) {
     setup_.options.control.progress(fmt::format("comparing one step for the mutants of {} sites", bySite.size()));
     forEachInParallel(bySite.size(), setup_.options.jobs, [&](std::size_t site) {
-      const std::vector<StepRuling> rulings = judgeByOneStep(setup_, mutantsOf(bySite[site]), quiet_);
-      for (std::size_t place = 0; place < rulings.size(); ++place)
-        noteRuling(*bySite[site][place], rulings[place].fate, rulings[place].detail);
+      const std::vector<Ruling> rulings = judgeByOneStep(setup_, demands_, mutantsOf(bySite[site]), quiet_);
+      for (std::size_t place = 0; place < rulings.size(); ++place) noteRuling(*bySite[site][place], rulings[place]);
       record(bySite[site]);
     });
   }
@@ -237,20 +235,17 @@ class MutantExaminer {
     std::vector<std::vector<Quarry*>> bySite;
     std::vector<Quarry*> settled;
     for (Quarry* quarry : survivors) {
-      if (quarry->isRuledOut) noteRuling(*quarry, Fate::Equivalent, "");
-      (quarry->isOpen() ? listForSite(bySite, *quarry) : settled).push_back(quarry);
+      (quarry->isFound ? settled : listForSite(bySite, *quarry)).push_back(quarry);
     }
     record(settled);
     setup_.options.control.progress(fmt::format("proving mutants of {} constraints equivalent", bySite.size()));
     // A solver of its own for each site keeps its answers apart from --jobs and --shard.
     forEachInParallel(bySite.size(), setup_.options.jobs, [&](std::size_t site) {
-      const bool needsCall = bySite[site].front()->variant->site->needsCall();
-      hunt(demands_, bySite[site],
-           {.spaces = needsCall ? Tactics::Spaces::Widening : Tactics::Spaces::WholeFirst, .effort = setup_.effort},
-           confirm, quiet_);
+      if (bySite[site].front()->variant->site->needsCall())
+        hunt(demands_, bySite[site], {.spaces = Tactics::Spaces::Narrowest, .effort = setup_.effort}, confirm, quiet_);
+      hunt(demands_, bySite[site], {.spaces = Tactics::Spaces::Rest, .effort = setup_.effort}, confirm, quiet_);
       for (const Quarry* quarry : bySite[site]) {
-        if (quarry->isRuledOut) noteRuling(*quarry, Fate::Equivalent, "");
-        if (quarry->isOpen()) noteRuling(*quarry, Fate::Undecided, quarry->obstacle);
+        if (!quarry->isFound) noteRuling(*quarry, rulingOf(quarry->standing, quarry->obstacle));
       }
       record(bySite[site]);
     });
@@ -270,33 +265,31 @@ class MutantExaminer {
                                         mutants[place]->id));
       }
       claimed[place]->isFound = kills.value_or(false);
-      if (claimed[place]->isFound) noteRuling(*claimed[place], Fate::Survived, script);
+      if (claimed[place]->isFound) noteRuling(*claimed[place], {Fate::Survived, script});
     }
   }
 
   std::size_t indexOf(const Quarry& quarry) const { return &quarry - quarries_.data(); }
 
-  void noteRuling(const Quarry& quarry, Fate fate, const std::string& detail) {
+  void noteRuling(const Quarry& quarry, Ruling ruling) {
     Evidence& evidence = evidence_[indexOf(quarry)];
     evidence.space = space_;
-    evidence.fate = fate;
-    evidence.detail = detail;
+    evidence.ruling = std::move(ruling);
   }
 
   void conclude(std::size_t index) {
     MutantResult& result = result_.mutants[index];
     const Evidence& evidence = evidence_[index];
-    const auto settle = [&](Fate fate, const std::string& detail) {
-      result.fate = fate;
-      result.detail = detail;
+    const auto settle = [&](const Ruling& ruling) {
+      result.fate = ruling.fate;
+      result.detail = ruling.detail;
+      result.forAnyNumber = ruling.forAnyNumber;
     };
-    if (!result.killers.empty()) return settle(Fate::Killed, "");
-    if (!hasRunTests_ || evidence.space != space_) return settle(Fate::Undecided, result_.stopped);
-    if (!doubts_[index].empty() && evidence.fate == Fate::Survived) return settle(Fate::Undecided, doubts_[index]);
-    const auto shortfall = setup_.shortfalls.find(result.mutant->site().name);
-    if (evidence.fate == Fate::Equivalent && shortfall != setup_.shortfalls.end())
-      return settle(Fate::Undecided, shortfall->second);
-    settle(evidence.fate, evidence.detail);
+    if (!result.killers.empty()) return settle({Fate::Killed});
+    if (!hasRunTests_ || evidence.space != space_) return settle({Fate::Undecided, result_.stopped});
+    if (!doubts_[index].empty() && evidence.ruling.fate == Fate::Survived)
+      return settle({Fate::Undecided, doubts_[index]});
+    settle(evidence.ruling);
   }
 
   void record(const std::vector<Quarry*>& quarries) {

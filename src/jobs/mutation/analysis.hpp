@@ -23,8 +23,6 @@ struct MutationSetup {
   std::vector<const SourceFile*> files;  ///< Those of the model.
   std::vector<TraceText> traces;         ///< They pass on the original.
   std::function<std::string(const Trace&)> traceFileOf;
-  /// By the name of a site: why its mutants are undecided where the bounds would make them equivalent.
-  std::map<std::string, std::string> shortfalls;
 };
 
 struct MutantResult {
@@ -32,6 +30,7 @@ struct MutantResult {
   Fate fate = Fate::Undecided;
   std::vector<std::size_t> killers;  ///< Ascending: indices of trials, and past those, of traces.
   std::string detail;                ///< The script or trace that kills a survivor, or why the mutant is undecided.
+  bool forAnyNumber = false;         ///< It is equivalent whatever the bounds on objects and values.
 };
 
 struct MutationResult {

@@ -28,6 +28,15 @@ bool holdsOnlySource(const Sides& sides, const ObjectModel& objects) {
                              [&](ObjectId id) { return sides.classes[objects[id].identity->cls] == Side::Source; });
 }
 
+Problem completionsOf(const Transformation& transformation, ObjectModel source, const Control& control) {
+  Problem problem = completionProblem(transformation, std::move(source), control);
+  for (ClassBounds& cls : problem.bounds.classes) {
+    if (transformation.scope && std::exchange(cls.count.maxIsGuess, false))
+      cls.count.max.value = std::max(cls.count.max.value, *transformation.scope);
+  }
+  return problem;
+}
+
 std::vector<std::optional<bool>> completionsDiffer(const Problem& completion, std::span<const Variant* const> variants,
                                                    unsigned effort, const SearchOptions& options) {
   const Demands demands(completion);

@@ -8,6 +8,9 @@ namespace specimen {
 bool isOfCorrespondence(const Sides& sides, const Model& model, const Site& site);
 bool holdsOnlySource(const Sides& sides, const ObjectModel& objects);
 
+/// The targets that may complete the source. A scope bounds them too.
+Problem completionsOf(const Transformation& transformation, ObjectModel source, const Control& control);
+
 /// For each variant, whether some target completes the problem's source under just one of it and the original; empty
 /// if that could not be decided.
 std::vector<std::optional<bool>> completionsDiffer(const Problem& completion, std::span<const Variant* const> variants,

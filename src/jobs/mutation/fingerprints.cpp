@@ -10,6 +10,10 @@
 namespace specimen {
 namespace {
 
+/// The solver's results in a history serve only under the same edition. In the first, "equivalent" could rest on
+/// guessed sizes and values.
+constexpr int editionOfRulings = 2;
+
 class Fingerprint {
  public:
   explicit Fingerprint(const Model& model) : model_(model) {}
@@ -57,13 +61,16 @@ class Fingerprint {
   void take(const Type& type) { take(toString(model_, type)); }
   void take(const Value& value) { take(toString(value)); }
   void take(const Parameter& parameter) { add(parameter.name, parameter.type); }
-  void take(const CountBounds& count) { add(count.min.value, count.max.value); }
+  void take(const CountBounds& count) { add(count.min.value, count.max.value, count.maxIsGuess); }
   void take(const RequiredLink& link) { add(link.ends, link.object); }
   void take(const FixedValue& fixed) { add(fixed.object, fixed.attribute, fixed.value); }
   void take(const Domain& domain) {
-    add(domain.values, domain.ranges, domain.objectsOf, domain.collections, domain.tuples);
+    add(domain.values, domain.ranges, domain.open, domain.objectsOf, domain.collections, domain.tuples,
+        domain.isPartial);
   }
-  void take(const Domain::Range& range) { add(range.min.toString(), range.max.toString(), range.step.toString()); }
+  void take(const Number& number) { take(number.toString()); }
+  void take(const Domain::Open& open) { add(open.sort, open.min, open.max, open.step, open.origin); }
+  void take(const Domain::Range& range) { add(range.min, range.max, range.step); }
   void take(const Domain::Collections& collections) { add(collections.maxSize, collections.element); }
   void take(const Domain::Tuples& tuples) { add(tuples.parts); }
   void take(const StateMachine& machine) {
@@ -120,6 +127,7 @@ std::string fingerprintOfSpace(const Demands& demands) {
   const Bounds& bounds = demands.bounds();
   const auto nothing = [](const Requirement&) { return false; };
   Fingerprint print(demands.model());
+  print.add(editionOfRulings);
   for (const End& end : demands.model().ends) {
     print.add(toString(end.multiplicity));
     for (const Parameter& qualifier : end.qualifiers) print.add(domainOf(demands, qualifier.type, nothing));

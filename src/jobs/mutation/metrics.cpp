@@ -20,8 +20,9 @@ double share(std::size_t part, std::size_t whole) {
 
 }  // namespace
 
-std::optional<double> FateCounts::score() const {
-  return all() > equivalent ? std::optional(share(killed, all() - equivalent)) : std::nullopt;
+std::optional<ScoreRange> FateCounts::score() const {
+  if (all() == equivalent) return std::nullopt;
+  return ScoreRange{share(killed, all() - equivalent), share(killed + undecided, all() - equivalent)};
 }
 
 MutationMetrics metricsOf(std::span<const MutantResult> mutants, std::span<const std::string> operators) {
@@ -29,9 +30,10 @@ MutationMetrics metricsOf(std::span<const MutantResult> mutants, std::span<const
   for (const std::string& name : operators) {
     OperatorMetrics own{name, countsOf(mutants, [&](const std::string& other) { return other == name; })};
     if (!mutants.empty()) own.contribution = share(own.counts.all(), mutants.size());
-    const std::optional<double> without =
+    const std::optional<ScoreRange> without =
         countsOf(mutants, [&](const std::string& other) { return other != name; }).score();
-    if (own.counts.score() && without) own.impact = metrics.score() - *without;
+    if (own.counts.score() && without && metrics.overall.undecided == 0)
+      own.impact = metrics.score().least - without->least;
     metrics.operators.push_back(std::move(own));
   }
   return metrics;

@@ -6,6 +6,12 @@
 
 namespace specimen {
 
+/// From the score if all undecided mutants survive to that if all are killed.
+struct ScoreRange {
+  double least = 1;
+  double most = 1;
+};
+
 struct FateCounts {
   std::size_t killed = 0;
   std::size_t survived = 0;
@@ -14,14 +20,15 @@ struct FateCounts {
 
   std::size_t all() const { return killed + survived + equivalent + undecided; }
   /// Killed over not shown to be equivalent, if there are any of those.
-  std::optional<double> score() const;
+  std::optional<ScoreRange> score() const;
 };
 
 struct OperatorMetrics {
   std::string name;
   FateCounts counts;
-  double contribution = 0;       ///< Its share of all mutants.
-  std::optional<double> impact;  ///< The overall score minus the score without it, if both it and the others have one.
+  double contribution = 0;  ///< Its share of all mutants.
+  /// The overall score minus the score without it, if both it and the others have one and no mutant is undecided.
+  std::optional<double> impact;
 };
 
 struct MutationMetrics {
@@ -29,7 +36,7 @@ struct MutationMetrics {
   std::vector<OperatorMetrics> operators;
 
   /// With no mutant to kill, a suite lacks nothing.
-  double score() const { return overall.score().value_or(1); }
+  ScoreRange score() const { return overall.score().value_or(ScoreRange()); }
 };
 
 MutationMetrics metricsOf(std::span<const MutantResult> mutants, std::span<const std::string> operators);

@@ -29,7 +29,7 @@ class Strengthener {
     };
     reasonIfCutShort([&] {
       for (const bool keepsOthers : {true, false}) {
-        for (Quarry& quarry : quarries_) quarry.isRuledOut = false;
+        for (Quarry& quarry : quarries_) quarry.standing = Standing::Open;
         hunt(demands, pointersTo(quarries_),
              {.keepsOtherConstraints = keepsOthers, .polishes = true, .effort = setup_.effort}, onWitness,
              setup_.options);

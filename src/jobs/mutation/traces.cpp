@@ -9,78 +9,140 @@
 #include "jobs/behaviour/replay_trace.hpp"
 #include "read/variant_reader.hpp"
 #include "search/behaviour/step_duel.hpp"
+#include "search/hunt.hpp"
+#include "search/variants/step_proof.hpp"
 
 namespace specimen {
 namespace {
 
 constexpr Effort effortPerStepMutant = 20'000'000;
-/// Where the bounds set no limit.
+/// Larger bounds are not searched whole.
 constexpr std::int64_t manyObjects = 50;
 
 struct DuelSize {
   std::int64_t objects = 0;
   std::size_t unrolling = 0;
 };
-/// Most witnesses are small. Only the whole space shows that there is none, and few mutants need it unrolled further.
-constexpr std::array duelSizes{DuelSize{2, 4}, DuelSize{manyObjects, 4}, DuelSize{manyObjects, 32}};
+/// Most witnesses are small, and few mutants need a space unrolled further.
+constexpr DuelSize smallestDuel{2, 4};
+constexpr std::array wholeDuels{DuelSize{manyObjects, 4}, DuelSize{manyObjects, 32}};
+/// Where nothing bounds the objects.
+constexpr std::array guessedDuels{DuelSize{5, 4}, DuelSize{5, 32}, DuelSize{12, 4}};
 
 class StepJudge {
  public:
-  StepJudge(const MutationSetup& setup, std::span<const Mutant* const> mutants, const SearchOptions& options)
+  StepJudge(const MutationSetup& setup, const Demands& demands, std::span<const Mutant* const> mutants,
+            const SearchOptions& options)
       : setup_(setup),
+        demands_(demands),
         mutants_(mutants),
         options_(options),
         stepper_(*setup.problem.model, options),
         rulings_(mutants.size()),
-        isOpen_(mutants.size(), true) {}
+        progress_(mutants.size()) {}
 
-  std::vector<StepRuling> run() && {
-    for (const DuelSize size : duelSizes) {
-      std::optional<StepDuel> duel;
-      for (std::size_t index = 0; index < mutants_.size(); ++index) {
-        if (!isOpen_[index]) continue;
-        try {
-          if (!duel) duel.emplace(setup_.problem, size.objects, size.unrolling, options_);
-          judge(*duel, index, size);
-        } catch (const LimitReached& limit) {
-          settle(index, Fate::Undecided, limit.what());
-          duel.reset();
-        }
-      }
+  std::vector<Ruling> run() && {
+    search(smallestDuel);
+    prove(ProofEffort::Quick);
+    if (hasGuessedClass(demands_, {})) {
+      for (const DuelSize size : guessedDuels) search(size);
+    } else {
+      for (const DuelSize size : wholeDuels) search(size);
     }
+    prove(ProofEffort::Deep);
     return std::move(rulings_);
   }
 
  private:
-  void settle(std::size_t index, Fate fate, std::string detail) {
-    rulings_[index] = {fate, std::move(detail)};
-    isOpen_[index] = false;
+  struct Progress {
+    std::int64_t roomRefuted = 0;
+    bool isTooHard = false;  ///< Then a larger space is not worth a try.
+  };
+
+  std::optional<OperationId> operationChangedBy(const Mutant& mutant) const {
+    const Site& site = mutant.site();
+    const bool isOfOne = (site.isContract() || site.isOfBody()) && !demands_.model().operations[site.operation].query;
+    return isOfOne ? std::optional(site.operation) : std::nullopt;
+  }
+
+  void prove(ProofEffort effort) {
+    for (std::size_t index = 0; index < mutants_.size(); ++index) {
+      Ruling& ruling = rulings_[index];
+      const bool mayImprove = ruling.fate == Fate::Equivalent && !ruling.forAnyNumber && effort == ProofEffort::Quick;
+      if (ruling.fate != Fate::Undecided && !mayImprove) continue;
+      const MutatedModel mutated(setup_, *mutants_[index], options_);
+      const Standing standing =
+          standingOfSteps(demands_, mutated.model(), operationChangedBy(*mutants_[index]), effort, options_.control);
+      if (standing != Standing::Open) ruling = rulingOf(standing, "");
+    }
+  }
+
+  void search(DuelSize size) {
+    std::optional<StepDuel> duel;
+    for (std::size_t index = 0; index < mutants_.size(); ++index) {
+      Progress& progress = progress_[index];
+      if (rulings_[index].fate != Fate::Undecided || progress.isTooHard || progress.roomRefuted >= size.objects)
+        continue;
+      try {
+        if (!duel) duel.emplace(setup_.problem, size.objects, size.unrolling, options_);
+        judge(*duel, index, size);
+      } catch (const LimitReached& limit) {
+        giveUp(index, limit.what());
+        duel.reset();
+      }
+    }
+  }
+
+  /// What a smaller space has shown is worth more to the user than why a larger one failed.
+  void giveUp(std::size_t index, std::string why) {
+    progress_[index].isTooHard = true;
+    if (progress_[index].roomRefuted == 0) rulings_[index].detail = std::move(why);
   }
 
   void judge(StepDuel& duel, std::size_t index, DuelSize size) {
     const Mutant& mutant = *mutants_[index];
+    Ruling& ruling = rulings_[index];
     MutatedModel mutated(setup_, mutant, options_);
     const auto known =
         std::ranges::find_if(killers_, [&](const std::string& trace) { return mutated.isKilledBy(trace); });
-    if (known != killers_.end()) return settle(index, Fate::Survived, *known);
-
-    const Site& site = mutant.site();
-    const bool isOfOneOperation =
-        (site.isContract() || site.isOfBody()) && !setup_.problem.model->operations[site.operation].query;
-    std::optional<StepWitness> witness;
-    const Answer answer = duel.compare(mutated.model(), isOfOneOperation ? std::optional(site.operation) : std::nullopt,
-                                       effortPerStepMutant * setup_.effort, witness);
-    if (answer == Answer::Found) {
-      if (!mutated.isKilledBy(killers_.emplace_back(traceFileOf(*witness, site)))) {
-        throw InternalError(
-            fmt::format("the solver tells the mutant {} from the original, but its trace does not", mutant.id));
-      }
-      return settle(index, Fate::Survived, killers_.back());
+    if (known != killers_.end()) {
+      ruling = {Fate::Survived, *known};
+      return;
     }
-    if (size.objects < manyObjects) return;
-    if (answer == Answer::None) return settle(index, Fate::Equivalent, "");
-    if (answer == Answer::OutOfBudget) return settle(index, Fate::Undecided, "the solver's budget ran out");
-    rulings_[index].detail = fmt::format("a step may loop or recurse more than {} times", size.unrolling);
+    std::optional<StepWitness> witness;
+    switch (duel.compare(mutated.model(), operationChangedBy(mutant), effortPerStepMutant * setup_.effort, witness)) {
+      case Answer::Found:
+        if (!mutated.isKilledBy(killers_.emplace_back(traceFileOf(*witness, mutant.site())))) {
+          throw InternalError(
+              fmt::format("the solver tells the mutant {} from the original, but its trace does not", mutant.id));
+        }
+        ruling = {Fate::Survived, killers_.back()};
+        break;
+      case Answer::None:
+        ruling = rulingOf(standingOfWhole(), "");
+        break;
+      case Answer::NoneInGuess:
+        progress_[index].roomRefuted = size.objects;
+        ruling.detail = duel.coversValues()
+                            ? noneUpTo(size.objects)
+                            : "no step with short collections and few qualifiers tells it from the original, but there "
+                              "is no proof that none does; a bounds file can limit them";
+        break;
+      case Answer::OutOfBudget:
+        giveUp(index, "the solver's budget ran out; a higher --effort may settle it");
+        break;
+      case Answer::TooShallow:
+        if (progress_[index].roomRefuted == 0)
+          ruling.detail = fmt::format("a step may loop, recurse or make objects more than {} times", size.unrolling);
+        break;
+    }
+  }
+
+  /// A bounds file limits the arguments even where that is no requirement on a state.
+  Standing standingOfWhole() const {
+    const Standing standing = standingOf(demands_, {.requirements = demands_.all(), .restsOnGuess = false},
+                                         ProofEffort::Least, options_.control);
+    return demands_.bounds().isDerived ? standing : std::min(standing, Standing::WithinBounds);
   }
 
   std::string traceFileOf(const StepWitness& witness, const Site& site) {
@@ -91,11 +153,12 @@ class StepJudge {
   }
 
   const MutationSetup& setup_;
+  const Demands& demands_;
   std::span<const Mutant* const> mutants_;
   const SearchOptions& options_;
   Stepper stepper_;
-  std::vector<StepRuling> rulings_;
-  std::vector<bool> isOpen_;
+  std::vector<Ruling> rulings_;
+  std::vector<Progress> progress_;
   std::vector<std::string> killers_;
 };
 
@@ -122,9 +185,9 @@ bool MutatedModel::isKilledBy(const std::string& traceFile) {
   return isKilledBy(readTraceText(sources_.add("a new trace", traceFile)));
 }
 
-std::vector<StepRuling> judgeByOneStep(const MutationSetup& setup, std::span<const Mutant* const> mutants,
-                                       const SearchOptions& options) {
-  return StepJudge(setup, mutants, options).run();
+std::vector<Ruling> judgeByOneStep(const MutationSetup& setup, const Demands& demands,
+                                   std::span<const Mutant* const> mutants, const SearchOptions& options) {
+  return StepJudge(setup, demands, mutants, options).run();
 }
 
 }  // namespace specimen

@@ -27,13 +27,8 @@ class MutatedModel {
   bool isEndless_ = false;
 };
 
-struct StepRuling {
-  Fate fate = Fate::Undecided;
-  std::string detail;  ///< The trace that kills a survivor, or why the mutant is undecided.
-};
-
 /// For each mutant of one site, whether one step from a valid state within the bounds tells it from the original.
-std::vector<StepRuling> judgeByOneStep(const MutationSetup& setup, std::span<const Mutant* const> mutants,
-                                       const SearchOptions& options);
+std::vector<Ruling> judgeByOneStep(const MutationSetup& setup, const Demands& demands,
+                                   std::span<const Mutant* const> mutants, const SearchOptions& options);
 
 }  // namespace specimen

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <sstream>
+#include <utility>
 
 #include "base/diagnostic.hpp"
 
@@ -15,6 +16,9 @@ namespace {
 constexpr std::string_view applicationId = "1397771604";
 constexpr std::string_view historyVersion = "1";
 constexpr std::array<std::string_view, 4> fateNames{"killed", "survived", "equivalent", "undecided"};
+
+/// The detail of an equivalent mutant whose proof rests on no bound.
+constexpr std::string_view forAnyNumberMark = "for any number";
 
 constexpr std::array schema{
     "CREATE TABLE sources (file TEXT PRIMARY KEY, text TEXT NOT NULL)",
@@ -54,6 +58,11 @@ std::string_view nameOf(Fate fate) {
   return fateNames.at(static_cast<std::size_t>(fate));
 }
 
+Ruling rulingOf(Standing standing, std::string obstacle) {
+  if (standing == Standing::Open) return {Fate::Undecided, std::move(obstacle)};
+  return {Fate::Equivalent, "", standing == Standing::ForAnyNumber};
+}
+
 VersionTable::VersionTable(const std::optional<std::string>& path) {
   if (!path) return;
   Database& database = database_.emplace(*path, true);
@@ -72,8 +81,10 @@ VersionTable::VersionTable(const std::optional<std::string>& path) {
 void VersionTable::load(Database& database) {
   for (const Database::Fields& row : database.run("SELECT id, meaning, kills, space, verdict, detail FROM evidence")) {
     const auto* const fate = std::ranges::find(fateNames, row[4]);
-    if (fate != fateNames.end())
-      evidence_[row[0]] = {row[1], killsIn(row[2]), row[3], static_cast<Fate>(fate - fateNames.begin()), row[5]};
+    if (fate == fateNames.end()) continue;
+    Ruling ruling{static_cast<Fate>(fate - fateNames.begin()), row[5]};
+    if (ruling.fate == Fate::Equivalent) ruling.forAnyNumber = std::exchange(ruling.detail, "") == forAnyNumberMark;
+    evidence_[row[0]] = {row[1], killsIn(row[2]), row[3], std::move(ruling)};
   }
 }
 
@@ -118,7 +129,8 @@ void VersionTable::record(std::span<const Entry> entries) {
            std::string(nameOf(fate))});
       database_->run("INSERT OR REPLACE INTO evidence VALUES (?, ?, ?, ?, ?, ?)",
                      {mutant->id, evidence->meaning, killsAsText(evidence->kills), evidence->space,
-                      std::string(nameOf(evidence->fate)), evidence->detail});
+                      std::string(nameOf(evidence->ruling.fate)),
+                      evidence->ruling.forAnyNumber ? std::string(forAnyNumberMark) : evidence->ruling.detail});
     }
   });
 }

@@ -5,6 +5,7 @@
 
 #include "jobs/mutation/database.hpp"
 #include "jobs/mutation/mutants.hpp"
+#include "search/refutation.hpp"
 
 namespace specimen {
 
@@ -12,13 +13,22 @@ enum class Fate { Killed, Survived, Equivalent, Undecided };
 
 std::string_view nameOf(Fate fate);
 
+/// What has been found of a mutant.
+struct Ruling {
+  Fate fate = Fate::Undecided;
+  std::string detail;         ///< The script or trace that kills a survivor, or why the mutant is undecided.
+  bool forAnyNumber = false;  ///< It is equivalent whatever the bounds on objects and values.
+};
+
+/// Equivalent, or else undecided for that reason.
+Ruling rulingOf(Standing standing, std::string obstacle);
+
 /// What is known of a mutant, with the fingerprints of what that depends on.
 struct Evidence {
   std::string meaning;
   std::map<std::string, bool> kills;  ///< By a test's digest.
-  std::string space;                  ///< Empty unless the solver has had its say, which is the rest.
-  Fate fate = Fate::Undecided;
-  std::string detail;  ///< The script that kills a survivor, or why the mutant is undecided.
+  std::string space;                  ///< Empty unless the solver has had its say, which is the ruling.
+  Ruling ruling;
 };
 
 /// One copy of the source, and a row for each mutant. docs/formats.md describes the file. All members throw InputError.

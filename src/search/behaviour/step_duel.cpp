@@ -15,11 +15,45 @@ namespace {
 /// For the objects that the step makes.
 constexpr std::int64_t spareSlots = 3;
 
+std::int64_t maxOfBounds(const Problem& problem, ClassId cls) {
+  const CountBounds& count = problem.bounds.classes[cls].count;
+  return count.maxIsGuess ? unlimited : count.max.value;
+}
+
+bool hasAllObjects(const Problem& problem, std::int64_t mostObjects) {
+  for (const ClassId cls : problem.model->classes.ids()) {
+    const std::int64_t max = maxOfBounds(problem, cls);
+    if (problem.model->classes[cls].hasObjects() && (max == unlimited || max > mostObjects)) return false;
+  }
+  return true;
+}
+
+/// Links have constants as qualifiers, and collections have only so many places.
+bool hasAllValues(const Problem& problem) {
+  const Demands demands(problem);
+  const Model& model = demands.model();
+  const IsDropped nothing = [](const Requirement&) { return false; };
+  const auto isPartial = [&](const Parameter& parameter) {
+    return domainOf(demands, parameter.type, nothing).isPartial;
+  };
+  const auto isUnlisted = [&](const Parameter& qualifier) {
+    const Domain domain = domainOf(demands, qualifier.type, nothing);
+    return domain.isOpen() || !domain.collections.empty() || !domain.tuples.empty();
+  };
+  return std::ranges::none_of(demands.storedAttributes(),
+                              [&](AttributeId id) { return domainOf(demands, id, nothing).isPartial; }) &&
+         std::ranges::none_of(model.ends,
+                              [&](const End& end) { return std::ranges::any_of(end.qualifiers, isUnlisted); }) &&
+         std::ranges::none_of(callableOperations(model), [&](OperationId id) {
+           return std::ranges::any_of(model.operations[id].parameters, isPartial);
+         });
+}
+
 ClassCounts objectsToChoose(const Problem& problem, std::int64_t mostObjects) {
   const Model& model = *problem.model;
   ClassCounts counts(model.classes.size());
   for (const ClassId cls : model.classes.ids()) {
-    const std::int64_t max = problem.bounds.classes[cls].count.max.value;
+    const std::int64_t max = maxOfBounds(problem, cls);
     if (model.classes[cls].hasObjects() && !(model.net && model.net->cls == cls))
       counts[cls] = max == unlimited ? mostObjects : std::min(max, mostObjects);
   }
@@ -39,8 +73,9 @@ Footprint footprintOfAnyState(const Problem& problem) {
   return footprint;
 }
 
-ClassCounts withSpareSlots(const Problem& problem, ClassCounts counts) {
-  for (const ClassId cls : footprintOfBodies(*problem.model, problem.bounds).created) counts[cls] += spareSlots;
+ClassCounts withSpareSlots(const Problem& problem, ClassCounts counts, std::size_t unrolling) {
+  const std::int64_t spare = std::max(spareSlots, static_cast<std::int64_t>(unrolling) / 2);
+  for (const ClassId cls : footprintOfBodies(*problem.model, problem.bounds).created) counts[cls] += spare;
   return counts;
 }
 
@@ -58,12 +93,14 @@ bool callsOthers(const Operation& operation) {
 StepDuel::StepDuel(const Problem& problem, std::int64_t mostObjects, std::size_t unrolling,
                    const SearchOptions& options)
     : counts_(objectsToChoose(problem, mostObjects)),
-      universe_(withOnlyNetObject(problem), footprintOfAnyState(problem), withSpareSlots(problem, counts_)),
+      universe_(withOnlyNetObject(problem), footprintOfAnyState(problem), withSpareSlots(problem, counts_, unrolling)),
       context_{circuit_, universe_, unrolling, options.control},
       open_(anyState(context_, counts_)),
       firstRank_(context_.nextRank),
       state_(std::make_shared<Snapshot>(context_, open_.content)),
-      prover_(circuit_, options) {
+      prover_(circuit_, options),
+      coversValues_(hasAllValues(problem)),
+      isComplete_(coversValues_ && hasAllObjects(problem, mostObjects)) {
   circuit_.obey(options.control);
   const auto [isValid, cutOff] = state_->isValid();
   validityIsCutOff_ = cutOff;
@@ -140,13 +177,15 @@ Answer StepDuel::compare(const Model& variant, std::optional<OperationId> change
     if (shows(&round, circuit_.both(difference, !hasFault))) return Answer::Found;
     withFault.push_back({circuit_.both(difference, hasFault), &round});
     cutOff = circuit_.either(
-        cutOff, circuit_.both(round.arguments.areValid, circuit_.either(round.original.cutOff, mutated.cutOff)));
+        cutOff, circuit_.both(round.arguments.areValid, circuit_.any({round.original.cutOff, mutated.cutOff,
+                                                                      round.original.lacksRoom, mutated.lacksRoom})));
   }
   for (const auto& [difference, round] : withFault) {
     if (shows(round, difference)) return Answer::Found;
   }
   if (finds(cutOff)) return Answer::TooShallow;
-  return isDecided ? Answer::None : Answer::OutOfBudget;
+  if (!isDecided) return Answer::OutOfBudget;
+  return isComplete_ ? Answer::None : Answer::NoneInGuess;
 }
 
 StepWitness StepDuel::polished(const Round* round, Lit isWitness) {

@@ -25,7 +25,11 @@ class StepDuel {
   StepDuel(const StepDuel&) = delete;
   StepDuel& operator=(const StepDuel&) = delete;
 
+  /// Whether it leaves out nothing but states with more objects.
+  bool coversValues() const { return coversValues_; }
+
   /// `variant` has the same declarations as the model. If `changed` is set, all other operations are the same too.
+  /// It answers None only if it leaves out no state or argument that the bounds allow.
   /// Found sets the witness, in which the original has no fault unless every witness has one.
   Answer compare(const Model& variant, std::optional<OperationId> changed, Effort budget,
                  std::optional<StepWitness>& witness);
@@ -61,6 +65,8 @@ class StepDuel {
   std::shared_ptr<Snapshot> state_;
   Prover prover_;
   Lit validityIsCutOff_;
+  bool coversValues_;
+  bool isComplete_;
   std::map<OperationId, Round> rounds_;
 };
 

@@ -58,7 +58,7 @@ Json mutantDetail(const MutationReport& report, const MutantResult& result, Page
   if (result.fate == Fate::Killed) {
     blocks.push_back(textBlock(fmt::format("Killed by {}.", listed(report.namesOf(result.killers)))));
   } else if (result.fate == Fate::Equivalent) {
-    blocks.push_back(textBlock(equivalenceInWords));
+    blocks.push_back(textBlock(equivalenceInWords(result)));
   } else if (result.fate == Fate::Undecided) {
     blocks.push_back(textBlock(fmt::format("Undecided: {}.", result.detail)));
   } else if (!result.detail.empty()) {

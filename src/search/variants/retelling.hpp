@@ -1,0 +1,110 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "model/model.hpp"
+
+/// A proof for any size sees one object model, the base. These say in terms of it what holds in other states.
+namespace specimen {
+
+/// How a state differs from the base. Each expression in it is read in the base, and no guard is ever undefined.
+struct Moment {
+  struct Write {
+    Expr guard;
+    Expr object;
+    Expr value;
+  };
+  struct LinkEdit {
+    Expr guard;
+    std::vector<Expr> ends;
+    bool inserts = false;
+  };
+  /// An object of the base that is not made yet, or is destroyed.
+  struct Absence {
+    Expr guard;
+    Expr object;
+  };
+
+  std::map<AttributeId, std::vector<Write>> writes;
+  std::map<AssociationId, std::vector<LinkEdit>> linkEdits;
+  std::vector<Absence> absences;
+
+  // What has changed in ways that are not known.
+  std::set<AttributeId> lostAttributes;
+  std::set<AssociationId> lostLinks;
+  bool isAllLost = false;
+  /// It is the state before a call that led to the base, so `@pre` reads it.
+  bool precedesBase = false;
+};
+
+/// What the variables stand for, in the base. One without a value is unknown, and one without an entry is null.
+using Bindings = std::map<Slot, std::optional<Expr>>;
+
+/// Where an expression is read.
+struct Viewpoint {
+  const Model* model = nullptr;  ///< Its queries and derivations count.
+  const Moment* now = nullptr;
+  const Moment* before = nullptr;  ///< For `@pre`.
+};
+
+class Reteller {
+ public:
+  /// Proofs run the queries and derivations of `model`.
+  explicit Reteller(const Model& model) : model_(model) {}
+
+  /// A free variable, which a proof lets have any value or none.
+  Expr anyValue(const Type& type) { return makeExpr(node::Variable{nextSlot_++}, type, {}); }
+
+  /// An expression that has the same value in the base, for some values of its free variables. It is empty only if
+  /// the type is not a basic one.
+  std::optional<Expr> retell(const Expr& expr, const Bindings& bindings, const Viewpoint& view);
+  /// Must be called whenever the bindings or a moment change: until then, like unknowns have like values.
+  void moveOn() { standIns_.clear(); }
+
+  /// Says that another model defines this query or derivation of the proofs' model otherwise.
+  void noteRedefined(const Expr& definition) { redefined_.insert(&definition); }
+  bool runsRedefined(const Expr& expr) const;
+
+  /// The conjunction, with what is known of the unknowns in it, as a goal for a proof.
+  Expr goalOf(std::vector<Expr> conditions) const;
+
+ private:
+  struct Scope {
+    Bindings bindings;
+    std::set<Slot> iterators;  ///< Their values vary within the expression, so no one unknown can depend on them.
+    int depth = 0;
+  };
+  struct StandIn {
+    Expr original;
+    Viewpoint view;
+    Expr variable;
+  };
+
+  Expr told(const Expr& expr, const Scope& scope, const Viewpoint& view);
+  Expr toldExactly(const Expr& expr, const Scope& scope, const Viewpoint& view);
+  Expr read(const Expr& expr, std::vector<Expr> operands, int depth, const Viewpoint& view);
+  Expr inlined(const Expr& use, int depth, const Viewpoint& view);
+  Expr withoutAbsent(Expr instances, const Moment& moment);
+  Expr standInFor(const Expr& expr, Viewpoint view);
+
+  const Model& model_;
+  Slot nextSlot_ = 0;
+  std::set<const Expr*> redefined_;
+  std::vector<StandIn> standIns_;
+  std::vector<Expr> sizes_;  ///< The unknowns that stand for one.
+};
+
+/// Whether a value of the type holds nothing that a change of state could touch.
+bool isBasicType(const Type& type);
+/// Whether the association's links are stored, are pairs of objects and nothing more, and count for no other.
+bool hasSimpleLinks(const Model& model, AssociationId association);
+
+Expr builtinOf(Op op, Type type, std::vector<Expr> operands);
+/// `then` where the guard holds.
+Expr guarded(const Expr& guard, Expr then, Expr otherwise, const Type& type);
+/// Never undefined.
+Expr areSame(Expr one, Expr other);
+
+}  // namespace specimen
