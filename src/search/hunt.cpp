@@ -29,6 +29,9 @@ constexpr std::size_t callsTried = 12;
 /// Where nothing bounds the objects: how many more than are needed each class gets before a deep proof, and after it.
 constexpr std::int64_t modestRoom = 4;
 constexpr std::int64_t amplestRoom = 16;
+/// A failed proof may suggest a space with up to so many objects of a class, and with all links if they are so few.
+constexpr std::int64_t mostLikelyObjects = 1'000;
+constexpr double largestLikelySpace = 20'000;
 /// How far a small space is unrolled where the whole cannot be.
 constexpr std::size_t deepestGuess = 64;
 
@@ -324,17 +327,12 @@ class Party {
     }
   }
 
-  /// With these objects, and with those that they need in turn.
   void searchNear(const ClassCounts& counts) {
-    Problem problem = demands_.problem();
-    for (const ClassId cls : counts.ids()) {
-      std::int64_t& min = problem.bounds.classes[cls].count.min.value;
-      min = std::max({min, counts[cls], needed_[cls] + demands_.givenCount(cls)});
-    }
-    const Census census = takeCensus(Demands(problem), relaxation_, options_.control);
-    if (census.conflict) return;
-    for (const Stage& stage : narrowStages(demands_, relaxation_, census.newObjects, options_)) {
-      if (stage.spare <= 1) search(stage.build, {}, huntUnrolling);
+    const std::optional<ClassCounts> objects = objectsAround(demands_, relaxation_, counts, options_.control);
+    if (!objects || !searchedNear_.emplace(objects->begin(), objects->end()).second) return;
+    for (const Stage& stage : narrowStages(demands_, relaxation_, *objects, options_)) {
+      if (stage.spare <= 1 && !(stage.isDense && denseSize(demands_, *objects) > largestLikelySpace))
+        search(stage.build, {}, huntUnrolling);
     }
   }
 
@@ -418,6 +416,7 @@ class Party {
   Relaxation relaxation_;
   ClassCounts needed_;
   std::vector<std::pair<const Quarry*, ClassCounts>> likelyCounts_;
+  std::set<std::vector<std::int64_t>> searchedNear_;
   bool wasTooHard_ = false;
 };
 
@@ -428,6 +427,20 @@ Quarries pointersTo(std::vector<Quarry>& quarries) {
   pointers.reserve(quarries.size());
   for (Quarry& quarry : quarries) pointers.push_back(&quarry);
   return pointers;
+}
+
+std::optional<ClassCounts> objectsAround(const Demands& demands, const Relaxation& relaxation,
+                                         const ClassCounts& counts, const Control& control) {
+  Problem problem = demands.problem();
+  for (const ClassId cls : counts.ids()) {
+    std::int64_t& min = problem.bounds.classes[cls].count.min.value;
+    min = std::max(min, counts[cls]);
+  }
+  Census census = takeCensus(Demands(problem), relaxation, control);
+  if (census.conflict ||
+      std::ranges::any_of(census.newObjects, [](std::int64_t count) { return count > mostLikelyObjects; }))
+    return std::nullopt;
+  return std::move(census.newObjects);
 }
 
 std::string noneUpTo(std::int64_t objects) {

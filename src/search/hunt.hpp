@@ -42,6 +42,11 @@ using OnWitness = std::function<void(const Witness&, const std::vector<Quarry*>&
 void hunt(const Demands& demands, const std::vector<Quarry*>& quarries, const Tactics& tactics,
           const OnWitness& onWitness, const SearchOptions& options);
 
+/// The new objects of a smallest object model that has so many, as far as counting tells. Empty if there is none, or
+/// if it is too large to search.
+std::optional<ClassCounts> objectsAround(const Demands& demands, const Relaxation& relaxation,
+                                         const ClassCounts& counts, const Control& control);
+
 /// Why a variant is open if nothing bounds the objects.
 std::string noneUpTo(std::int64_t objects);
 

@@ -9,6 +9,7 @@
 #include "jobs/behaviour/replay_trace.hpp"
 #include "read/variant_reader.hpp"
 #include "search/behaviour/step_duel.hpp"
+#include "search/counting.hpp"
 #include "search/hunt.hpp"
 #include "search/variants/step_proof.hpp"
 
@@ -26,8 +27,8 @@ struct DuelSize {
 /// Most witnesses are small, and few mutants need a space unrolled further.
 constexpr DuelSize smallestDuel{2, 4};
 constexpr std::array wholeDuels{DuelSize{manyObjects, 4}, DuelSize{manyObjects, 32}};
-/// Where nothing bounds the objects.
-constexpr std::array guessedDuels{DuelSize{5, 4}, DuelSize{5, 32}, DuelSize{12, 4}};
+/// Where nothing bounds the objects, each class has so many more than are needed.
+constexpr std::array guessedDuels{DuelSize{4, 4}, DuelSize{2, 32}};
 
 class StepJudge {
  public:
@@ -45,8 +46,10 @@ class StepJudge {
     search(smallestDuel);
     prove(ProofEffort::Quick);
     if (hasGuessedClass(demands_, {})) {
-      for (const DuelSize size : guessedDuels) search(size);
+      widen();
     } else {
+      // What a part of the space has shown says nothing of why the whole is not decided.
+      progress_.assign(mutants_.size(), {});
       for (const DuelSize size : wholeDuels) search(size);
     }
     prove(ProofEffort::Deep);
@@ -57,6 +60,8 @@ class StepJudge {
   struct Progress {
     std::int64_t roomRefuted = 0;
     bool isTooHard = false;  ///< Then a larger space is not worth a try.
+    bool wasTooShallow = false;
+    ClassCounts likelyCounts;
   };
 
   std::optional<OperationId> operationChangedBy(const Mutant& mutant) const {
@@ -72,19 +77,42 @@ class StepJudge {
       if (ruling.fate != Fate::Undecided && !mayImprove) continue;
       const MutatedModel mutated(setup_, *mutants_[index], options_);
       const Standing standing =
-          standingOfSteps(demands_, mutated.model(), operationChangedBy(*mutants_[index]), effort, options_.control);
+          standingOfSteps(demands_, mutated.model(), operationChangedBy(*mutants_[index]), effort, options_.control,
+                          hasGuessedClass(demands_, {}) ? &progress_[index].likelyCounts : nullptr);
       if (standing != Standing::Open) ruling = rulingOf(standing, "");
     }
   }
 
-  void search(DuelSize size) {
+  /// First with the objects that the failed proofs suggest.
+  void widen() {
+    std::set<std::vector<std::int64_t>> tried;
+    for (std::size_t index = 0; index < mutants_.size(); ++index) {
+      const ClassCounts& likely = progress_[index].likelyCounts;
+      if (rulings_[index].fate != Fate::Undecided ||
+          std::ranges::all_of(likely, [](std::int64_t count) { return count <= smallestDuel.objects; }))
+        continue;
+      const std::optional<ClassCounts> objects = objectsAround(demands_, {}, likely, options_.control);
+      if (objects && std::ranges::max(*objects) <= manyObjects &&
+          tried.emplace(objects->begin(), objects->end()).second)
+        search({1, smallestDuel.unrolling}, *objects);
+    }
+    if (std::ranges::count(rulings_, Fate::Undecided, &Ruling::fate) == 0) return;
+    const Census census = takeCensus(demands_, {}, options_.control, true);
+    for (const DuelSize size : guessedDuels) search(size, census.conflict ? ClassCounts() : census.newObjects);
+  }
+
+  /// The size comes on top of the `needed` objects.
+  void search(DuelSize size, ClassCounts needed = {}) {
+    if (needed.empty()) needed = ClassCounts(demands_.model().classes.size());
+    for (std::int64_t& count : needed) count += size.objects;
     std::optional<StepDuel> duel;
     for (std::size_t index = 0; index < mutants_.size(); ++index) {
-      Progress& progress = progress_[index];
-      if (rulings_[index].fate != Fate::Undecided || progress.isTooHard || progress.roomRefuted >= size.objects)
+      const Progress& progress = progress_[index];
+      const bool isDeeper = size.unrolling > smallestDuel.unrolling;
+      if (rulings_[index].fate != Fate::Undecided || progress.isTooHard || (isDeeper && !progress.wasTooShallow))
         continue;
       try {
-        if (!duel) duel.emplace(setup_.problem, size.objects, size.unrolling, options_);
+        if (!duel) duel.emplace(setup_.problem, needed, size.unrolling, options_);
         judge(*duel, index, size);
       } catch (const LimitReached& limit) {
         giveUp(index, limit.what());
@@ -122,6 +150,7 @@ class StepJudge {
         ruling = rulingOf(standingOfWhole(), "");
         break;
       case Answer::NoneInGuess:
+        if (progress_[index].roomRefuted >= size.objects) break;
         progress_[index].roomRefuted = size.objects;
         ruling.detail = duel.coversValues()
                             ? noneUpTo(size.objects)
@@ -132,6 +161,7 @@ class StepJudge {
         giveUp(index, "the solver's budget ran out; a higher --effort may settle it");
         break;
       case Answer::TooShallow:
+        progress_[index].wasTooShallow = true;
         if (progress_[index].roomRefuted == 0)
           ruling.detail = fmt::format("a step may loop, recurse or make objects more than {} times", size.unrolling);
         break;

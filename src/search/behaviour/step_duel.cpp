@@ -20,10 +20,10 @@ std::int64_t maxOfBounds(const Problem& problem, ClassId cls) {
   return count.maxIsGuess ? unlimited : count.max.value;
 }
 
-bool hasAllObjects(const Problem& problem, std::int64_t mostObjects) {
+bool hasAllObjects(const Problem& problem, const ClassCounts& mostObjects) {
   for (const ClassId cls : problem.model->classes.ids()) {
     const std::int64_t max = maxOfBounds(problem, cls);
-    if (problem.model->classes[cls].hasObjects() && (max == unlimited || max > mostObjects)) return false;
+    if (problem.model->classes[cls].hasObjects() && (max == unlimited || max > mostObjects[cls])) return false;
   }
   return true;
 }
@@ -49,13 +49,13 @@ bool hasAllValues(const Problem& problem) {
          });
 }
 
-ClassCounts objectsToChoose(const Problem& problem, std::int64_t mostObjects) {
+ClassCounts objectsToChoose(const Problem& problem, const ClassCounts& mostObjects) {
   const Model& model = *problem.model;
   ClassCounts counts(model.classes.size());
   for (const ClassId cls : model.classes.ids()) {
     const std::int64_t max = maxOfBounds(problem, cls);
     if (model.classes[cls].hasObjects() && !(model.net && model.net->cls == cls))
-      counts[cls] = max == unlimited ? mostObjects : std::min(max, mostObjects);
+      counts[cls] = max == unlimited ? mostObjects[cls] : std::min(max, mostObjects[cls]);
   }
   return counts;
 }
@@ -90,7 +90,7 @@ bool callsOthers(const Operation& operation) {
 
 }  // namespace
 
-StepDuel::StepDuel(const Problem& problem, std::int64_t mostObjects, std::size_t unrolling,
+StepDuel::StepDuel(const Problem& problem, const ClassCounts& mostObjects, std::size_t unrolling,
                    const SearchOptions& options)
     : counts_(objectsToChoose(problem, mostObjects)),
       universe_(withOnlyNetObject(problem), footprintOfAnyState(problem), withSpareSlots(problem, counts_, unrolling)),

@@ -20,8 +20,8 @@ struct StepWitness {
 /// operation without a body it compares only which calls are accepted. Throws LimitReached.
 class StepDuel {
  public:
-  /// No class has more than `mostObjects`, whatever the bounds allow.
-  StepDuel(const Problem& problem, std::int64_t mostObjects, std::size_t unrolling, const SearchOptions& options);
+  /// No class has more than its `mostObjects`, whatever the bounds allow.
+  StepDuel(const Problem& problem, const ClassCounts& mostObjects, std::size_t unrolling, const SearchOptions& options);
   StepDuel(const StepDuel&) = delete;
   StepDuel& operator=(const StepDuel&) = delete;
 

@@ -24,6 +24,7 @@ struct StepQuestion {
   const Model& variant;
   ProofEffort effort;
   const Control& control;
+  ClassCounts* likelyCounts;
   Reteller reteller;
   std::deque<Expr> invariantBodies;
   ExprPairs invariants;
@@ -199,8 +200,15 @@ class SideBySide {
       });
     }
     const Expr goal = reteller_.goalOf(std::move(conditions));
-    return standingOf(question_.demands, {requirements_, {&goal}}, question_.effort, question_.control) !=
-           Standing::Open;
+    return standingOf(question_.demands, {requirements_, {&goal}}, question_.effort, question_.control,
+                      question_.likelyCounts) != Standing::Open;
+  }
+
+  bool cannotDiffer(const Expr& guard, const std::optional<Expr>& one, const std::optional<Expr>& other, bool onlyTruth,
+                    std::span<const Expr> background = {}) {
+    if (!one || !other) return isImpossible({guard});
+    return std::ranges::all_of(waysToDiffer(*one, *other, onlyTruth),
+                               [&](const Expr& way) { return isImpossible({guard, way}, background); });
   }
 
   bool agreeRegardless(const Expr& original, const Expr& mutated, bool onlyTruth) {
@@ -229,15 +237,14 @@ class SideBySide {
     std::vector<Expr> shared;
     shared.reserve(common.size());
     for (const Expr* each : common) shared.push_back(truthNow(*each, model_));
-    return isImpossible({differenceBetween(std::move(mine), std::move(theirs), true)}, shared);
+    return cannotDiffer(condition::constant(true), mine, theirs, true, shared);
   }
 
   bool agreeWhere(const Expr& guard, const Expr& original, const Expr& mutated, bool onlyTruth) {
     if (agreeRegardless(original, mutated, onlyTruth)) return true;
     const std::optional<Expr> mine = valueNow(original, model_);
     const std::optional<Expr> theirs = valueNow(mutated, question_.variant);
-    return isImpossible(
-        {guard, mine && theirs ? differenceBetween(*mine, *theirs, onlyTruth) : condition::constant(true)});
+    return cannotDiffer(guard, mine, theirs, onlyTruth);
   }
 
   bool changesNothing(const Statement& statement, const Expr& guard) {
@@ -254,9 +261,8 @@ class SideBySide {
           makeExpr(node::Attribute{set->attribute}, model_.attributes[set->attribute].type, {}, {set->object}));
       fails = truthNow(condition::isUndefined(set->object), model_);
     }
-    const std::optional<Expr> stored = target ? effects_.valueOf(*value) : std::nullopt;
-    return isImpossible({guard, stored ? condition::either(std::move(fails), differenceBetween(*target, *stored, false))
-                                       : condition::constant(true)});
+    return cannotDiffer(guard, target, target ? effects_.valueOf(*value) : std::nullopt, false) &&
+           isImpossible({guard, fails});
   }
 
   bool runAlike(std::span<const Statement> originalBlock, std::span<const Statement> mutatedBlock, const Expr& guard) {
@@ -373,10 +379,10 @@ std::set<std::string> operationsThatBodiesCall(const Model& model) {
 }  // namespace
 
 Standing standingOfSteps(const Demands& demands, const Model& variant, std::optional<OperationId> changed,
-                         ProofEffort effort, const Control& control) {
+                         ProofEffort effort, const Control& control, ClassCounts* likelyCounts) {
   const Model& model = demands.model();
   if (variant.invariants.size() != model.invariants.size()) return Standing::Open;
-  StepQuestion question{demands, variant, effort, control, Reteller(model)};
+  StepQuestion question{demands, variant, effort, control, likelyCounts, Reteller(model)};
   for (const InvariantId id : model.invariants.ids()) {
     const auto closed = [&](const Invariant& invariant) {
       return &question.invariantBodies.emplace_back(quantified(invariant, invariant.body));

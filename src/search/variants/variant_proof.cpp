@@ -1,6 +1,7 @@
 #include "search/variants/variant_proof.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "normal/conditions.hpp"
 #include "normal/trees.hpp"
@@ -9,19 +10,49 @@
 namespace specimen {
 namespace {
 
-/// The operands in which two expressions differ, if they differ in nothing else. What `@pre` reads is no expression
-/// of its own.
-std::pair<const Expr*, const Expr*> leastDifference(const Expr& one, const Expr& other) {
-  const auto [mine, theirs] = std::ranges::mismatch(one.operands, other.operands,
-                                                    [](const Expr& a, const Expr& b) { return isSameExpr(a, b); });
-  if (mine == one.operands.end() || theirs == other.operands.end() || one.as<node::AtPre>() != nullptr ||
-      mine->type != theirs->type)
-    return {&one, &other};
-  Expr patched = one;
-  patched.operands[mine - one.operands.begin()] = *theirs;
-  if (!isSameExpr(patched, other)) return {&one, &other};
-  const auto inner = leastDifference(*mine, *theirs);
-  return inner.first->as<node::Range>() != nullptr ? std::pair(&one, &other) : inner;
+/// The two, and then again and again the operands in which they differ, if they differ in nothing else. What `@pre`
+/// reads is no expression of its own.
+std::vector<std::pair<const Expr*, const Expr*>> pathToDifference(const Expr& first, const Expr& second) {
+  std::vector<std::pair<const Expr*, const Expr*>> path{{&first, &second}};
+  for (;;) {
+    const auto [one, other] = path.back();
+    const auto [mine, theirs] = std::ranges::mismatch(one->operands, other->operands,
+                                                      [](const Expr& a, const Expr& b) { return isSameExpr(a, b); });
+    if (mine == one->operands.end() || theirs == other->operands.end() || one->as<node::AtPre>() != nullptr ||
+        mine->type != theirs->type)
+      return path;
+    Expr patched = *one;
+    patched.operands[mine - one->operands.begin()] = *theirs;
+    if (!isSameExpr(patched, *other)) return path;
+    path.emplace_back(&*mine, &*theirs);
+  }
+}
+
+bool partsAgree(const Demands& demands, const Expr& one, const Expr& other, Comparing comparing,
+                const Control& control) {
+  const Model& model = demands.model();
+  Reteller reteller(model);
+  Bindings bindings;
+  const std::function<void(const Expr&, Slot)> bind = [&](const Expr& expr, Slot slot) {
+    if (!expr.reads(slot)) return;
+    for (const Expr& operand : expr.operands) bind(operand, slot);
+    if (expr.as<node::Variable>() == nullptr) return;
+    const auto [entry, isNew] = bindings.try_emplace(slot);
+    if (isNew && !(comparing.mayHoldDestroyed && slot > 0 && !isBasicType(innermost(expr.type))))
+      entry->second = reteller.anyValue(expr.type);
+  };
+  for (const Expr* part : {&one, &other}) {
+    for (const Slot slot : part->freeVariables) bind(*part, slot);
+  }
+  const Moment base;
+  const Moment earlier{.isAllLost = true, .precedesBase = true};
+  const std::optional<Expr> first = reteller.retell(one, bindings, {&model, &base, &earlier});
+  const std::optional<Expr> second = reteller.retell(other, bindings, {&model, &base, &earlier});
+  return first && second &&
+         std::ranges::all_of(waysToDiffer(*first, *second, comparing.onlyTruth), [&](const Expr& way) {
+           const Expr goal = reteller.goalOf({way});
+           return standingOf(demands, {{}, {&goal}}, ProofEffort::Quick, control) != Standing::Open;
+         });
 }
 
 Expr allows(const Multiplicity& multiplicity, const Expr& count) {
@@ -40,19 +71,21 @@ Expr allows(const Multiplicity& multiplicity, const Expr& count) {
 
 /// That some object has a number of partners which only one of the two allows. Empty where links are counted by
 /// their keys, or by several objects.
-std::optional<Expr> multiplicityGoal(const Model& model, const Variant& variant) {
+std::vector<Expr> multiplicityGoals(const Model& model, const Variant& variant) {
   const EndId to = variant.site->end;
   const std::vector<EndId>& ends = model.associations[model.ends[to].association].ends;
   if (ends.size() != 2 || std::ranges::any_of(ends, [&](EndId end) { return !model.ends[end].qualifiers.empty(); }))
-    return std::nullopt;
+    return {};
   const EndId from = model.opposite(to);
   const Type source = Type::of(model.ends[from].cls);
   const Expr partners = makeExpr(node::Navigate{from, to}, Type::of(CollectionKind::Set, Type::of(model.ends[to].cls)),
                                  {}, {makeExpr(node::Variable{0}, source, {})});
   const Expr count = builtinOf(Op::Size, Type::of(TypeKind::Integer), {partners});
-  return condition::exists(condition::allInstances(source.classId()), {{"", source, 0}},
-                           differenceBetween(allows(variant.site->original.multiplicity, count),
-                                             allows(variant.meaning.multiplicity, count), true));
+  std::vector<Expr> goals = waysToDiffer(allows(variant.site->original.multiplicity, count),
+                                         allows(variant.meaning.multiplicity, count), true);
+  for (Expr& goal : goals)
+    goal = condition::exists(condition::allInstances(source.classId()), {{"", source, 0}}, std::move(goal));
+  return goals;
 }
 
 bool leadsToOtherState(const Model& model, const Site& site) {
@@ -72,8 +105,8 @@ void addDefinedBefore(const Demands& demands, const Requirements& requirements, 
   }
 }
 
-/// For a postcondition, the base is the state after the call.
-std::optional<Expr> bodyGoal(const Demands& demands, const Variant& variant, const Requirements& requirements) {
+/// Empty if they cannot be stated. For a postcondition, the base is the state after the call.
+std::vector<Expr> bodyGoals(const Demands& demands, const Variant& variant, const Requirements& requirements) {
   const Model& model = demands.model();
   const Site& site = *variant.site;
   const bool hasTwoStates = leadsToOtherState(model, site);
@@ -105,61 +138,79 @@ std::optional<Expr> bodyGoal(const Demands& demands, const Variant& variant, con
   }
   const std::optional<Expr> original = reteller.retell(site.original.body, bindings, view);
   const std::optional<Expr> mutated = reteller.retell(variant.meaning.body, bindings, view);
-  if (!original || !mutated) return std::nullopt;
-  conditions.push_back(differenceBetween(*original, *mutated, site.kind == SiteKind::Invariant || site.isContract()));
-  return reteller.goalOf(std::move(conditions));
+  if (!original || !mutated) return {};
+  std::vector<Expr> goals = waysToDiffer(*original, *mutated, site.kind == SiteKind::Invariant || site.isContract());
+  for (Expr& goal : goals) {
+    conditions.push_back(std::move(goal));
+    goal = reteller.goalOf(conditions);
+    conditions.pop_back();
+  }
+  return goals;
+}
+
+/// The invariant's variant as a condition on its context objects. If that is equivalent, so is the whole.
+std::pair<Site, Meaning> forOneContext(const Variant& variant) {
+  Site site = *variant.site;
+  for (const Binding& variable : variablesBoundBy(site.original.body)) site.frame.push_back(variable.type);
+  site.original.body = variant.site->original.body.operands.back();
+  return {std::move(site), {variant.meaning.body.operands.back()}};
 }
 
 }  // namespace
 
-Expr differenceBetween(Expr one, Expr other, bool onlyTruth) {
+std::vector<Expr> waysToDiffer(const Expr& one, const Expr& other, bool onlyTruth) {
   const Type boolean = Type::of(TypeKind::Boolean);
-  if (onlyTruth)
-    return builtinOf(Op::Xor, boolean,
-                     movedOperands(condition::isTrue(std::move(one)), condition::isTrue(std::move(other))));
+  std::vector<Expr> ways;
+  if (onlyTruth || (one.type == boolean && other.type == boolean)) {
+    ways.push_back(condition::both(condition::isTrue(one), condition::isNotTrue(other)));
+    ways.push_back(condition::both(condition::isTrue(other), condition::isNotTrue(one)));
+  }
+  if (onlyTruth) return ways;
   Expr areInvalid =
       condition::both(builtinOf(Op::IsInvalid, boolean, {one}), builtinOf(Op::IsInvalid, boolean, {other}));
-  return condition::negation(condition::either(areSame(std::move(one), std::move(other)), std::move(areInvalid)));
+  Expr differ = condition::negation(condition::either(areSame(one, other), std::move(areInvalid)));
+  if (!ways.empty())
+    differ = condition::both(condition::either(condition::isUndefined(one), condition::isUndefined(other)),
+                             std::move(differ));
+  ways.push_back(std::move(differ));
+  return ways;
 }
 
 bool agreeAnywhere(const Demands& demands, const Expr& one, const Expr& other, Comparing comparing,
                    const Control& control) {
-  const Model& model = demands.model();
-  const auto [mine, theirs] = leastDifference(one, other);
-  Reteller reteller(model);
-  Bindings bindings;
-  const std::function<void(const Expr&, Slot)> bind = [&](const Expr& expr, Slot slot) {
-    if (!expr.reads(slot)) return;
-    for (const Expr& operand : expr.operands) bind(operand, slot);
-    if (expr.as<node::Variable>() == nullptr) return;
-    const auto [entry, isNew] = bindings.try_emplace(slot);
-    if (isNew && !(comparing.mayHoldDestroyed && slot > 0 && !isBasicType(innermost(expr.type))))
-      entry->second = reteller.anyValue(expr.type);
-    if (entry->second && entry->second->type != expr.type) entry->second.reset();
-  };
-  for (const Expr* part : {mine, theirs}) {
-    for (const Slot slot : part->freeVariables) bind(*part, slot);
+  const auto path = pathToDifference(one, other);
+  bool isLeast = true;
+  for (const auto& [mine, theirs] : path | std::views::reverse) {
+    const bool isCondition = mine->type.is(TypeKind::Boolean);
+    if (mine->as<node::Range>() != nullptr || !(std::exchange(isLeast, false) || isCondition)) continue;
+    if (partsAgree(demands, *mine, *theirs, {comparing.onlyTruth && mine == &one, comparing.mayHoldDestroyed}, control))
+      return true;
+    if (isCondition) break;
   }
-  const Moment base;
-  const Moment earlier{.isAllLost = true, .precedesBase = true};
-  const std::optional<Expr> first = reteller.retell(*mine, bindings, {&model, &base, &earlier});
-  const std::optional<Expr> second = reteller.retell(*theirs, bindings, {&model, &base, &earlier});
-  if (!first || !second) return false;
-  const Expr goal = reteller.goalOf({differenceBetween(*first, *second, comparing.onlyTruth && mine == &one)});
-  return standingOf(demands, {{}, {&goal}}, ProofEffort::Quick, control) != Standing::Open;
+  return false;
 }
 
 Standing standingOfVariant(const Demands& demands, const Variant& variant, const Requirements& requirements,
                            ProofEffort effort, const Control& control, ClassCounts* likelyCounts) {
   const Site& site = *variant.site;
-  const bool hasBody = site.kind != SiteKind::Multiplicity;
-  const std::optional<Expr> goal =
-      hasBody ? bodyGoal(demands, variant, requirements) : multiplicityGoal(demands.model(), variant);
-  if (hasBody && effort != ProofEffort::Deep &&
+  const auto standingOfAll = [&](const std::vector<Expr>& goals, ClassCounts* likely) {
+    Standing least = goals.empty() ? Standing::Open : Standing::ForAnyNumber;
+    for (auto goal = goals.begin(); goal != goals.end() && least != Standing::Open; ++goal)
+      least = std::min(least, standingOf(demands, {requirements, {&*goal}}, effort, control, likely));
+    return least;
+  };
+  if (site.kind == SiteKind::Multiplicity)
+    return standingOfAll(multiplicityGoals(demands.model(), variant), likelyCounts);
+  if (effort != ProofEffort::Deep &&
       agreeAnywhere(demands, site.original.body, variant.meaning.body,
                     {site.isContract(), leadsToOtherState(demands.model(), site)}, control))
     return Standing::ForAnyNumber;
-  return goal ? standingOf(demands, {requirements, {&*goal}}, effort, control, likelyCounts) : Standing::Open;
+  if (site.kind == SiteKind::Invariant) {
+    const auto [narrower, meaning] = forOneContext(variant);
+    const Standing standing = standingOfAll(bodyGoals(demands, {&narrower, meaning}, requirements), nullptr);
+    if (standing != Standing::Open) return standing;
+  }
+  return standingOfAll(bodyGoals(demands, variant, requirements), likelyCounts);
 }
 
 }  // namespace specimen

@@ -17,12 +17,13 @@ struct Comparing {
   bool mayHoldDestroyed = false;
 };
 
-/// Whether they agree in any state whatever. Only the least part in which they differ is looked at, so that it does
-/// not matter if the prover cannot follow what surrounds it.
+/// Whether they agree in any state whatever. Only the least part in which they differ is looked at, and the least
+/// condition around it, so it does not matter if the prover cannot follow the rest.
 bool agreeAnywhere(const Demands& demands, const Expr& one, const Expr& other, Comparing comparing,
                    const Control& control);
 
-/// Never undefined.
-Expr differenceBetween(Expr one, Expr other, bool onlyTruth);
+/// Conditions that are never undefined, of which one is true wherever the two differ. A proof takes them one at a time,
+/// since a solver that may switch between them keeps asking for new instances.
+std::vector<Expr> waysToDiffer(const Expr& one, const Expr& other, bool onlyTruth);
 
 }  // namespace specimen
