@@ -8,16 +8,47 @@
 namespace specimen {
 namespace {
 
-Locals declare(Locals outer, Slot slot, const Type& type, ScopedExpr source, bool isElement = false) {
-  return std::make_shared<const Local>(Local{slot, type, std::move(source), isElement, std::move(outer)});
+Locals declare(Locals outer, Slot slot, ScopedExpr source) {
+  return std::make_shared<const Local>(Local{slot, std::move(source), std::move(outer)});
 }
 
-ScopedExpr definition(const Expr& body, ClassId owner, std::span<const Parameter> parameters, const ScopedExpr& use) {
-  Locals scope = declare(nullptr, 0, Type::of(owner), operandOf(use, 0));
-  for (Slot slot = 1; slot <= parameters.size(); ++slot) {
-    scope = declare(scope, slot, parameters[slot - 1].type, operandOf(use, slot));
-  }
+ScopedExpr definition(const Expr& body, const ScopedExpr& use) {
+  Locals scope;
+  for (Slot slot = 0; slot < use->operands.size(); ++slot) scope = declare(scope, slot, operandOf(use, slot));
   return {&body, scope};
+}
+
+Locals localOf(const ScopedExpr& user, Slot slot) {
+  for (Locals local = user.scope; local; local = local->outer) {
+    if (local->slot == slot) return local;
+  }
+  throw InternalError("a variable outside its scope");
+}
+
+/// Whether the operand is in the scope of variables that its parent binds.
+bool isBody(const Expr& parent, std::size_t operand) {
+  return operand + 1 == parent.operands.size() &&
+         (parent.as<node::Let>() != nullptr || parent.as<node::Loop>() != nullptr ||
+          parent.as<node::Iterate>() != nullptr);
+}
+
+/// What a call, under any receiver, or a derived attribute stands for. Empty for any other expression.
+std::vector<ScopedExpr> definitionsOf(const Model& model, const ScopedExpr& use) {
+  std::vector<ScopedExpr> definitions;
+  if (const auto* read = use->as<node::Attribute>()) {
+    const Attribute& attribute = model.attributes[read->attribute];
+    if (attribute.derivation) definitions.push_back(definition(*attribute.derivation, use));
+  } else if (const auto* call = use->as<node::Call>()) {
+    std::vector<OperationId> seen;
+    for (const ClassId receiver : model.classes[model.operations[call->operation].owner].descendants) {
+      const OperationId id = model.dispatch(call->operation, receiver);
+      const Operation& operation = model.operations[id];
+      if (!operation.query || std::ranges::find(seen, id) != seen.end()) continue;
+      seen.push_back(id);
+      definitions.push_back(definition(*operation.query, use));
+    }
+  }
+  return definitions;
 }
 
 bool isOperand(const Expr& parent, const Expr& expr) {
@@ -99,60 +130,27 @@ std::vector<ScopedExpr> passedOn(const Model& model, const ScopedExpr& current) 
 
 }  // namespace
 
-Locals localOf(const ScopedExpr& user, Slot slot) {
-  for (Locals local = user.scope; local; local = local->outer) {
-    if (local->slot == slot) return local;
-  }
-  throw InternalError("a variable outside its scope");
-}
-
-bool isBody(const Expr& parent, std::size_t operand) {
-  return operand + 1 == parent.operands.size() &&
-         (parent.as<node::Let>() != nullptr || parent.as<node::Loop>() != nullptr ||
-          parent.as<node::Iterate>() != nullptr);
-}
-
 ScopedExpr operandOf(const ScopedExpr& parent, std::size_t operand) {
   ScopedExpr child{&parent->operands[operand], parent.scope};
   if (!isBody(*parent.expr, operand)) return child;
   const ScopedExpr source = operandOf(parent, 0);
   const auto bindElements = [&](const std::vector<Binding>& variables) {
-    for (const Binding& variable : variables)
-      child.scope = declare(child.scope, variable.slot, variable.type, source, true);
+    for (const Binding& variable : variables) child.scope = declare(child.scope, variable.slot, source);
   };
   if (const auto* let = parent->as<node::Let>()) {
-    child.scope = declare(child.scope, let->variable.slot, let->variable.type, source);
+    child.scope = declare(child.scope, let->variable.slot, source);
   } else if (const auto* loop = parent->as<node::Loop>()) {
     bindElements(loop->variables);
   } else if (const auto* iterate = parent->as<node::Iterate>()) {
     bindElements(iterate->variables);
-    child.scope = declare(child.scope, iterate->accumulator.slot, iterate->accumulator.type, {});
+    child.scope = declare(child.scope, iterate->accumulator.slot, {});
   }
   return child;
 }
 
-std::vector<ScopedExpr> definitionsOf(const Model& model, const ScopedExpr& use) {
-  std::vector<ScopedExpr> definitions;
-  if (const auto* read = use->as<node::Attribute>()) {
-    const Attribute& attribute = model.attributes[read->attribute];
-    if (attribute.derivation) definitions.push_back(definition(*attribute.derivation, attribute.owner, {}, use));
-  } else if (const auto* call = use->as<node::Call>()) {
-    std::vector<OperationId> seen;
-    for (const ClassId receiver : model.classes[model.operations[call->operation].owner].descendants) {
-      const OperationId id = model.dispatch(call->operation, receiver);
-      const Operation& operation = model.operations[id];
-      if (!operation.query || std::ranges::find(seen, id) != seen.end()) continue;
-      seen.push_back(id);
-      definitions.push_back(definition(*operation.query, operation.owner, operation.parameters, use));
-    }
-  }
-  return definitions;
-}
-
 ScopedExpr bodyOf(const Invariant& invariant) {
   Locals scope;
-  for (Slot slot = 0; slot < invariant.variableCount; ++slot)
-    scope = declare(scope, slot, Type::of(invariant.context), {});
+  for (Slot slot = 0; slot < invariant.variableCount; ++slot) scope = declare(scope, slot, {});
   return {&invariant.body, scope};
 }
 
@@ -165,12 +163,10 @@ void forEachScoped(const Model& model, const ScopedExpr& root, const std::functi
   }).from(root);
 }
 
-std::vector<ScopedExpr> originsOf(const Model& model, const ScopedExpr& root,
-                                  const std::function<bool(const Expr&)>& isFinal) {
+std::vector<ScopedExpr> originsOf(const Model& model, const ScopedExpr& root) {
   std::vector<ScopedExpr> origins;
   Walk([&](const ScopedExpr& current) {
-    std::vector<ScopedExpr> next;
-    if (!isFinal || !isFinal(*current.expr)) next = passedOn(model, current);
+    std::vector<ScopedExpr> next = passedOn(model, current);
     if (next.empty()) origins.push_back(current);
     return next;
   }).from(root);

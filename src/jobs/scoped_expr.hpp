@@ -24,18 +24,11 @@ struct ScopedExpr {
 /// A variable, and through `outer` all others in its scope.
 struct Local {
   Slot slot = 0;
-  Type type;
-  ScopedExpr source;       ///< Without an expression, the variable may be any value of its type.
-  bool isElement = false;  ///< It is each element of the source, not the source itself.
+  ScopedExpr source;  ///< What it is, or is each element of. Without an expression, it may be any value.
   Locals outer;
 };
 
-Locals localOf(const ScopedExpr& user, Slot slot);
-/// Whether the operand is in the scope of variables that its parent binds.
-bool isBody(const Expr& parent, std::size_t operand);
 ScopedExpr operandOf(const ScopedExpr& parent, std::size_t operand);
-/// What a call, under any receiver, or a derived attribute stands for. Empty for any other expression.
-std::vector<ScopedExpr> definitionsOf(const Model& model, const ScopedExpr& use);
 
 ScopedExpr bodyOf(const Invariant& invariant);
 
@@ -43,9 +36,8 @@ ScopedExpr bodyOf(const Invariant& invariant);
 void forEachScoped(const Model& model, const ScopedExpr& root, const std::function<void(const ScopedExpr&)>& visit);
 
 /// The expressions whose values, or elements, become this one's unchanged: the branches of an `if`, the body of a
-/// `collect`, and so on. Those that `isFinal` accepts are not looked into.
-std::vector<ScopedExpr> originsOf(const Model& model, const ScopedExpr& root,
-                                  const std::function<bool(const Expr&)>& isFinal = {});
+/// `collect`, and so on.
+std::vector<ScopedExpr> originsOf(const Model& model, const ScopedExpr& root);
 
 std::optional<AttributeId> storedAttributeOf(const Model& model, const Expr& expr);
 /// The stored attributes among the origins.

@@ -36,8 +36,4 @@ std::vector<Value> basicValuesOf(const ObjectModel& objects) {
   return {values.begin(), values.end()};
 }
 
-const NumberBounds& numbersOf(const Bounds& bounds, TypeKind kind) {
-  return kind == TypeKind::Real ? bounds.reals : bounds.integers;
-}
-
 }  // namespace specimen

@@ -3,7 +3,6 @@
 #include <functional>
 #include <vector>
 
-#include "model/bounds.hpp"
 #include "model/object_model.hpp"
 
 /// The basic values that attributes hold, at any depth of collections.
@@ -16,8 +15,5 @@ void forEachBasicValue(const Value& value, const std::function<void(const Value&
 
 /// The distinct basic values in the attributes and qualifiers of an object model, ascending.
 std::vector<Value> basicValuesOf(const ObjectModel& objects);
-
-/// The bounds of Integer or of Real.
-const NumberBounds& numbersOf(const Bounds& bounds, TypeKind kind);
 
 }  // namespace specimen

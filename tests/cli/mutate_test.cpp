@@ -3,6 +3,7 @@
 
 #include "base/files.hpp"
 #include "run.hpp"
+#include "support/inputs.hpp"
 
 namespace specimen {
 namespace {
@@ -23,12 +24,16 @@ context Item inv positive: price > 0
 context Shelf inv inUse: item->size() >= 1
 )";
 
-/// The status of the mutant that puts `text` into the constraint.
-std::string statusOf(const json& result, const std::string& constraint, const std::string& text) {
+/// The first mutant that puts `text` into the constraint.
+json mutantOf(const json& result, const std::string& constraint, const std::string& text) {
   for (const json& mutant : result["mutants"]) {
-    if (mutant["constraint"] == constraint && mutant["new"] == text) return mutant["status"];
+    if (mutant["constraint"] == constraint && mutant["new"] == text) return mutant;
   }
-  return "no such mutant";
+  return {{"status", "no such mutant"}};
+}
+
+std::string statusOf(const json& result, const std::string& constraint, const std::string& text) {
+  return mutantOf(result, constraint, text)["status"];
 }
 
 struct Mutation {
@@ -46,6 +51,9 @@ struct Mutation {
   }
   static Answer mutate(const std::string& more = "") { return run("mutate m.use --tests suite --scope 2 " + more); }
   static json result(const std::string& more = "") { return mutate("--json " + more).json(); }
+  static json unbounded(const std::string& more = "") {
+    return run("mutate m.use --tests suite --json " + more).json();
+  }
 
   static void checkThatStrengtheningKillsAll() {
     const Answer strengthened = mutate("--strengthen");
@@ -70,6 +78,82 @@ TEST_CASE_FIXTURE(Mutation, "a mutant is killed, survives or is equivalent") {
   add("free.soil", "!create i : Item\n!i.price := 0\n");
   CHECK(statusOf(result(), "Item::positive", ">=") == "killed");
   CHECK(mentions(mutate("--matrix").out, "killed      .x\n"));
+}
+
+TEST_CASE_FIXTURE(Mutation, "an equivalent mutant says whether it is so beyond the bounds") {
+  edit(">= 1", "> 0");
+  const json bounded = result("--history h.db");
+  CHECK(mutantOf(bounded, "Shelf::inUse", "<>")["forAnyNumber"] == true);
+  CHECK(mutantOf(bounded, "Holds::item", "[0..2]")["forAnyNumber"] == false);
+  CHECK(mutantOf(bounded, "Item::positive", ">=")["forAnyNumber"].is_null());
+  CHECK(result("--history h.db") == bounded);
+  CHECK(mentions(mutate().out, "of them only within the bounds)"));
+
+  const json open = unbounded("--history h.db");
+  CHECK(open["counts"]["undecided"] == 0);
+  CHECK(statusOf(open, "Holds::item", "[0..2]") == "survived");
+  CHECK(mutantOf(open, "Shelf::inUse", "<>")["forAnyNumber"] == true);
+}
+
+TEST_CASE_FIXTURE(Mutation, "without bounds, a test has as many objects and elements as it takes") {
+  edit(">= 1", "<= 70");
+  edit("end\nclass Shelf",
+       "operations\n  tag(words : Sequence(Integer))\n    pre few: words->size() <= 9\nend\nclass Shelf");
+  const json open = unbounded("--operators ROR");
+  CHECK(statusOf(open, "Shelf::inUse", "true") == "survived");
+  CHECK(statusOf(open, "Item::tag::few", "true") == "survived");
+}
+
+TEST_CASE_FIXTURE(Mutation, "a mutant that changes each key alike is proved equivalent") {
+  edit("item->size() >= 1", "item->isUnique(price)");
+  CHECK(mutantOf(unbounded("--operators UOI"), "Shelf::inUse", "price + 1")["forAnyNumber"] == true);
+}
+
+TEST_CASE_FIXTURE(Mutation, "what is neither told apart nor proved is undecided, and the score is a range") {
+  edit(">= 1", "<= 1000000");
+  const std::string options = "--operators ROR --strengthen";
+  const Answer text = run("mutate m.use --tests suite --report r.html " + options);
+  CHECK(text.code == 3);
+  CHECK(mentions(text.out, " to 1.000\n"));
+  CHECK(mentions(readFile("r.html"), " to 1.000"));
+  const json open = unbounded(options);
+  CHECK(open["scoreRange"] == json{open["score"], 1});
+  CHECK(open["score"] < 1);
+  CHECK(statusOf(open, "Shelf::inUse", "true") == "undecided");
+  CHECK(mentions(mutantOf(open, "Shelf::inUse", "true")["reason"].get<std::string>(), "--scope"));
+  CHECK(result(options)["scoreRange"] == json{1, 1});
+}
+
+TEST_CASE_FIXTURE(Mutation, "a call may replace an object, even where the bounds have room for only one") {
+  edit("class Shelf end", R"(class Shelf
+operations
+  swap()
+    post kept: Item.allInstances@pre->isEmpty() or not Item.allInstances->exists(oclIsNew)
+end)");
+  const json answer = run("mutate m.use --tests suite --scope 1 --operators LCR --json").json();
+  CHECK(statusOf(answer, "Shelf::swap::kept", "true") == "survived");
+}
+
+TEST_CASE_FIXTURE(Mutation, "a history from when values were guessed opens whole, but proves nothing") {
+  writeFile("m.use",
+            "model Receipts\nclass Receipt attributes net : Real end\nconstraints\n"
+            "context Receipt inv avoids: net * 1.19 <> 100\n");
+  add("a.soil", "!create r : Receipt\n!r.net := 20\n");
+  // That version wrote it for this model and suite with `--operators ROR,AOR`, and called `true` equivalent.
+  fs::copy_file(projectPath("tests/cli/histories/guessed_equivalents.db"), "h.db");
+  const json all = unbounded("--operators ROR,AOR");
+  const auto checkThatAllAreThere = [&] {
+    for (const json& mutant : all["mutants"]) {
+      const std::string id = mutant["id"];
+      CHECK(run("mutate --history h.db --show " + id).out == run("mutate m.use --show " + id).out);
+    }
+  };
+  checkThatAllAreThere();
+  CHECK(unbounded("--operators ROR,AOR --merge h.db") == all);
+  const json rerun = unbounded("--operators ROR --history h.db");
+  CHECK(statusOf(rerun, "Receipt::avoids", "true") == "survived");
+  CHECK(rerun == unbounded("--operators ROR"));
+  checkThatAllAreThere();
 }
 
 TEST_CASE_FIXTURE(Mutation, "--min-score decides the exit code") {

@@ -61,6 +61,19 @@ TEST_CASE("mutate: traces kill the mutants of a net, and one step decides the ot
   CHECK(fateOfEdit(answer, "leave", "c.weight", "c.weight.abs()") == "equivalent");
 }
 
+TEST_CASE("mutate: without bounds, a mutant of a step is equivalent only by a proof") {
+  Files files = gateFiles;
+  std::string& net = files["gate.net"];
+  net.insert(net.find("  begin load := load -"), "  pre Calm: outside->size() < 9\n");
+  const Scratch scratch(files);
+  const Answer answer = run("mutate gate.net --tests suite --operators ROR,ABS --json");
+  CHECK(fateOfEdit(answer, "enter::Rose", ">", "<>") == "equivalent");
+  CHECK(fateOfEdit(answer, "leave", "c.weight", "c.weight.abs()") == "equivalent");
+  CHECK(fateOfEdit(answer, "leave::Calm", "<", "<=") == "survived");
+  const nlohmann::json json = answer.json();
+  for (const nlohmann::json& mutant : json["mutants"]) CHECK(mutant["forAnyNumber"] != false);
+}
+
 TEST_CASE("mutate: --strengthen adds traces that kill all survivors of a net") {
   const Scratch scratch(gateFiles);
   const std::string command = "mutate gate.net --tests suite --scope 2 --operators ROR,behaviour --history h.db --json";

@@ -5,9 +5,15 @@
 #include "brute_force.hpp"
 #include "jobs/mutation/analysis.hpp"
 #include "jobs/mutation/sites.hpp"
+#include "jobs/mutation/traces.hpp"
+#include "jobs/setup.hpp"
 #include "rounds.hpp"
+#include "search/duel.hpp"
+#include "search/variants/step_proof.hpp"
+#include "search/variants/variant_proof.hpp"
 #include "support/inputs.hpp"
 #include "write/soil.hpp"
+#include "write/trace.hpp"
 #include "write/witness.hpp"
 
 namespace specimen {
@@ -101,6 +107,80 @@ TEST_CASE("a mutant is equivalent just if brute force sees no difference in the 
     CHECK(inStages[index].fate == expected);
   }
   CHECK(std::ranges::count(atOnce, Fate::Equivalent, &MutantResult::fate) > 10);
+}
+
+const std::string behaviourText = R"(model M
+class A
+attributes
+  n : Integer
+  total : Integer derived = n + bs->size()
+operations
+  move(other : A, k : Integer)
+    begin
+      declare old : Integer;
+      old := self.n;
+      self.n := old - k;
+      if other.n >= 0 then other.n := other.n + k end
+    end
+    pre some: k > 0
+    post less: total < total@pre or other = self
+  grow()
+    begin
+      declare b : B;
+      b := new B;
+      b.m := self.n + 1;
+      insert (self, b) into R;
+      self.move(self, b.m)
+    end
+  adopt(b : B)
+    begin insert (self, b) into R; for each in self.bs do self.n := self.n + each.m end end
+    post has: bs->includes(b)
+  drop(c : C)
+    begin destroy c; declare d : C; d := new C; d.on := true end
+    post left: C.allInstances->exists(on) and C.allInstances->size() >= C.allInstances@pre->size()
+  swap(b : B)
+    pre positive: n > 0
+    post gone: n > n@pre and (b.isDefined implies B.allInstances->includes(b))
+end
+class B attributes m : Integer end
+class C attributes on : Boolean end
+association R between A[0..1] role a B[*] role bs end
+constraints
+context A inv natural: n >= 0
+context B inv positive: m > 0
+)";
+
+// A run looks for small tests first, which would hide a false proof.
+TEST_CASE("no proof for any size succeeds for a mutant that a test kills") {
+  Inputs inputs;
+  const Model model = inputs.model(behaviourText, eachDialect());
+  const std::vector files{model.classes.begin()->span.file};
+  const std::vector<Site> sites = sitesOf(model, files, true);
+  const std::vector<std::string> operators{"ABS", "ROR", "LCR", "JL5", "structure", "behaviour"};
+  const std::vector<Mutant> mutants = mutantsOf(model, files, sites, operatorsNamed(operators), inputs.sources, {});
+  const Problem problem{&model, deriveBounds(model, ObjectModel(model), termsFor(sites), 2), ObjectModel(model)};
+  const Demands demands(problem);
+  const SearchOptions options;
+  MutationSetup setup{
+      .problem = problem, .scriptOf = witnessScript, .options = options, .files = files, .traceFileOf = traceFile};
+  for (const Mutant& mutant : mutants) setup.mutants.push_back(&mutant);
+  VersionTable table(std::nullopt);
+  const std::vector<MutantResult> results = analyseMutants(setup, {}, table).mutants;
+  for (const MutantResult& result : results) {
+    if (result.fate != Fate::Survived) continue;
+    CAPTURE(result.mutant->editedFile());
+    const Site& site = result.mutant->site();
+    Requirements requirements = demands.all();
+    std::erase_if(requirements,
+                  [&](const Requirement& each) { return each.need == Need::Invariant || isOf(each, site); });
+    const Standing standing =
+        site.isOfSteps ? standingOfSteps(demands, MutatedModel(setup, *result.mutant, options).model(), std::nullopt,
+                                         ProofEffort::Quick, {})
+                       : standingOfVariant(demands, result.mutant->variant, requirements, ProofEffort::Quick, {});
+    CHECK(standing == Standing::Open);
+  }
+  CHECK(std::ranges::count(results, Fate::Survived, &MutantResult::fate) > 100);
+  CHECK(std::ranges::count(results, true, &MutantResult::forAnyNumber) > 10);
 }
 
 }  // namespace

@@ -189,10 +189,15 @@ TEST_CASE("the metrics are those of Jin and Lano's Table 3") {
       continue;
     }
     CHECK(std::abs(own.contribution - line->contribution) <= 0.003);
-    CHECK(std::abs(own.counts.score().value() - line->score) <= 0.003);
+    CHECK(std::abs(own.counts.score().value().least - line->score) <= 0.003);
     CHECK(std::abs(own.impact.value() - line->impact) <= 0.003);
   }
-  CHECK(FateCounts{.killed = 1, .survived = 2, .equivalent = 5, .undecided = 1}.score() == 0.25);
+}
+
+TEST_CASE("undecided mutants make the score a range") {
+  const ScoreRange score = FateCounts{.killed = 1, .survived = 2, .equivalent = 5, .undecided = 1}.score().value();
+  CHECK(score.least == 0.25);
+  CHECK(score.most == 0.5);
 }
 
 TEST_CASE("a cover has no set to spare") {
