@@ -82,7 +82,7 @@ Verdict Prover::check(std::span<const Lit> assumptions, Effort& budget) {
       statistics->clauses = std::max(statistics->clauses, solver_.clauseCount());
     }
     if (verdict != Verdict::Satisfiable) return verdict;
-    Assignment candidate(circuit_, solver_.trueInputs());
+    Assignment candidate = solver_.solution();
     bool isRefuted = false;
     for (const Denial& denial : denials_) {
       if (!candidate[denial.where]) continue;
