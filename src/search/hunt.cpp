@@ -285,16 +285,19 @@ class Party {
     return requirements;
   }
 
-  /// The quick one leaves out the user's upper bounds, and so may also improve on what holds within them.
+  /// The quick one leaves out the user's bounds, and so may also improve on what holds within them.
   void prove(ProofEffort effort) {
     const Stopwatch stopwatch(options_, Phase::Solving);
     const bool isQuick = effort == ProofEffort::Quick;
     for (Quarry* quarry : isQuick ? quarries_ : openAmong(quarries_)) {
       if (quarry->isFound || quarry->wasMissed || quarry->standing == Standing::ForAnyNumber) continue;
       Requirements requirements = requirementsFor(*quarry->variant->site);
-      if (isQuick && !tactics_.keepsOtherConstraints) std::erase_if(requirements, isUpperBound);
+      if (isQuick && !tactics_.keepsOtherConstraints)
+        requirements = bearingOn(demands_, *quarry->variant, std::move(requirements));
       ClassCounts likely;
-      const Standing standing = standingOfVariant(demands_, *quarry->variant, requirements, effort, options_.control,
+      // Within bounds, the whole space will give an answer anyway.
+      const ProofEffort own = isQuick && !isUnbounded() ? ProofEffort::Least : effort;
+      const Standing standing = standingOfVariant(demands_, *quarry->variant, requirements, own, options_.control,
                                                   isQuick && isUnbounded() ? &likely : nullptr);
       quarry->standing = std::max(quarry->standing, standing);
       if (std::ranges::any_of(likely, [](std::int64_t count) { return count > modestRoom; }))

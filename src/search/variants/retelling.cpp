@@ -21,14 +21,6 @@ bool areKindred(const Model& model, ClassId one, ClassId other) {
   return std::ranges::any_of(model.classes[one].descendants, [&](ClassId cls) { return model.isKindOf(cls, other); });
 }
 
-std::optional<AssociationId> associationReadBy(const Model& model, const Expr& expr) {
-  if (const auto* step = expr.as<node::Navigate>()) return model.ends[step->to].association;
-  if (const auto* step = expr.as<node::LinkObjects>()) return model.ends[step->from].association;
-  if (const auto* step = expr.as<node::LinkEnd>()) return model.ends[step->end].association;
-  if (const auto* links = expr.as<node::AllLinks>()) return links->association;
-  return std::nullopt;
-}
-
 /// Whether the node itself may read something else at that moment than in the base.
 bool readsChange(const Model& model, const Expr& expr, const Moment& moment) {
   if (const auto* field = expr.as<node::Attribute>())
@@ -100,6 +92,14 @@ const Expr* onlyDefinitionOf(const Model& model, const Expr& use) {
 bool isBasicType(const Type& type) {
   return type.is(TypeKind::Boolean) || type.is(TypeKind::Integer) || type.is(TypeKind::Real) ||
          type.is(TypeKind::String) || type.is(TypeKind::Enum);
+}
+
+std::optional<AssociationId> associationReadBy(const Model& model, const Expr& expr) {
+  if (const auto* step = expr.as<node::Navigate>()) return model.ends[step->to].association;
+  if (const auto* step = expr.as<node::LinkObjects>()) return model.ends[step->from].association;
+  if (const auto* step = expr.as<node::LinkEnd>()) return model.ends[step->end].association;
+  if (const auto* links = expr.as<node::AllLinks>()) return links->association;
+  return std::nullopt;
 }
 
 bool hasSimpleLinks(const Model& model, AssociationId association) {

@@ -98,6 +98,8 @@ class Reteller {
 
 /// Whether a value of the type holds nothing that a change of state could touch.
 bool isBasicType(const Type& type);
+/// By the node itself.
+std::optional<AssociationId> associationReadBy(const Model& model, const Expr& expr);
 /// Whether the association's links are stored, are pairs of objects and nothing more, and count for no other.
 bool hasSimpleLinks(const Model& model, AssociationId association);
 

@@ -5,6 +5,7 @@
 
 #include "normal/conditions.hpp"
 #include "normal/trees.hpp"
+#include "search/reachable.hpp"
 #include "search/variants/retelling.hpp"
 
 namespace specimen {
@@ -190,6 +191,21 @@ bool agreeAnywhere(const Demands& demands, const Expr& one, const Expr& other, C
   return false;
 }
 
+Requirements bearingOn(const Demands& demands, const Variant& variant, Requirements requirements) {
+  const Model& model = demands.model();
+  std::set<AssociationId> read;
+  if (variant.site->kind == SiteKind::Multiplicity) read.insert(model.ends[variant.site->end].association);
+  forEachRunBy(model, {&variant.site->original.body, &variant.meaning.body}, [&](const Expr& expr) {
+    if (const std::optional<AssociationId> association = associationReadBy(model, expr)) read.insert(*association);
+  });
+  std::erase_if(requirements, [&](const Requirement& each) {
+    if (each.need == Need::Multiplicity) return !read.contains(model.ends[each.id<EndId>()].association);
+    return isUpperBound(each) || each.need == Need::NonEmpty || each.need == Need::ClassMin ||
+           each.need == Need::LinkMin;
+  });
+  return requirements;
+}
+
 Standing standingOfVariant(const Demands& demands, const Variant& variant, const Requirements& requirements,
                            ProofEffort effort, const Control& control, ClassCounts* likelyCounts) {
   const Site& site = *variant.site;
@@ -208,7 +224,7 @@ Standing standingOfVariant(const Demands& demands, const Variant& variant, const
   if (site.kind == SiteKind::Invariant) {
     const auto [narrower, meaning] = forOneContext(variant);
     const Standing standing = standingOfAll(bodyGoals(demands, {&narrower, meaning}, requirements), nullptr);
-    if (standing != Standing::Open) return standing;
+    if (standing != Standing::Open || effort == ProofEffort::Least) return standing;
   }
   return standingOfAll(bodyGoals(demands, variant, requirements), likelyCounts);
 }

@@ -6,9 +6,14 @@
 /// Proofs, for any size, that no test tells a variant from the original. All throw Stopped.
 namespace specimen {
 
-/// Of the tests that meet the requirements. If it is Open, `likelyCounts` may get numbers of objects to try.
+/// Of the tests that meet the requirements. With the least effort, an invariant is compared only object by object.
+/// If it is Open, `likelyCounts` may get numbers of objects to try.
 Standing standingOfVariant(const Demands& demands, const Variant& variant, const Requirements& requirements,
                            ProofEffort effort, const Control& control, ClassCounts* likelyCounts = nullptr);
+
+/// The requirements that are likely to matter to such a proof, with none of the user's bounds on sizes or values. Each
+/// other one would only make it assume more objects.
+Requirements bearingOn(const Demands& demands, const Variant& variant, Requirements requirements);
 
 /// How two expressions are compared.
 struct Comparing {
