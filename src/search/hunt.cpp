@@ -262,7 +262,7 @@ class Party {
       if (stages.empty() && !isUnbounded()) searchWhole();
       return;
     }
-    if (isUnbounded()) return widen(wider);
+    if (isUnbounded()) return tactics_.spaces == Spaces::Rest ? widen(wider) : searchGuess(wider);
     if (tactics_.spaces == Spaces::Rest) searchWhole();
     search(wider);
     if (tactics_.spaces == Spaces::Widening) searchWhole();
@@ -305,14 +305,22 @@ class Party {
     }
   }
 
-  /// Where there is no whole space.
+  /// Where there is no whole space: as far as the guessed maxima go.
+  void searchGuess(std::span<const Stage> stages) {
+    const ClassCounts guess = newObjectsAllowed(demands_, relaxation_);
+    const auto isSmaller = [&](const Stage& stage) {
+      return !stage.dense || denseSize(demands_, *stage.dense) < denseSize(demands_, guess) / 2;
+    };
+    search({stages.begin(), std::ranges::find_if_not(stages, isSmaller)});
+    search([&] { return denseSpace(demands_, relaxation_, guess); }, {}, huntUnrolling);
+  }
+
+  /// Where there is no whole space: ever further, with proofs in between.
   void widen(std::span<const Stage> stages) {
     const auto upTo = [&](std::int64_t room) {
       return std::ranges::find_if(stages, [&](const Stage& stage) { return stage.spare > room; });
     };
-    if (tactics_.spaces == Tactics::Spaces::Widening && !tactics_.polishes) prove(ProofEffort::Quick);
     search({stages.begin(), upTo(modestRoom)});
-    if (tactics_.polishes) return;
     // More objects would not make a body run as the solver expects.
     std::erase_if(quarries_, [](const Quarry* quarry) { return quarry->wasMissed; });
     for (const auto& [quarry, counts] : likelyCounts_) {
@@ -334,7 +342,7 @@ class Party {
     const std::optional<ClassCounts> objects = objectsAround(demands_, relaxation_, counts, options_.control);
     if (!objects || !searchedNear_.emplace(objects->begin(), objects->end()).second) return;
     for (const Stage& stage : narrowStages(demands_, relaxation_, *objects, options_)) {
-      if (stage.spare <= 1 && !(stage.isDense && denseSize(demands_, *objects) > largestLikelySpace))
+      if (stage.spare <= 1 && !(stage.dense && denseSize(demands_, *objects) > largestLikelySpace))
         search(stage.build, {}, huntUnrolling);
     }
   }
@@ -376,7 +384,7 @@ class Party {
   }
 
   void search(std::span<const Stage> stages) {
-    for (const Stage& stage : stages) search(stage.build, {.room = stage.isDense ? stage.spare : 0}, huntUnrolling);
+    for (const Stage& stage : stages) search(stage.build, {.room = stage.dense ? stage.spare : 0}, huntUnrolling);
   }
 
   Sequel search(const std::function<Space()>& build, const Reach& reach, std::size_t unrolling) {

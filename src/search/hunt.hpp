@@ -25,7 +25,7 @@ struct Tactics {
   enum class Spaces {
     Narrowest,  ///< The first few, which may be the whole.
     Rest,  ///< Those that `Narrowest` left out, after a proof for any size has been tried for all that it did not find.
-    Widening,  ///< All, the whole last.
+    Widening,  ///< All, the whole last. If there is no whole, it stops at the guessed maxima and proves nothing.
   };
 
   Spaces spaces = Spaces::Widening;

@@ -141,16 +141,36 @@ class MutantExaminer {
       sources_.push_back({digestOf(entry->first + fingerprintOfSpace(demands) + fingerprintOfInvariants(demands))});
     }
     setup_.options.control.progress(fmt::format("comparing the completions of {} sources", problems.size()));
+    std::vector<std::vector<std::size_t>> unknown(problems.size());
     forEachInParallel(problems.size(), setup_.options.jobs, [&](std::size_t source) {
-      Column& column = sources_[source];
-      const auto unknown =
-          open(column, [&](const Site& site) { return isOfCorrespondence(transformation.sides, model_, site); });
-      std::vector<const Variant*> variants;
-      variants.reserve(unknown.size());
-      for (const std::size_t index : unknown) variants.push_back(&setup_.mutants[index]->variant);
-      const auto differ = completionsDiffer(problems[source], variants, setup_.effort, quiet_);
-      for (std::size_t place = 0; place < unknown.size(); ++place) column.kills[unknown[place]] = differ[place];
+      unknown[source] = open(sources_[source],
+                             [&](const Site& site) { return isOfCorrespondence(transformation.sides, model_, site); });
+      compareCompletions(problems[source], sources_[source], unknown[source], Tactics::Spaces::Widening);
     });
+    // That a source does not kill a mutant takes a proof, which is worth it only if nothing else kills the mutant.
+    for (std::size_t source = 0; source < problems.size(); ++source)
+      std::erase_if(unknown[source],
+                    [&](std::size_t index) { return sources_[source].kills[index] || isKilled(index); });
+    forEachInParallel(problems.size(), setup_.options.jobs, [&](std::size_t source) {
+      if (hasGuessedClass(Demands(problems[source]), {}))
+        compareCompletions(problems[source], sources_[source], unknown[source], Tactics::Spaces::Rest);
+    });
+  }
+
+  void compareCompletions(const Problem& problem, Column& column, const std::vector<std::size_t>& indices,
+                          Tactics::Spaces spaces) const {
+    std::vector<const Variant*> variants;
+    variants.reserve(indices.size());
+    for (const std::size_t index : indices) variants.push_back(&setup_.mutants[index]->variant);
+    const auto differ = completionsDiffer(problem, variants, spaces, setup_.effort, quiet_);
+    for (std::size_t place = 0; place < indices.size(); ++place) column.kills[indices[place]] = differ[place];
+  }
+
+  bool isKilled(std::size_t index) const {
+    const auto kills = [&](const Column& column) { return column.kills[index].value_or(false); };
+    return std::ranges::any_of(states_, kills) || std::ranges::any_of(traces_, kills) ||
+           std::ranges::any_of(sources_, kills) ||
+           std::ranges::any_of(trials_, [&](const Trial& trial) { return trial.killsByCalls[index]; });
   }
 
   /// Keeps what the column says of a mutant as evidence.
@@ -160,7 +180,7 @@ class MutantExaminer {
     if (column.kills[index]) {
       evidence_[index].kills[column.digest] = *column.kills[index];
     } else if (column.isFresh[index]) {
-      doubts_[index] = fmt::format("it is not known whether {} kills it", test);
+      doubts_[index] = fmt::format("it is not known whether {} kills it; --scope or --bounds may settle that", test);
     }
     return column.kills[index].value_or(false);
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "search/hunt.hpp"
 #include "search/verify.hpp"
 
 namespace specimen {
@@ -38,7 +37,8 @@ Problem completionsOf(const Transformation& transformation, ObjectModel source, 
 }
 
 std::vector<std::optional<bool>> completionsDiffer(const Problem& completion, std::span<const Variant* const> variants,
-                                                   unsigned effort, const SearchOptions& options) {
+                                                   Tactics::Spaces spaces, unsigned effort,
+                                                   const SearchOptions& options) {
   const Demands demands(completion);
   std::vector<Quarry> quarries;
   for (const Variant* variant : variants) quarries.push_back({variant});
@@ -50,7 +50,8 @@ std::vector<std::optional<bool>> completionsDiffer(const Problem& completion, st
                         meetsOtherInvariants(demands, *quarry->variant->site, evaluator);
     }
   };
-  hunt(demands, pointersTo(quarries), {.keepsOtherConstraints = true, .effort = effort}, confirm, options);
+  hunt(demands, pointersTo(quarries), {.spaces = spaces, .keepsOtherConstraints = true, .effort = effort}, confirm,
+       options);
   std::vector<std::optional<bool>> differ;
   differ.reserve(quarries.size());
   for (const Quarry& quarry : quarries)

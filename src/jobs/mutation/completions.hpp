@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs/mutation/analysis.hpp"
+#include "search/hunt.hpp"
 
 /// The kill rule for transformations: a source kills a mutant of the correspondence that changes its completions.
 namespace specimen {
@@ -14,6 +15,7 @@ Problem completionsOf(const Transformation& transformation, ObjectModel source, 
 /// For each variant, whether some target completes the problem's source under just one of it and the original; empty
 /// if that could not be decided.
 std::vector<std::optional<bool>> completionsDiffer(const Problem& completion, std::span<const Variant* const> variants,
-                                                   unsigned effort, const SearchOptions& options);
+                                                   Tactics::Spaces spaces, unsigned effort,
+                                                   const SearchOptions& options);
 
 }  // namespace specimen
