@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <sstream>
 
 #include "base/utf8.hpp"
@@ -45,7 +46,12 @@ std::string figure(std::optional<double> value) {
 
 std::string figures(const std::optional<ScoreRange>& score) {
   if (!score) return "-";
-  return figure(score->least) + (score->least < score->most ? " to " + figure(score->most) : "");
+  if (score->least == score->most) return figure(score->least);
+  // Rounded outwards, so that the ends never look alike.
+  constexpr double steps = 1000;
+  constexpr double slack = 1e-9;
+  return figure(std::floor(score->least * steps + slack) / steps) + " to " +
+         figure(std::ceil(score->most * steps - slack) / steps);
 }
 
 std::string killMatrix(const MutationReport& report) {

@@ -27,8 +27,8 @@ bool holdsOnlySource(const Sides& sides, const ObjectModel& objects) {
                              [&](ObjectId id) { return sides.classes[objects[id].identity->cls] == Side::Source; });
 }
 
-Problem completionsOf(const Transformation& transformation, ObjectModel source, const Control& control) {
-  Problem problem = completionProblem(transformation, std::move(source), control);
+Problem completionsOf(const Transformation& transformation, ObjectModel source) {
+  Problem problem = completionProblem(transformation, std::move(source));
   for (ClassBounds& cls : problem.bounds.classes) {
     if (transformation.scope && std::exchange(cls.count.maxIsGuess, false))
       cls.count.max.value = std::max(cls.count.max.value, *transformation.scope);

@@ -15,33 +15,25 @@ namespace {
 /// For the objects that the step makes.
 constexpr std::int64_t spareSlots = 3;
 
-std::int64_t maxOfBounds(const Problem& problem, ClassId cls) {
-  const CountBounds& count = problem.bounds.classes[cls].count;
-  return count.maxIsGuess ? unlimited : count.max.value;
-}
-
 bool hasAllObjects(const Problem& problem, const ClassCounts& mostObjects) {
   for (const ClassId cls : problem.model->classes.ids()) {
-    const std::int64_t max = maxOfBounds(problem, cls);
-    if (problem.model->classes[cls].hasObjects() && (max == unlimited || max > mostObjects[cls])) return false;
+    const bool hasMore =
+        hasNoLimit(problem.bounds, cls) || problem.bounds.classes[cls].count.max.value > mostObjects[cls];
+    if (problem.model->classes[cls].hasObjects() && hasMore) return false;
   }
   return true;
 }
 
 /// Links have constants as qualifiers, and collections have only so many places.
-bool hasAllValues(const Problem& problem) {
-  const Demands demands(problem);
-  const Model& model = demands.model();
-  const IsDropped nothing = [](const Requirement&) { return false; };
-  const auto isPartial = [&](const Parameter& parameter) {
-    return domainOf(demands, parameter.type, nothing).isPartial;
-  };
+bool hasAllValues(const Universe& universe) {
+  const Model& model = universe.model();
+  const auto isPartial = [&](const Parameter& parameter) { return universe.allValuesOf(parameter.type).isPartial; };
   const auto isUnlisted = [&](const Parameter& qualifier) {
-    const Domain domain = domainOf(demands, qualifier.type, nothing);
+    const Domain domain = universe.domainOf(qualifier.type);
     return domain.isOpen() || !domain.collections.empty() || !domain.tuples.empty();
   };
-  return std::ranges::none_of(demands.storedAttributes(),
-                              [&](AttributeId id) { return domainOf(demands, id, nothing).isPartial; }) &&
+  return std::ranges::none_of(universe.demands().storedAttributes(),
+                              [&](AttributeId id) { return universe.domainOf(id).isPartial; }) &&
          std::ranges::none_of(model.ends,
                               [&](const End& end) { return std::ranges::any_of(end.qualifiers, isUnlisted); }) &&
          std::ranges::none_of(callableOperations(model), [&](OperationId id) {
@@ -53,9 +45,9 @@ ClassCounts objectsToChoose(const Problem& problem, const ClassCounts& mostObjec
   const Model& model = *problem.model;
   ClassCounts counts(model.classes.size());
   for (const ClassId cls : model.classes.ids()) {
-    const std::int64_t max = maxOfBounds(problem, cls);
+    const std::int64_t max = problem.bounds.classes[cls].count.max.value;
     if (model.classes[cls].hasObjects() && !(model.net && model.net->cls == cls))
-      counts[cls] = max == unlimited ? mostObjects[cls] : std::min(max, mostObjects[cls]);
+      counts[cls] = hasNoLimit(problem.bounds, cls) ? mostObjects[cls] : std::min(max, mostObjects[cls]);
   }
   return counts;
 }
@@ -99,7 +91,7 @@ StepDuel::StepDuel(const Problem& problem, const ClassCounts& mostObjects, std::
       firstRank_(context_.nextRank),
       state_(std::make_shared<Snapshot>(context_, open_.content)),
       prover_(circuit_, options),
-      coversValues_(hasAllValues(problem)),
+      coversValues_(hasAllValues(universe_)),
       isComplete_(coversValues_ && hasAllObjects(problem, mostObjects)) {
   circuit_.obey(options.control);
   const auto [isValid, cutOff] = state_->isValid();
@@ -127,7 +119,7 @@ StepDuel::Response StepDuel::respond(RunContext& context, const std::shared_ptr<
 
 const StepDuel::Round& StepDuel::roundOf(OperationId operation) {
   if (const auto known = rounds_.find(operation); known != rounds_.end()) return known->second;
-  Round round{operation, anyArguments(context_, *state_, operation, ArgumentValues::AlsoCompared)};
+  Round round{operation, anyArguments(context_, *state_, operation, ArgumentValues::Any)};
   if (round.arguments.areValid != never) round.original = respond(context_, state_, operation, round.arguments);
   return rounds_.emplace(operation, std::move(round)).first->second;
 }
@@ -192,6 +184,7 @@ StepWitness StepDuel::polished(const Round* round, Lit isWitness) {
   std::vector<Lit> assumptions{isWitness};
   prover_.prefer(open_.wishes, assumptions);
   if (round != nullptr) prover_.prefer(round->arguments.wishes, assumptions);
+  prover_.makeValuesPlain(assumptions);
   StepWitness witness{state_->decode(prover_.solution())};
   if (round == nullptr) return witness;
   witness.call = {round->operation};
