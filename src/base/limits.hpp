@@ -35,7 +35,6 @@ inline constexpr std::int64_t guessedObjects = 64;
 /// Where nothing bounds the objects or the values, an enumeration stops after so many.
 inline constexpr std::size_t endlessEnumeration = 500;
 
-inline constexpr std::size_t equatedCombinations = 4'096;
 inline constexpr std::size_t followedDefinitions = 10'000;
 
 }  // namespace specimen::limits
