@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "search/hunt.hpp"
 #include "search/verify.hpp"
 
 namespace specimen {
@@ -28,8 +27,18 @@ bool holdsOnlySource(const Sides& sides, const ObjectModel& objects) {
                              [&](ObjectId id) { return sides.classes[objects[id].identity->cls] == Side::Source; });
 }
 
+Problem completionsOf(const Transformation& transformation, ObjectModel source) {
+  Problem problem = completionProblem(transformation, std::move(source));
+  for (ClassBounds& cls : problem.bounds.classes) {
+    if (transformation.scope && std::exchange(cls.count.maxIsGuess, false))
+      cls.count.max.value = std::max(cls.count.max.value, *transformation.scope);
+  }
+  return problem;
+}
+
 std::vector<std::optional<bool>> completionsDiffer(const Problem& completion, std::span<const Variant* const> variants,
-                                                   unsigned effort, const SearchOptions& options) {
+                                                   Tactics::Spaces spaces, unsigned effort,
+                                                   const SearchOptions& options) {
   const Demands demands(completion);
   std::vector<Quarry> quarries;
   for (const Variant* variant : variants) quarries.push_back({variant});
@@ -41,7 +50,8 @@ std::vector<std::optional<bool>> completionsDiffer(const Problem& completion, st
                         meetsOtherInvariants(demands, *quarry->variant->site, evaluator);
     }
   };
-  hunt(demands, pointersTo(quarries), {.keepsOtherConstraints = true, .effort = effort}, confirm, options);
+  hunt(demands, pointersTo(quarries), {.spaces = spaces, .keepsOtherConstraints = true, .effort = effort}, confirm,
+       options);
   std::vector<std::optional<bool>> differ;
   differ.reserve(quarries.size());
   for (const Quarry& quarry : quarries)

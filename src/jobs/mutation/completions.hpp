@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs/mutation/analysis.hpp"
+#include "search/hunt.hpp"
 
 /// The kill rule for transformations: a source kills a mutant of the correspondence that changes its completions.
 namespace specimen {
@@ -8,9 +9,13 @@ namespace specimen {
 bool isOfCorrespondence(const Sides& sides, const Model& model, const Site& site);
 bool holdsOnlySource(const Sides& sides, const ObjectModel& objects);
 
+/// The targets that may complete the source. A scope bounds them too.
+Problem completionsOf(const Transformation& transformation, ObjectModel source);
+
 /// For each variant, whether some target completes the problem's source under just one of it and the original; empty
 /// if that could not be decided.
 std::vector<std::optional<bool>> completionsDiffer(const Problem& completion, std::span<const Variant* const> variants,
-                                                   unsigned effort, const SearchOptions& options);
+                                                   Tactics::Spaces spaces, unsigned effort,
+                                                   const SearchOptions& options);
 
 }  // namespace specimen

@@ -15,13 +15,39 @@ namespace {
 /// For the objects that the step makes.
 constexpr std::int64_t spareSlots = 3;
 
-ClassCounts objectsToChoose(const Problem& problem, std::int64_t mostObjects) {
+bool hasAllObjects(const Problem& problem, const ClassCounts& mostObjects) {
+  for (const ClassId cls : problem.model->classes.ids()) {
+    const bool hasMore =
+        hasNoLimit(problem.bounds, cls) || problem.bounds.classes[cls].count.max.value > mostObjects[cls];
+    if (problem.model->classes[cls].hasObjects() && hasMore) return false;
+  }
+  return true;
+}
+
+/// Links have constants as qualifiers, and collections have only so many places.
+bool hasAllValues(const Universe& universe) {
+  const Model& model = universe.model();
+  const auto isPartial = [&](const Parameter& parameter) { return universe.allValuesOf(parameter.type).isPartial; };
+  const auto isUnlisted = [&](const Parameter& qualifier) {
+    const Domain domain = universe.domainOf(qualifier.type);
+    return domain.isOpen() || !domain.collections.empty() || !domain.tuples.empty();
+  };
+  return std::ranges::none_of(universe.demands().storedAttributes(),
+                              [&](AttributeId id) { return universe.domainOf(id).isPartial; }) &&
+         std::ranges::none_of(model.ends,
+                              [&](const End& end) { return std::ranges::any_of(end.qualifiers, isUnlisted); }) &&
+         std::ranges::none_of(callableOperations(model), [&](OperationId id) {
+           return std::ranges::any_of(model.operations[id].parameters, isPartial);
+         });
+}
+
+ClassCounts objectsToChoose(const Problem& problem, const ClassCounts& mostObjects) {
   const Model& model = *problem.model;
   ClassCounts counts(model.classes.size());
   for (const ClassId cls : model.classes.ids()) {
     const std::int64_t max = problem.bounds.classes[cls].count.max.value;
     if (model.classes[cls].hasObjects() && !(model.net && model.net->cls == cls))
-      counts[cls] = max == unlimited ? mostObjects : std::min(max, mostObjects);
+      counts[cls] = hasNoLimit(problem.bounds, cls) ? mostObjects[cls] : std::min(max, mostObjects[cls]);
   }
   return counts;
 }
@@ -39,8 +65,9 @@ Footprint footprintOfAnyState(const Problem& problem) {
   return footprint;
 }
 
-ClassCounts withSpareSlots(const Problem& problem, ClassCounts counts) {
-  for (const ClassId cls : footprintOfBodies(*problem.model, problem.bounds).created) counts[cls] += spareSlots;
+ClassCounts withSpareSlots(const Problem& problem, ClassCounts counts, std::size_t unrolling) {
+  const std::int64_t spare = std::max(spareSlots, static_cast<std::int64_t>(unrolling) / 2);
+  for (const ClassId cls : footprintOfBodies(*problem.model, problem.bounds).created) counts[cls] += spare;
   return counts;
 }
 
@@ -55,15 +82,17 @@ bool callsOthers(const Operation& operation) {
 
 }  // namespace
 
-StepDuel::StepDuel(const Problem& problem, std::int64_t mostObjects, std::size_t unrolling,
+StepDuel::StepDuel(const Problem& problem, const ClassCounts& mostObjects, std::size_t unrolling,
                    const SearchOptions& options)
     : counts_(objectsToChoose(problem, mostObjects)),
-      universe_(withOnlyNetObject(problem), footprintOfAnyState(problem), withSpareSlots(problem, counts_)),
+      universe_(withOnlyNetObject(problem), footprintOfAnyState(problem), withSpareSlots(problem, counts_, unrolling)),
       context_{circuit_, universe_, unrolling, options.control},
       open_(anyState(context_, counts_)),
       firstRank_(context_.nextRank),
       state_(std::make_shared<Snapshot>(context_, open_.content)),
-      prover_(circuit_, options) {
+      prover_(circuit_, options),
+      coversValues_(hasAllValues(universe_)),
+      isComplete_(coversValues_ && hasAllObjects(problem, mostObjects)) {
   circuit_.obey(options.control);
   const auto [isValid, cutOff] = state_->isValid();
   validityIsCutOff_ = cutOff;
@@ -140,19 +169,22 @@ Answer StepDuel::compare(const Model& variant, std::optional<OperationId> change
     if (shows(&round, circuit_.both(difference, !hasFault))) return Answer::Found;
     withFault.push_back({circuit_.both(difference, hasFault), &round});
     cutOff = circuit_.either(
-        cutOff, circuit_.both(round.arguments.areValid, circuit_.either(round.original.cutOff, mutated.cutOff)));
+        cutOff, circuit_.both(round.arguments.areValid, circuit_.any({round.original.cutOff, mutated.cutOff,
+                                                                      round.original.lacksRoom, mutated.lacksRoom})));
   }
   for (const auto& [difference, round] : withFault) {
     if (shows(round, difference)) return Answer::Found;
   }
   if (finds(cutOff)) return Answer::TooShallow;
-  return isDecided ? Answer::None : Answer::OutOfBudget;
+  if (!isDecided) return Answer::OutOfBudget;
+  return isComplete_ ? Answer::None : Answer::NoneInGuess;
 }
 
 StepWitness StepDuel::polished(const Round* round, Lit isWitness) {
   std::vector<Lit> assumptions{isWitness};
   prover_.prefer(open_.wishes, assumptions);
   if (round != nullptr) prover_.prefer(round->arguments.wishes, assumptions);
+  prover_.makeValuesPlain(assumptions);
   StepWitness witness{state_->decode(prover_.solution())};
   if (round == nullptr) return witness;
   witness.call = {round->operation};
