@@ -4,6 +4,7 @@
 #include <charconv>
 #include <thread>
 
+#include "base/limits.hpp"
 #include "cli/option_rules.hpp"
 #include "cli/option_table.hpp"
 #include "jobs/behaviour/explore.hpp"
@@ -89,10 +90,8 @@ void addStats(CLI::App& command, Parsed& parsed) {
   command.add_flag("--stats", parsed.options.stats, "Say on standard error where the time went")->group("Output");
 }
 
-CLI::Option* addScope(CLI::App& command, Parsed& parsed) {
-  return addNumber<std::int64_t>(
-      command, "--scope", parsed.options.scope, 0, 1'000'000'000'000,
-      fmt::format("Without --bounds: up to N new objects a class (default {})", defaultScope));
+CLI::Option* addScope(CLI::App& command, Parsed& parsed, const std::string& help) {
+  return addNumber<std::int64_t>(command, "--scope", parsed.options.scope, 0, 1'000'000'000'000, help);
 }
 
 void addSpace(CLI::App& command, Parsed& parsed) {
@@ -100,7 +99,7 @@ void addSpace(CLI::App& command, Parsed& parsed) {
   for (CLI::Option* option :
        {addText(command, "--bounds", options.bounds, "FILE", "The space to search, a .properties file"),
         addText(command, "--section", options.section, "NAME", "The section of the bounds file (default: the first)"),
-        addScope(command, parsed),
+        addScope(command, parsed, "Without --bounds: up to N new objects a class (default: any number)"),
         addNumber<std::uint32_t>(command, "--seed", options.seed, 0, UINT32_MAX, "Varies what is found (default 0)"),
         addNumber(command, "--jobs", options.jobs, 1U, mostJobs, "Threads to use (default: one a core)")}) {
     option->group("Search");
@@ -122,7 +121,8 @@ void addSearch(CLI::App& command, Parsed& parsed) {
 void addCount(CLI::App& command, Parsed& parsed) {
   addNumber<std::size_t>(command, "--count", parsed.options.count, 1, 1'000'000'000,
                          "Find up to N, of which no two differ only in names (default 1)");
-  command.add_flag("--all", parsed.all, "Find all");
+  command.add_flag("--all", parsed.all,
+                   fmt::format("Find all; up to {} unless objects and values are bounded", limits::endlessEnumeration));
 }
 
 void addValidate(CLI::App& app, Parsed& parsed) {
@@ -303,10 +303,10 @@ void addCommands(CLI::App& app, Parsed& parsed) {
   addList(analyze, "--implies", options.implies, "OCL", "Ask whether this property follows; may be repeated");
   addSpace(analyze, parsed);
 
-  CLI::App& bounds = addCommand(app, parsed, "bounds", "Print the bounds that a search without --bounds uses",
+  CLI::App& bounds = addCommand(app, parsed, "bounds", "Print a bounds file with a finite space to start from",
                                 "library.use --scope 3 > library.properties");
   addText(bounds, "--terms", options.terms, "FILE", "Classifying terms, whose literals the bounds should cover");
-  addScope(bounds, parsed);
+  addScope(bounds, parsed, fmt::format("Up to N objects a class (default {})", defaultScope));
 
   addValidate(app, parsed);
   addTest(app, parsed);
