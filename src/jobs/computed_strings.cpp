@@ -57,8 +57,8 @@ std::set<AttributeId> computedStrings(const Problem& problem) {
   for (std::size_t before = 1; std::exchange(before, computed.size()) != computed.size();) {
     for (const auto& [attributes, operands, computes] : equations) {
       for (const AttributeId attribute : attributes) {
-        // `code = code.toUpper()` only restricts it.
-        if (operands.contains(attribute) || !(computes || std::ranges::any_of(operands, isBeyondBounds))) continue;
+        // `code = code.toUpper()` only restricts it, but `path = parent.path + name` computes it.
+        if (operands == std::set{attribute} || !(computes || std::ranges::any_of(operands, isBeyondBounds))) continue;
         computed.insert(attribute);
         if (computes && isGivenSomewhere(problem.given, attribute)) computed.insert(operands.begin(), operands.end());
       }
