@@ -26,7 +26,7 @@ std::optional<Value> likelyOperand(const TermNode& node, Sort sort, const Value&
 
 SliceEncoding::SliceEncoding(const Terms& terms, z3::solver solver, std::int64_t window)
     : terms_(terms), solver_(std::move(solver)), context_(solver_.ctx()), window_(window), strings_(solver_, window) {
-  stringGuesses_ = {strings_.allAreShort(), strings_.allArePrintable(), strings_.caseIsAscii()};
+  stringGuesses_ = {strings_.allAreShort(), strings_.allArePrintable(), strings_.caseIsAscii(), strings_.classesAreKnown()};
 }
 
 z3::expr SliceEncoding::of(TermId term) {

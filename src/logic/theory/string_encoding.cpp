@@ -38,18 +38,20 @@ z3::expr rankOfCharacter(const z3::expr& character) {
   return z3::ite(isBetween(character, 0xE000, 0xFFFF), character + static_cast<int>(lastCodePoint), character);
 }
 
-z3::expr isInClass(const CharacterClass& characters, const z3::expr& character) {
+z3::expr isInClass(const CharacterClass& characters, const z3::expr& character, const z3::expr& onlyKnown) {
   z3::expr_vector ways(character.ctx());
   for (const auto& [first, last] : characters.ranges) ways.push_back(isBetween(character, first, last));
   if (characters.lastKnown < lastCodePoint)
-    ways.push_back(character > static_cast<int>(characters.lastKnown) && freshConstant(character.ctx().bool_sort()));
+    ways.push_back(!onlyKnown && character > static_cast<int>(characters.lastKnown) &&
+                   freshConstant(character.ctx().bool_sort()));
   return z3::mk_or(ways);
 }
 
 /// For each state, where the automaton is in it. Nothing stands for nowhere.
 using ActiveStates = std::vector<std::optional<z3::expr>>;
 
-ActiveStates afterCharacter(const Automaton& automaton, const ActiveStates& before, const z3::expr& character) {
+ActiveStates afterCharacter(const Automaton& automaton, const ActiveStates& before, const z3::expr& character,
+                            const z3::expr& onlyKnown) {
   ActiveStates after(before.size());
   std::vector<std::optional<z3::expr>> accepted(automaton.classes.size());
   for (std::size_t state = 1; state < before.size(); ++state) {
@@ -59,7 +61,7 @@ ActiveStates afterCharacter(const Automaton& automaton, const ActiveStates& befo
       if (before[predecessor]) ways.push_back(*before[predecessor]);
     }
     if (ways.empty()) continue;
-    if (!accepted[characters]) accepted[characters] = isInClass(automaton.classes[characters], character);
+    if (!accepted[characters]) accepted[characters] = isInClass(automaton.classes[characters], character, onlyKnown);
     after[state] = z3::mk_or(ways) && *accepted[characters];
   }
   return after;
@@ -73,7 +75,8 @@ StringEncoding::StringEncoding(z3::solver& solver, std::int64_t window)
       window_(window),
       allAreShort_(freshConstant(context_.bool_sort())),
       allArePrintable_(freshConstant(context_.bool_sort())),
-      caseIsAscii_(freshConstant(context_.bool_sort())) {}
+      caseIsAscii_(freshConstant(context_.bool_sort())),
+      classesAreKnown_(freshConstant(context_.bool_sort())) {}
 
 EncodedString StringEncoding::constant(const std::string& text) {
   const std::u32string points = codePointsOf(text);
@@ -224,11 +227,12 @@ std::optional<z3::expr> StringEncoding::matches(const EncodedString& text, std::
       break;
     }
     solver_.add(z3::implies(text.length == integer(size), holds == z3::mk_or(accepting)));
-    active = afterCharacter(*automaton, active, text.at(integer(size)));
+    active = afterCharacter(*automaton, active, text.at(integer(size)), classesAreKnown_);
   }
-  forAllPositions(0, [=, classes = automaton->classes](const z3::expr& position) {
+  forAllPositions(0, [=, classes = automaton->classes, onlyKnown = classesAreKnown_](const z3::expr& position) {
     z3::expr_vector ways(position.ctx());
-    for (const CharacterClass& characters : classes) ways.push_back(isInClass(characters, text.at(position)));
+    for (const CharacterClass& characters : classes)
+      ways.push_back(isInClass(characters, text.at(position), onlyKnown));
     return z3::implies(holds && position < text.length, z3::mk_or(ways));
   });
   return holds;

@@ -32,6 +32,8 @@ class StringEncoding {
   const z3::expr& allAreShort() const { return allAreShort_; }
   const z3::expr& allArePrintable() const { return allArePrintable_; }
   const z3::expr& caseIsAscii() const { return caseIsAscii_; }
+  /// A class of characters accepts none past its `lastKnown`.
+  const z3::expr& classesAreKnown() const { return classesAreKnown_; }
 
   EncodedString constant(const std::string& text);
   EncodedString unknown();
@@ -72,6 +74,7 @@ class StringEncoding {
   z3::expr allAreShort_;
   z3::expr allArePrintable_;
   z3::expr caseIsAscii_;
+  z3::expr classesAreKnown_;
   std::vector<z3::expr> lengths_;
   std::map<unsigned, z3::expr> characters_;  ///< Those of unknown strings that have been read, by id.
   std::map<unsigned, z3::expr> openPositions_;
