@@ -115,7 +115,9 @@ TEST_CASE("an unsatisfiable answer has a conflict with places") {
   CHECK(answer.code == 1);
   CHECK(answer.json()["status"] == "unsatisfiable");
   CHECK(answer.json()["models"] == Json::array());
-  CHECK(mentions(answer.json()["conflicts"][0].dump(), R"("kind":"invariant","location":"club.use:8:)"));
+  const Json cause = answer.json()["conflicts"][0][0];
+  CHECK(cause["kind"] == "invariant");
+  CHECK(cause["location"].get<std::string>().starts_with("club.use:8:"));
   CHECK(mentions(run("complete club.use --state young.soil").out, "!kim.age := 12"));
 }
 
@@ -162,11 +164,12 @@ TEST_CASE("a stopped search gives 3 with all fixed fields, and leaves earlier re
 }
 
 TEST_CASE("printed bounds load without warnings and span the same space") {
-  const Scratch scratch({{"m.use", R"(model M
+  const Scratch scratch(
+      {{"m.use", R"(model M
     class A attributes n : Integer  square : Integer  s : String  t : String  r : Real end
     constraints context A inv: square = n * n and t = s + '\\\'#' and (r.isUndefined() or r = 0.25))"},
-                         {"m.ct", "[square] A.allInstances.square\n~~~\n[undefined] A.allInstances->exists(r = null)"},
-                         {"t.ct", "[t] A.allInstances.t"}});
+       {"m.ct", "[square] A.allInstances->exists(square > 5000)\n~~~\n[undefined] A.allInstances->exists(r = null)"},
+       {"t.ct", "[t] A.allInstances->exists(t.size() > 20)"}});
   std::string bounds = run("bounds m.use --scope 1").out;
   writeFile("m.properties", bounds.replace(bounds.find("A_min = 0"), 9, "A_min = 1"));
   for (const std::string terms : {"m.ct", "t.ct"}) {

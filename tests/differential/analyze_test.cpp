@@ -8,9 +8,7 @@
 #include "brute_force.hpp"
 #include "eval/evaluator.hpp"
 #include "jobs/probes.hpp"
-#include "normal/conditions.hpp"
 #include "rounds.hpp"
-#include "search/small_model.hpp"
 
 namespace specimen {
 namespace {
@@ -42,7 +40,7 @@ class AnalysisCheck {
         valid_(std::move(valid)),
         events_(events),
         properties_(propertiesOf(scenario)),
-        analysis_(analyze(problem_, properties_, false, {})) {}
+        analysis_(analyze(problem_, properties_, {})) {}
 
   std::string fault() {
     if (!analysis_.undecided.empty() || !analysis_.open.empty()) return "";
@@ -137,41 +135,6 @@ TEST_CASE("analyze agrees with brute force") {
   if (events["rounds"] < rounds) return;
   for (const std::string verdict : {"satisfiable", "dead class", "dead association", "redundant", "implied"})
     CHECK_MESSAGE(std::min(events[verdict], events["not " + verdict]) > 0, verdict);
-}
-
-std::string compareSmallModels(const Scenario& scenario, std::uint32_t /*seed*/, Events& events) {
-  const Demands demands(scenario.problem);
-  // A part of an object model stays within any max.
-  const Requirements requirements = without(
-      demands.all(), [](const Requirement& each) { return each.need == Need::ClassMax || each.need == Need::LinkMax; });
-  if (!enoughObjects(demands, requirements, {})) return "";
-  const auto valid = bruteForce(scenario.problem, largestAnalysed);
-  if (!valid) return "";
-  std::vector<Term> goals{{"true", condition::constant(true)}};
-  for (const Term& property : propertiesOf(scenario)) {
-    goals.push_back(property);
-    goals.push_back({"not " + property.name, condition::negation(property.expr)});
-  }
-  for (const Term& goal : goals) {
-    const auto enough = enoughObjects(demands, requirements, {&goal, 1});
-    if (!enough || !isTrueInSome(*valid, goal.expr)) continue;
-    Models small = *valid;
-    std::erase_if(small, [&](const ObjectModel& objects) {
-      return std::ranges::any_of(objects.objects(), [&](ObjectId object) {
-        const ClassId cls = objects[object].identity->cls;
-        return std::ssize(objects.objectsOf(cls)) > (*enough)[cls];
-      });
-    });
-    if (small.size() < valid->size()) ++events["goals for which some object models are too large"];
-    if (!isTrueInSome(small, goal.expr)) return goal.name + " needs more objects than are said to be enough";
-  }
-  return "";
-}
-
-TEST_CASE("the numbers of objects that are said to be enough, are") {
-  constexpr std::uint32_t rounds = 400;
-  Events events = compareAtRandom(rounds, Scale::Tiny, compareSmallModels);
-  if (events["rounds"] >= rounds) CHECK(events["goals for which some object models are too large"] > 5);
 }
 
 }  // namespace

@@ -30,6 +30,15 @@ class Odometer {
   std::size_t next_ = 0;
 };
 
+/// The bounds allow endlessly many object models.
+struct Endless : std::exception {};
+
+template <class T>
+const T& stated(const std::optional<Setting<T>>& setting) {
+  if (!setting) throw Endless();
+  return setting->value;
+}
+
 bool isFrozen(const Problem& problem, ClassId cls) {
   return std::ranges::find(problem.frozen, cls) != problem.frozen.end();
 }
@@ -74,7 +83,8 @@ class Writer {
 
   void addObjects(ClassId cls) {
     if (!model_.classes[cls].hasObjects()) return;
-    const auto& [min, max] = problem_.bounds.classes[cls].count;
+    const auto& [min, max, maxIsGuess] = problem_.bounds.classes[cls].count;
+    if (maxIsGuess) throw Endless();
     const std::int64_t given = std::ssize(given_.objectsOf(cls));
     std::int64_t missing =
         pickBetween(std::max(min.value, given), isFrozen(problem_, cls) ? std::min(given, max.value) : max.value) -
@@ -101,14 +111,15 @@ class Writer {
   std::vector<Value> valuesOf(const Type& type) const {
     std::vector<Value> values;
     if (type.is(TypeKind::Boolean)) return {Value::boolean(false), Value::boolean(true)};
-    if (type.is(TypeKind::String)) return problem_.bounds.strings.value;
+    if (type.is(TypeKind::String)) return stated(problem_.bounds.strings);
     if (type.is(TypeKind::Enum)) {
       const Enumeration& enumeration = model_.enums[type.enumId()];
       for (std::uint32_t i = 0; i < enumeration.literals.size(); ++i) values.emplace_back(EnumLiteral{&enumeration, i});
     } else if (type.is(TypeKind::Integer) || type.is(TypeKind::Real)) {
       const auto& [min, max, step] =
           *(type.is(TypeKind::Real) ? problem_.bounds.reals : problem_.bounds.integers).range;
-      for (Number next = min.value; next <= max.value; next = next + step.value)
+      const Number stride = type.is(TypeKind::Real) ? stated(step) : 1;
+      for (Number next = stated(min); next <= stated(max); next = next + stride)
         values.emplace_back(Numeric{next, type.is(TypeKind::Real)});
     } else if (type.is(TypeKind::Class)) {
       const bool isData = model_.classes[type.classId()].kind == ClassKind::DataType;
@@ -141,8 +152,8 @@ class Writer {
     const AttributeBounds& bounds = problem_.bounds.attributes[attribute];
     const bool isCollection = type.is(TypeKind::Collection);
     std::vector<Value> elements = bounds.domain ? bounds.domain->value : valuesOf(isCollection ? type.element() : type);
-    if (!problem_.equatedValues.empty()) std::ranges::copy(problem_.equatedValues[attribute], back_inserter(elements));
     if (!isCollection) return elements;
+    if (bounds.size.maxIsGuess) throw Endless();
     std::set<Value> collections;
     for (std::int64_t size = bounds.size.min.value; size <= bounds.size.max.value; ++size) {
       forEachCombination(std::vector(size, elements), [&](const std::vector<Value>& row) {
@@ -277,10 +288,14 @@ bool isValid(const Problem& problem, const ObjectModel& objects) {
 std::optional<std::vector<ObjectModel>> bruteForce(const Problem& problem, std::size_t limit) {
   std::vector<ObjectModel> models;
   Odometer odometer;
-  do {
-    if (limit-- == 0) return std::nullopt;
-    if (auto objects = Writer(problem, odometer).write()) models.push_back(std::move(*objects));
-  } while (odometer.advance());
+  try {
+    do {
+      if (limit-- == 0) return std::nullopt;
+      if (auto objects = Writer(problem, odometer).write()) models.push_back(std::move(*objects));
+    } while (odometer.advance());
+  } catch (const Endless&) {
+    return std::nullopt;
+  }
   std::erase_if(models, [&](const ObjectModel& objects) { return !isValid(problem, objects); });
   return models;
 }

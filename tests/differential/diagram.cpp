@@ -66,7 +66,8 @@ class DiagramMaker {
     // A range of more than 32 values is encoded in bits.
     bound(random_.oneIn(isRoomy_ ? 2 : 3) ? "Integer_min = -14\nInteger_max = 19"
                                           : "Integer_min = -1\nInteger_max = 1");
-    bound(random_.oneIn(3) ? "Real_min = -4\nReal_max = 4.25\nReal_step = 0.25" : "Real_min = 0\nReal_max = 1");
+    bound(random_.oneIn(3) ? "Real_min = -4\nReal_max = 4.25\nReal_step = 0.25"
+                           : "Real_min = 0\nReal_max = 1\nReal_step = 0.5");
     bound("String_max = 2");
     if (random_.oneIn(6)) bound("aggregationcyclefreeness = off");
     if (random_.oneIn(6)) bound("forbiddensharing = off");

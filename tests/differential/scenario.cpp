@@ -213,6 +213,6 @@ Scenario::Scenario(const Files& files, Dialect dialect)
     : model(inputs.model(files.model, dialect)),
       terms(files.terms.empty() ? std::vector<Term>{} : inputs.terms(model, files.terms)),
       problem(makeProblem(inputs.bounds(model, files.bounds), inputs.state(model, files.state).objects,
-                          std::span(&files.freeze, files.freeze.empty() ? 0 : 1), inputs.control)) {}
+                          std::span(&files.freeze, files.freeze.empty() ? 0 : 1))) {}
 
 }  // namespace specimen

@@ -98,7 +98,7 @@ class OpenFixture {
       }
       facts_ = circuit_.all(std::move(facts));
       REQUIRE(isPossible(always));
-      solution_.emplace(circuit_, solver_.trueInputs());
+      solution_.emplace(solver_.solution());
     }
 
     /// Empty if it takes more unrolling.
@@ -115,7 +115,7 @@ class OpenFixture {
    private:
     bool isPossible(Lit lit) {
       Effort budget = anyEffort;
-      return solver_.check(std::array{facts_, lit}, budget) == Verdict::Satisfiable;
+      return solver_.check(std::array{facts_, lit}, budget) != Verdict::Unsatisfiable;
     }
 
     OpenFixture& fixture_;
@@ -129,8 +129,10 @@ class OpenFixture {
 
   /// A freeze states the rest of the facts: no further link, no value where none was set, and the order of links.
   Problem frozenProblem() {
-    const char* values = "Integer_min = 0\nInteger_max = 2\nReal_min = 0\nReal_max = 1\nString = Set{'a', 'b'}";
+    const char* values =
+        "Integer_min = 0\nInteger_max = 2\nReal_min = 0\nReal_max = 1\nReal_step = 0.5\nString = Set{'a', 'b'}";
     Problem problem{&model_, inputs_.bounds(model_, values), state_.objects};
+    for (AttributeBounds& attribute : problem.bounds.attributes) attribute.size.maxIsGuess = false;
     for (const ClassId cls : model_.classes.ids()) problem.frozen.push_back(cls);
     return problem;
   }

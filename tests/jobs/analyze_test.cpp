@@ -21,7 +21,7 @@ constraints context Person
 )";
 const std::string roomy =
     "Person_min = 0\nPerson_max = 3\nTeam_min = 0\nTeam_max = 2\nBoss_min = 0\nBoss_max = -1\nPlays_min = 0\n"
-    "Plays_max = -1\n";
+    "Plays_max = -1\nInteger_min = -10\nInteger_max = 10\nString_max = 10\n";
 
 /// Without bounds, as the command does it without `--bounds`.
 struct Analyzed {
@@ -31,9 +31,9 @@ struct Analyzed {
 
   Analyzed(const std::string& text, const std::optional<std::string>& bounds) : model(inputs.model(text)) {
     const ObjectModel none(model);
-    const Problem problem = makeProblem(bounds ? inputs.bounds(model, *bounds) : deriveBounds(model, none, {}, {}),
-                                        none, {}, inputs.control);
-    analysis = analyze(problem, {}, !bounds, {});
+    const Problem problem =
+        makeProblem(bounds ? inputs.bounds(model, *bounds) : deriveBounds(model, none, {}, {}), none, {});
+    analysis = analyze(problem, {}, {});
     CHECK(analysis.undecided == "");
     CHECK(analysis.open.empty());
   }
@@ -85,15 +85,15 @@ TEST_CASE("all minimal conflicts are found, and the smallest repairs first") {
 TEST_CASE("a contradiction is claimed for any number of objects only with a proof") {
   const std::vector<std::pair<std::string, bool>> examples{
       {"inv a: age > 5 and age < 3", true},
-      {"inv a: team.players->exists(age > 5) inv b: age < 3", false},
+      {"inv a: team.players->exists(age > 5) inv b: age < 3", true},
       {"inv a: team <> null context Team inv b: false", true},
       {"inv a: Team.allInstances->size() = 2 and Team.allInstances->size() = 1", true},
       {"inv a: Person.allInstances->size() = 4", false},
       {"inv a: age > 50", false},
       // Twenty would do, which no widening reaches.
       {"inv a: Person.allInstances->select(age = age)->size() = 20", false},
-      // Only an infinite chain would do.
-      {"inv a: staff->exists(p | p.age > self.age)", false},
+      // Only an infinite chain would do, and object models are finite.
+      {"inv a: staff->exists(p | p.age > self.age)", true},
   };
   for (const auto& [invariants, isProved] : examples) {
     INFO(invariants);

@@ -29,7 +29,7 @@ struct OmgCrew {
         problem(makeProblem(
             inputs.bounds(
                 model, "Sailor_max = 2\nSailor_nickname_min = 0\nAboard_max = -1\nCommand_min = 0\nCommand_max = -1"),
-            ObjectModel(model), {}, inputs.control)) {}
+            ObjectModel(model), {})) {}
 };
 
 std::string outlineOf(const std::vector<Blame>& steps) {
@@ -81,7 +81,7 @@ TEST_CASE("analyze follows a null end to the invalid value that it causes") {
     INFO(invariant);
     const OmgCrew crew("inv: " + invariant);
     std::string places;
-    for (const Flaw& flaw : analyze(crew.problem, {}, false, {}).flaws) {
+    for (const Flaw& flaw : analyze(crew.problem, {}, {}).flaws) {
       if (flaw.kind == FlawKind::Undefined) places += textOf(flaw.span);
     }
     CHECK(places == expected);

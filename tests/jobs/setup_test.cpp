@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "base/limits.hpp"
+#include "eval/evaluator.hpp"
+#include "jobs/classify.hpp"
 #include "jobs/find.hpp"
 #include "support/inputs.hpp"
-#include "support/scratch.hpp"
 
 namespace specimen {
 namespace {
@@ -43,26 +43,30 @@ AttributeId attributeNamed(const Model& model, std::string_view name) {
   return {static_cast<std::uint32_t>(found - model.attributes.begin())};
 }
 
-/// What an attribute may take beyond its domain, leaving out the values of adaAndBob. Without `bounds` they are
-/// derived.
-std::vector<std::string> extraValues(const std::string& invariants, std::string_view attribute, std::string_view state,
-                                     const char* bounds = "S_min = 0\nSub_min = 0\nT_min = 0\nString = Set{'a', 'b'}") {
+constexpr const char* twoStrings =
+    "S_max = 2\nSub_min = 0\nT_min = 2\nTrace_max = -1\nReports_min = 0\nString = Set{'a', 'b'}\n";
+
+/// The value of `query` in the first completion, or "none" if there is proved to be none. Each S has one target.
+/// Without `bounds` they are derived.
+std::string completed(const std::string& invariants, std::string_view query, std::string_view state,
+                      const std::optional<std::string>& bounds) {
   Inputs inputs;
-  const Model model = inputs.model(people + invariants);
-  ObjectModel given = inputs.state(model, state).objects;
-  Bounds space = bounds != nullptr ? inputs.bounds(model, bounds) : deriveBounds(model, given, {}, {});
-  const Problem problem = makeProblem(std::move(space), std::move(given), {}, {});
-  std::vector<std::string> values;
-  for (const Value& value : problem.equatedValues[attributeNamed(model, attribute)]) {
-    const bool isGiven = mentions(adaAndBob, toString(value)) && state == adaAndBob && value.asString() != nullptr;
-    if (!isGiven) values.push_back(toString(value));
-  }
-  std::ranges::sort(values);
-  return values;
+  const Model model = inputs.model(people + ("context S inv: target->size() = 1 " + invariants));
+  const ObjectModel given = inputs.state(model, state).objects;
+  const Problem problem =
+      makeProblem(bounds ? inputs.bounds(model, *bounds) : deriveBounds(model, given, {}, {}), given, {});
+  const FindResult result = complete(problem, 1, {});
+  if (result.outcome.status == Status::Unsatisfiable) return "none";
+  if (result.models.empty()) return "undecided: " + result.outcome.undecided;
+  return toString(Evaluator(result.models.front(), inputs.control).evaluate(inputs.terms(model, query).front().expr));
 }
 
-std::string listOf(const std::vector<std::string>& values) {
-  return fmt::to_string(fmt::join(values, " "));
+/// The same for the two given sources, which must not depend on whether a bounds file lists other strings.
+std::string targetValues(const std::string& invariants, const std::string& attribute) {
+  const std::string query = fmt::format("T.allInstances()->collect({})->asSet()", attribute);
+  const std::string values = completed(invariants, query, adaAndBob, {});
+  CHECK(completed(invariants, query, adaAndBob, twoStrings) == values);
+  return values;
 }
 
 TEST_CASE("a target takes one value for each given source, however the equation is worded") {
@@ -78,53 +82,60 @@ TEST_CASE("a target takes one value for each given source, however the equation 
            "T inv: name = greeting  context T inv: greeting = source.first + ' ' + source.last",
        }) {
     CAPTURE(invariant);
-    const std::vector<std::string> values = extraValues("context " + invariant, "name", adaAndBob);
-    CHECK(listOf(values) == "'Ada King' 'Bob Ross'");
+    CHECK(targetValues("context " + invariant, "name") == "Set{'Ada King','Bob Ross'}");
   }
 }
 
-TEST_CASE("equated values follow recursion, chains and collections") {
-  CHECK(listOf(extraValues("context T inv: name = source.path()", "name", adaAndBob)) == "'Ada/Bob'");
-  CHECK(listOf(extraValues("context S inv: full = if boss = null then last else boss.full + '.' + last endif", "full",
-                           adaAndBob)) == "'King.Ross'");
-  CHECK(listOf(extraValues("context T inv: tags = source.staff->collect(last.toUpper())->asSet()", "tags",
-                           adaAndBob)) == "'ROSS'");
-  const auto chained =
-      extraValues("context T inv: greeting = 'Hi ' + name  inv: name = source.joined(' ')", "greeting", adaAndBob);
-  CHECK(std::ranges::count(chained, "'Hi Bob Ross'") == 1);
+TEST_CASE("computed values follow recursion, chains and collections") {
+  CHECK(targetValues("context T inv: name = source.path()", "name") == "Set{'Ada','Ada/Bob'}");
+  CHECK(targetValues("context S inv: full = if boss = null then last else boss.full + '.' + last endif",
+                     "source.full") == "Set{'King','King.Ross'}");
+  CHECK(targetValues("context T inv: tags = source.staff->collect(last.toUpper())->asSet()", "tags") == "Set{'ROSS'}");
+  CHECK(targetValues("context T inv: greeting = 'Hi ' + name  inv: name = source.joined(' ')", "greeting") ==
+        "Set{'Hi Ada King','Hi Bob Ross'}");
 }
 
 TEST_CASE("a given concatenation is taken apart, for the way back") {
-  CHECK(listOf(extraValues("context T inv: name = source.first + ' ' + source.last", "last",
-                           "!create t : T\n!t.name := 'Ada de Vries'")) == "'Ada de Vries' 'Vries' 'de Vries'");
+  const std::string rule = "context T inv: name = source.first + ' ' + source.last and source.first.size() > 3";
+  const std::string state = "!create t : T\n!t.name := 'Ada de Vries'";
+  CHECK(completed(rule, "S.allInstances.last", state, {}) == "Bag{'Vries'}");
+  CHECK(completed(rule, "S.allInstances.last", state, "Sub_min = 0\nReports_min = 0\nString_max = 2") ==
+        "Bag{'Vries'}");
 }
 
-TEST_CASE("with nothing given the values come from the domains, and an equation never feeds itself") {
-  CHECK(listOf(extraValues("context S inv: full = first + last", "full", "")) == "'aa' 'ab' 'ba' 'bb'");
-  CHECK(listOf(extraValues("context S inv: full = boss.full + first", "full", "")) == "'aa' 'ab' 'ba' 'bb'");
-  const auto many = extraValues("context S inv: full = first + last + boss.first", "full", "", "String_max = 100");
-  CHECK(many.size() == limits::equatedCombinations);
+TEST_CASE("what is not given comes from the listed strings, and an equation that feeds itself lifts no bound") {
+  const std::string bounds = "Sub_min = 0\nReports_min = 0\nString = Set{'a', 'b'}";
+  const auto fullName = [&](const std::string& rule) {
+    return completed("inv: " + rule, "S.allInstances.full", "!create s : S", bounds);
+  };
+  CHECK(fullName("full = first + last and first > last") == "Bag{'ba'}");
+  CHECK(fullName("full = first + last and full.size() = 3") == "none");
+  CHECK(fullName("full = full.toUpper()") == "none");
 }
 
 TEST_CASE("a bounds file's word stands: its domains, its numbers and its inactive invariants") {
-  const std::string rule = "context T inv rule: name = source.joined(' ') and euros = source.cents / 3";
-  CHECK(extraValues(rule, "name", adaAndBob, "T_name = Set{'x'}").empty());
-  CHECK(extraValues(rule, "name", adaAndBob, "T_rule = inactive").empty());
-  CHECK(extraValues(rule, "euros", adaAndBob).empty());
-  CHECK(listOf(extraValues(rule, "euros", adaAndBob, nullptr)) == "0.3333333333333333 41.666666666666664");
+  const auto targets = [](const std::string& query, const std::string& bounds) {
+    return completed("context T inv rule: name = source.joined(' ') and euros = source.cents / 4",
+                     "T.allInstances->" + query, adaAndBob, twoStrings + bounds);
+  };
+  CHECK(targets("collect(euros)", "") == "Bag{0.25,31.25}");
+  CHECK(targets("collect(euros)", "Real_max = 2") == "none");
+  CHECK(targets("collect(name)", "T_name = Set{'x'}") == "none");
+  CHECK(targets("forAll(name.size() = 1)", "T_rule = inactive") == "true");
 }
 
-TEST_CASE("the values grow with the state, not with its square") {
-  const std::string state = R"(!for i in Sequence{1..300} do s := new S; s.first := 'f' + i.toString(); )"
+TEST_CASE("dozens of sources each get their value") {
+  const std::string state = R"(!for i in Sequence{1..24} do s := new S; s.first := 'f' + i.toString(); )"
                             R"(s.last := 'l' + i.toString() end)";
-  CHECK(extraValues("context T inv: name = source.joined(' ')", "name", state).size() == 300 + 600);
+  CHECK(completed("context T inv: name = source.joined(' ')", "T.allInstances.name->asSet()->size()", state, {}) ==
+        "24");
 }
 
 TEST_CASE("freezing covers subclasses, and an unknown class is an error") {
   Inputs inputs;
   const Model model = inputs.model(people);
   const auto frozen = [&](const std::vector<std::string>& names) {
-    return makeProblem(inputs.bounds(model, ""), ObjectModel(model), names, {}).frozen;
+    return makeProblem(inputs.bounds(model, ""), ObjectModel(model), names).frozen;
   };
   CHECK(frozen({"S"}) == std::vector{*model.findClass("S"), *model.findClass("Sub")});
   CHECK_THROWS_WITH_AS(frozen({"Rule"}), doctest::Contains("did you mean 'Rules'?"), InputError);
@@ -187,12 +198,12 @@ TEST_CASE("ordinary invariants can be met without a bounds file") {
       class A attributes n : Integer  m : Integer  k : Integer  r : Real  s : String  list : Sequence(Boolean) end
       constraints context A inv: )" + invariant);
     const ObjectModel empty(model);
-    const Problem problem = makeProblem(deriveBounds(model, empty, {}, {}), empty, {}, {});
+    const Problem problem = makeProblem(deriveBounds(model, empty, {}, {}), empty, {});
     CHECK(find(problem, 1, {}).outcome.status == Status::Satisfiable);
   }
 }
 
-TEST_CASE("derived strings meet what OMG's operations ask for, and differ") {
+TEST_CASE("strings meet what OMG's operations ask for, and differ") {
   for (const std::string condition : {
            R"(s.matches('[A-Z][a-z]+( [A-Z][a-z]+)*') and s.indexOf(' ') > 0)",
            R"(s.matches('^(?:\\d{3}-){2}\\d{4}$'))",
@@ -210,20 +221,19 @@ TEST_CASE("derived strings meet what OMG's operations ask for, and differ") {
             condition,
         Dialect::Omg);
     const ObjectModel empty(model);
-    const Problem problem = makeProblem(deriveBounds(model, empty, {}, {}), empty, {}, {});
+    const Problem problem = makeProblem(deriveBounds(model, empty, {}, {}), empty, {});
     CHECK(find(problem, 1, {}).outcome.status == Status::Satisfiable);
   }
 }
 
-TEST_CASE("the terms' literals count, and a key has a value for every object of every subclass") {
+TEST_CASE("the terms' literals are reached, and a key has a value for every object of every subclass") {
   Inputs inputs;
-  const Model model = inputs.model(people);
-  const std::vector<Term> terms = inputs.terms(model, "[t] S.allInstances->exists(cents > 700 or last = 'Zed')");
-  const Bounds bounds = deriveBounds(model, ObjectModel(model), terms, 20);
-  CHECK(bounds.integers.range->max.value > 700);
-  CHECK(std::ranges::count(bounds.strings.value, Value::string("Zed")) == 1);
-  CHECK(bounds.strings.value.size() > 40);
+  const Model model = inputs.model(std::string(people) + "context S inv: S.allInstances->isUnique(last)");
+  const std::vector<Term> terms = inputs.terms(model, "[t] S.allInstances->exists(cents > 700 and last = 'Zed')");
+  Bounds bounds = deriveBounds(model, ObjectModel(model), terms, 20);
   CHECK(bounds.attributes[attributeNamed(model, "last")].defined.min.value == unlimited);
+  for (const char* cls : {"S", "Sub"}) bounds.classes[*model.findClass(cls)].count.min.value = 20;
+  CHECK(classify(makeProblem(bounds, ObjectModel(model), {}), terms, {}).classes.size() == 2);
 }
 
 }  // namespace

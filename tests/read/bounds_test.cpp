@@ -42,9 +42,19 @@ TEST_CASE_FIXTURE(Club, "an empty file gives the defaults") {
   CHECK(rangeOf(bounds.associations[*model.findAssociation("Best")].count) == "0..-1");
   CHECK(rangeOf(bounds.attributes[age].defined) == "-1..-1");
   CHECK(rangeOf(bounds.attributes[nicknames].size) == "0..3");
-  CHECK(bounds.integers.range->min.value == -10);
-  CHECK(bounds.reals.range->step.value.toString() == "1/2");
-  CHECK(bounds.strings.value.size() == 11);
+  CHECK(bounds.attributes[nicknames].size.maxIsGuess);
+  CHECK_FALSE(bounds.classes[person].count.maxIsGuess);
+  for (const NumberBounds& numbers : {bounds.integers, bounds.reals})
+    CHECK_FALSE((numbers.range->min || numbers.range->max || numbers.range->step));
+  CHECK_FALSE(bounds.strings);
+}
+
+TEST_CASE_FIXTURE(Club, "a max of -1 restricts nothing") {
+  CHECK(read("Person_max = -1").classes[person].count.maxIsGuess);
+  CHECK(read("Person_nick_names_maxSize = -1").attributes[nicknames].size.maxIsGuess);
+  CHECK_FALSE(read("Person_nick_names_maxSize = 3").attributes[nicknames].size.maxIsGuess);
+  CHECK_FALSE(read("String_max = -1").strings);
+  CHECK(takeWarnings() == "");
 }
 
 TEST_CASE_FIXTURE(Club, "an omitted min or max gives way") {
@@ -54,7 +64,7 @@ TEST_CASE_FIXTURE(Club, "an omitted min or max gives way") {
   CHECK(rangeOf(read("Plays_min = 2\nPlays_max = -1").associations[plays].count) == "2..-1");
   CHECK(rangeOf(read("Person_age_max = 2").attributes[age].defined) == "0..2");
   CHECK(rangeOf(read("Person_nick_names_minSize = 5").attributes[nicknames].size) == "5..5");
-  CHECK(read("Integer_max = -20").integers.range->min.value == -20);
+  CHECK_FALSE(read("Integer_max = -20").integers.range->min);
   CHECK(takeWarnings() == "");
 }
 
@@ -103,13 +113,13 @@ TEST_CASE_FIXTURE(Club, "domains hold values of their types") {
   CHECK(bounds.invariants[InvariantId{1}].value == InvariantUse::Inactive);
   CHECK_FALSE(bounds.reals.range);
   CHECK(bounds.reals.listed.value.at(1).asNumeric()->number.toString() == "1/3");
-  CHECK(bounds.integers.range->max.value == 2);
+  CHECK(bounds.integers.range->max->value == 2);
   CHECK(listOf(bounds.integers.listed.value) == "{99}");
   CHECK_FALSE(bounds.sharingForbidden.value);
 
-  CHECK(listOf(read("String_max = 2").strings.value) == "{'string1','string2','boss'}");
-  CHECK(listOf(read("String = Set{'a'}").strings.value) == "{'a'}");
-  CHECK(listOf(read("String = Set{'a'}\nString_max = 2").strings.value) == "{'a','string1','boss'}");
+  CHECK(listOf(read("String_max = 2").strings->value) == "{'string1','string2','boss'}");
+  CHECK(listOf(read("String = Set{'a'}").strings->value) == "{'a'}");
+  CHECK(listOf(read("String = Set{'a'}\nString_max = 2").strings->value) == "{'a','string1','boss'}");
   CHECK_THROWS_AS(read("String_max = 1000000000"), LimitReached);
 }
 
@@ -138,7 +148,6 @@ TEST_CASE_FIXTURE(Club, "a key without effect is a warning") {
       {"Coach_age = Set{1}", "as in 'Person_age'"},
       {"Thing_min = 1", "'Thing' has no objects of its own"},
       {"Person_max = 2\nPerson_max = 3", "2:1: 'Person_max' is given twice; the value on line 1 counts"},
-      {"Person_nick_names_maxSize = -1", "-1 is taken as the default, 3"},
       {"Person_age_min = -1\nPerson_age_max = 1", "2:1: this has no effect"},
       {"Person_min = 1\n[late]", "only the keys before the first heading apply"},
   };

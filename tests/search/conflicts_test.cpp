@@ -59,10 +59,10 @@ TEST_CASE("a conflict has just the rules, bounds and facts that are to blame") {
   };
   const std::vector<Example> examples{
       {"inv old: age > 5 inv young: age < 3", "", "Person::old; Person::young; Person_min"},
-      {"inv old: age > 50", "", "Integer_max; Person::old; Person_min"},
+      {"inv old: age > 50", "Integer_min = -10\nInteger_max = 10", "Integer_max; Person::old; Person_min"},
       {"inv old: age > 5", "Person_age = Set{1, 2}", "Person::old; Person_age; Person_min"},
       {"inv ageless: age = null", "", "Person::ageless; Person_age_min; Person_min"},
-      {"inv tagged: tags->size() = 4", "", "Person::tagged; Person_min; Person_tags_maxSize"},
+      {"inv tagged: tags->size() = 4", "Person_tags_maxSize = 3", "Person::tagged; Person_min; Person_tags_maxSize"},
       {"inv crowd: Person.allInstances->size() > 7", "", "Person::crowd; Person_max; Person_min"},
       {"inv cared: carer <> null", "", "Person::cared; Person_min; aggregationcyclefreeness"},
       {"inv sure: age = age", "Person_sure = negate", "Person::sure"},
@@ -82,7 +82,9 @@ TEST_CASE("a conflict has just the rules, bounds and facts that are to blame") {
 
 TEST_CASE("the bounds of a type that nothing stores are never suspects") {
   const auto suspectsOf = [](const std::string& declarations) {
-    const Puzzle puzzle("model M " + declarations, "");
+    const Puzzle puzzle(
+        "model M " + declarations,
+        "Integer_min = -10\nInteger_max = 10\nString_max = 10\nReal_min = -2\nReal_max = 2\nReal_step = 0.5");
     std::vector<Requirement> domains = puzzle.demands.all();
     std::erase_if(domains, [](const Requirement& each) { return !each.isDomain(); });
     return joined(namesOf(puzzle.demands, domains));

@@ -91,11 +91,11 @@ TEST_CASE("a goal is narrowed too") {
   CHECK(textOf(conflict.goalParts.front()) == "age < 2");
 }
 
-TEST_CASE("a max or a domain says to what it was widened") {
+TEST_CASE("a max says to what it was widened, and a bound on values is simply gone") {
   const auto wideningIn = [](const std::string& invariant) {
-    return narrowedConflictOf(Puzzle(clubs + invariant, clubBounds)).causes.back().widenedTo;
+    return narrowedConflictOf(Puzzle(clubs + invariant, clubBounds + "Integer_max = 10")).causes.back().widenedTo;
   };
-  CHECK(wideningIn("inv a: age > 50") == "-10..160");
+  CHECK(wideningIn("inv a: age > 50") == "");
   CHECK(wideningIn("inv a: Person.allInstances->size() > 3") == "at most 5");
   CHECK(wideningIn("inv a: Person.allInstances->size() > 7") == "at most 8");
 }
