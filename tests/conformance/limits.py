@@ -108,7 +108,9 @@ class Process(unittest.TestCase):
                 self.expect(3, "out of memory", "find", model, "--bounds", bounds, megabytes=megabytes)
 
     def test_interrupt_keeps_what_was_found(self) -> None:
-        answer = self.interrupted(b" found", "find", self.people(), "--all", "--out", "out")
+        # Without bounds, the enumeration would stop by itself.
+        bounds = self.file("many.properties", "Person_max = 5\nInteger_min = -10\nInteger_max = 10\nString_max = 10")
+        answer = self.interrupted(b" found", "find", self.people(), "--bounds", bounds, "--all", "--out", "out")
         self.assertGreater(len(answer["models"]), 0)
         for found in answer["models"]:
             self.assertIn("!new Person", (self.folder / found["file"]).read_text(encoding="utf-8"))
