@@ -218,7 +218,16 @@ Operand Unfolder::aggregate(const Expr& expr, Op op, const Elements& elements, c
     const Lit isElement = includes(elements, found.value);
     if (op == Op::At) return circuit_.implies(isDefined(found), isElement);
     const Lit fails = objects_.equal(found.value, failure());
-    if (!isExtreme) return circuit_.choose(hasAny, isElement, fails);
+    // An unknown object always exists, so it cannot be taken from a collection that was made of one that does not.
+    const auto isAbsent = [this](const Sym& element) {
+      std::vector<Lit> ways;
+      for (const Case& each : element.cases()) {
+        const Member* object = objects_.objectIn(each);
+        if (object != nullptr && !object->isProbe) ways.push_back(circuit_.both(each.guard, !object->exists));
+      }
+      return circuit_.any(std::move(ways));
+    };
+    if (!isExtreme) return circuit_.either(elements.some(isAbsent), circuit_.choose(hasAny, isElement, fails));
     const Lit isBeaten = elements.some([=, this](const Sym& each) {
       return compare(circuit_, op == Op::Smallest ? Op::Less : Op::Greater, each, found.value).yes;
     });
