@@ -26,7 +26,7 @@ std::optional<Value> likelyOperand(const TermNode& node, Sort sort, const Value&
 
 SliceEncoding::SliceEncoding(const Terms& terms, z3::solver solver, std::int64_t window)
     : terms_(terms), solver_(std::move(solver)), context_(solver_.ctx()), window_(window), strings_(solver_, window) {
-  stringGuesses_ = {strings_.allAreShort(), strings_.allArePrintable(), strings_.caseIsAscii(), strings_.classesAreKnown()};
+  stringGuesses_ = {strings_.allAreShort(), strings_.allArePrintable(), strings_.caseIsAscii()};
 }
 
 z3::expr SliceEncoding::of(TermId term) {
@@ -152,6 +152,8 @@ void SliceEncoding::addGuesses(z3::expr_vector& assumptions) const {
 bool SliceEncoding::withdraw(const z3::expr& assumption) {
   const auto isIt = [&](const z3::expr& guess) { return z3::eq(guess, assumption); };
   std::size_t withdrawn = std::erase_if(stringGuesses_, isIt);
+  // The weaker guess waits until now, or one contradiction might blame both.
+  if (isIt(strings_.allArePrintable())) stringGuesses_.push_back(strings_.classesAreKnown());
   for (Product& product : products_) withdrawn += std::erase_if(product.guesses, isIt);
   for (Uninterpreted& application : uninterpreted_) withdrawn += std::erase_if(application.guesses, isIt);
   return withdrawn > 0;
