@@ -163,7 +163,7 @@ TEST_CASE("a stopped search gives 3 with all fixed fields, and leaves earlier re
   CHECK(huge.json().at("value").is_null());
 }
 
-TEST_CASE("printed bounds load without warnings and span the same space") {
+TEST_CASE("printed bounds load without warnings, and without their value keys span the same space") {
   const Scratch scratch(
       {{"m.use", R"(model M
     class A attributes n : Integer  square : Integer  s : String  t : String  r : Real end
@@ -172,6 +172,10 @@ TEST_CASE("printed bounds load without warnings and span the same space") {
        {"t.ct", "[t] A.allInstances->exists(t.size() > 20)"}});
   std::string bounds = run("bounds m.use --scope 1").out;
   writeFile("m.properties", bounds.replace(bounds.find("A_min = 0"), 9, "A_min = 1"));
+  const Answer finite = run("find m.use --bounds m.properties");
+  CHECK(finite.code == 0);
+  CHECK(finite.err.empty());
+  writeFile("m.properties", bounds.substr(0, bounds.find("Integer_min")));
   for (const std::string terms : {"m.ct", "t.ct"}) {
     const Answer derived = run("classify m.use --scope 1 --terms " + terms);
     const Answer loaded = run("classify m.use --bounds m.properties --terms " + terms);
