@@ -193,8 +193,8 @@ bool prefersTerms(const Circuit& circuit, std::span<const Sym> operands) {
   const auto hasWords = [](const Sym& sym) {
     return std::ranges::any_of(sym.cases(), [](const Case& each) { return each.as<Quantity>() != nullptr; });
   };
-  return circuit.hasVariables() &&
-         (std::ranges::any_of(operands, hasTerms) || std::ranges::none_of(operands, hasWords));
+  return std::ranges::any_of(operands, hasTerms) ||
+         (circuit.hasVariables() && std::ranges::none_of(operands, hasWords));
 }
 
 TermId termOf(Circuit& circuit, const Case& each) {
