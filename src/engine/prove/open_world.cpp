@@ -43,7 +43,7 @@ Lit OpenWorld::exists(Pool pool, Predicate holds) {
   }
   const Lit ofProbe = onProbe(pool, holds);
   if (ofProbe == never) return never;
-  const auto [entry, isNew] = quantifierOf_.try_emplace({pool, ofProbe});
+  const auto [entry, isNew] = quantifierOf_.try_emplace({pool, ofProbe.isConstant() ? 0 : depth_, ofProbe});
   if (!isNew) return entry->second;
   entry->second = circuit_.input();
   quantifiers_.emplace(entry->second.gate(), Quantifier{pool, std::move(holds), level_, depth_ == 0 && isInQuestion_});

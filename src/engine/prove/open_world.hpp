@@ -144,14 +144,16 @@ class OpenWorld {
   std::size_t witnessesLeft_;
   std::deque<Member> members_;
   std::deque<PoolData> pools_;
+  /// Of nested probes. It is part of what tells predicates apart, since the probe that one predicate is about may be a
+  /// free variable of another, further in.
   std::size_t depth_ = 0;
   bool isInQuestion_ = true;
   Level level_ = 0;  ///< Of what is being unfolded.
   std::multimap<Level, std::function<void()>> steps_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, Lit> identities_;
-  std::map<std::pair<Pool, Lit>, Lit> quantifierOf_;
+  std::map<std::tuple<Pool, std::size_t, Lit>, Lit> quantifierOf_;
   std::map<std::uint32_t, Quantifier> quantifiers_;  ///< By their input.
-  std::map<std::tuple<Pool, Lit, TermId>, Total> totals_;
+  std::map<std::tuple<Pool, std::size_t, Lit, TermId>, Total> totals_;
   std::map<Lit, Total*> totalByUse_;
   std::vector<Total*> totalsInUse_;
   std::map<Lit, std::pair<Level, std::function<Lit()>>> onDemand_;

@@ -72,7 +72,8 @@ TermId OpenWorld::sum(Pool pool, const Predicate& isCounted, Weight weight, std:
 OpenWorld::Total& OpenWorld::totalOf(Pool pool, Lit countedProbe, TermId weightOfProbe, const Predicate& isCounted,
                                      Weight weight) {
   Terms& terms = circuit_.terms();
-  const auto [entry, isNew] = totals_.try_emplace({pool, countedProbe, weightOfProbe});
+  const bool isConstant = countedProbe.isConstant() && terms[weightOfProbe].isConstant();
+  const auto [entry, isNew] = totals_.try_emplace({pool, isConstant ? 0 : depth_, countedProbe, weightOfProbe});
   Total& total = entry->second;
   if (!isNew) return total;
   total = {pool, countedProbe, isCounted, std::move(weight), rangeOf(terms, weightOfProbe), circuit_.input(), level_};
