@@ -48,7 +48,34 @@ bool OpenModel::keeps(const Requirement& requirement) const {
   return std::ranges::binary_search(kept_, requirement);
 }
 
-/// A given object that no requirement mentions is left out: it is like any other, unless its class is frozen.
+std::set<ObjectId> OpenModel::noteValuesBeyondBounds() {
+  const ObjectModel& facts = demands_.facts();
+  std::map<AttributeId, Domain> domains;
+  const auto isBeyond = [&](AttributeId attribute, const Value& value) {
+    if (value.isNull()) return keeps({Need::DefinedMin, attribute.index});
+    if (const Collection* collection = value.asCollection()) {
+      const CountBounds& size = demands_.bounds().attributes[attribute].size;
+      if (keeps({Need::SizeMin, attribute.index}) && std::ssize(collection->elements) < size.min.value) return true;
+      if (keeps({Need::SizeMax, attribute.index}) && std::ssize(collection->elements) > size.max.value) return true;
+    }
+    if (!domains.contains(attribute)) domains[attribute] = domainFor(attribute);
+    return !domains[attribute].contains(value);
+  };
+  std::set<ObjectId> holders;
+  for (const ObjectId id : facts.objects()) {
+    for (const AttributeId attribute : model_.classes[facts[id].identity->cls].attributes) {
+      if (model_.attributes[attribute].derivation || !demands_.isSettled(*facts[id].identity, attribute) ||
+          !isBeyond(attribute, facts.field(id, attribute).value))
+        continue;
+      holders.insert(id);
+      beyondBounds_.insert(attribute);
+    }
+  }
+  return holders;
+}
+
+/// A given object that no requirement mentions is left out: it is like any other, unless its class is frozen or it has
+/// a value that no other may have.
 void OpenModel::addGivenObjects() {
   const ObjectModel& facts = demands_.facts();
   std::set<ObjectId> needed;
@@ -63,9 +90,10 @@ void OpenModel::addGivenObjects() {
     }
     needed.insert(mentioned.begin(), mentioned.end());
   }
+  const std::set<ObjectId> unusual = noteValuesBeyondBounds();
   for (const ObjectId id : facts.objects()) {
     const ClassId cls = facts[id].identity->cls;
-    if (!needed.contains(id) && !demands_.isFrozen(cls)) continue;
+    if (!needed.contains(id) && !demands_.isFrozen(cls) && !unusual.contains(id)) continue;
     given_[id] = &world_.add(cls.index, needed.contains(id) ? always : circuit_.input());
     givenAs_[given_[id]->id] = id;
   }
@@ -278,6 +306,8 @@ Operand OpenModel::newField(const Member& object, AttributeId attribute) {
     // No bound binds a value that is as it was given.
     if (demands_.isSettled(identity, attribute)) return anyValue(type, true, false);
   }
+  // A probe stands for the given objects too.
+  if (object.isProbe && beyondBounds_.contains(attribute)) return anyValue(type, true, true);
   const AttributeBounds& bounds = demands_.bounds().attributes[attribute];
   const bool isDefined = bounds.defined.min.value == unlimited && keeps({Need::DefinedMin, attribute.index});
   Operand field;

@@ -46,6 +46,8 @@ class OpenModel {
   TermId rankOf(const Member& object);
 
  private:
+  /// Fills `beyondBounds_`, and gives the objects that have those values.
+  std::set<ObjectId> noteValuesBeyondBounds();
   void addGivenObjects();
   Domain domainFor(AttributeId attribute) const;
   Sym anyObject(ClassId cls, bool isProbe);
@@ -66,6 +68,7 @@ class OpenModel {
   OpenWorld::Pool integers_ = 0;
   std::map<ObjectId, const Member*> given_;
   std::map<std::uint32_t, ObjectId> givenAs_;
+  std::set<AttributeId> beyondBounds_;  ///< Those of which a given value breaks a bound that is kept.
   std::map<std::pair<std::uint32_t, AttributeId>, Operand> fields_;
   std::map<std::tuple<EndId, std::uint32_t, EndId, std::uint32_t>, Lit> links_;
   std::map<std::pair<EndId, std::uint32_t>, Sym> partners_;
