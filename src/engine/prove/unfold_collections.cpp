@@ -48,7 +48,7 @@ Operand Unfolder::collectionLiteral(const Expr& expr, const Frame& frame) {
   for (const Expr& item : expr.operands) {
     if (item.as<node::Range>() != nullptr) return rangeLiteral(expr, frame);
     Sym element = value(item, frame).value;
-    spoilt.push_back(takeInvalid(circuit_, element));
+    spoilt.push_back(invalidToNull(element));
     const Lit isRepeat = isUnique(expr.type.collection) ? includes(listed(circuit_, items), element) : never;
     items.push_back({!isRepeat, std::move(element)});
   }
@@ -86,7 +86,7 @@ Operand Unfolder::onCollection(const Expr& expr, Op op, const std::vector<Operan
   std::vector<Lit> invalid;
   std::vector<Lit> defined;
   for (std::size_t i = 0; i < valid.size(); ++i) {
-    invalid.push_back(takeInvalid(circuit_, valid[i].value));
+    invalid.push_back(invalidToNull(valid[i].value));
     if (expr.operands[i].type.is(TypeKind::Collection)) defined.push_back(!isNull(valid[i].value));
   }
   const Sym& first = valid.front().value;

@@ -96,7 +96,7 @@ Operand Unfolder::loopOver(const Expr& expr, const node::Loop& loop, const Eleme
           source,
           [=, this, &body](const Sym& element) {
             Operand found = ofElement(element);
-            takeInvalid(circuit_, found.value);
+            invalidToNull(found.value);
             if (!body.type.is(TypeKind::Collection)) return listed(circuit_, {{always, found.value}});
             return joined(circuit_, {{isDefined(found), elementsOf(found)},
                                      {isNull(found.value), listed(circuit_, {{always, Sym()}})}});

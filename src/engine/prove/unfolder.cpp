@@ -194,7 +194,7 @@ Operand Unfolder::callOperation(const Expr& expr, OperationId operation, const F
   std::vector<Lit> spoilt;
   for (const Expr& operand : expr.operands) {
     arguments.push_back(value(operand, frame));
-    spoilt.push_back(takeInvalid(circuit_, arguments.back().value));
+    spoilt.push_back(invalidToNull(arguments.back().value));
   }
   Operand result = forEachObject(Sym(arguments.front().value), [&](const Member& object) {
     const auto& query = model_.operations[model_.dispatch(operation, {object.pool})].query;
@@ -214,6 +214,12 @@ Operand Unfolder::forEachObject(const Sym& receiver, const std::function<Operand
   // The last one stands in where no other holds, which leaves no case of failure.
   const Sym last = branches.back().value.value;
   return mergeOperands(circuit_, branches, last);
+}
+
+Lit Unfolder::invalidToNull(Sym& sym) {
+  const Lit invalid = takeInvalid(circuit_, sym);
+  if (invalid != never) sym = choose(circuit_, invalid, Sym(), sym);
+  return invalid;
 }
 
 Elements Unfolder::elementsOf(const Operand& collection) {

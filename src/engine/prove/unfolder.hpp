@@ -75,6 +75,8 @@ class Unfolder {
   std::uint32_t instanceOf(const Expr& expr, const Frame& frame, std::optional<Slot> bound = std::nullopt);
   std::uint32_t formOf(const Expr& expr);
   Lit isDefined(const Operand& operand) { return !circuit_.either(isNull(operand.value), isInvalid(operand.value)); }
+  /// Says where it was invalid. Lemmas speak of the value there too, so it must have one.
+  Lit invalidToNull(Sym& sym);
   /// None, for a value that is always undefined.
   Elements elementsOf(const Operand& collection);
 
