@@ -48,7 +48,7 @@ Operand Unfolder::collectionLiteral(const Expr& expr, const Frame& frame) {
   for (const Expr& item : expr.operands) {
     if (item.as<node::Range>() != nullptr) return rangeLiteral(expr, frame);
     Sym element = value(item, frame).value;
-    spoilt.push_back(takeInvalid(circuit_, element));
+    spoilt.push_back(invalidToNull(element));
     const Lit isRepeat = isUnique(expr.type.collection) ? includes(listed(circuit_, items), element) : never;
     items.push_back({!isRepeat, std::move(element)});
   }
@@ -86,7 +86,7 @@ Operand Unfolder::onCollection(const Expr& expr, Op op, const std::vector<Operan
   std::vector<Lit> invalid;
   std::vector<Lit> defined;
   for (std::size_t i = 0; i < valid.size(); ++i) {
-    invalid.push_back(takeInvalid(circuit_, valid[i].value));
+    invalid.push_back(invalidToNull(valid[i].value));
     if (expr.operands[i].type.is(TypeKind::Collection)) defined.push_back(!isNull(valid[i].value));
   }
   const Sym& first = valid.front().value;
@@ -218,7 +218,16 @@ Operand Unfolder::aggregate(const Expr& expr, Op op, const Elements& elements, c
     const Lit isElement = includes(elements, found.value);
     if (op == Op::At) return circuit_.implies(isDefined(found), isElement);
     const Lit fails = objects_.equal(found.value, failure());
-    if (!isExtreme) return circuit_.choose(hasAny, isElement, fails);
+    // An unknown object always exists, so it cannot be taken from a collection that was made of one that does not.
+    const auto isAbsent = [this](const Sym& element) {
+      std::vector<Lit> ways;
+      for (const Case& each : element.cases()) {
+        const Member* object = objects_.objectIn(each);
+        if (object != nullptr && !object->isProbe) ways.push_back(circuit_.both(each.guard, !object->exists));
+      }
+      return circuit_.any(std::move(ways));
+    };
+    if (!isExtreme) return circuit_.either(elements.some(isAbsent), circuit_.choose(hasAny, isElement, fails));
     const Lit isBeaten = elements.some([=, this](const Sym& each) {
       return compare(circuit_, op == Op::Smallest ? Op::Less : Op::Greater, each, found.value).yes;
     });
