@@ -176,7 +176,8 @@ class Grounder {
   // literals.cpp
   Sym collectionLiteral(const Expr& expr);
   std::vector<Item> range(Sym first, Sym last);
-  Sym characters(Sym text);
+  /// The characters of an unknown string, or its pieces between separators.
+  Sym partsOf(Sym text, const std::optional<std::string>& separator);
   Sym construct(OperationId constructor, std::vector<Sym> arguments);
 
   // navigation.cpp

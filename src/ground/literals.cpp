@@ -15,6 +15,7 @@ namespace {
 /// The elements of a symbolic range for each level of unrolling.
 constexpr std::int64_t elementsPerLevel = 32;
 constexpr std::int64_t charactersPerLevel = 8;
+constexpr std::int64_t piecesPerLevel = 1;
 
 /// The least and the greatest that an Integer may be, if it has any.
 std::optional<std::pair<Number, Number>> intervalOf(Circuit& circuit, const Sym& integer) {
@@ -84,10 +85,10 @@ std::vector<Item> Grounder::range(Sym first, Sym last) {
   return items;
 }
 
-Sym Grounder::characters(Sym text) {
+Sym Grounder::partsOf(Sym text, const std::optional<std::string>& separator) {
   return strictly({std::move(text)}, [&](const std::vector<Sym>& valid) {
-    const auto [hasMore, first] =
-        charactersOf(circuit_, valid.front(), charactersPerLevel * static_cast<std::int64_t>(unrolling_));
+    const auto levels = static_cast<std::int64_t>(unrolling_);
+ const auto [hasMore, first] = separator ? piecesOf(circuit_, valid.front(), *separator, piecesPerLevel * levels) : charactersOf(circuit_, valid.front(), charactersPerLevel * levels);
     cutOffWhere(hasMore);
     return failingAs(model_.dialect, circuit_, first);
   });

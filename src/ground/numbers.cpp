@@ -254,7 +254,6 @@ Guarded<std::vector<Guarded<Quantity>>> numbersIn(Circuit& circuit, const Group&
 }
 
 bool prefersTermsFor(const Circuit& circuit, const Group& group) {
-  if (!circuit.hasVariables()) return false;
   std::vector<Sym> elements;
   elements.reserve(group.items.size());
   for (const Item& item : group.items) elements.push_back(item.value);

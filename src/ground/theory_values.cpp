@@ -313,6 +313,46 @@ Sym aggregateTerms(Circuit& circuit, Op op, const Group& group, const Type& resu
   return choose(circuit, circuit.both(allAreNumbers, best.guard), extreme, Sym());
 }
 
+std::optional<std::string> plainSeparator(const Sym& pattern) {
+  const std::string* text = pattern.constant() != nullptr ? pattern.constant()->asString() : nullptr;
+  if (text == nullptr || text->empty()) return std::nullopt;
+  constexpr std::string_view special = R"(\^$.|?*+()[]{})";
+  std::string separator;
+  for (std::size_t i = 0; i < text->size(); ++i) {
+    const bool isEscaped = (*text)[i] == '\\' && ++i < text->size();
+    if (i == text->size() || isEscaped != (special.find((*text)[i]) != std::string_view::npos)) return std::nullopt;
+    separator += (*text)[i];
+  }
+  return separator;
+}
+
+Guarded<Sym> piecesOf(Circuit& circuit, const Sym& text, const std::string& separator, std::int64_t count) {
+  Terms& terms = circuit.terms();
+  auto [isString, rest] = stringTermIn(circuit, text);
+  const TermId sought = terms.constant(Value::string(separator));
+  const TermId zero = terms.integer(0);
+  const auto lengthOf = [&](TermId each) { return terms.apply(Op::Length, Sort::Integer, {each}); };
+  const auto plus = [&](TermId left, TermId right) { return terms.apply(Op::Add, Sort::Integer, {left, right}); };
+  Group pieces{CollectionKind::Sequence};
+  std::vector<Lit> counts;
+  Lit goesOn = always;
+  for (std::int64_t place = 0; place < count; ++place) {
+    const TermId position = terms.apply(Op::Find, Sort::Integer, {rest, sought});
+    const Lit isFound = relateTerms(circuit, Op::Less, zero, position);
+    const TermId head = terms.apply(Op::Substring, Sort::String, {rest, terms.integer(1), plus(position, terms.integer(-1))});
+    const TermId piece = terms.choice(isFound, head, rest);
+    const Lit hasText = relateTerms(circuit, Op::Less, zero, lengthOf(piece));
+    counts.push_back(circuit.both(goesOn, place == 0 ? circuit.either(hasText, !isFound) : hasText));
+    pieces.items.push_back({goesOn, symOf(terms, piece)});
+    goesOn = circuit.both(goesOn, isFound);
+    rest = terms.apply(Op::Substring, Sort::String, {rest, plus(position, lengthOf(sought)), lengthOf(rest)});
+  }
+  // Empty pieces at the end are dropped.
+  Lit isFollowed = never;
+  for (std::size_t place = counts.size(); place-- > 0;) pieces.items[place].guard = isFollowed = circuit.either(isFollowed, counts[place]);
+  return {circuit.both(isString, goesOn), choose(circuit, isString, symOf(std::move(pieces)), Sym())};
+}
+
 Guarded<Sym> charactersOf(Circuit& circuit, const Sym& text, std::int64_t count) {
   Terms& terms = circuit.terms();
   const auto [isString, term] = stringTermIn(circuit, text);

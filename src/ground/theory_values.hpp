@@ -32,5 +32,9 @@ Sym aggregateTerms(Circuit& circuit, Op op, const Group& group, const Type& resu
 
 /// The first `count` characters of a string, as a Sequence. The guard says where it has more.
 Guarded<Sym> charactersOf(Circuit& circuit, const Sym& text, std::int64_t count);
+/// The one text that a regular expression matches, if it is a constant that spells it out.
+std::optional<std::string> plainSeparator(const Sym& pattern);
+/// The same as `charactersOf` for what `split` makes of a string.
+Guarded<Sym> piecesOf(Circuit& circuit, const Sym& text, const std::string& separator, std::int64_t count);
 
 }  // namespace specimen

@@ -165,7 +165,7 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
       return answered(Answer::None, "relaxation");
     if (!isUnbounded() || !stage.dense) continue;
     const bool isRefuted = answer == Answer::None || answer == Answer::NoneInGuess;
-    if (!isRefuted) ++undecidedStages_;
+    if (!isRefuted && (answer != Answer::TooShallow || proofsTried_ > 0)) ++undecidedStages_;
     if (isRefuted && !relaxation_.listsValues) roomRefuted_ = std::max(roomRefuted_, stage.spare);
     if (stage.spare < spareBeforeProof && cost < effortBeforeProof && isRefuted) continue;
     const bool isDeep = proofsTried_ >= proofsBeforeDeepProof || (proofsTried_ > 0 && cost >= effortBeforeDeepProof);
@@ -190,9 +190,13 @@ Answer Search::searchNarrow(Effort& cost) {
       const Answer answer = narrow_->check({}, left);
 if (getenv("TR")) fprintf(stderr, "[%6.2f] stage %s spare %d slots %zu gates %zu answer %d effort %zu list %d unroll %zu\n", double(clock()) / 1e6, stages_[stage_].strategy.c_str(), int(stages_[stage_].spare), narrow_->objects().space().slots.size(), narrow_->circuit().size(), int(answer), size_t(granted-left), int(relaxation_.listsValues), unrolling_);  // TRACE
       cost += granted - left + narrow_->circuit().spent();
-      if (answer != Answer::TooShallow || unrolling_ >= narrowUnrolling) return answer;
+      if (answer != Answer::TooShallow) return answer;
+      if (unrolling_ >= narrowUnrolling) {
+        if (isUnbounded()) obstacle_ = "it may need a deeper recursion or a longer collection, for which C_attr_minSize makes room";
+        return answer;
+}
       // What cannot be at any depth is cheaper to prove than to unroll.
-      if (isUnbounded() && proofsTried_ == 0) return Answer::NoneInGuess;
+      if (isUnbounded() && proofsTried_ == 0) return answer;
       unrolling_ *= 2;
       narrow_.reset();
       whole_.reset();

@@ -81,7 +81,7 @@ std::string Search::howFarItLooked() const {
   if (!obstacle_.empty()) text += "; " + obstacle_;
   if (isUnbounded() && obstacle_.empty() && roomRefuted_ > 0)
     return text + fmt::format(". --scope {} settles it for that size", roomRefuted_);
-  return text + (isUnbounded() ? ". --scope or a bounds file asks about fewer objects and values"
+  return text + (isUnbounded() ? ". A bounds file that limits the objects and the values settles it for those"
                                : ". Smaller bounds, or bounds on the values, may settle it");
 }
 
