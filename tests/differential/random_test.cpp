@@ -15,7 +15,10 @@ bool isFullRun(Events& events, std::uint32_t rounds) {
 
 TEST_CASE("grounding: terms and requirements have the evaluator's values in random object models") {
   constexpr std::uint32_t rounds = 60;
-  Events events = compareAtRandom(rounds, Scale::Roomy, compareGrounding);
+  Events events =
+      compareAtRandom(rounds, Scale::Roomy, [](const Scenario& scenario, std::uint32_t seed, Events& noted) {
+        return compareGrounding(scenario, scenario.problem, seed, noted);
+      });
   if (!isFullRun(events, rounds)) return;
   CHECK(events["expressions that varied"] > 15 * events["rounds"]);
   CHECK(events["normal forms compared"] > 200 * events["rounds"]);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "jobs/setup.hpp"
 #include "ocl_generator.hpp"
 
@@ -13,6 +15,20 @@ std::vector<std::string> classNamesOf(const Diagram& diagram) {
   names.reserve(diagram.classes.size());
   for (const Diagram::Class& cls : diagram.classes) names.push_back(cls.name);
   return names;
+}
+
+std::string lifted(const Scenario& scenario, Lift lift) {
+  std::string kept;
+  std::istringstream lines(scenario.boundsText);
+  for (std::string line; std::getline(lines, line);) {
+    const std::string key = line.substr(0, line.find(' '));
+    const std::string owner = key.substr(0, key.rfind('_'));
+    if (owner == "Integer" || owner == "Real" || owner == "String" || key.ends_with("_maxSize") || line.ends_with('}'))
+      continue;
+    const bool isClassMax = key.ends_with("_max") && scenario.model.findClass(owner);
+    kept += (isClassMax && lift == Lift::ValuesAndSizes ? key + " = -1" : line) + "\n";
+  }
+  return kept;
 }
 
 class ScenarioMaker {
@@ -210,9 +226,14 @@ std::string listingOf(const Files& files) {
 }
 
 Scenario::Scenario(const Files& files, Dialect dialect)
-    : model(inputs.model(files.model, dialect)),
+    : boundsText(files.bounds),
+      model(inputs.model(files.model, dialect)),
       terms(files.terms.empty() ? std::vector<Term>{} : inputs.terms(model, files.terms)),
       problem(makeProblem(inputs.bounds(model, files.bounds), inputs.state(model, files.state).objects,
                           std::span(&files.freeze, files.freeze.empty() ? 0 : 1))) {}
+
+Unbounded::Unbounded(const Scenario& scenario, Lift lift)
+    : problem{&scenario.model, inputs.bounds(scenario.model, lifted(scenario, lift)), scenario.problem.given,
+              scenario.problem.frozen} {}
 
 }  // namespace specimen

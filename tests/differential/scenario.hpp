@@ -26,12 +26,23 @@ std::string listingOf(const Files& files);
 
 /// The files, read. Throws InputError.
 struct Scenario {
+  std::string boundsText;
   Inputs inputs;
   Model model;
   std::vector<Term> terms;
   Problem problem;
 
   explicit Scenario(const Files& files, Dialect dialect = Dialect::Use);
+};
+
+enum class Lift { Values, ValuesAndSizes };
+
+/// A scenario's problem without the value keys of its bounds, and perhaps with -1 as the max of each class.
+struct Unbounded {
+  Inputs inputs;
+  Problem problem;
+
+  Unbounded(const Scenario& scenario, Lift lift);
 };
 
 }  // namespace specimen
