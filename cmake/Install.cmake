@@ -22,7 +22,7 @@ install(DIRECTORY include/specimen TYPE INCLUDE)
 install(DIRECTORY models testcases DESTINATION ${CMAKE_INSTALL_DATADIR}/specimen USE_SOURCE_PERMISSIONS
   PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 
 # The library is shared and its headers need only the standard library, so the package has nothing else to find.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/specimen)

@@ -136,9 +136,17 @@ std::vector<Item> distinct(Circuit& circuit, std::span<const Item> items) {
     }
     return result;
   }
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    const Lit repeated = circuit.any(matches(circuit, items.first(i), items[i].value));
-    result.push_back({circuit.both(items[i].guard, !repeated), items[i].value});
+  // Chains of navigation list one unknown many times, and comparing pairs takes the square of the list.
+  std::vector<Item> listed;
+  std::unordered_map<Sym, std::size_t, decltype(&hashOf), decltype(&sameSym)> places(items.size(), hashOf, sameSym);
+  for (const Item& item : items) {
+    const auto [place, isNew] = places.try_emplace(item.value, listed.size());
+    if (isNew) listed.push_back({never, item.value});
+    listed[place->second].guard = circuit.either(listed[place->second].guard, item.guard);
+  }
+  for (std::size_t i = 0; i < listed.size(); ++i) {
+    const Lit repeated = circuit.any(matches(circuit, std::span(listed).first(i), listed[i].value));
+    result.push_back({circuit.both(listed[i].guard, !repeated), listed[i].value});
   }
   return result;
 }

@@ -183,7 +183,8 @@ Sym Grounder::builtin(const Expr& expr, Op op) {
     arguments.push_back(value(operand, ignoresRepeats(op, arguments.size()) ? Detail::ElementsOnly : Detail::Exact));
   }
   const auto separator = op == Op::Split ? plainSeparator(arguments.back()) : std::nullopt;
-  if ((op == Op::Characters || separator) && hasTerms(arguments.front())) return partsOf(std::move(arguments.front()), separator);
+  if ((op == Op::Characters || separator) && hasTerms(arguments.front()))
+    return partsOf(std::move(arguments.front()), separator);
   try {
     return applySymbolic(circuit_, op, std::move(arguments), expr.type, model_.dialect);
   } catch (const LimitReached& limit) {

@@ -88,7 +88,8 @@ std::vector<Item> Grounder::range(Sym first, Sym last) {
 Sym Grounder::partsOf(Sym text, const std::optional<std::string>& separator) {
   return strictly({std::move(text)}, [&](const std::vector<Sym>& valid) {
     const auto levels = static_cast<std::int64_t>(unrolling_);
- const auto [hasMore, first] = separator ? piecesOf(circuit_, valid.front(), *separator, piecesPerLevel * levels) : charactersOf(circuit_, valid.front(), charactersPerLevel * levels);
+    const auto [hasMore, first] = separator ? piecesOf(circuit_, valid.front(), *separator, piecesPerLevel * levels)
+                                            : charactersOf(circuit_, valid.front(), charactersPerLevel * levels);
     cutOffWhere(hasMore);
     return failingAs(model_.dialect, circuit_, first);
   });

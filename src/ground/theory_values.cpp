@@ -339,7 +339,8 @@ Guarded<Sym> piecesOf(Circuit& circuit, const Sym& text, const std::string& sepa
   for (std::int64_t place = 0; place < count; ++place) {
     const TermId position = terms.apply(Op::Find, Sort::Integer, {rest, sought});
     const Lit isFound = relateTerms(circuit, Op::Less, zero, position);
-    const TermId head = terms.apply(Op::Substring, Sort::String, {rest, terms.integer(1), plus(position, terms.integer(-1))});
+    const TermId head =
+        terms.apply(Op::Substring, Sort::String, {rest, terms.integer(1), plus(position, terms.integer(-1))});
     const TermId piece = terms.choice(isFound, head, rest);
     const Lit hasText = relateTerms(circuit, Op::Less, zero, lengthOf(piece));
     counts.push_back(circuit.both(goesOn, place == 0 ? circuit.either(hasText, !isFound) : hasText));
@@ -349,7 +350,8 @@ Guarded<Sym> piecesOf(Circuit& circuit, const Sym& text, const std::string& sepa
   }
   // Empty pieces at the end are dropped.
   Lit isFollowed = never;
-  for (std::size_t place = counts.size(); place-- > 0;) pieces.items[place].guard = isFollowed = circuit.either(isFollowed, counts[place]);
+  for (std::size_t place = counts.size(); place-- > 0;)
+    pieces.items[place].guard = isFollowed = circuit.either(isFollowed, counts[place]);
   return {circuit.both(isString, goesOn), choose(circuit, isString, symOf(std::move(pieces)), Sym())};
 }
 

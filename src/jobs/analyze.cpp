@@ -13,8 +13,8 @@
 #include "search/all_conflicts.hpp"
 #include "search/explain.hpp"
 #include "search/inquiry.hpp"
-#include "search/refutation.hpp"
 #include "search/polish.hpp"
+#include "search/refutation.hpp"
 
 namespace specimen {
 namespace {

@@ -206,7 +206,6 @@ struct Solver::State {
     assumed.push_back(theories->avoidsUndecided);
     for (int undecided = 0; undecided < undecidedChoices;) {
       const Verdict verdict = session.check(solver, assumed, budget);
-if (getenv("TS")) fprintf(stderr, "[%6.2f]    main verdict %d budget %zu\n", double(clock()) / 1e6, int(verdict), size_t(budget));  // TRACE
       if (verdict == Verdict::Unsatisfiable) {
         for (const z3::expr& blamed : solver.unsat_core()) {
           if (z3::eq(blamed, theories->avoidsUndecided)) return Verdict::OutOfBudget;

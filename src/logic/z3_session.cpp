@@ -69,7 +69,6 @@ z3::solver Z3Session::theorySolver(std::uint32_t seed, bool isLinear) {
   settings.set("auto_config", false);
   // The older simplex takes half the time on sums over links, and the newer one knows more of products.
   if (isLinear) settings.set("arith.solver", 2U);
-  if (getenv("ZN")) { if (getenv("ZB")) settings.set(getenv("ZN"), atoi(getenv("ZB")) != 0); else settings.set(getenv("ZN"), unsigned(atoi(getenv("ZV")))); }  // TRACE
   solver.set(settings);
   return solver;
 }

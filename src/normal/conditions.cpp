@@ -74,7 +74,8 @@ Expr haveValues(std::span<const Term> terms, std::span<const Value> values) {
   Expr all = constant(true);
   for (std::size_t i = 0; i < terms.size(); ++i) {
     const Expr& term = terms[i].expr;
-    all = both(std::move(all), values[i].isInvalid() ? boolean(node::Builtin{Op::IsInvalid}, {}, term) : isTrue(equals(term, values[i])));
+    all = both(std::move(all), values[i].isInvalid() ? boolean(node::Builtin{Op::IsInvalid}, {}, term)
+                                                     : isTrue(equals(term, values[i])));
   }
   return all;
 }

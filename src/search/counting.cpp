@@ -261,7 +261,8 @@ class CountingSystem {
 
 }  // namespace
 
-Census takeCensus(const Demands& demands, const Relaxation& relaxation, const Control& control, bool populate, std::span<const Expr* const> goals) {
+Census takeCensus(const Demands& demands, const Relaxation& relaxation, const Control& control, bool populate,
+                  std::span<const Expr* const> goals) {
   CountingSystem system(demands, relaxation, control);
   for (const Expr* goal : goals) system.addGoal(*goal);
   return system.solve(populate);

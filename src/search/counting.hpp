@@ -18,7 +18,8 @@ struct Census {
 };
 
 /// With `populate`, the solution gives objects to as many classes as it can. The `goals` are true, and never blamed.
-Census takeCensus(const Demands& demands, const Relaxation& relaxation, const Control& control, bool populate = false, std::span<const Expr* const> goals = {});
+Census takeCensus(const Demands& demands, const Relaxation& relaxation, const Control& control, bool populate = false,
+                  std::span<const Expr* const> goals = {});
 
 /// For each class, a number of new objects that no object model exceeds: its bound, or less if counting shows it.
 ClassCounts mostNewObjects(const Demands& demands, const Relaxation& relaxation, const Control& control);

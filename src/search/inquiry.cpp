@@ -73,7 +73,8 @@ class Inquiry::Asking {
         return found(checkedSolution(space.selectors->attempt(), required_, {{}, question_.goal}, options_.control));
       }
       if (answer != Answer::None && answer != Answer::NoneInGuess) break;
-      if (std::vector goals{&question_.goal->expr}; answer == Answer::NoneInGuess) space.selectors->shrink(suspects, goals);
+      if (std::vector goals{&question_.goal->expr}; answer == Answer::NoneInGuess)
+        space.selectors->shrink(suspects, goals);
       if (answer == Answer::None && space.isWhole) return refuted(suspects);
       if (std::exchange(tried, suspects) != suspects && isQuicklyRefuted(suspects)) return refuted(suspects);
     }
@@ -140,11 +141,13 @@ class Inquiry::Asking {
 
   Answer search(const Demands& demands, const Requirements& kept, std::optional<ObjectModel>& example) const {
     SideSearch side(demands, keepingOnly(demands, inForce(kept), options_.control), premises_, options_);
-    if (&demands == &demands_ && !question_.asMinimum && !inquiry_.spaces_.empty()) side.search().startFrom(inquiry_.spaces_.front().newObjects);
+    if (&demands == &demands_ && !question_.asMinimum && !inquiry_.spaces_.empty())
+      side.search().startFrom(inquiry_.spaces_.front().newObjects);
     const Answer answer = side.run(effort());
     if (answer != Answer::Found) return answer;
     Attempt& attempt = side.search().attempt();
-    if (question_.wantsExample || (question_.asMinimum && hasGuessedClass(demands_, {}))) polish(attempt, {goalHolds(attempt, premises_)});
+    if (question_.wantsExample || (question_.asMinimum && hasGuessedClass(demands_, {})))
+      polish(attempt, {goalHolds(attempt, premises_)});
     example = checkedSolution(attempt, kept, {{}, question_.goal}, options_.control);
     return answer;
   }
@@ -210,8 +213,10 @@ void Inquiry::makeRoomFor(const ObjectModel& example) {
   if (!hasGuessedClass(demands_, {})) return;
   for (SharedSpace& space : spaces_) {
     ClassCounts counts = space.newObjects;
-    for (const ClassId cls : counts.ids()) counts[cls] = std::max<std::int64_t>(counts[cls], std::ssize(example.objectsOf(cls)));
-    if (!std::ranges::equal(counts, space.newObjects) && denseSize(demands_, counts) <= largestSelectable) space = {counts};
+    for (const ClassId cls : counts.ids())
+      counts[cls] = std::max<std::int64_t>(counts[cls], std::ssize(example.objectsOf(cls)));
+    if (!std::ranges::equal(counts, space.newObjects) && denseSize(demands_, counts) <= largestSelectable)
+      space = {counts};
   }
 }
 

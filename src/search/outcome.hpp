@@ -2,9 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
-#include <optional>
 
 #include "base/control.hpp"
 #include "base/source.hpp"

@@ -20,7 +20,9 @@ bool isRefutedByCounting(const Demands& demands, const Refutation& refutation, c
   const Demands others(boundless);
   Relaxation relaxation = dropping(others, refutation.requirements, 0);
   relaxation.loosened = refutation.loosened;
-  return takeCensus(others, relaxation, control, false, refutation.loosened.empty() ? refutation.goals : std::vector<const Expr*>()).conflict.has_value();
+  return takeCensus(others, relaxation, control, false,
+                    refutation.loosened.empty() ? refutation.goals : std::vector<const Expr*>())
+      .conflict.has_value();
 }
 
 }  // namespace
@@ -52,13 +54,9 @@ Standing standingOf(const Demands& demands, const Refutation& refutation, ProofE
     if (effort == ProofEffort::Least) return Standing::WithinBounds;
     if (isRefutedByCounting(demands, refutation, control)) return proved;
   }
-  ProofResult result = proveForAnySize(demands,
-                                       {refutation.requirements, refutation.goals, refutation.loosened,
-                                        effort == ProofEffort::Deep},
-                                       control);
-  if (result.isRefuted ||
-      (refutation.restsOnGuess && isRefutedByCounting(demands, refutation, control)))
-    return proved;
+  ProofResult result = proveForAnySize(
+      demands, {refutation.requirements, refutation.goals, refutation.loosened, effort == ProofEffort::Deep}, control);
+  if (result.isRefuted || (refutation.restsOnGuess && isRefutedByCounting(demands, refutation, control))) return proved;
   if (likelyCounts != nullptr) *likelyCounts = std::move(result.counts);
   return refutation.restsOnGuess ? Standing::Open : Standing::WithinBounds;
 }

@@ -42,6 +42,7 @@ constexpr int proofsBeforeDeepProof = 3;
 constexpr Effort effortBeforeDeepProof = 1'000'000;
 /// Finite lists of values make a formula for the SAT core, which comes first past so many objects.
 constexpr std::int64_t mostObjectsInTheories = 120;
+constexpr std::int64_t spareWithListedValues = 4;
 
 bool hasOpenValues(const Demands& demands, const Relaxation& relaxation) {
   return std::ranges::any_of(demands.storedAttributes(), [&](AttributeId attribute) {
@@ -64,7 +65,7 @@ Search::Search(const Demands& demands, Relaxation relaxation, const SearchOption
       terms_(terms),
       namesMatter_(classesWhoseNamesMatter(demands.model(), terms)),
       unrolling_(firstUnrolling),
- prover_(std::make_unique<UnboundedProver>(demands, relaxation_, terms, options)) {
+      prover_(std::make_unique<UnboundedProver>(demands, relaxation_, terms, options)) {
   if (options.strategies.counting) {
     const Stopwatch stopwatch(options_, Phase::Solving);
     census_ = takeCensus(demands, relaxation_, options.control, populate);
@@ -146,6 +147,8 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
   for (; stage_ < stages_.size(); ++stage_) {
     if (isUnbounded() && (budget == 0 || undecidedStages_ >= hardGuesses)) break;
     const Stage stage = stages_[stage_];
+    // Lists of values are a second try at the sizes that the theories could not decide, not a way to larger ones.
+    if (isUnbounded() && relaxation_.listsValues && !hasOtherValuesToTry_ && stage.spare > spareWithListedValues) break;
     options_.control.progress(
         fmt::format("searching: {}, step {} of {}", stage.strategy, stage_ + 1, stages_.size() + 1));
     Effort cost = 0;
@@ -169,7 +172,8 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
     if (isRefuted && !relaxation_.listsValues) roomRefuted_ = std::max(roomRefuted_, stage.spare);
     if (stage.spare < spareBeforeProof && cost < effortBeforeProof && isRefuted) continue;
     const bool isDeep = proofsTried_ >= proofsBeforeDeepProof || (proofsTried_ > 0 && cost >= effortBeforeDeepProof);
-    if (isProved(isDeep ? ProofEffort::Deep : ProofEffort::Quick, isRefuted ? &*stage.dense : nullptr)) return answered(Answer::None, "any size");
+    if (isProved(isDeep ? ProofEffort::Deep : ProofEffort::Quick, isRefuted ? &*stage.dense : nullptr))
+      return answered(Answer::None, "any size");
     if (stage.spare > 0 && isBoundedByCounting()) {
       planStages();
       return searchStages(budget);
@@ -188,13 +192,13 @@ Answer Search::searchNarrow(Effort& cost) {
       const Effort granted = effortFor(*narrow_);
       Effort left = granted;
       const Answer answer = narrow_->check({}, left);
-if (getenv("TR")) fprintf(stderr, "[%6.2f] stage %s spare %d slots %zu gates %zu answer %d effort %zu list %d unroll %zu\n", double(clock()) / 1e6, stages_[stage_].strategy.c_str(), int(stages_[stage_].spare), narrow_->objects().space().slots.size(), narrow_->circuit().size(), int(answer), size_t(granted-left), int(relaxation_.listsValues), unrolling_);  // TRACE
       cost += granted - left + narrow_->circuit().spent();
       if (answer != Answer::TooShallow) return answer;
       if (unrolling_ >= narrowUnrolling) {
-        if (isUnbounded()) obstacle_ = "it may need a deeper recursion or a longer collection, for which C_attr_minSize makes room";
+        if (isUnbounded())
+          obstacle_ = "it may need a deeper recursion or a longer collection, for which C_attr_minSize makes room";
         return answer;
-}
+      }
       // What cannot be at any depth is cheaper to prove than to unroll.
       if (isUnbounded() && proofsTried_ == 0) return answer;
       unrolling_ *= 2;
@@ -203,6 +207,8 @@ if (getenv("TR")) fprintf(stderr, "[%6.2f] stage %s spare %d slots %zu gates %zu
     }
   } catch (const LimitReached& limit) {
     obstacle_ = limit.what();
+    // More objects would only meet the limit again.
+    if (stages_[stage_].dense) undecidedStages_ = hardGuesses;
     return Answer::OutOfBudget;
   }
 }

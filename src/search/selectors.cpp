@@ -54,7 +54,8 @@ Selectors::Selectors(const Demands& demands, Plan plan, const ClassCounts& newOb
     if (maySkip) circuit.allow(circuit.spent() + left);
   }
   if (options.strategies.symmetry)
-    attempt_.breakSymmetry(classesWhoseNamesMatter(demands.model(), plan_.terms.empty() ? termsOf(plan_.premises) : plan_.terms));
+    attempt_.breakSymmetry(
+        classesWhoseNamesMatter(demands.model(), plan_.terms.empty() ? termsOf(plan_.premises) : plan_.terms));
   if (options.strategies.symmetry && plan_.onlyDecides)
     attempt_.require(usesStringsInOrder(circuit, attempt_.objects(), plan_.selectable, termsOf(plan_.premises)));
 }
@@ -110,7 +111,8 @@ bool Selectors::shrink(Requirements& kept, std::vector<const Expr*>& goals) {
   }
   const auto isNeeded = [&](Lit lit) { return std::ranges::count(needed, lit) > 0; };
   std::erase_if(goals, [&](const Expr* goal) { return !isNeeded(goalLits[goal]); });
-  std::erase_if(kept, [&](const Requirement& each) { return !plan_.relaxation.keeps(each) && !isNeeded(selectors_.at(each)); });
+  std::erase_if(
+      kept, [&](const Requirement& each) { return !plan_.relaxation.keeps(each) && !isNeeded(selectors_.at(each)); });
   return true;
 }
 

@@ -91,7 +91,8 @@ std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxa
     if (!isSmall && (isWhole || worthwhileSaving * size <= whole)) {
       stages.push_back(
           {"smallest first",
-           [&demands, &relaxation, counts, spare] { return denseSpace(demands, relaxation, counts, 2 + spare); }, spare, counts});
+           [&demands, &relaxation, counts, spare] { return denseSpace(demands, relaxation, counts, 2 + spare); }, spare,
+           counts});
     }
     if (isWhole) break;
     previous = size;

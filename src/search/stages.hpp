@@ -14,7 +14,7 @@ struct Stage {
   std::string strategy;
   /// Throws LimitReached if the part is too large or turns out not to apply.
   std::function<Space()> build;
-  std::int64_t spare = 0;  ///< How many objects a class has beyond the guess.
+  std::int64_t spare = 0;            ///< How many objects a class has beyond the guess.
   std::optional<ClassCounts> dense;  ///< Its new objects, if it leaves out nothing but further ones.
 };
 

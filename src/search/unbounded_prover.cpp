@@ -3,17 +3,17 @@
 #include <algorithm>
 
 #include "base/diagnostic.hpp"
+#include "base/limits.hpp"
 #include "normal/conditions.hpp"
+#include "search/relevance.hpp"
 #include "search/selectors.hpp"
-#include "search/causes.hpp"  // TRACE
 #include "search/stages.hpp"
 #include "search/stand_in.hpp"
-#include "search/relevance.hpp"
-#include "base/limits.hpp"
 
 namespace specimen {
 
-UnboundedProver::UnboundedProver(const Demands& demands, const Relaxation& relaxation, std::span<const Term> terms, const SearchOptions& options)
+UnboundedProver::UnboundedProver(const Demands& demands, const Relaxation& relaxation, std::span<const Term> terms,
+                                 const SearchOptions& options)
     : demands_(demands), relaxation_(relaxation), terms_(terms), options_(options) {}
 
 UnboundedProver::Progress UnboundedProver::prove(const ClassCounts* refuted, ProofEffort effort) {
@@ -42,14 +42,16 @@ UnboundedProver::Progress UnboundedProver::prove(const ClassCounts* refuted, Pro
     for (std::size_t term = 0; term < open.size(); ++term) {
       if (open[term] && std::ranges::count(needed, hasValue(term, *open[term])) == 0) open[term].reset();
     }
-    if (!open.empty() && std::ranges::none_of(possible_, &std::vector<Value>::empty)) progress.impossible.push_back(open);
+    if (!open.empty() && std::ranges::none_of(possible_, &std::vector<Value>::empty))
+      progress.impossible.push_back(open);
     if (open.empty()) return {.isProved = true};
     excluded_.push_back(std::move(open));
   }
 }
 
 /// `fitting` are the excluded combinations that agree with the values chosen so far.
-bool UnboundedProver::findOpenCombination(Combination& combination, std::size_t term, const std::vector<const Combination*>& fitting) const {
+bool UnboundedProver::findOpenCombination(Combination& combination, std::size_t term,
+                                          const std::vector<const Combination*>& fitting) const {
   const auto coversAll = [&](const Combination* known) {
     for (std::size_t i = 0; i < known->size(); ++i) {
       if ((*known)[i] && (i >= term || !combination[i])) return false;
@@ -62,7 +64,8 @@ bool UnboundedProver::findOpenCombination(Combination& combination, std::size_t 
   return std::ranges::any_of(possible_[term], [&](const Value& value) {
     combination[term] = value;
     std::vector<const Combination*> still;
-    std::ranges::copy_if(fitting, std::back_inserter(still), [&](const Combination* known) { return (*known)[term].value_or(value) == value; });
+    std::ranges::copy_if(fitting, std::back_inserter(still),
+                         [&](const Combination* known) { return (*known)[term].value_or(value) == value; });
     return findOpenCombination(combination, term + 1, still);
   });
 }
@@ -81,7 +84,9 @@ std::vector<const Expr*> UnboundedProver::goalsFor(const Combination& combinatio
   // Terms with endlessly many values must avoid those that they have had beside these.
   for (std::size_t place = 0; place < excluded_.size(); ++place) {
     const Combination& known = excluded_[place];
-    if (!std::ranges::equal(known, combination, [](const auto& one, const auto& other) { return !one || !other || one == other; })) continue;
+    if (!std::ranges::equal(known, combination,
+                            [](const auto& one, const auto& other) { return !one || !other || one == other; }))
+      continue;
     if (!avoids_.contains(place)) {
       Expr hasAll = condition::constant(true);
       for (std::size_t term = 0; term < known.size(); ++term) {
@@ -94,11 +99,13 @@ std::vector<const Expr*> UnboundedProver::goalsFor(const Combination& combinatio
   return goals;
 }
 
-std::optional<Refutation> UnboundedProver::coreOf(Refutation whole, const ClassCounts& refuted, std::unique_ptr<Selectors>& space) {
+std::optional<Refutation> UnboundedProver::coreOf(Refutation whole, const ClassCounts& refuted,
+                                                  std::unique_ptr<Selectors>& space) {
   if (denseSize(demands_, refuted) > largestSelectable) return std::nullopt;
   try {
     if (!space) {
-      Selectors::Plan plan{relaxation_, without(whole.requirements, std::mem_fn(&Requirement::shapesSpace)), {}, 2, hastyEffort};
+      Selectors::Plan plan{
+          relaxation_, without(whole.requirements, std::mem_fn(&Requirement::shapesSpace)), {}, 2, hastyEffort};
       plan.relaxation.dropped.insert(plan.selectable.begin(), plan.selectable.end());
       plan.relaxation.listsValues = false;
       plan.terms = terms_;
@@ -107,7 +114,6 @@ std::optional<Refutation> UnboundedProver::coreOf(Refutation whole, const ClassC
     if (!space->shrink(whole.requirements, whole.goals)) return std::nullopt;
     splitInvariants(whole);
     space->shrink(whole.requirements, whole.goals);
-    if (getenv("TR")) { std::string t; for (auto& r : whole.requirements) t += causeOf(demands_, r).name + " "; for (auto* g : whole.goals) { std::string_view best; forEachNode(*g, [&](const Expr& e) { if (e.span && textOf(e.span).size() > best.size()) best = textOf(e.span); }); t += " {" + std::string(best.substr(0, 50)) + "}"; } fprintf(stderr, "[      ] core %s\n", t.c_str()); }  // TRACE
     return whole;
   } catch (const LimitReached&) {
     return std::nullopt;
@@ -121,10 +127,13 @@ void UnboundedProver::splitInvariants(Refutation& refutation) {
     if (requirement.need != Need::Invariant) return false;
     const auto id = requirement.id<InvariantId>();
     const Invariant& invariant = demands_.model().invariants[id];
-    if (invariant.existential || demands_.bounds().invariants[id].value != InvariantUse::Active || !invariant.body.is(Op::And)) return false;
+    if (invariant.existential || demands_.bounds().invariants[id].value != InvariantUse::Active ||
+        !invariant.body.is(Op::And))
+      return false;
     const auto [entry, isNew] = conjuncts_.try_emplace(id);
     for (const Expr* conjunct : isNew ? chainOf(invariant.body, Op::And) : std::vector<const Expr*>())
-      entry->second.push_back(condition::holds({.context = invariant.context, .variableCount = invariant.variableCount, .body = *conjunct}));
+      entry->second.push_back(condition::holds(
+          {.context = invariant.context, .variableCount = invariant.variableCount, .body = *conjunct}));
     for (const Expr& conjunct : entry->second) refutation.goals.push_back(&conjunct);
     return true;
   });
@@ -135,12 +144,14 @@ void UnboundedProver::widen(const Refutation& core, const ClassCounts& refuted, 
   std::vector<Term> goals;
   goals.reserve(core.goals.size());
   for (const Expr* goal : core.goals) goals.push_back({"", *goal});
-  const Requirements rules = without(core.requirements, [](const Requirement& each) { return each.need == Need::NonEmpty; });
+  const Requirements rules =
+      without(core.requirements, [](const Requirement& each) { return each.need == Need::NonEmpty; });
   const Table<ClassId, bool> isBlamed = relevantClasses(demands_, rules, goals);
   if (counts.empty()) counts = ClassCounts(refuted.size());
   for (const ClassId cls : counts.ids()) {
     if (isBlamed[cls] && isGuessed(demands_, relaxation_, cls))
-      counts[cls] = std::max(counts[cls], demands_.givenCount(cls) + std::min(2 * refuted[cls], limits::guessedObjects));
+      counts[cls] =
+          std::max(counts[cls], demands_.givenCount(cls) + std::min(2 * refuted[cls], limits::guessedObjects));
   }
 }
 
@@ -152,7 +163,8 @@ bool UnboundedProver::stands(const Refutation& refutation, ProofEffort effort, P
     failed_.erase(entry);
     return true;
   }
-  if (progress.likelyCounts.empty() && std::ranges::any_of(likely, [](std::int64_t count) { return count > 1; })) progress.likelyCounts = std::move(likely);
+  if (progress.likelyCounts.empty() && std::ranges::any_of(likely, [](std::int64_t count) { return count > 1; }))
+    progress.likelyCounts = std::move(likely);
   return false;
 }
 

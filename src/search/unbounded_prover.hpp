@@ -14,7 +14,8 @@ class Selectors;
 /// they need only more objects, it shows which.
 class UnboundedProver {
  public:
-  UnboundedProver(const Demands& demands, const Relaxation& relaxation, std::span<const Term> terms, const SearchOptions& options);
+  UnboundedProver(const Demands& demands, const Relaxation& relaxation, std::span<const Term> terms,
+                  const SearchOptions& options);
 
   void require(Expr condition) { conditions_.push_back(&goals_.emplace_back(std::move(condition))); }
   void forgetConditions() { conditions_.clear(); }
@@ -31,7 +32,8 @@ class UnboundedProver {
   Progress prove(const ClassCounts* refuted, ProofEffort effort);
 
  private:
-  bool findOpenCombination(Combination& combination, std::size_t term, const std::vector<const Combination*>& fitting) const;
+  bool findOpenCombination(Combination& combination, std::size_t term,
+                           const std::vector<const Combination*>& fitting) const;
   std::vector<const Expr*> goalsFor(const Combination& combination);
   const Expr* hasValue(std::size_t term, const Value& value);
   std::optional<Refutation> coreOf(Refutation whole, const ClassCounts& refuted, std::unique_ptr<Selectors>& space);

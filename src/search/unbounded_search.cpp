@@ -40,7 +40,8 @@ void Search::addLikelyStage(const ClassCounts& counts, std::span<const Expr* con
   for (const ClassId cls : counts.ids()) {
     std::int64_t& min = problem.bounds.classes[cls].count.min.value;
     // What an earlier proof asked for is most likely still needed.
-    likelyCounts_[cls] = std::max({likelyCounts_[cls], counts[cls], census_.newObjects[cls] + demands_.givenCount(cls)});
+    likelyCounts_[cls] =
+        std::max({likelyCounts_[cls], counts[cls], census_.newObjects[cls] + demands_.givenCount(cls)});
     if (isGuessed(demands_, relaxation_, cls)) min = std::max(min, likelyCounts_[cls]);
   }
   for (const End& end : demands_.model().ends) {

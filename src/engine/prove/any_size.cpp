@@ -34,7 +34,7 @@ class Proof {
         unfolder_(circuit_, world_, objects_, question.loosened),
         requirements_(circuit_, world_, objects_, unfolder_, demands),
         solver_(circuit_, 0, control),
- caps_(demands.model().classes.size(), 1) {
+        caps_(demands.model().classes.size(), 1) {
     circuit_.obey(control);
   }
 
@@ -45,7 +45,6 @@ class Proof {
     requirements_.assumeExtremes(question_);
     for (int round = 0; round < budget_.rounds; ++round) {
       const Verdict verdict = checkSmallest();
-if (getenv("TR")) fprintf(stderr, "[%6.2f]   proof round %d gates %zu verdict %d effort %zu\n", double(clock()) / 1e6, round, circuit_.size(), int(verdict), size_t(budget_.effort));  // TRACE
       if (verdict != Verdict::Satisfiable) return verdict == Verdict::Unsatisfiable;
       bool hasGrown = world_.unfold(solver_.solution());
       hasGrown = requirements_.assumeDoubleCounting() || hasGrown;
@@ -64,7 +63,8 @@ if (getenv("TR")) fprintf(stderr, "[%6.2f]   proof round %d gates %zu verdict %d
   Verdict checkSmallest() {
     for (const Lit lit : world_.takeUnsent()) solver_.require(lit);
     for (const auto& [pool, count] : world_.countsInUse()) {
-      if (pool < caps_.size() && capped_.insert(count).second) limits_.push_back({capOn({pool}, count), ClassId{pool}, count});
+      if (pool < caps_.size() && capped_.insert(count).second)
+        limits_.push_back({capOn({pool}, count), ClassId{pool}, count});
     }
     for (const Lit exists : world_.takeNewWitnesses()) limits_.push_back({!exists});
     budget_.effort -= std::min<Effort>(budget_.effort, circuit_.size());
@@ -79,7 +79,8 @@ if (getenv("TR")) fprintf(stderr, "[%6.2f]   proof round %d gates %zu verdict %d
         limits_.erase(blamed);
         continue;
       }
-      if (!std::exchange(mayNeedMore, true) && solver_.check({}, budget_.effort) == Verdict::Unsatisfiable) return verdict;
+      if (!std::exchange(mayNeedMore, true) && solver_.check({}, budget_.effort) == Verdict::Unsatisfiable)
+        return verdict;
       const ClassId cls = *blamed->cls;
       caps_[cls] += 1 + caps_[cls] / 16;
       for (Limit& limit : limits_) {
@@ -88,7 +89,9 @@ if (getenv("TR")) fprintf(stderr, "[%6.2f]   proof round %d gates %zu verdict %d
     }
   }
 
-  Lit capOn(ClassId cls, TermId count) { return !relateTerms(circuit_, Op::Less, circuit_.terms().integer(caps_[cls]), count); }
+  Lit capOn(ClassId cls, TermId count) {
+    return !relateTerms(circuit_, Op::Less, circuit_.terms().integer(caps_[cls]), count);
+  }
 
   /// That a witness does not exist, or that a count is within the cap of its class.
   struct Limit {
@@ -123,7 +126,6 @@ ProofResult proveForAnySize(const Demands& demands, const ProofQuestion& questio
     isRefuted = false;
   }
   ClassCounts counts = proof ? proof->likelyCounts() : ClassCounts();
-  if (getenv("TR") && !isRefuted) { fprintf(stderr, "[      ] likely:"); for (auto c : counts) fprintf(stderr, " %d", int(c)); fprintf(stderr, "\n"); }  // TRACE
   std::ranges::replace(counts, 1, 0);
   return {isRefuted, std::move(counts)};
 }

@@ -25,10 +25,13 @@ Lit OpenModel::linked(EndId from, const Member& source, EndId to, const Member& 
   const AssociationId association = model_.ends[from].association;
   const bool isGeneric = source.isProbe || target.isProbe;
   // Once the partner of an object has been named, a later object can only be one of several.
-  const auto mayHaveMore = [&](EndId end, const Member& object) { return partners_.contains({end, object.id}) ? hasSeveral_[{end, object.id}] : always; };
+  const auto mayHaveMore = [&](EndId end, const Member& object) {
+    return partners_.contains({end, object.id}) ? hasSeveral_[{end, object.id}] : always;
+  };
   const Lit isPossible = isGeneric ? always : circuit_.both(mayHaveMore(to, source), mayHaveMore(from, target));
   const Lit link = isGeneric || model_.associations[association].ends.size() > 2 ? circuit_.input()
-                   : isPossible == never ? never : newLink(association, source, target);
+                   : isPossible == never                                         ? never
+                                                                                 : newLink(association, source, target);
   world_.require(circuit_.implies(link, isPossible));
   return links_[{from, source.id, to, target.id}] = link;
 }

@@ -14,17 +14,24 @@ Lit isAnyObject(const Sym& /*object*/) {
 /// The stored numbers that a comparison sets against themselves, as in `depth = parent.depth + 1`.
 void addRankingAttributes(const Model& model, const Expr& root, std::set<AttributeId>& ranking) {
   forEachNode(root, [&](const Expr& comparison) {
-    const auto isNumber = [](const Expr& each) { return each.type.is(TypeKind::Integer) || each.type.is(TypeKind::Real); };
-    if (!comparison.type.is(TypeKind::Boolean) || comparison.operands.size() != 2 || !isNumber(comparison.operands[0]) || comparison.is(Op::NotEqual)) return;
+    const auto isNumber = [](const Expr& each) {
+      return each.type.is(TypeKind::Integer) || each.type.is(TypeKind::Real);
+    };
+    if (!comparison.type.is(TypeKind::Boolean) || comparison.operands.size() != 2 ||
+        !isNumber(comparison.operands[0]) || comparison.is(Op::NotEqual))
+      return;
     const auto isBare = [](const Expr& each) { return each.as<node::Attribute>() != nullptr; };
     // That only joins objects, or tells them apart.
     if (comparison.is(Op::Equal) && std::ranges::all_of(comparison.operands, isBare)) return;
     std::map<AttributeId, const Expr*> receivers;
     forEachNode(comparison, [&](const Expr& each) {
       const auto* read = each.as<node::Attribute>();
-      if (read == nullptr || !isNumber(each) || !isObjectType(model, each.operands[0].type) || model.attributes[read->attribute].derivation) return;
+      if (read == nullptr || !isNumber(each) || !isObjectType(model, each.operands[0].type) ||
+          model.attributes[read->attribute].derivation)
+        return;
       const Expr& first = *receivers.try_emplace(read->attribute, &each.operands.front()).first->second;
-      if (first.freeVariables != each.operands[0].freeVariables || first.node.index() != each.operands[0].node.index()) ranking.insert(read->attribute);
+      if (first.freeVariables != each.operands[0].freeVariables || first.node.index() != each.operands[0].node.index())
+        ranking.insert(read->attribute);
     });
   });
 }
@@ -191,7 +198,9 @@ void OpenRequirements::assumeExtremesOf(const Elements& objects, const Rank& ran
 }
 
 OpenRequirements::Rank OpenRequirements::rankBy(AttributeId attribute) {
-  return [this, attribute](const Member& object) { return numberTermIn(circuit_, objects_.field(object, attribute).value); };
+  return [this, attribute](const Member& object) {
+    return numberTermIn(circuit_, objects_.field(object, attribute).value);
+  };
 }
 
 bool OpenRequirements::assumeExtremeWitnesses() {
@@ -200,7 +209,9 @@ bool OpenRequirements::assumeExtremeWitnesses() {
   for (const AttributeId attribute : std::exchange(ranking_, {})) {
     for (const auto& [pool, holds] : witnessed) {
       if (pool >= model_.classes.size() || !model_.isKindOf({pool}, model_.attributes[attribute].owner)) continue;
-      const auto isWitness = [exact = pool, passes = holds](const Member& each) { return each.pool == exact ? passes(each) : never; };
+      const auto isWitness = [exact = pool, passes = holds](const Member& each) {
+        return each.pool == exact ? passes(each) : never;
+      };
       assumeExtremesOf(objects_.instances({pool}, isWitness), rankBy(attribute));
       hasAdded = true;
     }
@@ -211,10 +222,12 @@ bool OpenRequirements::assumeExtremeWitnesses() {
 void OpenRequirements::assumeExtremes(const ProofQuestion& question) {
   world_.endQuestion();
   for (const Requirement& each : question.requirements) {
-    if (each.need == Need::Invariant) addRankingAttributes(model_, model_.invariants[each.id<InvariantId>()].body, ranking_);
+    if (each.need == Need::Invariant)
+      addRankingAttributes(model_, model_.invariants[each.id<InvariantId>()].body, ranking_);
   }
   for (const Expr* goal : question.goals) addRankingAttributes(model_, *goal, ranking_);
-  for (const AttributeId attribute : ranking_) assumeExtremesOf(objects_.instances(model_.attributes[attribute].owner), rankBy(attribute));
+  for (const AttributeId attribute : ranking_)
+    assumeExtremesOf(objects_.instances(model_.attributes[attribute].owner), rankBy(attribute));
   std::vector<Guarded<Elements>> nesting;
   for (const ClassId cls : objects_.keeps({Need::NoCycles}) ? classesThatNest(model_) : std::set<ClassId>())
     nesting.push_back(

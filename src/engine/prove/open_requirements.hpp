@@ -20,8 +20,8 @@ class OpenRequirements {
   void assume(const Requirement& requirement);
   /// Each object of an association class links objects.
   void assumeLinkEnds();
-  /// Some object has the least value of an attribute that is compared along links, and some the greatest. Likewise, some
-  /// whole is outermost and some part innermost.
+  /// Some object has the least value of an attribute that is compared along links, and some the greatest. Likewise,
+  /// some whole is outermost and some part innermost.
   void assumeExtremes(const ProofQuestion& question);
 
   // Each says whether it added anything.

@@ -13,7 +13,8 @@ OpenWorld::Pool OpenWorld::addPool(std::function<Sym(const Member&)> valueOf, bo
 }
 
 const OpenWorld::Member& OpenWorld::add(Pool pool, Lit exists, bool isProbe) {
-  Member& member = members_.emplace_back(Member{static_cast<std::uint32_t>(members_.size()), pool, exists, isProbe, exists.isConstant() ? 0 : level_ + 1});
+  Member& member = members_.emplace_back(
+      Member{static_cast<std::uint32_t>(members_.size()), pool, exists, isProbe, exists.isConstant() ? 0 : level_ + 1});
   member.value = pools_[pool].valueOf(member);
   if (!isProbe) pools_[pool].members.push_back(&member);
   return member;
@@ -83,7 +84,8 @@ bool OpenWorld::unfold(const Assignment& solution) {
   for (const Lit input : inputs) {
     if (const auto found = onDemand_.find(input); found != onDemand_.end())
       plan(found->second.first, [this, input] { imply(input, onDemand_.extract(input).mapped().second()); });
-    if (const auto found = quantifiers_.find(input.gate()); found != quantifiers_.end()) planQuantifier(found->second, input, solution);
+    if (const auto found = quantifiers_.find(input.gate()); found != quantifiers_.end())
+      planQuantifier(found->second, input, solution);
     if (const auto found = totalByUse_.find(input); found != totalByUse_.end()) planTotal(*found->second, solution);
   }
   for (const auto& [level, step] : steps_) {
@@ -97,7 +99,8 @@ bool OpenWorld::unfold(const Assignment& solution) {
 
 void OpenWorld::planQuantifier(Quantifier& quantifier, Lit lit, const Assignment& solution) {
   if (!lit.negated()) {
-    if (!quantifier.hasWitness) plan(quantifier.level, [=, this, &quantifier, &solution] { addWitnessOf(quantifier, lit, solution); });
+    if (!quantifier.hasWitness)
+      plan(quantifier.level, [=, this, &quantifier, &solution] { addWitnessOf(quantifier, lit, solution); });
     return;
   }
   for (const Member* member : membersOf(quantifier.pool)) {

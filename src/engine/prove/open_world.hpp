@@ -68,8 +68,8 @@ class OpenWorld {
   /// Assumes a lemma once its level has its turn.
   void assumeLater(std::function<Lit()> lemma);
 
-  /// Adds the lemmas of the lowest level that the solution calls for, and says whether there were any. A proof mostly lies
-  /// near the question, and what lies further out has no end.
+  /// Adds the lemmas of the lowest level that the solution calls for, and says whether there were any. A proof mostly
+  /// lies near the question, and what lies further out has no end.
   bool unfold(const Assignment& solution);
   std::vector<Lit> takeUnsent() { return std::exchange(unsent_, {}); }
 

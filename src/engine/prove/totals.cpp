@@ -166,7 +166,9 @@ void OpenWorld::boundRest(Total& total) {
 
 void OpenWorld::planComparison(Total& larger, const Total& smaller) {
   const bool isPart = smaller.countedProbe == always && smaller.range && larger.range;
-  if (larger.pool != smaller.pool || (larger.countedProbe != smaller.countedProbe && !isPart) || larger.compared.contains(&smaller)) return;
+  if (larger.pool != smaller.pool || (larger.countedProbe != smaller.countedProbe && !isPart) ||
+      larger.compared.contains(&smaller))
+    return;
   plan(std::max(larger.level, smaller.level), [this, &larger, &smaller] { compareTotals(larger, smaller); });
 }
 

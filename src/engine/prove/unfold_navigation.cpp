@@ -60,7 +60,9 @@ Operand Unfolder::navigate(const Expr& expr, EndId from, std::optional<EndId> to
   }
   return forEachObject(receiver, [&](const Member& object) {
     if (to && isPlain) {
-      return Operand{objects_.onlyPartner(from, *to, object, [=, this, &object] { return hasTwo(partners(from, *to, object), [](const Sym&) { return always; }); })};
+      return Operand{objects_.onlyPartner(from, *to, object, [=, this, &object] {
+        return hasTwo(partners(from, *to, object), [](const Sym&) { return always; });
+      })};
     }
     // As `self.role`, so that it is the same value wherever the object comes from.
     const auto [step, isNew] = steps_.try_emplace({from, to});

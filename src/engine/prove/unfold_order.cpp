@@ -10,8 +10,9 @@ bool Unfolder::readsOrderOfEnd(const Expr& expr) const {
   if (!expr.is(Op::First) && !expr.is(Op::Last) && !expr.is(Op::At) && !expr.is(Op::IndexOf)) return false;
   const Expr& source = expr.operands.front();
   const auto* navigation = source.as<node::Navigate>();
-  return navigation != nullptr && source.operands.size() == 1 && source.type.is(TypeKind::Collection) && isOrdered(source.type.collection) &&
-         objects_.hasPlainLinks(model_.ends[navigation->to].association) && (expr.operands.size() == 1 || isScalarType(model_, expr.operands[1].type));
+  return navigation != nullptr && source.operands.size() == 1 && source.type.is(TypeKind::Collection) &&
+         isOrdered(source.type.collection) && objects_.hasPlainLinks(model_.ends[navigation->to].association) &&
+         (expr.operands.size() == 1 || isScalarType(model_, expr.operands[1].type));
 }
 
 /// Counted from 1, and different for all partners. It means nothing for another object.
@@ -22,7 +23,8 @@ TermId Unfolder::positionOf(const node::Navigate& end, const Member& source, con
   const Lit isPartner = objects_.linked(end.from, source, end.to, partner);
   if (!source.isProbe && !partner.isProbe) {
     const TermId size = sizeOf(partners(end.from, end.to, source));
-    std::vector<Lit> conditions{relateTerms(circuit_, Op::Less, circuit_.terms().integer(0), position), !relateTerms(circuit_, Op::Less, size, position)};
+    std::vector<Lit> conditions{relateTerms(circuit_, Op::Less, circuit_.terms().integer(0), position),
+                                !relateTerms(circuit_, Op::Less, size, position)};
     for (const auto& [other, theirs] : positions) {
       if (world_[other].isProbe) continue;
       const Lit isPartnerToo = objects_.linked(end.from, source, end.to, world_[other]);
@@ -47,7 +49,8 @@ Sym Unfolder::indexOf(const node::Navigate& end, const Member& source, const Sym
 
 /// Null if there is no such position.
 Sym Unfolder::partnerAt(const node::Navigate& end, const Member& source, TermId position) {
-  if (const auto known = partnersAt_.find({end.to, source.id, position}); known != partnersAt_.end()) return known->second;
+  if (const auto known = partnersAt_.find({end.to, source.id, position}); known != partnersAt_.end())
+    return known->second;
   Sym& partner = partnersAt_[{end.to, source.id, position}];
   partner = objects_.anyValue(Type::of(model_.ends[end.to].cls), false, source.isProbe).value;
   if (source.isProbe) return partner;
@@ -55,7 +58,8 @@ Sym Unfolder::partnerAt(const node::Navigate& end, const Member& source, TermId 
     const TermId size = sizeOf(partners(end.from, end.to, source));
     const Lit isPositive = relateTerms(circuit_, Op::Less, circuit_.terms().integer(0), position);
     const Lit isInRange = circuit_.both(isPositive, !relateTerms(circuit_, Op::Less, size, position));
-    return circuit_.choose(isInRange, objects_.equal(indexOf(end, source, partner), symOf(circuit_.terms(), position)), isNull(partner));
+    return circuit_.choose(isInRange, objects_.equal(indexOf(end, source, partner), symOf(circuit_.terms(), position)),
+                           isNull(partner));
   });
   return partner;
 }

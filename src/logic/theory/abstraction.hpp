@@ -3,8 +3,8 @@
 #include <z3++.h>
 
 #include <functional>
-#include <unordered_map>
 #include <set>
+#include <unordered_map>
 
 #include "logic/circuit.hpp"
 
@@ -26,11 +26,11 @@ class Abstraction {
 
  private:
   struct WholeMultiple {
- z3::expr product;
- z3::expr whole;
- z3::expr other;
- std::set<Number> exactAt;
-};
+    z3::expr product;
+    z3::expr whole;
+    z3::expr other;
+    std::set<Number> exactAt;
+  };
 
   z3::expr translate(const TermNode& node);
   z3::expr ofString(const TermNode& node, std::span<const z3::expr> operands);

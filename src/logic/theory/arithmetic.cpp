@@ -79,8 +79,11 @@ z3::expr productAxioms(const z3::expr& product, const z3::expr& left, const z3::
          bySign(left, right) && bySign(right, left);
 }
 
-z3::expr tangentLemma(const z3::expr& product, const z3::expr& left, const z3::expr& right, const Number& a, const Number& b) {
-  const auto of = [&](const Number& number) { return numeral(product.ctx(), number, product.is_int() ? Sort::Integer : Sort::Real); };
+z3::expr tangentLemma(const z3::expr& product, const z3::expr& left, const z3::expr& right, const Number& a,
+                      const Number& b) {
+  const auto of = [&](const Number& number) {
+    return numeral(product.ctx(), number, product.is_int() ? Sort::Integer : Sort::Real);
+  };
   const z3::expr tangent = of(b) * left + of(a) * right - of(a * b);
   return z3::implies((left >= of(a) && right >= of(b)) || (left <= of(a) && right <= of(b)), product >= tangent) &&
          z3::implies((left >= of(a) && right <= of(b)) || (left <= of(a) && right >= of(b)), product <= tangent);

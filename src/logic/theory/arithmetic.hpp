@@ -23,6 +23,7 @@ std::optional<z3::expr> linearForm(const Terms& terms, const TermNode& node, std
 /// What linear arithmetic can say of `product = left * right`.
 z3::expr productAxioms(const z3::expr& product, const z3::expr& left, const z3::expr& right);
 /// The tangent plane of that product where the factors are `a` and `b`, which bounds it in each quadrant around them.
-z3::expr tangentLemma(const z3::expr& product, const z3::expr& left, const z3::expr& right, const Number& a, const Number& b);
+z3::expr tangentLemma(const z3::expr& product, const z3::expr& left, const z3::expr& right, const Number& a,
+                      const Number& b);
 
 }  // namespace specimen

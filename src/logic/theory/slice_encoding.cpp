@@ -103,8 +103,9 @@ z3::expr SliceEncoding::quotientOf(const z3::expr& dividend, const z3::expr& div
   z3::expr quotient = freshConstant(context_.int_sort());
   const z3::expr rest = dividend - productOf(quotient, divisor);
   const z3::expr magnitude = z3::ite(divisor < 0, -divisor, divisor);
-  definitions_.push_back(z3::ite(divisor == 0, quotient == 0,
-                      z3::ite(dividend >= 0, rest >= 0 && rest < magnitude, rest <= 0 && -rest < magnitude)));
+  definitions_.push_back(
+      z3::ite(divisor == 0, quotient == 0,
+              z3::ite(dividend >= 0, rest >= 0 && rest < magnitude, rest <= 0 && -rest < magnitude)));
   solver_.add(definitions_.back());
   return quotient;
 }
@@ -169,15 +170,17 @@ z3::expr SliceEncoding::productsAreExact() {
 }
 
 bool SliceEncoding::isOfIntegers() const {
-  return stringImages_.empty() && uninterpreted_.empty() && std::ranges::none_of(images_, [](const auto& image) { return image.second.is_real(); });
+  return stringImages_.empty() && uninterpreted_.empty() &&
+         std::ranges::none_of(images_, [](const auto& image) { return image.second.is_real(); });
 }
 
 z3::solver SliceEncoding::inBits(unsigned bits) const {
   z3::params size(context_);
   size.set("nla2bv_bv_size", bits);
   const auto step = [&](const char* name) { return z3::tactic(context_, name); };
-  z3::solver solver = (step("simplify") & step("solve-eqs") & step("purify-arith") & z3::with(step("nla2bv"), size) & step("simplify") &
-                       step("bit-blast") & step("smt")).mk_solver();
+  z3::solver solver = (step("simplify") & step("solve-eqs") & step("purify-arith") & z3::with(step("nla2bv"), size) &
+                       step("simplify") & step("bit-blast") & step("smt"))
+                          .mk_solver();
   for (const Product& product : products_) solver.add(product.value == product.left * product.right);
   for (const z3::expr& definition : definitions_) solver.add(definition);
   return solver;

@@ -1,8 +1,8 @@
 #include "logic/theory/slice_solver.hpp"
 
 #include <algorithm>
-#include <set>
 #include <array>
+#include <set>
 
 #include "logic/theory/arithmetic.hpp"
 #include "logic/theory/slice_encoding.hpp"
@@ -28,7 +28,8 @@ bool isLinear(const Terms& terms, std::span<const Assertion> assertions) {
     const TermNode& node = terms[term];
     if (!seen.insert(term).second) return false;
     const bool isProduct = node.is(Op::Multiply) || node.is(Op::Divide) || node.is(Op::Div);
-    return (isProduct && !terms[node.operands[node.is(Op::Multiply) ? 0 : 1]].isConstant()) || std::ranges::any_of(node.operands, multiplies);
+    return (isProduct && !terms[node.operands[node.is(Op::Multiply) ? 0 : 1]].isConstant()) ||
+           std::ranges::any_of(node.operands, multiplies);
   };
   return std::ranges::none_of(assertions, multiplies, &Assertion::term);
 }

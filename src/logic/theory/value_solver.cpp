@@ -101,7 +101,6 @@ ValueSolver::Solved ValueSolver::solveSlice(const Terms& terms, std::span<const 
     Effort left = granted;
     solved.verdict = solver.solve(solved.values, left);
     if (solved.verdict == Verdict::Unsatisfiable) solved.cores = solver.cores(left);
-if (getenv("TS")) fprintf(stderr, "[%6.2f]     slice %zu vars %zu verdict %d effort %zu core %zu\n", double(clock()) / 1e6, form.size(), variables.size(), int(solved.verdict), size_t(granted-left), solved.cores.size());  // TRACE
     if (budget != anyEffort) budget -= granted - left;
     if (solved.verdict == Verdict::OutOfBudget && budget == 0) return solved;
     if (solved.verdict == Verdict::Satisfiable) makeStringsPlain(canonical_, form, solved.values);
