@@ -31,7 +31,9 @@ constexpr Effort effortPerPart = 5'000'000;
 
 /// What one question may cost if the caller sets no budget: minutes, in a whole space or over all the guesses.
 constexpr Effort effortForWholeSpace = 2'000'000'000;
-constexpr Effort effortForAllGuesses = 60'000'000;
+constexpr Effort effortForAllGuesses = 120'000'000;
+/// Without bounds there is no whole space to fall back on, so a guess that leaves out only objects gets so much more.
+constexpr Effort patienceWithoutBounds = 6;
 /// A larger guess is rarely easier, so the search gives up on guessing after so many that were too hard.
 constexpr int hardGuesses = 3;
 /// Small spaces cost less than a proof, so one is tried only once a class has had so many objects to spare, or a space
@@ -152,7 +154,7 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
     options_.control.progress(
         fmt::format("searching: {}, step {} of {}", stage.strategy, stage_ + 1, stages_.size() + 1));
     Effort cost = 0;
-    const Answer answer = searchNarrow(cost);
+    const Answer answer = searchNarrow(budget, cost);
     budget -= std::min(budget, cost);
     if (answer == Answer::Found) {
       lastFruitful_ = stage_;
@@ -166,13 +168,18 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
     // The narrowest space leaves so little choice that it says nothing of what is missing.
     if (!goals_.empty() && stage_ > 0 && isRefutedEarly(lastFruitful_ != stage_))
       return answered(Answer::None, "relaxation");
+    // A wider layout of the same objects is harder still, and gets less effort than the stage with all their links.
+    while (isUnbounded() && !stage.dense && answer == Answer::OutOfBudget && !relaxation_.listsValues &&
+           stage_ + 1 < stages_.size() && !stages_[stage_ + 1].dense)
+      ++stage_;
     if (!isUnbounded() || !stage.dense) continue;
     const bool isRefuted = answer == Answer::None || answer == Answer::NoneInGuess;
     if (!isRefuted && (answer != Answer::TooShallow || proofsTried_ > 0)) ++undecidedStages_;
+    if (isRefuted) lastRefuted_ = *stage.dense;
     if (isRefuted && !relaxation_.listsValues) roomRefuted_ = std::max(roomRefuted_, stage.spare);
     if (stage.spare < spareBeforeProof && cost < effortBeforeProof && isRefuted) continue;
     const bool isDeep = proofsTried_ >= proofsBeforeDeepProof || (proofsTried_ > 0 && cost >= effortBeforeDeepProof);
-    if (isProved(isDeep ? ProofEffort::Deep : ProofEffort::Quick, isRefuted ? &*stage.dense : nullptr))
+    if (isProved(isDeep ? ProofEffort::Deep : ProofEffort::Quick, lastRefuted_.empty() ? nullptr : &lastRefuted_))
       return answered(Answer::None, "any size");
     if (stage.spare > 0 && isBoundedByCounting()) {
       planStages();
@@ -182,14 +189,16 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
   return std::nullopt;
 }
 
-Answer Search::searchNarrow(Effort& cost) {
+Answer Search::searchNarrow(Effort budget, Effort& cost) {
   try {
     for (;;) {
       if (!narrow_) openNarrow();
       const bool splits = options_.strategies.splitting && terms_.empty() && !narrow_->objects().space().isUniform &&
                           narrow_->circuit().size() > gatesPerOpenChoice * options_.strategies.smallProblem;
       if (const auto answer = splits ? narrow_->checkInParts(effortPerPart) : std::nullopt) return *answer;
-      const Effort granted = effortFor(*narrow_);
+      const Effort usual = effortFor(*narrow_);
+      const bool isPatient = isUnbounded() && stages_[stage_].dense && !relaxation_.listsValues;
+      const Effort granted = isPatient ? std::clamp(budget, usual, patienceWithoutBounds * usual) : usual;
       Effort left = granted;
       const Answer answer = narrow_->check({}, left);
       cost += granted - left + narrow_->circuit().spent();

@@ -56,7 +56,7 @@ class Search {
   void openNarrow();
   void openWhole();
   void ruleOutTermValues();
-  Answer searchNarrow(Effort& cost);
+  Answer searchNarrow(Effort budget, Effort& cost);
   Answer searchWhole(Effort budget);
   bool isRefutedEarly(bool withInvariants);
   Answer answered(Answer answer, const std::string& strategy) const;
@@ -89,6 +89,7 @@ class Search {
   /// Values that no bound limits are tried in two ways, in the theories and from finite lists.
   bool hasOtherValuesToTry_ = false;
   int proofsTried_ = 0;
+  ClassCounts lastRefuted_;  ///< The new objects of the last stage without a solution.
   ClassCounts likelyCounts_;
   std::set<std::vector<std::int64_t>> likelyTried_;
   bool hasCounted_ = false;

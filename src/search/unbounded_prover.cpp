@@ -31,11 +31,18 @@ UnboundedProver::Progress UnboundedProver::prove(const ClassCounts* refuted, Pro
     if (progress.isProved) return progress;
     const Refutation whole{keptBy(relaxation_, demands_), goalsFor(open), relaxation_.loosened};
     progress.openGoals = whole.goals;
-    const std::optional<Refutation> core = refuted != nullptr ? coreOf(whole, *refuted, space) : std::nullopt;
-    const bool coreStands = core && stands(*core, effort, progress);
+    std::optional<Refutation> core = refuted != nullptr ? coreOf(whole, *refuted, space) : std::nullopt;
+    bool coreStands = core && stands(*core, effort, progress);
+    // The core of a larger space may be out of reach, or no easier than one that a quick proof has given up on.
+    std::vector<Refutation>& earlier = unprovedCores_[whole.goals];
+    for (auto each = earlier.rbegin(); each != earlier.rend() && !coreStands && effort == ProofEffort::Deep; ++each) {
+      coreStands = stands(*each, effort, progress);
+      if (coreStands) core = *each;
+    }
+    if (core && !coreStands) earlier.push_back(*core);
     const bool needsMoreObjects = effort != ProofEffort::Deep && !progress.likelyCounts.empty();
     if (!coreStands && (needsMoreObjects || !stands(whole, effort, progress))) {
-      if (core && !needsMoreObjects) widen(*core, *refuted, progress.likelyCounts);
+      if (core) widen(*core, *refuted, progress.likelyCounts);
       return progress;
     }
     const std::vector<const Expr*>& needed = (coreStands ? *core : whole).goals;
@@ -139,7 +146,8 @@ void UnboundedProver::splitInvariants(Refutation& refutation) {
   });
 }
 
-/// Doubles the classes that the core speaks of.
+/// Unless the proof asks for clearly more objects than there were, the other classes of the core are too small: they
+/// get as many, or twice what they had.
 void UnboundedProver::widen(const Refutation& core, const ClassCounts& refuted, ClassCounts& counts) const {
   std::vector<Term> goals;
   goals.reserve(core.goals.size());
@@ -149,9 +157,13 @@ void UnboundedProver::widen(const Refutation& core, const ClassCounts& refuted, 
   const Table<ClassId, bool> isBlamed = relevantClasses(demands_, rules, goals);
   if (counts.empty()) counts = ClassCounts(refuted.size());
   for (const ClassId cls : counts.ids()) {
-    if (isBlamed[cls] && isGuessed(demands_, relaxation_, cls))
-      counts[cls] =
-          std::max(counts[cls], demands_.givenCount(cls) + std::min(2 * refuted[cls], limits::guessedObjects));
+    if (counts[cls] > demands_.givenCount(cls) + refuted[cls] + leastExtraObjects) return;
+  }
+  const std::int64_t most = std::ranges::max(counts);
+  for (const ClassId cls : counts.ids()) {
+    if (isBlamed[cls] && isGuessed(demands_, relaxation_, cls) && counts[cls] == 0)
+      counts[cls] = demands_.givenCount(cls) +
+                    std::min(most > 0 ? std::max(most, refuted[cls]) : 2 * refuted[cls], limits::guessedObjects);
   }
 }
 

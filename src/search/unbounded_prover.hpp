@@ -52,6 +52,7 @@ class UnboundedProver {
   std::map<std::size_t, const Expr*> avoids_;  ///< By the place of an excluded combination.
   std::map<InvariantId, std::vector<Expr>> conjuncts_;
   std::vector<Combination> excluded_;
+  std::map<std::vector<const Expr*>, std::vector<Refutation>> unprovedCores_;  ///< By the goals of their combination.
   std::map<std::pair<Requirements, std::vector<const Expr*>>, ProofEffort> failed_;
 };
 

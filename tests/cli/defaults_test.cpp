@@ -46,7 +46,7 @@ TEST_CASE("defaults: mutants of a guard are judged past the sizes that it compar
   CHECK(fate("(s : String)", "s.size() <= 12") == "survived");
   CHECK(fate("", "p->size() <= 600") == "undecided");
   CHECK(fate("(s : String)", "s.size() <= 20000") == "undecided");
-  CHECK(fate("(s : Set(Integer))", "s->size() <= 6") == "undecided");
+  CHECK(fate("(s : Set(Integer))", "s->size() <= 6") == "survived");
   CHECK(fate("", "p->size() <= 6", "--scope 5") == "equivalent");
 }
 
@@ -59,7 +59,7 @@ TEST_CASE("defaults: mutants of an invariant are judged past its sizes and the m
   CHECK(fate("*", "limit > 6 and book->size() <= limit") == "survived");
   CHECK(fate("7", "limit <= 1") == "survived");
   CHECK(fate("0..5", "book->size() <= 6") == "equivalent");
-  CHECK(fate("*", "book->size() <= 600") == "undecided");
+  CHECK(fate("*", "book->size() <= 600") == "survived");
   CHECK(fate("600", "limit <= 1") == "undecided");
   CHECK(fateByDefault("m.use", shelfModel("0..6", "true"), "[0..6]", "[*]") == "survived");
 }

@@ -126,7 +126,8 @@ ProofResult proveForAnySize(const Demands& demands, const ProofQuestion& questio
     isRefuted = false;
   }
   ClassCounts counts = proof ? proof->likelyCounts() : ClassCounts();
-  std::ranges::replace(counts, 1, 0);
+  // A cap that never had to give says nothing, and neither does one that never sufficed.
+  std::ranges::replace_if(counts, [](std::int64_t cap) { return cap == 1 || cap > largestLikelyCount; }, 0);
   return {isRefuted, std::move(counts)};
 }
 

@@ -100,7 +100,13 @@ ValueSolver::Solved ValueSolver::solveSlice(const Terms& terms, std::span<const 
     const Effort granted = std::min(budget, effortPerValueSlice);
     Effort left = granted;
     solved.verdict = solver.solve(solved.values, left);
-    if (solved.verdict == Verdict::Unsatisfiable) solved.cores = solver.cores(left);
+    if (solved.verdict == Verdict::Unsatisfiable) {
+      // Further cores are worth about what the first one cost.
+      Effort forMore = std::min(left, granted - left);
+      left -= forMore;
+      solved.cores = solver.cores(forMore);
+      left += forMore;
+    }
     if (budget != anyEffort) budget -= granted - left;
     if (solved.verdict == Verdict::OutOfBudget && budget == 0) return solved;
     if (solved.verdict == Verdict::Satisfiable) makeStringsPlain(canonical_, form, solved.values);
