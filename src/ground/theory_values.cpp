@@ -319,7 +319,8 @@ std::optional<std::string> plainSeparator(const Sym& pattern) {
   constexpr std::string_view special = R"(\^$.|?*+()[]{})";
   std::string separator;
   for (std::size_t i = 0; i < text->size(); ++i) {
-    const bool isEscaped = (*text)[i] == '\\' && ++i < text->size();
+    const bool isEscaped = (*text)[i] == '\\';
+    if (isEscaped) ++i;
     if (i == text->size() || isEscaped != (special.find((*text)[i]) != std::string_view::npos)) return std::nullopt;
     separator += (*text)[i];
   }

@@ -36,6 +36,7 @@ Lit isWithin(Circuit& circuit, const Sym& sym, const Domain::Open& open) {
 Lit scalarIsWithin(Circuit& circuit, const Case& scalar, const Domain& domain) {
   const Sym sym = symOf(scalar);
   std::vector<Lit> ways;
+  ways.reserve(domain.values.size() + domain.ranges.size());
   for (const Value& value : domain.values) ways.push_back(equal(circuit, sym, Sym(value)));
   for (const auto& [min, max, step, isReal] : domain.ranges)
     ways.push_back(isWithin(circuit, sym, Domain::Open{isReal ? Sort::Real : Sort::Integer, min, max, step, min}));

@@ -144,6 +144,7 @@ Lit OpenRequirements::multiplicityHolds(EndId to) {
       return !isEnough;
     const TermId count = unfolder_.sizeOf(partners);
     std::vector<Lit> ways;
+    ways.reserve(end.multiplicity.ranges.size());
     for (const Multiplicity::Range& range : end.multiplicity.ranges)
       ways.push_back(isBetween(count, range.lower, range.upper));
     return !circuit_.any(std::move(ways));

@@ -55,7 +55,8 @@ class OpenWorld {
   Lit exists(Pool pool, Predicate holds);
   TermId count(Pool pool, const Predicate& isCounted);
   /// `range`, if given, is known to hold the weight of each counted member.
-  TermId sum(Pool pool, const Predicate& isCounted, Weight weight, std::optional<WeightRange> range = std::nullopt);
+  TermId sum(Pool pool, const Predicate& isCounted, Weight weight,
+             const std::optional<WeightRange>& range = std::nullopt);
 
   /// Holds, and is unfolded for as long as the solutions rest on it.
   void assume(Lit lit);

@@ -45,7 +45,7 @@ TermId OpenWorld::count(Pool pool, const Predicate& isCounted) {
   return sum(pool, isCounted, [one = circuit_.terms().integer(1)](const Member&) { return one; });
 }
 
-TermId OpenWorld::sum(Pool pool, const Predicate& isCounted, Weight weight, std::optional<WeightRange> range) {
+TermId OpenWorld::sum(Pool pool, const Predicate& isCounted, Weight weight, const std::optional<WeightRange>& range) {
   Terms& terms = circuit_.terms();
   const TermId zero = terms.integer(0);
   const TermId one = terms.integer(1);

@@ -86,8 +86,7 @@ std::string findRowsWithNeededGaps(const Transformation& transformation, Room& r
       findSourceWithoutCompletion(finite, purpose, room, options, withoutCompletion);
     });
   });
-  const std::string again =
-      room.undefined == before ? "" : findRows(transformation, room, terms, sourceTerms, options, rows);
+  std::string again = room.undefined == before ? "" : findRows(transformation, room, terms, sourceTerms, options, rows);
   if (gap.empty() && !withoutCompletion) return again;
   return "some source may need undefined values in its target, which would add to the class mapping; a bounds file "
          "settles it";

@@ -21,7 +21,9 @@ constexpr char32_t lastLatin = 0x24F;
 CharacterClass classOfAtom(const std::string& atom) {
   const auto namesOnlyAscii = [&] {
     for (std::size_t i = 0; i < atom.size(); ++i) {
-      const bool escapesClass = atom[i] == '\\' && std::isalnum(static_cast<unsigned char>(atom[++i])) != 0;
+      const bool isEscape = atom[i] == '\\';
+      if (isEscape) ++i;
+      const bool escapesClass = isEscape && std::isalnum(static_cast<unsigned char>(atom[i])) != 0;
       if (escapesClass || static_cast<unsigned char>(atom[i]) > 127) return false;
     }
     return atom != "." && !atom.starts_with("(?") && atom.find("[^") == std::string::npos &&

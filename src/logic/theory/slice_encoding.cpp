@@ -24,8 +24,8 @@ std::optional<Value> likelyOperand(const TermNode& node, Sort sort, const Value&
 
 }  // namespace
 
-SliceEncoding::SliceEncoding(const Terms& terms, z3::solver solver, std::int64_t window)
-    : terms_(terms), solver_(std::move(solver)), context_(solver_.ctx()), window_(window), strings_(solver_, window) {
+SliceEncoding::SliceEncoding(const Terms& terms, const z3::solver& solver, std::int64_t window)
+    : terms_(terms), solver_(solver), context_(solver_.ctx()), window_(window), strings_(solver_, window) {
   stringGuesses_ = {strings_.allAreShort(), strings_.allArePrintable(), strings_.caseIsAscii()};
 }
 
@@ -87,7 +87,7 @@ std::optional<z3::expr> SliceEncoding::onNumbers(const TermNode& node) {
     return rank(0) > rank(1) ? productOf(right, left) : productOf(left, right);
   }
   if (!node.is(Op::Divide)) return std::nullopt;
-  const z3::expr ratio = freshConstant(context_.real_sort());
+  z3::expr ratio = freshConstant(context_.real_sort());
   solver_.add(z3::ite(right == 0, ratio == 0, productOf(ratio, right) == left));
   return ratio;
 }

@@ -13,7 +13,7 @@ namespace specimen {
 /// Terms without choices, in linear arithmetic. It is a relaxation, which `refine` makes more exact around a model.
 class SliceEncoding {
  public:
-  SliceEncoding(const Terms& terms, z3::solver solver, std::int64_t window);
+  SliceEncoding(const Terms& terms, const z3::solver& solver, std::int64_t window);
   SliceEncoding(const SliceEncoding&) = delete;
   SliceEncoding& operator=(const SliceEncoding&) = delete;
 

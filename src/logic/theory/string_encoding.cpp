@@ -212,7 +212,7 @@ z3::expr StringEncoding::position(const EncodedString& whole, const EncodedStrin
 std::optional<z3::expr> StringEncoding::matches(const EncodedString& text, std::string_view pattern) {
   const std::optional<Automaton> automaton = automatonOf(pattern);
   if (!automaton) return std::nullopt;
-  const z3::expr holds = freshConstant(context_.bool_sort());
+  z3::expr holds = freshConstant(context_.bool_sort());
   ActiveStates active(automaton->states.size());
   active.front() = context_.bool_val(true);
   for (std::int64_t size = 0;; ++size) {

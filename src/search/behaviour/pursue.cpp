@@ -82,10 +82,11 @@ class Pursuer {
     try {
       Chain chain(problem_, steps_, {size_.unrolling, size_.roomFactor, true}, calls(), options_);
       follow(chain);
+      nextSize_ = size_;
     } catch (const LimitReached&) {
-      // The doubt that led here says why the answer is open.
+      // The doubt that led here says why the answer is open, and a larger size would not lift it.
+      nextSize_ = size_;
     }
-    nextSize_ = size_;
   }
 
   void follow(Chain& chain) {

@@ -154,7 +154,7 @@ std::pair<Site, Meaning> forOneContext(const Variant& variant) {
   Site site = *variant.site;
   for (const Binding& variable : variablesBoundBy(site.original.body)) site.frame.push_back(variable.type);
   site.original.body = variant.site->original.body.operands.back();
-  return {std::move(site), {variant.meaning.body.operands.back()}};
+  return {site, {variant.meaning.body.operands.back()}};
 }
 
 }  // namespace
