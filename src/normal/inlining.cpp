@@ -49,15 +49,8 @@ Expr Rewriter::copy(const Expr& expr, const Meanings& meanings) {
       operands.push_back(copy(operand, meanings));
       continue;
     }
-    const Risk first = risk(operands.front());
     Meanings inner = meanings;
-    std::vector<Expr> variables;
-    variables.reserve(bindings.size());
-    for (Binding* binding : bindings) {
-      const Slot old = binding->slot;
-      *binding = declare(*binding, riskOfVariable(expr.node, old, first, model_.dialect));
-      inner[old] = &variables.emplace_back(variable(*binding));
-    }
+    const std::vector<Expr> variables = redeclare(expr, bindings, risk(operands.front()), inner);
     operands.push_back(copy(operand, inner));
   }
   return makeExpr(std::move(node), expr.type, expr.span, std::move(operands));

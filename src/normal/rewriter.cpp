@@ -88,14 +88,7 @@ Expr Rewriter::rewriteBinder(const Expr& expr, const Meanings& meanings) {
 
   Expr::Node binder = expr.node;
   const std::vector<Binding*> bindings = bindingsOf(binder);
-  const Risk source = risk(operands[0]);
-  std::vector<Expr> variables;
-  variables.reserve(bindings.size());
-  for (Binding* binding : bindings) {
-    const Slot written = binding->slot;
-    *binding = declare(*binding, riskOfVariable(expr.node, written, source, model_.dialect));
-    inner[written] = &variables.emplace_back(variable(*binding));
-  }
+  const std::vector<Expr> variables = redeclare(expr, bindings, risk(operands[0]), inner);
   operands.push_back(rewrite(body, inner));
   span_ = expr.span;
   const bool hasRule = expr.is(LoopKind::Select) || expr.is(LoopKind::Reject) || expr.is(LoopKind::Any) ||
@@ -185,6 +178,18 @@ Expr Rewriter::operation(Op op, Type type, std::vector<Expr> operands) {
       break;
   }
   return makeExpr(node::Builtin{op}, std::move(type), span_, std::move(operands));
+}
+
+std::vector<Expr> Rewriter::redeclare(const Expr& binder, const std::vector<Binding*>& bindings, Risk source,
+                                      Meanings& meanings) {
+  std::vector<Expr> variables;
+  variables.reserve(bindings.size());
+  for (Binding* binding : bindings) {
+    const Slot written = binding->slot;
+    *binding = declare(*binding, riskOfVariable(binder.node, written, source, model_.dialect));
+    meanings[written] = &variables.emplace_back(variable(*binding));
+  }
+  return variables;
 }
 
 Binding Rewriter::declare(Binding variable, Risk risk) {

@@ -43,6 +43,9 @@ class Rewriter {
   Expr operation(Op op, Type type, std::vector<Expr> operands);
 
   Binding declare(Binding variable, Risk risk);
+  /// Gives fresh slots to the bindings of a copy of the binder. `meanings` then points into the result.
+  [[nodiscard]] std::vector<Expr> redeclare(const Expr& binder, const std::vector<Binding*>& bindings, Risk source,
+                                            Meanings& meanings);
   Expr variable(const Binding& binding) const;
   Expr literal(Value value, Type type) const;
   Expr boolean(bool truth) const;
