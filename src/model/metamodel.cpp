@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "model/date.hpp"
+
 namespace specimen {
 
 const EcoreFeature* EcoreClass::feature(std::string_view featureName) const {
@@ -42,6 +44,22 @@ std::vector<ClassId> Metamodel::classesIn(std::string_view packageOrFile) const 
 
 bool isMadeUp(const Invariant& invariant) {
   return invariant.isImplied() && inHost(invariant.body.span).begin == invariant.span.begin;
+}
+
+std::optional<Value> heldValue(const Model& model, AttributeId attribute, const Value& value) {
+  if (!model.metamodel || !isDate(model.metamodel->attributes[attribute].form)) return value;
+  if (const Collection* collection = value.asCollection()) {
+    std::vector<Value> dates;
+    for (const Value& element : collection->elements) {
+      const std::optional<Value> date = heldValue(model, attribute, element);
+      if (!date) return std::nullopt;
+      dates.push_back(*date);
+    }
+    return Value::collection(collection->kind, std::move(dates));
+  }
+  if (value.asString() == nullptr) return value;
+  const std::optional<Instant> instant = instantOf(*value.asString());
+  return instant ? std::optional(Value::string(dateText(*instant))) : std::nullopt;
 }
 
 std::size_t countStatedInvariants(const Model& model) {

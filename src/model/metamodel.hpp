@@ -33,8 +33,22 @@ struct Declared {
   std::string name;
 };
 
-/// What the texts of an attribute must look like for EMF to load them. Only Java code knows that of an opaque one.
-enum class TextForm { Any, Character, Date, Bytes, Opaque };
+/// How EMF reads the texts of an attribute, where its type in OCL does not tell. Only Java can read an opaque one.
+enum class TextForm { Any, Character, Float, Double, Date, XmlDateTime, XmlDate, Opaque };
+
+inline bool isDate(TextForm form) {
+  return form == TextForm::Date || form == TextForm::XmlDateTime || form == TextForm::XmlDate;
+}
+
+/// What an object keeps of the file that it was read from.
+struct XmiOrigin {
+  std::string id;  ///< Its `xmi:id`, if it has one.
+  /// Files in which no ID repeats count as one, with the number 0. Each other file has a number of its own.
+  std::uint32_t resource = 0;
+  const SourceFile* file = nullptr;
+  /// Set for a part of a metamodel that an object model refers to. It is never written, but referred to by this URI.
+  std::string href;
+};
 
 struct EcoreFeature {
   std::string name;
@@ -46,12 +60,16 @@ struct EcoreFeature {
   bool isComputed = false;
   bool isTransient = false;
   bool isUnsettable = false;
+  bool isChangeable = true;
+  std::string xmlName;     ///< Set if XML Schema has another name for it.
+  std::string featureMap;  ///< The name of the one that holds its values, in one order with those of other features.
   std::vector<std::string> keys;  ///< The attributes that tell its objects apart.
 };
 
 struct EcoreClass : Declared {
   std::vector<EcoreFeature> features;  ///< In EMF's order, the inherited ones first.
   std::optional<AttributeId> id;
+  bool isBuiltIn = false;
 
   /// Nullptr if there is none.
   const EcoreFeature* feature(std::string_view featureName) const;
@@ -64,7 +82,8 @@ struct EcoreEnum : Declared {
 struct EcoreAttribute {
   TextForm form = TextForm::Any;
   bool mayBeNull = true;
-  std::optional<std::pair<Number, Number>> range;
+  std::optional<std::pair<Number, Number>> range;  ///< That of its Java type.
+  std::vector<Value> knownTexts;                   ///< Some that Java can read, if it is opaque.
   Multiplicity::Range count{0, 1};
 };
 
@@ -85,6 +104,9 @@ struct Metamodel {
 /// Whether Specimen wrote the body, whose literals then say nothing of the values that matter to the user. The
 /// invariant of a data type is implied for each attribute, but is the user's own.
 bool isMadeUp(const Invariant& invariant);
+
+/// The value as the attribute holds it: a date has one spelling. Nothing if a text is no date, but must be.
+std::optional<Value> heldValue(const Model& model, AttributeId attribute, const Value& value);
 
 /// Those that are not implied.
 std::size_t countStatedInvariants(const Model& model);

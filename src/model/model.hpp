@@ -60,7 +60,7 @@ struct End {
   /// The objects at this end. Slots 0 and up hold the objects at the other ends, in order.
   std::optional<Expr> derivation;
   bool isNavigable = true;  ///< False for the end at which a one-way reference starts.
-  bool isUnique = true;     ///< If not, navigation gives a Bag or Sequence. Links still do not repeat.
+  bool isUnique = true;     ///< If not, navigation gives a Bag or Sequence; see `mayRepeatLinks`.
 };
 
 enum class AssociationKind { Plain, Aggregation, Composition };

@@ -1,6 +1,7 @@
 #include "model/object_model.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/diagnostic.hpp"
 #include "base/hash.hpp"
@@ -9,7 +10,7 @@ namespace specimen {
 namespace {
 
 std::size_t hashOf(AssociationId association, const Link& link) {
-  std::size_t hash = association.index;
+  std::size_t hash = mixHash(association.index, link.repeat);
   for (const ObjectId end : link.ends) hash = mixHash(hash, end.index);
   for (const auto& values : link.qualifiers) {
     for (const Value& value : values) hash = mixHash(hash, ValueHash()(value));
@@ -61,7 +62,9 @@ void ObjectModel::insert(AssociationId association, Link link) {
 
 void ObjectModel::erase(AssociationId association, const Link& link) {
   std::vector<ObjectId> doomed;
-  if (const auto id = findLinkId(association, link)) remove(*id, doomed);
+  Link last = link;
+  last.repeat = std::max(countLinks(association, link), 1U) - 1;
+  if (const auto id = findLinkId(association, last)) remove(*id, doomed);
   destroyAll(std::move(doomed));
 }
 
@@ -139,7 +142,11 @@ std::vector<const Link*> ObjectModel::links(AssociationId association) const {
 std::vector<const Link*> ObjectModel::linksAt(EndId end, ObjectId id) const {
   if (!contains(id)) return {};
   for (const auto& [at, roll] : objects_[id].links) {
-    if (at == end) return linksIn(roll);
+    if (at != end) continue;
+    std::vector<const Link*> found = linksIn(roll);
+    if (model_->ends[end].position == 1 && !std::ranges::is_sorted(found, {}, &Link::place))
+      std::ranges::stable_sort(found, {}, &Link::place);
+    return found;
   }
   return {};
 }
@@ -147,6 +154,17 @@ std::vector<const Link*> ObjectModel::linksAt(EndId end, ObjectId id) const {
 const Link* ObjectModel::findLink(AssociationId association, const Link& link) const {
   const auto id = findLinkId(association, link);
   return id ? &*links_[*id].link : nullptr;
+}
+
+std::uint32_t ObjectModel::countLinks(AssociationId association, Link link) const {
+  const auto isThere = [&](std::uint32_t repeat) {
+    link.repeat = repeat;
+    return findLinkId(association, link).has_value();
+  };
+  std::uint32_t past = 1;
+  while (isThere(past - 1)) past *= 2;
+  const auto repeats = std::views::iota(past / 2, past);
+  return *std::ranges::partition_point(repeats, isThere);
 }
 
 const Link* ObjectModel::linkOf(ObjectId id) const {
@@ -180,7 +198,7 @@ std::vector<const Link*> ObjectModel::linksIn(const Roll<LinkId>& roll) const {
 std::optional<ObjectModel::LinkId> ObjectModel::findLinkId(AssociationId association, const Link& link) const {
   for (auto [next, past] = byHash_.equal_range(hashOf(association, link)); next != past; ++next) {
     const LinkEntry& entry = links_[next->second];
-    if (entry.association == association && entry.link->ends == link.ends &&
+    if (entry.association == association && entry.link->ends == link.ends && entry.link->repeat == link.repeat &&
         entry.link->qualifiers == link.qualifiers) {
       return next->second;
     }

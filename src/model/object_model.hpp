@@ -31,6 +31,10 @@ struct Link {
   std::vector<std::vector<Value>> qualifiers;  ///< One list an end, or empty if the association has no qualifiers.
   std::optional<ObjectId> object;              ///< Set for an association class.
   Span origin;
+  /// The number of like links before it, where they may repeat. It tells the link apart, as its ends do.
+  std::uint32_t repeat = 0;
+  /// The object at the second end has its links in the order of their places, and then of their insertion.
+  std::int64_t place = 0;
 };
 
 /// Objects and links. Ids are never reused, so they may have gaps.
@@ -52,7 +56,7 @@ class ObjectModel {
   void set(ObjectId id, AttributeId attribute, Value value, Span origin = {});
   /// The link must not be there yet.
   void insert(AssociationId association, Link link);
-  /// Removes the link with the same ends and qualifiers, and its link object.
+  /// Removes the last link with the same ends and qualifiers, and its link object.
   void erase(AssociationId association, const Link& link);
   void setState(ObjectId id, const StateMachine& machine, std::uint32_t state);
 
@@ -74,10 +78,12 @@ class ObjectModel {
 
   /// The stored links in the order of insertion, which is the order of ordered ends. Valid until the next change.
   std::vector<const Link*> links(AssociationId association) const;
-  /// Those of them that have this object at this end, in the same order.
+  /// Those of them that have this object at this end, in the order in which it has them.
   std::vector<const Link*> linksAt(EndId end, ObjectId id) const;
-  /// The link with the same ends and qualifiers, or nullptr.
+  /// The link with the same ends, qualifiers and `repeat`, or nullptr.
   const Link* findLink(AssociationId association, const Link& link) const;
+  /// Those with the same ends and qualifiers.
+  std::uint32_t countLinks(AssociationId association, Link link) const;
   /// The link that an object of an association class stands for.
   const Link* linkOf(ObjectId id) const;
 

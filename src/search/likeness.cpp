@@ -49,7 +49,8 @@ std::vector<Likeness> likenessesTo(Circuit& circuit, const SymbolicModel& object
   std::vector<Likeness> likenesses;
   for (const ObjectSlot& slot : objects.space().slots) {
     if (!slot.identity) continue;
-    const auto& [id, cls, name] = *slot.identity;
+    const ObjectId id = slot.identity->id;
+    const ClassId cls = slot.identity->cls;
     if (!reference.contains(id)) {
       likenesses.push_back({Aspect::Absent, cls.index, id, !objects.exists(id)});
       continue;

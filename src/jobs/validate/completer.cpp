@@ -20,7 +20,8 @@ Completer::Completer(const AllPairs& pairs, Circuit& ofSource, const SymbolicMod
   isRight_ = circuit_.all({free_.objects().wellFormed(), meets, !cutOff});
   solver_.require(isRight_);
   for (const ObjectSlot& slot : objects().space().slots) {
-    const auto& [id, cls, name] = *slot.identity;
+    const ObjectId id = slot.identity->id;
+    const ClassId cls = slot.identity->cls;
     for (const AttributeId attribute : objects().model().classes[cls].attributes) {
       for (const Case& each : objects().field(id, attribute).cases()) {
         const auto* open = each.as<TheoryValue>();
