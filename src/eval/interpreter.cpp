@@ -82,12 +82,13 @@ struct Interpreter::State {
     Link link;
     for (const soil::Participant& participant : participants) {
       const End& end = model.ends[declared.ends[link.ends.size()]];
-      if (participant.qualifiers.size() != end.qualifiers.size()) {
+      const bool givesPlace = participant.qualifiers.size() == 1 && takesPlace(model, end);
+      if (participant.qualifiers.size() != end.qualifiers.size() && !givesPlace) {
         throw InputError(participant.object.span,
                          fmt::format("the end '{}' needs {} qualifier values", end.role, end.qualifiers.size()));
       }
       link.ends.push_back(objectOf(participant.object)->id);
-      if (!end.qualifiers.empty()) link.qualifiers.resize(participants.size());
+      if (!participant.qualifiers.empty()) link.qualifiers.resize(participants.size());
       for (const Expr& qualifier : participant.qualifiers) link.qualifiers[end.position].push_back(evaluate(qualifier));
     }
     return link;

@@ -54,6 +54,7 @@ constexpr auto table = std::to_array<Row>({
     {"toString", 1, giving<string, anything>, Op::ToString, fn::text, Strict::All, omg},
     {"useToId", 1, giving<string, object>, Op::ToString, fn::text},
     {"oclAsSet", 1, singleton, Op::SetOf, fn::setOf, Strict::None},
+    {"", 1, basic<string, integer>, Op::DateText, fn::dateText},
 
     {"not", 1, logical, Op::Not, fn::logicalNot},
     {"and", 2, logical, Op::And, fn::logicalAnd, Strict::None},
@@ -83,7 +84,7 @@ constexpr auto table = std::to_array<Row>({
     {"toInteger", 1, basic<integer, TypeKind::UnlimitedNatural>, Op::Floor, fn::floor, Strict::All, omg},
     {"round", 1, giving<integer, numbers>, Op::Round, fn::round},
     {"pow", 2, giving<real, numbers>, Op::Pow, fn::pow},
-    {"sqrt", 1, basic<real, real>, Op::Sqrt, fn::sqrt},
+    {"sqrt", 1, giving<real, numbers>, Op::Sqrt, fn::sqrt},
 
     {"size", 1, basic<integer, string>, Op::Length, fn::length},
     {"+", 2, basic<string, string, string>, Op::Concat, fn::concat},
@@ -162,7 +163,7 @@ constexpr bool isIn(Dialect dialect, const Row& row) {
 
 /// By dialect and operation. An operation that only the other dialect can spell has that one's row.
 constexpr auto rowOf = [] {
-  std::array<std::array<const Row*, static_cast<std::size_t>(Op::SetOf) + 1>, 2> rows{};
+  std::array<std::array<const Row*, static_cast<std::size_t>(Op::DateText) + 1>, 2> rows{};
   for (const Dialect dialect : {use, omg}) {
     for (const Row& row : table) {
       const Row*& chosen = rows.at(static_cast<std::size_t>(dialect)).at(static_cast<std::size_t>(row.op));

@@ -28,7 +28,7 @@ inline std::optional<std::size_t> positionUpTo(std::size_t last, const Value& va
 }
 
 // scalars.cpp
-Function identity, equal, notEqual, isDefined, isUndefined, isInvalid, isTrue, text;
+Function identity, equal, notEqual, isDefined, isUndefined, isInvalid, isTrue, text, dateText, resource;
 Function logicalNot, logicalAnd, logicalOr, implies;
 Function less, lessEqual, greater, greaterEqual;
 Function negate, add, subtract, multiply, divide, div, mod, abs, min, max, lesser, larger, floor, round, pow, sqrt;

@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "eval/primitives.hpp"
+#include "model/date.hpp"
+#include "model/metamodel.hpp"
 
 namespace specimen::primitive {
 namespace {
@@ -71,6 +73,13 @@ Value text(const Arguments& arguments) {
   if (arguments[0].asString() != nullptr) return arguments[0];
   const EnumLiteral* literal = arguments[0].asEnum();
   return Value::string(literal != nullptr ? literal->type->literals[literal->index] : toString(arguments[0]));
+}
+
+Value dateText(const Arguments& arguments) {
+  const Numeric* instant = arguments[0].asNumeric();
+  const Number last(lastInstant);
+  const Number nearest = instant != nullptr ? std::clamp(instant->number, Number(firstInstant), last) : last;
+  return Value::string(specimen::dateText(nearest.toInt().value()));
 }
 
 Value logicalNot(const Arguments& arguments) {

@@ -28,6 +28,8 @@ enum class Op {
   SymmetricDifference, Append, Prepend, InsertAt, Slice, At, IndexOf, First, Last, Reverse, Shuffle,
   /// The Set that `->` makes of a single value: empty for null.
   SetOf,
+  /// The text of an instant, for the solver (model/date.hpp); and the XmiOrigin::resource of an object.
+  DateText, Resource,
 };
 // clang-format on
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/link_order.hpp"
+
 namespace specimen {
 namespace {
 
@@ -116,6 +118,10 @@ bool admits(const Model& model, EndId end, ClassId cls) {
   };
   return model.isKindOf(cls, own.cls) &&
          std::ranges::none_of(allRefining(model, model.associations[own.association].ends, &End::redefinedBy), claims);
+}
+
+bool takesPlace(const Model& model, const End& end) {
+  return end.position == 1 && hasTwoOrders(model, end.association);
 }
 
 std::vector<AssociationId> rivalsOf(const Model& model, AssociationId association) {

@@ -43,6 +43,9 @@ bool isUnion(const Model& model, AssociationId association);
 /// association narrows the end to a class of the object: the link belongs there.
 bool admits(const Model& model, EndId end, ClassId cls);
 
+/// Whether a script may give the place of a link at this end, in braces as if it were a qualifier value.
+bool takesPlace(const Model& model, const End& end);
+
 /// The association classes above and below this one. None may link the same objects, under the same qualifier values.
 std::vector<AssociationId> rivalsOf(const Model& model, AssociationId association);
 

@@ -90,7 +90,7 @@ class RiskAnalysis {
                                   Op::IsEmpty,    Op::NotEmpty,   Op::IncludesAll,  Op::ExcludesAll,  Op::AsSet,
                                   Op::AsBag,      Op::AsSequence, Op::AsOrderedSet, Op::Union,        Op::Intersection,
                                   Op::Difference, Op::Length,     Op::Concat,       Op::ToUpper,      Op::ToLower}) ||
-                         isFinite(expr);
+                         isAmong({Op::DateText, Op::Resource}) || isFinite(expr);
     return isTotal ? either(failsIf(all.undefined()), {.nullElement = all.nullElement}) : anything();
   }
 

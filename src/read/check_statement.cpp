@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/navigation.hpp"
 #include "read/check_expr.hpp"
 #include "read/check_type.hpp"
 #include "read/feature.hpp"
@@ -345,6 +346,10 @@ class StatementChecker {
   soil::Participant participant(const End& end, const Syntax& syntax) {
     soil::Participant checked{value(syntax[0])};
     scope_.require(checked.object, Type::of(end.cls), end.role);
+    if (syntax.children.size() == 2 && takesPlace(model(), end)) {
+      checked.qualifiers.push_back(checkExpr(scope_, syntax[1], Type::of(TypeKind::Integer), "the place of a link"));
+      return checked;
+    }
     if (syntax.children.size() - 1 != end.qualifiers.size()) {
       scope_.errors.fail(syntax.span, fmt::format("the end '{}' needs {} qualifier values in braces, not {}", end.role,
                                                   end.qualifiers.size(), syntax.children.size() - 1));
