@@ -68,7 +68,7 @@ std::size_t countStatedInvariants(const Model& model) {
 
 std::string_view unqualified(std::string_view name) {
   const std::size_t last = name.rfind("::");
-  return last == std::string_view::npos ? name : name.substr(last + 2);
+  return name.substr(last == std::string_view::npos ? name.find('#') + 1 : last + 2);
 }
 
 }  // namespace specimen

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,8 +47,10 @@ struct XmiOrigin {
   /// Files in which no ID repeats count as one, with the number 0. Each other file has a number of its own.
   std::uint32_t resource = 0;
   const SourceFile* file = nullptr;
-  /// Set for a part of a metamodel that an object model refers to. It is never written, but referred to by this URI.
-  std::string href;
+  /// Set for a part of a metamodel that an object model refers to, and for a package's factory. These are never
+  /// written: a reference has this fragment after the name of the `file` or, without one, after the `namespaceUri`.
+  std::optional<std::string> fragment;
+  std::string namespaceUri;
 };
 
 struct EcoreFeature {
@@ -69,7 +72,8 @@ struct EcoreFeature {
 struct EcoreClass : Declared {
   std::vector<EcoreFeature> features;  ///< In EMF's order, the inherited ones first.
   std::optional<AttributeId> id;
-  bool isBuiltIn = false;
+  std::optional<std::string>
+      xmlName;  ///< XML Schema's. It is empty for the class whose features are the root elements.
 
   /// Nullptr if there is none.
   const EcoreFeature* feature(std::string_view featureName) const;
@@ -82,12 +86,24 @@ struct EcoreEnum : Declared {
 struct EcoreAttribute {
   TextForm form = TextForm::Any;
   bool mayBeNull = true;
+  bool isChangeable = true;
+  bool statesDefault = false;                      ///< Whether XMI must, since EMF itself does not know it.
   std::optional<std::pair<Number, Number>> range;  ///< That of its Java type.
   std::vector<Value> knownTexts;                   ///< Some that Java can read, if it is opaque.
   Multiplicity::Range count{0, 1};
 };
 
+/// A `def` that is static, or whose context is no class. No class lists its operation, whose owner says nothing.
+struct Helper {
+  OperationId operation;
+  Type context;
+  bool isStatic = false;
+  bool isProperty = false;
+};
+
 struct Metamodel {
+  std::vector<Helper> helpers;
+  std::set<const SourceFile*> classicTexts;  ///< The annotations that are written for Eclipse's classic evaluator.
   Table<PackageId, Package> packages;
   Table<ClassId, EcoreClass> classes;
   Table<EnumId, EcoreEnum> enums;

@@ -147,6 +147,14 @@ struct Class {
   bool hasObjects() const { return kind == ClassKind::Class && !isAbstract; }
 };
 
+/// A `.use` file that the model imports, directly or not.
+struct ImportedFile {
+  const SourceFile* file = nullptr;
+  std::string name;  ///< Of its model.
+  /// Pairs of a name in this file and the name, "Model#Name", that the same thing has here because of a clash.
+  std::vector<std::pair<std::string, std::string>> renamed;
+};
+
 struct Net;
 struct Metamodel;
 class NormalModel;
@@ -162,6 +170,7 @@ struct Model {
   Table<EndId, End> ends;
   Table<OperationId, Operation> operations;
   Table<InvariantId, Invariant> invariants;
+  std::vector<ImportedFile> imports;
   std::shared_ptr<const Net> net;              ///< Set if the model is the translation of a net.
   std::shared_ptr<const Metamodel> metamodel;  ///< Set exactly if it was read from Ecore.
   /// Only for `normalFormOf`, which makes it when it is first asked for.
