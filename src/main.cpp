@@ -8,6 +8,8 @@
 #include <iostream>
 #include <vector>
 
+#include "base/descriptor.hpp"
+#include "base/process.hpp"
 #include "cli/program.hpp"
 
 namespace {
@@ -25,6 +27,7 @@ void onInterrupt(int number) {
   const std::int64_t now = time.tv_sec * 1'000 + time.tv_nsec / 1'000'000;
   std::int64_t first = 0;
   if (!interruptedAtMillisecond.compare_exchange_strong(first, now) && now - first > echoMilliseconds) {
+    specimen::killRunningProgram();
     std::signal(number, SIG_DFL);
     std::raise(number);
   }
@@ -34,6 +37,22 @@ void onInterrupt(int number) {
 void forgetInterrupt() {
   interrupted = false;
   interruptedAtMillisecond = 0;
+}
+
+void exitAsUndecided(int /*signal*/ = 0) {
+  _exit(static_cast<int>(specimen::ExitCode::Undecided));
+}
+
+/// The command's thread may hold any lock, and its streams may be blocked.
+void abandon(std::string_view out, std::string_view err) {
+  std::signal(SIGALRM, exitAsUndecided);
+  alarm(1);
+  specimen::killRunningProgram();
+  specimen::PrivateFolder::removeAll();
+  if (isatty(STDERR_FILENO) != 0) specimen::writeAll(STDERR_FILENO, "\n");
+  specimen::writeAll(STDERR_FILENO, err);
+  specimen::writeAll(STDOUT_FILENO, out);
+  exitAsUndecided();
 }
 
 bool isCapableTerminal(int descriptor) {
@@ -62,15 +81,17 @@ int main(int argc, char** argv) {
   mallopt(M_ARENA_MAX, 4);
 #endif
   std::signal(SIGINT, onInterrupt);
+  // A parent may have left it ignored, and the exit codes of programs would then be lost.
+  std::signal(SIGCHLD, SIG_DFL);
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   const specimen::Console console{.out = std::cout,
                                   .err = std::cerr,
                                   .terminalColumns = terminalColumns(),
                                   .interrupted = &interrupted,
-                                  .in = &std::cin,
                                   .isInteractive = isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0,
                                   .forgetInterrupt = forgetInterrupt,
                                   .outHasColour = hasColour(STDOUT_FILENO),
-                                  .errHasColour = hasColour(STDERR_FILENO)};
+                                  .errHasColour = hasColour(STDERR_FILENO),
+                                  .abandon = abandon};
   return static_cast<int>(specimen::runProgram(arguments, console));
 }

@@ -3,8 +3,10 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "base/cut_short.hpp"
 #include "base/diagnostic.hpp"
 #include "base/files.hpp"
+#include "base/supervisor.hpp"
 #include "cli/option_rules.hpp"
 #include "cli/program.hpp"
 #include "specimen/specimen.hpp"
@@ -19,7 +21,9 @@ std::optional<std::string> pathText(const std::optional<std::filesystem::path>& 
 std::vector<Example> examplesIn(const nlohmann::json& answer) {
   using Texts = std::vector<std::string>;
   std::vector<Example> examples;
-  for (const nlohmann::json& found : answer.at(answer.contains("classes") ? "classes" : "models")) {
+  const char* list = answer.contains("classes") ? "classes" : "models";
+  if (!answer.contains(list)) return examples;
+  for (const nlohmann::json& found : answer.at(list)) {
     const Texts files = found.value("files", Texts());
     examples.push_back({found.value("values", Texts()), found.value("script", ""), {}});
     examples.back().files.assign(files.begin(), files.end());
@@ -63,22 +67,36 @@ class Specification::Job {
     return paths;
   }
 
+  /// A job that does not stop is left running, so it works on a copy of this one, and never sees the caller's flag.
   Result run(const std::string& standardInput = {}) {
-    std::istringstream in(standardInput);
-    std::ostringstream text;
-    std::ostringstream json;
-    std::ostringstream notes;
-    Sources sources([this](const std::filesystem::path& path, Span origin) { return contentOf(path, origin); });
-    try {
-      checkOptions(options);
-      options.formats = formatsFor(options, formats_);
-      const ExitCode code =
-          runCommand(options, sources, {.out = text, .err = notes, .interrupted = stop_, .in = &in, .json = &json});
-      if (code == ExitCode::BadInput) throw BadInput(notes.str());
-      return {conclusionOf(code), text.str(), json.str(), notes.str(), {}};
-    } catch (const InputError& error) {
-      throw BadInput(error.what());
+    struct Shared {
+      Job job;
+      std::atomic<bool> stop = false;
+      Result result;
+    };
+    const auto shared = std::make_shared<Shared>(*this);
+    const Control control{deadlineOf(options, std::chrono::steady_clock::now()), &shared->stop};
+    const auto isStopped = [&] {
+      if (stop_ != nullptr && *stop_) shared->stop = true;
+      return control.shouldStop();
+    };
+    isStopped();
+    std::unique_ptr<Thread> overdue;
+    const std::string lack = reasonIfCutShort([&] {
+      overdue = supervise(
+          [shared, control, standardInput](const Control& delivery) {
+            shared->result = shared->job.execute(standardInput, control, delivery);
+          },
+          isStopped);
+    });
+    if (!lack.empty()) return {Conclusion::Undecided, "", "", "undecided: " + lack + "\n", {}};
+    if (overdue) {
+      leaveRunning(std::move(overdue));
+      const LastWords words = lastWordsAfter(control);
+      return {Conclusion::Undecided, "", words.json, words.note, {}};
     }
+    contents_ = std::move(shared->job.contents_);
+    return std::move(shared->result);
   }
 
   Result search() {
@@ -91,6 +109,24 @@ class Specification::Job {
   void fixContents() { keepsReads_ = false; }
 
  private:
+  Result execute(const std::string& standardInput, const Control& work, const Control& delivery) {
+    std::istringstream in(standardInput);
+    std::ostringstream text;
+    std::ostringstream json;
+    std::ostringstream notes;
+    Sources sources([&](const std::filesystem::path& path, Span origin) { return contentOf(path, origin, work); });
+    try {
+      checkOptions(options);
+      options.formats = formatsFor(options, formats_);
+      const ExitCode code =
+          runCommand(options, sources, {.out = text, .err = notes, .in = &in, .json = &json}, work, delivery);
+      if (code == ExitCode::BadInput) throw BadInput(notes.str());
+      return {conclusionOf(code), text.str(), json.str(), notes.str(), {}};
+    } catch (const InputError& error) {
+      throw BadInput(error.what());
+    }
+  }
+
   void apply(const Settings& settings) {
     options.bounds = take(settings.bounds);
     options.section = settings.section;
@@ -104,9 +140,9 @@ class Specification::Job {
     stop_ = settings.stop;
   }
 
-  std::string contentOf(const std::filesystem::path& path, Span origin) {
+  std::string contentOf(const std::filesystem::path& path, Span origin, const Control& control) {
     if (const auto known = contents_.find(path); known != contents_.end()) return *known->second;
-    std::string bytes = readFile(path, origin);
+    std::string bytes = readFile(path, origin, limits::fileBytes, control);
     if (keepsReads_) contents_[path] = std::make_shared<const std::string>(bytes);
     return bytes;
   }

@@ -4,6 +4,7 @@
 
 #include "base/control.hpp"
 #include "base/diagnostic.hpp"
+#include "base/thread.hpp"
 
 namespace specimen {
 
@@ -15,6 +16,8 @@ std::string reasonIfCutShort(const std::function<void()>& work) {
     return limit.what() + (limit.span() ? " (at " + locationOf(limit.span()) + ")" : "");
   } catch (const Stopped& stop) {
     return stop.what();
+  } catch (const NoThread& lack) {
+    return lack.what();
   } catch (const std::bad_alloc&) {
     return "out of memory";
   }

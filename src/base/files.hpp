@@ -4,16 +4,28 @@
 #include <string>
 #include <string_view>
 
+#include "base/control.hpp"
 #include "base/limits.hpp"
 #include "base/source.hpp"
 
 namespace specimen {
 
-/// The bytes of a file or pipe. Throws InputError, at `origin`, if it is unreadable or has more than `limit`.
-std::string readFile(const std::filesystem::path& path, Span origin = {}, std::size_t limit = limits::fileBytes);
+/// The bytes of a file or pipe. Throws InputError, at `origin`, if it is unreadable or has more than `limit`, and
+/// Stopped while it waits for a pipe.
+std::string readFile(const std::filesystem::path& path, Span origin = {}, std::size_t limit = limits::fileBytes,
+                     const Control& control = {});
+/// Reads so for Sources, which the control must outlive.
+Sources::Reader diskReader(const Control& control);
 
 /// Creates or replaces the file in one step: a reader, or a run that is killed, sees the old content or the new.
-/// Throws InputError.
+/// The file keeps its permissions. Throws InputError.
 void writeFile(const std::filesystem::path& path, std::string_view content);
+/// Makes the new file `draft`, which is to be renamed to `target`. If that exists, the draft gets its owner and
+/// permissions before any content. Throws InputError, which names the target.
+void writeDraft(const std::filesystem::path& draft, const std::filesystem::path& target, std::string_view content);
+
+/// Whether the path, which need not exist, leads to the folder or below it when its links are followed.
+/// A link to nothing does not.
+bool liesWithin(const std::filesystem::path& path, const std::filesystem::path& folder);
 
 }  // namespace specimen

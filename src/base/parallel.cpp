@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
-#include <system_error>
-#include <thread>
+#include <list>
 #include <vector>
 
-#include "base/stack.hpp"
+#include "base/thread.hpp"
 
 namespace specimen {
 
@@ -24,19 +23,12 @@ void forEachInParallel(std::size_t count, unsigned jobs, const std::function<voi
       }
     }
   };
-  // A helper that gets no thread or no stack leaves its share to the others.
-  const auto help = [&] {
-    try {
-      runOnDeepStack(takeTurns);
-    } catch (const std::bad_alloc&) {
-      return;
-    }
-  };
-  std::vector<std::jthread> helpers;
+  std::list<Thread> helpers;
   while (helpers.size() + 1 < std::min<std::size_t>(jobs, count)) {
     try {
-      helpers.emplace_back(help);
-    } catch (const std::system_error&) {
+      helpers.emplace_back(Thread::Stack::Deep, [&](const std::stop_token&) { takeTurns(); });
+    } catch (const std::bad_alloc&) {
+      // The others take its share.
       break;
     }
   }

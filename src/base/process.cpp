@@ -13,14 +13,23 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <mutex>
+#include <set>
+#include <utility>
 
+#include "base/descriptor.hpp"
 #include "base/diagnostic.hpp"
+#include "base/waiting.hpp"
 
 namespace specimen {
 namespace {
 
 // A signal handler can reach nothing but globals.
 std::atomic<int> pendingTermination = 0;
+std::atomic<pid_t> latestGroup = 0;
+
+std::mutex privateFoldersMutex;
+std::set<std::filesystem::path> privateFolders;
 
 void noteTermination(int number) {
   pendingTermination = number;
@@ -34,28 +43,11 @@ void noteTermination(int number) {
 std::string hintFor(const ProcessPlan& plan, int code) {
   const std::string& program = plan.arguments.front();
   std::error_code missing;
-  if (!std::filesystem::is_regular_file(plan.folder / program, missing)) return "";
+  if (!std::filesystem::is_regular_file(program, missing)) return "";
   if (code == ENOENT && program.find('/') == std::string::npos)
     return fmt::format("a bare name is sought only in PATH: write ./{}", program);
   return "make it executable, with a #! line that names its interpreter, or put the interpreter before it";
 }
-
-class Descriptor {
- public:
-  Descriptor() = default;
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { reset(); }
-
-  int number() const { return number_; }
-  void reset(int number = -1) {
-    if (number_ >= 0) close(number_);
-    number_ = number;
-  }
-
- private:
-  int number_ = -1;
-};
 
 /// One of a program's outputs.
 struct CapturedOutput {
@@ -96,12 +88,7 @@ struct CapturedOutput {
 /// A file, unlike a pipe, never makes its writer wait for the program.
 bool openInput(Descriptor& file, std::string_view text) {
   file.reset(memfd_create("input", MFD_CLOEXEC));
-  while (file.number() >= 0 && !text.empty()) {
-    const ssize_t count = write(file.number(), text.data(), text.size());
-    if (count < 0) return false;
-    text.remove_prefix(count);
-  }
-  return lseek(file.number(), 0, SEEK_SET) == 0;
+  return file && writeAll(file.number(), text) && lseek(file.number(), 0, SEEK_SET) == 0;
 }
 
 class ProcessGroup {
@@ -115,14 +102,20 @@ class ProcessGroup {
     posix_spawn_file_actions_init(&actions);
     for (int number = 0; number < std::ssize(streams); ++number)
       posix_spawn_file_actions_adddup2(&actions, streams[number], number);
-    if (!plan.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, plan.folder.c_str());
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    // The program could not wait for its own children if it inherited an ignored SIGCHLD.
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGCHLD);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     const int error = posix_spawnp(&leader_, pointers.front(), &actions, &attributes, pointers.data(), environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) refuseToRun(arguments.front(), error, hintFor(plan, error));
+    latestGroup = leader_;
   }
   ProcessGroup(const ProcessGroup&) = delete;
   ProcessGroup& operator=(const ProcessGroup&) = delete;
@@ -134,15 +127,18 @@ class ProcessGroup {
     return waitid(P_PID, leader_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
   }
 
-  /// Returns the leader's wait status.
-  int end() {
-    int status = 0;
-    if (leader_ == 0) return status;
+  /// Returns the leader's wait status, unless another has reaped it.
+  std::optional<int> end() {
+    if (leader_ == 0) return std::nullopt;
     kill(-leader_, SIGKILL);
-    kill(leader_, SIGKILL);
-    while (waitpid(leader_, &status, 0) < 0 && errno == EINTR) {
+    // It may have left its group.
+    if (!leaderHasEnded()) kill(leader_, SIGKILL);
+    latestGroup = 0;
+    const pid_t leader = std::exchange(leader_, 0);
+    int status = 0;
+    while (waitpid(leader, &status, 0) < 0) {
+      if (errno != EINTR) return std::nullopt;
     }
-    leader_ = 0;
     return status;
   }
 
@@ -169,21 +165,26 @@ ProcessResult runProcess(const ProcessPlan& plan, const Control& control) {
     if (pendingTermination != 0) throw Stopped("terminated");
     std::array<pollfd, 2> pipes{{{out.ours.number(), POLLIN, 0}, {err.ours.number(), POLLIN, 0}}};
     const bool isAboutToEnd = out.ours.number() < 0 && err.ours.number() < 0;
-    poll(pipes.data(), pipes.size(), isAboutToEnd ? 1 : 20);
+    poll(pipes.data(), pipes.size(), isAboutToEnd ? 1 : static_cast<int>(pollInterval.count()));
     out.readBlock(plan.keptBytes);
     err.readBlock(plan.keptBytes);
     isLate = plan.timeLimit && std::chrono::steady_clock::now() - start > *plan.timeLimit;
   }
-  const int status = group.end();
-  ProcessResult result{ProcessResult::Ending::TimedOut, 0, out.finish(plan.keptBytes), err.finish(plan.keptBytes)};
-  if (WIFEXITED(status)) {
+  const std::optional<int> status = group.end();
+  ProcessResult result{isLate ? ProcessResult::Ending::TimedOut : ProcessResult::Ending::Unknown, 0,
+                       out.finish(plan.keptBytes), err.finish(plan.keptBytes)};
+  if (status && WIFEXITED(*status)) {
     result.ending = ProcessResult::Ending::Exited;
-    result.code = WEXITSTATUS(status);
-  } else if (!isLate) {
+    result.code = WEXITSTATUS(*status);
+  } else if (status && !isLate) {
     result.ending = ProcessResult::Ending::Signalled;
-    result.code = WTERMSIG(status);
+    result.code = WTERMSIG(*status);
   }
   return result;
+}
+
+void killRunningProgram() {
+  if (const pid_t group = latestGroup; group != 0) kill(-group, SIGKILL);
 }
 
 DeferredTermination::DeferredTermination() {
@@ -208,11 +209,21 @@ PrivateFolder::PrivateFolder() {
   if (!error && mkdtemp(name.data()) == nullptr) error.assign(errno, std::generic_category());
   if (error) throw InputError({}, "cannot make a temporary folder: " + error.message(), "set TMPDIR to a folder");
   path_ = name;
+  const std::scoped_lock lock(privateFoldersMutex);
+  privateFolders.insert(path_);
 }
 
 PrivateFolder::~PrivateFolder() {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
+  const std::scoped_lock lock(privateFoldersMutex);
+  privateFolders.erase(path_);
+}
+
+void PrivateFolder::removeAll() {
+  const std::scoped_lock lock(privateFoldersMutex);
+  std::error_code ignored;
+  for (const std::filesystem::path& path : privateFolders) std::filesystem::remove_all(path, ignored);
 }
 
 }  // namespace specimen

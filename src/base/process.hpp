@@ -15,13 +15,13 @@ namespace specimen {
 struct ProcessPlan {
   std::vector<std::string> arguments;  ///< The first names the program, which is sought in PATH.
   std::string input;                   ///< Its standard input.
-  std::filesystem::path folder;        ///< Its working directory, if not ours.
   std::optional<std::chrono::duration<double>> timeLimit;
   std::size_t keptBytes = limits::fileBytes;  ///< Of each of its outputs, only so many of the last are kept.
 };
 
 struct ProcessResult {
-  enum class Ending { Exited, Signalled, TimedOut };
+  /// It is Unknown if this process ignores SIGCHLD, or reaps all its children itself, as the host of a library may.
+  enum class Ending { Exited, Signalled, TimedOut, Unknown };
 
   Ending ending = Ending::Exited;
   int code = 0;  ///< The exit code or the signal.
@@ -34,6 +34,9 @@ struct ProcessResult {
 /// Runs a program, without a shell, in a process group of its own. However this ends, that group is killed.
 /// Throws InputError if the program cannot be started, and Stopped.
 ProcessResult runProcess(const ProcessPlan& plan, const Control& control);
+
+/// For a process that is about to end without unwinding, and runs one program at a time. A signal handler may call it.
+void killRunningProgram();
 
 /// While one lives, SIGTERM, SIGHUP and SIGQUIT only stop `runProcess`. They take effect when the outermost ends, so
 /// that what was made within it is cleaned up first.
@@ -58,6 +61,8 @@ class PrivateFolder {
   ~PrivateFolder();
 
   const std::filesystem::path& path() const { return path_; }
+  /// For a process that is about to end without unwinding.
+  static void removeAll();
 
  private:
   DeferredTermination termination_;

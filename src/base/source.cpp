@@ -22,8 +22,6 @@ void refuseUtf16(std::string_view name, std::string_view bytes) {
 
 /// Ill-formed bytes, such as Latin-1 in a comment, become U+FFFD.
 std::string decode(std::string_view bytes) {
-  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-  if (bytes.starts_with(byteOrderMark)) bytes.remove_prefix(byteOrderMark.size());
   std::string text;
   icu::UnicodeString::fromUTF8({bytes.data(), static_cast<std::int32_t>(bytes.size())}).toUTF8String(text);
   return text;
@@ -99,13 +97,18 @@ const SourceFile& Sources::add(std::string name, std::string_view bytes) {
   const std::optional<std::string> converted = xmlAsUtf8(name, bytes);
   if (converted) bytes = *converted;
   refuseUtf16(name, bytes);
+  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+  if (bytes.starts_with(byteOrderMark)) bytes.remove_prefix(byteOrderMark.size());
   std::string text = decode(bytes);
+  const bool hasUndecodedBytes = text != bytes;
   normaliseLineEnds(text);
-  return files_.emplace_back(withLines({std::move(name), std::move(text)}));
+  return files_.emplace_back(
+      withLines({.name = std::move(name), .text = std::move(text), .hasUndecodedBytes = hasUndecodedBytes}));
 }
 
 const SourceFile& Sources::embed(const SourceFile& host, std::string text, std::vector<std::uint32_t> hostOffsets) {
-  return files_.emplace_back(withLines({host.name, std::move(text), {}, &host, std::move(hostOffsets)}));
+  return files_.emplace_back(
+      withLines({host.name, std::move(text), {}, &host, std::move(hostOffsets), host.hasUndecodedBytes}));
 }
 
 }  // namespace specimen

@@ -18,6 +18,7 @@ struct SourceFile {
   /// Set for a text that stands within another file, as OCL does in XML. Places are then reported in that file.
   const SourceFile* host = nullptr;
   std::vector<std::uint32_t> hostOffsets;  ///< For each byte, and for the end.
+  bool hasUndecodedBytes = false;          ///< If not, each U+FFFD in the text is the user's own.
 };
 
 /// A stretch of an input, in bytes. What no file states (a default, an option) has the empty span.

@@ -77,8 +77,11 @@ std::string printable(std::string_view text) {
       shown += "\\n";
     } else if (point == '\t') {
       shown += "\\t";
-    } else if ((U_GET_GC_MASK(point) & (U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK)) != 0) {
+    } else if ((U_GET_GC_MASK(point) & (U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK)) != 0 || point == 0xFFFE ||
+               point == 0xFFFF) {
       shown += fmt::format("\\u{:04x}", point);
+    } else if (point == 0xFFFD) {
+      shown += "\uFFFD";
     } else {
       shown += bytes;
     }

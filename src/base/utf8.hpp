@@ -20,7 +20,8 @@ std::string_view lastCodePoints(std::string_view text, std::size_t count);
 /// The terminal columns that the text takes: none for a combining mark, two for an East Asian wide character.
 std::size_t displayWidth(std::string_view text);
 
-/// The text for one line of a terminal or a comment: control characters and line separators become escapes.
+/// The text for one line of a terminal, a comment or XML. Control characters, line separators, U+FFFE and U+FFFF
+/// become escapes. Bytes that are not UTF-8, which a file's name may hold, become U+FFFD.
 std::string printable(std::string_view text);
 
 }  // namespace specimen

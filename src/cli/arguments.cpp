@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <sstream>
 
 #include "base/diagnostic.hpp"
 #include "cli/option_rules.hpp"
@@ -53,30 +52,20 @@ CommandKeys keysOf(const CLI::App& app) {
   return keys;
 }
 
-std::vector<FileSetting> settingsIn(const SourceFile& file) {
-  std::istringstream text(file.text);
-  std::vector<FileSetting> settings;
-  for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(text)) {
-    const bool marksASection = item.name == "++" || item.name == "--";
-    if (!marksASection) settings.push_back({fmt::to_string(fmt::join(item.parents, ".")), item.name, item.inputs});
-  }
-  return settings;
-}
-
 /// CLI11 would apply a key only to the command whose section holds it, and knows nothing of paths or alternatives.
 void applyConfig(const CLI::App& app, CLI::App& command, const SourceFile& file, std::ostream& notes) {
   CommandLine line{command.get_name()};
   for (const CLI::Option* option : command.get_options()) {
     if (option->count() > 0) line.values[keyOf(*option)] = option->results();
   }
-  for (const FileSetting& setting : applicableSettings(file, settingsIn(file), keysOf(app), line, notes)) {
+  for (const FileSetting& setting : applicableSettings(file, keysOf(app), line, notes)) {
     if (setting.values.empty()) continue;
     try {
       command.get_option(setting.key == "model" ? "MODEL" : "--" + setting.key)
           ->add_result(setting.values)
           ->run_callback();
     } catch (const CLI::Error& error) {
-      throw InputError(placeOf(file, setting), error.what());
+      throw InputError(setting.place, error.what());
     }
   }
 }
@@ -98,8 +87,9 @@ void refuseLeftovers(const CLI::App& app, const CLI::App* command) {
 
 }  // namespace
 
-std::optional<Options> parseOptions(std::span<const std::string> arguments, Sources& sources, std::ostream& out,
-                                    std::ostream& err) {
+std::optional<Options> parseOptions(std::span<const std::string> arguments, Sources& sources, Control& control,
+                                    std::ostream& out, std::ostream& err) {
+  const auto start = std::chrono::steady_clock::now();
   Parsed parsed;
   CLI::App app;
   declareOptions(app, parsed);
@@ -125,11 +115,13 @@ std::optional<Options> parseOptions(std::span<const std::string> arguments, Sour
   parsed.options.command = command->get_name();
   std::error_code unreadable;
   if (parsed.config || (!parsed.noConfig && std::filesystem::exists(defaultConfig, unreadable))) {
-    const bool statesRun = parsed.options.run.command.has_value();
-    const SourceFile& config = sources.load(parsed.config.value_or(defaultConfig));
-    applyConfig(app, *command, config, err);
-    if (!statesRun) parsed.options.run.folder = std::filesystem::path(config.name).parent_path();
+    const bool namesOut = parsed.options.out.has_value();
+    // The file may be a pipe.
+    control.deadline = deadlineOf(parsed.options, start);
+    applyConfig(app, *command, sources.load(parsed.config.value_or(defaultConfig)), err);
+    parsed.options.isOutFromFile = !namesOut;
   }
+  control.deadline = deadlineOf(parsed.options, start);
   if (parsed.all && command->count("--count") > 0)
     refuseUsage(command->get_name(), fmt::format("`{}` takes --count or --all, not both", command->get_name()));
   checkOptions(parsed.options);

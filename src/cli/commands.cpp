@@ -21,7 +21,7 @@ ExitCode deliverSearch(Run& run, Report& report) {
   const Outcome& outcome = report.result.outcome;
   // A search that learnt nothing leaves the results of an earlier one alone.
   if (run.options().out && outcome.status != Status::Unknown)
-    report.files = writeFolder(run.outputFolder(), run.model(), report);
+    run.writeOut([&](const OutputFolder& folder) { report.files = writeFolder(folder, run.model(), report); });
   return run.deliver(report, outcome.undecided, outcome.status == Status::Satisfiable);
 }
 

@@ -19,4 +19,7 @@ ExitCode runSimulate(Run& run);
 ExitCode runExplore(Run& run);
 ExitCode runDraw(Run& run);
 
+/// Whether the command is `simulate` at its prompt.
+bool isDialogue(const Options& options, const Console& console);
+
 }  // namespace specimen

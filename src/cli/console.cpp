@@ -54,6 +54,7 @@ void writeLines(std::ostream& stream, std::string_view text, std::string (*colou
 }  // namespace
 
 void Console::print(std::string_view text) const {
+  if (hasPrinted != nullptr) *hasPrinted = true;
   if (outHasColour) {
     writeLines(out, text, colouredResultLine);
   } else {

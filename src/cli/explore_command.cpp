@@ -39,7 +39,7 @@ ExitCode runExplore(Run& run) {
   });
   // A run that was cut short with nothing to show leaves the earlier traces.
   if (options.out && (result.undecided.empty() || !result.traces.empty()))
-    report.files = writeFolder(run.outputFolder(), run.model(), result);
+    run.writeOut([&](const OutputFolder& folder) { report.files = writeFolder(folder, run.model(), result); });
   return run.deliver(report, report.undecided(), report.isYes());
 }
 

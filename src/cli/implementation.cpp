@@ -35,6 +35,11 @@ std::string withPaths(std::string_view word, const std::string& source, const st
 }
 
 Execution executionOf(const ProcessResult& process, double seconds) {
+  if (process.ending == ProcessResult::Ending::Unknown) {
+    throw InputError(
+        {}, "cannot learn whether the command of --run has failed",
+        "the program that calls Specimen must neither ignore SIGCHLD nor reap children that are not its own");
+  }
   Execution execution{.details = process.out + process.err};
   if (process.ending == ProcessResult::Ending::TimedOut) {
     execution.failure = RunFailure::Timeout;
@@ -67,14 +72,12 @@ class CommandRunner {
     const std::string sourceText = exchangeText(source);
     writeFile(sourcePath, sourceText);
 
-    ProcessPlan plan{.folder = options.folder,
-                     .timeLimit = std::chrono::duration<double>(options.timeout),
-                     .keptBytes = keptBytesOfCommand};
+    ProcessPlan plan{.timeLimit = std::chrono::duration<double>(options.timeout), .keptBytes = keptBytesOfCommand};
     for (const std::string& word : words_) plan.arguments.push_back(withPaths(word, sourcePath, targetPath));
     Implemented result{executionOf(runProcess(plan, run_.control()), options.timeout)};
     if (result.execution.failure == RunFailure::None) {
       // The target may refer to the source, which the command may have changed.
-      sources_ = std::make_shared<Sources>();
+      sources_ = std::make_shared<Sources>(diskReader(run_.control()));
       readTarget(sources_->add(sourcePath, sourceText), targetPath, result);
     }
     // The folder's name is new each time, and the report must not be.

@@ -9,15 +9,19 @@
 #include <cctype>
 #include <clocale>
 #include <cstdio>
+#include <cwchar>
 #include <new>
 #include <set>
 #include <utility>
+
+#include "base/descriptor.hpp"
 
 namespace specimen {
 
 struct LineEditor::Session {
   std::string prompt;
   Completer completer;
+  Control control;
   std::unique_ptr<::History, decltype(&history_end)> lines{history_init(), history_end};
   std::unique_ptr<EditLine, decltype(&el_end)> editor{el_init("specimen", stdin, stdout, stderr), el_end};
   bool isCancelled = false;
@@ -29,6 +33,21 @@ struct LineEditor::Session {
   }
 
   static char* promptOf(EditLine* editor) { return of(editor).prompt.data(); }
+
+  /// Gives 0 at the end of the input. libedit's own reader would wait for ever.
+  static int readKey(EditLine* editor, wchar_t* key) try {
+    constexpr auto illFormed = static_cast<std::size_t>(-1);
+    constexpr auto incomplete = static_cast<std::size_t>(-2);
+    std::mbstate_t state{};
+    for (char byte = 0; readSome(STDIN_FILENO, {&byte, 1}, of(editor).control) == 1U;) {
+      const std::size_t length = std::mbrtowc(key, &byte, 1, &state);
+      if (length == illFormed) *key = L'\uFFFD';
+      if (length != incomplete) return 1;
+    }
+    return 0;
+  } catch (const Stopped&) {
+    return 0;
+  }
 
   static unsigned char cancel(EditLine* editor, int /*key*/) {
     of(editor).isCancelled = true;
@@ -60,10 +79,10 @@ struct LineEditor::Session {
   }
 };
 
-LineEditor::LineEditor(std::string prompt, Completer completer) {
-  // libedit decodes what is typed as the locale says.
-  std::setlocale(LC_CTYPE, "");
-  session_ = std::make_unique<Session>(std::move(prompt), std::move(completer));
+LineEditor::LineEditor(std::string prompt, Completer completer, Control control) {
+  // libedit encodes text as the locale says, and all of Specimen's is UTF-8 whatever the environment's locale is.
+  std::setlocale(LC_CTYPE, "C.UTF-8");
+  session_ = std::make_unique<Session>(std::move(prompt), std::move(completer), std::move(control));
   EditLine* editor = session_->editor.get();
   if (editor == nullptr || !session_->lines) throw std::bad_alloc();
   constexpr int rememberedLines = 1'000;
@@ -72,6 +91,7 @@ LineEditor::LineEditor(std::string prompt, Completer completer) {
   history(session_->lines.get(), &event, H_SETUNIQUE, 1);
   el_set(editor, EL_CLIENTDATA, session_.get());
   el_set(editor, EL_PROMPT, Session::promptOf);
+  el_set(editor, EL_GETCFN, Session::readKey);
   el_set(editor, EL_EDITOR, "emacs");
   el_set(editor, EL_SIGNAL, 1);
   el_set(editor, EL_HIST, history, session_->lines.get());

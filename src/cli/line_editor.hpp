@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/control.hpp"
+
 namespace specimen {
 
 /// Reads lines from the process's terminal, with editing, history and completion.
@@ -15,7 +17,8 @@ class LineEditor {
   /// All that may follow `before`, which is the line up to the word at the cursor.
   using Completer = std::function<std::vector<std::string>(std::string_view before)>;
 
-  LineEditor(std::string prompt, Completer completer);
+  /// The input ends when `control` stops.
+  LineEditor(std::string prompt, Completer completer, Control control);
   LineEditor(const LineEditor&) = delete;
   LineEditor& operator=(const LineEditor&) = delete;
   ~LineEditor();

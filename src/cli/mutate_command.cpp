@@ -20,7 +20,8 @@ class MutateCommand {
       : run_(run), options_(run.options()), own_(options_.mutate), operators_(operatorsNamed(own_.operators)) {}
 
   ExitCode show() {
-    std::optional<std::string> text = own_.history ? VersionTable::rebuild(*own_.history, *own_.show) : std::nullopt;
+    std::optional<std::string> text =
+        own_.history ? VersionTable::rebuild(*own_.history, *own_.show, run_.control()) : std::nullopt;
     if (!own_.history) {
       generate();
       const auto found = std::ranges::find(mutants_, *own_.show, &Mutant::id);
@@ -35,8 +36,10 @@ class MutateCommand {
 
   ExitCode analyse() {
     if (own_.viewerReport) checkReportFile(*own_.viewerReport, viewerReportMark);
-    if (own_.strengthen) checkAdding(*options_.tests);
-    run_.attempt(report_.undecided, [&] { work(); });
+    run_.attempt(report_.undecided, [&] {
+      if (own_.strengthen) checkAdding(*options_.tests, run_.control());
+      work();
+    });
     for (std::size_t index = report_.mutants.size(); index < mutants_.size(); ++index) {
       report_.mutants.push_back({.mutant = &mutants_[index], .detail = report_.undecided});
     }
@@ -55,7 +58,7 @@ class MutateCommand {
     report_.files = run_.modelFiles();
     std::error_code unreadable;
     const bool hasFolder = !own_.show && std::filesystem::exists(*options_.tests, unreadable);
-    if (hasFolder) traces_ = tracesIn(*options_.tests, run_.sources());
+    if (hasFolder) traces_ = tracesIn(*options_.tests, run_.sources(), run_.control());
     std::vector<Site> all = sitesOf(model, report_.files, own_.show || !traces_.empty());
     terms_ = termsFor(all);
     std::size_t position = 0;
@@ -80,7 +83,7 @@ class MutateCommand {
                               options_.bounds ? std::optional(setup.problem.bounds) : std::nullopt, options_.scope};
     }
     std::vector<Trial> trials = trialsOf(setup);
-    VersionTable table(own_.history);
+    VersionTable table(own_.history, run_.control());
     for (const std::string& path : own_.merge) table.merge(path);
     table.adopt(report_.files);
     const std::size_t reused = runMutants(setup, trials, table);
@@ -92,7 +95,7 @@ class MutateCommand {
     if (!own_.strengthen) return;
     report_.scoreBefore = metricsOf(report_.mutants, {}).score();
     const std::vector<NewTest> tests = strengthen(setup, report_.mutants);
-    report_.added = addTests(*options_.tests, run_.model(), tests);
+    report_.added = addTests(*options_.tests, run_.model(), tests, run_.control());
     // This stands if there is no time to run the whole suite again.
     for (std::size_t test = 0; test < tests.size(); ++test) {
       for (const Mutant* victim : tests[test].victims) {
@@ -103,7 +106,7 @@ class MutateCommand {
       report_.tests.push_back(report_.added[test]);
     }
     if (tests.empty()) return;
-    traces_ = tracesIn(*options_.tests, run_.sources());
+    traces_ = tracesIn(*options_.tests, run_.sources(), run_.control());
     trials = trialsOf(setup);
     runMutants(setup, trials, table);
   }
@@ -112,7 +115,7 @@ class MutateCommand {
   std::vector<Trial> trialsOf(MutationSetup& setup) {
     std::error_code unreadable;
     const bool startsAfresh = own_.strengthen && !std::filesystem::exists(*options_.tests, unreadable);
-    const Suite suite = startsAfresh ? Suite() : readSuite(*options_.tests, run_.sources());
+    const Suite suite = startsAfresh ? Suite() : readSuite(*options_.tests, run_.sources(), run_.control());
     if (suite.empty() && traces_.empty() && !own_.strengthen) {
       throw InputError({}, fmt::format("'{}' holds no test case", *options_.tests),
                        "--strengthen writes a suite from nothing");

@@ -14,7 +14,7 @@ namespace {
 /// A hint for a file that was named without its option.
 std::string optionForFile(std::string_view path) {
   constexpr std::pair<std::string_view, std::string_view> options[] = {
-      {".soil", "--state"},        {".cmd", "--state"}, {".xmi", "--state"},
+      {".soil", "--state"},        {".cmd", "--state"}, {".xmi", "--state"},       {".json", "--state"},
       {".properties", "--bounds"}, {".ct", "--terms"},  {".invs", "--constraints"}};
   for (const auto& [extension, option] : options) {
     if (path.ends_with(extension)) return fmt::format("did you mean {} {}?", option, path);
@@ -79,6 +79,13 @@ std::vector<Format> formatsFor(const Options& options, const std::vector<std::st
     if (std::ranges::find(formats, format) == formats.end()) formats.push_back(*format);
   }
   return formats.empty() && !draws ? std::vector{Format::Soil} : formats;
+}
+
+std::optional<std::chrono::steady_clock::time_point> deadlineOf(const Options& options,
+                                                                std::chrono::steady_clock::time_point start) {
+  if (!options.timeout) return std::nullopt;
+  const std::chrono::duration<double> timeout(*options.timeout);
+  return start + std::chrono::duration_cast<std::chrono::steady_clock::duration>(timeout);
 }
 
 }  // namespace specimen

@@ -16,4 +16,7 @@ void checkOptions(const Options& options);
 /// What `--format` names, or the command's default.
 std::vector<Format> formatsFor(const Options& options, const std::vector<std::string>& names);
 
+std::optional<std::chrono::steady_clock::time_point> deadlineOf(const Options& options,
+                                                                std::chrono::steady_clock::time_point start);
+
 }  // namespace specimen

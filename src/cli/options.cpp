@@ -56,7 +56,7 @@ CLI::Option* addFiles(CLI::App& command, const std::string& name, std::vector<st
 }
 
 void addState(CLI::App& command, Options& options, const std::string& what) {
-  addFiles(command, "--state", options.state, what + ": a script, a marking, or XMI files (one --state each)")
+  addFiles(command, "--state", options.state, what + ": a script, a marking, JSON, or XMI files (one --state each)")
       ->allow_extra_args(false);
 }
 

@@ -52,7 +52,6 @@ struct DrawOptions {
 struct RunOptions {
   std::optional<std::string> command;
   double timeout = 20;
-  std::string folder;  ///< Of the configuration file, if that states the command.
 };
 
 /// The command line, with what `specimen.toml` adds to it. docs/commands.md explains each.
@@ -96,12 +95,13 @@ struct Options {
   bool stats = false;
   std::optional<std::string> report;
   std::optional<std::string> out;
+  bool isOutFromFile = false;
   std::vector<Format> formats;
 };
 
 /// Nothing if the arguments ask for help or the version, which then go to `out`. Notes go to `err`.
-/// Throws InputError for wrong usage.
-std::optional<Options> parseOptions(std::span<const std::string> arguments, Sources& sources, std::ostream& out,
-                                    std::ostream& err);
+/// Gives `control` its deadline. Throws InputError for wrong usage.
+std::optional<Options> parseOptions(std::span<const std::string> arguments, Sources& sources, Control& control,
+                                    std::ostream& out, std::ostream& err);
 
 }  // namespace specimen

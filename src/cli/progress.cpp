@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <condition_variable>
 #include <utility>
 
 #include "base/utf8.hpp"
@@ -38,21 +37,9 @@ void ProgressLine::refresh(Clock::time_point now) {
   due_ = now + betweenUpdates;
 }
 
-std::jthread ProgressLine::keepFresh() {
-  if (console_.terminalColumns == 0) return {};
-  return std::jthread([this](const std::stop_token& dismissed) {
-    std::mutex own;
-    std::unique_lock lock(own);
-    std::condition_variable_any alarm;
-    while (!alarm.wait_for(lock, dismissed, betweenUpdates, [&] { return dismissed.stop_requested(); })) {
-      try {
-        refresh(Clock::now());
-      } catch (const std::bad_alloc&) {
-        // The search meets the same lack, and reports it.
-        return;
-      }
-    }
-  });
+std::unique_ptr<Thread> ProgressLine::keepFresh() {
+  if (console_.terminalColumns == 0) return nullptr;
+  return std::make_unique<Thread>(betweenUpdates, [this] { refresh(Clock::now()); });
 }
 
 void ProgressLine::clear() {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
-#include <thread>
 
+#include "base/thread.hpp"
 #include "cli/console.hpp"
 
 namespace specimen {
@@ -24,7 +25,7 @@ class ProgressLine {
   /// Shows the latest activity again, with the new time.
   void refresh(Clock::time_point now);
   /// Refreshes for as long as the result lives, since one call to the solver may take all the time there is.
-  std::jthread keepFresh();
+  std::unique_ptr<Thread> keepFresh();
   /// Makes way for other output, until the next activity.
   void clear();
 

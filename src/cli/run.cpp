@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cut_short.hpp"
+#include "base/supervisor.hpp"
 #include "jobs/setup.hpp"
 #include "model/metamodel.hpp"
 #include "read/model_files.hpp"
@@ -12,19 +13,17 @@
 #include "write/statistics.hpp"
 #include "write/xmi.hpp"
 
+#include <fmt/core.h>
+
 namespace specimen {
 
 using Clock = ProgressLine::Clock;
 
-Run::Run(const Options& options, Sources& sources, const Console& console)
-    : options_(options), sources_(sources), console_(console), progress_(console, start_) {
-  search_ = {options.seed, options.jobs, {.interrupted = console.interrupted}};
+Run::Run(const Options& options, Sources& sources, const Console& console, const Control& work, const Control& delivery)
+    : options_(options), sources_(sources), console_(console), delivery_(delivery), progress_(console, start_) {
+  search_ = {options.seed, options.jobs, work};
   search_.control.onProgress = [this](std::string_view activity) { progress_.show(activity, Clock::now()); };
   if (options.stats) search_.statistics = &statistics_;
-  if (options.timeout) {
-    const std::chrono::duration<double> timeout(*options.timeout);
-    search_.control.deadline = start_ + std::chrono::duration_cast<Clock::duration>(timeout);
-  }
 }
 
 const Model& Run::loadModel() {
@@ -84,7 +83,45 @@ const Problem& Run::loadProblem(std::span<const Term> terms) {
 OutputFolder Run::outputFolder() const {
   const SimulateOptions& own = options_.simulate;
   const char* question = own.reach ? "reach" : own.verify ? "verify" : own.cover ? "cover" : "";
-  return {*options_.out, options_.command, options_.formats, sources_.loaded(), question};
+  OutputFolder folder{*options_.out, options_.command, options_.formats, sources_.loaded(), question};
+  if (options_.isOutFromFile) folder.onlyModel = model_.name;
+  folder.waiting = control();
+  folder.drawing = drawingControl();
+  folder.writing = delivery_;
+  return folder;
+}
+
+Control Run::drawingControl() const {
+  if (!control().shouldStop()) return control();
+  const Clock::time_point now = Clock::now();
+  return {.deadline = now + Grace().after(now - start_) / 2, .interrupted = delivery_.interrupted};
+}
+
+void Run::writeOut(const std::function<void(const OutputFolder&)>& write) {
+  OutputFolder folder = outputFolder();
+  const auto isWritten = [&] {
+    try {
+      write(folder);
+      return true;
+    } catch (const Stopped&) {
+      return false;
+    }
+  };
+  if (!isWritten()) {
+    const bool lacksPictures = std::erase(folder.formats, Format::Svg) > 0 && !folder.formats.empty() && isWritten();
+    unwritten_ = fmt::format("'{}' {}", folder.path.string(), lacksPictures ? "has no .svg files" : "is as it was");
+  }
+  progress_.clear();
+}
+
+void Run::writePage(const std::string& undecided, bool yes,
+                    const std::function<std::string(const PageFrame&)>& pageIn) {
+  const PageFrame frame{options_.command, model_, modelFiles_, undecided, yes, drawingControl()};
+  const std::string page = pageIn(frame);
+  if (!delivery_.shouldStop()) writeHtmlFile(*options_.report, page);
+  if (!frame.drawing.shouldStop()) return;
+  unwritten_ += fmt::format("{}'{}' {}", unwritten_.empty() ? "" : ", and ", *options_.report,
+                            delivery_.shouldStop() ? "is as it was" : "may lack its diagrams");
 }
 
 void Run::attempt(std::string& undecided, const std::function<void()>& work) {
@@ -94,8 +131,9 @@ void Run::attempt(std::string& undecided, const std::function<void()>& work) {
 
 ExitCode Run::conclude(const std::string& undecided, bool yes) {
   if (options_.stats) console_.err << describe(statistics_, Clock::now() - start_);
-  if (undecided.empty()) return yes ? ExitCode::Yes : ExitCode::No;
-  console_.complain("undecided: " + undecided);
+  if (undecided.empty() && unwritten_.empty()) return yes ? ExitCode::Yes : ExitCode::No;
+  if (!undecided.empty()) console_.complain("undecided: " + undecided);
+  if (!unwritten_.empty()) console_.complain("undecided: the run was stopped while it wrote, so " + unwritten_);
   return ExitCode::Undecided;
 }
 

@@ -13,7 +13,7 @@ namespace specimen {
 /// What all commands share: loading, stopping and delivering. It keeps the inputs, into which reports point.
 class Run {
  public:
-  Run(const Options& options, Sources& sources, const Console& console);
+  Run(const Options& options, Sources& sources, const Console& console, const Control& work, const Control& delivery);
 
   const Options& options() const { return options_; }
   Sources& sources() { return sources_; }
@@ -37,6 +37,9 @@ class Run {
   /// From `--state`, `--freeze` and `--bounds` or `--scope`.
   const Problem& loadProblem(std::span<const Term> terms);
   OutputFolder outputFolder() const;
+  /// Gives `write` the folder of `--out`. If the run is stopped in that, it does without pictures, or else leaves the
+  /// folder as it was, and concludes as undecided.
+  void writeOut(const std::function<void(const OutputFolder&)>& write);
 
   /// If `work` is cut short, `undecided` says why.
   void attempt(std::string& undecided, const std::function<void()>& work);
@@ -44,8 +47,7 @@ class Run {
   template <class Report>
   ExitCode deliver(const Report& report, const std::string& undecided, bool yes) {
     if constexpr (requires(PageFrame frame) { htmlReport(report, frame); }) {
-      if (options_.report)
-        writeHtmlFile(*options_.report, htmlReport(report, {options_.command, model_, modelFiles_, undecided, yes}));
+      if (options_.report) writePage(undecided, yes, [&](const PageFrame& frame) { return htmlReport(report, frame); });
     }
     console_.print(options_.json ? jsonReport(report) : textReport(report));
     if (console_.json != nullptr) *console_.json << jsonReport(report);
@@ -56,12 +58,18 @@ class Run {
   void warn(const std::vector<Diagnostic>& warnings);
 
  private:
+  /// A run that is stopped already gets a part of its grace for diagrams.
+  Control drawingControl() const;
+  void writePage(const std::string& undecided, bool yes, const std::function<std::string(const PageFrame&)>& pageIn);
+
   const Options& options_;
   Sources& sources_;
   const Console& console_;
+  const Control& delivery_;
+  std::string unwritten_;  ///< Which files were asked for in vain, and why.
   ProgressLine::Clock::time_point start_ = ProgressLine::Clock::now();
   ProgressLine progress_;
-  std::jthread ticker_ = progress_.keepFresh();
+  std::unique_ptr<Thread> ticker_ = progress_.keepFresh();
   Statistics statistics_;
   SearchOptions search_;
   std::vector<const SourceFile*> modelFiles_;

@@ -6,16 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "base/source.hpp"
+#include "cli/settings_file.hpp"
 
 /// Which keys of `specimen.toml` apply to a run.
 namespace specimen {
-
-struct FileSetting {
-  std::string section;  ///< A command, or empty at the top of the file.
-  std::string key;      ///< An option without its dashes, or "model".
-  std::vector<std::string> values;
-};
 
 /// For each command, the keys that it takes.
 using CommandKeys = std::map<std::string, std::set<std::string>>;
@@ -26,11 +20,8 @@ struct CommandLine {
 };
 
 /// The settings that the command takes and the command line leaves open, with paths made to work from the working
-/// directory. Throws InputError for a section or key that no command has.
-std::vector<FileSetting> applicableSettings(const SourceFile& file, const std::vector<FileSetting>& settings,
-                                            const CommandKeys& keys, const CommandLine& line, std::ostream& notes);
-
-/// Where the file states the setting.
-Span placeOf(const SourceFile& file, const FileSetting& setting);
+/// directory. Throws InputError for a section or key that no command has, and for what only the user may ask.
+std::vector<FileSetting> applicableSettings(const SourceFile& file, const CommandKeys& keys, const CommandLine& line,
+                                            std::ostream& notes);
 
 }  // namespace specimen

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "base/descriptor.hpp"
 #include "base/utf8.hpp"
 #include "cli/commands.hpp"
 #include "cli/line_editor.hpp"
@@ -51,11 +52,14 @@ std::string converse(Run& run, Simulator& simulator) {
     simulator.showAll();
     console.out << "Type 'help' for the commands. Tab completes a name.\n";
   });
-  LineEditor editor("> ", [&](std::string_view before) { return simulator.completions(before); });
+  LineEditor editor("> ", [&](std::string_view before) { return simulator.completions(before); },
+                    {.deadline = run.control().deadline});
   while (!simulator.hasQuit() && undecided.empty()) {
     const std::optional<std::string> typed = editor.read();
     if (!typed) {
       console.out << '\n';
+      console.forgetInterrupt();
+      run.attempt(undecided, [&] { run.control().throwIfStopped(); });
       break;
     }
     survive([&] {
@@ -68,10 +72,12 @@ std::string converse(Run& run, Simulator& simulator) {
 /// A faulty command ends a script, since the later ones count on it.
 void followScript(Run& run, Simulator& simulator) {
   simulator.showAll();
-  std::istream* in = run.console().in;
-  if (in == nullptr || !simulator.hasValidStart()) return;
+  if (!simulator.hasValidStart()) return;
+  StandardInput own(run.control());
+  std::istream in(run.console().in != nullptr ? run.console().in->rdbuf() : &own);
+  in.exceptions(std::ios::badbit);
   std::string typed;
-  for (std::size_t number = 1; !simulator.hasQuit() && run.console().out && std::getline(*in, typed); ++number) {
+  for (std::size_t number = 1; !simulator.hasQuit() && run.console().out && std::getline(in, typed); ++number) {
     run.control().throwIfStopped();
     for (const Span command : commandsIn(run, typed)) {
       if (simulator.hasQuit()) return;
@@ -87,25 +93,29 @@ void followScript(Run& run, Simulator& simulator) {
 
 }  // namespace
 
+bool isDialogue(const Options& options, const Console& console) {
+  return options.command == "simulate" && !options.simulate.asksSolver() && console.isInteractive && !options.json;
+}
+
 ExitCode runSimulate(Run& run) {
   if (run.options().simulate.asksSolver()) return runExplore(run);
   const bool isJson = run.options().json;
-  const bool isDialogue = run.console().isInteractive && !isJson;
+  const bool prompts = isDialogue(run.options(), run.console());
   std::optional<Simulator> simulator;
   std::string undecided;
   run.attempt(undecided, [&] {
     run.loadModel();
     simulator.emplace(run);
-    if (!isDialogue) followScript(run, *simulator);
+    if (!prompts) followScript(run, *simulator);
   });
   if (!simulator) {
     const Trace none{ObjectModel(run.model())};
     return run.deliver(SimulationReport{{&none, 1}, {}, {}, undecided}, undecided, false);
   }
-  if (isDialogue) undecided = converse(run, *simulator);
+  if (prompts) undecided = converse(run, *simulator);
   const bool isRecorded = isJson || run.options().report || run.console().json != nullptr;
   if (isRecorded && undecided.empty()) run.attempt(undecided, [&] { simulator->noteFireable(); });
-  return run.deliver(simulator->report(undecided), undecided, isDialogue || simulator->isFlawless());
+  return run.deliver(simulator->report(undecided), undecided, prompts || simulator->isFlawless());
 }
 
 }  // namespace specimen

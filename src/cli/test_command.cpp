@@ -54,7 +54,7 @@ class TraceTester {
     if (!report_.isUpdating) return;
     const TraceReplay second = replayTrace(run_.model(), text, stepper_, run_.control(), {true, &coverage_});
     if (second.renewed) {
-      renewTraceFile(text.file->name, *second.renewed);
+      renewTraceFile(text.file->name, *second.renewed, run_.control());
       report_.updated.push_back(result.name);
       return;
     }
@@ -80,9 +80,9 @@ ExitCode runTest(Run& run) {
   std::size_t scripts = 0;
   run.attempt(report.undecided, [&] {
     Replayer replayer(run.loadModel(), run.sources(), run.control());
-    suite = readSuite(report.suite, run.sources());
+    suite = readSuite(report.suite, run.sources(), run.control());
     scripts = suite.size();
-    std::ranges::move(tracesIn(report.suite, run.sources()), std::back_inserter(suite));
+    std::ranges::move(tracesIn(report.suite, run.sources(), run.control()), std::back_inserter(suite));
     if (suite.empty()) {
       throw InputError({}, fmt::format("'{}' holds no test case", report.suite),
                        "a suite is a folder that --out wrote, or one with .soil, .cmd, .xmi or .trace files");
@@ -100,8 +100,10 @@ ExitCode runTest(Run& run) {
     report.cases.push_back({.name = suite[report.cases.size()].name, .undecided = report.undecided});
   }
   if (options.update) {
-    std::ranges::move(acceptChanges(report.suite, suite, std::span(report.cases).first(scripts)),
-                      std::back_inserter(report.updated));
+    run.attempt(report.undecided, [&] {
+      std::ranges::move(acceptChanges(report.suite, suite, std::span(report.cases).first(scripts), run.control()),
+                        std::back_inserter(report.updated));
+    });
   }
   if (options.junit) writeReportFile(*options.junit, junitMark, junitReport(report));
   return run.deliver(report, report.undecided, report.count(TestReport::Status::Failed) == 0);

@@ -11,7 +11,7 @@ namespace {
 
 std::vector<ValidationPlan::Test> loadTests(Run& run, const std::string& folder) {
   std::vector<ValidationPlan::Test> tests;
-  for (const TestCase& test : readSuite(folder, run.sources())) {
+  for (const TestCase& test : readSuite(folder, run.sources(), run.control())) {
     if (test.script == nullptr)
       throw InputError({}, fmt::format("'{}' lacks {}, which its manifest lists", folder, test.name));
     std::vector<Diagnostic> warnings;
@@ -43,7 +43,8 @@ ExitCode runValidate(Run& run) {
     if (options.out) checkFolder(run.outputFolder(), std::nullopt);
     report.result = validate(*report.transformation, report.plan, run.search());
   });
-  if (options.out && !report.result.cases.empty()) report.files = writeFolder(run.outputFolder(), report);
+  if (options.out && !report.result.cases.empty())
+    run.writeOut([&](const OutputFolder& folder) { report.files = writeFolder(folder, report); });
   return run.deliver(report, report.result.undecided, report.faults() == 0 && !report.result.cases.empty());
 }
 

@@ -37,6 +37,7 @@ struct TestCase {
   /// It holds only the source side of a transformation, so only the recorded constraints count.
   bool isSource = false;
   std::vector<const SourceFile*> earlier;  ///< The other XMI files of the case, which are read first.
+  std::string digest;                      ///< As a manifest records it.
 
   std::vector<const SourceFile*> files() const;
 };

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <atomic>
 #include <boost/pending/disjoint_sets.hpp>
-#include <future>
 #include <map>
+
+#include "base/parallel.hpp"
 
 namespace specimen {
 namespace {
@@ -114,27 +115,20 @@ std::optional<std::vector<std::uint32_t>> Parts::solve(std::uint32_t seed, unsig
   }
 
   std::vector<std::vector<std::uint32_t>> solutions(batches.size());
-  std::atomic<std::size_t> next = 0;
   std::atomic<bool> failed = false;
-  const auto work = [&] {
-    for (std::size_t batch = next++; batch < batches.size() && !failed; batch = next++) {
-      Solver solver(circuit_, seed, control);
-      for (const Part* part : batches[batch]) {
-        for (const auto& clause : part->clauses) solver.requireAny(clause);
-      }
-      Effort budget = effortPerPart;
-      if (solver.check({}, budget) == Verdict::Satisfiable) {
-        solutions[batch] = solver.trueInputs();
-      } else {
-        failed = true;
-      }
+  forEachInParallel(batches.size(), jobs, [&](std::size_t batch) {
+    if (failed) return;
+    Solver solver(circuit_, seed, control);
+    for (const Part* part : batches[batch]) {
+      for (const auto& clause : part->clauses) solver.requireAny(clause);
     }
-  };
-  std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < std::min<std::size_t>(jobs, batches.size()))
-    helpers.push_back(std::async(std::launch::async, work));
-  work();
-  for (auto& helper : helpers) helper.get();
+    Effort budget = effortPerPart;
+    if (solver.check({}, budget) == Verdict::Satisfiable) {
+      solutions[batch] = solver.trueInputs();
+    } else {
+      failed = true;
+    }
+  });
   if (failed) return std::nullopt;
 
   std::vector<bool> isTrue(circuit_.size());

@@ -3,26 +3,15 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <limits>
 #include <mutex>
 #include <new>
 
 #include "base/diagnostic.hpp"
+#include "base/waiting.hpp"
 
 namespace specimen {
 namespace {
-
-void watch(const std::stop_token& dismissed, z3::context& context, const Control& control) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any alarm;
-  while (!dismissed.stop_requested()) {
-    alarm.wait_for(lock, dismissed, std::chrono::milliseconds(20), [] { return false; });
-    // An interrupt between two checks is lost, so keep sending.
-    if (control.shouldStop()) context.interrupt();
-  }
-}
 
 /// Z3 crashes if memory runs out while it sets a context up, so it is better to run out just before.
 const Control& afterCheckingForRoom(const Control* control) {
@@ -49,7 +38,10 @@ Effort effortSoFar(const z3::solver& solver) {
 }  // namespace
 
 Z3Session::Z3Session(const Control& control)
-    : control_(afterCheckingForRoom(&control)), watchdog_(watch, std::ref(context_), std::cref(control)) {
+    : control_(afterCheckingForRoom(&control)), watchdog_(pollInterval, [this] {
+        // An interrupt between two checks is lost, so keep sending.
+        if (control_.shouldStop()) context_.interrupt();
+      }) {
   // Compacting a model takes ten times as long as making it, and no solver has a parameter of its own for that.
   static std::once_flag once;
   std::call_once(once, [] { z3::set_param("model.compact", false); });

@@ -2,8 +2,7 @@
 
 #include <z3++.h>
 
-#include <thread>
-
+#include "base/thread.hpp"
 #include "logic/solver.hpp"
 
 namespace specimen {
@@ -37,7 +36,7 @@ class Z3Session {
 
   const Control& control_;
   z3::context context_;
-  std::jthread watchdog_;  ///< Z3 cannot poll the control itself.
+  Thread watchdog_;  ///< Z3 cannot poll the control itself.
 };
 
 }  // namespace specimen

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/diagnostic.hpp"
+#include "base/utf8.hpp"
 #include "jobs/behaviour/explore.hpp"
 #include "jobs/validate/validation.hpp"
 #include "model/net.hpp"
@@ -16,6 +17,7 @@
 #include "write/diagram/trace.hpp"
 #include "write/diagram/uml.hpp"
 #include "write/json.hpp"
+#include "write/locked_folder.hpp"
 #include "write/owned_files.hpp"
 #include "write/soil.hpp"
 #include "write/suite_folder.hpp"
@@ -63,6 +65,12 @@ bool isAnInput(const OutputFolder& folder, const fs::path& path) {
 
 /// Only a rerun may replace results.
 void requireSameOrigin(const OutputFolder& folder, const Manifest& before) {
+  if (folder.onlyModel && before.model != folder.onlyModel) {
+    throw InputError({},
+                     fmt::format("'{}' holds results for the model {}, which this run would delete",
+                                 folder.path.string(), printable(before.model)),
+                     "name another folder with --out, or this one to replace them");
+  }
   if (before.command == folder.command && (before.question.empty() || before.question == folder.question)) return;
   throw InputError(
       {},
@@ -78,7 +86,6 @@ struct Survey {
 
 /// The files that Specimen owns, having made sure that no other has a name that `isNeeded`.
 Survey survey(const OutputFolder& folder, const std::function<bool(const std::string&)>& isNeeded) try {
-  requireWritable(folder.path);
   if (!fs::exists(folder.path)) return {};
   Survey found;
   const Manifest before = ownManifest(folder.path).value_or(Manifest());
@@ -103,15 +110,23 @@ Survey survey(const OutputFolder& folder, const std::function<bool(const std::st
   if (!found.replaceable.empty()) requireSameOrigin(folder, before);
   return found;
 } catch (const fs::filesystem_error& error) {
-  throw InputError({}, fmt::format("cannot write to '{}': {}", folder.path.string(), error.code().message()));
+  refuseToWrite(folder.path, error);
+}
+
+void checkNames(const OutputFolder& folder, const std::function<bool(const std::string&)>& isNeeded) {
+  if (std::ranges::count(folder.formats, Format::Svg) > 0) requireGraphviz();
+  requireWritable(folder.path);
+  const LockedFolder locked(folder.path, LockedFolder::Access::Read, folder.waiting);
+  survey(folder, isNeeded);
 }
 
 void replaceResults(const OutputFolder& folder, Manifest manifest, const std::map<std::string, std::string>& contents) {
+  const LockedFolder locked(folder.path, LockedFolder::Access::Write, folder.waiting);
   Survey found = survey(folder, [&](const std::string& name) { return contents.contains(name); });
   std::ranges::move(found.lasting, std::back_inserter(manifest.files));
   manifest.superseded = std::move(found.replaceable);
   manifest.question = folder.question;
-  replaceFiles(folder.path, std::move(manifest), contents);
+  locked.replace(std::move(manifest), contents, folder.writing);
 }
 
 /// The files of a run, before any is written.
@@ -148,10 +163,9 @@ struct Batch {
 
   void add(const FolderCase& one, bool isSource, std::vector<std::string>& paths) {
     const ObjectModel& objects = isSource ? *one.source : *one.objects;
-    // A run that was stopped still records what it found, so nothing stops this.
     Manifest::File file{.objects = countObjects(objects),
                         .values = toStrings(one.values),
-                        .verdicts = verdictsOf(objects, {}, isSource ? content.bindsSource : nullptr),
+                        .verdicts = verdictsOf(objects, folder.writing, isSource ? content.bindsSource : nullptr),
                         .isSource = isSource};
     const std::string script = scriptHeader(manifest.model, manifest.command) +
                                termComments(manifest.terms, file.values) + "\n" +
@@ -208,7 +222,7 @@ struct Batch {
   }
 
   void finish() {
-    std::vector<std::string> drawn = svgFiles(pictures);
+    std::vector<std::string> drawn = svgFiles(pictures, folder.drawing);
     for (auto next = drawn.begin(); Manifest::File & file : manifest.files) {
       if (file.name.ends_with(nameOf(Format::Svg))) contents[file.name] = std::move(*next++);
       file.digest = digestOf(asPlainText(contents[file.name]));
@@ -229,8 +243,7 @@ std::optional<Format> formatNamed(std::string_view name) {
 }
 
 void checkFolder(const OutputFolder& folder, std::optional<std::size_t> count) {
-  if (std::ranges::count(folder.formats, Format::Svg) > 0) requireGraphviz();
-  survey(folder, [&](const std::string& name) { return mayBeWritten(folder, name, count); });
+  checkNames(folder, [&](const std::string& name) { return mayBeWritten(folder, name, count); });
 }
 
 WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const FolderContent& content) {
@@ -267,8 +280,7 @@ WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const C
 }
 
 void checkTraceFolder(const OutputFolder& folder) {
-  if (std::ranges::count(folder.formats, Format::Svg) > 0) requireGraphviz();
-  survey(folder, [](const std::string& name) { return name == fmt::format("trace1{}", traceExtension); });
+  checkNames(folder, [](const std::string& name) { return name == fmt::format("trace1{}", traceExtension); });
 }
 
 std::vector<std::string> writeFolder(const OutputFolder& folder, const Model& model, const Exploration& found) {

@@ -6,12 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "base/control.hpp"
 #include "jobs/verdicts.hpp"
 #include "write/report.hpp"
 
 /// The folder that `--out` names. Specimen owns a file there only while it is just as the manifest recorded it.
 /// All functions throw InputError, before they change anything, if they would lose a file that it does not own, or
-/// the results of another command or question.
+/// the results of another command or question. Stopped, too, leaves the folder as it was.
 namespace specimen {
 
 enum class Format { Soil, Json, Xmi, Dot, Svg };
@@ -32,6 +33,11 @@ struct OutputFolder {
   std::vector<Format> formats;
   std::vector<std::filesystem::path> inputs;  ///< Never replaced or removed, even if Specimen wrote them.
   std::string question;                       ///< Of `simulate`: "reach", "verify" or "cover".
+  /// Unless the user named the folder for this run: the model whose results alone may be replaced.
+  std::optional<std::string> onlyModel;
+  Control waiting;  ///< Ends the wait for another run.
+  Control drawing;
+  Control writing;
 };
 
 /// Changes nothing: asks before a search whether up to `count` object models, or any number, could be written.

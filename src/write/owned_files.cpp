@@ -17,6 +17,10 @@ void refuseToReplace(const fs::path& file, std::string_view because, std::string
   throw InputError({}, fmt::format("will not replace '{}': {}", file.string(), because), std::move(hint));
 }
 
+void refuseToWrite(const fs::path& folder, const fs::filesystem_error& error) {
+  throw InputError({}, fmt::format("cannot write to '{}': {}", folder.string(), error.code().message()));
+}
+
 void requireWritable(const fs::path& folder) {
   std::error_code unreachable;
   fs::path nearest = fs::absolute(folder.empty() ? "." : folder);
@@ -47,28 +51,6 @@ std::optional<Manifest> ownManifest(const fs::path& folder) {
   const std::optional<std::string> text = plainText(path);
   if (!text || !isSealed(*text)) refuseToReplace(path, "Specimen did not write it, or it was changed since");
   return readManifest(*text, path.string());
-}
-
-// The manifest goes first and lists both the old and the new files, so that wherever a run is killed, the next still
-// knows every file as Specimen's own.
-void replaceFiles(const fs::path& folder, Manifest manifest, const std::map<std::string, std::string>& contents) try {
-  fs::create_directories(folder);
-  if (!manifest.superseded.empty() || !contents.empty()) {
-    Manifest unfinished = manifest;
-    unfinished.status = Status::Unknown;
-    unfinished.exhaustive = false;
-    writeFile(folder / manifestName, toText(unfinished));
-  }
-  for (const auto& [name, content] : contents) writeFile(folder / name, content);
-  for (const Manifest::File& old : manifest.superseded) {
-    const bool stays =
-        contents.contains(old.name) || std::ranges::count(manifest.files, old.name, &Manifest::File::name) > 0;
-    if (!stays) fs::remove(folder / old.name);
-  }
-  manifest.superseded.clear();
-  writeFile(folder / manifestName, toText(manifest));
-} catch (const fs::filesystem_error& error) {
-  throw InputError({}, fmt::format("cannot write to '{}': {}", folder.string(), error.code().message()));
 }
 
 void checkOwnFile(const fs::path& path, std::string_view otherwise,

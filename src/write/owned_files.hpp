@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <functional>
-#include <map>
 
 #include "write/manifest.hpp"
 
@@ -11,6 +10,7 @@ namespace specimen {
 
 [[noreturn]] void refuseToReplace(const std::filesystem::path& file, std::string_view because,
                                   std::string hint = "move the file away, or name another place");
+[[noreturn]] void refuseToWrite(const std::filesystem::path& folder, const std::filesystem::filesystem_error& error);
 
 /// Throws unless the folder, or the nearest above it that exists, can be written to.
 void requireWritable(const std::filesystem::path& folder);
@@ -22,10 +22,6 @@ std::optional<std::string> plainText(const std::filesystem::path& path);
 
 /// The folder's manifest, if it has one. Throws if Specimen may not replace it.
 std::optional<Manifest> ownManifest(const std::filesystem::path& folder);
-
-/// Writes the manifest and `contents`, by name, and removes the superseded files that the manifest no longer has.
-void replaceFiles(const std::filesystem::path& folder, Manifest manifest,
-                  const std::map<std::string, std::string>& contents);
 
 /// Throws unless the path is free, or holds an empty file or one whose text `isOwn`.
 void checkOwnFile(const std::filesystem::path& path, std::string_view otherwise,

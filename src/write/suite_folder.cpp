@@ -8,6 +8,7 @@
 #include "base/diagnostic.hpp"
 #include "base/files.hpp"
 #include "model/net.hpp"
+#include "write/locked_folder.hpp"
 #include "write/owned_files.hpp"
 #include "write/soil.hpp"
 
@@ -37,6 +38,13 @@ std::vector<std::string> filesBefore(const std::string& name, const std::set<std
   return before;
 }
 
+/// The folder may hold the files of two runs, and the staged ones that would complete it are gone.
+void requireFinished(const Manifest& manifest, const fs::path& folder) {
+  if (manifest.superseded.empty()) return;
+  throw InputError({}, fmt::format("the run that wrote '{}' did not finish", (folder / manifestName).string()),
+                   "repeat that run first");
+}
+
 /// Takes what the manifest accounts for out of `names`.
 void addRecorded(const fs::path& root, const fs::path& within, std::set<std::string>& names, Sources& sources,
                  Suite& suite) {
@@ -44,6 +52,7 @@ void addRecorded(const fs::path& root, const fs::path& within, std::set<std::str
   const SourceFile& text = sources.load(root / within / manifestName);
   if (!isManifest(text.text)) return;
   const Manifest manifest = readManifest(text.text, text.name);
+  requireFinished(manifest, root / within);
   const std::set<std::string> present = names;
   for (const Manifest::File& file : manifest.files) {
     const bool exists = names.erase(file.name) > 0;
@@ -53,6 +62,7 @@ void addRecorded(const fs::path& root, const fs::path& within, std::set<std::str
                   nullptr,
                   {Expectation::Kind::Recorded, file.verdicts, manifest.terms, file.values},
                   file.isSource};
+    test.digest = file.digest;
     const fs::path path = root / test.name;
     if (exists)
       test.script =
@@ -63,10 +73,10 @@ void addRecorded(const fs::path& root, const fs::path& within, std::set<std::str
     }
     suite.push_back(std::move(test));
   }
-  for (const Manifest::File& file : manifest.superseded) names.erase(file.name);
 }
 
-void addFolder(const fs::path& root, const fs::path& within, Sources& sources, Suite& suite) {
+void addFolder(const fs::path& root, const fs::path& within, Sources& sources, const Control& control, Suite& suite) {
+  const LockedFolder locked(root / within, LockedFolder::Access::Read, control);
   std::set<std::string> names;
   for (const fs::path& path : fs::directory_iterator(root / within)) names.insert(path.filename().string());
   addRecorded(root, within, names, sources, suite);
@@ -78,7 +88,7 @@ void addFolder(const fs::path& root, const fs::path& within, Sources& sources, S
     if (name.starts_with('.') || name.starts_with('_')) continue;
     const fs::path path = within / name;
     if (fs::is_directory(fs::symlink_status(root / path))) {
-      addFolder(root, path, sources, suite);
+      addFolder(root, path, sources, control, suite);
     } else if (isScript(path) || (isXmiFile(path) && !companions.contains(name))) {
       const SourceFile& script = sources.load(root / path);
       suite.push_back({path.string(), &script, expectationOf(script, path.string())});
@@ -90,9 +100,7 @@ void addFolder(const fs::path& root, const fs::path& within, Sources& sources, S
 
 Manifest finishedManifest(const fs::path& folder) {
   Manifest manifest = ownManifest(folder).value_or(Manifest());
-  if (!manifest.superseded.empty()) {
-    refuseToReplace(folder / manifestName, "the run that wrote it did not finish", "repeat that run first");
-  }
+  requireFinished(manifest, folder);
   return manifest;
 }
 
@@ -112,7 +120,11 @@ struct Update {
   std::map<std::string, std::string> contents;
   std::set<std::size_t, std::greater<>> lostTerms;
 
-  void accept(const std::string& name, const CaseResult& result) {
+  void accept(const TestCase& test, const CaseResult& result) {
+    const std::string name = fs::path(test.name).filename().string();
+    const auto listed = std::ranges::find(manifest.files, name, &Manifest::File::name);
+    if (listed == manifest.files.end() || listed->digest != test.digest)
+      refuseToReplace(folder / manifestName, "another run has changed the suite meanwhile", "try again");
     for (Manifest::File& file : manifest.files) {
       if (fs::path(file.name).stem() != fs::path(name).stem()) continue;
       const std::string before = commentsOn(file);
@@ -139,7 +151,7 @@ struct Update {
     file.digest = digestOf(contents[file.name] = text->replace(place, before.size(), after));
   }
 
-  void write() {
+  void write(const LockedFolder& locked) {
     for (const std::size_t lost : lostTerms) {
       const auto position = static_cast<std::ptrdiff_t>(lost);
       manifest.terms.erase(manifest.terms.begin() + position);
@@ -147,74 +159,79 @@ struct Update {
         if (!file.values.empty()) file.values.erase(file.values.begin() + position);
       }
     }
-    replaceFiles(folder, manifest, contents);
+    locked.replace(manifest, contents, {});
   }
 };
 
 }  // namespace
 
-Suite readSuite(const fs::path& folder, Sources& sources) try {
+Suite readSuite(const fs::path& folder, Sources& sources, const Control& control) try {
   Suite suite;
-  addFolder(folder, {}, sources, suite);
+  addFolder(folder, {}, sources, control, suite);
   return suite;
 } catch (const fs::filesystem_error& error) {
   throw InputError({}, fmt::format("cannot read the suite '{}': {}", folder.string(), error.code().message()));
 }
 
-std::vector<std::string> acceptChanges(const fs::path& folder, const Suite& suite,
-                                       std::span<const CaseResult> results) {
-  std::map<fs::path, Update> updates;
+std::vector<std::string> acceptChanges(const fs::path& folder, const Suite& suite, std::span<const CaseResult> results,
+                                       const Control& control) {
+  std::map<fs::path, std::vector<std::size_t>> changedIn;
   std::vector<std::string> accepted;
   for (std::size_t index = 0; index < results.size(); ++index) {
     const CaseResult& result = results[index];
     const bool isRecorded = suite[index].expectation.kind == Expectation::Kind::Recorded;
     if (!isRecorded || result.changes.empty() || !result.objects || !result.undecided.empty()) continue;
-    const fs::path path = folder / result.name;
-    const fs::path place = path.parent_path();
-    if (!updates.contains(place)) updates[place] = {place, finishedManifest(place)};
-    updates[place].accept(path.filename().string(), result);
+    changedIn[(folder / result.name).parent_path()].push_back(index);
     accepted.push_back(result.name);
   }
-  for (auto& [place, update] : updates) update.write();
+  for (const auto& [place, changed] : changedIn) {
+    const LockedFolder locked(place, LockedFolder::Access::Write, control);
+    Update update{place, finishedManifest(place)};
+    for (const std::size_t index : changed) update.accept(suite[index], results[index]);
+    update.write(locked);
+  }
   return accepted;
 }
 
-void checkAdding(const fs::path& folder) {
+void checkAdding(const fs::path& folder, const Control& control) {
   requireWritable(folder);
+  const LockedFolder locked(folder, LockedFolder::Access::Read, control);
   finishedManifest(folder);
 }
 
-// Each script states its own expectation, so it is a sound case even if the run is killed before the manifest lists it.
-std::vector<std::string> addTests(const fs::path& folder, const Model& model, std::span<const NewTest> tests) {
+std::vector<std::string> addTests(const fs::path& folder, const Model& model, std::span<const NewTest> tests,
+                                  const Control& control) {
+  const LockedFolder locked(folder, LockedFolder::Access::Write, control);
   Manifest manifest = finishedManifest(folder);
   if (manifest.command.empty()) manifest = {"mutate", model.name, Status::Satisfiable};
   std::error_code reportedByWriting;
-  fs::create_directories(folder, reportedByWriting);
   const auto isTaken = [&](const std::string& name) {
     return fs::exists(fs::symlink_status(folder / name, reportedByWriting)) ||
            std::ranges::count(manifest.files, name, &Manifest::File::name) > 0;
   };
   std::vector<std::string> names;
+  std::map<std::string, std::string> scripts;
   std::size_t number = 0;
   for (const NewTest& test : tests) {
     std::string& name = names.emplace_back();
     while (name.empty() || isTaken(name))
       name = fmt::format("added{}{}", ++number, test.isTrace ? traceExtension : ".soil");
     if (test.isTrace) {
+      // No manifest lists it: a trace is a whole case by itself.
       writeFile(folder / name, test.script);
       continue;
     }
     const std::string script = scriptHeader(model.name, "mutate") +
                                soilComment(fmt::format("It kills mutants of {}.", fmt::join(test.sites, ", "))) +
                                expectationComment(test.verdicts) + "\n" + test.script;
-    writeFile(folder / name, script);
+    scripts[name] = script;
     manifest.files.push_back({.name = name,
                               .digest = digestOf(script),
                               .objects = test.objects,
                               .verdicts = test.verdicts,
                               .isAdded = true});
   }
-  if (!std::ranges::all_of(tests, &NewTest::isTrace)) replaceFiles(folder, std::move(manifest), {});
+  if (!scripts.empty()) locked.replace(std::move(manifest), scripts, {});
   return names;
 }
 

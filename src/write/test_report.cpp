@@ -52,11 +52,10 @@ Passage explain(const CaseResult& result) {
   return text;
 }
 
-/// XML 1.0 allows neither control characters nor bytes that are not UTF-8, which a file's name may hold.
+/// Printable, but with its lines.
 std::string forXml(const std::string& text) {
-  const std::string decoded = Json::parse(print(Json(text))).get<std::string>();
   std::string clean;
-  std::istringstream lines(decoded);
+  std::istringstream lines(text);
   for (std::string line; std::getline(lines, line);) {
     std::ranges::replace(line, '\t', ' ');
     clean += (clean.empty() ? "" : "\n") + printable(line);
@@ -151,6 +150,10 @@ std::string jsonReport(const TestReport& report) {
 }
 
 std::string junitReport(const TestReport& report) {
+  // A run that ended before it knew its cases must not look like a success.
+  if (report.cases.empty() && !report.undecided.empty()) {
+    return junitReport({.suite = report.suite, .cases = {{.name = report.suite, .undecided = report.undecided}}});
+  }
   const std::string name = forXml(report.suite);
   const auto addGroup = [&](pugi::xml_node parent, const char* element, const char* label) {
     pugi::xml_node group = parent.append_child(element);

@@ -7,6 +7,7 @@
 
 #include "base/digest.hpp"
 #include "base/utf8.hpp"
+#include "write/locked_folder.hpp"
 #include "write/owned_files.hpp"
 #include "write/trace.hpp"
 
@@ -50,21 +51,26 @@ std::string conditionText(const Model& model, const PreconditionPart& part) {
   return fmt::format("{}::{}: {}", nameOf(model, part.operation), part.precondition->name, text);
 }
 
-}  // namespace
-
-Suite tracesIn(const std::filesystem::path& folder, Sources& sources) try {
-  std::set<std::filesystem::path> names;
-  for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    const std::string name = entry->path().filename().string();
-    if (name.starts_with('.') || name.starts_with('_')) {
-      entry.disable_recursion_pending();
-    } else if (name.ends_with(traceExtension) && !entry->is_directory()) {
-      names.insert(entry->path().lexically_relative(folder));
+void addTraces(const std::filesystem::path& root, const std::filesystem::path& within, Sources& sources,
+               const Control& control, Suite& suite) {
+  namespace fs = std::filesystem;
+  const LockedFolder locked(root / within, LockedFolder::Access::Read, control);
+  for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(root / within), {})) {
+    const std::string name = path.filename().string();
+    if (name.starts_with('.') || name.starts_with('_')) continue;
+    if (fs::is_directory(fs::symlink_status(path))) {
+      addTraces(root, within / name, sources, control, suite);
+    } else if (name.ends_with(traceExtension) && !fs::is_directory(path)) {
+      suite.push_back({(within / name).string(), &sources.load(path)});
     }
   }
+}
+
+}  // namespace
+
+Suite tracesIn(const std::filesystem::path& folder, Sources& sources, const Control& control) try {
   Suite suite;
-  suite.reserve(names.size());
-  for (const std::filesystem::path& name : names) suite.push_back({name.string(), &sources.load(folder / name)});
+  addTraces(folder, {}, sources, control, suite);
   return suite;
 } catch (const std::filesystem::filesystem_error& error) {
   throw InputError({}, fmt::format("cannot read the suite '{}': {}", folder.string(), error.code().message()));
@@ -80,7 +86,8 @@ Change changeOf(const TraceDifference& difference) {
           difference.step};
 }
 
-void renewTraceFile(const std::filesystem::path& path, const Trace& trace) {
+void renewTraceFile(const std::filesystem::path& path, const Trace& trace, const Control& control) {
+  const LockedFolder locked(path.parent_path(), LockedFolder::Access::Write, control);
   const std::string text = traceFile(trace);
   const std::string digest = digestOf(plainText(path).value_or(""));
   const std::optional<std::string> listing = plainText(path.parent_path() / manifestName);
@@ -90,7 +97,7 @@ void renewTraceFile(const std::filesystem::path& path, const Trace& trace) {
       if (file.name != path.filename() || file.digest != digest) continue;
       manifest.superseded.push_back({file.name, file.digest});
       file.digest = digestOf(text);
-      return replaceFiles(path.parent_path(), manifest, {{file.name, text}});
+      return locked.replace(manifest, {{file.name, text}}, {});
     }
   }
   writeReportFile(path, traceMark, text);

@@ -8,14 +8,14 @@
 /// Traces as the cases of a suite.
 namespace specimen {
 
-/// The `.trace` files in the folder and below it, by name. Throws InputError.
-Suite tracesIn(const std::filesystem::path& folder, Sources& sources);
+/// The `.trace` files in the folder and below it, by name. Throws InputError and Stopped.
+Suite tracesIn(const std::filesystem::path& folder, Sources& sources, const Control& control);
 
 /// With the whole sentence as its detail.
 Change changeOf(const TraceDifference& difference);
 
-/// Replaces the file. One that a manifest owns stays owned. Throws InputError.
-void renewTraceFile(const std::filesystem::path& path, const Trace& trace);
+/// Replaces the file. One that a manifest owns stays owned. Throws InputError and Stopped.
+void renewTraceFile(const std::filesystem::path& path, const Trace& trace, const Control& control);
 
 struct CoverageCount {
   std::string key;    ///< For JSON.

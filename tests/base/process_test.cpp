@@ -54,7 +54,7 @@ TEST_CASE("a private folder is closed to others, and goes with its content") {
     const PrivateFolder folder;
     path = folder.path();
     CHECK(std::filesystem::status(path).permissions() == std::filesystem::perms::owner_all);
-    CHECK(runProcess({.arguments = {"mkdir", "inner"}, .folder = path}, {}).succeeded());
+    CHECK(runProcess({.arguments = {"mkdir", path / "inner"}}, {}).succeeded());
     CHECK(std::filesystem::exists(path / "inner"));
   }
   CHECK_FALSE(std::filesystem::exists(path));

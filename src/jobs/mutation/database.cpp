@@ -4,24 +4,40 @@
 #include <sqlite3.h>
 
 #include <filesystem>
+#include <thread>
 
 #include "base/diagnostic.hpp"
+#include "base/waiting.hpp"
 
 namespace specimen {
 
-Database::Database(std::string path, bool mayCreate) : path_(std::move(path)), connection_(nullptr, sqlite3_close) {
-  constexpr int millisecondsToWaitForOthers = 60'000;
+namespace {
+
+/// SQLite asks this whether to try a lock again.
+int waitForOthers(void* control, int tries) {
+  constexpr std::chrono::minutes longestWait{1};
+  if (tries * pollInterval >= longestWait || static_cast<const Control*>(control)->shouldStop()) return 0;
+  std::this_thread::sleep_for(pollInterval);
+  return 1;
+}
+
+}  // namespace
+
+Database::Database(std::string path, bool mayCreate, Control control)
+    : path_(std::move(path)), control_(std::move(control)), connection_(nullptr, sqlite3_close) {
   sqlite3* opened = nullptr;
   // SQLite gives some relative names, such as ":memory:", a meaning of their own.
   const int code = sqlite3_open_v2(std::filesystem::absolute(path_).c_str(), &opened,
                                    SQLITE_OPEN_READWRITE | (mayCreate ? SQLITE_OPEN_CREATE : 0), nullptr);
   connection_.reset(opened);
   require(code == SQLITE_OK);
-  sqlite3_busy_timeout(opened, millisecondsToWaitForOthers);
+  sqlite3_busy_handler(opened, waitForOthers, &control_);
 }
 
 void Database::require(bool succeeded) const {
-  if (!succeeded) throw InputError({}, fmt::format("cannot use '{}': {}", path_, sqlite3_errmsg(connection_.get())));
+  if (succeeded) return;
+  if (sqlite3_errcode(connection_.get()) == SQLITE_BUSY) control_.throwIfStopped();
+  throw InputError({}, fmt::format("cannot use '{}': {}", path_, sqlite3_errmsg(connection_.get())));
 }
 
 std::vector<Database::Fields> Database::run(const std::string& sql, const Fields& arguments) {

@@ -6,16 +6,22 @@
 #include <string>
 #include <vector>
 
+#include "base/control.hpp"
+
 struct sqlite3;
 
 namespace specimen {
 
-/// A connection to an SQLite file. Every failure is an InputError that names the file.
+/// A connection to an SQLite file. Every failure is an InputError that names the file. A wait for another
+/// process's lock ends with Stopped.
 class Database {
  public:
   using Fields = std::vector<std::string>;
 
-  Database(std::string path, bool mayCreate);
+  Database(std::string path, bool mayCreate, Control control);
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+  ~Database() = default;
 
   /// Runs one statement with a text for each `?`, and returns its rows.
   std::vector<Fields> run(const std::string& sql, const Fields& arguments = {});
@@ -26,6 +32,7 @@ class Database {
   void require(bool succeeded) const;
 
   std::string path_;
+  Control control_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
 };
 

@@ -63,9 +63,9 @@ Ruling rulingOf(Standing standing, std::string obstacle) {
   return {Fate::Equivalent, "", standing == Standing::ForAnyNumber};
 }
 
-VersionTable::VersionTable(const std::optional<std::string>& path) {
+VersionTable::VersionTable(const std::optional<std::string>& path, Control control) : control_(std::move(control)) {
   if (!path) return;
-  Database& database = database_.emplace(*path, true);
+  Database& database = database_.emplace(*path, true, control_);
   database.transact([&] {
     const bool isBlank = valueOf(database, "SELECT count(*) FROM sqlite_master") == "0" &&
                          valueOf(database, "PRAGMA application_id") == "0";
@@ -89,7 +89,7 @@ void VersionTable::load(Database& database) {
 }
 
 void VersionTable::merge(const std::string& path) {
-  Database other(path, false);
+  Database other(path, false, control_);
   requireOwn(other, path);
   load(other);
 }
@@ -139,8 +139,9 @@ void VersionTable::tidy() {
   if (database_) database_->run("DELETE FROM evidence WHERE id NOT IN (SELECT id FROM mutants)");
 }
 
-std::optional<std::string> VersionTable::rebuild(const std::string& path, const std::string& id) {
-  Database database(path, false);
+std::optional<std::string> VersionTable::rebuild(const std::string& path, const std::string& id,
+                                                 const Control& control) {
+  Database database(path, false, control);
   requireOwn(database, path);
   const auto rows =
       database.run("SELECT text, offset, previous, new FROM mutants JOIN sources USING (file) WHERE id = ?", {id});

@@ -31,11 +31,12 @@ struct Evidence {
   Ruling ruling;
 };
 
-/// One copy of the source, and a row for each mutant. docs/formats.md describes the file. All members throw InputError.
+/// One copy of the source, and a row for each mutant. docs/formats.md describes the file. All members throw InputError,
+/// and Stopped while they wait for another process.
 class VersionTable {
  public:
   /// Without a path it lasts for this run only.
-  explicit VersionTable(const std::optional<std::string>& path);
+  explicit VersionTable(const std::optional<std::string>& path, Control control = {});
 
   /// Takes in the evidence of another file, which wins over its own.
   void merge(const std::string& path);
@@ -54,11 +55,12 @@ class VersionTable {
   void tidy();
 
   /// The mutant's whole file, if there is a row with this id.
-  static std::optional<std::string> rebuild(const std::string& path, const std::string& id);
+  static std::optional<std::string> rebuild(const std::string& path, const std::string& id, const Control& control);
 
  private:
   void load(Database& database);
 
+  Control control_;
   std::optional<Database> database_;
   std::map<std::string, Evidence> evidence_;  ///< By id.
   std::mutex mutex_;

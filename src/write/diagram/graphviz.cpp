@@ -99,6 +99,13 @@ Placement placementIn(const nlohmann::json& answer, const Graph& graph) {
   return placement;
 }
 
+std::string runDot(const ProcessPlan& plan, const Control& control) try {
+  return runProcess(plan, control).out;
+} catch (const InputError&) {
+  throw InputError({}, "cannot start `dot`, the program of Graphviz that lays out diagrams",
+                   "install the package graphviz; the format dot needs no Graphviz");
+}
+
 struct Question {
   const Graph* graph = nullptr;
   std::string text;
@@ -109,7 +116,7 @@ struct Question {
 void ask(std::span<Question> questions, const Control& control) {
   std::string input;
   for (const Question& question : questions) input += question.text;
-  std::istringstream output(runDot("-Tjson0", std::move(input), control));
+  std::istringstream output(runDot({.arguments = {"dot", "-Tjson0"}, .input = std::move(input)}, control));
   try {
     for (Question& question : questions) {
       nlohmann::json answer;
@@ -128,11 +135,9 @@ void ask(std::span<Question> questions, const Control& control) {
 
 }  // namespace
 
-std::string runDot(const std::string& option, std::string input, const Control& control) try {
-  return runProcess({.arguments = {"dot", option}, .input = std::move(input)}, control).out;
-} catch (const InputError&) {
-  throw InputError({}, "cannot start `dot`, the program of Graphviz that lays out diagrams",
-                   "install the package graphviz; the format dot needs no Graphviz");
+// Whether it starts is known at once, so a `dot` that hangs holds nothing up.
+void startDot() {
+  runDot({.arguments = {"dot", "-V"}, .timeLimit = std::chrono::seconds(0)}, {});
 }
 
 std::vector<Placement> place(std::span<const Graph> graphs, const Control& control) {

@@ -37,8 +37,8 @@ struct Placement {
   bool hasFailed = false;
 };
 
-/// What it prints. Throws InputError if it is not installed, and Stopped.
-std::string runDot(const std::string& option, std::string input, const Control& control);
+/// Throws InputError if it is not installed.
+void startDot();
 
 /// One for each graph; a plain grid for one on which Graphviz fails. Throws InputError and Stopped.
 std::vector<Placement> place(std::span<const Graph> graphs, const Control& control);

@@ -29,7 +29,7 @@ std::vector<std::string> svgTexts(std::span<const Diagram> diagrams, bool areSte
 }  // namespace
 
 void requireGraphviz() {
-  drawing::runDot("-V", "", {});
+  drawing::startDot();
 }
 
 std::vector<std::string> svgElements(std::span<const Diagram> diagrams, const Control& control) {

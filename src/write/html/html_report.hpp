@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "base/control.hpp"
 #include "model/model.hpp"
 
 /// Each result as one page that needs no other file. docs/reports.md describes it.
@@ -26,6 +27,7 @@ struct PageFrame {
   std::span<const SourceFile* const> modelFiles;
   std::string undecided;
   bool isYes = false;
+  Control drawing;  ///< If it stops, the page has no diagrams, and says so.
 };
 
 std::string htmlReport(const CheckReport& report, const PageFrame& frame);

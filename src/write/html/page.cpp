@@ -113,12 +113,16 @@ Blocks Page::figuresOfSteps(std::size_t count, const std::function<Diagram(std::
   return figures;
 }
 
-// The run's own control is of no use here: a run that was stopped still gets its page. So does one whose diagrams fail.
+// A run whose diagrams fail, or take too long, still gets its page.
 Json Page::drawAll(std::string& failure) const try {
-  return arrayOf(batches_,
-                 [](const Batch& batch) { return (batch.areSteps ? svgSteps : svgElements)(batch.diagrams, {}); });
+  return arrayOf(batches_, [&](const Batch& batch) {
+    return (batch.areSteps ? svgSteps : svgElements)(batch.diagrams, frame_.drawing);
+  });
 } catch (const InputError& error) {
   failure = error.diagnostics().front().message;
+  return {};
+} catch (const Stopped& stop) {
+  failure = stop.what();
   return {};
 }
 
