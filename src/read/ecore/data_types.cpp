@@ -31,7 +31,7 @@ constexpr JavaType javaTypes[] = {
     {"double", "java.lang.Double", TypeKind::Real},
     {"", "java.math.BigDecimal", TypeKind::Real},
     {"", "java.util.Date", TypeKind::String, 0, TextForm::Date},
-    {"", "byte[]", TypeKind::String, 0, TextForm::Bytes},
+    {"", "byte[]", TypeKind::String, 0, TextForm::Opaque},
 };
 
 TypeKind kindNamed(std::string_view name) {
