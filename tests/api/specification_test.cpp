@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <sys/stat.h>
+#include <csignal>
 #include <filesystem>
 #include <future>
 #include <nlohmann/json.hpp>
@@ -93,6 +95,22 @@ TEST_CASE("bad input is thrown with its place, and a stop is a result") {
   const Result stopped = model.find({}, {.stop = &stop});
   CHECK(stopped.conclusion == Conclusion::Undecided);
   CHECK(stopped.notes == "undecided: interrupted\n");
+}
+
+TEST_CASE("a timeout ends a job that waits for a pipe") {
+  const Scratch scratch;
+  REQUIRE(mkfifo("s.soil", 0600) == 0);
+  const Result result = countersInMemory().check({"s.soil"}, {.timeout = std::chrono::milliseconds(1)});
+  CHECK(result.conclusion == Conclusion::Undecided);
+  CHECK(result.notes == "undecided: the time limit was reached\n");
+}
+
+TEST_CASE("a host that ignores SIGCHLD is told so, and no program passes for it") {
+  const Specification model(Input::inMemory("m.use", "model M class A end class B end"));
+  const ValidateRequest request{.source = {"A"}, .target = {"B"}, .run = "sh -c 'touch $1; exit 3' {source} {target}"};
+  std::signal(SIGCHLD, SIG_IGN);
+  CHECK_THROWS_WITH_AS(model.validate(request, {.scope = 1}), doctest::Contains("SIGCHLD"), BadInput);
+  std::signal(SIGCHLD, SIG_DFL);
 }
 
 TEST_CASE("a specification keeps its own files as they were, but reads a state anew") {

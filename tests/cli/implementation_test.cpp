@@ -257,13 +257,18 @@ TEST_CASE("validate --run: what can never work is wrong usage") {
   CHECK(faultOf(piped)["failure"] == "no-output");
 }
 
-TEST_CASE("validate --run: a configuration's command runs in its folder") {
-  Files inputs;
-  for (const auto& [name, text] : depot(sameWeights)) inputs["a folder/" + name] = text;
-  inputs["a folder/specimen.toml"] += "run = \"sh copy.sh 's/x,y/ /' {source} {target}\"\n";
+TEST_CASE("validate --run: only the command line may ask for a program") {
+  Files inputs = depot(sameWeights);
+  inputs["specimen.toml"] += "run = 'touch ran {source} {target}'\n";
   const Scratch scratch(inputs);
-  const Answer answer = runArguments({"validate", "--json", "--config", "a folder/specimen.toml"});
-  CHECK(outputOf(answer, "four.soil") == "right");
+  for (const char* commandLine : {"validate", "validate --config specimen.toml"}) {
+    const Answer answer = run(commandLine);
+    CHECK(answer.code == 2);
+    CHECK(mentions(answer.err, "specimen.toml:5:1: error: only the command line may ask for a program"));
+  }
+  CHECK(run("check").code == 0);
+  CHECK(outputOf(runCopy(""), "four.soil") == "right");
+  CHECK_FALSE(std::filesystem::exists("ran"));
 }
 
 TEST_CASE("validate --run passes the right families-to-persons, and catches each faulty one on a small source") {

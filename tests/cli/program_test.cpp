@@ -214,7 +214,7 @@ TEST_CASE("a fault in specimen.toml is an error with its place") {
       {"[check]\nscope = 3", "`check` has no option 'scope'"},
       {"[clasify]\nscope = 3", "did you mean 'classify'?"},
       {"scope = \"many\"", "specimen.toml:1:1: error: --scope takes a whole number"},
-      {"json = maybe", "specimen.toml:1:1: error:"}};
+      {"json = 'maybe'", "specimen.toml:1:1: error:"}};
   for (const auto& [config, message] : cases) {
     writeFile("specimen.toml", config);
     const Answer answer = run("find club.use");

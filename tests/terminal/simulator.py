@@ -50,7 +50,8 @@ def main() -> None:
     program = os.path.abspath(sys.argv[1])
     child, terminal = pty.fork()
     if child == 0:
-        environment = {"TERM": "xterm", "LANG": "C.UTF-8", "NO_COLOR": "1"}
+        # Without a locale, as in most containers.
+        environment = {"TERM": "xterm", "NO_COLOR": "1"}
         os.execve(program, [program, "simulate", str(NET), "--no-config"], environment)
     read_until(terminal, "Tab completes", "> ")
     for keys, expected in DIALOGUE:
