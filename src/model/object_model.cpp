@@ -30,11 +30,13 @@ ObjectRef ObjectModel::create(ClassId cls, std::string name, Span origin) {
 }
 
 void ObjectModel::adopt(ObjectRef identity, Span origin) {
-  if (identity->id < objects_.nextId() || !byName_.emplace(identity->name, identity->id).second) {
+  if (identity->id < objects_.nextId() || find(identity->name)) {
     throw InternalError("the id or the name of the new object " + identity->name + " is taken");
   }
   while (objects_.nextId() < identity->id) objects_.add({});
-  byClass_[identity->cls].ids.push_back(identity->id);
+  byClass_.edit(identity->cls).ids.add(identity->id);
+  byName_.add(std::hash<std::string_view>()(identity->name), identity->id, [&](ObjectId id) { return contains(id); });
+  ++size_;
   const std::vector<AttributeId>& attributes = model_->classes[identity->cls].attributes;
   std::vector<Field> fields;
   fields.reserve(attributes.size());
@@ -46,17 +48,25 @@ void ObjectModel::set(ObjectId id, AttributeId attribute, Value value, Span orig
   const std::size_t index = fieldIndex(id, attribute);
   std::vector<ObjectId> held;
   appendObjects(value, held);
-  for (const ObjectId object : held) holders_[object].emplace(id, attribute);
-  objects_[id].object.fields[index] = {std::move(value), true, origin};
+  if (!held.empty()) {
+    std::vector<ObjectId> heldBefore;
+    appendObjects(objects_[id].object.fields[index].value, heldBefore);
+    std::ranges::sort(heldBefore);
+    for (const ObjectId object : held) {
+      if (std::ranges::binary_search(heldBefore, object)) continue;
+      if (object < objects_.nextId()) objects_.edit(object).holders.add({id, attribute});
+    }
+  }
+  objects_.edit(id).object.fields[index] = {std::move(value), true, origin};
 }
 
 void ObjectModel::insert(AssociationId association, Link link) {
   const LinkId id = links_.nextId();
   const auto& ends = model_->associations[association].ends;
-  for (std::size_t i = 0; i < ends.size(); ++i) rollAt(ends[i], link.ends[i]).ids.push_back(id);
-  if (link.object) objects_[*link.object].ownLink = id;
-  byAssociation_[association].ids.push_back(id);
-  byHash_.emplace(hashOf(association, link), id);
+  for (std::size_t i = 0; i < ends.size(); ++i) rollAt(ends[i], link.ends[i]).ids.add(id);
+  if (link.object) objects_.edit(*link.object).ownLink = id;
+  byAssociation_.edit(association).ids.add(id);
+  byHash_.add(hashOf(association, link), id, [&](LinkId other) { return contains(other); });
   links_.add({association, std::move(link)});
 }
 
@@ -69,7 +79,10 @@ void ObjectModel::erase(AssociationId association, const Link& link) {
 }
 
 void ObjectModel::setState(ObjectId id, const StateMachine& machine, std::uint32_t state) {
-  states_[{id, &machine}] = state;
+  if (!contains(id) || stateOf(id, machine) == state) return;
+  auto& states = objects_.edit(id).states;
+  std::erase_if(states, [&](const auto& old) { return old.first == &machine; });
+  states.emplace_back(&machine, state);
 }
 
 bool ObjectModel::contains(ObjectId id) const {
@@ -77,7 +90,7 @@ bool ObjectModel::contains(ObjectId id) const {
 }
 
 std::size_t ObjectModel::size() const {
-  return byName_.size();
+  return size_;
 }
 
 std::uint32_t ObjectModel::idLimit() const {
@@ -95,8 +108,11 @@ const Field& ObjectModel::field(ObjectId id, AttributeId attribute) const {
 }
 
 std::uint32_t ObjectModel::stateOf(ObjectId id, const StateMachine& machine) const {
-  const auto found = states_.find({id, &machine});
-  return found == states_.end() ? machine.startState() : found->second;
+  if (!contains(id)) return machine.startState();
+  for (const auto& [known, state] : objects_[id].states) {
+    if (known == &machine) return state;
+  }
+  return machine.startState();
 }
 
 Value ObjectModel::withoutDestroyed(const Value& value) const {
@@ -117,21 +133,28 @@ Value ObjectModel::withoutDestroyed(const Value& value) const {
 }
 
 ObjectRef ObjectModel::find(std::string_view name) const {
-  const auto found = byName_.find(name);
-  return found == byName_.end() ? nullptr : objects_[found->second].object.identity;
+  const auto found = byName_.find(std::hash<std::string_view>()(name), [&](ObjectId id) {
+    return contains(id) && objects_[id].object.identity->name == name;
+  });
+  return found ? objects_[*found].object.identity : nullptr;
 }
 
 std::vector<ObjectId> ObjectModel::objects() const {
   std::vector<ObjectId> ids;
-  for (const ObjectId id : objects_.ids()) {
-    if (contains(id)) ids.push_back(id);
-  }
+  ids.reserve(size_);
+  objects_.forEach([&](const ObjectEntry& entry) {
+    if (entry.object.identity) ids.push_back(entry.object.identity->id);
+  });
   return ids;
 }
 
 std::vector<ObjectId> ObjectModel::objectsOf(ClassId cls) const {
-  std::vector<ObjectId> ids = byClass_[cls].ids;
-  std::erase_if(ids, [&](ObjectId id) { return !contains(id); });
+  const Roll<ObjectId>& roll = byClass_[cls];
+  std::vector<ObjectId> ids;
+  ids.reserve(roll.ids.size());
+  roll.ids.forEach([&](ObjectId id) {
+    if (roll.gone == 0 || contains(id)) ids.push_back(id);
+  });
   return ids;
 }
 
@@ -171,39 +194,58 @@ const Link* ObjectModel::linkOf(ObjectId id) const {
   return contains(id) && objects_[id].ownLink ? &*links_[*objects_[id].ownLink].link : nullptr;
 }
 
+std::map<AssociationId, LinkChanges> ObjectModel::linkChangesSince(const ObjectModel& before) const {
+  std::map<AssociationId, LinkChanges> changes;
+  std::set<AssociationId> reordered;
+  for (const LinkId id : links_.unshared(before.links_)) {
+    const LinkEntry* old = before.contains(id) ? &before.links_[id] : nullptr;
+    const LinkEntry* now = contains(id) ? &links_[id] : nullptr;
+    if (old != nullptr && now != nullptr && old->association == now->association &&
+        old->link->ends == now->link->ends && old->link->qualifiers == now->link->qualifiers &&
+        old->link->object == now->link->object) {
+      continue;
+    }
+    if (old != nullptr) changes[old->association].removed.push_back(&*old->link);
+    if (now != nullptr) changes[now->association].added.push_back(&*now->link);
+    if (now != nullptr && id < before.links_.nextId()) reordered.insert(now->association);
+  }
+  for (const AssociationId association : reordered)
+    changes[association] = {before.links(association), links(association)};
+  return changes;
+}
+
 template <class Key>
 void ObjectModel::noteRemoval(Roll<Key>& roll) {
   if (++roll.gone * 2 <= roll.ids.size()) return;
-  std::erase_if(roll.ids, [&](Key id) { return !contains(id); });
-  roll.gone = 0;
+  std::exchange(roll, {}).ids.forEach([&](Key id) {
+    if (contains(id)) roll.ids.add(id);
+  });
 }
 
 ObjectModel::Roll<ObjectModel::LinkId>& ObjectModel::rollAt(EndId end, ObjectId id) {
   if (!contains(id)) throw InternalError("an object that does not exist was linked");
-  for (auto& [at, roll] : objects_[id].links) {
+  auto& rolls = objects_.edit(id).links;
+  for (auto& [at, roll] : rolls) {
     if (at == end) return roll;
   }
-  return objects_[id].links.emplace_back(end, Roll<LinkId>()).second;
+  return rolls.emplace_back(end, Roll<LinkId>()).second;
 }
 
 std::vector<const Link*> ObjectModel::linksIn(const Roll<LinkId>& roll) const {
   std::vector<const Link*> found;
   found.reserve(roll.ids.size());
-  for (const LinkId id : roll.ids) {
-    if (contains(id)) found.push_back(&*links_[id].link);
-  }
+  roll.ids.forEach([&](LinkId id) {
+    if (const std::optional<Link>& link = links_[id].link) found.push_back(&*link);
+  });
   return found;
 }
 
 std::optional<ObjectModel::LinkId> ObjectModel::findLinkId(AssociationId association, const Link& link) const {
-  for (auto [next, past] = byHash_.equal_range(hashOf(association, link)); next != past; ++next) {
-    const LinkEntry& entry = links_[next->second];
-    if (entry.association == association && entry.link->ends == link.ends && entry.link->repeat == link.repeat &&
-        entry.link->qualifiers == link.qualifiers) {
-      return next->second;
-    }
-  }
-  return std::nullopt;
+  return byHash_.find(hashOf(association, link), [&](LinkId id) {
+    const LinkEntry& entry = links_[id];
+    return entry.link && entry.association == association && entry.link->ends == link.ends && entry.link->repeat == link.repeat &&
+           entry.link->qualifiers == link.qualifiers;
+  });
 }
 
 std::size_t ObjectModel::fieldIndex(ObjectId id, AttributeId attribute) const {
@@ -217,11 +259,8 @@ std::size_t ObjectModel::fieldIndex(ObjectId id, AttributeId attribute) const {
 
 void ObjectModel::remove(LinkId id, std::vector<ObjectId>& doomed) {
   const AssociationId association = links_[id].association;
-  const Link link = *std::exchange(links_[id].link, std::nullopt);
-  auto indexed = byHash_.equal_range(hashOf(association, link)).first;
-  while (indexed->second != id) ++indexed;
-  byHash_.erase(indexed);
-  noteRemoval(byAssociation_[association]);
+  const Link link = *std::exchange(links_.edit(id).link, std::nullopt);
+  noteRemoval(byAssociation_.edit(association));
   const auto& ends = model_->associations[association].ends;
   for (std::size_t i = 0; i < ends.size(); ++i) {
     if (contains(link.ends[i])) noteRemoval(rollAt(ends[i], link.ends[i]));
@@ -230,24 +269,24 @@ void ObjectModel::remove(LinkId id, std::vector<ObjectId>& doomed) {
 }
 
 void ObjectModel::destroyAll(std::vector<ObjectId> doomed) {
-  std::set<std::pair<ObjectId, AttributeId>> stale;
+  std::set<Holder> stale;
   for (std::size_t next = 0; next < doomed.size(); ++next) {
     const ObjectId id = doomed[next];
     if (!contains(id)) continue;
-    const ObjectEntry entry = std::exchange(objects_[id], {});
-    byName_.erase(entry.object.identity->name);
-    noteRemoval(byClass_[entry.object.identity->cls]);
+    const ObjectEntry entry = std::exchange(objects_.edit(id), {});
+    --size_;
+    noteRemoval(byClass_.edit(entry.object.identity->cls));
     if (entry.ownLink && contains(*entry.ownLink)) remove(*entry.ownLink, doomed);
     for (const auto& [end, roll] : entry.links) {
-      for (const LinkId link : roll.ids) {
+      roll.ids.forEach([&](LinkId link) {
         if (contains(link)) remove(link, doomed);
-      }
+      });
     }
-    if (auto holders = holders_.extract(id)) stale.merge(holders.mapped());
+    entry.holders.forEach([&](const Holder& holder) { stale.insert(holder); });
   }
   for (const auto& [holder, attribute] : stale) {
     if (!contains(holder)) continue;
-    Value& value = objects_[holder].object.fields[fieldIndex(holder, attribute)].value;
+    Value& value = objects_.edit(holder).object.fields[fieldIndex(holder, attribute)].value;
     value = withoutDestroyed(value);
   }
 }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/model.hpp"
+#include "model/shared_table.hpp"
 
 namespace specimen {
 
@@ -37,7 +38,14 @@ struct Link {
   std::int64_t place = 0;
 };
 
-/// Objects and links. Ids are never reused, so they may have gaps.
+/// To erase `removed` and then insert `added`, in that order, turns one state's links of an association into another's.
+struct LinkChanges {
+  std::vector<const Link*> removed;
+  std::vector<const Link*> added;
+};
+
+/// Objects and links. Ids are never reused, so they may have gaps. Copies share what neither has changed, so a copy
+/// takes constant time, and two that have a common origin are compared in the time that their changes took.
 class ObjectModel {
  public:
   /// The model must outlive this.
@@ -87,13 +95,20 @@ class ObjectModel {
   /// The link that an object of an association class stands for.
   const Link* linkOf(ObjectId id) const;
 
+  /// The ids, of either state, under which the two may have different objects, values or states; ascending.
+  std::vector<ObjectId> objectsUnlike(const ObjectModel& other) const { return objects_.unshared(other.objects_); }
+  /// Of the associations whose links may differ. The links that go are those of `before`.
+  std::map<AssociationId, LinkChanges> linkChangesSince(const ObjectModel& before) const;
+
  private:
+  using Position = Id<struct PositionTag>;
+  using Holder = std::pair<ObjectId, AttributeId>;
   using LinkId = Id<struct LinkTag>;
 
   /// Keeps its order and removes in amortised constant time: the ids of what is gone stay until they are half of all.
   template <class Key>
   struct Roll {
-    std::vector<Key> ids;
+    SharedTable<Position, Key> ids;
     std::size_t gone = 0;
   };
 
@@ -101,6 +116,8 @@ class ObjectModel {
     Object object;  ///< Without an identity where there is no object.
     std::vector<std::pair<EndId, Roll<LinkId>>> links;
     std::optional<LinkId> ownLink;
+    SharedTable<Position, Holder> holders;  ///< The fields that have held the object.
+    std::vector<std::pair<const StateMachine*, std::uint32_t>> states;
   };
 
   struct LinkEntry {
@@ -108,7 +125,7 @@ class ObjectModel {
     std::optional<Link> link;  ///< Empty once erased.
   };
 
-  bool contains(LinkId id) const { return links_[id].link.has_value(); }
+  bool contains(LinkId id) const { return id < links_.nextId() && links_[id].link.has_value(); }
   template <class Key>
   void noteRemoval(Roll<Key>& roll);
   Roll<LinkId>& rollAt(EndId end, ObjectId id);
@@ -119,14 +136,13 @@ class ObjectModel {
   void remove(LinkId id, std::vector<ObjectId>& doomed);
 
   const Model* model_;
-  Table<ObjectId, ObjectEntry> objects_;
-  Table<LinkId, LinkEntry> links_;
-  Table<ClassId, Roll<ObjectId>> byClass_;
-  Table<AssociationId, Roll<LinkId>> byAssociation_;
-  std::unordered_map<std::string_view, ObjectId> byName_;  ///< The keys point into identities, which copies share.
-  std::unordered_multimap<std::size_t, LinkId> byHash_;
-  std::map<ObjectId, std::set<std::pair<ObjectId, AttributeId>>> holders_;  ///< The fields that have held an object.
-  std::map<std::pair<ObjectId, const StateMachine*>, std::uint32_t> states_;
+  SharedTable<ObjectId, ObjectEntry> objects_;
+  SharedTable<LinkId, LinkEntry> links_;
+  SharedTable<ClassId, Roll<ObjectId>> byClass_;
+  SharedTable<AssociationId, Roll<LinkId>> byAssociation_;
+  SharedIndex<ObjectId> byName_;
+  SharedIndex<LinkId> byHash_;
+  std::size_t size_ = 0;
 };
 
 }  // namespace specimen

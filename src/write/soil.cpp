@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "base/diagnostic.hpp"
@@ -18,11 +20,11 @@ namespace {
 class ScriptWriter {
  public:
   ScriptWriter(const ObjectModel& objects, const ObjectModel* given)
-      : objects_(objects), model_(objects.model()), given_(given), created_(objects.idLimit(), false) {
-    for (const AssociationId id : model_.associations.ids()) queues_.add({linksToWrite(id)});
-  }
+      : objects_(objects), model_(objects.model()), given_(given), queues_(model_.associations.size()) {}
 
   std::string write() {
+    for (const AssociationId id : model_.associations.ids()) queues_[id].links = linksToWrite(id);
+    for (const ObjectId id : objects_.objects()) missing_.insert(missing_.end(), id);
     if (given_ != nullptr) {
       script_ += soilComment("Given");
       givenOnly_ = true;
@@ -41,16 +43,18 @@ class ScriptWriter {
 
   /// The statements that turn `before`, which has the same identities, into the object model.
   std::string writeChangesFrom(const ObjectModel& before) {
-    std::vector<ObjectId> unlinked;
-    for (const AssociationId id : model_.associations.ids()) deleteLinks(before, id, unlinked);
-    for (const ObjectId id : before.objects()) {
+    std::set<ObjectId> unlinked;
+    for (auto& [id, changes] : objects_.linkChangesSince(before)) deleteLinks(before, id, std::move(changes), unlinked);
+    for (const ObjectId id : objects_.objectsUnlike(before)) {
+      if (!before.contains(id) || unlinked.contains(id)) {
+        if (objects_.contains(id)) missing_.insert(id);
+        continue;
+      }
       const Identity& object = *before[id].identity;
-      if (std::ranges::count(unlinked, id) > 0) continue;
       if (!objects_.contains(id)) {
         script_ += fmt::format("!destroy {}\n", referenceTo(model_, object));
         continue;
       }
-      created_[id.index] = true;
       for (const AttributeId attribute : model_.classes[object.cls].attributes) {
         if (!identical(before.field(id, attribute).value, objects_.field(id, attribute).value))
           waitingValues_.emplace_back(id, attribute);
@@ -76,10 +80,15 @@ class ScriptWriter {
                                [&](EndId end) { return model_.ends[end].ordered; });
   }
 
-  /// Deletes the links that go or must move, and takes the others off the queue. Link objects that go are `unlinked`.
-  void deleteLinks(const ObjectModel& before, AssociationId association, std::vector<ObjectId>& unlinked) {
-    std::vector<const Link*>& queued = queues_[association].links;
-    for (const Link* old : before.links(association)) {
+  /// Deletes the links that go or must move, and queues those that come. Link objects that go are `unlinked`.
+  void deleteLinks(const ObjectModel& before, AssociationId association, LinkChanges changes,
+                   std::set<ObjectId>& unlinked) {
+    const auto comesBack = [&](const Link* old) { return objects_.findLink(association, *old) != nullptr; };
+    // Whether such a link has moved depends on those that stay.
+    if (isOrdered(association) && std::ranges::any_of(changes.removed, comesBack))
+      changes = {before.links(association), objects_.links(association)};
+    std::vector<const Link*>& queued = queues_[association].links = std::move(changes.added);
+    for (const Link* old : changes.removed) {
       const auto same = std::ranges::find_if(queued, [&](const Link* link) {
         return link->ends == old->ends && link->qualifiers == old->qualifiers && link->object == old->object;
       });
@@ -89,7 +98,7 @@ class ScriptWriter {
       }
       script_ += fmt::format("!delete ({}) from {}\n", participants(before, association, *old),
                              model_.associations[association].name);
-      if (old->object) unlinked.push_back(*old->object);
+      if (old->object) unlinked.insert(*old->object);
     }
   }
 
@@ -106,7 +115,7 @@ class ScriptWriter {
     const auto all = [&](const std::vector<Value>& values) {
       return std::ranges::all_of(values, [&](const Value& part) { return exists(part); });
     };
-    if (const Identity* object = value.asObject()) return created_[object->id.index];
+    if (const Identity* object = value.asObject()) return !missing_.contains(object->id);
     if (const Collection* collection = value.asCollection()) return all(collection->elements);
     return value.asTuple() == nullptr || all(value.asTuple()->parts);
   }
@@ -116,15 +125,15 @@ class ScriptWriter {
       return std::ranges::all_of(keys, [&](const Value& key) { return exists(key); });
     };
     return (!givenOnly_ || isGiven(association, link)) &&
-           std::ranges::all_of(link.ends, [&](ObjectId id) { return created_[id.index]; }) &&
+           std::ranges::all_of(link.ends, [&](ObjectId id) { return !missing_.contains(id); }) &&
            std::ranges::all_of(link.qualifiers, keysExist);
   }
 
   void writePart() {
     writeWaitingValues();
-    for (const ObjectId id : objects_.objects()) {
+    for (const ObjectId id : std::vector(missing_.begin(), missing_.end())) {
       const bool isLinkObject = model_.classes[objects_[id].identity->cls].association.has_value();
-      if (!created_[id.index] && !isLinkObject && (!givenOnly_ || given_->contains(id))) writeObject(id, "");
+      if (!isLinkObject && (!givenOnly_ || given_->contains(id))) writeObject(id, "");
     }
     // A link object may be an end of a link of any association, so one pass over them may not be enough.
     while (writeReadyLinks()) {
@@ -148,7 +157,7 @@ class ScriptWriter {
     const Identity& object = *objects_[id].identity;
     const Class& cls = model_.classes[object.cls];
     script_ += fmt::format("!new {}({}){}\n", spelled(model_, cls.name), quote(object.name), between);
-    created_[id.index] = true;
+    missing_.erase(id);
     for (const AttributeId attribute : cls.attributes) {
       if (!model_.attributes[attribute].derivation) writeValue(id, attribute);
     }
@@ -206,7 +215,7 @@ class ScriptWriter {
   const Model& model_;
   const ObjectModel* given_;
   bool givenOnly_ = false;
-  std::vector<bool> created_;
+  std::set<ObjectId> missing_;  ///< The objects that the script has yet to make.
   Table<AssociationId, Queue> queues_;
   std::vector<std::pair<ObjectId, AttributeId>> waitingValues_;
   std::string script_;
@@ -216,9 +225,13 @@ class ScriptWriter {
 std::string stateCommands(const ObjectModel& objects, const ObjectModel& before) {
   const Model& model = objects.model();
   std::string commands;
-  for (const ClassId cls : model.classes.ids()) {
+  std::map<ClassId, std::vector<ObjectId>> changed;
+  for (const ObjectId id : objects.objectsUnlike(before)) {
+    if (objects.contains(id)) changed[objects[id].identity->cls].push_back(id);
+  }
+  for (const auto& [cls, ids] : changed) {
     for (const StateMachine* machine : model.stateMachinesOf(cls)) {
-      for (const ObjectId id : objects.objectsOf(cls)) {
+      for (const ObjectId id : ids) {
         const std::uint32_t state = objects.stateOf(id, *machine);
         if (state == before.stateOf(id, *machine)) continue;
         commands += fmt::format("state {} in {}::{}\n", referenceTo(model, *objects[id].identity), machine->name,
