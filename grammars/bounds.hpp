@@ -22,7 +22,7 @@ struct SetOverLines : seq<one<'{'>, until<one<'}'>, sor<String, InnerComment, no
 struct ValuePart : sor<String, SetOverLines, seq<not_at<sor<space, NextLine, LineComment, BlockComment>>, any>> {};
 struct RawValue : opt<ValuePart, star<Blanks, not_at<Comment>, ValuePart>> {};
 
-struct KeyName : plus<not_at<sor<space, NextLine>>, sor<two<':'>, not_one<'=', ':', '[', '/'>>> {};
+struct KeyName : plus<not_at<sor<space, NextLine>>, sor<seq<one<'\\'>, any>, two<':'>, not_one<'=', ':', '[', '/'>>> {};
 struct Entry : Node<Kind::Entry, Node<Kind::Name, Characters<KeyName>>,
                     Characters<Blanks, opt<sor<Spelled<":=">, one<'=', ':'>>>, Blanks>,
                     Node<Kind::Words, Characters<RawValue>>> {};

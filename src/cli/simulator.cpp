@@ -28,6 +28,8 @@ namespace {
 constexpr std::size_t callsOnALine = 5;
 constexpr std::size_t callsOfOneEvent = 50;
 constexpr std::size_t rowsUnasked = 15;
+/// So that a step in a large state does not take the time to try each object.
+constexpr std::size_t eventsUnasked = 100;
 
 /// A name with blanks needs no quotes, but may have them.
 std::filesystem::path fileNamedBy(Span operand) {
@@ -106,14 +108,15 @@ void Simulator::showAll() {
 }
 
 void Simulator::showOffers(std::size_t mostRows) {
-  offered_.clear();
+  offered_.emplace();
   if (!hasValidStart()) {
     show("Nothing may fire, since the state is not valid:\n");
     for (const Breach& breach : startBreaches_) show(breachView(breach, &state(), run_.control()));
     return;
   }
-  const std::vector<Offer> offers = stepper_.offers(state(), callsOnALine);
-  for (const Offer& offer : offers) offered_.push_back(offer.event);
+  const Offers offers = stepper_.offers(state(), callsOnALine, mostRows == SIZE_MAX ? SIZE_MAX : eventsUnasked);
+  for (const Offer& offer : offers.found) offered_->push_back(offer.event);
+  if (offers.untried > 0) offered_.reset();
   show(offersView(model_, offers, mostRows));
 }
 
@@ -172,7 +175,8 @@ void Simulator::query(Span expression) {
 void Simulator::edit(Span lines) {
   Trace edited{state()};
   reader_.apply(lines, edited.start);
-  startBreaches_ = breachesOf(edited.start, run_.control());
+  startBreaches_ =
+      hasValidStart() ? stepper_.breachesAfter(state(), edited.start) : breachesOf(edited.start, run_.control());
   if (!trace().steps.empty()) show("A new trace starts here; 'undo' goes back to the old one.\n");
   traces_.push_back(std::move(edited));
   showOffers(rowsUnasked);
@@ -192,8 +196,9 @@ void Simulator::undo(Span count) {
     throw InputError(count,
                      possible == 0 ? "there is nothing to undo" : fmt::format("only {} can be undone", possible));
   }
+  const std::size_t traces = traces_.size();
   for (; times > 0; --times) trace().steps.empty() ? traces_.pop_back() : traces_.back().steps.pop_back();
-  checkStart();
+  if (traces_.size() < traces) checkStart();
   showAll();
 }
 
@@ -258,7 +263,7 @@ std::vector<std::string> Simulator::completions(std::string_view before) const {
     return before.starts_with('?') || before.starts_with('!') ? namesWithin(state()) : words;
   if (before.find('(') != std::string_view::npos) return namesWithin(state());
   const std::string_view receiver = before.substr(before.rfind(' ') + 1);
-  for (const std::string& event : offered_) {
+  for (const std::string& event : offered_ ? *offered_ : stepper_.events(state())) {
     if (event.starts_with(receiver)) words.push_back(event.substr(receiver.size()));
   }
   return words;

@@ -67,7 +67,7 @@ class Simulator {
   Stepper stepper_;
   std::vector<Trace> traces_;  ///< Each edit of the state begins another; the earlier ones are kept for `undo`.
   std::vector<Breach> startBreaches_;
-  std::vector<std::string> offered_;  ///< The events that were last shown.
+  std::optional<std::vector<std::string>> offered_;  ///< The events that can fire, if all were tried.
   std::vector<std::string> answers_;
   bool hasQuit_ = false;
 };

@@ -7,6 +7,8 @@
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "base/utf8.hpp"
+#include "model/link_order.hpp"
+#include "model/metamodel.hpp"
 #include "model/navigation.hpp"
 
 namespace specimen {
@@ -42,6 +44,12 @@ bool readsPre(const Model& model) {
 
 }  // namespace
 
+Value requireHeld(const Model& model, AttributeId attribute, const Value& value, Span span) {
+  if (std::optional<Value> held = heldValue(model, attribute, value)) return std::move(*held);
+  throw InputError(span, fmt::format("'{}' takes a date, not {}", model.attributes[attribute].name, toString(value)),
+                   "write it as '2024-03-01' or '2024-03-01T09:30:00+0100'");
+}
+
 Editor::Editor(ObjectModel& objects)
     : objects_(objects),
       model_(objects.model()),
@@ -54,28 +62,34 @@ void Editor::apply(Change change) {
   if (history_) history_->record(std::move(change));
 }
 
-ObjectRef Editor::create(ClassId cls, std::optional<std::string> name, std::optional<Link> link, Span span) {
+ObjectRef Editor::declare(ClassId cls, std::optional<std::string> name, Span span) {
   const Class& declared = model_.classes[cls];
   if (!declared.hasObjects()) {
     throw InputError(span, fmt::format("'{}' is {}, so it has no objects of its own", declared.name,
                                        declared.kind == ClassKind::Class ? "abstract" : "not a class"));
-  }
-  if (declared.association && !link) {
-    throw InputError(
-        span, fmt::format("an object of the association class '{}' needs the objects that it links", declared.name),
-        "add 'between (...)'");
   }
   if (name && !isIdentifier(*name)) {
     throw InputError(span, fmt::format("'{}' cannot be the name of an object", printable(*name)),
                      "a name has letters, digits and '_', and does not begin with a digit");
   }
   if (name && objects_.find(*name)) throw InputError(span, fmt::format("there is already an object named '{}'", *name));
-  if (link) requireInsertable(*declared.association, *link, span);
   countAddition(span);
 
   auto identity =
       std::make_shared<const Identity>(Identity{{objects_.idLimit()}, cls, name ? std::move(*name) : nextName(cls)});
   apply([=](ObjectModel& objects) { objects.adopt(identity, span); });
+  return identity;
+}
+
+ObjectRef Editor::create(ClassId cls, std::optional<std::string> name, std::optional<Link> link, Span span) {
+  const Class& declared = model_.classes[cls];
+  if (declared.hasObjects() && declared.association && !link) {
+    throw InputError(
+        span, fmt::format("an object of the association class '{}' needs the objects that it links", declared.name),
+        "add 'between (...)'");
+  }
+  if (link && declared.hasObjects()) requireInsertable(*declared.association, *link, span);
+  ObjectRef identity = declare(cls, std::move(name), span);
   if (link) {
     link->object = identity->id;
     insert(*declared.association, std::move(*link), span);
@@ -89,10 +103,13 @@ void Editor::destroy(const std::vector<ObjectId>& ids) {
 
 void Editor::set(ObjectId id, AttributeId attribute, const Value& value, Span span) {
   if (value.isInvalid()) throw InputError(span, "this value is invalid, so no attribute can hold it");
-  apply([=, kept = objects_.withoutDestroyed(value)](ObjectModel& objects) { objects.set(id, attribute, kept, span); });
+  apply([=, kept = objects_.withoutDestroyed(requireHeld(model_, attribute, value, span))](ObjectModel& objects) {
+    objects.set(id, attribute, kept, span);
+  });
 }
 
 void Editor::insert(AssociationId association, Link link, Span span) {
+  link = asInserted(objects_, association, std::move(link));
   requireInsertable(association, link, span);
   countAddition(span);
   link.origin = span;

@@ -7,6 +7,9 @@
 
 namespace specimen {
 
+/// The value as the attribute holds it. Throws InputError at `span` if it is a text that should be a date, and is none.
+Value requireHeld(const Model& model, AttributeId attribute, const Value& value, Span span);
+
 /// Changes an object model as statements may. A change that USE refuses is an InputError at `span`, which is otherwise
 /// the origin of what the change makes.
 class Editor {
@@ -15,6 +18,8 @@ class Editor {
 
   /// Without a name, the object gets its class's name and the next free number. `link` is for an association class.
   ObjectRef create(ClassId cls, std::optional<std::string> name, std::optional<Link> link, Span span);
+  /// The same for a file that lists objects before links: an object of an association class gets its link by `insert`.
+  ObjectRef declare(ClassId cls, std::optional<std::string> name, Span span);
   void destroy(const std::vector<ObjectId>& ids);
   void set(ObjectId id, AttributeId attribute, const Value& value, Span span);
   void insert(AssociationId association, Link link, Span span);

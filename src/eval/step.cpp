@@ -57,11 +57,11 @@ Breach breachFor(const Model& model, const Violation& violation) {
   return breach;
 }
 
-void addStateBreaches(Evaluator& evaluator, ClassId cls, std::vector<Breach>& breaches) {
+void addStateBreaches(Evaluator& evaluator, ClassId cls, const Among& among, std::vector<Breach>& breaches) {
   const ObjectModel& state = evaluator.objects();
   for (const StateMachine& machine : state.model().classes[cls].stateMachines) {
     if (machine.states.empty()) continue;
-    for (const ObjectId id : evaluator.instances(cls)) {
+    for (const ObjectId id : instancesAmong(evaluator, cls, among)) {
       const StateMachine::State& present = machine.states[state.stateOf(id, machine)];
       const Value self(state[id].identity);
       if (!present.invariant || evaluator.evaluateLasting(*present.invariant, {&self, 1}).isTrue()) continue;
@@ -125,11 +125,10 @@ class Performance {
   /// Only the call itself moves a machine, whatever is proposed.
   void adopt(const Effect& proposed) {
     effect_ = proposed;
-    for (const ClassId cls : model_.classes.ids()) {
-      for (const StateMachine* machine : model_.stateMachinesOf(cls)) {
-        for (const ObjectId id : effect_.state.objectsOf(cls))
-          effect_.state.setState(id, *machine, before_.stateOf(id, *machine));
-      }
+    for (const ObjectId id : proposed.state.objectsUnlike(before_)) {
+      if (!proposed.state.contains(id)) continue;
+      for (const StateMachine* machine : model_.stateMachinesOf(proposed.state[id].identity->cls))
+        effect_.state.setState(id, *machine, before_.stateOf(id, *machine));
     }
   }
 
@@ -179,25 +178,32 @@ std::optional<Breach> refusalOf(Evaluator& state, const Call& call) {
   return std::nullopt;
 }
 
-std::vector<Breach> breachesOf(const ObjectModel& state, const Control& control) {
+std::vector<Breach> breachesOf(const ObjectModel& state, const Control& control, const Suspects* suspects) {
   Evaluator evaluator(state, control);
   std::vector<Breach> breaches;
-  for (const Violation& violation : findViolations(evaluator)) breaches.push_back(breachFor(state.model(), violation));
-  for (const ClassId cls : state.model().classes.ids()) addStateBreaches(evaluator, cls, breaches);
+  for (const Violation& violation :
+       suspects != nullptr ? findViolations(evaluator, *suspects) : findViolations(evaluator))
+    breaches.push_back(breachFor(state.model(), violation));
+  if (suspects != nullptr) {
+    for (const auto& [cls, among] : suspects->machines) addStateBreaches(evaluator, cls, among, breaches);
+  } else {
+    for (const ClassId cls : state.model().classes.ids()) addStateBreaches(evaluator, cls, {}, breaches);
+  }
   // A value of the wrong type is likely to be why the invariants fail.
   std::ranges::stable_partition(breaches, [](const Breach& breach) { return breach.kind == BreachKind::Type; });
   return breaches;
 }
 
-TraceStep takeStep(const ObjectModel& state, const Call& call, const Control& control, const Effect* proposed) {
+TraceStep takeStep(const ObjectModel& state, const Call& call, const Control& control, const Effect* proposed,
+                   const StateCheck& check) {
   Evaluator before(state, control);
   TraceStep step{.call = call, .breach = refusalOf(before, call)};
   if (step.breach) return step;
   Effect effect{state};
   step.breach = Performance(state, call, effect, control).run(proposed);
   if (!step.breach) {
-    if (std::vector<Breach> breaches = breachesOf(effect.state, control); !breaches.empty())
-      step.breach = std::move(breaches.front());
+    std::vector<Breach> breaches = check ? check(effect.state) : breachesOf(effect.state, control);
+    if (!breaches.empty()) step.breach = std::move(breaches.front());
   }
   (step.breach ? step.rejected : step.effect) = std::move(effect);
   return step;

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
-#include "eval/evaluator.hpp"
+#include "eval/violations.hpp"
 #include "model/trace.hpp"
 
 /// One step of behaviour, by the evaluator alone. All throw LimitReached and Stopped.
@@ -16,12 +17,15 @@ std::vector<OperationId> stepOperations(const Model& model, ClassId cls);
 std::optional<Breach> refusalOf(Evaluator& state, const Call& call);
 
 /// What makes the state invalid: structure, type constraints, invariants, and those of its machines' present states.
-std::vector<Breach> breachesOf(const ObjectModel& state, const Control& control);
+std::vector<Breach> breachesOf(const ObjectModel& state, const Control& control, const Suspects* suspects = nullptr);
+
+/// Gives the breaches of the state that a step leads to.
+using StateCheck = std::function<std::vector<Breach>(const ObjectModel&)>;
 
 /// Checks the call, runs its body, and checks postconditions, state machines and the new state. A new object without
 /// a name gets its class's name and the least number that is free both before the step and when it is made.
 /// An operation without a body needs the `proposed` effect, unless the call is refused. Its machines are moved here.
-TraceStep takeStep(const ObjectModel& state, const Call& call, const Control& control,
-                   const Effect* proposed = nullptr);
+TraceStep takeStep(const ObjectModel& state, const Call& call, const Control& control, const Effect* proposed = nullptr,
+                   const StateCheck& check = {});
 
 }  // namespace specimen

@@ -10,6 +10,7 @@
 
 #include "base/combinations.hpp"
 #include "base/limits.hpp"
+#include "model/link_order.hpp"
 #include "model/navigation.hpp"
 #include "model/net.hpp"
 
@@ -50,14 +51,16 @@ std::string underText(const std::vector<Value>& qualifiers) {
 }
 
 /// Objects with the same fault share a violation.
-Violations binaryViolations(Evaluator& evaluator, EndId end, const Multiplicity& multiplicity) {
+Violations binaryViolations(Evaluator& evaluator, EndId end, const Multiplicity& multiplicity, const Among& among) {
   const Model& model = evaluator.objects().model();
   const EndId from = model.opposite(end);
+  const bool countsRepeats = model.ends[end].position == 1 && mayRepeatLinks(model, model.ends[end].association);
   std::map<std::string, std::vector<std::string>> byDetail;
-  for (const ObjectId source : evaluator.instances(model.ends[from].cls)) {
-    std::map<std::vector<Value>, std::set<ObjectId>> byKey;
+  for (const ObjectId source : instancesAmong(evaluator, model.ends[from].cls, among)) {
+    std::map<std::vector<Value>, std::multiset<ObjectId>> byKey;
     for (const Partner& partner : evaluator.partners(from, end, source)) {
-      byKey[{partner.qualifiers.begin(), partner.qualifiers.end()}].insert(partner.object);
+      auto& reached = byKey[{partner.qualifiers.begin(), partner.qualifiers.end()}];
+      if (countsRepeats || !reached.contains(partner.object)) reached.insert(partner.object);
     }
     if (byKey.empty()) byKey.emplace();
     for (const auto& [qualifiers, reached] : byKey) {
@@ -109,21 +112,72 @@ Violations naryViolations(Evaluator& evaluator, EndId end, const Multiplicity& m
   return found;
 }
 
+Violations subsetViolationsAmong(Evaluator& evaluator, EndId end, const Among& among) {
+  const Model& model = evaluator.objects().model();
+  if (model.associations[model.ends[end].association].ends.size() != 2) return {};
+  const EndId from = model.opposite(end);
+  Violations found;
+  for (const EndId superset : model.ends[end].subsets) {
+    for (const ObjectId source : instancesAmong(evaluator, model.ends[from].cls, among)) {
+      std::set<ObjectId> missing;
+      for (const Partner& partner : evaluator.partners(from, end, source)) missing.insert(partner.object);
+      if (missing.empty()) continue;
+      for (const Partner& partner : evaluator.partners(model.opposite(superset), superset, source)) {
+        missing.erase(partner.object);
+      }
+      if (missing.empty()) continue;
+      found.push_back(at(model, end, ViolationKind::Subsets, namesOf(evaluator, missing),
+                         fmt::format("in {0}.{1}, but not in {0}.{2}", nameOf(evaluator, source), model.ends[end].role,
+                                     model.ends[superset].role)));
+    }
+  }
+  return found;
+}
+
 struct PartLink {
   AssociationId association;
   ObjectId whole;
   ObjectId part;
 };
 
-std::vector<PartLink> partLinks(const ObjectModel& objects, bool withAggregations) {
+std::vector<PartLink> partLinks(const ObjectModel& objects, bool withAggregations, const Among& parts) {
   const Model& model = objects.model();
   std::vector<PartLink> found;
   for (const AssociationId association : model.associations.ids()) {
     if (!isPartWhole(model, association)) continue;
     if (!withAggregations && model.associations[association].kind != AssociationKind::Composition) continue;
-    for (const Link* link : objects.links(association)) found.push_back({association, link->ends[0], link->ends[1]});
+    const auto add = [&](const std::vector<const Link*>& links) {
+      for (const Link* link : links) found.push_back({association, link->ends[0], link->ends[1]});
+    };
+    if (!parts) {
+      add(objects.links(association));
+      continue;
+    }
+    for (const ObjectId part : *parts) add(objects.linksAt(model.associations[association].ends[1], part));
   }
   return found;
+}
+
+/// With their wholes, at any remove.
+std::vector<ObjectId> withWholes(const ObjectModel& objects, bool withAggregations, std::vector<ObjectId> parts) {
+  std::set<ObjectId> all(parts.begin(), parts.end());
+  while (!parts.empty()) {
+    for (const PartLink& link : partLinks(objects, withAggregations, std::exchange(parts, {}))) {
+      if (all.insert(link.whole).second) parts.push_back(link.whole);
+    }
+  }
+  return {all.begin(), all.end()};
+}
+
+std::vector<ObjectId> violatorsAmong(Evaluator& evaluator, InvariantId invariant, const Among& among) {
+  const Invariant& declared = evaluator.objects().model().invariants[invariant];
+  if (!among || declared.existential || declared.variableCount != 1) return evaluator.violators(invariant);
+  std::vector<ObjectId> violators = instancesAmong(evaluator, declared.context, among);
+  std::erase_if(violators, [&](ObjectId id) {
+    const Value self(evaluator.objects()[id].identity);
+    return evaluator.evaluateLasting(declared.body, {&self, 1}).isTrue();
+  });
+  return violators;
 }
 
 Violation ofParts(const Model& model, AssociationId association, std::vector<std::string> objects, std::string detail) {
@@ -132,6 +186,29 @@ Violation ofParts(const Model& model, AssociationId association, std::vector<std
 }
 
 }  // namespace
+
+std::vector<ObjectId> instancesAmong(Evaluator& evaluator, ClassId cls, const Among& among) {
+  if (!among) return evaluator.instances(cls);
+  const ObjectModel& objects = evaluator.objects();
+  std::vector<ObjectId> ids = *among;
+  std::erase_if(ids, [&](ObjectId id) { return !objects.model().isKindOf(objects[id].identity->cls, cls); });
+  std::ranges::sort(ids, {}, [&](ObjectId id) { return Value(objects[id].identity); });
+  return ids;
+}
+
+Violations findViolations(Evaluator& evaluator, const Suspects& suspects) {
+  Violations found;
+  for (const auto& [end, among] : suspects.ends) {
+    append(found, violationsOf(evaluator, end, evaluator.objects().model().ends[end].multiplicity, among));
+    append(found, subsetViolationsAmong(evaluator, end, among));
+  }
+  if (!suspects.parts.empty()) {
+    append(found, sharingViolations(evaluator, suspects.parts));
+    append(found, cycleViolations(evaluator, true, suspects.parts));
+  }
+  for (const auto& [invariant, among] : suspects.invariants) append(found, violationsOf(evaluator, invariant, among));
+  return found;
+}
 
 Violations findViolations(Evaluator& evaluator) {
   const Model& model = evaluator.objects().model();
@@ -147,10 +224,10 @@ Violations findViolations(Evaluator& evaluator) {
   return found;
 }
 
-Violations violationsOf(Evaluator& evaluator, InvariantId invariant) {
+Violations violationsOf(Evaluator& evaluator, InvariantId invariant, const Among& among) {
   const Model& model = evaluator.objects().model();
   const Invariant& declared = model.invariants[invariant];
-  const auto violators = evaluator.violators(invariant);
+  const auto violators = violatorsAmong(evaluator, invariant, among);
   if (declared.existential ? evaluator.holds(invariant) : violators.empty()) return {};
   if (isNetClass(model, declared.context)) return {{ViolationKind::Invariant, model.nameOf(invariant), declared.span}};
   if (declared.isImplied())
@@ -164,35 +241,18 @@ Violations multiplicityViolations(Evaluator& evaluator, EndId end) {
   return violationsOf(evaluator, end, evaluator.objects().model().ends[end].multiplicity);
 }
 
-Violations violationsOf(Evaluator& evaluator, EndId end, const Multiplicity& multiplicity) {
+Violations violationsOf(Evaluator& evaluator, EndId end, const Multiplicity& multiplicity, const Among& among) {
   const Model& model = evaluator.objects().model();
   const End& declared = model.ends[end];
   const auto isAnyNumber = [](const Multiplicity::Range& range) { return range.lower == 0 && !range.upper; };
   if (std::ranges::any_of(multiplicity.ranges, isAnyNumber)) return {};
   const bool isBinary = model.associations[declared.association].ends.size() == 2;
-  return isBinary ? binaryViolations(evaluator, end, multiplicity) : naryViolations(evaluator, end, multiplicity);
+  return isBinary ? binaryViolations(evaluator, end, multiplicity, among)
+                  : naryViolations(evaluator, end, multiplicity);
 }
 
 Violations subsetViolations(Evaluator& evaluator, EndId end) {
-  const Model& model = evaluator.objects().model();
-  if (model.associations[model.ends[end].association].ends.size() != 2) return {};
-  const EndId from = model.opposite(end);
-  Violations found;
-  for (const EndId superset : model.ends[end].subsets) {
-    for (const ObjectId source : evaluator.instances(model.ends[from].cls)) {
-      std::set<ObjectId> missing;
-      for (const Partner& partner : evaluator.partners(from, end, source)) missing.insert(partner.object);
-      if (missing.empty()) continue;
-      for (const Partner& partner : evaluator.partners(model.opposite(superset), superset, source)) {
-        missing.erase(partner.object);
-      }
-      if (missing.empty()) continue;
-      found.push_back(at(model, end, ViolationKind::Subsets, namesOf(evaluator, missing),
-                         fmt::format("in {0}.{1}, but not in {0}.{2}", nameOf(evaluator, source), model.ends[end].role,
-                                     model.ends[superset].role)));
-    }
-  }
-  return found;
+  return subsetViolationsAmong(evaluator, end, {});
 }
 
 Violations redefinitionViolations(Evaluator& evaluator, EndId end) {
@@ -210,10 +270,10 @@ Violations redefinitionViolations(Evaluator& evaluator, EndId end) {
              "must be linked by the association that redefines this one")};
 }
 
-Violations sharingViolations(Evaluator& evaluator) {
+Violations sharingViolations(Evaluator& evaluator, const Among& among) {
   const Model& model = evaluator.objects().model();
   std::map<ObjectId, std::vector<PartLink>> byPart;
-  for (const PartLink& link : partLinks(evaluator.objects(), false)) byPart[link.part].push_back(link);
+  for (const PartLink& link : partLinks(evaluator.objects(), false, among)) byPart[link.part].push_back(link);
   Violations found;
   for (const auto& [part, links] : byPart) {
     for (auto second = links.begin(); second != links.end(); ++second) {
@@ -231,18 +291,22 @@ Violations sharingViolations(Evaluator& evaluator) {
   return found;
 }
 
-Violations cycleViolations(Evaluator& evaluator, bool withAggregations) {
-  const auto links = partLinks(evaluator.objects(), withAggregations);
+Violations cycleViolations(Evaluator& evaluator, bool withAggregations, const Among& among) {
+  const Among parts = among ? Among(withWholes(evaluator.objects(), withAggregations, *among)) : std::nullopt;
+  const auto links = partLinks(evaluator.objects(), withAggregations, parts);
   if (links.empty()) return {};
-  boost::adjacency_list<> graph(evaluator.objects().idLimit());
-  for (const PartLink& link : links) boost::add_edge(link.whole.index, link.part.index, graph);
-  std::vector<std::size_t> component(evaluator.objects().idLimit());
+  const auto vertexOf = [&](ObjectId id) -> std::size_t {
+    return parts ? std::ranges::lower_bound(*parts, id) - parts->begin() : id.index;
+  };
+  std::vector<std::size_t> component(parts ? parts->size() : evaluator.objects().idLimit());
+  boost::adjacency_list<> graph(component.size());
+  for (const PartLink& link : links) boost::add_edge(vertexOf(link.whole), vertexOf(link.part), graph);
   boost::strong_components(graph, component.data());
 
   std::map<std::size_t, std::pair<AssociationId, std::set<ObjectId>>> cycles;
   for (const PartLink& link : links) {
-    if (component[link.whole.index] != component[link.part.index]) continue;
-    auto& [association, members] = cycles[component[link.part.index]];
+    if (component[vertexOf(link.whole)] != component[vertexOf(link.part)]) continue;
+    auto& [association, members] = cycles[component[vertexOf(link.part)]];
     association = link.association;
     members.insert(link.part);
   }

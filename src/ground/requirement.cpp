@@ -118,6 +118,7 @@ void Demands::listRequirements() {
   if (bounds().sharingForbidden.value) all_.push_back({Need::NoSharing});
   if (bounds().isDerived && problem_->frozen.empty()) all_.push_back({Need::NonEmpty});
   for (const ClassId id : model().classes.ids()) {
+    if (bounds().classes[id].maxTotal.value != unlimited) all_.push_back({Need::TotalMax, id.index});
     if (!model().classes[id].hasObjects()) continue;
     if (bounds().classes[id].count.min.value > 0) all_.push_back({Need::ClassMin, id.index});
     if (const CountBounds& count = bounds().classes[id].count; count.max.value != unlimited && !count.maxIsGuess)

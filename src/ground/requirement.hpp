@@ -17,6 +17,7 @@ enum class Need {
   NoSharing,
   NonEmpty,
   ClassMin,    ///< Class
+  TotalMax,    ///< Class: an abstract one, whose subclasses count together
   LinkMin,     ///< Association
   LinkMax,     ///< Association
   DefinedMin,  ///< Attribute

@@ -44,6 +44,8 @@ class RequirementLogic {
         return atLeast(circuit_, guardsOf(objects_.instances(cls)), bounds_.classes[cls].count.min.value);
       case Need::ClassMax:
         return atMost(circuit_, guardsOf(objects_.instances(cls)), bounds_.classes[cls].count.max.value);
+      case Need::TotalMax:
+        return totalFits(circuit_, objects_, cls, bounds_.classes[cls].maxTotal.value);
       case Need::LinkMin:
         return atLeast(circuit_, linkGuards(association), bounds_.associations[association].count.min.value);
       case Need::LinkMax:
@@ -184,6 +186,10 @@ class RequirementLogic {
 };
 
 }  // namespace
+
+Lit totalFits(Circuit& circuit, const SymbolicModel& objects, ClassId cls, std::int64_t most) {
+  return most == unlimited ? always : atMost(circuit, guardsOf(objects.allInstances(cls)), most);
+}
 
 Unrolled<Lit> literalOf(Grounder& grounder, const Requirement& requirement) {
   return grounder.run([&] { return RequirementLogic(grounder).of(requirement); });

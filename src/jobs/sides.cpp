@@ -221,6 +221,8 @@ Side sideOf(const Sides& sides, const Demands& demands, const Requirement& requi
     case Need::ClassMax:
     case Need::FrozenClass:
       return sides.classes[requirement.id<ClassId>()];
+    case Need::TotalMax:
+      return sideOfInstances(model, sides, requirement.id<ClassId>());
     case Need::LinkMin:
     case Need::LinkMax:
     case Need::FrozenLinks:

@@ -37,6 +37,7 @@ template <class IsLifted>
 void liftBounds(Bounds& bounds, const Model& model, const Sides& sides, const IsLifted& isLifted) {
   const auto isOwn = [&](ClassId cls) { return isLifted(sides.classes[cls]); };
   for (const ClassId cls : model.classes.ids()) {
+    if (std::ranges::any_of(model.classes[cls].descendants, isOwn)) bounds.classes[cls].maxTotal = {unlimited};
     if (!isOwn(cls)) continue;
     const std::vector<std::string>& names = bounds.classes[cls].names.value;
     std::erase_if(bounds.fixedValues,

@@ -26,8 +26,9 @@ struct CountBounds {
 };
 
 struct ClassBounds {
-  CountBounds count;                        ///< 0..0 for a class without objects of its own.
-  Setting<std::vector<std::string>> names;  ///< Objects that must exist. `count.max` leaves room for them.
+  CountBounds count;                          ///< 0..0 for a class without objects of its own.
+  Setting<std::vector<std::string>> names;    ///< Objects that must exist. `count.max` leaves room for them.
+  Setting<std::int64_t> maxTotal{unlimited};  ///< Of an abstract class: the objects of all its subclasses together.
 };
 
 struct RequiredLink {
@@ -90,5 +91,10 @@ struct Bounds {
   /// Set when there is no bounds file: the class limits come from `--scope`, and some object must exist.
   bool isDerived = false;
 };
+
+/// The key as a bounds file must spell it: with a backslash before a space, for instance.
+std::string escapedKey(std::string_view key);
+/// The key that this spelling stands for.
+std::string unescapedKey(std::string_view spelling);
 
 }  // namespace specimen

@@ -20,6 +20,11 @@ std::size_t hashOf(AssociationId association, const Link& link) {
 
 }  // namespace
 
+bool isSameLink(const Link& one, const Link& other) {
+  return one.ends == other.ends && one.qualifiers == other.qualifiers && one.object == other.object &&
+         one.repeat == other.repeat && one.place == other.place;
+}
+
 ObjectModel::ObjectModel(const Model& model)
     : model_(&model), byClass_(model.classes.size()), byAssociation_(model.associations.size()) {}
 
@@ -200,11 +205,8 @@ std::map<AssociationId, LinkChanges> ObjectModel::linkChangesSince(const ObjectM
   for (const LinkId id : links_.unshared(before.links_)) {
     const LinkEntry* old = before.contains(id) ? &before.links_[id] : nullptr;
     const LinkEntry* now = contains(id) ? &links_[id] : nullptr;
-    if (old != nullptr && now != nullptr && old->association == now->association &&
-        old->link->ends == now->link->ends && old->link->qualifiers == now->link->qualifiers &&
-        old->link->object == now->link->object) {
+    if (old != nullptr && now != nullptr && old->association == now->association && isSameLink(*old->link, *now->link))
       continue;
-    }
     if (old != nullptr) changes[old->association].removed.push_back(&*old->link);
     if (now != nullptr) changes[now->association].added.push_back(&*now->link);
     if (now != nullptr && id < before.links_.nextId()) reordered.insert(now->association);
@@ -243,8 +245,8 @@ std::vector<const Link*> ObjectModel::linksIn(const Roll<LinkId>& roll) const {
 std::optional<ObjectModel::LinkId> ObjectModel::findLinkId(AssociationId association, const Link& link) const {
   return byHash_.find(hashOf(association, link), [&](LinkId id) {
     const LinkEntry& entry = links_[id];
-    return entry.link && entry.association == association && entry.link->ends == link.ends && entry.link->repeat == link.repeat &&
-           entry.link->qualifiers == link.qualifiers;
+    return entry.link && entry.association == association && entry.link->ends == link.ends &&
+           entry.link->repeat == link.repeat && entry.link->qualifiers == link.qualifiers;
   });
 }
 

@@ -38,6 +38,9 @@ struct Link {
   std::int64_t place = 0;
 };
 
+/// Whether they differ in nothing but their origins.
+bool isSameLink(const Link& one, const Link& other);
+
 /// To erase `removed` and then insert `added`, in that order, turns one state's links of an association into another's.
 struct LinkChanges {
   std::vector<const Link*> removed;

@@ -29,7 +29,11 @@ ObjectModel withoutGaps(const ObjectModel& state) {
   ObjectModel copy(model);
   const std::vector<ObjectId> ids = state.objects();
   const auto newId = [&](ObjectId id) { return copy.find(state[id].identity->name)->id; };
-  for (const ObjectId id : ids) copy.create(state[id].identity->cls, state[id].identity->name, state[id].origin);
+  for (const ObjectId id : ids) {
+    Identity identity = *state[id].identity;
+    identity.id = {copy.idLimit()};
+    copy.adopt(std::make_shared<const Identity>(std::move(identity)), state[id].origin);
+  }
   for (const ObjectId id : ids) {
     const ClassId cls = state[id].identity->cls;
     for (const AttributeId attribute : model.classes[cls].attributes) {
@@ -81,12 +85,9 @@ const ObjectModel& Trace::stateAfter(std::size_t count) const {
 }
 
 void Trace::add(TraceStep step) {
-  constexpr std::size_t stepsBetween = 32;
-  const auto isRenumbered = [](const TraceStep& earlier) { return earlier.renumbered.has_value(); };
-  if (step.effect && steps.size() >= stepsBetween &&
-      std::ranges::none_of(std::span(steps).last(stepsBetween), isRenumbered)) {
+  constexpr std::size_t harmlessGaps = 32;
+  if (step.effect && step.effect->state.idLimit() > 2 * step.effect->state.size() + harmlessGaps)
     step.renumbered = withoutGaps(step.effect->state);
-  }
   steps.push_back(std::move(step));
 }
 

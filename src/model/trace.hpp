@@ -65,8 +65,8 @@ struct TraceStep {
   std::optional<Fireable> fireable;  ///< Before the call. Empty if it is not stated.
   std::vector<std::string> notes;    ///< Lines of comment.
   std::optional<Effect> rejected;    ///< What an accepted call had done when its breach was found.
-  /// The effect's state under new ids, if the trace goes on from that. Ids are never reused, so without this now
-  /// and then, each state of a long trace would take more memory than the one before.
+  /// The effect's state under new ids, if the trace goes on from that. Ids are never reused, so without this,
+  /// once most of them are gaps, a walk over the objects would take ever longer.
   std::optional<ObjectModel> renumbered;
 };
 

@@ -21,11 +21,14 @@ struct Enumeration {
   std::vector<std::string> literals;
 };
 
+struct XmiOrigin;
+
 /// What never changes about an object. Values carry it, so that they compare and print without an object model.
 struct Identity {
   ObjectId id;
   ClassId cls;
   std::string name;
+  std::shared_ptr<const XmiOrigin> xmi;  ///< Set if it was read from XMI.
 };
 
 struct Null {};

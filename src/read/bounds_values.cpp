@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/diagnostic.hpp"
+#include "eval/editor.hpp"
 #include "read/syntax_error.hpp"
 
 namespace specimen {
@@ -111,11 +112,13 @@ Value valueOf(const Model& model, const Syntax& syntax, const Type& type, const 
   }
 }
 
-std::vector<Value> domainOf(const Model& model, const Syntax& syntax, const Type& type, const ObjectLookup& objects) {
+std::vector<Value> domainOf(const Model& model, const Syntax& syntax, const Type& type,
+                            std::optional<AttributeId> attribute, const ObjectLookup& objects) {
   std::vector<Value> values;
   std::set<Value> seen;
   for (const Syntax& element : elementsOf(syntax)) {
     Value value = valueOf(model, element, type, objects);
+    if (attribute) value = requireHeld(model, *attribute, value, element.span);
     if (!value.isNull() && seen.insert(value).second) values.push_back(std::move(value));
   }
   return values;

@@ -30,7 +30,8 @@ using ObjectLookup = std::function<ObjectRef(const Syntax&, ClassId)>;
 
 Value valueOf(const Model& model, const Syntax& syntax, const Type& type, const ObjectLookup& objects);
 
-/// The distinct, defined values of `Set{...}`, in written order.
-std::vector<Value> domainOf(const Model& model, const Syntax& syntax, const Type& type, const ObjectLookup& objects);
+/// The distinct, defined values of `Set{...}`, in written order, and as the attribute holds them if there is one.
+std::vector<Value> domainOf(const Model& model, const Syntax& syntax, const Type& type,
+                            std::optional<AttributeId> attribute, const ObjectLookup& objects);
 
 }  // namespace specimen

@@ -50,7 +50,7 @@ Properties::Properties(const SourceFile& file, const std::optional<std::string>&
 void Properties::add(const Syntax& entry) {
   const Syntax& key = entry[0];
   refuseStrayCharacters(key.span);
-  const auto [place, isNew] = places_.emplace(key.text(), entries_.size());
+  const auto [place, isNew] = places_.emplace(unescapedKey(key.text()), entries_.size());
   if (isNew) {
     entries_.push_back({entry.span, key.span, entry[1].span});
   } else if (const Entry& first = entries_[place->second]; textOf(first.value) != entry[1].text()) {
@@ -60,10 +60,10 @@ void Properties::add(const Syntax& entry) {
   }
 }
 
-Properties::Entry* Properties::find(std::string key) {
+Properties::Entry* Properties::find(const std::string& key) {
   const auto place = places_.find(key);
   if (place != places_.end()) return &entries_[place->second];
-  wantedKeys_.push_back(std::move(key));
+  wantedKeys_.push_back(escapedKey(key));
   return nullptr;
 }
 
@@ -74,7 +74,7 @@ Syntax Properties::valueOf(const Entry& entry) {
 void Properties::respell(const std::function<std::string(std::string_view)>& own) {
   places_.clear();
   for (std::size_t place = 0; place < entries_.size(); ++place) {
-    if (!places_.emplace(own(textOf(entries_[place].key)), place).second)
+    if (!places_.emplace(own(unescapedKey(textOf(entries_[place].key))), place).second)
       entries_[place].dismissal = "an earlier key means the same";
   }
 }

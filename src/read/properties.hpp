@@ -22,8 +22,9 @@ class Properties {
   /// The key's value, if it is given and `convert` takes it without an InputError. One key may have two meanings, as
   /// when an attribute and an invariant share a name; a value is faulty only if it fits neither.
   template <class Convert>
-  auto take(std::string key, const Convert& convert) -> std::optional<Setting<std::invoke_result_t<Convert, Syntax>>> {
-    Entry* entry = find(std::move(key));
+  auto take(const std::string& key, const Convert& convert)
+      -> std::optional<Setting<std::invoke_result_t<Convert, Syntax>>> {
+    Entry* entry = find(key);
     if (entry == nullptr) return std::nullopt;
     try {
       auto value = convert(valueOf(*entry));
@@ -55,7 +56,7 @@ class Properties {
   };
 
   void add(const Syntax& entry);
-  Entry* find(std::string key);
+  Entry* find(const std::string& key);
   static Syntax valueOf(const Entry& entry);
 
   std::vector<Diagnostic>& warnings_;

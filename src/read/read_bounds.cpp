@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
+#include <set>
 
 #include "base/limits.hpp"
+#include "eval/editor.hpp"
 #include "read/bounds_values.hpp"
 #include "read/default_bounds.hpp"
 #include "read/errors.hpp"
@@ -67,10 +69,17 @@ class BoundsReader {
  private:
   void warn(Span span, std::string message) { warnings_.push_back({Severity::Warning, span, std::move(message)}); }
 
-  std::optional<Count> takeCount(std::string key) { return properties_.take(std::move(key), countOf); }
+  /// A min or a max has one meaning, the first that is asked for: `String_max` counts the objects of a class `String`.
+  template <class Convert>
+  auto takeOnce(const std::string& key, const Convert& convert) {
+    return claimed_.insert(key).second ? properties_.take(key, convert) : std::nullopt;
+  }
 
-  std::optional<Setting<std::vector<Value>>> takeDomain(std::string key, const Type& type) {
-    return properties_.take(std::move(key), [&](const Syntax& set) { return domainOf(model_, set, type, lookup_); });
+  std::optional<Count> takeCount(const std::string& key) { return takeOnce(key, countOf); }
+
+  std::optional<Setting<std::vector<Value>>> takeDomain(const std::string& key, const Type& type,
+                                                        std::optional<AttributeId> attribute = {}) {
+    return properties_.take(key, [&](const Syntax& set) { return domainOf(model_, set, type, attribute, lookup_); });
   }
 
   /// Where only one of the two is given, the other gives way.
@@ -86,9 +95,9 @@ class BoundsReader {
     }
   }
 
-  void readCounts(CountBounds& count, std::string minKey, std::string maxKey) {
-    count.min = takeCount(std::move(minKey)).value_or(count.min);
-    count.max = takeCount(std::move(maxKey)).value_or(count.max);
+  void readCounts(CountBounds& count, const std::string& minKey, const std::string& maxKey) {
+    count.min = takeCount(minKey).value_or(count.min);
+    count.max = takeCount(maxKey).value_or(count.max);
     count.min.value = std::max<std::int64_t>(count.min.value, 0);
     if (count.max.value != unlimited) reconcile(count.min, count.max);
   }
@@ -104,9 +113,11 @@ class BoundsReader {
     const std::string namesKey = cls.association ? cls.name + "_ac" : cls.name;
     if (!cls.hasObjects()) {
       const std::string reason = fmt::format("'{}' has no objects of its own", cls.name);
-      const auto min = takeCount(cls.name + "_min");
+      const auto min = properties_.take(cls.name + "_min", countOf);
       if (min && min->value > 0) warn(min->span, "this has no effect: " + reason);
-      takeCount(cls.name + "_max");
+      const auto max = properties_.take(cls.name + "_max", countOf);
+      // Files for the Model Validator say 0, and mean the class's own objects.
+      if (max && max->value > 0 && cls.kind == ClassKind::Class) bounds_.classes[id].maxTotal = *max;
       return properties_.dismiss(namesKey, reason);
     }
     ClassBounds& bounds = bounds_.classes[id];
@@ -135,8 +146,9 @@ class BoundsReader {
           properties_.dismiss(key, "the attribute is derived");
           continue;
         }
-        auto fixed =
-            properties_.take(key, [&](const Syntax& value) { return valueOf(model_, value, attribute.type, lookup_); });
+        auto fixed = properties_.take(key, [&](const Syntax& value) {
+          return requireHeld(model_, id, valueOf(model_, value, attribute.type, lookup_), value.span);
+        });
         if (!fixed) continue;
         objects_.need(name);
         bounds_.fixedValues.push_back({name, id, std::move(fixed->value), fixed->span});
@@ -213,7 +225,7 @@ class BoundsReader {
     }
     if (attribute.derivation) return dismissAttributeKeys(key, "the attribute is derived");
     AttributeBounds& bounds = bounds_.attributes[id];
-    if (auto domain = takeDomain(key, innermostElement(attribute.type))) {
+    if (auto domain = takeDomain(key, innermostElement(attribute.type), id)) {
       bounds.domain = std::move(domain);
       bounds.domainIsGuess = false;
     }
@@ -236,8 +248,8 @@ class BoundsReader {
     const std::string name = toString(model_, Type::of(kind));
     const auto number = [kind](const Syntax& syntax) { return numberOf(syntax, kind == TypeKind::Real); };
     NumberBounds::Range& range = *bounds.range;
-    range.min = properties_.take(name + "_min", number);
-    range.max = properties_.take(name + "_max", number);
+    range.min = takeOnce(name + "_min", number);
+    range.max = takeOnce(name + "_max", number);
     if (range.min && range.max) reconcile(*range.min, *range.max);
     if (kind == TypeKind::Real) range.step = properties_.take("Real_step", number);
     if (range.step && range.step->value.sign() <= 0) errors_.add(range.step->span, "the step must be above 0");
@@ -264,9 +276,9 @@ class BoundsReader {
     bounds_.strings = {stringDomain(model_, size, listed ? listed->value : std::vector<Value>{}), span};
   }
 
-  void readSwitch(std::string key, Setting<bool>& setting) {
+  void readSwitch(const std::string& key, Setting<bool>& setting) {
     const auto isOn = [](const Syntax& word) { return choiceOf(word, {"on", "off"}) == 0; };
-    setting = properties_.take(std::move(key), isOn).value_or(setting);
+    setting = properties_.take(key, isOn).value_or(setting);
     if (!setting.value && model_.metamodel)
       errors_.add(setting.span, "Ecore does not allow this: an object has one container, and never itself");
   }
@@ -275,6 +287,7 @@ class BoundsReader {
   Properties& properties_;
   std::vector<Diagnostic>& warnings_;
   Errors errors_;
+  std::set<std::string> claimed_;
   Bounds bounds_;
   NamedObjects objects_{model_, bounds_};
   ObjectLookup lookup_ = [this](const Syntax& name, ClassId cls) { return objects_.need(name, cls); };

@@ -32,7 +32,7 @@ Value valueInState(const Scope& scope, const Expr& expr, const Control& control)
 /// Those that a call's text may mean: the object that it names, or else all.
 std::vector<ObjectId> receiversFor(const Scope& scope, const Syntax* name) {
   const ObjectModel& state = *scope.objects;
-  if (name == nullptr) return state.objects();
+  if (name == nullptr) return scope.model.net ? state.objectsOf(scope.model.net->cls) : state.objects();
   if (const ObjectRef object = state.find(name->text())) return {object->id};
   std::vector<std::string> known;
   known.reserve(state.size());

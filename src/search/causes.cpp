@@ -167,6 +167,8 @@ Cause causeOf(const Demands& demands, const Requirement& requirement) {
     case Need::ClassMax:
       return countBound(model.classes[cls].name, bounds.classes[cls].count, requirement.need == Need::ClassMin,
                         "object");
+    case Need::TotalMax:
+      return countBound(model.classes[cls].name, {.max = bounds.classes[cls].maxTotal}, false, "object");
     case Need::LinkMin:
     case Need::LinkMax:
       return countBound(model.associations[association].name, bounds.associations[association].count,
@@ -215,7 +217,7 @@ std::string lineThatLifts(const Demands& demands, const Requirement& requirement
                                  ? widenedMax(demands, requirement.id<ClassId>(), relaxation)
                              : requirement.need == Need::LinkMax ? unlimited
                                                                  : 0;
-  return fmt::format("{} = {}", cause.name, value);
+  return fmt::format("{} = {}", escapedKey(cause.name), value);
 }
 
 }  // namespace specimen

@@ -39,7 +39,8 @@ bool limitsSpace(const Requirement& requirement) {
 }
 
 bool isUpperBound(const Requirement& requirement) {
-  return limitsSpace(requirement) || requirement.need == Need::LinkMax || requirement.need == Need::DefinedMax;
+  return limitsSpace(requirement) || requirement.need == Need::TotalMax || requirement.need == Need::LinkMax ||
+         requirement.need == Need::DefinedMax;
 }
 
 Relaxation dropping(const Demands& demands, const Requirements& kept, std::int64_t extraObjects) {

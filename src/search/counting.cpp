@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "logic/linear.hpp"
+#include "model/link_order.hpp"
 #include "model/navigation.hpp"
 #include "normal/normal_form.hpp"
 
@@ -185,6 +186,9 @@ class CountingSystem {
       case Need::ClassMax:
         atMost(exact_[cls], bounds.classes[cls].count.max.value);
         break;
+      case Need::TotalMax:
+        atMost(instancesOf(cls), bounds.classes[cls].maxTotal.value);
+        break;
       case Need::FrozenClass:
         atMost(exact_[cls], demands_.givenCount(cls));
         break;
@@ -211,7 +215,9 @@ class CountingSystem {
     // The links of an association class's subclasses count too, and they may lead to objects of any class.
     const bool hasRivals = !rivalsOf(model_, end.association).empty();
     if (lower > 0 && !hasRivals)
-      inequalities.push_back({excess(instancesOf(end.cls), constant(lower)), {isNone(sources)}});
+      inequalities.push_back(
+          {excess(instancesOf(end.cls), constant(mayRepeatLinks(model_, end.association) ? 1 : lower)),
+           {isNone(sources)}});
     if (model_.isComputed(end.association) || !end.qualifiers.empty() || !opposite.qualifiers.empty())
       return inequalities;
     const LinearSum& links = links_[end.association];

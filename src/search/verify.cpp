@@ -48,6 +48,8 @@ class Inspector {
         return std::ssize(objects_.objectsOf(cls)) >= bounds_.classes[cls].count.min.value;
       case Need::ClassMax:
         return std::ssize(objects_.objectsOf(cls)) <= bounds_.classes[cls].count.max.value;
+      case Need::TotalMax:
+        return std::ssize(evaluator_.instances(cls)) <= bounds_.classes[cls].maxTotal.value;
       case Need::LinkMin:
         return std::ssize(evaluator_.links(association)) >= bounds_.associations[association].count.min.value;
       case Need::LinkMax:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/net.hpp"
+#include "read/json_state.hpp"
 #include "write/additions.hpp"
 #include "write/json_parts.hpp"
 #include "write/literal.hpp"
@@ -11,8 +12,6 @@
 
 namespace specimen {
 namespace {
-
-constexpr int objectModelVersion = 1;
 
 Json describe(const Outcome& outcome) {
   return {{"status", nameOf(outcome.status)},
@@ -57,7 +56,12 @@ Json objectJson(const ObjectModel& objects, ObjectId id) {
     if (attribute.derivation) continue;
     values[attribute.name] = literalOf(model, objects.field(id, attributeId).value, attribute.type);
   }
-  return {{"name", nameIn(objects, id)}, {"class", cls.name}, {"attributes", std::move(values)}};
+  Json json{{"name", nameIn(objects, id)}, {"class", cls.name}, {"attributes", std::move(values)}};
+  for (const StateMachine* machine : model.stateMachinesOf(objects[id].identity->cls)) {
+    const std::uint32_t state = objects.stateOf(id, *machine);
+    if (state != machine->startState()) json["states"][machine->name] = machine->states[state].name;
+  }
+  return json;
 }
 
 Json describeLink(const ObjectModel& objects, const Association& association, const Link& link) {
@@ -69,6 +73,7 @@ Json describeLink(const ObjectModel& objects, const Association& association, co
       const Parameter& qualifier = end.qualifiers[key];
       json["qualifiers"][qualifier.name] = literalOf(objects.model(), link.qualifiers[position][key], qualifier.type);
     }
+    if (position == 1 && link.place != 0) json["place"] = link.place;
     ends.push_back(std::move(json));
   }
   Json json{{"association", association.name}, {"ends", std::move(ends)}};
@@ -125,7 +130,7 @@ std::string jsonObjectModel(const ObjectModel& objects) {
   for (const AssociationId id : model.associations.ids()) {
     for (const Link* link : objects.links(id)) links.push_back(describeLink(objects, model.associations[id], *link));
   }
-  return print({{"format", "specimen-object-model"},
+  return print({{"format", objectModelFormat},
                 {"version", objectModelVersion},
                 {"model", model.name},
                 {"objects", arrayOf(objects.objects(), [&](ObjectId id) { return objectJson(objects, id); })},

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "base/limits.hpp"
+#include "base/utf8.hpp"
 #include "ground/domain.hpp"
 #include "model/net.hpp"
 #include "read/default_bounds.hpp"
@@ -20,51 +23,59 @@ std::string setOf(const std::vector<Value>& strings) {
   return fmt::format("Set{{{}}}", fmt::join(items, ", "));
 }
 
-std::string minAndMax(std::string_view key, const CountBounds& count, std::string_view suffix = "") {
-  return fmt::format("{0}_min{1} = {2}\n{0}_max{1} = {3}\n", key, suffix, count.min.value, count.max.value);
-}
+/// Gives each key one line, since only the first would count.
+class KeyLines {
+ public:
+  void set(const std::string& key, std::int64_t value) { add("", key, std::to_string(value)); }
+  void setCounts(const std::string& key, const CountBounds& count) {
+    set(key + "_min", count.min.value);
+    set(key + "_max", count.max.value);
+  }
+  /// As a comment: a value that Specimen made up could rule out valid object models.
+  void suggest(const std::string& key, const std::string& value) { add("# ", key, value); }
+  /// Those since the last call, under a comment.
+  std::string section(std::string_view comment) {
+    return lines_.empty() ? "" : fmt::format("\n# {}\n{}", comment, std::exchange(lines_, ""));
+  }
 
-std::string section(std::string_view comment, const std::string& lines) {
-  return lines.empty() ? "" : fmt::format("\n# {}\n{}", comment, lines);
-}
+ private:
+  void add(std::string_view mark, const std::string& key, const std::string& value) {
+    if (keys_.insert(key).second) lines_ += fmt::format("{}{} = {}\n", mark, escapedKey(key), value);
+  }
 
-std::string classLines(const Model& model, const Bounds& bounds) {
-  std::string lines;
+  std::set<std::string> keys_;
+  std::string lines_;
+};
+
+void addClassLines(const Model& model, const Bounds& bounds, KeyLines& lines) {
   for (const ClassId id : model.classes.ids()) {
     if (model.classes[id].hasObjects() && !isNetClass(model, id))
-      lines += minAndMax(model.classes[id].name, bounds.classes[id].count);
+      lines.setCounts(model.classes[id].name, bounds.classes[id].count);
   }
-  return lines;
 }
 
-std::string associationLines(const Model& model, const Bounds& bounds) {
-  std::string lines;
+void addAssociationLines(const Model& model, const Bounds& bounds, KeyLines& lines) {
   for (const AssociationId id : model.associations.ids()) {
     const Association& association = model.associations[id];
     if (!association.linkClass && !model.isComputed(id))
-      lines += minAndMax(association.name, bounds.associations[id].count);
+      lines.setCounts(association.name, bounds.associations[id].count);
   }
-  return lines;
 }
 
-std::string keyOf(const Model& model, AttributeId id) {
-  return model.classes[model.attributes[id].owner].name + "_" + model.attributes[id].name;
-}
-
-std::string attributeLines(const Model& model, const Bounds& bounds) {
-  std::string lines;
+void addAttributeLines(const Model& model, const Bounds& bounds, KeyLines& lines) {
   for (const AttributeId id : model.attributes.ids()) {
     const Attribute& attribute = model.attributes[id];
     if (attribute.derivation || model.classes[attribute.owner].kind != ClassKind::Class) continue;
     if (model.net && std::ranges::count(model.net->tokenTypes, id, &Net::TokenType::place) > 0) continue;
-    lines += fmt::format("{}_min = {}\n", keyOf(model, id), bounds.attributes[id].defined.min.value);
-    if (attribute.type.is(TypeKind::Collection))
-      lines += minAndMax(keyOf(model, id), bounds.attributes[id].size, "Size");
+    const std::string key = model.classes[attribute.owner].name + "_" + attribute.name;
+    lines.set(key + "_min", bounds.attributes[id].defined.min.value);
+    if (!attribute.type.is(TypeKind::Collection)) continue;
+    lines.set(key + "_minSize", bounds.attributes[id].size.min.value);
+    lines.suggest(key + "_maxSize", std::to_string(bounds.attributes[id].size.max.value));
   }
-  return lines;
 }
 
-std::string typeLines(const Problem& problem, std::span<const Term> terms) {
+void addTypeLines(const Problem& problem, std::span<const Term> terms, KeyLines& lines) {
   const Demands demands(problem);
   // Enough for a key of the class with the most objects.
   std::size_t count = defaultStringCount;
@@ -85,18 +96,18 @@ std::string typeLines(const Problem& problem, std::span<const Term> terms) {
   };
   const Domain::Range integers = rangeOf(TypeKind::Integer);
   const Domain::Range reals = rangeOf(TypeKind::Real);
-  return fmt::format("Integer_min = {}\nInteger_max = {}\nReal_min = {}\nReal_max = {}\nReal_step = {}\nString = {}\n",
-                     integers.min.toString(), integers.max.toString(), realLiteral(reals.min), realLiteral(reals.max),
-                     realLiteral(reals.step), setOf(valuesOf(TypeKind::String).values));
+  lines.suggest("Integer_min", integers.min.toString());
+  lines.suggest("Integer_max", integers.max.toString());
+  lines.suggest("Real_min", realLiteral(reals.min));
+  lines.suggest("Real_max", realLiteral(reals.max));
+  lines.suggest("Real_step", realLiteral(reals.step));
+  lines.suggest("String", setOf(valuesOf(TypeKind::String).values));
 }
 
-std::string invariantLines(const Model& model) {
-  std::string lines;
+void addInvariantLines(const Model& model, KeyLines& lines) {
   for (const Invariant& invariant : model.invariants) {
-    if (invariant.isImplied()) continue;
-    lines += fmt::format("# {}_{} = active\n", model.classes[invariant.context].name, invariant.name);
+    if (!invariant.isImplied()) lines.suggest(model.classes[invariant.context].name + "_" + invariant.name, "active");
   }
-  return lines;
 }
 
 }  // namespace
@@ -104,18 +115,23 @@ std::string invariantLines(const Model& model) {
 std::string propertiesFile(const Problem& problem, std::span<const Term> terms) {
   const Model& model = *problem.model;
   const Bounds& bounds = problem.bounds;
-  return fmt::format(
-             "# Bounds for the model {}, as a finite space to start from. Edit them, and pass the file with --bounds.\n"
-             "# A bounds file allows the empty object model: to rule that out, raise a class's min.\n",
-             model.name) +
-         section("Objects of exactly each class.", classLines(model, bounds)) +
-         section("Links of each association; -1 is no limit.", associationLines(model, bounds)) +
-         section(
-             "In how many objects each attribute must be defined; -1 is all.\n"
-             "# Class_attribute = Set{...} gives an attribute values of its own.",
-             attributeLines(model, bounds)) +
-         section("The values that attributes may store. Delete a line to lift its limit.", typeLines(problem, terms)) +
-         section("Each invariant may be active, inactive or negate.", invariantLines(model));
+  std::string text = fmt::format(
+      "# Bounds for the model {}, to start from. Edit them, and pass the file with --bounds.\n"
+      "# A bounds file allows the empty object model: to rule that out, raise a class's min.\n",
+      printable(model.name));
+  KeyLines lines;
+  addClassLines(model, bounds, lines);
+  text += lines.section("Objects of exactly each class.");
+  addAssociationLines(model, bounds, lines);
+  text += lines.section("Links of each association; -1 is no limit.");
+  addAttributeLines(model, bounds, lines);
+  text += lines.section(
+      "In how many objects each attribute must be defined; -1 is all.\n"
+      "# Class_attribute = Set{...} gives an attribute values of its own.");
+  addTypeLines(problem, terms, lines);
+  text += lines.section("Attributes may store any value. To limit them, take the '#' off a line.");
+  addInvariantLines(model, lines);
+  return text + lines.section("Each invariant may be active, inactive or negate.");
 }
 
 }  // namespace specimen

@@ -70,12 +70,18 @@ std::string objectsView(const ObjectModel& state) {
   for (const ObjectId id : state.objects()) {
     const Identity& object = *state[id].identity;
     objects.push_back(
-        withoutEmptyEnd({object.name + " : " + model.classes[object.cls].name, attributeValues(state, object)}));
+        objects.size() >= mostStateRows
+            ? Row()
+            : withoutEmptyEnd({object.name + " : " + model.classes[object.cls].name, attributeValues(state, object)}));
   }
   std::vector<Row> links;
   for (const AssociationId id : model.associations.ids()) {
     std::string name = model.associations[id].name;
     for (const Link* link : state.links(id)) {
+      if (links.size() >= mostStateRows) {
+        links.emplace_back();
+        continue;
+      }
       std::vector<std::string> ends;
       ends.reserve(link->ends.size());
       for (const ObjectId end : link->ends) ends.push_back(state[end].identity->name);
@@ -105,12 +111,16 @@ std::string stateView(const ObjectModel& state) {
   return state.model().net ? markingView(state) : objectsView(state);
 }
 
-std::string offersView(const Model& model, std::span<const Offer> offers, std::size_t mostRows) {
-  if (offers.empty()) return "Nothing can fire.\n";
+std::string offersView(const Model& model, const Offers& offers, std::size_t mostRows) {
+  const std::string advice = "'fireable' lists all";
+  if (offers.found.empty() && offers.untried == 0) return "Nothing can fire.\n";
   std::vector<Row> rows;
-  rows.reserve(offers.size());
-  for (const Offer& offer : offers) rows.push_back(withoutEmptyEnd({offer.event, argumentLists(model, offer)}));
-  return "Fireable:\n" + cutTable(std::move(rows), mostRows, "'fireable' lists all");
+  rows.reserve(offers.found.size());
+  for (const Offer& offer : offers.found) rows.push_back(withoutEmptyEnd({offer.event, argumentLists(model, offer)}));
+  if (offers.untried == 0) return "Fireable:\n" + cutTable(std::move(rows), mostRows, advice);
+  if (rows.empty()) return fmt::format("Too many operations to try them all unasked; {} that can fire.\n", advice);
+  rows.resize(std::min(rows.size(), mostRows));
+  return fmt::format("Fireable:\n{}  and perhaps more; {}\n", table(std::move(rows)), advice);
 }
 
 std::string callsView(const Model& model, const Offer& offer) {

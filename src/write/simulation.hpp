@@ -13,7 +13,7 @@ namespace specimen {
 std::string stateView(const ObjectModel& state);
 
 /// What can fire, each with as many of its calls as fit on a line. Past `mostRows`, the rest is counted.
-std::string offersView(const Model& model, std::span<const Offer> offers, std::size_t mostRows);
+std::string offersView(const Model& model, const Offers& offers, std::size_t mostRows);
 /// Each call on a line of its own.
 std::string callsView(const Model& model, const Offer& offer);
 

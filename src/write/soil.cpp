@@ -89,9 +89,7 @@ class ScriptWriter {
       changes = {before.links(association), objects_.links(association)};
     std::vector<const Link*>& queued = queues_[association].links = std::move(changes.added);
     for (const Link* old : changes.removed) {
-      const auto same = std::ranges::find_if(queued, [&](const Link* link) {
-        return link->ends == old->ends && link->qualifiers == old->qualifiers && link->object == old->object;
-      });
+      const auto same = std::ranges::find_if(queued, [&](const Link* link) { return isSameLink(*link, *old); });
       if (same != queued.end() && (same == queued.begin() || !isOrdered(association))) {
         queued.erase(same);
         continue;
@@ -183,6 +181,7 @@ class ScriptWriter {
                           std::size_t position) const {
     std::string reference = referenceTo(model_, *objects[link.ends[position]].identity);
     const std::vector<Parameter>& qualifiers = model_.ends[model_.associations[association].ends[position]].qualifiers;
+    if (position == 1 && link.place != 0) return fmt::format("{} {{{}}}", reference, link.place);
     if (qualifiers.empty()) return reference;
     std::vector<std::string> keys;
     keys.reserve(qualifiers.size());

@@ -108,6 +108,9 @@ Lit OpenRequirements::literalOf(const Requirement& requirement) {
       return requirement.need == Need::ClassMin ? isBetween(objects, count.min.value, std::nullopt)
                                                 : isBetween(objects, 0, count.max.value);
     }
+    case Need::TotalMax:
+      return isBetween(unfolder_.sizeOf(objects_.instances(requirement.id<ClassId>())), 0,
+                       bounds.classes[requirement.id<ClassId>()].maxTotal.value);
     case Need::LinkMin:
     case Need::LinkMax: {
       const CountBounds& count = bounds.associations[requirement.id<AssociationId>()].count;

@@ -6,6 +6,7 @@
 #include "ground/behaviour/edits.hpp"
 #include "ground/behaviour/hints.hpp"
 #include "ground/comparison.hpp"
+#include "ground/requirement_logic.hpp"
 #include "ground/sequences.hpp"
 #include "ground/unknowns.hpp"
 #include "logic/counting.hpp"
@@ -139,6 +140,8 @@ OpenState anyState(RunContext& context, const ClassCounts& counts) {
 
   const Snapshot shape(context, open.content);
   std::vector<Lit> rules{open.isInBounds, shape.objects().wellFormed()};
+  for (const ClassId cls : model.classes.ids())
+    rules.push_back(totalFits(circuit, shape.objects(), cls, universe.demands().bounds().classes[cls].maxTotal.value));
   for (const ObjectId slot : universe.slots()) {
     if (open.content.exists[slot] == never) continue;
     const auto anyIn = [&](const Domain& domain) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/diagnostic.hpp"
 #include "jobs/behaviour/state_difference.hpp"
@@ -91,13 +92,13 @@ class TraceReplayer {
     Fireable actual = stepper_.fireable(trace_.end());
     if (!stated) return actual;
     Fireable expected = wordsBetween(textOf(stated), ", \t");
-    const auto allows = [](const Fireable& names, const std::string& event) {
-      return std::ranges::count(names, event) > 0 || std::ranges::count(names, event + undecidedMark) > 0;
-    };
     for (const bool isExpected : {true, false}) {
       if (expected == actual) break;
+      const Fireable& others = isExpected ? actual : expected;
+      const std::set<std::string> allowed(others.begin(), others.end());
       for (const std::string& event : isExpected ? expected : actual) {
-        if (event.ends_with(undecidedMark) || allows(isExpected ? actual : expected, event)) continue;
+        if (event.ends_with(undecidedMark) || allowed.contains(event) || allowed.contains(event + undecidedMark))
+          continue;
         note({Kind::Fireable, 0, event, isExpected ? "fireable" : "not fireable",
               isExpected ? "not fireable" : "fireable", stated});
       }
@@ -153,7 +154,7 @@ class TraceReplayer {
       note({Kind::Value, 0, "the result", toString(expected.result), toString(actual.result),
             text.result ? text.result : text.call});
     }
-    if (const auto found = firstDifference(expected.state, actual.state)) {
+    if (const auto found = firstDifference(expected.state, actual.state, trace_.end())) {
       note({Kind::Value, 0, found->subject, found->expected, found->actual, text.call});
     }
   }
@@ -165,8 +166,8 @@ class TraceReplayer {
     }
     ++result_.steps;
     trace_.add(std::move(step));
-    if (options_.renews || options_.taken != nullptr || !trace_.steps.back().renumbered) return;
-    trace_.start = std::move(*trace_.steps.back().renumbered);
+    if (options_.renews || options_.taken != nullptr) return;
+    trace_.start = trace_.end();
     trace_.steps.clear();
   }
 
@@ -175,7 +176,7 @@ class TraceReplayer {
   const Control& control_;
   const ReplayOptions& options_;
   StepReader reader_;
-  Trace trace_;  ///< Only the last few steps, unless all are asked for.
+  Trace trace_;  ///< Only the present state, unless the steps are asked for.
   std::size_t number_ = 0;
   std::optional<OperationId> previous_;
   TraceReplay result_;

@@ -52,15 +52,16 @@ Found objectDifference(const ObjectModel& expected, const ObjectModel& actual, c
 /// For each link in the order of insertion: what stands at each end, and then its object if it has one.
 using NamedLinks = std::vector<std::vector<std::string>>;
 
-NamedLinks namedLinks(const ObjectModel& state, AssociationId association) {
+NamedLinks namedLinks(const ObjectModel& state, const std::vector<const Link*>& links) {
   NamedLinks named;
-  for (const Link* link : state.links(association)) {
+  for (const Link* link : links) {
     std::vector<std::string>& ends = named.emplace_back();
     ends.reserve(link->ends.size() + 1);
     for (const ObjectId end : link->ends) ends.push_back(state[end].identity->name);
     for (std::size_t end = 0; end < link->qualifiers.size(); ++end) {
       for (const Value& key : link->qualifiers[end]) ends[end] += " {" + toString(key) + "}";
     }
+    if (link->place != 0) ends[1] += fmt::format(" {{{}}}", link->place);
     if (link->object) ends.push_back("as " + state[*link->object].identity->name);
   }
   return named;
@@ -79,8 +80,8 @@ NamedLinks orderedAt(NamedLinks links, const End& end, std::size_t ends) {
 Found linkDifference(const ObjectModel& expected, const ObjectModel& actual, AssociationId id) {
   const Model& model = expected.model();
   const Association& association = model.associations[id];
-  const NamedLinks wanted = namedLinks(expected, id);
-  const NamedLinks found = namedLinks(actual, id);
+  const NamedLinks wanted = namedLinks(expected, expected.links(id));
+  const NamedLinks found = namedLinks(actual, actual.links(id));
   if (wanted == found) return std::nullopt;
   for (const bool isWanted : {true, false}) {
     NamedLinks others = isWanted ? found : wanted;
@@ -120,16 +121,24 @@ bool equalByName(const Value& one, const Value& other) {
          });
 }
 
-std::optional<StateDifference> firstDifference(const ObjectModel& expected, const ObjectModel& actual) {
-  for (const ObjectId id : actual.objects()) {
-    const std::string& name = actual[id].identity->name;
-    if (!expected.find(name)) return objectDifference(expected, actual, name);
+std::optional<StateDifference> firstDifference(const ObjectModel& expected, const ObjectModel& actual,
+                                               const ObjectModel& origin) {
+  const std::vector<ObjectId> unlike = actual.objectsUnlike(expected);
+  for (const ObjectId id : unlike) {
+    if (actual.contains(id) && !expected.find(actual[id].identity->name))
+      return objectDifference(expected, actual, actual[id].identity->name);
   }
-  for (const ObjectId id : expected.objects()) {
+  for (const ObjectId id : unlike) {
+    if (!expected.contains(id)) continue;
     if (Found found = objectDifference(expected, actual, expected[id].identity->name)) return found;
   }
-  for (const AssociationId id : expected.model().associations.ids()) {
-    if (Found found = linkDifference(expected, actual, id)) return found;
+  std::map<AssociationId, LinkChanges> wanted = expected.linkChangesSince(origin);
+  std::map<AssociationId, LinkChanges> made = actual.linkChangesSince(origin);
+  for (const auto& [id, changes] : made) wanted.try_emplace(id);
+  for (const auto& [id, changes] : wanted) {
+    const bool areAlike = changes.removed == made[id].removed &&
+                          namedLinks(expected, changes.added) == namedLinks(actual, made[id].added);
+    if (Found found = areAlike ? std::nullopt : linkDifference(expected, actual, id)) return found;
   }
   return std::nullopt;
 }

@@ -1,9 +1,11 @@
 #include "jobs/behaviour/stepper.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "base/diagnostic.hpp"
 #include "jobs/behaviour/call_finder.hpp"
+#include "jobs/behaviour/revalidation.hpp"
 #include "jobs/setup.hpp"
 #include "search/behaviour/choices.hpp"
 
@@ -15,6 +17,9 @@ struct Stepper::Parts {
   std::optional<Bounds> bounds;
   std::optional<std::int64_t> scope;
   CallFinder finder;
+  Revalidation revalidation{model};
+  std::multimap<std::string, OpenCall> events;
+  ObjectModel stateOfEvents{model};
 
   CallFinder::Found callsFor(Evaluator& state, const OpenCall& open, std::size_t most) {
     return finder.find(state, open, most, [&](const OpenCall& question, std::size_t wanted) {
@@ -61,18 +66,25 @@ struct Stepper::Parts {
   }
 
   /// Each operation on each object, with all arguments open, by the event's name.
-  std::vector<std::pair<std::string, OpenCall>> eventsIn(const ObjectModel& state) const {
-    std::vector<std::pair<std::string, OpenCall>> events;
-    for (const ClassId cls : model.classes.ids()) {
-      for (const OperationId operation : stepOperations(model, cls)) {
-        for (const ObjectId id : state.objectsOf(cls)) {
-          OpenCall open{operation, {Value(state[id].identity)}};
-          open.arguments.resize(model.operations[operation].parameters.size() + 1);
-          events.emplace_back(eventName(model, operation, *state[id].identity), std::move(open));
-        }
+  const std::multimap<std::string, OpenCall>& eventsIn(const ObjectModel& state) {
+    std::vector<ObjectRef> come;
+    for (const ObjectId id : state.objectsUnlike(stateOfEvents)) {
+      const ObjectRef old = stateOfEvents.contains(id) ? stateOfEvents[id].identity : nullptr;
+      const ObjectRef now = state.contains(id) ? state[id].identity : nullptr;
+      if (old == now) continue;
+      if (now) come.push_back(now);
+      if (!old) continue;
+      for (const OperationId operation : stepOperations(model, old->cls))
+        events.erase(eventName(model, operation, *old));
+    }
+    for (const ObjectRef& object : come) {
+      for (const OperationId operation : stepOperations(model, object->cls)) {
+        OpenCall open{operation, {Value(object)}};
+        open.arguments.resize(model.operations[operation].parameters.size() + 1);
+        events.emplace(eventName(model, operation, *object), std::move(open));
       }
     }
-    std::ranges::stable_sort(events, {}, [](const auto& event) -> const std::string& { return event.first; });
+    stateOfEvents = state;
     return events;
   }
 };
@@ -86,25 +98,39 @@ Stepper::~Stepper() = default;
 Fireable Stepper::fireable(const ObjectModel& state) {
   Evaluator evaluator(state, parts_->options.control);
   Fireable names;
-  for (auto& [name, open] : parts_->eventsIn(state)) {
+  for (const auto& [name, open] : parts_->eventsIn(state)) {
     if (!names.empty() && names.back() == name) continue;
     const CallFinder::Found found = parts_->callsFor(evaluator, open, 1);
     if (found.calls.empty() && found.undecided.empty()) continue;
     // Overloads share their name.
     if (!names.empty() && names.back() == name + undecidedMark) names.pop_back();
-    names.push_back(found.calls.empty() ? name + undecidedMark : std::move(name));
+    names.push_back(found.calls.empty() ? name + undecidedMark : name);
   }
   return names;
 }
 
-std::vector<Offer> Stepper::offers(const ObjectModel& state, std::size_t most) {
+std::vector<std::string> Stepper::events(const ObjectModel& state) const {
+  std::vector<std::string> names;
+  for (const auto& [name, open] : parts_->eventsIn(state)) names.push_back(name);
+  return names;
+}
+
+Offers Stepper::offers(const ObjectModel& state, std::size_t most, std::size_t mostEvents) {
   Evaluator evaluator(state, parts_->options.control);
-  std::vector<Offer> offers;
-  for (const auto& [name, open] : parts_->eventsIn(state)) {
+  const auto& all = parts_->eventsIn(state);
+  Offers offers{.untried = all.size()};
+  for (const auto& [name, open] : all) {
+    if (all.size() - offers.untried == mostEvents) break;
+    --offers.untried;
     Offer offer = parts_->offerFor(evaluator, open, most);
-    if (!offer.calls.empty() || !offer.undecided.empty()) offers.push_back(std::move(offer));
+    if (!offer.calls.empty() || !offer.undecided.empty()) offers.found.push_back(std::move(offer));
   }
   return offers;
+}
+
+std::vector<Breach> Stepper::breachesAfter(const ObjectModel& before, const ObjectModel& after) const {
+  const Suspects suspects = parts_->revalidation.suspectsAfter(before, after);
+  return breachesOf(after, parts_->options.control, &suspects);
 }
 
 Offer Stepper::offer(const ObjectModel& state, const OpenCall& open, std::size_t most) {
@@ -116,7 +142,9 @@ TraceStep Stepper::fire(const ObjectModel& state, const Call& call, const Effect
   const Model& model = parts_->model;
   const Control& control = parts_->options.control;
   const Operation& operation = model.operations[call.operation];
-  if (operation.body || proposed != nullptr) return takeStep(state, call, control, proposed);
+  if (operation.body || proposed != nullptr)
+    return takeStep(state, call, control, proposed,
+                    [&](const ObjectModel& after) { return breachesAfter(state, after); });
   Evaluator before(state, control);
   if (auto refusal = refusalOf(before, call)) return {.call = call, .breach = std::move(refusal)};
   return parts_->solveStep(state, call);

@@ -26,6 +26,11 @@ struct Offer {
   std::string undecided;  ///< Why it is not known whether it can fire; then there are no calls.
 };
 
+struct Offers {
+  std::vector<Offer> found;
+  std::size_t untried = 0;  ///< The events that were not looked at.
+};
+
 /// Steps through a model's behaviour. It asks the solver only for what the evaluator cannot find: arguments of types
 /// with many values, and the effect of an operation without a body. Where the solver gives up on an effect, it throws
 /// LimitReached. The model and the options must outlive it.
@@ -40,14 +45,20 @@ class Stepper {
 
   /// Bounds have no say in this, so that a trace can be replayed without them.
   Fireable fireable(const ObjectModel& state);
-  /// One for each that is fireable, with up to `most` calls.
-  std::vector<Offer> offers(const ObjectModel& state, std::size_t most);
+  /// The names of all events, whether or not they can fire; sorted.
+  std::vector<std::string> events(const ObjectModel& state) const;
+  /// One for each of the first `mostEvents` that is fireable, with up to `most` calls.
+  Offers offers(const ObjectModel& state, std::size_t most, std::size_t mostEvents = SIZE_MAX);
 
   /// Up to `most` acceptable calls that fill in the open arguments.
   Offer offer(const ObjectModel& state, const OpenCall& open, std::size_t most);
 
-  /// As `takeStep`, and the solver gives the effect where there is no body and none is proposed.
+  /// As `takeStep`, and the solver gives the effect where there is no body and none is proposed. The state must be
+  /// valid: only what the step bears on is checked again.
   TraceStep fire(const ObjectModel& state, const Call& call, const Effect* proposed = nullptr);
+
+  /// As `breachesOf`, for a state that statements have made of a valid one.
+  std::vector<Breach> breachesAfter(const ObjectModel& before, const ObjectModel& after) const;
 
   /// States what is fireable before each step and at the end, where that can be decided.
   void noteFireable(Trace& trace);

@@ -136,7 +136,7 @@ std::string fingerprintOfSpace(const Demands& demands) {
     for (const Parameter& parameter : operation.parameters) print.add(domainOf(demands, parameter.type, nothing));
     if (operation.result && !operation.postconditions.empty()) print.add(domainOf(demands, *operation.result, nothing));
   }
-  for (const ClassBounds& cls : bounds.classes) print.add(cls.count, cls.names.value);
+  for (const ClassBounds& cls : bounds.classes) print.add(cls.count, cls.names.value, cls.maxTotal.value);
   for (const AssociationBounds& association : bounds.associations) print.add(association.count, association.links);
   for (const AttributeId id : demands.storedAttributes())
     print.add(domainOf(demands, id, nothing), bounds.attributes[id].defined, bounds.attributes[id].size);

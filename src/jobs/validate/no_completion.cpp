@@ -17,6 +17,7 @@ constexpr Effort effortPerSearch = 3'000'000;
 std::string neededFor(const Requirement& bound, Evaluator& pair) {
   if (bound.need == Need::ClassMin || bound.need == Need::ClassMax)
     return std::to_string(pair.objects().objectsOf(bound.id<ClassId>()).size());
+  if (bound.need == Need::TotalMax) return std::to_string(pair.instances(bound.id<ClassId>()).size());
   if (bound.need == Need::LinkMin || bound.need == Need::LinkMax)
     return std::to_string(pair.links(bound.id<AssociationId>()).size());
   return "";

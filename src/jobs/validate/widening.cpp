@@ -141,6 +141,8 @@ void widenToHold(Bounds& bounds, const Sides& sides, const ObjectModel& target) 
   const Model& model = target.model();
   for (const ClassId cls : model.classes.ids()) {
     if (sides.classes[cls] == Side::Target) admit(bounds.classes[cls].count, target.objectsOf(cls).size());
+    const auto isInTarget = [&](ClassId exact) { return sides.classes[exact] == Side::Target; };
+    if (std::ranges::any_of(model.classes[cls].descendants, isInTarget)) bounds.classes[cls].maxTotal = {unlimited};
   }
   for (const AssociationId id : model.associations.ids()) {
     if (sides.associations[id] == Side::Target && !model.isComputed(id))

@@ -7,6 +7,7 @@
 #include "eval/step.hpp"
 #include "ground/behaviour/execution.hpp"
 #include "ground/collections.hpp"
+#include "ground/requirement_logic.hpp"
 #include "logic/counting.hpp"
 #include "search/behaviour/footprint.hpp"
 #include "search/behaviour/induction.hpp"
@@ -40,6 +41,10 @@ Footprint footprintOfRun(const Problem& problem, const std::map<OperationId, Foo
 ClassCounts classCapacities(const Problem& problem, std::size_t steps, std::int64_t roomFactor) {
   ClassCounts capacity;
   for (const ClassId cls : problem.model->classes.ids()) {
+    if (const std::int64_t total = problem.bounds.classes[cls].maxTotal.value; total != unlimited) {
+      capacity.add(std::max<std::int64_t>(total, std::ssize(Evaluator(problem.given, {}).instances(cls))));
+      continue;
+    }
     const std::int64_t present = std::ssize(problem.given.objectsOf(cls));
     capacity.add(hasNoLimit(problem.bounds, cls)
                      ? present + static_cast<std::int64_t>(std::max(steps, leastRoom)) * roomFactor
@@ -122,6 +127,11 @@ Lit Chain::isWithinCapacity(const Snapshot& state, bool ofLimited) {
   for (const ClassId cls : footprint_.created) {
     if (hasNoLimit(problem_.bounds, cls) == ofLimited) continue;
     limits.push_back(atMost(circuit_, guardsOf(state.objects().instances(cls)), capacity_[cls]));
+    if (limits.back() != always) crowded_.insert(cls);
+  }
+  for (const ClassId cls : problem_.model->classes.ids()) {
+    if (!ofLimited || problem_.bounds.classes[cls].maxTotal.value == unlimited) continue;
+    limits.push_back(totalFits(circuit_, state.objects(), cls, capacity_[cls]));
     if (limits.back() != always) crowded_.insert(cls);
   }
   return circuit_.all(std::move(limits));
