@@ -1,5 +1,6 @@
 #include "base/supervisor.hpp"
 
+#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <mutex>
@@ -22,16 +23,25 @@ void blockFileSizeSignal() {
 
 std::unique_ptr<Thread> supervise(std::function<void(const Control& delivery)> work,
                                   const std::function<bool()>& isStopped, const Grace& grace) {
-  const auto start = std::chrono::steady_clock::now();
-  const auto isOverdue = std::make_shared<std::atomic<bool>>(false);
-  auto thread = std::make_unique<Thread>(Thread::Stack::Deep, [isOverdue, job = std::move(work)](const auto&) {
+  using Clock = std::chrono::steady_clock;
+  struct Delivery {
+    std::atomic<bool> hasAdvanced = false;
+    std::atomic<bool> isOverdue = false;
+  };
+  const Clock::time_point start = Clock::now();
+  const auto delivery = std::make_shared<Delivery>();
+  auto thread = std::make_unique<Thread>(Thread::Stack::Deep, [delivery, job = std::move(work)](const auto&) {
     blockFileSizeSignal();
-    job({.interrupted = isOverdue.get()});
+    job({.interrupted = &delivery->isOverdue, .onProgress = [&](std::string_view) { delivery->hasAdvanced = true; }});
   });
-  while (!isStopped() && !thread->endsWithin(pollInterval)) {
+  std::optional<Clock::time_point> due;
+  while (!delivery->isOverdue && !thread->endsWithin(pollInterval)) {
+    if (!isStopped()) continue;
+    const Clock::time_point now = Clock::now();
+    if (!due) due = now + grace.after(now - start);
+    if (delivery->hasAdvanced.exchange(false)) due = std::max(*due, now + grace.least);
+    delivery->isOverdue = now >= *due;
   }
-  const auto patience = grace.after(std::chrono::steady_clock::now() - start);
-  *isOverdue = !thread->endsWithin(std::chrono::duration_cast<std::chrono::milliseconds>(patience));
   if (!thread->endsWithin(grace.toUnwind)) return thread;
   thread->finish();
   return nullptr;

@@ -22,6 +22,7 @@ struct Grace {
 
 /// Runs `work` on a deep stack, and waits for it. Its exceptions pass through. Once `isStopped`, the grace begins, at
 /// whose end the work's `delivery` stops. If even that does not end the work, this returns its thread, still running.
+/// Each progress of the delivery renews the least grace, so that results are not lost for being many.
 std::unique_ptr<Thread> supervise(std::function<void(const Control& delivery)> work,
                                   const std::function<bool()>& isStopped, const Grace& grace = {});
 

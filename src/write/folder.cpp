@@ -97,6 +97,7 @@ Survey survey(const OutputFolder& folder, const std::function<bool(const std::st
   }
   for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(folder.path), {})) {
     const std::string name = path.filename().string();
+    folder.writing.progress("looking at the earlier files");
     const auto [first, last] = digests.equal_range(name);
     const std::optional<std::string> text = first != last ? plainText(path) : std::nullopt;
     const std::string digest = text ? digestOf(*text) : "";
@@ -252,6 +253,7 @@ WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const F
     batch.manifest.terms.push_back({term.name, std::string(textOf(term.expr.span))});
   WrittenFiles written;
   for (const FolderCase& one : content.cases) {
+    folder.writing.progress("preparing files");
     std::vector<std::string>& paths = written.emplace_back();
     if (one.objects != nullptr) batch.add(one, false, paths);
     if (one.source != nullptr) batch.add(one, true, paths);

@@ -49,7 +49,7 @@ LockedFolder::LockedFolder(fs::path path, Access access, const Control& control)
     lock(access, control);
     if (!committedManifest()) return;
     lock(Access::Write, control);
-    if (const std::optional<Manifest> committed = committedManifest()) moveIntoPlace(*committed);
+    if (const std::optional<Manifest> committed = committedManifest()) moveIntoPlace(*committed, control);
   } catch (const fs::filesystem_error& error) {
     refuseToWrite(path_, error);
   }
@@ -77,7 +77,7 @@ std::optional<Manifest> LockedFolder::committedManifest() const {
   return present;
 }
 
-void LockedFolder::moveIntoPlace(const Manifest& committed) const {
+void LockedFolder::moveIntoPlace(const Manifest& committed, const Control& control) const {
   std::set<std::string> listed;
   std::set<std::pair<std::string, std::string>> recorded;
   for (const Manifest::File& file : committed.files) listed.insert(file.name);
@@ -93,6 +93,7 @@ void LockedFolder::moveIntoPlace(const Manifest& committed) const {
   const std::set<std::string> present = namesIn(path_);
   for (const std::string& name : namesIn(staging_)) {
     if (!listed.contains(name)) continue;
+    control.progress("replacing files");
     if (present.contains(name) && !isOwn(name)) {
       refuseToReplace(path_ / name, "it was changed while a run was replacing the folder's files",
                       "move the file away, and the next run completes that");
@@ -100,6 +101,7 @@ void LockedFolder::moveIntoPlace(const Manifest& committed) const {
     fs::rename(staging_ / name, path_ / name);
   }
   for (const Manifest::File& old : committed.superseded) {
+    control.progress("removing files");
     if (present.contains(old.name) && !listed.contains(old.name) && isOwn(old.name)) fs::remove(path_ / old.name);
   }
   fs::rename(staging_ / manifestName, path_ / manifestName);
@@ -119,6 +121,7 @@ void LockedFolder::replace(Manifest manifest, const std::map<std::string, std::s
   try {
     for (const auto& [name, content] : contents) {
       control.throwIfStopped();
+      control.progress("writing files");
       writeDraft(staging_ / name, path_ / name, content);
     }
     writeDraft(commit, path_ / manifestName, toText(committed));
@@ -131,7 +134,7 @@ void LockedFolder::replace(Manifest manifest, const std::map<std::string, std::s
     fs::remove_all(staging_, leftToNextRun);
     throw;
   }
-  moveIntoPlace(committed);
+  moveIntoPlace(committed, control);
 } catch (const fs::filesystem_error& error) {
   refuseToWrite(path_, error);
 }

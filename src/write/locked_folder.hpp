@@ -28,7 +28,7 @@ class LockedFolder {
  private:
   void lock(Access access, const Control& control) const;
   std::optional<Manifest> committedManifest() const;
-  void moveIntoPlace(const Manifest& committed) const;
+  void moveIntoPlace(const Manifest& committed, const Control& control) const;
 
   std::filesystem::path path_;
   std::filesystem::path staging_;
