@@ -85,6 +85,7 @@ If set and not empty, a terminal gets no colour. Files and pipes never do.
 .TP
 .I ./specimen.toml
 Options for the folder's model. A key is an option without its dashes, or \fBmodel\fR.
+The file cannot give \fBrun\fR, and writes only within its own folder unless you name it with \fB\-\-config\fR.
 .SH SEE ALSO
 .BR dot (1),
 and the manual in \fIshare/doc/specimen\fR under the prefix of the installation.

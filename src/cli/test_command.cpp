@@ -85,7 +85,7 @@ ExitCode runTest(Run& run) {
     std::ranges::move(tracesIn(report.suite, run.sources(), run.control()), std::back_inserter(suite));
     if (suite.empty()) {
       throw InputError({}, fmt::format("'{}' holds no test case", report.suite),
-                       "a suite is a folder that --out wrote, or one with .soil, .cmd, .xmi or .trace files");
+                       "a suite is a folder that --out wrote, or one with .soil, .cmd, .xmi, .json or .trace files");
     }
     TraceTester tester(run, report);
     for (const TestCase& test : suite) {

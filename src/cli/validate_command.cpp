@@ -19,7 +19,8 @@ std::vector<ValidationPlan::Test> loadTests(Run& run, const std::string& folder)
         {test.name, readStateFiles(run.model(), test.files(), run.sources(), run.control(), warnings).objects});
     run.warn(warnings);
   }
-  if (tests.empty()) throw InputError({}, fmt::format("'{}' holds no .soil, .cmd or .xmi file", folder));
+  if (tests.empty())
+    throw InputError({}, fmt::format("'{}' holds no .soil, .cmd or .xmi file, and no object model as JSON", folder));
   return tests;
 }
 

@@ -8,6 +8,7 @@
 #include "base/diagnostic.hpp"
 #include "base/files.hpp"
 #include "model/net.hpp"
+#include "read/state_files.hpp"
 #include "write/locked_folder.hpp"
 #include "write/owned_files.hpp"
 #include "write/soil.hpp"
@@ -89,7 +90,7 @@ void addFolder(const fs::path& root, const fs::path& within, Sources& sources, c
     const fs::path path = within / name;
     if (fs::is_directory(fs::symlink_status(root / path))) {
       addFolder(root, path, sources, control, suite);
-    } else if (isScript(path) || (isXmiFile(path) && !companions.contains(name))) {
+    } else if (isScript(path) || (isXmiFile(path) && !companions.contains(name)) || holdsJsonState(root / path)) {
       const SourceFile& script = sources.load(root / path);
       suite.push_back({path.string(), &script, expectationOf(script, path.string())});
       for (const std::string& other : filesBefore(name, names))
