@@ -42,7 +42,7 @@ Lit stringsRelate(Circuit& circuit, Op op, const Sym& left, const Sym& right) {
 }
 
 Lit recordsEqual(Circuit& circuit, const Record& left, const Record& right) {
-  if (left.form.dataType != right.form.dataType || left.parts.size() != right.parts.size()) return never;
+  if (left.form.dataTypeName != right.form.dataTypeName || left.parts.size() != right.parts.size()) return never;
   std::vector<Lit> agreements;
   for (std::size_t i = 0; i < left.parts.size(); ++i) {
     const auto match = std::ranges::find(right.form.names, left.form.names[i]);

@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "model/date.hpp"
 #include "model/metamodel.hpp"
 
 namespace specimen {
@@ -238,6 +239,11 @@ class DomainBuilder {
   }
 
   void addStrings(std::optional<AttributeId> attribute, Domain& domain) {
+    const Metamodel* metamodel = demands_.model().metamodel.get();
+    if (const TextForm form =
+            attribute && metamodel != nullptr ? metamodel->attributes[*attribute].form : TextForm::Any;
+        isDate(form))
+      return domain.open.push_back({.step = form == TextForm::XmlDate ? millisecondsPerDay : 1, .isDate = true});
     const auto& listed = demands_.bounds().strings;
     if (!listed || (attribute && demands_.problem().computedStrings.contains(*attribute)) ||
         isDropped_({Need::Strings}))
@@ -256,7 +262,18 @@ class DomainBuilder {
 
 }  // namespace
 
+Value Domain::Open::plainValue(std::int64_t number) const {
+  constexpr Instant lastDayOf1999 = 10'956 * millisecondsPerDay;
+  if (isDate) return Value::string(dateText(lastDayOf1999 + number * millisecondsPerDay));
+  return sort == Sort::String ? Value::string(fmt::format("{}{}", stem, number))
+                              : Value(Numeric{number, sort == Sort::Real});
+}
+
 bool Domain::Open::contains(const Value& value) const {
+  if (isDate && value.asString() != nullptr) {
+    const std::optional<Instant> instant = instantOf(*value.asString());
+    return instant && dateText(*instant) == *value.asString() && (*instant / *step).isWhole();
+  }
   if (sort == Sort::String || value.asNumeric() == nullptr) return sort == Sort::String && value.asString() != nullptr;
   const Number& number = value.asNumeric()->number;
   return number >= min.value_or(number) && number <= max.value_or(number) &&
@@ -331,9 +348,11 @@ Domain finitePartOf(const Demands& demands, Domain domain, std::size_t count, st
   for (const Domain::Open& open : std::exchange(domain.open, {})) {
     if (open.sort != Sort::String) domain.ranges.push_back(finitePartOf(open, mentions, count));
     if (open.sort != Sort::String) continue;
-    for (std::size_t number = 1; number <= count; ++number)
-      domain.values.push_back(Value::string(fmt::format("string{}", number)));
-    append(domain.values, mentions.strings);
+    const Domain::Open madeUp{.step = open.step, .stem = "string", .isDate = open.isDate};
+    for (std::int64_t number = 1; std::cmp_less_equal(number, count); ++number)
+      domain.values.push_back(madeUp.plainValue(number));
+    std::ranges::copy_if(mentions.strings, std::back_inserter(domain.values),
+                         [&](const Value& text) { return open.contains(text); });
   }
   return finished(std::move(domain));
 }

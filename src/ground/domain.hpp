@@ -26,9 +26,12 @@ struct Domain {
     std::optional<Number> min;
     std::optional<Number> max;
     std::optional<Number> step;
-    Number origin;     ///< Of the steps.
-    std::string stem;  ///< Of the strings that are made up for it.
+    Number origin;        ///< Of the steps.
+    std::string stem;     ///< Of the strings that are made up for it.
+    bool isDate = false;  ///< Then its strings are the texts of instants, `step` milliseconds apart.
 
+    /// What the n-th unknown takes if nothing speaks against it.
+    Value plainValue(std::int64_t number) const;
     bool contains(const Value& value) const;
   };
   struct Collections;

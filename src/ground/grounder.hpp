@@ -69,6 +69,9 @@ class Grounder {
     return std::move(unrolled.value);
   }
 
+  /// For what can tell how often the links to these partners repeat.
+  void cutOffRepeats(AssociationId association, const std::vector<Item>& partners);
+
   /// Grounds the normal form of an expression without free variables.
   Sym term(const Expr& expr);
   /// Grounds the expression as it stands.

@@ -49,6 +49,8 @@ Sym Grounder::navigateFrom(const Expr& expr, EndId from, std::optional<EndId> to
   const std::vector<Route>& ways = routes(from, far, object.cls);
   std::vector<Item> items;
   for (const Route route : ways) items = concatenate(std::move(items), follow(route, object, qualifiers, !to));
+  if (expr.type.is(TypeKind::Collection) && !isUnique(expr.type.collection))
+    cutOffRepeats(model_.ends[from].association, items);
   if (expr.type.is(TypeKind::Collection)) return collect(circuit_, expr.type.collection, std::move(items));
 
   items = distinct(circuit_, items);
@@ -64,6 +66,11 @@ Sym Grounder::navigateFrom(const Expr& expr, EndId from, std::optional<EndId> to
   candidates.reserve(items.size() + 1);
   for (const Item& item : items) candidates.push_back({circuit_.both(item.guard, isSingle), item.value});
   return mergeOrNull(circuit_, std::move(candidates));
+}
+
+void Grounder::cutOffRepeats(AssociationId association, const std::vector<Item>& partners) {
+  const Lit exceeds = objects_.exceedsRepeats(association);
+  if (exceeds != never) cutOffWhere(circuit_.both(exceeds, circuit_.any(guardsOf(partners))));
 }
 
 std::vector<Item> Grounder::partners(EndId from, EndId to, const Identity& object) {
@@ -99,7 +106,8 @@ std::vector<Item> Grounder::follow(Route route, const Identity& object, std::spa
           circuit_.both(guard, hasKey ? equal(circuit_, qualifiers[i], Sym(link.qualifiers[from.position][i])) : never);
     }
     if (guard == never || (toLinkObjects && !link.object)) continue;
-    items.push_back({guard, objects_.self(toLinkObjects ? *link.object : link.ends[to.position]), symbolic->keys});
+    items.push_back(
+        {guard, objects_.self(toLinkObjects ? *link.object : link.ends[to.position]), symbolic->keysAt(from.position)});
   }
   return items;
 }
@@ -170,6 +178,7 @@ std::vector<Guarded<Link>> Grounder::links(AssociationId association) {
   } else if (const auto derived = derivedEndOf(model_, association)) {
     result = derivedLinks(*derived);
   } else {
+    cutOffWhere(objects_.exceedsRepeats(association));
     for (const SymbolicLink& symbolic : objects_.links(association)) result.push_back({symbolic.guard, *symbolic.link});
   }
   return result;

@@ -6,6 +6,7 @@
 #include "base/combinations.hpp"
 #include "ground/collections.hpp"
 #include "logic/counting.hpp"
+#include "model/link_order.hpp"
 
 namespace specimen {
 namespace {
@@ -43,8 +44,11 @@ Lit holdsFor(Grounder& grounder, EndId end, const Multiplicity& multiplicity, co
   const auto byKey = partnersByKey(grounder, end, source);
   std::vector<Lit> conditions;
   std::vector<Lit> keysInUse;
+  const End& declared = grounder.objects().model().ends[end];
+  const bool countsRepeats = declared.position == 1 && mayRepeatLinks(grounder.objects().model(), declared.association);
   for (const auto& [key, partners] : byKey) {
-    const std::vector<Lit> counted = guardsOf(distinct(circuit, partners));
+    const std::vector<Lit> counted = guardsOf(countsRepeats ? partners : distinct(circuit, partners));
+    if (countsRepeats && multiplicity.lower() > 1) grounder.cutOffRepeats(declared.association, partners);
     if (byKey.size() == 1) return allows(circuit, multiplicity, counted);
     keysInUse.push_back(circuit.any(counted));
     conditions.push_back(circuit.implies(keysInUse.back(), allows(circuit, multiplicity, counted)));

@@ -9,6 +9,7 @@
 #include "ground/sequences.hpp"
 #include "ground/unknowns.hpp"
 #include "logic/counting.hpp"
+#include "model/link_order.hpp"
 #include "model/navigation.hpp"
 
 namespace specimen {
@@ -46,7 +47,34 @@ Lit holdsOnlyExisting(Circuit& circuit, const Sym& value, const Table<ObjectId, 
   return circuit.all(std::move(conditions));
 }
 
+/// In the order of insertion.
+std::vector<Link> decodeLinks(std::span<const SymbolicLink> all, const Assignment& assignment) {
+  std::multimap<Value, const SymbolicLink*> byRank;
+  std::int64_t places = 1;
+  for (const SymbolicLink& symbolic : all) {
+    if (!assignment[symbolic.guard]) continue;
+    byRank.emplace(symbolic.keys.empty() ? Value() : decode(symbolic.keys.front(), assignment), &symbolic);
+    places = std::max(places, symbolic.link->place + 1);
+  }
+  std::vector<Link> links;
+  links.reserve(byRank.size());
+  for (const auto& [rank, symbolic] : byRank) {
+    Link& link = links.emplace_back(*symbolic->link);
+    if (symbolic->placeShift)
+      link.place += places * *decode(*symbolic->placeShift, assignment).asNumeric()->number.toInt();
+  }
+  renumberPlaces(links);
+  return links;
+}
+
 }  // namespace
+
+std::vector<Sym> SymbolicLink::keysAt(std::uint32_t position) const {
+  if (position == 0 || !placeShift) return keys;
+  std::vector<Sym> all{*placeShift, Sym(Value::integer(link->place))};
+  all.insert(all.end(), keys.begin(), keys.end());
+  return all;
+}
 
 SymbolicModel::SymbolicModel(const Demands& demands, Space space)
     : demands_(demands),
@@ -56,14 +84,18 @@ SymbolicModel::SymbolicModel(const Demands& demands, Space space)
       instances_(model().classes.size()),
       fields_(space_.slots.size()),
       links_(model().associations.size()),
-      byEnd_(model().ends.size()) {}
+      byEnd_(model().ends.size()),
+      exceedsRepeats_(model().associations.size()) {}
 
 SymbolicModel::SymbolicModel(Circuit& circuit, const Demands& demands, Space space, std::int64_t growth)
     : SymbolicModel(demands, std::move(space)) {
   std::vector<Lit> constraints;
   addObjects(circuit);
   addFields(circuit, growth, constraints);
-  for (const AssociationId association : model().associations.ids()) addLinks(circuit, association);
+  for (const AssociationId association : model().associations.ids()) {
+    addRepeats(circuit, association, growth);
+    addLinks(circuit, association);
+  }
   finish(circuit, std::move(constraints));
 }
 
@@ -85,8 +117,12 @@ SymbolicModel::SymbolicModel(Circuit& circuit, const Demands& demands, Space spa
   }
   links_ = content.links;
   for (const AssociationId association : model().associations.ids()) {
-    for (std::size_t i = 0; i < links_[association].size(); ++i)
-      links_[association][i].link = &space_.links[association].candidates[i].link;
+    for (std::size_t i = 0; i < links_[association].size(); ++i) {
+      SymbolicLink& symbolic = links_[association][i];
+      symbolic.link = &space_.links[association].candidates[i].link;
+      if (!symbolic.placeShift && hasTwoOrders(model(), association)) symbolic.placeShift = Sym(Value::integer(0));
+    }
+    addRepeats(circuit, association, 1);
   }
   finish(circuit, std::move(constraints));
 }
@@ -129,19 +165,41 @@ void SymbolicModel::addFields(Circuit& circuit, std::int64_t growth, std::vector
   constraints.push_back(circuit.all(unknowns.constraints()));
 }
 
+void SymbolicModel::addRepeats(Circuit& circuit, AssociationId association, std::int64_t growth) {
+  if (!mayRepeatLinks(model(), association)) return;
+  std::vector<CandidateLink>& candidates = space_.links[association].candidates;
+  if (candidates.empty()) return;
+  exceedsRepeats_[association] = circuit.input();
+  std::map<std::vector<ObjectId>, std::uint32_t> counts;
+  for (const CandidateLink& candidate : candidates) ++counts[candidate.link.ends];
+  for (const auto& [ends, count] : counts) {
+    for (std::uint32_t repeat = count; repeat < growth; ++repeat) {
+      circuit.spend(1);
+      candidates.push_back({Link{.ends = ends, .repeat = repeat}});
+    }
+  }
+}
+
 void SymbolicModel::addLinks(Circuit& circuit, AssociationId association) {
   const LinkSpace& own = space_.links[association];
   for (const auto& [link, mustExist] : own.candidates) {
     SymbolicLink& symbolic =
         links_[association].emplace_back(SymbolicLink{&link, mustExist ? always : circuit.input()});
     if (own.orderIsOpen) symbolic.keys = {freshRank(circuit, own.candidates.size())};
+    if (hasTwoOrders(model(), association))
+      symbolic.placeShift = own.orderIsOpen ? freshRank(circuit, own.candidates.size()) : Sym(Value::integer(0));
   }
 }
 
 void SymbolicModel::indexLinks(Circuit& circuit, AssociationId association, std::vector<Lit>& constraints) {
+  const bool mayRepeat = mayRepeatLinks(model(), association);
+  std::map<std::vector<ObjectId>, Lit> previousRepeat;
   for (const SymbolicLink& symbolic : links_[association]) {
-    if (symbolic.guard == never) continue;
     const Link& link = *symbolic.link;
+    const bool isGiven = &symbolic < links_[association].data() + demands_.givenLinks(association).size();
+    const Lit previous = mayRepeat ? std::exchange(previousRepeat[link.ends], symbolic.guard) : never;
+    if (link.repeat > 0 && !isGiven) constraints.push_back(circuit.implies(symbolic.guard, previous));
+    if (symbolic.guard == never) continue;
     std::vector<ObjectId> needed = link.ends;
     if (link.object) needed.push_back(*link.object);
     for (const auto& values : link.qualifiers) {
@@ -226,35 +284,52 @@ std::span<const SymbolicLink* const> SymbolicModel::linksOf(ObjectId object) con
   return lookUp(byLinkObject_, object);
 }
 
-Lit SymbolicModel::isEarlier(Circuit& circuit, const SymbolicLink& one, const SymbolicLink& other) {
-  if (&other < &one) return !isEarlier(circuit, other, one);
-  return comesBefore(circuit, std::array{Item{always, Sym(), one.keys}, Item{always, Sym(), other.keys}}, 0, 1);
+Lit SymbolicModel::isEarlier(Circuit& circuit, const SymbolicLink& one, const SymbolicLink& other,
+                             std::uint32_t position) {
+  if (&other < &one) return !isEarlier(circuit, other, one, position);
+  const std::array items{Item{always, Sym(), one.keysAt(position)}, Item{always, Sym(), other.keysAt(position)}};
+  return comesBefore(circuit, items, 0, 1);
+}
+
+std::vector<Lit> SymbolicModel::placesAsGiven(Circuit& circuit, AssociationId association,
+                                              const std::function<bool(const Link&)>& counts) const {
+  if (!hasTwoOrders(model(), association)) return {};
+  std::vector<const SymbolicLink*> given;
+  for (const SymbolicLink& each : std::span(links_[association]).first(demands_.givenLinks(association).size())) {
+    if (counts(*each.link)) given.push_back(&each);
+  }
+  std::ranges::stable_sort(given, {},
+                           [](const SymbolicLink* each) { return std::pair(each->link->ends[1], each->link->place); });
+  std::vector<Lit> conditions;
+  for (std::size_t i = 1; i < given.size(); ++i) {
+    if (given[i - 1]->link->ends[1] == given[i]->link->ends[1])
+      conditions.push_back(isEarlier(circuit, *given[i - 1], *given[i], 1));
+  }
+  return conditions;
 }
 
 ObjectModel SymbolicModel::decode(const Assignment& assignment) const {
   const ObjectModel& facts = demands_.facts();
   ObjectModel objects(model());
   for (const ObjectSlot& slot : space_.slots) {
-    if (slot.identity && assignment[exists_[slot.identity->id]]) objects.adopt(slot.identity);
+    if (!slot.identity || !assignment[exists_[slot.identity->id]]) continue;
+    objects.adopt(slot.identity, facts.contains(slot.identity->id) ? facts[slot.identity->id].origin : Span());
   }
   for (const ObjectId object : objects.objects()) {
     const ClassId cls = objects[object].identity->cls;
     for (const AttributeId attribute : model().classes[cls].attributes) {
-      if (!model().attributes[attribute].derivation)
-        objects.set(object, attribute, specimen::decode(field(object, attribute), assignment));
+      if (model().attributes[attribute].derivation) continue;
+      Value value = specimen::decode(field(object, attribute), assignment);
+      const Field* given = facts.contains(object) ? &facts.field(object, attribute) : nullptr;
+      const Span origin = given != nullptr && given->value == value ? given->origin : Span();
+      objects.set(object, attribute, std::move(value), origin);
     }
     if (!facts.contains(object)) continue;
     for (const StateMachine* machine : model().stateMachinesOf(cls))
       objects.setState(object, *machine, facts.stateOf(object, *machine));
   }
   for (const AssociationId association : model().associations.ids()) {
-    std::multimap<Value, const Link*> byRank;
-    for (const SymbolicLink& symbolic : links_[association]) {
-      if (!assignment[symbolic.guard]) continue;
-      byRank.emplace(symbolic.keys.empty() ? Value() : specimen::decode(symbolic.keys.front(), assignment),
-                     symbolic.link);
-    }
-    for (const auto& [rank, link] : byRank) objects.insert(association, *link);
+    for (Link& link : decodeLinks(links_[association], assignment)) objects.insert(association, std::move(link));
   }
   return objects;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -14,6 +16,11 @@ struct SymbolicLink {
   Lit guard;
   /// Empty, or the link's rank. Links are inserted by rank, and those of equal rank as they are listed.
   std::vector<Sym> keys;
+  /// Set if the second end has an order of its own. It counts before the link's `place`, and then the rank does.
+  std::optional<Sym> placeShift;
+
+  /// Those by which the object at the end with this position orders its links.
+  std::vector<Sym> keysAt(std::uint32_t position) const;
 };
 
 /// What a symbolic model says of each slot and candidate link of its space.
@@ -28,7 +35,7 @@ struct Content {
 /// Every object model of a space at once: each assignment that satisfies `wellFormed` is one of them.
 class SymbolicModel {
  public:
-  /// A collection whose size is a guess has `growth` times as much room.
+  /// A collection whose size is a guess has `growth` times as much room, and a link that may repeat is there so often.
   SymbolicModel(Circuit& circuit, const Demands& demands, Space space, std::int64_t growth = 1);
   /// Only those that `content` can be, which may be any function of the circuit's inputs.
   SymbolicModel(Circuit& circuit, const Demands& demands, Space space, const Content& content);
@@ -51,6 +58,8 @@ class SymbolicModel {
   const Sym& field(ObjectId object, AttributeId attribute) const;
   /// Where the field may have a value that the space lacks, so that what reads it is cut off.
   Lit exceedsDomain(ObjectId object, AttributeId attribute) const;
+  /// The same for the links of an association, which may repeat more often than the space has them.
+  Lit exceedsRepeats(AssociationId association) const { return exceedsRepeats_[association]; }
   /// The index of the object's state in the machine at this place of `stateMachinesOf`.
   Sym machineState(ObjectId object, std::size_t machine) const;
 
@@ -59,8 +68,13 @@ class SymbolicModel {
   std::span<const SymbolicLink* const> linksAt(EndId end, ObjectId object) const;
   /// The links that an object of an association class may stand for.
   std::span<const SymbolicLink* const> linksOf(ObjectId object) const;
-  /// Whether `one` is inserted before `other`, which is of the same association.
-  static Lit isEarlier(Circuit& circuit, const SymbolicLink& one, const SymbolicLink& other);
+  /// Whether `one` comes before `other`, which is of the same association, at the end with this position. At the first,
+  /// that is the order of insertion.
+  static Lit isEarlier(Circuit& circuit, const SymbolicLink& one, const SymbolicLink& other,
+                       std::uint32_t position = 0);
+  /// Where the second end has an order of its own: that the given links which count follow each other there as given.
+  std::vector<Lit> placesAsGiven(Circuit& circuit, AssociationId association,
+                                 const std::function<bool(const Link&)>& counts) const;
 
   ObjectModel decode(const Assignment& assignment) const;
 
@@ -72,6 +86,7 @@ class SymbolicModel {
   void addObjects(Circuit& circuit);
   void addObject(const ObjectRef& identity, Lit exists);
   void addFields(Circuit& circuit, std::int64_t growth, std::vector<Lit>& constraints);
+  void addRepeats(Circuit& circuit, AssociationId association, std::int64_t growth);
   void addLinks(Circuit& circuit, AssociationId association);
   /// Sets `wellFormed_`, given what the fields need for it.
   void finish(Circuit& circuit, std::vector<Lit> constraints);
@@ -90,6 +105,7 @@ class SymbolicModel {
   LinkIndex byLinkObject_;
   Lit wellFormed_;
   Lit exceedsDomains_;
+  Table<AssociationId, Lit> exceedsRepeats_;
 };
 
 /// The object of an item that `instances` lists.

@@ -1,7 +1,5 @@
 #include "ground/unknowns.hpp"
 
-#include <fmt/core.h>
-
 #include <unordered_set>
 
 #include "ground/collections.hpp"
@@ -10,6 +8,7 @@
 #include "ground/numbers.hpp"
 #include "ground/theory_values.hpp"
 #include "logic/counting.hpp"
+#include "model/date.hpp"
 
 namespace specimen {
 namespace {
@@ -19,6 +18,10 @@ constexpr std::size_t fewElements = 200;
 
 Lit isWithin(Circuit& circuit, const Sym& sym, const Domain::Open& open) {
   const Case& only = sym.cases().front();
+  if (open.isDate && only.sort() == Sort::String) {
+    const std::optional<TermId> instant = circuit.terms().instantIn(termOf(circuit, only));
+    return instant ? isOnGrid(circuit, *instant, 0, *open.step) : never;
+  }
   if (open.sort == Sort::String || !only.isNumber()) return Lit::of(open.sort == only.sort());
   std::vector<Lit> conditions;
   if (open.min)
@@ -121,9 +124,15 @@ Sym Unknowns::anyOf(const Domain::Range& range) {
 }
 
 Guarded<Sym> Unknowns::anyOf(const Domain::Open& open) {
-  const std::int64_t number = ++drawn_[&open];
-  const Value plain = open.sort == Sort::String ? Value::string(fmt::format("{}{}", open.stem, number))
-                                                : Value(Numeric{number, open.sort == Sort::Real});
+  const Value plain = open.plainValue(++drawn_[&open]);
+  if (open.isDate) {
+    Terms& terms = circuit_.terms();
+    const TermId steps = circuit_.variable(Value::integer(*instantOf(*plain.asString()) / *open.step));
+    const TermId instant = terms.apply(Op::Multiply, Sort::Integer, {terms.integer(*open.step), steps});
+    const Domain::Open years{Sort::Integer, firstInstant, lastInstant};
+    return {isWithin(circuit_, symOf(terms, instant), years),
+            symOf(terms, terms.apply(Op::DateText, Sort::String, {instant}))};
+  }
   const Sym unknown = symOf(circuit_.terms(), circuit_.variable(plain));
   return {isWithin(circuit_, unknown, open), unknown};
 }

@@ -5,6 +5,7 @@
 
 #include "base/hash.hpp"
 #include "eval/library.hpp"
+#include "model/date.hpp"
 
 namespace specimen {
 namespace {
@@ -45,6 +46,11 @@ TermId Terms::variable(std::uint32_t number, Sort sort) {
 TermId Terms::choice(Lit condition, TermId then, TermId otherwise) {
   if (condition == always || then == otherwise) return then;
   if (condition == never) return otherwise;
+  if ((*this)[then].is(Op::DateText) || (*this)[otherwise].is(Op::DateText)) {
+    const std::optional<TermId> one = instantIn(then);
+    if (const std::optional<TermId> other = instantIn(otherwise); one && other)
+      return apply(Op::DateText, Sort::String, {choice(condition, *one, *other)});
+  }
   const Sort sort = std::max((*this)[then].sort, (*this)[otherwise].sort);
   if ((*this)[then].sort != sort) then = sum(sort, {then});
   if ((*this)[otherwise].sort != sort) otherwise = sum(sort, {otherwise});
@@ -56,6 +62,9 @@ TermId Terms::apply(Op op, Sort sort, std::vector<TermId> operands) {
   if (op == Op::Multiply) return product(sort, operands[0], operands[1]);
   if ((op == Op::Equal || op == Op::Less) && operands[0] == operands[1])
     return constant(Value::boolean(op == Op::Equal));
+  if (op == Op::Equal || op == Op::Less) {
+    if (const std::optional<TermId> related = relateDates(op, operands[0], operands[1])) return *related;
+  }
   if (op == Op::Equal) std::ranges::sort(operands);
   if (const TermNode& divisor = (*this)[operands.back()];
       op == Op::Divide && divisor.isConstant() && divisor.constant.asNumeric()->number != 0)
@@ -65,6 +74,33 @@ TermId Terms::apply(Op op, Sort sort, std::vector<TermId> operands) {
 
 TermId Terms::defined(Op op, std::vector<TermId> operands) {
   return folded({.kind = TermKind::Defined, .op = op, .operands = std::move(operands)});
+}
+
+std::optional<TermId> Terms::instantIn(TermId text) {
+  const TermNode& node = (*this)[text];
+  if (node.is(Op::DateText)) return node.operands.front();
+  if (node.kind == TermKind::Choice) {
+    const std::optional<TermId> then = instantIn(node.operands[0]);
+    const std::optional<TermId> otherwise = then ? instantIn(node.operands[1]) : std::nullopt;
+    return otherwise ? std::optional(choice(node.condition, *then, *otherwise)) : std::nullopt;
+  }
+  const std::string* known = node.constant.asString();
+  const std::optional<Instant> instant = known != nullptr ? instantOf(*known) : std::nullopt;
+  return instant && dateText(*instant) == *known ? std::optional(integer(*instant)) : std::nullopt;
+}
+
+/// The texts of dates are in the order of their instants, and any other text lies between two of them.
+std::optional<TermId> Terms::relateDates(Op op, TermId left, TermId right) {
+  const bool isLeft = (*this)[left].is(Op::DateText);
+  if (!isLeft && !(*this)[right].is(Op::DateText)) return std::nullopt;
+  const TermId own = (*this)[isLeft ? left : right].operands.front();
+  const TermId other = isLeft ? right : left;
+  if (const std::optional<TermId> theirs = instantIn(other))
+    return apply(op, Sort::Boolean, {isLeft ? own : *theirs, isLeft ? *theirs : own});
+  if (!(*this)[other].isConstant()) return std::nullopt;
+  if (op == Op::Equal) return constant(Value::boolean(false));
+  const Instant next = firstInstantFrom(*(*this)[other].constant.asString());
+  return apply(op, Sort::Boolean, {isLeft ? own : integer(next - 1), isLeft ? integer(next) : own});
 }
 
 TermId Terms::rebuild(const TermNode& node, std::vector<TermId> operands) {

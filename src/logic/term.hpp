@@ -55,6 +55,8 @@ class Terms {
   TermId choice(Lit condition, TermId then, TermId otherwise);
   TermId apply(Op op, Sort sort, std::vector<TermId> operands);
   TermId defined(Op op, std::vector<TermId> operands);
+  /// The instant of a string that is the text of a date whatever the variables are.
+  std::optional<TermId> instantIn(TermId text);
   /// A term like `node`, which may be of another store, with these operands.
   TermId rebuild(const TermNode& node, std::vector<TermId> operands);
 
@@ -65,6 +67,7 @@ class Terms {
  private:
   TermId share(TermNode node);
   TermId folded(TermNode node);
+  std::optional<TermId> relateDates(Op op, TermId left, TermId right);
   TermId sum(Sort sort, std::vector<TermId> operands);
   TermId product(Sort sort, TermId left, TermId right);
 

@@ -4,6 +4,7 @@
 
 #include "base/hash.hpp"
 #include "model/graph.hpp"
+#include "model/link_order.hpp"
 
 namespace specimen {
 namespace {
@@ -104,14 +105,19 @@ class Drawing {
   void addLinks(const ObjectModel& objects, AssociationId association) {
     const Model& model = objects.model();
     const auto& ends = model.associations[association].ends;
-    std::map<std::pair<EndId, ObjectId>, std::size_t> linksSoFar;
+    std::map<std::pair<EndId, const Link*>, std::size_t> linksBefore;
+    for (const EndId end : ends) {
+      if (std::ranges::none_of(ends, [&](EndId to) { return to != end && model.ends[to].ordered; })) continue;
+      for (const auto& [earlier, later] : successionsAt(objects, end))
+        linksBefore[{end, later}] = linksBefore[{end, earlier}] + 1;
+    }
     for (const Link* link : objects.links(association)) {
       const Vertex vertex = addVertex(labelOf(VertexKind::Link, tag(association.index)));
       for (const EndId end : ends) {
         const ObjectId object = link->ends[model.ends[end].position];
         const bool seesOrder = std::ranges::any_of(ends, [&](EndId to) { return to != end && model.ends[to].ordered; });
         attach(vertex, Value(objects[object].identity));
-        if (seesOrder) attach(vertex, tag(linksSoFar[{end, object}]++));
+        if (seesOrder) attach(vertex, tag(linksBefore[{end, link}]));
       }
       for (const auto& values : link->qualifiers) {
         for (const Value& value : values) attach(vertex, value);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/limits.hpp"
+
 namespace specimen {
 
 bool mayRepeatLinks(const Model& model, AssociationId association) {
@@ -20,7 +22,7 @@ Link asInserted(const ObjectModel& objects, AssociationId association, Link link
   if (!link.qualifiers.empty() && hasTwoOrders(objects.model(), association)) {
     const std::vector<Value> keys = std::exchange(link.qualifiers, {}).back();
     if (!keys.empty() && keys.front().asNumeric() != nullptr)
-      link.place = keys.front().asNumeric()->number.toInt().value_or(0);
+      link.place = std::clamp<Number>(keys.front().asNumeric()->number, 0, limits::collectionSize).toInt().value_or(0);
   }
   if (mayRepeatLinks(objects.model(), association)) link.repeat = objects.countLinks(association, link);
   return link;
@@ -32,6 +34,7 @@ std::vector<std::vector<Value>> writtenQualifiers(const Link& link) {
 }
 
 void renumberPlaces(std::vector<Link>& links) {
+  if (std::ranges::all_of(links, [](const Link& link) { return link.place == 0; })) return;
   std::map<ObjectId, std::vector<Link*>> lists;
   for (Link& link : links) lists[link.ends[1]].push_back(&link);
   for (auto& [object, list] : lists) {
@@ -48,7 +51,7 @@ std::vector<Succession> successionsAt(const ObjectModel& objects, EndId from) {
   for (const ClassId cls : objects.model().classes[end.cls].descendants) {
     for (const ObjectId object : objects.objectsOf(cls)) {
       const std::vector<const Link*> links = objects.linksAt(from, object);
-      for (std::size_t i = 1; i < links.size(); ++i) found.push_back({links[i - 1], links[i], from});
+      for (std::size_t i = 1; i < links.size(); ++i) found.push_back({links[i - 1], links[i]});
     }
   }
   return found;

@@ -24,11 +24,10 @@ std::vector<std::vector<Value>> writtenQualifiers(const Link& link);
 /// where the order of the list says the same.
 void renumberPlaces(std::vector<Link>& links);
 
-/// Two links that follow each other at their object of the end `from`.
+/// Two links that follow each other at an object.
 struct Succession {
   const Link* earlier = nullptr;
   const Link* later = nullptr;
-  EndId from;
 };
 
 /// Those at this end, for all objects.

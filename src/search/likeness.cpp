@@ -1,9 +1,9 @@
 #include "search/likeness.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "ground/comparison.hpp"
+#include "model/link_order.hpp"
 
 namespace specimen {
 namespace {
@@ -22,13 +22,10 @@ void addLinks(Circuit& circuit, const SymbolicModel& objects, const ObjectModel&
   }
   if (!objects.space().links[association].orderIsOpen) return;
   for (const EndId from : endsThatSeeOrder(objects.model(), association)) {
-    std::map<ObjectId, const SymbolicLink*> latest;
-    for (const Link* link : reference.links(association)) {
-      const SymbolicLink* symbolic = symbolicOf.at(link);
-      if (const SymbolicLink* earlier =
-              std::exchange(latest[link->ends[objects.model().ends[from].position]], symbolic))
-        likenesses.push_back(
-            {Aspect::Order, association.index, {}, SymbolicModel::isEarlier(circuit, *earlier, *symbolic)});
+    for (const auto& [earlier, later] : successionsAt(reference, from)) {
+      const Lit follows = SymbolicModel::isEarlier(circuit, *symbolicOf.at(earlier), *symbolicOf.at(later),
+                                                   objects.model().ends[from].position);
+      likenesses.push_back({Aspect::Order, association.index, {}, follows});
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ground/comparison.hpp"
+#include "model/floating_point.hpp"
 
 namespace specimen {
 namespace {
@@ -72,6 +73,20 @@ std::vector<Lit> givenOrder(Attempt& attempt) {
     for (std::size_t i = 1; i < objects.demands().givenLinks(association).size(); ++i) {
       wishes.push_back(SymbolicModel::isEarlier(attempt.circuit(), links[i - 1], links[i]));
     }
+    std::ranges::copy(objects.placesAsGiven(attempt.circuit(), association, [](const Link&) { return true; }),
+                      std::back_inserter(wishes));
+  }
+  return wishes;
+}
+
+/// One order of insertion is easier to read than one at each end.
+std::vector<Lit> unshiftedPlaces(Attempt& attempt) {
+  std::vector<Lit> wishes;
+  for (const AssociationId association : attempt.objects().model().associations.ids()) {
+    for (const SymbolicLink& link : attempt.objects().links(association)) {
+      if (link.placeShift && attempt.solution()[link.guard])
+        wishes.push_back(equal(attempt.circuit(), *link.placeShift, Sym(Value::integer(0))));
+    }
   }
   return wishes;
 }
@@ -134,6 +149,42 @@ std::vector<Lit> openOnes(std::span<const Lit> wishes) {
   return open;
 }
 
+/// For each Real that EMF would load as another number: that it is one of the two next to it that EMF can hold.
+std::vector<Lit> loadableReals(Attempt& attempt) {
+  Circuit& circuit = attempt.circuit();
+  const SymbolicModel& objects = attempt.objects();
+  const Model& model = objects.model();
+  std::vector<Lit> wishes;
+  for (const AttributeId attribute : objects.demands().storedAttributes()) {
+    if (!model.metamodel || !model.attributes[attribute].type.is(TypeKind::Real)) continue;
+    const TextForm form = model.metamodel->attributes[attribute].form;
+    for (const Item& holder : objects.allInstances(model.attributes[attribute].owner)) {
+      const Sym& field = objects.field(identityOf(holder).id, attribute);
+      const Value value = attempt.solution()[holder.guard] ? decode(field, attempt.solution()) : Value();
+      if (value.asNumeric() == nullptr || asLoaded(value.asNumeric()->number, form) == value.asNumeric()->number)
+        continue;
+      const auto [below, above] = loadableAround(value.asNumeric()->number, form);
+      wishes.push_back(circuit.either(equal(circuit, field, Sym(Value::real(below))),
+                                      equal(circuit, field, Sym(Value::real(above)))));
+    }
+  }
+  return openOnes(wishes);
+}
+
+/// Moving some Reals may move others that depend on them, so it takes rounds.
+void makeRealsLoadable(Attempt& attempt, std::vector<Lit> kept) {
+  constexpr int roundsOfMoving = 8;
+  Effort budget = polishingEffort;
+  for (int round = 0; round < roundsOfMoving; ++round) {
+    const std::vector<Lit> wishes = loadableReals(attempt);
+    if (wishes.empty()) return;
+    const std::size_t before = kept.size();
+    grantWishes(attempt, kept, wishes, budget);
+    if (kept.size() == before) return;
+    attempt.makeValuesPlain(kept);
+  }
+}
+
 }  // namespace
 
 void grantWishes(Attempt& attempt, std::vector<Lit>& kept, std::span<const Lit> wishes, Effort& budget) {
@@ -152,12 +203,14 @@ void polish(Attempt& attempt, std::vector<Lit> kept) {
   grantWishes(attempt, kept, absentObjects(attempt.objects()), budget);
   // The solution has few links to lose, and asking for none at all would give them up one call at a time.
   grantOneByOne(attempt, kept, openOnes(absentLinks(attempt.objects())), budget);
+  if (const auto places = unshiftedPlaces(attempt); !places.empty()) grantWishes(attempt, kept, places, budget);
   if (const auto defaults = keptDefaults(attempt); !defaults.empty()) grantWishes(attempt, kept, defaults, budget);
   budget = std::min(budget, polishingEffort / 4);
   const std::vector<Lit> plain = openOnes(plainValues(attempt));
   grantByCores(attempt, kept, plain, budget);
   std::ranges::copy_if(plain, std::back_inserter(kept), [&](Lit wish) { return attempt.solution()[wish]; });
-  attempt.makeValuesPlain(std::move(kept));
+  attempt.makeValuesPlain(kept);
+  makeRealsLoadable(attempt, std::move(kept));
 }
 
 }  // namespace specimen

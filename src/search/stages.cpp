@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/limits.hpp"
+#include "model/link_order.hpp"
 #include "search/reachable.hpp"
 #include "search/seeding.hpp"
 #include "search/sparse.hpp"
@@ -108,6 +109,9 @@ Space denseSpace(const Demands& demands, const Relaxation& relaxation, const Cla
 }
 
 bool isFinite(const Demands& demands) {
+  for (const AssociationId association : demands.model().associations.ids()) {
+    if (mayRepeatLinks(demands.model(), association)) return false;
+  }
   return !hasGuessedClass(demands, {}) && std::ranges::none_of(demands.storedAttributes(), [&](AttributeId attribute) {
     const Domain domain = domainOf(demands, attribute, [](const Requirement&) { return false; });
     return domain.isOpen() || domain.isPartial;

@@ -96,9 +96,10 @@ void addLinkPairs(const SymbolicModel& objects, AssociationId association, Objec
     std::vector<ObjectId> linked = link.ends;
     if (link.object) linked.push_back(*link.object);
     std::ranges::transform(linked, linked.begin(), rename);
-    return std::pair{linked, link.qualifiers};
+    return std::tuple{linked, link.qualifiers, link.repeat};
   };
-  std::map<std::pair<std::vector<ObjectId>, std::vector<std::vector<Value>>>, const SymbolicLink*> byKey;
+  std::map<std::tuple<std::vector<ObjectId>, std::vector<std::vector<Value>>, std::uint32_t>, const SymbolicLink*>
+      byKey;
   for (const SymbolicLink* symbolic : involved) byKey.emplace(keyOf(*symbolic->link, std::identity{}), symbolic);
   for (const SymbolicLink* symbolic : involved) {
     const SymbolicLink* image = byKey.at(keyOf(*symbolic->link, [&](ObjectId id) {

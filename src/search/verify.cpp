@@ -10,6 +10,7 @@
 #include "eval/violations.hpp"
 #include "ground/domain.hpp"
 #include "model/instances.hpp"
+#include "model/link_order.hpp"
 #include "search/causes.hpp"
 #include "search/stopwatch.hpp"
 
@@ -150,7 +151,22 @@ class Inspector {
       if (given == nullptr || given->object != link->object) return false;
       order.push_back(places.at(given));
     }
-    return std::ranges::is_sorted(order);
+    return std::ranges::is_sorted(order) && (!hasTwoOrders(model_, association) || placesAreFrozen(association));
+  }
+
+  bool placesAreFrozen(AssociationId association) const {
+    const EndId second = model_.associations[association].ends[1];
+    const auto frozenPartners = [&](const ObjectModel& objects, ObjectId object) {
+      std::vector<ObjectId> partners;
+      for (const Link* link : objects.linksAt(second, object)) {
+        if (demands_.isFrozen(objects[link->ends[0]].identity->cls)) partners.push_back(link->ends[0]);
+      }
+      return partners;
+    };
+    return std::ranges::all_of(instancesOf(objects_, model_.ends[second].cls), [&](ObjectId object) {
+      return !demands_.isFrozen(objects_[object].identity->cls) ||
+             frozenPartners(objects_, object) == frozenPartners(demands_.facts(), object);
+    });
   }
 
   const Demands& demands_;

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
+#include "model/link_order.hpp"
 #include "model/value_text.hpp"
 #include "write/words.hpp"
 
@@ -26,11 +28,11 @@ std::string describeObject(const ObjectModel& objects, ObjectId id) {
 std::vector<std::string> describeLinks(const ObjectModel& objects, AssociationId association) {
   std::vector<std::string> texts;
   for (const Link* link : objects.links(association)) {
+    const std::vector<std::vector<Value>> qualifiers = writtenQualifiers(*link);
     std::vector<std::string> ends;
     for (const ObjectId end : link->ends) {
-      const bool hasKeys = !link->qualifiers.empty() && !link->qualifiers[ends.size()].empty();
-      const std::string keys =
-          hasKeys ? fmt::format("[{}]", fmt::join(toStrings(link->qualifiers[ends.size()]), ", ")) : "";
+      const bool hasKeys = !qualifiers.empty() && !qualifiers[ends.size()].empty();
+      const std::string keys = hasKeys ? fmt::format("[{}]", fmt::join(toStrings(qualifiers[ends.size()]), ", ")) : "";
       ends.push_back(objects[end].identity->name + keys);
     }
     texts.push_back(
@@ -39,9 +41,15 @@ std::vector<std::string> describeLinks(const ObjectModel& objects, AssociationId
   return texts;
 }
 
-std::vector<std::string> onlyIn(std::vector<std::string> some, std::vector<std::string> others) {
-  std::ranges::sort(others);
-  std::erase_if(some, [&](const std::string& each) { return std::ranges::binary_search(others, each); });
+std::vector<std::string> onlyIn(std::vector<std::string> some, const std::vector<std::string>& rest) {
+  std::multiset<std::string> others(rest.begin(), rest.end());
+  // A link that repeats counts each time.
+  std::erase_if(some, [&](const std::string& each) {
+    const auto found = others.find(each);
+    if (found == others.end()) return false;
+    others.erase(found);
+    return true;
+  });
   return some;
 }
 

@@ -5,14 +5,18 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
+#include <limits>
 #include <map>
 #include <set>
+#include <span>
 
 #include "base/diagnostic.hpp"
+#include "model/link_order.hpp"
 #include "model/metamodel.hpp"
 #include "model/object_names.hpp"
+#include "read/syntax.hpp"
 #include "read/xmi/xml.hpp"
-#include "write/literal.hpp"
+#include "write/xmi_values.hpp"
 
 namespace specimen {
 namespace {
@@ -52,16 +56,16 @@ std::string escapedForContent(std::string_view text) {
 
 class XmiWriter {
  public:
-  XmiWriter(const ObjectModel& objects, std::span<const std::string> fileNames,
-            const std::function<std::size_t(ClassId)>& fileOf)
+  XmiWriter(const ObjectModel& objects, const XmiLayout& layout)
       : objects_(objects),
         model_(objects.model()),
         metamodel_(*model_.metamodel),
-        fileNames_(fileNames),
-        files_(fileNames.size()),
+        layout_(layout),
+        files_(layout.fileNames.size()),
         places_(objects.idLimit()) {
     Table<ObjectId, bool> isPart(objects.idLimit());
     for (const AssociationId id : model_.associations.ids()) {
+      hasPlaces_.add(hasTwoOrders(model_, id) && std::ranges::any_of(objects.links(id), &Link::place));
       if (model_.associations[id].kind != AssociationKind::Composition) continue;
       for (const Link* link : objects.links(id)) {
         if (isPart[link->ends[1]]) refuseXmi(identityOf(link->ends[1]), "has two containers");
@@ -69,7 +73,7 @@ class XmiWriter {
       }
     }
     for (const ObjectId id : objects.objects()) {
-      if (!isPart[id]) files_[fileOf(identityOf(id).cls)].roots.push_back(id);
+      if (!isPart[id] && !isForeign(identityOf(id))) files_[layout.fileOf(identityOf(id))].roots.push_back(id);
     }
     for (std::size_t file = 0; file < files_.size(); ++file) {
       const std::vector<ObjectId>& roots = files_[file].roots;
@@ -77,7 +81,8 @@ class XmiWriter {
         place(roots[index], {file, std::nullopt, roots.size() == 1 ? "" : std::to_string(index)});
     }
     for (const ObjectId id : objects.objects()) {
-      if (!places_[id]) refuseXmi(identityOf(id), "lies within a cycle of containment");
+      if (!places_[id] && !isForeign(identityOf(id)))
+        refuseXmi(identityOf(id), "lies within a cycle of containment, or within a metamodel that is only referred to");
     }
   }
 
@@ -120,6 +125,8 @@ class XmiWriter {
     std::vector<ObjectId> found;
     for (const Link* link : objects_.linksAt(model_.opposite(*feature.end), id))
       found.push_back(link->ends[model_.ends[*feature.end].position]);
+    std::erase_if(
+        found, [&](ObjectId each) { return isForeign(identityOf(each)) && identityOf(each).xmi->fragment->empty(); });
     if (!feature.isMany && found.size() > 1)
       refuseXmi(identityOf(id), fmt::format("has more than one '{}'", feature.name));
     return found;
@@ -129,13 +136,44 @@ class XmiWriter {
     places_[id] = where;
     files_[where.file].objects.push_back(id);
     ++files_[where.file].idCounts[idOf(id)];
+    if (const std::string own = xmiIdOf(id); own != idOf(id)) ++files_[where.file].idCounts[own];
+    std::map<ObjectId, std::string> steps;
     for (const EcoreFeature& feature : classOf(id).features) {
       if (!feature.isContainment) continue;
       const std::vector<ObjectId> parts = partners(id, feature);
       const std::vector<std::string> selectors = selectorsFor(feature, parts);
       for (std::size_t index = 0; index < parts.size(); ++index)
-        place(parts[index], {where.file, id, "@" + feature.name + selectors[index]});
+        steps[parts[index]] = "@" + feature.name + selectors[index];
     }
+    for (const EcoreFeature& feature : classOf(id).features) {
+      for (const auto& [containment, part] : partsWrittenAt(id, feature)) {
+        if (!isForeign(identityOf(part))) place(part, {where.file, id, steps[part]});
+      }
+    }
+  }
+
+  /// The members of a feature map are written together, at the first, and mixed as they were read.
+  std::vector<std::pair<const EcoreFeature*, ObjectId>> partsWrittenAt(ObjectId id, const EcoreFeature& feature) const {
+    std::vector<std::pair<const EcoreFeature*, ObjectId>> all;
+    if (!feature.isContainment) return all;
+    const auto placeAsRead = [&](const auto& part) {
+      const Span origin = objects_[part.second].origin;
+      return origin ? origin.begin : std::numeric_limits<std::uint32_t>::max();
+    };
+    for (const EcoreFeature& member : feature.featureMap.empty() ? std::span(&feature, 1) : classOf(id).features) {
+      if (!member.isContainment || member.featureMap != feature.featureMap) continue;
+      if (&member < &feature) return {};
+      std::vector<std::pair<const EcoreFeature*, ObjectId>> mixed;
+      auto next = all.begin();
+      for (const ObjectId part : partners(id, member)) {
+        const std::pair own(&member, part);
+        while (next != all.end() && placeAsRead(*next) <= placeAsRead(own)) mixed.push_back(*next++);
+        mixed.push_back(own);
+      }
+      mixed.insert(mixed.end(), next, all.end());
+      all = std::move(mixed);
+    }
+    return all;
   }
 
   /// "[key='value']", or nothing if a value is not one plain word.
@@ -145,7 +183,7 @@ class XmiWriter {
       const EcoreFeature& key = *classOf(part).feature(name);
       const Value& value = objects_.field(part, *key.attribute).value;
       if (key.isMany || value.isNull()) return "";
-      const std::string text = textOfValue(part, value);
+      const std::string text = textOfValue(part, *key.attribute, value);
       if (!std::ranges::all_of(text, isPlainInXmi)) return "";
       keys.push_back(fmt::format("{}='{}'", name, text));
     }
@@ -163,13 +201,18 @@ class XmiWriter {
     return selectors;
   }
 
-  /// Empty if it has none that a reference could hold. One that is left at its default is none for EMF.
+  /// Empty if it has none. One that is left at its default is none for EMF.
   std::string idOf(ObjectId id) const {
     const std::optional<AttributeId> attribute = classOf(id).id;
     const Value value = attribute ? objects_.field(id, *attribute).value : Value();
     if (value.isNull() || value == model_.attributes[*attribute].unsetValue) return "";
-    std::string text = textOfValue(id, value);
-    return text.find_first_of(" \t\n\r#:/?") == std::string::npos ? text : "";
+    return textOfValue(id, *attribute, value);
+  }
+
+  std::string xmiIdOf(ObjectId id) const { return identityOf(id).xmi ? identityOf(id).xmi->id : ""; }
+
+  bool isOnlyOne(ObjectId id, const std::string& own) const {
+    return !own.empty() && files_[places_[id]->file].idCounts.at(own) == 1;
   }
 
   std::string pathTo(ObjectId id) const {
@@ -178,8 +221,21 @@ class XmiWriter {
   }
 
   std::string fragmentOf(ObjectId id) const {
-    const std::string own = idOf(id);
-    return !own.empty() && files_[places_[id]->file].idCounts.at(own) == 1 ? own : pathTo(id);
+    for (const std::string& own : {xmiIdOf(id), idOf(id)}) {
+      if (isOnlyOne(id, own) && own.find_first_of(" \t\n\r#:/?") == std::string::npos) return own;
+    }
+    return pathTo(id);
+  }
+
+  std::string uriOf(ObjectId id) const {
+    if (!isForeign(identityOf(id))) {
+      const std::size_t file = places_[id]->file;
+      return (file == file_ ? "" : percentEncoded(layout_.fileNames[file])) + "#" + fragmentOf(id);
+    }
+    const XmiOrigin& origin = *identityOf(id).xmi;
+    if (origin.file == nullptr) return origin.namespaceUri + "#" + *origin.fragment;
+    return percentEncoded(std::filesystem::proximate(origin.file->name, layout_.folder).generic_string()) + "#" +
+           *origin.fragment;
   }
 
   /// With the prefix of its package, which the root element will declare.
@@ -200,22 +256,15 @@ class XmiWriter {
     return fmt::format(" xsi:type=\"{}\"", nameOf(cls));
   }
 
-  std::string textOfValue(ObjectId holder, const Value& value) const {
-    if (const EnumLiteral* literal = value.asEnum()) return metamodel_.enums[literal->type->id].texts[literal->index];
-    if (const std::string* text = value.asString()) {
-      const auto isControl = [](unsigned char byte) {
-        return byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r';
-      };
-      const bool hasNonCharacter =
-          text->find("\uFFFE") != std::string::npos || text->find("\uFFFF") != std::string::npos;
-      if (hasNonCharacter || std::ranges::any_of(*text, isControl))
-        refuseXmi(identityOf(holder), "has a control character in a text");
-      return *text;
-    }
-    const Numeric* numeric = value.asNumeric();
-    if (numeric == nullptr || !numeric->isReal) return toString(value);
-    const std::string exact = realLiteral(numeric->number);
-    return exact.find('/') == std::string::npos ? exact : fmt::to_string(numeric->number.toDouble());
+  std::string textOfValue(ObjectId holder, AttributeId attribute, const Value& value) const {
+    std::string text = xmiTextOf(model_, attribute, value, objects_.field(holder, attribute).origin);
+    const auto isControl = [](unsigned char byte) {
+      return byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r';
+    };
+    const bool hasNonCharacter = text.find("\uFFFE") != std::string::npos || text.find("\uFFFF") != std::string::npos;
+    if (hasNonCharacter || std::ranges::any_of(text, isControl))
+      refuseXmi(identityOf(holder), "has a control character in a text");
+    return text;
   }
 
   /// The values that an attribute states: none if it has its default.
@@ -223,28 +272,37 @@ class XmiWriter {
     const Value& value = objects_.field(id, *feature.attribute).value;
     if (feature.isMany) return value.asCollection() != nullptr ? value.asCollection()->elements : std::vector<Value>();
     const bool isDefault = value == model_.attributes[*feature.attribute].unsetValue;
-    return isDefault && (value.isNull() || !feature.isUnsettable) ? std::vector<Value>() : std::vector{value};
+    const bool statesDefault =
+        feature.isChangeable && (feature.isUnsettable || metamodel_.attributes[*feature.attribute].statesDefault);
+    return isDefault && (value.isNull() || !statesDefault) ? std::vector<Value>() : std::vector{value};
   }
 
-  /// A transient reference is left out only if its opposite tells the same.
+  /// A reference that is transient or cannot be set is left out only if its opposite tells the same.
   bool isWritten(const EcoreFeature& feature) const {
     if (feature.isComputed || feature.isContainer) return false;
-    if (!feature.isTransient || !feature.end || feature.isContainment) return true;
-    const End& opposite = model_.ends[model_.opposite(*feature.end)];
-    return !opposite.isNavigable ||
-           metamodel_.classes[model_.ends[*feature.end].cls].feature(opposite.role)->isTransient;
+    if (!feature.end || feature.isContainment) return true;
+    const End& end = model_.ends[model_.opposite(*feature.end)];
+    if (!end.isNavigable) return true;
+    const EcoreFeature& opposite = *metamodel_.classes[model_.ends[*feature.end].cls].feature(end.role);
+    if (feature.isChangeable != opposite.isChangeable) return feature.isChangeable;
+    // The opposite cannot tell this end's own order.
+    return !feature.isTransient || opposite.isTransient || hasPlaces_[end.association];
   }
 
   /// Nothing if the feature is not written within the start tag.
   std::optional<std::string> attributeFor(ObjectId id, const EcoreFeature& feature) const {
+    // EMF takes an element with such an attribute for a reference.
+    if (feature.name == "href" || !feature.featureMap.empty()) return std::nullopt;
     if (feature.attribute) {
       const std::vector<Value> values = feature.isMany ? std::vector<Value>() : statedValues(id, feature);
-      return values.empty() || values.front().isNull() ? std::nullopt : std::optional(textOfValue(id, values.front()));
+      return values.empty() || values.front().isNull()
+                 ? std::nullopt
+                 : std::optional(textOfValue(id, *feature.attribute, values.front()));
     }
     if (feature.isContainment) return std::nullopt;
     std::vector<std::string> fragments;
     for (const ObjectId partner : partners(id, feature)) {
-      if (places_[partner]->file != file_) return std::nullopt;
+      if (!places_[partner] || places_[partner]->file != file_) return std::nullopt;
       fragments.push_back(fragmentOf(partner));
     }
     return fragments.empty() ? std::nullopt : std::optional(fmt::to_string(fmt::join(fragments, " ")));
@@ -257,29 +315,33 @@ class XmiWriter {
         text_ += fmt::format("{}<{} xsi:nil=\"true\"/>\n", indent, xmlName(feature.name));
         continue;
       }
-      text_ +=
-          fmt::format("{0}<{1}>{2}</{1}>\n", indent, xmlName(feature.name), escapedForContent(textOfValue(id, value)));
+      text_ += fmt::format("{0}<{1}>{2}</{1}>\n", indent, xmlName(feature.name),
+                           escapedForContent(textOfValue(id, *feature.attribute, value)));
     }
   }
 
   void writeElements(ObjectId id, const EcoreFeature& feature, std::size_t depth) {
     const std::string indent(2 * depth, ' ');
     if (feature.attribute) return writeValues(id, feature, indent);
-    for (const ObjectId partner : partners(id, feature)) {
-      if (feature.isContainment) {
-        writeObject(partner, xmlName(feature.name), typeOf(partner, feature), depth);
-        continue;
+    const auto writeReference = [&](const EcoreFeature& reference, ObjectId partner) {
+      text_ += fmt::format("{}<{}{} href=\"{}\"/>\n", indent, xmlName(reference.name), typeOf(partner, reference),
+                           escapedForAttribute(uriOf(partner)));
+    };
+    for (const ObjectId partner : feature.isContainment ? std::vector<ObjectId>() : partners(id, feature))
+      writeReference(feature, partner);
+    for (const auto& [containment, part] : partsWrittenAt(id, feature)) {
+      if (isForeign(identityOf(part))) {
+        writeReference(*containment, part);
+      } else {
+        writeObject(part, xmlName(containment->name), typeOf(part, *containment), depth);
       }
-      const std::size_t file = places_[partner]->file;
-      const std::string uri = (file == file_ ? "" : percentEncoded(fileNames_[file])) + "#" + fragmentOf(partner);
-      text_ += fmt::format("{}<{}{} href=\"{}\"/>\n", indent, xmlName(feature.name), typeOf(partner, feature),
-                           escapedForAttribute(uri));
     }
   }
 
   void writeObject(ObjectId id, const std::string& tag, const std::string& type, std::size_t depth) {
     const std::string indent(2 * depth, ' ');
     text_ += indent + "<" + tag + type;
+    if (isOnlyOne(id, xmiIdOf(id))) text_ += fmt::format(" xmi:id=\"{}\"", escapedForAttribute(xmiIdOf(id)));
     std::vector<const EcoreFeature*> nested;
     for (const EcoreFeature& feature : classOf(id).features) {
       if (!isWritten(feature)) continue;
@@ -308,7 +370,8 @@ class XmiWriter {
     std::size_t written = 0;
     for (const ObjectId id : files_[file_].objects) {
       const std::string stem = objectStem(model_.classes[identityOf(id).cls].name);
-      areImplied = areImplied && identityOf(id).name == stem + std::to_string(++counts[stem]);
+      const bool hasOwn = isOnlyOne(id, xmiIdOf(id)) && isName(xmiIdOf(id));
+      areImplied = areImplied && identityOf(id).name == (hasOwn ? xmiIdOf(id) : stem + std::to_string(++counts[stem]));
       comment += (written > 0 && written % namesPerLine == 0 ? "\n  " : " ") + identityOf(id).name;
       ++written;
     }
@@ -318,9 +381,10 @@ class XmiWriter {
   const ObjectModel& objects_;
   const Model& model_;
   const Metamodel& metamodel_;
-  std::span<const std::string> fileNames_;
+  const XmiLayout& layout_;
   std::vector<File> files_;
   Table<ObjectId, std::optional<Place>> places_;
+  Table<AssociationId, bool> hasPlaces_;
 
   // Of the file that is being written.
   std::size_t file_ = 0;
@@ -332,17 +396,20 @@ class XmiWriter {
 }  // namespace
 
 std::string xmiText(const ObjectModel& objects) {
-  return xmiTexts(objects, std::vector<std::string>(1), [](ClassId) { return 0; }).front();
+  return xmiTexts(objects, {std::vector<std::string>(1)}).front();
 }
 
-std::vector<std::string> xmiTexts(const ObjectModel& objects, std::span<const std::string> fileNames,
-                                  const std::function<std::size_t(ClassId)>& fileOf) {
+std::vector<std::string> xmiTexts(const ObjectModel& objects, const XmiLayout& layout) {
   requireEcore(objects.model());
-  XmiWriter writer(objects, fileNames, fileOf);
+  XmiWriter writer(objects, layout);
   std::vector<std::string> texts;
-  texts.reserve(fileNames.size());
-  for (std::size_t file = 0; file < fileNames.size(); ++file) texts.push_back(writer.write(file));
+  texts.reserve(layout.fileNames.size());
+  for (std::size_t file = 0; file < layout.fileNames.size(); ++file) texts.push_back(writer.write(file));
   return texts;
+}
+
+bool isForeign(const Identity& object) {
+  return object.xmi && object.xmi->fragment;
 }
 
 void requireEcore(const Model& model) {

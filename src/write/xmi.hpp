@@ -1,7 +1,7 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -12,9 +12,19 @@ namespace specimen {
 
 std::string xmiText(const ObjectModel& objects);
 
-/// One text for each file name. `fileOf` places the objects that have no container; the files refer to each other.
-std::vector<std::string> xmiTexts(const ObjectModel& objects, std::span<const std::string> fileNames,
-                                  const std::function<std::size_t(ClassId)>& fileOf);
+struct XmiLayout {
+  std::vector<std::string> fileNames;
+  /// Places the objects that have no container.
+  std::function<std::size_t(const Identity&)> fileOf = [](const Identity&) { return 0; };
+  /// Where the files will lie. References to metamodels start from there.
+  std::filesystem::path folder = ".";
+};
+
+/// One text for each file name. The files refer to each other.
+std::vector<std::string> xmiTexts(const ObjectModel& objects, const XmiLayout& layout);
+
+/// Whether the object is a part of a metamodel that is only referred to.
+bool isForeign(const Identity& object);
 
 /// Throws InputError unless the model is from Ecore.
 void requireEcore(const Model& model);

@@ -5,26 +5,18 @@
 #include <algorithm>
 #include <cctype>
 
-#include "jobs/stored_values.hpp"
 #include "model/metamodel.hpp"
-#include "write/literal.hpp"
 #include "write/xmi.hpp"
+#include "write/xmi_values.hpp"
 
 namespace specimen {
 namespace {
 
-bool isExactInXmi(const ObjectModel& objects) {
-  return std::ranges::none_of(basicValuesOf(objects), [](const Value& value) {
-    return value.asNumeric() != nullptr && realLiteral(value.asNumeric()->number).find('/') != std::string::npos;
-  });
-}
-
-XmiFiles namedXmiTexts(const ObjectModel& objects, const std::vector<std::string>& names,
-                       const std::function<std::size_t(ClassId)>& fileOf) {
-  XmiFiles written;
-  for (std::string& text : xmiTexts(objects, names, fileOf))
-    written.files.push_back({names[written.files.size()], std::move(text)});
-  if (isExactInXmi(objects)) written.parts = names;
+XmiFiles namedXmiTexts(const ObjectModel& objects, const XmiLayout& layout) {
+  XmiFiles written{.warnings = warningsOfUnloadable(objects)};
+  for (std::string& text : xmiTexts(objects, layout))
+    written.files.push_back({layout.fileNames[written.files.size()], std::move(text)});
+  if (isExactInXmi(objects)) written.parts = layout.fileNames;
   return written;
 }
 
@@ -43,24 +35,31 @@ std::string xmiNameOf(const std::string& stem, Side side) {
 
 }  // namespace
 
-XmiFiles xmiFilesOf(const ObjectModel& objects, const std::string& stem) {
+XmiFiles xmiFilesOf(const ObjectModel& objects, const std::string& stem, const std::filesystem::path& folder) {
   const Metamodel& metamodel = *objects.model().metamodel;
   const auto groupOf = [&](ClassId cls) { return metamodel.packages[metamodel.classes[cls].package].group; };
-  std::map<PackageId, std::size_t> files;
+  const auto resourceOf = [](const Identity& object) { return object.xmi ? object.xmi->resource : 0; };
+  std::map<std::pair<std::uint32_t, PackageId>, std::size_t> files;
   std::vector<std::string> names;
-  for (const ClassId cls : metamodel.classes.ids()) {
-    if (!files.emplace(groupOf(cls), names.size()).second) continue;
-    std::string part = metamodel.packages[groupOf(cls)].name;
+  const auto addFile = [&](std::uint32_t resource, PackageId group, std::string part) {
+    if (!files.emplace(std::pair(resource, group), names.size()).second) return;
     std::ranges::replace_if(part, [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; }, '_');
     while (std::ranges::count(names, fmt::format("{}-{}.xmi", stem, part)) > 0) part += '_';
     names.push_back(fmt::format("{}-{}.xmi", stem, part));
-  }
+  };
+  for (const ClassId cls : metamodel.classes.ids()) addFile(0, groupOf(cls), metamodel.packages[groupOf(cls)].name);
   if (names.size() < 2) names = {stem + ".xmi"};
-  return namedXmiTexts(objects, names, [&](ClassId cls) { return files.at(groupOf(cls)); });
+  for (const ObjectId id : objects.objects()) {
+    const Identity& object = *objects[id].identity;
+    if (resourceOf(object) != 0 && !isForeign(object))
+      addFile(resourceOf(object), groupOf(object.cls), std::filesystem::path(object.xmi->file->name).stem());
+  }
+  const auto fileOf = [&](const Identity& object) { return files.at({resourceOf(object), groupOf(object.cls)}); };
+  return namedXmiTexts(objects, {names, fileOf, folder});
 }
 
 XmiFiles xmiFileOfSide(const ObjectModel& side, const std::string& stem, const Sides& sides) {
-  return namedXmiTexts(side, {xmiNameOf(stem, sideHeldBy(side, sides))}, [](ClassId) { return 0; });
+  return namedXmiTexts(side, {std::vector{xmiNameOf(stem, sideHeldBy(side, sides))}});
 }
 
 XmiFiles xmiFilesOfPair(const ObjectModel& pair, const ObjectModel& side, const std::string& stem, const Sides& sides) {
@@ -70,8 +69,10 @@ XmiFiles xmiFilesOfPair(const ObjectModel& pair, const ObjectModel& side, const 
   std::vector<std::string> names;
   names.reserve(order.size());
   for (const Side each : order) names.push_back(xmiNameOf(stem, each));
-  XmiFiles written = namedXmiTexts(
-      pair, names, [&](ClassId cls) { return std::ranges::find(order, sides.classes[cls]) - order.begin(); });
+  const auto fileOf = [&](const Identity& object) {
+    return std::ranges::find(order, sides.classes[object.cls]) - order.begin();
+  };
+  XmiFiles written = namedXmiTexts(pair, {names, fileOf});
   // It differs if its objects refer to those of the other files.
   if (written.files.front().text != xmiText(side)) written.parts.clear();
   written.files.erase(written.files.begin());

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -40,6 +41,13 @@ inline std::string ocl(std::string_view key, std::string_view value, std::string
       R"(<eAnnotations source="http://www.eclipse.org/emf/2002/Ecore/OCL{}"><details key="{}" value="{}"/>)"
       "</eAnnotations>",
       style, key, value);
+}
+
+/// What EMF keeps of XML Schema.
+inline std::string schema(const std::map<std::string, std::string>& details) {
+  std::string text = R"(<eAnnotations source="http:///org/eclipse/emf/ecore/util/ExtendedMetaData">)";
+  for (const auto& [key, value] : details) text += fmt::format(R"(<details key="{}" value="{}"/>)", key, value);
+  return text + "</eAnnotations>";
 }
 
 /// With the prefixes `p` and `q` for the packages of those names.

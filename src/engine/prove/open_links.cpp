@@ -4,6 +4,7 @@
 #include "engine/prove/open_model.hpp"
 #include "ground/merge.hpp"
 #include "ground/theory_values.hpp"
+#include "model/link_order.hpp"
 #include "model/navigation.hpp"
 
 namespace specimen {
@@ -11,6 +12,7 @@ namespace specimen {
 bool OpenModel::hasPlainLinks(AssociationId association) const {
   const std::vector<EndId>& ends = model_.associations[association].ends;
   return ends.size() == 2 && !model_.isComputed(association) && contributorsOf(model_, association).size() == 1 &&
+         !mayRepeatLinks(model_, association) &&
          std::ranges::all_of(ends, [&](EndId end) { return model_.ends[end].qualifiers.empty(); });
 }
 

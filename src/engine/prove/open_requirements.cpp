@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ground/theory_values.hpp"
+#include "model/link_order.hpp"
 
 namespace specimen {
 namespace {
@@ -142,7 +143,7 @@ Lit OpenRequirements::multiplicityHolds(EndId to) {
     const Elements partners = unfolder_.partners(from, to, objects_.objectOf(source));
     const Lit isEnough = end.multiplicity.lower() > 0 ? partners.some(isAnyObject) : always;
     // The open model itself keeps a plain link from having a second.
-    if (hasKeys ||
+    if (hasKeys || mayRepeatLinks(model_, end.association) ||
         (end.multiplicity.ranges.size() == 1 && end.multiplicity.lower() <= 1 && (!most || (most == 1 && isPlain))))
       return !isEnough;
     const TermId count = unfolder_.sizeOf(partners);

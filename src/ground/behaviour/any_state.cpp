@@ -10,6 +10,7 @@
 #include "ground/sequences.hpp"
 #include "ground/unknowns.hpp"
 #include "logic/counting.hpp"
+#include "model/link_order.hpp"
 #include "model/net.hpp"
 
 namespace specimen {
@@ -30,7 +31,7 @@ Domain statesOf(const StateMachine& machine) {
   return states;
 }
 
-void openLinksOf(RunContext& context, std::vector<SymbolicLink>& links, OpenState& open) {
+void openLinksOf(RunContext& context, std::vector<SymbolicLink>& links, bool hasPlaces, OpenState& open) {
   const std::int64_t ranks = std::ssize(links);
   for (SymbolicLink& symbolic : links) {
     symbolic.guard = context.circuit.input();
@@ -40,6 +41,9 @@ void openLinksOf(RunContext& context, std::vector<SymbolicLink>& links, OpenStat
     if (symbolic.keys.empty() || symbolic.guard == never) continue;
     Lit isInRange;
     symbolic.keys = {symOf(Quantity{freshWord(context.circuit, 0, ranks, isInRange)})};
+    open.isInBounds = context.circuit.both(open.isInBounds, isInRange);
+    if (!hasPlaces) continue;
+    symbolic.placeShift = symOf(Quantity{freshWord(context.circuit, 0, ranks, isInRange)});
     open.isInBounds = context.circuit.both(open.isInBounds, isInRange);
   }
   context.nextRank = std::max(context.nextRank, ranks + 1);
@@ -136,7 +140,8 @@ OpenState anyState(RunContext& context, const ClassCounts& counts) {
     }
   }
   std::ranges::reverse(open.wishes);
-  for (auto& links : open.content.links) openLinksOf(context, links, open);
+  for (const AssociationId id : open.content.links.ids())
+    openLinksOf(context, open.content.links[id], hasTwoOrders(context.model(), id), open);
 
   const Snapshot shape(context, open.content);
   std::vector<Lit> rules{open.isInBounds, shape.objects().wellFormed()};

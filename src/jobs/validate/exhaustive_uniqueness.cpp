@@ -125,7 +125,7 @@ class TwoCompletions {
     }
     for (const SymbolicLink* each :
          other_.objects().linksAt(one_.objects().model().associations[association].ends.front(), link.ends.front())) {
-      if (each->link->ends == link.ends && each->link->object == link.object &&
+      if (each->link->ends == link.ends && each->link->object == link.object && each->link->repeat == link.repeat &&
           each->link->qualifiers == link.qualifiers)
         return each;
     }
@@ -141,14 +141,14 @@ class TwoCompletions {
       const SymbolicLink& image = *images.emplace_back(imageOf(names, association, *link.link));
       conditions.push_back(circuit_.same(link.guard, image.guard));
       for (std::size_t earlier = 0; earlier + 1 < images.size() && !seeingEnds.empty(); ++earlier) {
-        const auto isShared = [&](EndId end) {
-          return links[earlier].link->ends[model.ends[end].position] == link.link->ends[model.ends[end].position];
-        };
-        if (std::ranges::none_of(seeingEnds, isShared)) continue;
-        conditions.push_back(
-            circuit_.implies(circuit_.both(links[earlier].guard, link.guard),
-                             circuit_.same(SymbolicModel::isEarlier(circuit_, links[earlier], link),
-                                           SymbolicModel::isEarlier(circuit_, *images[earlier], image))));
+        for (const EndId end : seeingEnds) {
+          const std::uint32_t at = model.ends[end].position;
+          if (links[earlier].link->ends[at] != link.link->ends[at]) continue;
+          conditions.push_back(
+              circuit_.implies(circuit_.both(links[earlier].guard, link.guard),
+                               circuit_.same(SymbolicModel::isEarlier(circuit_, links[earlier], link, at),
+                                             SymbolicModel::isEarlier(circuit_, *images[earlier], image, at))));
+        }
       }
     }
   }

@@ -24,7 +24,7 @@ void copyValuesAndLinks(const ObjectModel& from, const std::map<ObjectId, Object
   }
   for (const AssociationId association : model.associations.ids()) {
     for (const Link* original : from.links(association)) {
-      Link link{original->ends, original->qualifiers};
+      Link link = *original;
       for (ObjectId& end : link.ends) end = twins.at(end)->id;
       for (std::vector<Value>& keys : link.qualifiers) {
         for (Value& key : keys) key = withTwins(from.withoutDestroyed(key), twins);

@@ -1,11 +1,8 @@
 #include "read/ecore/data_types.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <limits>
-#include <sstream>
 
 namespace specimen {
 namespace {
@@ -27,133 +24,53 @@ constexpr JavaType javaTypes[] = {
     {"long", "java.lang.Long", TypeKind::Integer, std::numeric_limits<std::int64_t>::max()},
     {"char", "java.lang.Character", TypeKind::Integer, std::numeric_limits<std::uint16_t>::max(), TextForm::Character},
     {"", "java.math.BigInteger", TypeKind::Integer},
-    {"float", "java.lang.Float", TypeKind::Real},
-    {"double", "java.lang.Double", TypeKind::Real},
+    {"float", "java.lang.Float", TypeKind::Real, 0, TextForm::Float},
+    {"double", "java.lang.Double", TypeKind::Real, 0, TextForm::Double},
     {"", "java.math.BigDecimal", TypeKind::Real},
     {"", "java.util.Date", TypeKind::String, 0, TextForm::Date},
-    {"", "byte[]", TypeKind::String, 0, TextForm::Opaque},
+    {"", "byte[]", TypeKind::String},
+    // Java has one class for both.
+    {"", "xsd:date", TypeKind::String, 0, TextForm::XmlDate},
+    {"", "xsd:dateTime", TypeKind::String, 0, TextForm::XmlDateTime},
 };
 
-TypeKind kindNamed(std::string_view name) {
+/// Metamodels that were made from KM3 have such types. Of them, ATL takes only Boolean for a primitive one.
+DataType dataTypeNamed(std::string_view name) {
+  if (boost::iequals(name, "Boolean"))
+    return {Type::of(TypeKind::Boolean), {.mayBeNull = false, .statesDefault = true}, Value::boolean(false)};
+  if (boost::iequals(name, "Real")) return {Type::of(TypeKind::Real)};
+  if (name == "UnlimitedNatural") return {Type::of(TypeKind::Integer)};
   for (const JavaType& java : javaTypes) {
-    if (java.form != TextForm::Any) continue;
+    if (java.kind == TypeKind::String || java.form == TextForm::Character) continue;
     if (boost::iequals(name, java.primitive) || boost::iequals(name, java.object.substr(java.object.rfind('.') + 1)))
-      return java.kind;
+      return {Type::of(java.kind)};
   }
-  return boost::iequals(name, "Real") ? TypeKind::Real : TypeKind::String;
+  return {Type::of(TypeKind::String)};
 }
 
-/// Each line of `table` has a Java class, then the names of its data types.
-std::string packageText(std::string_view name, std::string_view uri, const char* table, std::string_view classes = "") {
-  std::string text =
-      fmt::format(R"(<ecore:EPackage xmlns:ecore="http://www.eclipse.org/emf/2002/Ecore" )"
-                  R"(xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" name="{0}" nsPrefix="{0}" nsURI="{1}">)",
-                  name, uri);
-  std::istringstream lines(table);
-  for (std::string line; std::getline(lines, line);) {
-    std::istringstream words(line);
-    std::string javaClass;
-    words >> javaClass;
-    for (std::string type; words >> type;) {
-      text += fmt::format("\n<eClassifiers xsi:type=\"ecore:EDataType\" name=\"{}\" instanceClassName=\"{}\"/>", type,
-                          javaClass);
-    }
+DataType opaqueType(std::string_view javaClass) {
+  DataType opaque{Type::of(TypeKind::String), {TextForm::Opaque}};
+  std::vector<Value>& known = opaque.traits.knownTexts;
+  if (javaClass == "java.lang.Class") {
+    for (const char* name : {"Object", "String", "Integer", "Long", "Double", "Boolean"})
+      known.push_back(Value::string(std::string("java.lang.") + name));
+  } else if (javaClass == "java.lang.Object" || javaClass == "Object" || javaClass == "java.io.Serializable") {
+    // Java's serialisation of the strings "a" to "i".
+    for (char digit = '1'; digit <= '9'; ++digit)
+      known.push_back(Value::string(std::string("ACED00057400016") + digit));
   }
-  return text.append(classes).append("</ecore:EPackage>\n");
+  return opaque;
 }
-
-constexpr const char* ecoreDataTypes = R"(java.lang.String EString
-boolean EBoolean
-java.lang.Boolean EBooleanObject
-byte EByte
-java.lang.Byte EByteObject
-short EShort
-java.lang.Short EShortObject
-int EInt
-java.lang.Integer EIntegerObject
-long ELong
-java.lang.Long ELongObject
-char EChar
-java.lang.Character ECharacterObject
-java.math.BigInteger EBigInteger
-float EFloat
-java.lang.Float EFloatObject
-double EDouble
-java.lang.Double EDoubleObject
-java.math.BigDecimal EBigDecimal
-java.util.Date EDate
-byte[] EByteArray
-java.lang.Object EJavaObject EJavaClass EDiagnosticChain EEList EEnumerator EFeatureMap EFeatureMapEntry EMap
-java.lang.Object EResource EResourceSet ETreeIterator EInvocationTargetException)";
-
-constexpr const char* ecoreClasses = R"(
-<eClassifiers xsi:type="ecore:EClass" name="EObject" abstract="true"/>
-<eClassifiers xsi:type="ecore:EClass" name="EModelElement" abstract="true"/>
-<eClassifiers xsi:type="ecore:EClass" name="ENamedElement" abstract="true" eSuperTypes="#//EModelElement">
-  <eStructuralFeatures xsi:type="ecore:EAttribute" name="name" eType="#//EString"/>
-</eClassifiers>
-<eClassifiers xsi:type="ecore:EClass" name="EPackage" eSuperTypes="#//ENamedElement"/>
-<eClassifiers xsi:type="ecore:EClass" name="EClassifier" abstract="true" eSuperTypes="#//ENamedElement"/>
-<eClassifiers xsi:type="ecore:EClass" name="EClass" eSuperTypes="#//EClassifier"/>
-<eClassifiers xsi:type="ecore:EClass" name="EDataType" eSuperTypes="#//EClassifier"/>
-<eClassifiers xsi:type="ecore:EClass" name="EEnum" eSuperTypes="#//EDataType"/>
-<eClassifiers xsi:type="ecore:EClass" name="EEnumLiteral" eSuperTypes="#//ENamedElement"/>
-<eClassifiers xsi:type="ecore:EClass" name="ETypedElement" abstract="true" eSuperTypes="#//ENamedElement"/>
-<eClassifiers xsi:type="ecore:EClass" name="EOperation" eSuperTypes="#//ETypedElement"/>
-<eClassifiers xsi:type="ecore:EClass" name="EParameter" eSuperTypes="#//ETypedElement"/>
-<eClassifiers xsi:type="ecore:EClass" name="EStructuralFeature" abstract="true" eSuperTypes="#//ETypedElement"/>
-<eClassifiers xsi:type="ecore:EClass" name="EAttribute" eSuperTypes="#//EStructuralFeature"/>
-<eClassifiers xsi:type="ecore:EClass" name="EReference" eSuperTypes="#//EStructuralFeature"/>
-<eClassifiers xsi:type="ecore:EClass" name="ETypeParameter" eSuperTypes="#//ENamedElement"/>
-<eClassifiers xsi:type="ecore:EClass" name="EAnnotation" eSuperTypes="#//EModelElement"/>
-<eClassifiers xsi:type="ecore:EClass" name="EFactory" eSuperTypes="#//EModelElement"/>
-<eClassifiers xsi:type="ecore:EClass" name="EGenericType"/>
-<eClassifiers xsi:type="ecore:EClass" name="EStringToStringMapEntry" instanceClassName="java.util.Map$Entry">
-  <eStructuralFeatures xsi:type="ecore:EAttribute" name="key" eType="#//EString"/>
-  <eStructuralFeatures xsi:type="ecore:EAttribute" name="value" eType="#//EString"/>
-</eClassifiers>
-)";
-
-constexpr const char* xmlDataTypes =
-    R"(java.lang.String String NormalizedString Token Name NCName NMTOKEN ID IDREF AnyURI
-java.lang.String Language ENTITY AnySimpleType
-boolean Boolean
-java.lang.Boolean BooleanObject
-byte Byte
-java.lang.Byte ByteObject
-short Short UnsignedByte
-java.lang.Short ShortObject UnsignedByteObject
-int Int UnsignedShort
-java.lang.Integer IntObject UnsignedShortObject
-long Long UnsignedInt
-java.lang.Long LongObject UnsignedIntObject
-java.math.BigInteger Integer NonNegativeInteger NonPositiveInteger PositiveInteger NegativeInteger UnsignedLong
-float Float
-java.lang.Float FloatObject
-double Double
-java.lang.Double DoubleObject
-java.math.BigDecimal Decimal
-byte[] HexBinary
-java.lang.Object Base64Binary Date DateTime Time Duration GDay GMonth GMonthDay GYear GYearMonth QName NOTATION
-java.lang.Object NMTOKENS IDREFS ENTITIES)";
-
-constexpr const char* umlDataTypes = R"(java.lang.String String
-boolean Boolean
-int Integer UnlimitedNatural
-double Real)";
-
-constexpr std::string_view builtinUris[] = {ecoreUri, "http://www.eclipse.org/emf/2003/XMLType",
-                                            "http://www.eclipse.org/uml2/5.0.0/Types"};
 
 }  // namespace
 
-DataType dataTypeFor(std::string_view name, std::string_view javaClass) {
-  if (javaClass.empty()) return {Type::of(kindNamed(name))};
+DataType dataTypeFor(std::string_view name, std::string_view javaClass, const DataType* base) {
   const auto* java = std::ranges::find_if(javaTypes, [&](const JavaType& each) {
     return javaClass == each.primitive || javaClass == each.object ||
            "java.lang." + std::string(javaClass) == each.object;
   });
-  if (java == std::end(javaTypes)) return {Type::of(TypeKind::String), {TextForm::Opaque}};
+  if (javaClass.empty() || java == std::end(javaTypes))
+    return base != nullptr ? *base : javaClass.empty() ? dataTypeNamed(name) : opaqueType(javaClass);
   DataType found{Type::of(java->kind), {java->form, javaClass != java->primitive}};
   if (java->max != 0) found.traits.range = {java->form == TextForm::Character ? 0 : -java->max - 1, java->max};
   if (!found.traits.mayBeNull) {
@@ -161,20 +78,6 @@ DataType dataTypeFor(std::string_view name, std::string_view javaClass) {
         java->kind == TypeKind::Boolean ? Value::boolean(false) : Value(Numeric{0, java->kind == TypeKind::Real});
   }
   return found;
-}
-
-std::optional<Builtin> builtinAt(std::string_view uri) {
-  if (uri == builtinUris[0] || uri.ends_with("org.eclipse.emf.ecore/model/Ecore.ecore")) return Builtin::Ecore;
-  if (uri == builtinUris[1] || uri.ends_with("org.eclipse.emf.ecore/model/XMLType.ecore")) return Builtin::XmlTypes;
-  const bool isOfUml = uri.starts_with("http://www.eclipse.org/uml2/") && uri.ends_with("/Types");
-  if (isOfUml || boost::iends_with(uri, "org.eclipse.uml2.types/model/types.ecore")) return Builtin::UmlTypes;
-  return std::nullopt;
-}
-
-std::string builtinText(Builtin builtin) {
-  if (builtin == Builtin::Ecore) return packageText("ecore", builtinUris[0], ecoreDataTypes, ecoreClasses);
-  if (builtin == Builtin::XmlTypes) return packageText("type", builtinUris[1], xmlDataTypes);
-  return packageText("types", builtinUris[2], umlDataTypes);
 }
 
 }  // namespace specimen

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
 #include <string_view>
 
 #include "model/metamodel.hpp"
@@ -14,16 +12,8 @@ struct DataType {
   Value unsetValue;
 };
 
-/// What an EDataType is in OCL: by its Java class or, if it has none, by its name.
-DataType dataTypeFor(std::string_view name, std::string_view javaClass);
-
-inline constexpr std::string_view ecoreUri = "http://www.eclipse.org/emf/2002/Ecore";
-
-/// The metamodels that come with Eclipse, as far as others build on them.
-enum class Builtin { Ecore, XmlTypes, UmlTypes };
-
-std::optional<Builtin> builtinAt(std::string_view uri);
-/// As an `.ecore` file.
-std::string builtinText(Builtin builtin);
+/// What an EDataType is in OCL: by its Java class or, if it has none, by its name. `base` is the type that XML Schema
+/// derives it from, if any, which tells more than a Java class that is not known here.
+DataType dataTypeFor(std::string_view name, std::string_view javaClass, const DataType* base = nullptr);
 
 }  // namespace specimen

@@ -6,6 +6,7 @@
 
 #include "read/check_type.hpp"
 #include "read/ecore/ecore_draft.hpp"
+#include "read/ecore/facets.hpp"
 #include "read/xmi/values.hpp"
 
 namespace specimen {
@@ -22,6 +23,7 @@ struct FeatureFacts {
   std::optional<WrittenOcl> derivation;
   std::optional<WrittenOcl> initial;
   bool isComputed = false;  ///< By its derivation or, without one, by Java code.
+  std::string featureMap;
   std::optional<EndId> end;
 
   const Type& single() const { return type.is(TypeKind::Collection) ? type.element() : type; }
@@ -37,6 +39,7 @@ class EcoreFeatureDeclarer {
       for (const XmlElement* child : draft_.classElements[id]->children) {
         if (child->tag() != "eStructuralFeatures" && child->tag() != "eAttributes" && child->tag() != "eReferences")
           continue;
+        if (isHidden(*child, id)) continue;
         order.push_back(child);
         if (!attempt([&] { facts_.emplace(child, factsOf(*child, id)); })) draft_.names.excuse(child->get("name"));
       }
@@ -48,6 +51,45 @@ class EcoreFeatureDeclarer {
   }
 
  private:
+  /// EMF loads a class that declares an inherited feature again, as KM3 allows. The name then means the inherited one.
+  bool isHidden(const XmlElement& feature, ClassId owner) {
+    const XmlAttribute* name = feature.attribute("name");
+    if (name == nullptr || !oclDetailsOf(feature).empty()) return false;
+    for (const ClassId ancestor : model_.classes[owner].ancestors) {
+      const XmlAttribute* inherited = ancestor != owner ? featureNamesOf(ancestor)[name->text()] : nullptr;
+      if (inherited == nullptr) continue;
+      draft_.warnings.push_back({Severity::Warning, name->value,
+                                 fmt::format("this has no effect: for EMF, '{}' is the one that is inherited from {}",
+                                             name->text(), locationOf(inherited->value))});
+      hidden_.insert(&feature);
+      return true;
+    }
+    return false;
+  }
+
+  std::map<std::string, const XmlAttribute*>& featureNamesOf(ClassId cls) {
+    const auto [names, isNew] = featureNames_.try_emplace(cls);
+    for (const XmlElement* each :
+         isNew ? draft_.classElements[cls]->all("eStructuralFeatures") : std::vector<const XmlElement*>())
+      names->second.emplace(each->get("name"), each->attribute("name"));
+    return names->second;
+  }
+
+  /// The name of the feature map that holds the feature's values: its group's, or else that of mixed content.
+  std::string featureMapOf(const XmlElement& feature, ClassId owner) const {
+    std::string group = extendedMetaData(feature, "group").value_or("");
+    if (group.empty() && extendedMetaData(feature, "kind") == "element" &&
+        extendedMetaData(*draft_.classElements[owner], "kind") == "mixed")
+      group = ":mixed";
+    group.erase(0, group.find('#') + 1);
+    for (const ClassId ancestor : group.empty() ? std::vector<ClassId>() : model_.classes[owner].ancestors) {
+      for (const XmlElement* each : draft_.classElements[ancestor]->all("eStructuralFeatures")) {
+        if (each != &feature && extendedMetaData(*each, "name") == group) return each->get("name");
+      }
+    }
+    return "";
+  }
+
   FeatureFacts factsOf(const XmlElement& element, ClassId owner) {
     const XmlAttribute& name = draft_.nameOf(element);
     const std::optional<Type> type = draft_.fullTypeOf(element);
@@ -63,7 +105,12 @@ class EcoreFeatureDeclarer {
     const bool isDerived = draft_.flag(element, "derived") || draft_.flag(element, "volatile");
     // Eclipse derives the value of such a feature from an initial one.
     if (isDerived && !facts.derivation) std::swap(facts.derivation, facts.initial);
-    facts.isComputed = facts.derivation || (isDerived && draft_.flag(element, "transient"));
+    // The members of a feature map are stored here, and so it is the map that follows from them.
+    if (!facts.derivation) facts.featureMap = featureMapOf(element, owner);
+    const XmlElement& classifier = *draft_.classifierOf(element);
+    const bool isFeatureMap = classifier.get("name") == "EFeatureMapEntry" && draft_.files.builtinOf(classifier);
+    facts.isComputed = facts.derivation || isFeatureMap ||
+                       (isDerived && draft_.flag(element, "transient") && facts.featureMap.empty());
     return facts;
   }
 
@@ -76,8 +123,8 @@ class EcoreFeatureDeclarer {
     };
     for (const XmlElement* detail : oclDetailsOf(*facts.element)) {
       WrittenOcl ocl = draft_.oclOf(*detail);
-      const bool isDerivation =
-          ocl.name == "derivation" || ocl.name == "derive" || ocl.name == "get" || ocl.name == "body";
+      const bool isDerivation = ocl.name == "derivation" || ocl.name == "derive" || ocl.name == "derived" ||
+                                ocl.name == "get" || ocl.name == "body";
       if (!isDerivation && ocl.name != "initial" && ocl.name != "init")
         draft_.errors.fail(ocl.span,
                            fmt::format("the OCL of a feature is a 'derivation' or an 'initial', not '{}'", ocl.name));
@@ -108,6 +155,7 @@ class EcoreFeatureDeclarer {
     const Span place = written.front().span;
     const XmlElement& element = draft_.files.resolve(written.front());
     if (metaclassOf(element) != "EReference") draft_.errors.fail(place, "an eOpposite must be a reference");
+    if (hidden_.contains(&element)) return nullptr;
     const auto found = facts_.find(&element);
     if (found == facts_.end() || !found->second.single().is(TypeKind::Class)) throw Abandoned{};
     FeatureFacts& other = found->second;
@@ -128,7 +176,10 @@ class EcoreFeatureDeclarer {
                          .isMany = facts.count.upper != 1,
                          .isComputed = facts.isComputed,
                          .isTransient = draft_.flag(*facts.element, "transient"),
-                         .isUnsettable = draft_.flag(*facts.element, "unsettable")};
+                         .isUnsettable = draft_.flag(*facts.element, "unsettable"),
+                         .isChangeable = draft_.flag(*facts.element, "changeable", true) || facts.count.upper != 1,
+                         .xmlName = extendedMetaData(*facts.element, "name").value_or(""),
+                         .featureMap = facts.featureMap};
     const bool isReference = facts.single().is(TypeKind::Class);
     FeatureFacts* opposite = isReference ? oppositeOf(facts) : nullptr;
     // A stored reference gives the value of its opposite, and so does the only derivation of a pair.
@@ -159,6 +210,9 @@ class EcoreFeatureDeclarer {
   AttributeId declareAttribute(const FeatureFacts& facts) {
     EcoreAttribute traits = draft_.typeOf(*draft_.classifierOf(*facts.element), facts.span).traits;
     traits.count = facts.count;
+    traits.isChangeable = draft_.flag(*facts.element, "changeable", true) || facts.count.upper != 1 || facts.initial;
+    // No Real is NaN, and the default that comes closest is null.
+    traits.mayBeNull = traits.mayBeNull || facts.element->get("defaultValueLiteral") == "NaN";
     const AttributeId id =
         addEcoreAttribute(draft_, {facts.name, facts.span, facts.owner, facts.type}, std::move(traits));
     if (facts.derivation) {
@@ -185,7 +239,9 @@ class EcoreFeatureDeclarer {
     if (facts.count.lower > 0 && draft_.flag(*facts.element, "unsettable")) return {};
     // Eclipse's editor leaves an empty literal where one was removed.
     const XmlAttribute* written = facts.element->attribute("defaultValueLiteral");
-    if (written != nullptr && (!written->text().empty() || facts.type.is(TypeKind::String))) {
+    if (written != nullptr && facts.type.is(TypeKind::Real) && written->text() == "NaN") return {};
+    const bool isText = facts.type.is(TypeKind::String) && !isDate(draft_.metamodel->attributes[id].form);
+    if (written != nullptr && (!written->text().empty() || isText)) {
       try {
         return valueOfXmiText(model_, id, written->text(), written->value);
       } catch (const InputError& error) {
@@ -232,10 +288,15 @@ class EcoreFeatureDeclarer {
     const auto contains = [&](const FeatureFacts* facts) {
       return facts != nullptr && draft_.flag(*facts->element, "containment");
     };
-    if (contains(&first) && contains(second))
-      draft_.errors.fail(first.span, fmt::format("'{}' and its opposite cannot both be containments", first.name));
-    const std::array<FeatureFacts*, 2> sides =
-        contains(second) ? std::array{&first, second} : std::array{second, &first};
+    // EMF loads two opposite containments, and KM3 has them. Only one can be used: a container is one object.
+    const bool isSecond =
+        contains(second) && (!contains(&first) || (second->count.upper != 1 && first.count.upper == 1));
+    const std::array<FeatureFacts*, 2> sides = isSecond ? std::array{&first, second} : std::array{second, &first};
+    if (contains(&first) && contains(second)) {
+      draft_.warnings.push_back({Severity::Warning, sides[0]->span,
+                                 fmt::format("'{}' and its opposite cannot both be containments, so only '{}' is one",
+                                             sides[0]->name, sides[1]->name)});
+    }
     const bool isDerived = first.derivation || (second != nullptr && second->derivation);
     const bool isContainment = contains(sides[1]) && !isDerived;
     const AssociationId id =
@@ -260,6 +321,8 @@ class EcoreFeatureDeclarer {
   EcoreDraft& draft_;
   Model& model_;
   std::map<const XmlElement*, FeatureFacts> facts_;
+  std::map<ClassId, std::map<std::string, const XmlAttribute*>> featureNames_;
+  std::set<const XmlElement*> hidden_;
 };
 
 }  // namespace

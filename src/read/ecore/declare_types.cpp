@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
+#include <ranges>
 
 #include "base/limits.hpp"
 #include "read/ecore/ecore_draft.hpp"
+#include "read/ecore/facets.hpp"
+#include "read/ecore/used_builtins.hpp"
 #include "read/spelling.hpp"
 
 namespace specimen {
@@ -15,7 +18,7 @@ class EcoreTypeDeclarer {
   explicit EcoreTypeDeclarer(EcoreDraft& draft) : draft_(draft), model_(draft.model), metamodel_(*draft.metamodel) {}
 
   void declare() {
-    for (const XmlDocument* document : draft_.files.documents()) noteUsedBuiltins(*document);
+    usedBuiltins_ = useEcoreClasses(draft_);
     for (const XmlDocument* document : draft_.files.documents()) {
       for (const XmlElement* root : document->roots()) attempt([&] { declarePackage(*root, std::nullopt); });
     }
@@ -27,37 +30,6 @@ class EcoreTypeDeclarer {
   }
 
  private:
-  /// Ecore's own classes join the model only where it needs them. As a supertype, EObject says nothing.
-  void noteUsedBuiltins(const XmlDocument& document) {
-    for (const XmlElement& element : document.elements()) {
-      for (const std::string_view feature : {"eType", "eClassifier", "eSuperTypes"}) {
-        const bool isSupertype = feature == "eSuperTypes" || element.tag() == "eGenericSuperTypes";
-        for (const XmiReference& reference : referencesOf(element, feature)) {
-          if (builtinAt(reference.document) != Builtin::Ecore || !reference.fragment.starts_with("//")) continue;
-          const XmlElement& package = draft_.files.resolve({reference.document, "", reference.span});
-          if (!draft_.files.builtinOf(package) || (isSupertype && reference.fragment == "//EObject")) continue;
-          useBuiltin(package, reference.fragment.substr(2), !isSupertype);
-        }
-      }
-      if (element.tag() != "eGenericType" || metaclassOf(*element.parent) != "EReference") continue;
-      if (referencesOf(element, "eClassifier").empty()) usedBuiltins_.insert("EObject");
-    }
-  }
-
-  /// With its supertypes. A reference to an abstract class needs its subclasses too, unless the users' are meant.
-  void useBuiltin(const XmlElement& package, const std::string& name, bool isReferred) {
-    usedBuiltins_.insert(name);
-    const std::vector<const XmlElement*> classes = package.all("eClassifiers");
-    const auto own = std::ranges::find(classes, name, [](const XmlElement* each) { return each->get("name"); });
-    if (own == classes.end()) return;
-    for (const XmiReference& parent : referencesOf(**own, "eSuperTypes"))
-      useBuiltin(package, parent.fragment.substr(2), false);
-    if (!isReferred || !draft_.flag(**own, "abstract") || name == "EModelElement" || name == "ENamedElement") return;
-    for (const XmlElement* heir : classes) {
-      if (heir->get("eSuperTypes") == "#//" + name) useBuiltin(package, heir->get("name"), true);
-    }
-  }
-
   void declarePackage(const XmlElement& element, std::optional<PackageId> outer) {
     const XmlAttribute& name = draft_.nameOf(element);
     const PackageId id = metamodel_.packages.nextId();
@@ -70,14 +42,26 @@ class EcoreTypeDeclarer {
     for (const XmlElement* inner : element.all("eSubpackages")) attempt([&] { declarePackage(*inner, id); });
   }
 
+  DataType dataTypeOf(const XmlElement& element) {
+    std::optional<DataType> type;
+    for (const XmlElement* each : withBaseTypes(draft_.files, element) | std::views::reverse) {
+      const std::string javaClass = each->get("instanceClassName", each->get("instanceTypeName"));
+      // The text of a list or a union is that of its items or members, whatever holds it in Java.
+      const bool isComposed = extendedMetaData(*each, "itemType") || extendedMetaData(*each, "memberTypes");
+      type = isComposed && !type && (javaClass == "java.lang.Object" || javaClass == "java.util.List")
+                 ? DataType{Type::of(TypeKind::String), {TextForm::Opaque}}
+                 : dataTypeFor(each->get("name"), javaClass, type ? &*type : nullptr);
+    }
+    return *type;
+  }
+
   void declareClassifier(const XmlElement& element, PackageId package) {
     const XmlAttribute& name = draft_.nameOf(element);
     const Declared declared{package, name.text()};
     const std::string metaclass = metaclassOf(element);
     const std::optional<Builtin> builtin = draft_.files.builtinOf(element);
     if (metaclass == "EDataType") {
-      const std::string javaClass = element.get("instanceClassName", element.get("instanceTypeName"));
-      const DataType& type = draft_.types[&element] = dataTypeFor(declared.name, javaClass);
+      const DataType& type = draft_.types[&element] = dataTypeOf(element);
       if (builtin.value_or(Builtin::Ecore) == Builtin::Ecore) metamodel_.dataTypes.emplace_back(declared, type.type);
       return;
     }
@@ -92,7 +76,7 @@ class EcoreTypeDeclarer {
     if (metaclass == "EEnum") return declareEnum(element, declared, name.value);
     const bool isAbstract = draft_.flag(element, "abstract") || draft_.flag(element, "interface");
     const ClassId id = model_.classes.add({declared.name, name.value, ClassKind::Class, isAbstract});
-    metamodel_.classes.add({declared});
+    metamodel_.classes[metamodel_.classes.add({declared})].xmlName = extendedMetaData(element, "name");
     draft_.classElements.add(&element);
     draft_.types[&element] = {Type::of(id)};
     if (builtin && declared.name == "EObject") anyObject_ = id;

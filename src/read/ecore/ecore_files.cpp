@@ -6,17 +6,33 @@
 #include <boost/algorithm/string/trim.hpp>
 
 namespace specimen {
+namespace {
+
+/// A project may have been moved out of its workspace, and its metamodels into one folder.
+std::optional<std::filesystem::path> metamodelFile(const std::string& uri, const SourceFile& from) {
+  std::optional<std::filesystem::path> path = localFile(uri, from);
+  return path || !uri.starts_with("platform:/resource/") ? path : localFile(uri.substr(uri.rfind('/') + 1), from);
+}
+
+}  // namespace
 
 EcoreFiles::EcoreFiles(Sources& sources, Errors& errors) : sources_(sources), errors_(errors) {
   for (const Builtin builtin : {Builtin::Ecore, Builtin::XmlTypes, Builtin::UmlTypes})
-    builtins_.emplace_back(sources.add("(built in)", builtinText(builtin)));
+    builtins_.push_back(std::make_unique<XmlDocument>(sources.add("(built in)", builtinText(builtin))));
+}
+
+void EcoreFiles::useWholeEcore() {
+  byName_.clear();
+  builtins_.front() =
+      std::make_unique<XmlDocument>(sources_.add("(built in)", builtinText(Builtin::Ecore, EcoreFeatures::All)));
 }
 
 void EcoreFiles::add(const SourceFile& file) {
-  std::error_code missing;
-  for (const XmlDocument& known : own_) {
-    if (std::filesystem::equivalent(known.file().name, file.name, missing)) return;
-  }
+  if (addDocument(file)) named_.push_back(&file);
+}
+
+bool EcoreFiles::addDocument(const SourceFile& file) {
+  if (packageIn(file.name) != nullptr) return false;
   const XmlDocument& document = own_.emplace_back(file);
   const std::vector<const XmlElement*> roots = document.roots();
   for (const XmlElement* root : roots.empty() ? std::vector{&document.elements().front()} : roots) {
@@ -28,6 +44,7 @@ void EcoreFiles::add(const SourceFile& file) {
     const bool isPackage = element.tag() == "EPackage" || element.tag() == "eSubpackages";
     if (isPackage && !element.get("nsURI").empty()) byUri_.emplace(element.get("nsURI"), &element);
   }
+  return true;
 }
 
 void EcoreFiles::addReferredFiles() {
@@ -46,24 +63,23 @@ void EcoreFiles::addReferredFiles() {
 }
 
 void EcoreFiles::load(const std::string& uri, Span from) {
-  if (!sought_.emplace(from.file, uri).second || packageAt(uri, *from.file) != nullptr) return;
-  const std::optional<std::filesystem::path> path = localFile(uri, *from.file);
+  if (!sought_.emplace(from.file, uri).second || packageAt(uri, from) != nullptr) return;
+  const std::optional<std::filesystem::path> path = metamodelFile(uri, *from.file);
   const SourceFile* file = path ? &sources_.load(*path, from) : nullptr;
-  if (file != nullptr && isXml(*file)) add(*file);
+  if (file != nullptr && isXml(*file)) addDocument(*file);
 }
 
 std::vector<const XmlDocument*> EcoreFiles::documents() const {
   std::vector<const XmlDocument*> all;
   all.reserve(own_.size() + builtins_.size());
-  for (const auto* some : {&own_, &builtins_}) {
-    for (const XmlDocument& document : *some) all.push_back(&document);
-  }
+  for (const XmlDocument& document : own_) all.push_back(&document);
+  for (const auto& document : builtins_) all.push_back(document.get());
   return all;
 }
 
 std::optional<Builtin> EcoreFiles::builtinOf(const XmlElement& element) const {
   for (std::size_t index = 0; index < builtins_.size(); ++index) {
-    if (&builtins_[index].file() == element.name.file) return static_cast<Builtin>(index);
+    if (&builtins_[index]->file() == element.name.file) return static_cast<Builtin>(index);
   }
   return std::nullopt;
 }
@@ -73,16 +89,23 @@ const XmlDocument& EcoreFiles::documentOf(const SourceFile& file) const {
   return **std::ranges::find(all, &file, [](const XmlDocument* document) { return &document->file(); });
 }
 
-const XmlElement* EcoreFiles::packageAt(const std::string& uri, const SourceFile& from) const {
-  if (uri.empty()) return isXml(from) ? documentOf(from).roots().front() : nullptr;
+const XmlElement* EcoreFiles::packageAt(const std::string& uri, Span from) const {
+  if (uri.empty()) return isXml(*from.file) ? documentOf(*from.file).roots().front() : nullptr;
   if (const auto named = byUri_.find(uri); named != byUri_.end()) return named->second;
   if (const std::optional<Builtin> builtin = builtinAt(uri)) {
-    const XmlElement* package = builtins_[static_cast<std::size_t>(*builtin)].roots().front();
+    const XmlElement* package = builtins_[static_cast<std::size_t>(*builtin)]->roots().front();
     const auto given = byUri_.find(package->get("nsURI"));
     return given != byUri_.end() ? given->second : package;
   }
+  if (const std::optional<std::filesystem::path> path = localFile(uri, *from.file)) return packageIn(*path);
+  if (const SourceFile* named = namedFile(uri, from, named_, true)) return documentOf(*named).roots().front();
+  const std::optional<std::filesystem::path> moved = metamodelFile(uri, *from.file);
+  return moved ? packageIn(*moved) : nullptr;
+}
+
+const XmlElement* EcoreFiles::packageIn(const std::filesystem::path& path) const {
   for (const XmlDocument& document : own_) {
-    if (standsFor(uri, from, document.file())) return document.roots().front();
+    if (isSameFile(path, document.file())) return document.roots().front();
   }
   return nullptr;
 }
@@ -120,7 +143,7 @@ const XmlElement* EcoreFiles::find(const XmlElement& package, const std::string&
 }
 
 const XmlElement& EcoreFiles::resolve(const XmiReference& reference) {
-  const XmlElement* package = packageAt(reference.document, *reference.span.file);
+  const XmlElement* package = packageAt(reference.document, reference.span);
   if (package == nullptr) {
     errors_.fail(reference.span, fmt::format("the metamodel '{}' is missing", reference.document),
                  "Specimen fetches nothing: name its .ecore file as a further MODEL");
@@ -151,7 +174,12 @@ std::vector<XmiReference> referencesOf(const XmlElement& element, std::string_vi
 
 std::string metaclassOf(const XmlElement& element) {
   if (const XmlAttribute* type = element.xmiAttribute("type")) return std::string(withoutPrefix(type->text()));
-  return element.tag() == "eAttributes" ? "EAttribute" : element.tag() == "eReferences" ? "EReference" : "";
+  constexpr std::pair<std::string_view, const char*> implied[] = {
+      {"eAttributes", "EAttribute"}, {"eReferences", "EReference"},   {"EPackage", "EPackage"},
+      {"eSubpackages", "EPackage"},  {"eOperations", "EOperation"},   {"eParameters", "EParameter"},
+      {"eLiterals", "EEnumLiteral"}, {"eAnnotations", "EAnnotation"}, {"eTypeParameters", "ETypeParameter"}};
+  const auto* found = std::ranges::find(implied, element.tag(), [](const auto& each) { return each.first; });
+  return found != std::end(implied) ? found->second : "";
 }
 
 std::vector<const XmlElement*> detailsOf(const XmlElement& element, bool (*isWanted)(std::string_view source)) {

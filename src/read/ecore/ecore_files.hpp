@@ -2,8 +2,10 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 #include <set>
 
+#include "read/ecore/builtins.hpp"
 #include "read/ecore/data_types.hpp"
 #include "read/errors.hpp"
 #include "read/xmi/references.hpp"
@@ -15,25 +17,28 @@ class EcoreFiles {
  public:
   EcoreFiles(Sources& sources, Errors& errors);
 
-  /// Throws InputError unless it is an Ecore file. One that is there already is left out.
+  /// One that the user names. Throws InputError unless it is an Ecore file. One that is there already is left out.
   void add(const SourceFile& file);
   /// Adds the files that those here refer to, as far as they can be found.
   void addReferredFiles();
   /// Adds the file that a URI in `from` stands for, unless it is here or cannot be found.
   void load(const std::string& uri, Span from);
 
+  /// Gives Ecore's classes all their features. Elements of the built-in Ecore that were found before are then stale.
+  void useWholeEcore();
+
   /// The users' first, then those that come with Eclipse.
   std::vector<const XmlDocument*> documents() const;
   std::optional<Builtin> builtinOf(const XmlElement& element) const;
   /// Whether the file that it refers to is here.
-  bool has(const XmiReference& reference) const {
-    return packageAt(reference.document, *reference.span.file) != nullptr;
-  }
+  bool has(const XmiReference& reference) const { return packageAt(reference.document, reference.span) != nullptr; }
   /// Fails if it leads nowhere. Without a fragment, it leads to a package.
   const XmlElement& resolve(const XmiReference& reference);
 
  private:
-  const XmlElement* packageAt(const std::string& uri, const SourceFile& from) const;
+  bool addDocument(const SourceFile& file);
+  const XmlElement* packageAt(const std::string& uri, Span from) const;
+  const XmlElement* packageIn(const std::filesystem::path& path) const;
   const XmlDocument& documentOf(const SourceFile& file) const;
   const XmlElement* follow(const XmlElement& from, const PathStep& step);
   const XmlElement* find(const XmlElement& package, const std::string& fragment);
@@ -41,7 +46,8 @@ class EcoreFiles {
   Sources& sources_;
   Errors& errors_;
   std::deque<XmlDocument> own_;
-  std::deque<XmlDocument> builtins_;
+  std::vector<const SourceFile*> named_;
+  std::vector<std::unique_ptr<XmlDocument>> builtins_;
   std::map<std::string, const XmlElement*> byUri_;
   std::set<std::pair<const SourceFile*, std::string>> sought_;
   std::map<const XmlElement*, std::multimap<std::string, const XmlElement*>> byName_;

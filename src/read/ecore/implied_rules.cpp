@@ -4,6 +4,7 @@
 
 #include "read/check_expr.hpp"
 #include "read/ecore/ecore_draft.hpp"
+#include "read/ecore/facets.hpp"
 #include "read/spelling.hpp"
 
 namespace specimen {
@@ -18,6 +19,11 @@ class ImpliedRules {
   void addAll() {
     for (const DeclaredFeature& declared : draft_.features) {
       attempt([&] { declared.feature.attribute ? addForAttribute(declared) : addForReference(declared); });
+      if (!declared.feature.featureMap.empty()) membersOfMaps_[declared.feature.featureMap].push_back(&declared);
+    }
+    for (const DeclaredFeature& declared : draft_.features) {
+      if (membersOfMaps_.contains(declared.feature.name) && declared.feature.attribute)
+        attempt([&] { addForFeatureMap(declared); });
     }
     for (const auto& [group, ids] : idsByGroup()) {
       for (std::size_t later = 0; later < ids.size(); ++later)
@@ -64,18 +70,67 @@ class ImpliedRules {
           value + " <> null");
     }
     if (traits.range && !feature.isComputed) addRange(declared, attribute.span, *traits.range);
+    if (!feature.isComputed) addFacets(declared, attribute.span);
+    if (!feature.isComputed && !traits.isChangeable) addKeptDefault(declared, attribute);
     for (const XmlElement* detail : oclDetailsOf(*draft_.classifierOf(*declared.element)))
       addOfDataType(declared, *detail);
   }
 
+  std::string eachValue(const EcoreFeature& feature) const { return feature.isMany ? "each" : valueOf(feature.name); }
+
+  /// `condition` speaks of `eachValue`.
+  void addOnValues(const DeclaredFeature& declared, std::string_view name, Span span, std::string_view demand,
+                   std::string_view condition) {
+    const EcoreFeature& feature = declared.feature;
+    const std::string holds = fmt::format("{} = null or ({})", eachValue(feature), condition);
+    add(declared.owner, fmt::format("{} {}", feature.name, name), span,
+        fmt::format("needs {} {}", feature.name, demand),
+        feature.isMany ? fmt::format("{0} = null or {0}->forAll(each | {1})", valueOf(feature.name), holds) : holds);
+  }
+
+  void addFacets(const DeclaredFeature& declared, Span span) {
+    const XmlElement& type = *draft_.classifierOf(*declared.element);
+    try {
+      for (const Facet& facet :
+           facetsOf(draft_.files, type, model_, *declared.feature.attribute, eachValue(declared.feature)))
+        addOnValues(declared, facet.name, span, facet.demand, facet.condition);
+    } catch (const InputError& error) {
+      draft_.errors.fail(error.diagnostics().front().span, error.diagnostics().front().message);
+    }
+  }
+
+  /// EMF refuses a file that states another value.
+  void addKeptDefault(const DeclaredFeature& declared, const Attribute& attribute) {
+    Expr value = draft_.checkOwnText(declared.owner, attribute.span, valueOf(attribute.name));
+    const Span span = value.span;
+    const Type type = attribute.unsetValue.isNull() ? Type() : attribute.type;
+    Expr kept = makeExpr(node::Literal{attribute.unsetValue}, type, span);
+    add(declared.owner, attribute.name + " unchangeable", attribute.span,
+        fmt::format("needs {} to be {}, since it cannot be set", attribute.name, toString(attribute.unsetValue)),
+        makeExpr(node::Builtin{Op::Equal}, Type::of(TypeKind::Boolean), span,
+                 operandsOf(std::move(value), std::move(kept))));
+  }
+
+  /// Its lower bound is on all its members together, which heirs may have more of.
+  void addForFeatureMap(const DeclaredFeature& map) {
+    const Multiplicity::Range& count = metamodel_.attributes[*map.feature.attribute].count;
+    std::vector<std::string> sizes;
+    for (const DeclaredFeature* member : membersOfMaps_[map.feature.name]) {
+      if (!model_.isKindOf(member->owner, map.owner)) continue;
+      if (member->owner != map.owner || member->feature.isComputed) return;
+      sizes.push_back(valuesOf(member->feature) + "->size()");
+    }
+    if (sizes.empty() || count.lower == 0) return;
+    add(map.owner, map.feature.name, model_.attributes[*map.feature.attribute].span,
+        fmt::format("needs at least {} in {}", count.lower, map.feature.name),
+        fmt::format("{} >= {}", fmt::join(sizes, " + "), count.lower));
+  }
+
   void addRange(const DeclaredFeature& declared, Span span, const std::pair<Number, Number>& range) {
-    const std::string& name = declared.feature.name;
     const std::string min = range.first.toString();
     const std::string max = range.second.toString();
-    const std::string within = fmt::format("{0} = null or ({0} >= {1} and {0} <= {2})",
-                                           declared.feature.isMany ? "each" : valueOf(name), min, max);
-    add(declared.owner, name + " range", span, fmt::format("needs {} from {} to {}", name, min, max),
-        declared.feature.isMany ? fmt::format("{0} = null or {0}->forAll(each | {1})", valueOf(name), within) : within);
+    addOnValues(declared, "range", span, fmt::format("from {} to {}", min, max),
+                fmt::format("{0} >= {1} and {0} <= {2}", eachValue(declared.feature), min, max));
   }
 
   /// In the invariant of a data type, `self` is each value of the attribute.
@@ -104,6 +159,12 @@ class ImpliedRules {
     return keys;
   }
 
+  bool isSetByOpposite(const EcoreFeature& feature) const {
+    const End& opposite = model_.ends[model_.opposite(*feature.end)];
+    return opposite.isNavigable && !feature.isContainment &&
+           metamodel_.classes[model_.ends[*feature.end].cls].feature(opposite.role)->isChangeable;
+  }
+
   void addForReference(const DeclaredFeature& declared) {
     const EcoreFeature& feature = declared.feature;
     const End& end = model_.ends[*feature.end];
@@ -113,6 +174,10 @@ class ImpliedRules {
           fmt::format("needs each {0} to have it as its {0}", feature.name),
           fmt::format("{}->forAll(other | other.{}->includes(self))", valuesOf(feature),
                       spelled(model_, feature.name)));
+    }
+    if (!feature.isComputed && !feature.isChangeable && !isSetByOpposite(feature)) {
+      add(declared.owner, feature.name + " unchangeable", end.span,
+          fmt::format("needs no {}, since it cannot be set", feature.name), valueOf(feature.name) + " = null");
     }
     const std::vector<std::string> keys = feature.isMany ? keysOf(declared, end.cls) : std::vector<std::string>();
     if (keys.empty()) return;
@@ -143,9 +208,10 @@ class ImpliedRules {
     for (const AttributeId id : ids) {
       const Attribute& other = model_.attributes[id];
       const char* const asText = other.type == own.type ? "" : "?.toString()";
-      conditions.push_back(fmt::format("{0}.allInstances()->forAll(other | other.{1}{3} = {2}{3} implies other = self)",
-                                       spelled(model_, model_.classes[other.owner].name), spelled(model_, other.name),
-                                       valueOf(own.name), asText));
+      conditions.push_back(fmt::format(
+          "{0}.allInstances()->forAll(other | other.{1}{3} = {2}{3} and "
+          "other.xmiResource() = self.xmiResource() implies other = self)",
+          spelled(model_, model_.classes[other.owner].name), spelled(model_, other.name), valueOf(own.name), asText));
     }
     const std::string unique = fmt::to_string(fmt::join(conditions, " and "));
     // For EMF, a number that is left at its default is no ID.
@@ -158,6 +224,7 @@ class ImpliedRules {
   Model& model_;
   const Metamodel& metamodel_;
   std::set<std::string> taken_;
+  std::map<std::string, std::vector<const DeclaredFeature*>> membersOfMaps_;
   std::set<const XmlElement*> faulty_;  ///< Each is reported once, however many attributes have its data type.
 };
 

@@ -24,14 +24,35 @@ XmiOutline::XmiOutline(const Model& model, Sources& sources, const Control& cont
       classes_.emplace(std::pair(metamodel_.packages[cls.package].*spelling, cls.name), id);
     }
   }
+  // XML Schema has names of its own for types and for root elements.
+  for (const ClassId id : metamodel_.classes.ids()) {
+    const EcoreClass& cls = metamodel_.classes[id];
+    const std::string& uri = metamodel_.packages[cls.package].uri;
+    if (cls.xmlName) classes_.emplace(std::pair(uri, *cls.xmlName), id);
+    for (const EcoreFeature& root : cls.xmlName == "" ? cls.features : std::vector<EcoreFeature>()) {
+      if (root.isContainment) classes_.emplace(std::pair(uri, root.xmlName), model.ends[*root.end].cls);
+    }
+  }
 }
 
-void XmiOutline::add(const SourceFile& file) {
-  documents_.push_back({&xml_.emplace_back(file)});
+std::size_t XmiOutline::add(const SourceFile& file) {
+  const std::size_t known = documents_.size();
+  const std::size_t index = addDocument(file, false);
+  if (index == known) named_.push_back(&file);
+  return index;
+}
+
+std::size_t XmiOutline::addDocument(const SourceFile& file, bool isMetamodel) {
+  for (std::size_t index = 0; index < documents_.size(); ++index) {
+    const XmlDocument* known = documents_[index].xml;
+    if (known != nullptr && (&known->file() == &file || isSameFile(file.name, known->file()))) return index;
+  }
+  documents_.push_back({.xml = &xml_.emplace_back(file), .isMetamodel = isMetamodel});
   for (const XmlElement* root : xml_.back().roots()) {
     if (const auto id = attempt([&] { return addObject(*root, std::nullopt); })) documents_.back().roots.push_back(*id);
   }
   for (const ObjectId id : documents_.back().objects) noteIds(id);
+  return documents_.size() - 1;
 }
 
 ClassId XmiOutline::classNamed(const XmlElement& element, Span name) const {
@@ -73,7 +94,10 @@ ClassId XmiOutline::classOf(const XmlElement& element, std::optional<ClassId> ex
 const EcoreFeature& XmiOutline::featureNamed(ClassId cls, std::string_view name, Span place) const {
   if (const EcoreFeature* feature = metamodel_.classes[cls].feature(name)) return *feature;
   std::vector<std::string> names;
-  for (const EcoreFeature& feature : metamodel_.classes[cls].features) names.push_back(feature.name);
+  for (const EcoreFeature& feature : metamodel_.classes[cls].features) {
+    if (feature.xmlName == name) return feature;
+    names.push_back(feature.name);
+  }
   errors_.fail(place, fmt::format("'{}' has no attribute or reference '{}'", model_.classes[cls].name, name),
                suggestName(name, names));
 }
@@ -86,12 +110,30 @@ ObjectId XmiOutline::addObject(const XmlElement& element, std::optional<ClassId>
   documents_.back().objects.push_back(id);
   for (const XmlAttribute& attribute : element.attributes) attempt([&] { readAttribute(item, attribute); });
   for (const XmlElement* child : element.children) attempt([&] { readChild(item, *child); });
+  const std::vector<EcoreFeature>& features = metamodel_.classes[item.cls].features;
   if (element.content().find_first_not_of(" \t\n\r") != std::string::npos) {
-    errors_.add(element.name, "this object holds text, which belongs to none of its attributes");
+    // XML Schema's simple content goes by this name.
+    const auto simple = std::ranges::find(features, ":0", &EcoreFeature::xmlName);
+    if (simple != features.end() && simple->attribute && !simple->isComputed) {
+      attempt([&] { item.entries.push_back(valueEntry(*simple, element.content(), element.name)); });
+    } else {
+      errors_.add(element.name, "this object holds text, which belongs to none of its attributes");
+    }
   }
+  addFactory(item);
   std::ranges::stable_sort(item.entries, {}, &Entry::feature);
   items_[id] = std::move(item);
   return id;
+}
+
+/// EMF gives each package one, which no file states.
+void XmiOutline::addFactory(Item& package) {
+  const EcoreFeature* feature = metamodel_.classes[package.cls].feature("eFactoryInstance");
+  if (feature == nullptr || !feature->end || std::ranges::count(package.entries, feature, &Entry::feature) > 0) return;
+  const ClassId cls = model_.ends[*feature->end].cls;
+  if (metamodel_.packages[metamodel_.classes[cls].package].uri != ecoreUri) return;
+  const ObjectId factory = items_.add({package.element, cls, package.document, {}, true});
+  package.entries.push_back({.feature = feature, .span = package.element->name, .part = factory});
 }
 
 XmiOutline::Entry XmiOutline::valueEntry(const EcoreFeature& feature, std::string_view text, Span place) const {
@@ -122,13 +164,19 @@ void XmiOutline::readAttribute(Item& item, const XmlAttribute& attribute) {
 void XmiOutline::readChild(Item& item, const XmlElement& child) {
   if (child.isOfXmi()) return;
   const EcoreFeature& feature = featureNamed(item.cls, child.tag(), child.name);
+  // What is computed is stated only for the reader, unless EMF never states it: then it is nowhere else.
+  const bool holdsObjects = feature.end || innermost(model_.attributes[*feature.attribute].type).is(TypeKind::Class);
+  if (feature.isComputed && feature.isTransient && holdsObjects && !referenceOf(child)) {
+    errors_.fail(child.name, fmt::format("'{}' is derived, so no object can stand within it", feature.name),
+                 "put the object into a containment that is stored");
+  }
   if (feature.isComputed) return;
   const XmlAttribute* nil = child.xmiAttribute("nil");
   const bool isNull = nil != nullptr && nil->text() == "true";
   if (feature.attribute) {
     if (!child.children.empty()) errors_.fail(child.name, fmt::format("'{}' takes a text, not elements", feature.name));
-    return item.entries.push_back(isNull ? Entry{&feature, child.name}
-                                         : valueEntry(feature, child.content(), child.name));
+    const Span place = child.texts.size() == 1 ? child.texts.front().span : child.name;
+    return item.entries.push_back(isNull ? Entry{&feature, place} : valueEntry(feature, child.content(), place));
   }
   if (isNull) return;
   const ClassId expected = model_.ends[*feature.end].cls;
@@ -169,35 +217,93 @@ void XmiOutline::noteIds(ObjectId id) {
 }
 
 std::optional<std::size_t> XmiOutline::documentFor(const XmiReference& reference) {
-  const SourceFile& from = *reference.span.file;
-  for (std::size_t index = 0; index < documents_.size(); ++index) {
-    if (standsFor(reference.document, from, documents_[index].xml->file())) return index;
-  }
-  const std::optional<std::filesystem::path> path = localFile(reference.document, from);
-  const SourceFile* file = path ? &sources_.load(*path, reference.span) : nullptr;
+  const std::optional<std::filesystem::path> path = localFile(reference.document, *reference.span.file);
+  const SourceFile* file =
+      path ? &sources_.load(*path, reference.span) : namedFile(reference.document, reference.span, named_, false);
   if (file == nullptr || !isXml(*file)) return std::nullopt;
-  add(*file);
-  return documents_.size() - 1;
+  const bool isMetamodel = file->name.ends_with(".ecore") && std::ranges::none_of(named_, [&](const SourceFile* each) {
+                             return isSameFile(file->name, *each);
+                           });
+  const auto package = classes_.find({std::string(ecoreUri), "EPackage"});
+  const bool readsPackages =
+      package != classes_.end() && metamodel_.classes[package->second].feature("eClassifiers") != nullptr;
+  return !isMetamodel || readsPackages ? std::optional(addDocument(*file, isMetamodel)) : std::nullopt;
+}
+
+EcoreFiles& XmiOutline::metamodelFiles() {
+  if (metamodelFiles_) return *metamodelFiles_;
+  EcoreFiles& files = metamodelFiles_.emplace(sources_, errors_);
+  files.useWholeEcore();
+  for (const SourceFile* file : metamodel_.files) {
+    // The user's copy of Ecore may lack parts, and EMF has its own anyway.
+    const auto isEcore = [&](const Package& each) { return each.span.file == file && each.uri == ecoreUri; };
+    if (isXml(*file) && std::ranges::none_of(metamodel_.packages, isEcore)) files.add(*file);
+  }
+  return files;
+}
+
+/// With its attribute values and its containers, as far as the model has those features.
+std::optional<ObjectId> XmiOutline::addPartOfMetamodel(const XmlElement& element) {
+  if (const auto known = partsOfMetamodels_.find(&element); known != partsOfMetamodels_.end()) return known->second;
+  const auto cls = classes_.find({std::string(ecoreUri), metaclassOf(element)});
+  if (cls == classes_.end()) return std::nullopt;
+  if (documents_.back().xml != nullptr) documents_.push_back({.isMetamodel = true});
+  Item item{&element, cls->second, documents_.size() - 1};
+  for (const XmlAttribute& attribute : element.attributes) {
+    const EcoreFeature* feature = metamodel_.classes[item.cls].feature(textOf(attribute.name));
+    if (feature != nullptr && feature->attribute) readAttribute(item, attribute);
+  }
+  addFactory(item);
+  std::ranges::stable_sort(item.entries, {}, &Entry::feature);
+  const ObjectId id = partsOfMetamodels_[&element] = items_.add(std::move(item));
+  const auto outer =
+      element.parent != nullptr ? classes_.find({std::string(ecoreUri), metaclassOf(*element.parent)}) : classes_.end();
+  const EcoreFeature* containment =
+      outer != classes_.end() ? metamodel_.classes[outer->second].feature(element.tag()) : nullptr;
+  if (containment != nullptr && containment->isContainment) {
+    const ObjectId container = *addPartOfMetamodel(*element.parent);
+    std::vector<Entry>& entries = items_[container].entries;
+    entries.insert(std::ranges::upper_bound(entries, containment, {}, &Entry::feature),
+                   Entry{.feature = containment, .span = element.name, .part = id});
+  }
+  return id;
+}
+
+void XmiOutline::followReference(ObjectId from, std::size_t entry) {
+  const std::optional<XmiReference> reference = items_[from].entries[entry].reference;
+  if (!reference || reference->document.empty()) return;
+  const auto [document, isNew] = referred_.try_emplace({items_[from].document, reference->document});
+  if (isNew) document->second = documentFor(*reference);
+  const ClassId expected = model_.ends[*items_[from].entries[entry].feature->end].cls;
+  const bool isFile =
+      reference->document.find(':') == std::string::npos || reference->document.starts_with("platform:");
+  if (document->second || metamodel_.packages[metamodel_.classes[expected].package].uri != ecoreUri ||
+      (isFile && !reference->document.ends_with(".ecore")))
+    return;
+  metamodelFiles().load(reference->document, reference->span);
+  const XmlElement& element = metamodelFiles().resolve(*reference);
+  const std::optional<ObjectId> part = addPartOfMetamodel(element);
+  if (!part) {
+    errors_.fail(reference->span, fmt::format("this is an {}, which '{}' cannot hold", metaclassOf(element),
+                                              items_[from].entries[entry].feature->name));
+  }
+  items_[from].entries[entry].part = part;
 }
 
 void XmiOutline::addReferredFiles() {
   // Each file that is added brings more objects.
   for (ObjectId id; id < items_.nextId(); ++id.index) {
-    for (std::size_t index = 0; index < items_[id].entries.size(); ++index) {
-      const std::optional<XmiReference> reference = items_[id].entries[index].reference;
-      if (!reference || reference->document.empty()) continue;
-      const auto [entry, isNew] = referred_.try_emplace({items_[id].document, reference->document});
-      if (isNew) entry->second = documentFor(*reference);
-    }
+    for (std::size_t entry = 0; entry < items_[id].entries.size(); ++entry)
+      attempt([&] { followReference(id, entry); });
   }
 }
 
-bool XmiOutline::hasKey(ObjectId id, const std::pair<std::string, std::string>& key) const {
+bool XmiOutline::hasKey(ObjectId id, const std::pair<std::string, std::optional<std::string>>& key) const {
   const EcoreFeature* feature = metamodel_.classes[items_[id].cls].feature(key.first);
   if (feature == nullptr || !feature->attribute || feature->isComputed) return false;
   const std::span<const Entry> own = items_[id].entriesOf(*feature);
   try {
-    return valueOfXmiText(model_, *feature->attribute, key.second, {}) ==
+    return (key.second ? valueOfXmiText(model_, *feature->attribute, *key.second, {}) : Value()) ==
            (own.empty() ? model_.attributes[*feature->attribute].unsetValue : own.front().value);
   } catch (const InputError&) {
     return false;
@@ -225,7 +331,9 @@ ObjectId XmiOutline::resolve(const XmiReference& reference, std::size_t document
   const auto index = reference.document.empty() ? document : referred_.at({document, reference.document});
   if (!index) {
     errors_.fail(reference.span, fmt::format("cannot find the XMI file '{}'", reference.document),
-                 "Specimen reads only files of this machine; name it with a further --state");
+                 reference.document.find(':') == std::string::npos
+                     ? "its path starts from the folder of the file that refers to it"
+                     : "Specimen reads only files of this machine; name it with a further --state");
   }
   const Document& target = documents_[*index];
   std::optional<ObjectId> found;

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <queue>
 #include <sstream>
 #include <unordered_set>
 
+#include "model/link_order.hpp"
 #include "model/object_names.hpp"
 #include "read/syntax.hpp"
 #include "read/xmi/outline.hpp"
@@ -23,7 +25,7 @@ Table<ObjectId, std::string> objectNamesFor(const Model& model, const XmiOutline
     if (names[id].empty() && isName(name) && taken.insert(name).second) names[id] = name;
   };
   for (const XmiOutline::Document& document : outline.documents()) {
-    for (const Span comment : document.xml->comments()) {
+    for (const Span comment : document.xml != nullptr ? document.xml->comments() : std::vector<Span>()) {
       if (!textOf(comment).starts_with(objectNamesMark)) continue;
       std::istringstream words(std::string(textOf(comment).substr(objectNamesMark.size())));
       const std::vector<std::string> listed(std::istream_iterator<std::string>(words), {});
@@ -45,44 +47,97 @@ Table<ObjectId, std::string> objectNamesFor(const Model& model, const XmiOutline
   return names;
 }
 
+/// A path by positions, which EMF reads whatever the names are, or by names, as it writes them in metamodels.
+std::string fragmentOf(const XmlElement& element) {
+  if (element.parent == nullptr) return "/";
+  const bool isRoot = element.parent->isOfXmi();
+  const std::vector<const XmlElement*> siblings =
+      isRoot ? element.parent->children : element.parent->all(element.tag());
+  const std::string index = std::to_string(std::ranges::find(siblings, &element) - siblings.begin());
+  if (isRoot) return "/" + index;
+  const std::string name = element.get("name");
+  const auto isNamedSo = [&](const XmlElement* each) { return each->get("name") == name; };
+  const bool isPlain = isName(name) && std::ranges::count_if(element.parent->children, isNamedSo) == 1;
+  return fragmentOf(*element.parent) + "/" + (isPlain ? name : fmt::format("@{}.{}", element.tag(), index));
+}
+
+/// For each document, a number of its own if it shares an ID with an earlier one that would go into the same file.
+std::vector<std::uint32_t> resourcesOf(const Model& model, const XmiOutline& outline) {
+  const Metamodel& metamodel = *model.metamodel;
+  std::vector<std::uint32_t> resources;
+  std::set<std::pair<PackageId, std::string_view>> taken;
+  for (const XmiOutline::Document& document : outline.documents()) {
+    std::vector<std::pair<PackageId, std::string_view>> ids;
+    ids.reserve(document.byId.size());
+    for (const auto& [text, id] : document.byId)
+      ids.emplace_back(metamodel.packages[metamodel.classes[outline.items()[id].cls].package].group, text);
+    const bool clashes = std::ranges::any_of(ids, [&](const auto& id) { return taken.contains(id); });
+    resources.push_back(clashes ? static_cast<std::uint32_t>(resources.size()) : 0);
+    if (!clashes && resources.size() < outline.documents().size()) taken.insert(ids.begin(), ids.end());
+  }
+  return resources;
+}
+
+/// Null for most objects, which have nothing to keep.
+std::shared_ptr<const XmiOrigin> originOf(const XmiOutline& outline, const XmiOutline::Item& item,
+                                          std::uint32_t resource) {
+  const XmlAttribute* id = item.element->xmiAttribute("id");
+  const bool isForeign = item.isFactory || outline.documents()[item.document].isMetamodel;
+  if (id == nullptr && resource == 0 && !isForeign) return nullptr;
+  XmiOrigin origin{id != nullptr && !item.isFactory ? id->text() : "", resource, item.element->name.file};
+  if (item.isFactory) origin.fragment = "";
+  if (isForeign && !item.isFactory) origin.fragment = id != nullptr ? id->text() : fragmentOf(*item.element);
+  const XmlElement* package = item.element;
+  while (package->parent != nullptr) package = package->parent;
+  if (isForeign && builtinAt(package->get("nsURI"))) {
+    origin.file = nullptr;
+    origin.namespaceUri = package->get("nsURI");
+  }
+  return std::make_shared<const XmiOrigin>(std::move(origin));
+}
+
 /// The links of one association. A file may state each from both ends, and each end may have an order of its own.
 class StatedLinks {
  public:
-  /// The same index for a link, however often it is stated.
-  std::size_t add(Link link) {
+  /// The same index for a link, however often it is stated, unless it may repeat.
+  std::size_t add(Link link, bool mayRepeat) {
     const auto [entry, isNew] =
         indices_.emplace(std::uint64_t{link.ends[0].index} << 32U | link.ends[1].index, links_.size());
-    if (isNew) links_.push_back({std::move(link)});
+    if (!isNew && !mayRepeat) return entry->second;
+    if (!isNew) link.repeat = links_[std::exchange(entry->second, links_.size())].link.repeat + 1;
+    links_.push_back({std::move(link)});
     return entry->second;
   }
 
   void order(std::size_t earlier, std::size_t later, std::uint32_t position) {
     links_[earlier].next[position] = later;
     links_[later].waits[position] = true;
+    if (position == 0) links_[later].link.place = links_[earlier].link.place + 1;
   }
 
-  /// Inserts them in one order that suits both ends. Returns the place of a link for which there is none.
-  Span insertInto(ObjectModel& objects, AssociationId association) {
-    Span clash;
+  /// In one order that suits both ends, as far as there is one. Places tell the rest.
+  std::vector<Link> inOrder() && {
+    std::vector<Link> ordered;
     std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> ready;
     for (std::size_t index = 0; index < links_.size(); ++index) {
       if (links_[index].isReady()) ready.push(index);
     }
-    for (std::size_t inserted = 0; inserted < links_.size(); ++inserted) {
-      if (ready.empty()) {
-        ready.push(releaseOne());
-        clash = links_[ready.top()].link.origin;
-      }
+    bool clashes = false;
+    while (ordered.size() < links_.size()) {
+      clashes = clashes || ready.empty();
+      if (ready.empty()) ready.push(releaseOne());
       Stated& stated = links_[ready.top()];
       ready.pop();
-      objects.insert(association, stated.link);
+      ordered.push_back(std::move(stated.link));
       for (const std::uint32_t position : {0U, 1U}) {
         if (!stated.next[position]) continue;
         Stated& next = links_[*stated.next[position]];
         if (std::exchange(next.waits[position], false) && next.isReady()) ready.push(*stated.next[position]);
       }
     }
-    return clash;
+    for (Link& link : ordered) link.place = clashes ? link.place : 0;
+    renumberPlaces(ordered);
+    return ordered;
   }
 
  private:
@@ -94,7 +149,7 @@ class StatedLinks {
     bool isReady() const { return !waits[0] && !waits[1]; }
   };
 
-  /// Where the two orders clash, that of the second end, after which the association is named, is kept.
+  /// Where the two orders clash, the links are inserted in that of the reference after which the association is named.
   std::size_t releaseOne() {
     while (!links_[cursor_].waits[0] || links_[cursor_].waits[1]) cursor_ = (cursor_ + 1) % links_.size();
     links_[cursor_].waits[0] = false;
@@ -129,15 +184,9 @@ class XmiFiller {
     }
   }
 
-  void insertLinks(std::vector<Diagnostic>& warnings) {
+  void insertLinks() {
     for (const AssociationId id : model_.associations.ids()) {
-      const Span clash = links_[id].insertInto(objects_, id);
-      if (!clash) continue;
-      const std::vector<EndId>& ends = model_.associations[id].ends;
-      warnings.push_back(
-          {Severity::Warning, clash,
-           fmt::format("no one order of links gives the orders of both '{0}' and '{1}', so '{0}' is reordered",
-                       model_.ends[ends[0]].role, model_.ends[ends[1]].role)});
+      for (Link& link : std::move(links_[id]).inOrder()) objects_.insert(id, std::move(link));
     }
   }
 
@@ -183,11 +232,10 @@ class XmiFiller {
     std::unordered_set<std::size_t> seen;
     for (const XmiOutline::Entry& entry : entries) {
       attempt([&] {
-        const std::size_t index = links.add(linkFor(id, feature, entry));
+        const std::size_t index = links.add(linkFor(id, feature, entry), mayRepeatLinks(model_, end.association));
         if (entries.size() > 1 && !seen.insert(index).second) {
-          errors_.fail(
-              entry.span, fmt::format("'{}' refers to this object twice", feature.name),
-              end.isUnique ? "" : "Specimen links two objects only once, even by a reference that is not unique");
+          errors_.fail(entry.span, fmt::format("'{}' refers to this object twice", feature.name),
+                       end.isUnique ? "" : "for EMF, a containment and a reference with an opposite are always unique");
         }
         if (previous && end.ordered) links.order(*previous, index, end.position);
         previous = index;
@@ -205,28 +253,35 @@ class XmiFiller {
 }  // namespace
 
 ObjectModel readXmi(const Model& model, std::span<const XmiFile> files, Sources& sources, const Control& control,
-                    std::vector<Diagnostic>& warnings) {
+                    std::vector<Diagnostic>& /*warnings*/) {
   if (!model.metamodel)
     throw InputError({files.front().file}, "an XMI file needs a MODEL in Ecore", "give its .ecore file");
   Errors errors;
   XmiOutline outline(model, sources, control, errors);
-  for (const XmiFile& each : files) outline.add(*each.file);
+  std::set<std::size_t> whole;
+  for (const XmiFile& each : files) {
+    if (const std::size_t document = outline.add(*each.file); each.isWhole) whole.insert(document);
+  }
   outline.addReferredFiles();
   // With objects left out, paths would lead astray.
   errors.throwIfAny();
 
   ObjectModel objects(model);
   Table<ObjectId, std::string> names = objectNamesFor(model, outline);
-  for (const ObjectId id : names.ids())
-    objects.create(outline.items()[id].cls, std::move(names[id]), outline.items()[id].element->name);
+  const std::vector<std::uint32_t> resources = resourcesOf(model, outline);
+  for (const ObjectId id : names.ids()) {
+    const XmiOutline::Item& item = outline.items()[id];
+    Identity identity{id, item.cls, std::move(names[id]), originOf(outline, item, resources[item.document])};
+    objects.adopt(std::make_shared<const Identity>(std::move(identity)), item.element->name);
+  }
   XmiFiller filler(outline, objects, errors);
   for (const ObjectId id : names.ids()) {
     const std::size_t document = outline.items()[id].document;
-    filler.fill(id, document < files.size() && files[document].isWhole);
+    filler.fill(id, whole.contains(document) || outline.documents()[document].isMetamodel);
     control.throwIfStopped();
   }
   errors.throwIfAny();
-  filler.insertLinks(warnings);
+  filler.insertLinks();
   return objects;
 }
 

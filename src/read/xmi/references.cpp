@@ -1,7 +1,12 @@
 #include "read/xmi/references.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
+#include <map>
+
+#include "base/diagnostic.hpp"
 
 namespace specimen {
 namespace {
@@ -39,6 +44,10 @@ std::optional<PathStep> stepOf(std::string_view text) {
   const std::size_t bracket = text.find('[');
   if (text.starts_with('@') && text.ends_with(']') && bracket != std::string_view::npos) {
     for (const std::string_view key : piecesOf(text.substr(bracket + 1, text.size() - bracket - 2), ',')) {
+      if (constexpr std::string_view isNull = "=null"; key.ends_with(isNull)) {
+        step.keys.emplace_back(key.substr(0, key.size() - isNull.size()), std::nullopt);
+        continue;
+      }
       const std::size_t equals = key.find("='");
       if (equals == std::string_view::npos || key.size() < equals + 3) return std::nullopt;
       step.keys.emplace_back(key.substr(0, equals), percentDecoded(key.substr(equals + 2, key.size() - equals - 3)));
@@ -65,6 +74,15 @@ std::string pathIn(std::string_view uri) {
   std::string path = percentDecoded(uri);
   std::ranges::replace(path, '\\', '/');
   return path;
+}
+
+/// The names in a path, the last first.
+std::vector<std::string> namesBackwards(const fs::path& path) {
+  std::vector<std::string> names;
+  for (const fs::path& name : path.lexically_normal().relative_path()) {
+    if (name != "..") names.insert(names.begin(), name.string());
+  }
+  return names;
 }
 
 }  // namespace
@@ -123,14 +141,13 @@ std::optional<fs::path> localFile(std::string_view uri, const SourceFile& from) 
   const fs::path folder = fs::path(from.name).parent_path();
   std::vector<fs::path> candidates;
   if (uri.starts_with(workspace)) {
-    // The workspace is some folder above the file, and a project may have been moved out of it.
+    // The workspace is some folder above the file.
     const fs::path within = pathIn(uri.substr(workspace.size()));
     std::error_code unreachable;
     for (fs::path above = fs::absolute(from.name, unreachable).lexically_normal(); above.has_relative_path();) {
       above = above.parent_path();
       candidates.push_back(fs::proximate(above / within, unreachable));
     }
-    candidates.push_back(folder / within.filename());
   } else if (uri.starts_with("file:/")) {
     candidates.emplace_back(pathIn(uri.substr(uri.find('/'))));
   } else if (uri.find(':') == std::string_view::npos) {
@@ -138,6 +155,34 @@ std::optional<fs::path> localFile(std::string_view uri, const SourceFile& from) 
   }
   const auto found = std::ranges::find_if(candidates, isPlainFile);
   return found != candidates.end() ? std::optional(found->lexically_normal()) : std::nullopt;
+}
+
+const SourceFile* namedFile(std::string_view uri, Span from, std::span<const SourceFile* const> named,
+                            bool mayBeMoved) {
+  const std::vector<std::string> sought = namesBackwards(pathIn(uri));
+  // "platform:", "resource" or "plugin", and a project, which need not have the name of its folder.
+  constexpr std::size_t beforeProjectPath = 3;
+  const std::size_t whole =
+      sought.size() - (uri.starts_with("platform:/") && sought.size() > beforeProjectPath ? beforeProjectPath : 0);
+  std::multimap<std::size_t, const SourceFile*, std::greater<>> alike;
+  for (const SourceFile* file : named) {
+    std::error_code unreachable;
+    const std::vector<std::string> own = namesBackwards(fs::absolute(file->name, unreachable));
+    const auto common = static_cast<std::size_t>(std::ranges::mismatch(sought, own).in1 - sought.begin());
+    const bool needsAll = !mayBeMoved || (file == from.file && uri.find(':') == std::string_view::npos);
+    if (common > 0 && (common >= whole || !needsAll)) alike.emplace(common, file);
+  }
+  if (alike.empty()) return nullptr;
+  const auto best = alike.begin();
+  if (alike.count(best->first) == 1) return best->second;
+  throw InputError(from,
+                   fmt::format("'{}' may be '{}' or '{}'", uri, best->second->name, std::next(best)->second->name),
+                   "name only the one that is meant, or put it in a folder of the name that the reference has");
+}
+
+bool isSameFile(const fs::path& path, const SourceFile& file) {
+  std::error_code unreachable;
+  return fs::equivalent(path, file.name, unreachable);
 }
 
 bool standsFor(std::string_view uri, const SourceFile& from, const SourceFile& file) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -27,7 +28,7 @@ struct PathStep {
   std::string feature;  ///< Empty for a name.
   std::string name;
   std::size_t index = 0;
-  std::vector<std::pair<std::string, std::string>> keys;
+  std::vector<std::pair<std::string, std::optional<std::string>>> keys;  ///< A key may be null.
 };
 
 /// The first step only has the index of a root. Nothing if the fragment is no path.
@@ -35,7 +36,15 @@ std::optional<std::vector<PathStep>> stepsOf(std::string_view fragment);
 
 /// The file on this machine that a URI in `from` stands for. Nothing is ever sought on a network.
 std::optional<std::filesystem::path> localFile(std::string_view uri, const SourceFile& from);
+
+/// The file that the URI means among those that the user named, if it leads to none where it lies: the one whose path
+/// ends as the URI does. A metamodel is often moved, so there the most alike will do if it has the same name.
+/// Nullptr if there is none. Throws InputError if two are equally alike.
+const SourceFile* namedFile(std::string_view uri, Span from, std::span<const SourceFile* const> named, bool mayBeMoved);
+
 /// Whether the URI in `from` stands for `file`: by its place or, if nothing is there, by its last part.
 bool standsFor(std::string_view uri, const SourceFile& from, const SourceFile& file);
+
+bool isSameFile(const std::filesystem::path& path, const SourceFile& file);
 
 }  // namespace specimen

@@ -119,7 +119,7 @@ class XmlTreeReader {
     if (node.type() == pugi::node_comment) return comments_.push_back(span);
     if (parent == nullptr) throw InputError(span, "malformed XML: text outside the root element");
     const bool isCdata = node.type() == pugi::node_cdata;
-    refuseUndecodedBytes(span);
+    if (file_.hasUndecodedBytes) refuseUndecodedBytes(span);
     if (!isCdata) unescaped(span, false);
     parent->texts.push_back({span, isCdata});
   }
@@ -139,7 +139,7 @@ class XmlTreeReader {
       if (!seen.insert(written.name()).second) {
         throw InputError(attribute.name, fmt::format("malformed XML: '{}' is given twice", written.name()));
       }
-      refuseUndecodedBytes(attribute.value);
+      if (file_.hasUndecodedBytes) refuseUndecodedBytes(attribute.value);
       unescaped(attribute.value, true);
       if (textOf(attribute.name).starts_with("xmlns")) element.namespaces = &element;
       element.attributes.push_back(attribute);
