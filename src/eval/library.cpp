@@ -55,6 +55,7 @@ constexpr auto table = std::to_array<Row>({
     {"useToId", 1, giving<string, object>, Op::ToString, fn::text},
     {"oclAsSet", 1, singleton, Op::SetOf, fn::setOf, Strict::None},
     {"", 1, basic<string, integer>, Op::DateText, fn::dateText},
+    {"xmiResource", 1, giving<integer, object>, Op::Resource, fn::resource, Strict::All, omg},
 
     {"not", 1, logical, Op::Not, fn::logicalNot},
     {"and", 2, logical, Op::And, fn::logicalAnd, Strict::None},
@@ -163,7 +164,7 @@ constexpr bool isIn(Dialect dialect, const Row& row) {
 
 /// By dialect and operation. An operation that only the other dialect can spell has that one's row.
 constexpr auto rowOf = [] {
-  std::array<std::array<const Row*, static_cast<std::size_t>(Op::DateText) + 1>, 2> rows{};
+  std::array<std::array<const Row*, static_cast<std::size_t>(Op::Resource) + 1>, 2> rows{};
   for (const Dialect dialect : {use, omg}) {
     for (const Row& row : table) {
       const Row*& chosen = rows.at(static_cast<std::size_t>(dialect)).at(static_cast<std::size_t>(row.op));

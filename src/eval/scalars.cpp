@@ -82,6 +82,11 @@ Value dateText(const Arguments& arguments) {
   return Value::string(specimen::dateText(nearest.toInt().value()));
 }
 
+Value resource(const Arguments& arguments) {
+  const Identity* object = arguments[0].asObject();
+  return integerOf(object != nullptr && object->xmi ? object->xmi->resource : 0);
+}
+
 Value logicalNot(const Arguments& arguments) {
   return negation(arguments[0]);
 }
