@@ -23,6 +23,9 @@ class Budget {
     Budget& budget_;
   };
 
+  /// To make or scan so many bytes of a value counts as one step.
+  static constexpr std::size_t bytesPerStep = 512;
+
   explicit Budget(const Control& control) : control_(control) {}
 
   /// Begins an expression, invariant or statement. Larger states are allowed more steps.

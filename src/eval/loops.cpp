@@ -146,22 +146,6 @@ Value Evaluation::closure(const Expr& expr, const Value& source, Frame& frame) {
   return Value::collection(CollectionKind::OrderedSet, std::move(elements));
 }
 
-Value Evaluation::iterate(const Expr& expr, Frame& frame) {
-  const Value source = evaluate(expr.operands[0], frame);
-  if (source.isUndefined()) return failure();
-  const node::Iterate& node = *expr.as<node::Iterate>();
-  Values inputs{source, evaluate(expr.operands[1], frame)};
-  for (const Slot slot : expr.freeVariables) {
-    if (expr.operands[2].reads(slot)) inputs.push_back(slotIn(frame, slot));
-  }
-  return remember(&expr, view(inputs), [&] {
-    Rebinding accumulator(frame, node.accumulator.slot);
-    accumulator.set(inputs[1]);
-    forEach(node.variables, *source.asCollection(), frame, [&] { accumulator.set(evaluate(expr.operands[2], frame)); });
-    return frame[node.accumulator.slot];
-  });
-}
-
 void Evaluation::forEach(std::span<const Binding> variables, const Collection& source, Frame& frame,
                          const std::function<void()>& visit) {
   if (variables.empty()) return visit();

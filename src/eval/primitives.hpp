@@ -37,6 +37,8 @@ Function negate, add, subtract, multiply, divide, div, mod, abs, min, max, lesse
 Function length, concat, substring, substringOrEmpty, characterAt, find, findLast, startsWith, endsWith, characters;
 Function toUpper, toLower, equalsIgnoreCase, trim, substituteAll, substituteFirst, tokenize;
 Function toInteger, toReal, toBoolean, spellsTrue;
+
+// regex.cpp
 Function split, matches, replaceAll, replaceFirst;
 
 // collections.cpp

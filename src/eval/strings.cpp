@@ -1,14 +1,11 @@
 #include <unicode/locid.h>
-#include <unicode/regex.h>
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
 
 #include <algorithm>
-#include <functional>
+#include <cstring>
 #include <utility>
 
-#include "base/diagnostic.hpp"
-#include "base/limits.hpp"
 #include "base/utf8.hpp"
 #include "eval/primitives.hpp"
 
@@ -42,42 +39,12 @@ icu::UnicodeString folded(const Value& value) {
   return result;
 }
 
-/// The offset of the first occurrence at or after `start`. Unlike `find`, it is not quadratic on repetitive text.
+/// The offset of the first occurrence at or after `start`. The C library's Two-Way search is linear, where
+/// `find` and Boyer-Moore are quadratic on repetitive text.
 std::size_t offsetOf(std::string_view part, std::string_view whole, std::size_t start = 0) {
-  const auto found =
-      std::search(whole.begin() + start, whole.end(), std::boyer_moore_searcher(part.begin(), part.end()));
-  return found == whole.end() && !part.empty() ? std::string_view::npos : found - whole.begin();
-}
-
-/// What `use` makes of a matcher for the second argument in the first; null if ICU refuses the pattern or its use.
-template <class Use>
-Value withMatcher(const Arguments& arguments, const Use& use) {
-  constexpr std::size_t stepsPerTick = 10'000;  // The unit of ICU's time limit, which counts work and reads no clock.
-  const icu::UnicodeString whole = unicodeOf(arguments[0]);
-  UErrorCode status = U_ZERO_ERROR;
-  icu::RegexMatcher matcher(unicodeOf(arguments[1]), whole, 0, status);
-  if (U_FAILURE(status)) return {};
-  matcher.setTimeLimit(limits::loopSteps / stepsPerTick, status);
-  Value result = use(matcher, status);
-  if (status == U_REGEX_TIME_OUT || status == U_REGEX_STACK_OVERFLOW)
-    throw LimitReached("a regular expression takes too many steps");
-  return U_FAILURE(status) ? Value() : result;
-}
-
-void requireStringSize(std::size_t bytes) {
-  if (bytes > limits::stringBytes) throw LimitReached("a replacement makes a string too long");
-}
-
-Value replaced(const Arguments& arguments, bool all) {
-  return withMatcher(arguments, [&](icu::RegexMatcher& matcher, UErrorCode& status) {
-    const icu::UnicodeString replacement = unicodeOf(arguments[2]);
-    icu::UnicodeString result;
-    for (bool goesOn = true; goesOn && matcher.find(status); goesOn = all) {
-      matcher.appendReplacement(result, replacement, status);
-      requireStringSize(result.length());
-    }
-    return valueOf(matcher.appendTail(result));
-  });
+  const std::string_view rest = whole.substr(start);
+  const void* found = memmem(rest.data(), rest.size(), part.data(), part.size());
+  return found == nullptr ? std::string_view::npos : static_cast<const char*>(found) - whole.data();
 }
 
 /// Java's `trim` takes off every control character.
@@ -143,37 +110,6 @@ Value characters(const Arguments& arguments) {
     rest.remove_prefix(character.size());
   }
   return Value::collection(CollectionKind::Sequence, std::move(elements));
-}
-
-Value split(const Arguments& arguments) {
-  return withMatcher(arguments, [](icu::RegexMatcher& matcher, UErrorCode& status) {
-    const icu::UnicodeString& whole = matcher.input();
-    std::vector<Value> parts;
-    std::int32_t start = 0;
-    while (matcher.find(status)) {
-      if (matcher.end(status) == 0) continue;
-      parts.push_back(valueOf(whole.tempSubStringBetween(start, matcher.start(status))));
-      requireCollectionSize(parts.size());
-      start = matcher.end(status);
-    }
-    parts.push_back(valueOf(whole.tempSubStringBetween(start)));
-    while (start > 0 && !parts.empty() && parts.back().asString()->empty()) parts.pop_back();
-    return Value::collection(CollectionKind::Sequence, std::move(parts));
-  });
-}
-
-Value matches(const Arguments& arguments) {
-  return withMatcher(arguments, [](icu::RegexMatcher& matcher, UErrorCode& status) {
-    return Value::boolean(matcher.matches(status) != 0);
-  });
-}
-
-Value replaceAll(const Arguments& arguments) {
-  return replaced(arguments, true);
-}
-
-Value replaceFirst(const Arguments& arguments) {
-  return replaced(arguments, false);
 }
 
 Value substituteAll(const Arguments& arguments) {

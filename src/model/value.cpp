@@ -143,9 +143,7 @@ const Value* Tuple::find(std::string_view name) const {
 }
 
 Value Value::string(std::string text) {
-  if (text.size() > limits::stringBytes) {
-    throw LimitReached(fmt::format("a string is longer than {} MiB", limits::stringBytes >> 20U));
-  }
+  requireStringSize(text.size());
   return Value(std::make_shared<const std::string>(std::move(text)));
 }
 
@@ -226,6 +224,12 @@ std::size_t footprint(const Value& value) {
 void requireCollectionSize(std::size_t size) {
   if (size > limits::collectionSize) {
     throw LimitReached(fmt::format("a collection has more than {} elements", limits::collectionSize));
+  }
+}
+
+void requireStringSize(std::size_t bytes) {
+  if (bytes > limits::stringBytes) {
+    throw LimitReached(fmt::format("a string is longer than {} MiB", limits::stringBytes >> 20U));
   }
 }
 

@@ -143,6 +143,8 @@ std::size_t footprint(const Value& value);
 
 /// Throws LimitReached if a collection may not have so many elements.
 void requireCollectionSize(std::size_t size);
+/// The same for the bytes of a string.
+void requireStringSize(std::size_t bytes);
 
 /// Adds the objects that the value is or holds at any depth, in order and with repeats.
 void appendObjects(const Value& value, std::vector<ObjectId>& objects);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/digest.hpp"
+#include "jobs/mutation/end_retyping.hpp"
 #include "jobs/mutation/operators.hpp"
 #include "read/xmi/xml.hpp"
 #include "search/reachable.hpp"
@@ -38,11 +39,13 @@ bool recurses(const Model& model, const Site& site, const Expr& body) {
 }
 
 std::optional<Meaning> meaningOf(const Model& model, const Site& site, const Edit& edit, std::string_view text,
-                                 VariantReader& reader) {
+                                 VariantReader& reader, const std::function<EndRetyping&()>& retyping) {
   if (site.isTextual) return reader.toleratesEdit(edit.span, edit.text) ? std::optional(Meaning()) : std::nullopt;
   if (site.kind == SiteKind::Multiplicity) {
-    if (mayBreakModel(model.ends[site.end], edit.multiplicity) && !reader.toleratesEdit(edit.span, edit.text))
-      return std::nullopt;
+    if (mayBreakModel(model.ends[site.end], edit.multiplicity)) {
+      const std::optional<bool> isTolerated = retyping().tolerates(site.end, edit.multiplicity);
+      if (!(isTolerated ? *isTolerated : reader.toleratesEdit(edit.span, edit.text))) return std::nullopt;
+    }
     return Meaning{.multiplicity = edit.multiplicity};
   }
   std::optional<Expr> body = reader.bodyFrom(site, text);
@@ -67,6 +70,8 @@ std::string Mutant::editedFile() const {
 std::vector<Mutant> mutantsOf(const Model& model, std::span<const SourceFile* const> files, std::span<const Site> sites,
                               std::span<const std::string> operators, Sources& sources, const Control& control) {
   VariantReader reader(model, {files.begin(), files.end()}, sources);
+  std::optional<EndRetyping> madeOnce;
+  const auto retyping = [&]() -> EndRetyping& { return madeOnce ? *madeOnce : madeOnce.emplace(model, files); };
   std::vector<Mutant> mutants;
   for (const Site& site : sites) {
     const Span whole = reader.syntaxOf(site).span;
@@ -75,7 +80,7 @@ std::vector<Mutant> mutantsOf(const Model& model, std::span<const SourceFile* co
       control.throwIfStopped();
       const std::string text = edited(whole, edit.span, edit.text);
       if (!seen.insert(digestOf(text)).second) continue;
-      std::optional<Meaning> meaning = meaningOf(model, site, edit, text, reader);
+      std::optional<Meaning> meaning = meaningOf(model, site, edit, text, reader, retyping);
       if (!meaning) continue;
       const std::string identity =
           fmt::format("{} {}\n{}\n{}", static_cast<int>(site.kind), site.name, textOf(whole), text);

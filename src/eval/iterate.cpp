@@ -1,0 +1,177 @@
+#include <algorithm>
+#include <array>
+
+#include "eval/accumulator.hpp"
+#include "eval/evaluation.hpp"
+#include "eval/library.hpp"
+
+namespace specimen {
+namespace {
+
+bool isSlot(const Expr& expr, Slot slot) {
+  return expr.as<node::Variable>() != nullptr && expr.as<node::Variable>()->slot == slot;
+}
+
+bool isEditOf(const Expr& expr, Slot accumulator);
+
+/// Of an operation that makes its value of the accumulator's, the operand through which that comes.
+std::optional<std::size_t> editedSide(const Expr& expr, Slot accumulator) {
+  static constexpr std::array edits{Op::Concat,  Op::Union, Op::Including, Op::Excluding,  Op::Difference,  Op::Append,
+                                    Op::Prepend, Op::AsSet, Op::AsBag,     Op::AsSequence, Op::AsOrderedSet};
+  const auto* builtin = expr.as<node::Builtin>();
+  if (builtin == nullptr || std::ranges::count(edits, builtin->op) == 0) return std::nullopt;
+  if (isEditOf(expr.operands[0], accumulator)) return 0;
+  if ((expr.is(Op::Concat) || expr.is(Op::Union)) && isEditOf(expr.operands[1], accumulator)) return 1;
+  return std::nullopt;
+}
+
+/// Whether it is an inner `iterate` that takes the accumulator over.
+bool carriesOn(const Expr& expr, Slot accumulator) {
+  return expr.as<node::Iterate>() != nullptr && !expr.operands[2].reads(accumulator) &&
+         isEditOf(expr.operands[1], accumulator);
+}
+
+bool isEditOf(const Expr& expr, Slot accumulator) {
+  if (!expr.reads(accumulator)) return false;
+  if (expr.as<node::If>() != nullptr)
+    return isEditOf(expr.operands[1], accumulator) || isEditOf(expr.operands[2], accumulator);
+  if (expr.as<node::Let>() != nullptr) return isEditOf(expr.operands[1], accumulator);
+  return isSlot(expr, accumulator) || editedSide(expr, accumulator) || carriesOn(expr, accumulator);
+}
+
+/// Runs the rounds of an `iterate`. A body that adds to the accumulator, or takes from it, does so in place: to copy it
+/// in each round would take quadratic time.
+template <class Combine, class ForEach>
+class Accumulation {
+ public:
+  /// The functions are the evaluation's own.
+  Accumulation(Evaluation& evaluation, Budget& budget, Frame& frame, Value initial, Combine combine, ForEach forEach)
+      : evaluation_(evaluation),
+        budget_(budget),
+        frame_(frame),
+        dialect_(evaluation.objects().model().dialect),
+        accumulator_(std::move(initial), dialect_),
+        combine_(combine),
+        forEach_(forEach) {}
+
+  Value run(const Expr& iterate, const Collection& source) && {
+    runRounds(iterate, source);
+    return accumulator_.value();
+  }
+
+ private:
+  void runRounds(const Expr& iterate, const Collection& source) {
+    const node::Iterate& node = *iterate.as<node::Iterate>();
+    const Rebinding variable(frame_, node.accumulator.slot);
+    const Slot outer = std::exchange(slot_, node.accumulator.slot);
+    forEach_(node.variables, source, [&] { become(iterate.operands[2]); });
+    slot_ = outer;
+  }
+
+  /// Gives the accumulator the expression's value. All that reads the accumulator is evaluated before the first edit.
+  void become(const Expr& expr) {
+    if (isSlot(expr, slot_)) return;
+    if (!isEditOf(expr, slot_)) return accumulator_.assign(valueOf(expr));
+    if (const auto side = editedSide(expr, slot_)) return edit(expr, *side);
+    const Value first = valueOf(expr.operands[0]);
+    if (const auto* let = expr.as<node::Let>()) {
+      Rebinding variable(frame_, let->variable.slot);
+      variable.set(first);
+      become(expr.operands[1]);
+    } else if (first.isUndefined()) {
+      accumulator_.assign(Value::failure(dialect_));
+    } else if (expr.as<node::If>() != nullptr) {
+      become(expr.operands[first.isTrue() ? 1 : 2]);
+    } else {
+      become(expr.operands[1]);
+      runRounds(expr, *first.asCollection());
+    }
+  }
+
+  void edit(const Expr& expr, std::size_t side) {
+    const bool isBinary = expr.operands.size() == 2;
+    std::array<Value, 2> operands;
+    if (isBinary) operands.at(1 - side) = valueOf(expr.operands[1 - side]);
+    become(expr.operands[side]);
+    if (accumulator_.edit(expr.as<node::Builtin>()->op, side, operands.at(1 - side)))
+      return chargeFor(operands.at(1 - side));
+    operands.at(side) = whole();
+    accumulator_.assignEdited(combine_(expr, std::span(operands).first(expr.operands.size())));
+  }
+
+  Value valueOf(const Expr& expr) {
+    if (!expr.reads(slot_)) return evaluation_.evaluate(expr, frame_);
+    if (std::optional<Value> known = accumulator_.isDraft() ? valueFromDraft(expr) : std::nullopt) return *known;
+    frame_[slot_] = whole();
+    return evaluation_.evaluate(expr, frame_);
+  }
+
+  /// Takes conditions and operations apart, in the hope that they only ask the accumulator for its size or an element.
+  std::optional<Value> valueFromDraft(const Expr& expr) {
+    if (expr.as<node::If>() != nullptr) {
+      const Value condition = valueOf(expr.operands[0]);
+      return condition.isUndefined() ? Value::failure(dialect_) : valueOf(expr.operands[condition.isTrue() ? 1 : 2]);
+    }
+    if (expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Implies)) {
+      const Value left = valueOf(expr.operands[0]);
+      if (expr.is(Op::Or) ? left.isTrue() : left.isFalse()) return Value::boolean(!expr.is(Op::And));
+      return specimen::apply(expr.as<node::Builtin>()->op, std::array{left, valueOf(expr.operands[1])}, expr.type);
+    }
+    if (!takesItsOperandsFirst(expr)) return std::nullopt;
+    const bool asksDraft = expr.as<node::Builtin>() != nullptr && isSlot(expr.operands[0], slot_);
+    std::vector<Value> operands(expr.operands.size());
+    for (std::size_t place = asksDraft ? 1 : 0; place < operands.size(); ++place)
+      operands[place] = valueOf(expr.operands[place]);
+    if (asksDraft) {
+      if (std::optional<Value> answer = accumulator_.query(expr.as<node::Builtin>()->op, operands.back()))
+        return answer;
+      operands[0] = whole();
+    }
+    return combine_(expr, operands);
+  }
+
+  static bool takesItsOperandsFirst(const Expr& expr) {
+    return expr.as<node::Builtin>() != nullptr || expr.as<node::Attribute>() != nullptr ||
+           expr.as<node::Navigate>() != nullptr || expr.as<node::Part>() != nullptr ||
+           expr.as<node::TupleLiteral>() != nullptr || expr.as<node::Call>() != nullptr;
+  }
+
+  Value whole() {
+    const bool wasDraft = accumulator_.isDraft();
+    if (const Value& value = accumulator_.value(); wasDraft) chargeFor(value);
+    return accumulator_.value();
+  }
+
+  void chargeFor(const Value& value) { budget_.spend(footprint(value) / Budget::bytesPerStep); }
+
+  Evaluation& evaluation_;
+  Budget& budget_;
+  Frame& frame_;
+  Dialect dialect_;
+  Accumulator accumulator_;
+  Slot slot_ = 0;
+  Combine combine_;
+  ForEach forEach_;
+};
+
+}  // namespace
+
+Value Evaluation::iterate(const Expr& expr, Frame& frame) {
+  const Value source = evaluate(expr.operands[0], frame);
+  if (source.isUndefined()) return failure();
+  Values inputs{source, evaluate(expr.operands[1], frame)};
+  for (const Slot slot : expr.freeVariables) {
+    if (expr.operands[2].reads(slot)) inputs.push_back(slotIn(frame, slot));
+  }
+  const auto combineOperands = [&](const Expr& node, std::span<const Value> operands) {
+    return combine(node, operands);
+  };
+  const auto forEachRound = [&](std::span<const Binding> variables, const Collection& elements,
+                                const std::function<void()>& visit) { forEach(variables, elements, frame, visit); };
+  return remember(&expr, view(inputs), [&] {
+    return Accumulation(*this, budget_, frame, inputs[1], combineOperands, forEachRound)
+        .run(expr, *source.asCollection());
+  });
+}
+
+}  // namespace specimen
