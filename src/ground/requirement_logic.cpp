@@ -175,6 +175,8 @@ class RequirementLogic {
         conditions.push_back(SymbolicModel::isEarlier(circuit_, *earlier, links[i]));
       }
     }
+    const auto isFrozen = [&](const Link& link) { return isAmongFrozen(demands_, objects_.space(), link); };
+    std::ranges::copy(objects_.placesAsGiven(circuit_, association, isFrozen), std::back_inserter(conditions));
     return circuit_.all(std::move(conditions));
   }
 

@@ -1,7 +1,5 @@
 #include "read/default_bounds.hpp"
 
-#include <fmt/core.h>
-
 #include <set>
 
 #include "model/metamodel.hpp"
@@ -18,30 +16,30 @@ std::optional<Value> literalValue(const Expr& expr) {
   return Value(Numeric{-numeric->number, numeric->isReal});
 }
 
-/// Texts that EMF can load, where not all will do.
-std::vector<Value> textsOfForm(TextForm form) {
-  constexpr int daysOfEveryMonth = 28;
-  std::vector<Value> texts;
-  for (int number = 1; form != TextForm::Opaque && number <= daysOfEveryMonth; ++number) {
-    texts.push_back(Value::string(form == TextForm::Date ? fmt::format("2000-01-{:02}T00:00:00.000+0000", number)
-                                                         : fmt::format("{:02X}", number)));
-  }
-  return texts;
+std::set<AttributeId> attributesReadIn(const Model& model) {
+  std::set<AttributeId> found;
+  forEachExpression(model, [&](const Expr& whole) {
+    forEachNode(whole, [&](const Expr& expr) {
+      if (const auto* attribute = expr.as<node::Attribute>()) found.insert(attribute->attribute);
+    });
+  });
+  return found;
 }
 
-void fitToEcore(AttributeBounds& bounds, const Model& model, AttributeId id) {
+void fitToEcore(AttributeBounds& bounds, const Model& model, AttributeId id, bool isRead) {
   const EcoreAttribute& traits = model.metamodel->attributes[id];
   const Type& type = model.attributes[id].type;
   bounds.size.max.value = std::max(bounds.size.max.value, traits.count.lower);
-  const bool needsAnyText = traits.form == TextForm::Opaque && traits.count.lower > 0;
-  if (traits.form != TextForm::Any && traits.form != TextForm::Character && !needsAnyText) {
-    bounds.domain = {textsOfForm(traits.form)};
-    bounds.domainIsGuess = traits.form != TextForm::Opaque;
+  // EMF may refuse a text that is made up for an opaque attribute, so it gets one only where it needs one.
+  const bool needsText = isRead || traits.count.lower > 0;
+  if (traits.form == TextForm::Opaque && !(needsText && traits.knownTexts.empty())) {
+    bounds.domain = {needsText ? traits.knownTexts : std::vector<Value>()};
+    bounds.domainIsGuess = true;
   }
   const bool hasNoValue = type.is(TypeKind::Enum)
                               ? model.enums[type.enumId()].literals.empty()
                               : type.is(TypeKind::String) && bounds.domain && bounds.domain->value.empty();
-  if (hasNoValue) bounds.defined.min.value = 0;
+  if (hasNoValue || (!traits.isChangeable && model.attributes[id].unsetValue.isNull())) bounds.defined.min.value = 0;
 }
 
 }  // namespace
@@ -58,8 +56,9 @@ Bounds defaultBounds(const Model& model) {
   }
   bounds.attributes =
       Table<AttributeId, AttributeBounds>(model.attributes.size(), {.size = {{0}, {defaultCollectionSize}, true}});
-  for (const AttributeId id : model.attributes.ids()) {
-    if (model.metamodel) fitToEcore(bounds.attributes[id], model, id);
+  if (model.metamodel) {
+    const std::set<AttributeId> read = attributesReadIn(model);
+    for (const AttributeId id : model.attributes.ids()) fitToEcore(bounds.attributes[id], model, id, read.contains(id));
   }
   bounds.invariants = Table<InvariantId, Setting<InvariantUse>>(model.invariants.size(), {InvariantUse::Active});
   return bounds;
