@@ -99,6 +99,7 @@ Control Run::drawingControl() const {
 
 void Run::writeOut(const std::function<void(const OutputFolder&)>& write) {
   OutputFolder folder = outputFolder();
+  folder.warn = [this](const std::vector<Diagnostic>& warnings) { warn(warnings); };
   const auto isWritten = [&] {
     try {
       write(folder);

@@ -137,6 +137,8 @@ struct Batch {
   Manifest manifest;
   std::map<std::string, std::string> contents;
   std::vector<Diagram> pictures;  ///< One for each SVG file of the manifest. They are quicker to draw together.
+  std::vector<Diagnostic> warnings;
+  std::set<std::string> warned;
 
   void attach(const std::string& name, const std::string& text, std::vector<std::string>& paths) {
     if (!contents.emplace(name, text).second) return;
@@ -145,13 +147,17 @@ struct Batch {
   }
 
   XmiFiles xmiOf(const FolderCase& one, bool isSource) const {
-    if (one.source == nullptr) return xmiFilesOf(*one.objects, one.stem);
+    if (one.source == nullptr) return xmiFilesOf(*one.objects, one.stem, folder.path);
     return isSource ? xmiFileOfSide(*one.source, one.stem, *content.sides)
                     : xmiFilesOfPair(*one.objects, *one.source, one.stem, *content.sides);
   }
 
   /// The last file stands for the object model.
   void addXmi(const Manifest::File& whole, const XmiFiles& xmi, std::vector<std::string>& paths) {
+    for (const Diagnostic& warning : xmi.warnings) {
+      // One example for each attribute is enough.
+      if (warned.insert(warning.span ? locationOf(warning.span) : warning.message).second) warnings.push_back(warning);
+    }
     for (const auto& [name, text] : xmi.files) {
       const bool isLast = name == xmi.files.back().name;
       Manifest::File& file = manifest.files.emplace_back(isLast ? whole : Manifest::File());
@@ -262,6 +268,7 @@ WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const F
   }
   batch.finish();
   replaceResults(folder, std::move(batch.manifest), batch.contents);
+  if (folder.warn) folder.warn(batch.warnings);
   return written;
 }
 

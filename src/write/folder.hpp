@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/control.hpp"
+#include "base/diagnostic.hpp"
 #include "jobs/verdicts.hpp"
 #include "write/report.hpp"
 
@@ -38,6 +39,8 @@ struct OutputFolder {
   Control waiting;  ///< Ends the wait for another run.
   Control drawing;
   Control writing;
+  /// Is told of what the files cannot hold as it is meant.
+  std::function<void(const std::vector<Diagnostic>&)> warn;
 };
 
 /// Changes nothing: asks before a search whether up to `count` object models, or any number, could be written.

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the program where its surroundings fail it: with resource limits, stalled pipes, held locks and stuck helpers."""
+"""Runs the program where its surroundings fail it: resource limits, stalled pipes, held locks and stuck helpers."""
 
 import contextlib
 import json
@@ -102,14 +102,15 @@ class Surroundings(unittest.TestCase):
     def test_the_timeout_ends_the_wait_for_a_history(self) -> None:
         other = self.enterContext(contextlib.closing(sqlite3.connect("history", isolation_level=None)))
         other.execute("BEGIN EXCLUSIVE")
-        self.assert_out_of_time(specimen("mutate", "m.use", "--tests", "cases", "--history", "history", "--timeout", "1"))
+        answer = specimen("mutate", "m.use", "--tests", "cases", "--history", "history", "--timeout", "1")
+        self.assert_out_of_time(answer)
 
     def test_a_stuck_graphviz_costs_only_the_pictures(self) -> None:
         Path("dot").write_text("#!/bin/sh\nexec sleep 9999\n")
         Path("dot").chmod(0o755)
         Path("m.use").write_text("model M class A end class B end association R between A[1] B[1] end")
-        answer = specimen("find", "m.use", "--out", "suite", "--format", "svg,soil", "--report", "r.html", "--timeout", "3",
-                          env=os.environ | {"PATH": f"{os.getcwd()}:{os.environ['PATH']}"})
+        answer = specimen("find", "m.use", "--out", "suite", "--format", "svg,soil", "--report", "r.html",
+                          "--timeout", "3", env=os.environ | {"PATH": f"{os.getcwd()}:{os.environ['PATH']}"})
         self.assertEqual(answer.returncode, 3)
         self.assertEqual(sorted(os.listdir("suite")), ["manifest.json", "model1.soil"])
         self.assertIn('"drawingFailure":"the time limit was reached"', Path("r.html").read_text())
