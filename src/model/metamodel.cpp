@@ -62,6 +62,12 @@ std::optional<Value> heldValue(const Model& model, AttributeId attribute, const 
   return instant ? std::optional(Value::string(dateText(*instant))) : std::nullopt;
 }
 
+bool readsDate(const Model& model, const Expr& expr) {
+  const auto* read = expr.as<node::Attribute>();
+  return read != nullptr && model.metamodel && expr.type.is(TypeKind::String) &&
+         isDate(model.metamodel->attributes[read->attribute].form);
+}
+
 std::size_t countStatedInvariants(const Model& model) {
   return std::ranges::count(model.invariants, false, &Invariant::isImplied);
 }

@@ -124,6 +124,9 @@ bool isMadeUp(const Invariant& invariant);
 /// The value as the attribute holds it: a date has one spelling. Nothing if a text is no date, but must be.
 std::optional<Value> heldValue(const Model& model, AttributeId attribute, const Value& value);
 
+/// Whether it is the value of a single-valued attribute that holds a date.
+bool readsDate(const Model& model, const Expr& expr);
+
 /// Those that are not implied.
 std::size_t countStatedInvariants(const Model& model);
 

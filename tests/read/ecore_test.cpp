@@ -249,8 +249,9 @@ TEST_CASE("a metamodel may refer to Ecore's own classes") {
   CHECK(loaded.valueIn(
             "!new Rule('r')\n!new EAttribute('a')\n!a.name := 'x'\n!insert (r, a) into Rule_on\n!new Kind('k')",
             "Sequence{r.on.name, k.oclIsKindOf(EClassifier)}") == "Sequence{'x',true}");
-  CHECK(!loaded.read.findClass("EOperation"));
-  CHECK(!loaded.read.findClass("EDataType"));
+  // Only a model whose objects may be parts of a metamodel needs all of Ecore.
+  CHECK(loaded.read.findClass("EOperation"));
+  CHECK(!Loaded({package("p", cls("Rule", reference("on", own + "EStructuralFeature")))}).read.findClass("EClass"));
 
   std::string whole =
       package("ecore", cls("EClass") + cls("EStructuralFeature",
@@ -317,7 +318,7 @@ TEST_CASE("references in XMI are paths, IDs or keys") {
   CHECK(loaded.valueIn(state, "leaf1.whole") == "node1");
 }
 
-TEST_CASE("both ends of a reference keep their order, unless the two clash") {
+TEST_CASE("both ends of a reference keep their order, also where no one order of links gives both") {
   Loaded loaded({graph});
   const auto state = [](std::string_view order) {
     return xmi(fmt::format(
@@ -325,10 +326,8 @@ TEST_CASE("both ends of a reference keep their order, unless the two clash") {
   };
   CHECK(loaded.valueIn(state("/1 /0"), "Sequence{node1.next, node2.next, node3.previous, node4.previous}") ==
         "Sequence{OrderedSet{node3,node4},OrderedSet{node4,node3},OrderedSet{node2,node1},OrderedSet{node2,node1}}");
-  CHECK(loaded.warnings.empty());
-  CHECK(loaded.valueIn(state("/0 /1"), "Sequence{node1.next, node2.next}") ==
-        "Sequence{OrderedSet{node3,node4},OrderedSet{node4,node3}}");
-  CHECK(mentions(summaryOf(loaded.warnings), "'previous' is reordered"));
+  CHECK(loaded.valueIn(state("/0 /1"), "Sequence{node1.next, node2.next, node3.previous, node4.previous}") ==
+        "Sequence{OrderedSet{node3,node4},OrderedSet{node4,node3},OrderedSet{node2,node1},OrderedSet{node1,node2}}");
 }
 
 TEST_CASE("XML may be in the encoding that it declares") {

@@ -4,6 +4,7 @@
 
 #include "ground/theory_values.hpp"
 #include "model/link_order.hpp"
+#include "model/metamodel.hpp"
 
 namespace specimen {
 namespace {
@@ -15,11 +16,11 @@ Lit isAnyObject(const Sym& /*object*/) {
 /// The stored numbers that a comparison sets against themselves, as in `depth = parent.depth + 1`.
 void addRankingAttributes(const Model& model, const Expr& root, std::set<AttributeId>& ranking) {
   forEachNode(root, [&](const Expr& comparison) {
-    const auto isNumber = [](const Expr& each) {
-      return each.type.is(TypeKind::Integer) || each.type.is(TypeKind::Real);
+    const auto isOrdered = [&](const Expr& each) {
+      return each.type.is(TypeKind::Integer) || each.type.is(TypeKind::Real) || readsDate(model, each);
     };
     if (!comparison.type.is(TypeKind::Boolean) || comparison.operands.size() != 2 ||
-        !isNumber(comparison.operands[0]) || comparison.is(Op::NotEqual))
+        !isOrdered(comparison.operands[0]) || comparison.is(Op::NotEqual))
       return;
     const auto isBare = [](const Expr& each) { return each.as<node::Attribute>() != nullptr; };
     // That only joins objects, or tells them apart.
@@ -27,7 +28,7 @@ void addRankingAttributes(const Model& model, const Expr& root, std::set<Attribu
     std::map<AttributeId, const Expr*> receivers;
     forEachNode(comparison, [&](const Expr& each) {
       const auto* read = each.as<node::Attribute>();
-      if (read == nullptr || !isNumber(each) || !isObjectType(model, each.operands[0].type) ||
+      if (read == nullptr || !isOrdered(each) || !isObjectType(model, each.operands[0].type) ||
           model.attributes[read->attribute].derivation)
         return;
       const Expr& first = *receivers.try_emplace(read->attribute, &each.operands.front()).first->second;
@@ -204,7 +205,10 @@ void OpenRequirements::assumeExtremesOf(const Elements& objects, const Rank& ran
 
 OpenRequirements::Rank OpenRequirements::rankBy(AttributeId attribute) {
   return [this, attribute](const Member& object) {
-    return numberTermIn(circuit_, objects_.field(object, attribute).value);
+    const Sym value = objects_.field(object, attribute).value;
+    const auto [isText, text] = stringTermIn(circuit_, value);
+    const std::optional<TermId> instant = circuit_.terms().instantIn(text);
+    return instant ? Guarded<TermId>{isText, *instant} : numberTermIn(circuit_, value);
   };
 }
 
