@@ -33,7 +33,7 @@ bool isPlainInXmi(unsigned char byte) {
 std::string xmlName(const std::string& name) {
   const bool startsWell =
       std::isdigit(static_cast<unsigned char>(name.front())) == 0 && name.front() != '-' && name.front() != '.';
-  if (startsWell && name != "xmlns" && std::ranges::all_of(name, isPlainInXmi)) return name;
+  if (startsWell && std::ranges::all_of(name, isPlainInXmi)) return name;
   throw InputError({}, fmt::format("XMI cannot hold the name '{}'", name), "write the object model as SOIL instead");
 }
 
@@ -291,8 +291,8 @@ class XmiWriter {
 
   /// Nothing if the feature is not written within the start tag.
   std::optional<std::string> attributeFor(ObjectId id, const EcoreFeature& feature) const {
-    // EMF takes an element with such an attribute for a reference.
-    if (feature.name == "href" || !feature.featureMap.empty()) return std::nullopt;
+    // As attributes, these two would make the element a reference, or declare its namespace.
+    if (feature.name == "href" || feature.name == "xmlns" || !feature.featureMap.empty()) return std::nullopt;
     if (feature.attribute) {
       const std::vector<Value> values = feature.isMany ? std::vector<Value>() : statedValues(id, feature);
       return values.empty() || values.front().isNull()
