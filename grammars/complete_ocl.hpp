@@ -20,8 +20,9 @@ struct Import : Node<Kind::Import, Key<"import", "include", "library">, opt<ocl:
 /// In parentheses after its name, a constraint may have an expression for its message.
 struct Constraint : seq<opt<ocl::AnyName>, opt<Parens<NeedExpression>>, NeedColon, NeedExpression> {};
 struct Invariant : Node<Kind::Invariant, Key<"inv">, Constraint> {};
-struct Helper : Node<Kind::Helper, Key<"def">, opt<Token<Identifier>>, NeedColon, ocl::NeedName, opt<Parameters>,
-                     opt<Colon, opt<ocl::Type>>, ocl::NeedEquals, Node<Kind::Query, NeedExpression>> {};
+struct Helper : Node<Kind::Helper, opt<Leaf<Kind::Static, Word<"static">>>, Key<"def">, opt<Token<Identifier>>,
+                     NeedColon, ocl::NeedName, opt<Parameters>, opt<Colon, opt<ocl::Type>>, ocl::NeedEquals,
+                     Node<Kind::Query, NeedExpression>> {};
 struct Conditions
     : plus<sor<Node<Kind::Precondition, Key<"pre">, Constraint>, Node<Kind::Postcondition, Key<"post">, Constraint>,
                Node<Kind::Query, Key<"body">, Constraint>>> {};

@@ -14,7 +14,8 @@ struct OmgReserved : sor<Keyword, Word<"invalid", "elseif">> {};
 /// `_'any text'`. The node spans what is between the quotes.
 struct EscapedName
     : seq<Characters<Spelled<"_'">>, Node<Kind::Name, Characters<plus<not_one<'\'', '\n'>>>>, Symbol<"'">> {};
-struct Name : sor<InUse<Leaf<Kind::Name, not_at<Reserved>, Identifier>>,
+/// In USE, `Model#Name` is a name from an imported model.
+struct Name : sor<InUse<Leaf<Kind::Name, not_at<Reserved>, Identifier, opt<one<'#'>, Identifier>>>,
                   InOmg<sor<EscapedName, Leaf<Kind::Name, not_at<OmgReserved>, Identifier>>>> {};
 struct AnyName : sor<InOmg<EscapedName>, Leaf<Kind::Name, Identifier>> {};
 struct NeedName : Expect<"a name", Name> {};
@@ -71,6 +72,16 @@ struct NeedEquals : Expect<"'='", Equals> {};
 struct TuplePart : Node<Kind::Definition, Name, sor<seq<Colon, opt<Type, Equals>>, NeedEquals>, NeedExpression> {};
 struct TupleLiteral : Node<Kind::TupleLiteral, Key<"Tuple">, Braces<Expect<"a part", List<"a part", TuplePart>>>> {};
 
+/// Braces after a name may also hold the qualifier values of a link, but those do not begin so.
+struct FeatureValues
+    : Characters<
+          at<one<'{'>, Gap, sor<one<'}'>, seq<sor<seq<Spelled<"_'">, until<one<'\''>>>, Identifier>, Gap, one<'='>>>>> {
+};
+struct FeatureValue : Node<Kind::Definition, AnyName, NeedEquals, NeedExpression> {};
+struct ObjectLiteral
+    : InOmg<Node<Kind::ObjectLiteral, Node<Kind::Path, Name, star<Symbol<"::">, AnyName>>, FeatureValues,
+                 Node<Kind::Arguments, Braces<opt<List<"a feature and its value", FeatureValue>>>>>> {};
+
 // Variables, attributes, roles, calls and iterators all look alike; the type checker tells them apart.
 
 struct Variable : Node<Kind::Declaration, Name, opt<Colon, NeedType>> {};
@@ -82,17 +93,24 @@ struct ImplicitIterate
     : InOmg<Characters<at<Identifier, Gap, one<':'>, not_one<':'>>>, Definition, Expect<"'|'", Bar>, NeedExpression> {};
 struct Arguments : Node<Kind::Arguments, Parens<opt<sor<IteratorBody, ImplicitIterate, Expressions>>>> {};
 
-/// A literal `a::E::x`, a type `a::C`, or `a::C::allInstances()`.
+/// A literal `a::E::x`, a type `a::C`, or a feature with its class, as in `a::C::allInstances()`.
 struct Path
     : InOmg<Node<Kind::Path, Name, plus<Symbol<"::">, Expect<"a name", AnyName>>, opt<Continuation, Arguments>>> {};
 
 struct AtPre : Node<Kind::AtPre, Symbol<"@">, Key<"pre">> {};
 struct Keys : Node<Kind::Brackets, Brackets<Expect<"a role or a qualifier value", Expressions>>> {};
+/// In OMG's dialect an expression may compute the type.
+struct TypeArgument : sor<InUse<NeedType>, seq<Type, Characters<at<one<')'>>>>, Expect<"a type", Expression>> {};
 struct TypeOperation
     : seq<Leaf<Kind::Name, Word<"oclAsType", "oclIsKindOf", "oclIsTypeOf", "selectByKind", "selectByType">>,
-          Node<Kind::Arguments, Parens<NeedType>>> {};
+          Node<Kind::Arguments, Parens<TypeArgument>>> {};
+/// Matches nothing, but reports a comma before the accumulator of `iterate`.
+struct CommaInIterate : seq<Key<"iterate">, Symbol<"(">, Variable, star<Comma, Variable, Characters<not_at<one<'='>>>>,
+                            Characters<at<one<','>, Gap, Identifier, Gap, one<':', '='>>>,
+                            Expect<"';' between the variables and the accumulator of 'iterate'", Semicolon>> {};
 struct Feature : Node<Kind::Feature,
-                      sor<TypeOperation, seq<Name, star<Continuation, Keys>, opt<AtPre>, opt<Continuation, Arguments>>>,
+                      sor<TypeOperation, CommaInIterate,
+                          seq<Name, star<Continuation, Keys>, opt<AtPre>, opt<Continuation, Arguments>>>,
                       opt<AtPre>> {};
 
 // Operators, tightest first.
@@ -115,11 +133,11 @@ struct ObjectReference : Node<Kind::ObjectReference, Symbol<"@">, AnyName> {};
 struct NextConstraint : seq<Word<"context", "inv", "pre", "post">, Gap,
                             sor<seq<one<':'>, not_at<one<':', '='>>>, seq<not_at<Reserved>, Identifier>>> {};
 
-struct Primary
-    : sor<Strings, Real, Integer, Parenthesized, Boolean, Null, Invalid, If, Let, CollectionLiteral, TupleLiteral,
-          EnumLiteral, Path, seq<Characters<not_at<NextConstraint>>, Feature>, ObjectReference, Unlimited> {};
+struct Primary : sor<Strings, Real, Integer, Parenthesized, Boolean, Null, Invalid, If, Let, CollectionLiteral,
+                     TupleLiteral, EnumLiteral, ObjectLiteral, Path, seq<Characters<not_at<NextConstraint>>, Feature>,
+                     ObjectReference, Unlimited> {};
 
-struct NeedFeature : Expect<"the name of an attribute, role or operation", Feature> {};
+struct NeedFeature : Expect<"the name of an attribute, role or operation", sor<Path, Feature>> {};
 template <Kind K, class Operator>
 using Step = sor<Fold<K, Operator, NeedFeature>,
                  InOmg<Fold<K, Characters<one<'?'>>, Operator, NeedFeature, Node<Kind::Safe, Characters<success>>>>>;

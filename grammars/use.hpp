@@ -102,7 +102,12 @@ struct AssociationClass : Classifier<Kind::AssociationClass, Key<"associationcla
 struct Enumeration : Node<Kind::Enumeration, Key<"enum">, NeedName,
                           Expect<"'{'", Braces<Expect<"a literal", List<"a literal", ocl::AnyName>>>>> {};
 
-struct Model : File<"a class, an association, an enumeration or a constraint", Annotations,
+struct Import : Node<Kind::Import, Key<"import">,
+                     Expect<"a name, several in braces, or '*'", sor<ocl::Unlimited, Braces<Names>, ocl::Name>>,
+                     Expect<"'from'", Key<"from">>,
+                     Expect<"the name of a file in quotes", sor<soil::QuotedPath<'"'>, soil::QuotedPath<'\''>>>> {};
+
+struct Model : File<"a class, an association, an enumeration or a constraint", star<Import>, Annotations,
                     Expect<"'model' and the model's name", Key<"model">>, NeedName,
                     Members<Class, DataType, Signal, AssociationClass, Association, Enumeration, Constraints>> {};
 

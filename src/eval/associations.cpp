@@ -3,10 +3,25 @@
 #include <set>
 
 #include "base/combinations.hpp"
+#include "base/diagnostic.hpp"
 #include "eval/collection_builder.hpp"
 #include "eval/evaluation.hpp"
 
 namespace specimen {
+namespace {
+
+/// An object literal has only the references that it sets itself, and knows nothing of those that lead to it.
+Value referenceOfLiteral(const Model& model, const Expr& expr, const Tuple& literal, EndId from, EndId to) {
+  const Value* given = model.ends[to].isNavigable ? literal.find(model.ends[to].role) : nullptr;
+  if (given == nullptr && (model.ends[from].isNavigable || model.isComputed(model.ends[to].association)))
+    throw LimitReached("this goes back along a reference to an object literal, which Specimen does not track",
+                       expr.span);
+  if (!expr.type.is(TypeKind::Collection)) return given != nullptr ? *given : Value();
+  const Collection* many = given != nullptr ? given->asCollection() : nullptr;
+  return Value::collection(expr.type.collection, many != nullptr ? many->elements : std::vector<Value>());
+}
+
+}  // namespace
 
 const Value& Evaluation::instances(ClassId cls) {
   if (const auto known = instances_.find(cls); known != instances_.end()) return known->second;
@@ -60,6 +75,8 @@ std::vector<Link> Evaluation::links(AssociationId association) {
 
 /// To the link objects, if there is no `to`.
 Value Evaluation::navigate(const Expr& expr, EndId from, std::optional<EndId> to, std::span<const Value> operands) {
+  if (to && operands[0].asTuple() != nullptr)
+    return referenceOfLiteral(model_, expr, *operands[0].asTuple(), from, *to);
   const Identity* source = existing(operands[0]);
   if (source == nullptr) return failure();
   return remember(&expr, operands, [&] {
@@ -86,7 +103,7 @@ Value Evaluation::allLinks(const Expr& expr, AssociationId association) {
   return remember(&expr, {}, [&] {
     CollectionBuilder tuples;
     for (const Link& link : links(association)) {
-      Tuple tuple{.names = expr.type.element().names};
+      Tuple tuple{.names = expr.type.element().names, .dataTypeName = model_.associations[association].name};
       for (const ObjectId end : link.ends) tuple.parts.push_back(valueOf(end));
       tuples.add(Value::tuple(std::move(tuple)));
     }

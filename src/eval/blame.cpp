@@ -227,8 +227,11 @@ class Blamer {
     Blame bound{.bindings = {"self = " + briefValue(receiver)}};
     const std::optional<Expr>* body = nullptr;
     if (const auto* call = expr.as<node::Call>()) {
-      const ClassId cls = receiver.asTuple() != nullptr ? *receiver.asTuple()->dataType : receiver.asObject()->cls;
-      const Operation& called = model_.operations[model_.dispatch(call->operation, cls)];
+      OperationId id = call->operation;
+      if (!model_.isFree(id))
+        id = model_.dispatch(id,
+                             receiver.asTuple() != nullptr ? *receiver.asTuple()->dataType : receiver.asObject()->cls);
+      const Operation& called = model_.operations[id];
       for (const Parameter& parameter : called.parameters)
         bound.bindings.push_back(parameter.name + " = " + briefValue(inner.frame[bound.bindings.size()]));
       body = &called.query;

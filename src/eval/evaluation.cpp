@@ -45,10 +45,8 @@ void addRange(const Value& first, const Value& last, CollectionBuilder& items) {
   for (Number next = first.asNumeric()->number; next <= end; next = next + 1) items.add(Value::integer(next));
 }
 
-Value construct(const Model& model, const Operation& constructor, std::span<const Value> arguments) {
-  std::map<std::string, Value> parts;
-  for (std::size_t i = 0; i < arguments.size(); ++i) parts.emplace(constructor.parameters[i].name, arguments[i]);
-  Tuple tuple{.dataType = constructor.owner, .dataTypeName = model.classes[constructor.owner].name};
+Value valueOfClass(const Model& model, ClassId cls, const std::map<std::string, Value>& parts) {
+  Tuple tuple{.dataType = cls, .dataTypeName = model.classes[cls].name};
   for (const auto& [name, part] : parts) {
     tuple.names.push_back(name);
     tuple.parts.push_back(part);
@@ -56,8 +54,25 @@ Value construct(const Model& model, const Operation& constructor, std::span<cons
   return Value::tuple(std::move(tuple));
 }
 
-Value partOf(const Value& value, const std::string& name) {
-  const Value* part = value.asTuple() != nullptr ? value.asTuple()->find(name) : nullptr;
+Value construct(const Model& model, const Operation& constructor, std::span<const Value> arguments) {
+  std::map<std::string, Value> parts;
+  for (std::size_t i = 0; i < arguments.size(); ++i) parts.emplace(constructor.parameters[i].name, arguments[i]);
+  return valueOfClass(model, constructor.owner, parts);
+}
+
+Value objectLiteral(const Model& model, ClassId cls, const node::ObjectLiteral& literal,
+                    std::span<const Value> values) {
+  std::map<std::string, Value> parts;
+  for (std::size_t i = 0; i < values.size(); ++i) parts.emplace(literal.features[i], values[i]);
+  for (const AttributeId id : model.classes[cls].attributes) {
+    if (!model.attributes[id].derivation) parts.emplace(model.attributes[id].name, model.attributes[id].unsetValue);
+  }
+  return valueOfClass(model, cls, parts);
+}
+
+Value partOf(const Model& model, const Value& value, const std::string& name) {
+  const Tuple* tuple = value.asTuple();
+  const Value* part = tuple != nullptr ? tuple->find(partNameIn(model, *tuple, name)) : nullptr;
   return part != nullptr ? *part : Value();
 }
 
@@ -72,7 +87,8 @@ bool isSpoilt(const Expr& expr, std::span<const Value> operands) {
   if (std::ranges::any_of(operands, &Value::isInvalid)) return true;
   const auto* typeOp = expr.as<node::TypeOp>();
   const bool takesNull = expr.as<node::TupleLiteral>() != nullptr || expr.as<node::Construct>() != nullptr ||
-                         expr.as<node::IsNew>() != nullptr || (typeOp != nullptr && typeOp->kind == TypeOpKind::AsType);
+                         expr.as<node::IsNew>() != nullptr || expr.as<node::ObjectLiteral>() != nullptr ||
+                         (typeOp != nullptr && typeOp->kind == TypeOpKind::AsType);
   return operands.front().isNull() && !takesNull;
 }
 
@@ -139,7 +155,9 @@ Value Evaluation::combine(const Expr& expr, std::span<const Value> operands) {
           [&](const node::Builtin& it) { return builtin(expr, it.op, operands); },
           [&](node::TupleLiteral) { return Value::tuple({expr.type.names, {operands.begin(), operands.end()}}); },
           [&](const node::Construct& it) { return construct(model_, model_.operations[it.constructor], operands); },
-          [&](const node::Part& it) { return partOf(operands[0], it.name); },
+          [&](const node::ObjectLiteral& it) { return objectLiteral(model_, expr.type.classId(), it, operands); },
+          [&](const node::Unknown& it) -> Value { throw LimitReached(it.cause, expr.span); },
+          [&](const node::Part& it) { return partOf(model_, operands[0], it.name); },
           [&](const node::Attribute& it) { return attribute(it.attribute, operands[0]); },
           [&](const node::Navigate& it) { return navigate(expr, it.from, it.to, operands); },
           [&](const node::LinkObjects& it) { return navigate(expr, it.from, std::nullopt, operands); },
@@ -212,15 +230,18 @@ Value Evaluation::attribute(AttributeId id, const Value& owner) {
   const Attribute& declared = model_.attributes[id];
   if (owner.asTuple() == nullptr && existing(owner) == nullptr) return failure();
   if (declared.derivation) return runBody(*declared.derivation, {&owner, 1});
-  return owner.asTuple() != nullptr ? partOf(owner, declared.name) : objects_.field(owner.asObject()->id, id).value;
+  return owner.asTuple() != nullptr ? partOf(model_, owner, declared.name)
+                                    : objects_.field(owner.asObject()->id, id).value;
 }
 
 Value Evaluation::call(const Expr& expr, OperationId operation, std::span<const Value> arguments) {
   const Identity* object = existing(arguments[0]);
   const Tuple* data = arguments[0].asTuple();
-  if (object == nullptr && data == nullptr) return failure();
-  const Operation& called =
-      model_.operations[model_.dispatch(operation, data != nullptr ? *data->dataType : object->cls)];
+  if (!model_.isFree(operation)) {
+    if (object == nullptr && data == nullptr) return failure();
+    operation = model_.dispatch(operation, data != nullptr ? *data->dataType : object->cls);
+  }
+  const Operation& called = model_.operations[operation];
   if (!called.query) {
     const std::string cause = fmt::format("{}::{} has no OCL body, so this call has no value",
                                           model_.classes[called.owner].name, called.name);

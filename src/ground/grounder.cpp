@@ -10,6 +10,7 @@
 #include "ground/operations.hpp"
 #include "ground/sequences.hpp"
 #include "ground/theory_values.hpp"
+#include "model/navigation.hpp"
 #include "normal/normal_form.hpp"
 
 namespace specimen {
@@ -75,6 +76,11 @@ Grounder::Instance Grounder::instanceOf(const Expr& expr, std::span<const Slot> 
 
 void Grounder::cutOffWhere(Lit condition) {
   if (condition != never) cutOffs_.push_back(condition);
+}
+
+Sym Grounder::noValue() {
+  cutOffWhere(always);
+  return Sym();
 }
 
 Sym Grounder::term(const Expr& expr) {
@@ -171,6 +177,8 @@ Sym Grounder::computeNode(const Expr& expr, Detail detail) {
                  [&](const node::InState& node) { return inState(operand(0), node.state); },
                  [&](const node::AtPre&) { return atPre(expr); },
                  [&](const node::IsNew&) { return isNew(expr); },
+                 [&](const node::ObjectLiteral&) { return noValue(); },
+                 [&](const node::Unknown&) { return noValue(); },
                  [&](const node::Range&) -> Sym { throw InternalError("a range outside a collection literal"); }},
       expr.node);
   return detail == Detail::ElementsOnly ? withoutRepeatedObjects(circuit_, result) : result;
@@ -205,10 +213,7 @@ Sym Grounder::conditional(const Expr& expr, Detail detail) {
 
 Sym Grounder::call(const Expr& body, std::vector<Sym> frame) {
   const bool recurses = std::ranges::find(active_, &body) != active_.end();
-  if (recurses && fuel_ == 0) {
-    cutOffWhere(always);
-    return Sym();
-  }
+  if (recurses && fuel_ == 0) return noValue();
   fuel_ -= recurses ? 1 : 0;
   active_.push_back(&body);
   std::swap(frame_, frame);
@@ -220,6 +225,12 @@ Sym Grounder::call(const Expr& body, std::vector<Sym> frame) {
 }
 
 Sym Grounder::callOperation(OperationId operation, std::vector<Sym> arguments) {
+  if (model_.isFree(operation)) {
+    const Lit isDefined = !takeNull(circuit_, arguments.front());
+    if (isDefined == never) return failure();
+    return mergeOr(circuit_, {{isDefined, under(isDefined, [&] { return callOn(operation, arguments, 0); })}},
+                   failure());
+  }
   const Sym receiver = present(arguments.front());
   const bool onlyReceiverVaries = std::ranges::all_of(
       std::span(arguments).subspan(1), [](const Sym& argument) { return argument.constant() != nullptr; });
@@ -244,11 +255,8 @@ Sym Grounder::callOperation(OperationId operation, std::vector<Sym> arguments) {
 
 Sym Grounder::callOn(OperationId operation, std::vector<Sym> arguments, std::size_t firstOpen) {
   const Operation& called = model_.operations[operation];
-  if (!called.query) {
-    // The evaluator has no value for this either, so only object models that never make the call can be found.
-    cutOffWhere(always);
-    return Sym();
-  }
+  // The evaluator has no value for this either.
+  if (!called.query) return noValue();
   const bool recurses = std::ranges::find(active_, &*called.query) != active_.end();
   const bool canSplit = std::ranges::all_of(arguments, [](const Sym& argument) {
     return argument.isChoice() && argument.cases().size() <= fewArgumentValues;
@@ -281,7 +289,7 @@ Sym Grounder::part(const Sym& tuple, const std::string& name) {
   return mapCases(circuit_, tuple, [&](const Case& each) {
     const auto record = each.record();
     if (!record) return failure();
-    const auto found = std::ranges::find(record->form.names, name);
+    const auto found = std::ranges::find(record->form.names, partNameIn(model_, record->form, name));
     return found != record->form.names.end() ? record->parts[found - record->form.names.begin()] : Sym();
   });
 }

@@ -152,6 +152,8 @@ class Grounder {
   Sym compute(const Expr& expr, Detail detail);
   Sym computeNode(const Expr& expr, Detail detail);
   std::vector<Sym> values(std::span<const Expr> exprs);
+  /// Cuts off the object models that get here: none of them is found, and no proof covers them.
+  Sym noValue();
   Sym callOperation(OperationId operation, std::vector<Sym> arguments);
   Sym callOn(OperationId operation, std::vector<Sym> arguments, std::size_t firstOpen);
   Sym attribute(const Sym& receiver, AttributeId attribute);

@@ -197,7 +197,7 @@ Sym Grounder::linkEnd(const Sym& linkObject, EndId end) {
 Sym Grounder::allLinks(const Expr& expr, AssociationId association) {
   std::vector<Item> items;
   for (const auto& [guard, link] : links(association)) {
-    Record record{{.names = expr.type.element().names}};
+    Record record{{.names = expr.type.element().names, .dataTypeName = model_.associations[association].name}};
     for (const ObjectId end : link.ends) record.parts.push_back(objects_.self(end));
     items.push_back({guard, symOf(std::move(record))});
   }

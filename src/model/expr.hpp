@@ -65,7 +65,12 @@ struct TupleLiteral {};
 struct Construct {
   OperationId constructor;
 };
-/// A tuple or a value of a data type.
+/// The values of the features that are named. It gives a value of the expression's class that belongs to no object
+/// model: a tuple that is read as an object is. Only the evaluator knows such values.
+struct ObjectLiteral {
+  std::vector<std::string> features;
+};
+/// A tuple, a link or a value of a data type.
 struct Part {
   std::string name;
 };
@@ -89,7 +94,7 @@ struct LinkEnd {
 struct AllInstances {
   ClassId cls;
 };
-/// `allInstances` of a plain association: a Set with one tuple a link, whose parts are named as the type says.
+/// `allInstances` of a plain association: a Set of its links.
 struct AllLinks {
   AssociationId association;
 };
@@ -133,16 +138,20 @@ struct IsNew {};
 struct InState {
   std::string state;
 };
+/// What has no value that Specimen knows, so that whatever depends on it is undecided.
+struct Unknown {
+  std::string cause;
+};
 
 }  // namespace node
 
 /// A typed OCL expression.
 struct Expr {
-  using Node =
-      std::variant<node::Literal, node::Variable, node::CollectionLiteral, node::Range, node::TupleLiteral,
-                   node::Construct, node::Part, node::Attribute, node::Navigate, node::LinkObjects, node::LinkEnd,
-                   node::AllInstances, node::AllLinks, node::ObjectNamed, node::Builtin, node::Call, node::TypeOp,
-                   node::If, node::Let, node::Loop, node::Iterate, node::AtPre, node::IsNew, node::InState>;
+  using Node = std::variant<node::Literal, node::Variable, node::CollectionLiteral, node::Range, node::TupleLiteral,
+                            node::Construct, node::Part, node::Attribute, node::Navigate, node::LinkObjects,
+                            node::LinkEnd, node::AllInstances, node::AllLinks, node::ObjectNamed, node::Builtin,
+                            node::Call, node::TypeOp, node::If, node::Let, node::Loop, node::Iterate, node::AtPre,
+                            node::IsNew, node::InState, node::ObjectLiteral, node::Unknown>;
 
   Node node;
   Type type;

@@ -66,7 +66,12 @@ bool Model::isComputed(AssociationId association) const {
   return isUnion(*this, association) || derivedEndOf(*this, association);
 }
 
+bool Model::isFree(OperationId operation) const {
+  return metamodel && std::ranges::count(classes[operations[operation].owner].operations, operation) == 0;
+}
+
 OperationId Model::dispatch(OperationId operation, ClassId receiver) const {
+  if (isFree(operation)) return operation;
   const Operation& called = operations[operation];
   OperationId chosen = operation;
   for (const ClassId ancestor : classes[receiver].ancestors) {

@@ -185,6 +185,8 @@ struct Model {
   EndId opposite(EndId end) const;
   /// Whether the links follow from others, through a derived or union end, and so are never stored.
   bool isComputed(AssociationId association) const;
+  /// Whether no class lists it. Nothing overrides such an operation, and its receiver may be any defined value.
+  bool isFree(OperationId operation) const;
   /// The operation that a receiver of exactly class `receiver` runs for a call of `operation`.
   OperationId dispatch(OperationId operation, ClassId receiver) const;
   /// With the inherited ones.

@@ -7,8 +7,8 @@
 namespace specimen {
 namespace {
 
-/// `End::subsettedBy` or `End::redefinedBy`.
-using Refiners = std::vector<EndId> End::*;
+/// Which kinds of refinement count.
+enum class Refiners { Subsetting, Redefining, Both };
 /// The ends of an association, each in the position of the end that it stands for.
 using Ends = std::vector<EndId>;
 
@@ -23,7 +23,10 @@ bool addNew(std::vector<T>& items, const T& item) {
 std::vector<Ends> refining(const Model& model, const Ends& ends, Refiners refiners) {
   std::vector<Ends> found;
   for (std::size_t position = 0; position < ends.size(); ++position) {
-    for (const EndId refiner : model.ends[ends[position]].*refiners) {
+    const End& end = model.ends[ends[position]];
+    Ends direct = refiners != Refiners::Redefining ? end.subsettedBy : Ends();
+    if (refiners != Refiners::Subsetting) direct.insert(direct.end(), end.redefinedBy.begin(), end.redefinedBy.end());
+    for (const EndId refiner : direct) {
       Ends theirs = model.associations[model.ends[refiner].association].ends;
       if (theirs.size() != ends.size()) continue;
       std::swap(theirs[position], theirs[model.ends[refiner].position]);
@@ -56,7 +59,7 @@ std::vector<AssociationId> associationsOf(const Model& model, const std::vector<
 /// The associations whose links count as those of the one with these ends, at the first remove.
 std::vector<Ends> contributing(const Model& model, const Ends& ends) {
   const AssociationId association = model.ends[ends.front()].association;
-  if (isUnion(model, association)) return refining(model, ends, &End::subsettedBy);
+  if (isUnion(model, association)) return refining(model, ends, Refiners::Subsetting);
 
   std::vector<Ends> found;
   if (const auto linkClass = model.associations[association].linkClass) {
@@ -65,7 +68,7 @@ std::vector<Ends> contributing(const Model& model, const Ends& ends) {
       for (const EndId end : ends) theirs.push_back(model.associations[child].ends[model.ends[end].position]);
     }
   }
-  for (const Ends& theirs : allRefining(model, ends, &End::redefinedBy)) addNew(found, theirs);
+  for (const Ends& theirs : allRefining(model, ends, Refiners::Redefining)) addNew(found, theirs);
   return found;
 }
 
@@ -74,14 +77,59 @@ void collectContributors(const Model& model, const Ends& ends, std::vector<Ends>
   for (const Ends& theirs : contributing(model, ends)) collectContributors(model, theirs, visited);
 }
 
+/// The ends of `child` in the positions of those of `parent` that they stand for, if it refines that.
+std::optional<Ends> refinement(const Model& model, AssociationId child, AssociationId parent, Refiners refiners) {
+  for (Ends& ends : allRefining(model, model.associations[parent].ends, refiners)) {
+    if (model.ends[ends.front()].association == child) return std::move(ends);
+  }
+  return std::nullopt;
+}
+
 bool refines(const Model& model, AssociationId child, AssociationId parent) {
-  return std::ranges::any_of(std::initializer_list<Refiners>{&End::subsettedBy, &End::redefinedBy}, [&](auto refiners) {
-    return std::ranges::any_of(allRefining(model, model.associations[parent].ends, refiners),
-                               [&](const Ends& ends) { return model.ends[ends.front()].association == child; });
-  });
+  return refinement(model, child, parent, Refiners::Subsetting) ||
+         refinement(model, child, parent, Refiners::Redefining);
+}
+
+bool isNarrower(const Model& model, const Ends& narrow, const Ends& wide) {
+  const auto classOf = [&](EndId end) { return model.ends[end].cls; };
+  const auto isKindOf = [&](ClassId cls, ClassId ancestor) { return model.isKindOf(cls, ancestor); };
+  return std::ranges::equal(narrow, wide, isKindOf, classOf, classOf) &&
+         !std::ranges::equal(narrow, wide, {}, classOf, classOf);
 }
 
 }  // namespace
+
+void addImpliedRedefinitions(Model& model) {
+  std::vector<std::pair<EndId, EndId>> implied;
+  for (const Association& general : model.associations) {
+    const std::vector<Ends> siblings = allRefining(model, general.ends, Refiners::Redefining);
+    for (const Ends& wide : siblings) {
+      for (const Ends& narrow : siblings) {
+        if (!isNarrower(model, narrow, wide)) continue;
+        // One pair of ends stands for all. It must be one that has changed places, if any has.
+        const auto positionOf = [&](EndId end) { return model.ends[end].position; };
+        const auto moved = std::ranges::mismatch(wide, narrow, {}, positionOf, positionOf);
+        implied.push_back(moved.in1 != wide.end() ? std::pair(*moved.in1, *moved.in2) : std::pair(wide[0], narrow[0]));
+      }
+    }
+  }
+  for (const auto& [wide, narrow] : implied) addNew(model.ends[wide].redefinedBy, narrow);
+}
+
+bool specialises(const Model& model, AssociationId child, AssociationId parent) {
+  return child == parent || refinement(model, child, parent, Refiners::Both);
+}
+
+const std::string& partNameIn(const Model& model, const Tuple& form, const std::string& name) {
+  if (!form.isLink() || std::ranges::count(form.names, name) > 0) return name;
+  const AssociationId own = model.findAssociation(form.dataTypeName).value();
+  for (const End& general : model.ends) {
+    if (general.role != name) continue;
+    if (const auto ends = refinement(model, own, general.association, Refiners::Both))
+      return model.ends[(*ends)[general.position]].role;
+  }
+  return name;
+}
 
 std::vector<Route> routesOf(const Model& model, EndId from, EndId to, ClassId source) {
   std::vector<Route> routes;
@@ -117,7 +165,8 @@ bool admits(const Model& model, EndId end, ClassId cls) {
     return narrowed != own.cls && model.isKindOf(cls, narrowed);
   };
   return model.isKindOf(cls, own.cls) &&
-         std::ranges::none_of(allRefining(model, model.associations[own.association].ends, &End::redefinedBy), claims);
+         std::ranges::none_of(allRefining(model, model.associations[own.association].ends, Refiners::Redefining),
+                              claims);
 }
 
 bool takesPlace(const Model& model, const End& end) {

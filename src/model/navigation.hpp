@@ -27,6 +27,16 @@ struct Route {
   friend bool operator==(const Route&, const Route&) = default;
 };
 
+/// Of two associations that redefine a third, one with narrower classes also redefines the other, as in USE. This adds
+/// that to `End::redefinedBy`; `End::redefines` keeps to what is written.
+void addImpliedRedefinitions(Model& model);
+
+/// Whether a link of `child` is one of `parent` too: it is the same, or subsets or redefines it at any remove.
+bool specialises(const Model& model, AssociationId child, AssociationId parent);
+
+/// The name itself or, for a link and a role of an association that its own specialises, the role that stands for it.
+const std::string& partNameIn(const Model& model, const Tuple& form, const std::string& name);
+
 /// The associations whose links count, each once, for an object of exactly class `source` that navigates from `from`
 /// to `to`: the association itself, its sub-association-classes and those that redefine it or, for a union, those
 /// that subset it.

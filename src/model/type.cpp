@@ -4,6 +4,7 @@
 #include <array>
 
 #include "model/model.hpp"
+#include "model/navigation.hpp"
 
 namespace specimen {
 namespace {
@@ -74,6 +75,19 @@ Type Type::of(CollectionKind kind, Type element) {
   return type;
 }
 
+Type Type::ofTypeName(Type bound) {
+  return {.kind = TypeKind::String, .named = std::make_shared<const Type>(std::move(bound))};
+}
+
+Type linkType(const Model& model, AssociationId association) {
+  Type link{.kind = TypeKind::Tuple, .index = association.index + 1};
+  for (const EndId end : model.associations[association].ends) {
+    link.names.push_back(model.ends[end].role);
+    link.parts.push_back(Type::of(model.ends[end].cls));
+  }
+  return link;
+}
+
 const Type& innermost(const Type& type) {
   return type.is(TypeKind::Collection) ? innermost(type.element()) : type;
 }
@@ -81,8 +95,7 @@ const Type& innermost(const Type& type) {
 bool operator==(const Type& left, const Type& right) {
   if (left.kind != right.kind) return false;
   if (left.is(TypeKind::Collection)) return left.collection == right.collection && left.element() == right.element();
-  if (left.is(TypeKind::Tuple)) return partsAre(left, right, std::equal_to<>());
-  return left.index == right.index;
+  return left.index == right.index && (!left.is(TypeKind::Tuple) || partsAre(left, right, std::equal_to<>()));
 }
 
 bool conforms(const Model& model, const Type& type, const Type& supertype) {
@@ -104,12 +117,22 @@ bool conforms(const Model& model, const Type& type, const Type& supertype) {
              (supertype.collection == CollectionKind::Collection || supertype.collection == type.collection) &&
              conforms(model, type.element(), supertype.element());
     case TypeKind::Tuple:
+      if (type.isLink() || supertype.isLink())
+        return type.isLink() && supertype.isLink() &&
+               specialises(model, type.associationId(), supertype.associationId());
       return type.is(TypeKind::Tuple) && partsAre(type, supertype, [&](const Type& part, const Type& superpart) {
                return conforms(model, part, superpart);
              });
     default:
       return type == supertype;
   }
+}
+
+bool canBeBoth(const Model& model, const Type& left, const Type& right) {
+  if (conforms(model, left, right) || conforms(model, right, left)) return true;
+  return left.is(TypeKind::Class) && right.is(TypeKind::Class) &&
+         std::ranges::any_of(model.classes[left.classId()].descendants,
+                             [&](ClassId cls) { return model.isKindOf(cls, right.classId()); });
 }
 
 bool isManyOf(const Model& model, const Type& type, const Type& element) {
@@ -123,7 +146,10 @@ std::optional<Type> commonSupertype(const Model& model, const Type& left, const 
     const bool alike = left.collection == right.collection;
     return Type::of(alike ? left.collection : CollectionKind::Collection, std::move(*element));
   }
-  if (left.is(TypeKind::Tuple) && right.is(TypeKind::Tuple)) return commonTuple(model, left, right);
+  if (left.is(TypeKind::Tuple) && right.is(TypeKind::Tuple) && !left.isLink() && !right.isLink())
+    return commonTuple(model, left, right);
+  if (left.named && right.named) return Type::ofTypeName(commonSupertype(model, *left.named, *right.named).value());
+  if (left.is(TypeKind::String) && right.is(TypeKind::String)) return Type::of(TypeKind::String);
   if (left.is(TypeKind::UnlimitedNatural) && right.is(TypeKind::Integer)) return right;
   if (conforms(model, right, left)) return left;
   if (conforms(model, left, right)) return right;
@@ -150,6 +176,7 @@ std::string toString(const Model& model, const Type& type) {
     case TypeKind::Collection:
       return std::string(nameOf(type.collection)) + "(" + toString(model, type.element()) + ")";
     case TypeKind::Tuple: {
+      if (type.isLink()) return model.associations[type.associationId()].name;
       std::string text = "Tuple(";
       for (std::size_t i = 0; i < type.parts.size(); ++i) {
         text += (i == 0 ? "" : ",") + type.names[i] + ":" + toString(model, type.parts[i]);

@@ -71,7 +71,8 @@ std::vector<std::size_t> inNameOrder(const Tuple& tuple) {
 std::weak_ordering compareTuples(const Tuple& left, const Tuple& right) {
   if (left.dataTypeName != right.dataTypeName) return compareText(left.dataTypeName, right.dataTypeName);
   if (left.parts.size() != right.parts.size()) return left.parts.size() <=> right.parts.size();
-  if (left.names == right.names && std::ranges::is_sorted(left.names)) return left.parts <=> right.parts;
+  if (left.isLink() || (left.names == right.names && std::ranges::is_sorted(left.names)))
+    return left.parts <=> right.parts;
   const auto mine = inNameOrder(left);
   const auto theirs = inNameOrder(right);
   for (std::size_t i = 0; i < mine.size(); ++i) {
@@ -118,6 +119,7 @@ Type typeOf(const Model& model, const Value& value) {
   }
   if (const auto* tuple = value.asTuple()) {
     if (tuple->dataType) return Type::of(*tuple->dataType);
+    if (tuple->isLink()) return linkType(model, model.findAssociation(tuple->dataTypeName).value());
     Type type{.kind = TypeKind::Tuple, .names = tuple->names};
     for (const Value& part : tuple->parts) type.parts.push_back(typeOf(model, part));
     return type;
@@ -192,7 +194,7 @@ bool identical(const Value& left, const Value& right) {
   }
   if (const auto* mine = left.asTuple()) {
     const Tuple* theirs = right.asTuple();
-    return mine->dataType == theirs->dataType && mine->names == theirs->names &&
+    return mine->dataTypeName == theirs->dataTypeName && mine->names == theirs->names &&
            std::ranges::equal(mine->parts, theirs->parts, identical);
   }
   return left == right && (left.asNumeric() == nullptr || left.asNumeric()->isReal == right.asNumeric()->isReal);

@@ -75,6 +75,8 @@ struct Tuple {
   std::string dataTypeName;
   Extent extent;
 
+  /// A link has the name of its association as `dataTypeName`, and a part for each end.
+  bool isLink() const { return !dataType && !dataTypeName.empty(); }
   /// Nullptr if there is no such part.
   const Value* find(std::string_view name) const;
 };

@@ -70,6 +70,11 @@ void print(const Collection& collection, RealText ofReal, std::string& text) {
 }
 
 void print(const Tuple& tuple, RealText ofReal, std::string& text) {
+  if (tuple.isLink()) {
+    for (const Value& end : tuple.parts) text.append(toString(end)).append("_");
+    text += tuple.dataTypeName;
+    return;
+  }
   text.append(tuple.dataType ? tuple.dataTypeName : "Tuple").append("{");
   for (std::size_t i = 0; i < tuple.parts.size(); ++i) {
     if (i > 0) text += tuple.dataType ? ", " : ",";

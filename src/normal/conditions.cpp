@@ -105,13 +105,9 @@ Expr hasObjects(ClassId cls) {
 }
 
 Expr hasLinks(const Model& model, AssociationId association) {
-  Type link{.kind = TypeKind::Tuple};
-  for (const EndId end : model.associations[association].ends) {
-    link.names.push_back(model.ends[end].role);
-    link.parts.push_back(Type::of(model.ends[end].cls));
-  }
-  return boolean(node::Builtin{Op::NotEmpty}, {},
-                 makeExpr(node::AllLinks{association}, Type::of(CollectionKind::Set, std::move(link)), {}));
+  return boolean(
+      node::Builtin{Op::NotEmpty}, {},
+      makeExpr(node::AllLinks{association}, Type::of(CollectionKind::Set, linkType(model, association)), {}));
 }
 
 }  // namespace specimen::condition

@@ -28,6 +28,8 @@ bool isSameNode(const Expr::Node& left, const Expr::Node& right) {
                  [&](const node::TypeOp& it) { return it.kind == other(it).kind && it.target == other(it).target; },
                  [&](const node::Loop& it) { return it.kind == other(it).kind; },
                  [&](const node::InState& it) { return it.state == other(it).state; },
+                 [&](const node::ObjectLiteral& it) { return it.features == other(it).features; },
+                 [&](const node::Unknown& it) { return it.cause == other(it).cause; },
                  [](const auto&) { return true; }},
              left);
 }

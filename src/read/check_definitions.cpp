@@ -6,6 +6,7 @@
 #include "read/check_expr.hpp"
 #include "read/check_statement.hpp"
 #include "read/check_type.hpp"
+#include "read/coerce.hpp"
 #include "read/model_draft.hpp"
 
 namespace specimen {
@@ -95,28 +96,34 @@ class ConstraintChecker {
       scope.errors.fail(name.span, fmt::format("'{}' is declared in '{}', not in '{}'", name.text(),
                                                draft_.model.classes[operation.owner].name, contract[0].text()));
     }
-    checkSignature(scope, operation, contract);
-    checkConditions(*id, contract);
+    checkConditions(*id, contract, checkSignature(scope, operation, contract));
   }
 
  private:
-  static void checkSignature(const Scope& scope, const Operation& operation, const Syntax& contract) {
+  /// The parameters as the contract has them. Their types may be wider or narrower than the operation's.
+  static std::vector<Parameter> checkSignature(const Scope& scope, const Operation& operation, const Syntax& contract) {
     const Syntax* result = contract.find(SyntaxKind::Declaration);
-    const auto same = [](const Parameter& left, const Parameter& right) {
-      return left.name == right.name && left.type == right.type;
+    const auto same = [&](const Parameter& left, const Parameter& right) {
+      return left.name == right.name && areRelated(scope.model, left.type, right.type);
     };
-    if (!std::ranges::equal(operation.parameters, checkParameters(scope, *contract.find(SyntaxKind::Parameters)),
-                            same) ||
-        (result != nullptr && operation.result != checkType(scope, result->last()))) {
+    std::vector<Parameter> written = checkParameters(scope, *contract.find(SyntaxKind::Parameters));
+    if (!std::ranges::equal(operation.parameters, written, same) ||
+        (result != nullptr &&
+         !(operation.result && areRelated(scope.model, *operation.result, checkType(scope, result->last()))))) {
       scope.errors.fail(contract.name().span,
                         fmt::format("this signature differs from the declaration at {}", locationOf(operation.span)));
     }
+    return written;
   }
 
   /// An unnamed constraint is `prefix` and a number that counts through the whole model.
   std::string nameFor(const Syntax& constraint, const std::string& prefix, const std::string& owner) {
     const Syntax* written = constraint.find(SyntaxKind::Name);
-    std::string name = written != nullptr ? written->string() : prefix + std::to_string(++unnamed_[prefix]);
+    const bool isImported = std::ranges::count(draft_.model.imports, constraint.span.file, &ImportedFile::file) > 0;
+    std::size_t& unnamed = unnamed_[{isImported ? constraint.span.file : nullptr, prefix}];
+    std::string name = written != nullptr ? written->string() : prefix + std::to_string(++unnamed);
+    // Each imported model counts for itself, so the importing one may come to the same number.
+    while (written == nullptr && !draft_.model.imports.empty() && taken_.contains(owner + "::" + name)) name += '_';
     if (!taken_.insert(owner + "::" + name).second) {
       draft_.errors.add(spanOf(constraint), fmt::format("'{}' already has a constraint named '{}'", owner, name));
     }
@@ -148,7 +155,7 @@ class ConstraintChecker {
     }
   }
 
-  void checkConditions(OperationId id, const Syntax& parent) {
+  void checkConditions(OperationId id, const Syntax& parent, std::span<const Parameter> written = {}) {
     Operation& operation = draft_.model.operations[id];
     const std::string owner = draft_.model.classes[operation.owner].name + "::" + operation.name;
     for (const Syntax& condition : parent.children) {
@@ -158,6 +165,7 @@ class ConstraintChecker {
       auto body = attempt([&] {
         Scope scope = draft_.scope();
         declareFrame(scope, operation, isPost);
+        narrowParameters(scope, written);
         scope.isPostcondition = isPost;
         return checkCondition(scope, condition.last(), isPost ? "a postcondition" : "a precondition");
       });
@@ -168,7 +176,7 @@ class ConstraintChecker {
   }
 
   ModelDraft& draft_;
-  ByName<std::size_t> unnamed_;
+  std::map<std::pair<const SourceFile*, std::string>, std::size_t> unnamed_;
   std::set<std::string> taken_;
 };
 

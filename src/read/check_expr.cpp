@@ -7,8 +7,11 @@
 #include "base/limits.hpp"
 #include "eval/library.hpp"
 #include "read/check_feature.hpp"
+#include "read/check_object_literal.hpp"
 #include "read/check_omg.hpp"
 #include "read/check_type.hpp"
+#include "read/coerce.hpp"
+#include "read/type_values.hpp"
 
 namespace specimen {
 namespace {
@@ -33,7 +36,7 @@ bool takesExpectedType(const Scope& scope, const Syntax& syntax) {
 EnumId enumerationOf(const Scope& scope, const Syntax& syntax, const Type* expected) {
   if (syntax.children.size() > 1) {
     const Syntax name = qualifierOf(syntax);
-    const Type* type = scope.names.type(qualifiedName(name));
+    const Type* type = scope.names.type(scope.names.meant(name));
     if (type == nullptr) scope.failUnknown("enumeration", name, scope.names.typeNames());
     if (type->is(TypeKind::Enum)) return type->enumId();
     scope.errors.fail(name.span, fmt::format("'{}' is not an enumeration", name.text()));
@@ -64,7 +67,7 @@ Expr checkEnumLiteral(const Scope& scope, const Syntax& syntax, const Type* expe
 }
 
 Expr checkPath(Scope& scope, const Syntax& syntax) {
-  if (syntax.has(SyntaxKind::Arguments)) return checkQualifiedCall(scope, syntax);
+  if (auto feature = checkQualifiedFeature(scope, syntax)) return std::move(*feature);
   if (scope.names.type(qualifiedName(syntax)) == nullptr) return checkEnumLiteral(scope, syntax);
   scope.errors.fail(syntax.span, fmt::format("'{}' is a type, not a value", syntax.text()),
                     fmt::format("a class's objects are {}.allInstances()", syntax.text()));
@@ -90,8 +93,9 @@ Expr checkCollection(Scope& scope, const Syntax& syntax) {
     scope.errors.fail(syntax[0].span, "a collection must be a Set, a Bag, a Sequence or an OrderedSet");
   }
   std::vector<Expr> items = checkEach(scope, std::span(syntax.children).subspan(1));
-  for (const Expr& item : items) {
+  for (Expr& item : items) {
     if (isTyped) {
+      item = coerced(scope, std::move(item), type.element());
       scope.require(item, type.element(), "an element");
     } else {
       type.parts.front() = joinedType(scope, type.element(), item, "the elements");
@@ -132,7 +136,13 @@ Expr checkLet(Scope& scope, const Syntax& syntax) {
   if (!defined && !declaredType) throw Abandoned{};
 
   const InnerScope inner(scope.variables);
+  const bool isNarrowed = defined && declaredType && isImplicitCast(defined->value);
+  if (isNarrowed) {
+    defined->value = withoutImplicitCast(std::move(defined->value));
+    defined->type = defined->value.type;
+  }
   Binding variable = scope.variables.declare(definition.name().string(), defined ? defined->type : *declaredType);
+  if (isNarrowed) scope.variables.narrow(variable.slot, *declaredType);
   Expr body = checkExpr(scope, syntax[1]);
   Type type = body.type;
   return makeExpr(node::Let{std::move(variable)}, std::move(type), syntax.span,
@@ -152,13 +162,8 @@ Expr checkUnary(Scope& scope, const Syntax& syntax) {
                     name == "not" ? "'not' binds tighter than a comparison: write not (a = b)" : "");
 }
 
-/// A type is a value only where it is compared with an `oclType()`.
 Expr checkSide(Scope& scope, const Syntax& side, const Syntax& other) {
-  const bool mayBeType = scope.isOmg() && endsIn(other, "oclType") && isPlainName(side) &&
-                         scope.variables.find(qualifiedName(side)) == nullptr;
-  const Type* type = mayBeType ? scope.names.predefinedOrDeclaredType(qualifiedName(side)) : nullptr;
-  return type != nullptr ? literal(Value::string(scope.describe(*type)), TypeKind::String, side)
-                         : checkExpr(scope, side);
+  return checkValueOrType(scope, side, endsIn(other, "oclType") || endsIn(other, "eClass"));
 }
 
 std::vector<Expr> checkSides(Scope& scope, const Syntax& left, const Syntax& right) {
@@ -188,6 +193,30 @@ Expr checkObjectReference(const Scope& scope, const Syntax& syntax) {
   return std::move(*object);
 }
 
+[[noreturn]] void failUnparsed(const Scope& scope, const Syntax& syntax) {
+  try {
+    parse(Language::Expression, syntax.span, scope.model.dialect);
+  } catch (const InputError& error) {
+    const Diagnostic& fault = error.diagnostics().front();
+    scope.errors.fail(fault.span, fault.message, fault.hint);
+  }
+  throw InternalError("an expression parsed at the second attempt");
+}
+
+/// A type is a String only to Specimen, so it may meet other types and objects, but no text.
+void refuseTypeAsText(const Scope& scope, const Expr& call) {
+  const std::vector<Expr>& operands = call.operands;
+  const auto literal = std::ranges::find_if(operands, isTypeLiteral);
+  if (literal == operands.end()) return;
+  const auto isText = [](const Expr& each) {
+    return innermost(each.type).is(TypeKind::String) && !innermost(each.type).named;
+  };
+  const bool takesAnyValue =
+      call.is(Op::Equal) || call.is(Op::NotEqual) || operands.front().type.is(TypeKind::Collection);
+  if (takesAnyValue && std::ranges::none_of(operands, isText)) return;
+  scope.errors.fail(literal->span, fmt::format("'{}' is a type, not a value", textOf(literal->span)));
+}
+
 Expr checkByKind(Scope& scope, const Syntax& syntax) {
   switch (syntax.kind) {
     case SyntaxKind::Integer:
@@ -214,6 +243,10 @@ Expr checkByKind(Scope& scope, const Syntax& syntax) {
       return checkRange(scope, syntax);
     case SyntaxKind::TupleLiteral:
       return checkTuple(scope, syntax);
+    case SyntaxKind::ObjectLiteral:
+      return checkObjectLiteral(scope, syntax);
+    case SyntaxKind::Unparsed:
+      failUnparsed(scope, syntax);
     case SyntaxKind::ObjectReference:
       return checkObjectReference(scope, syntax);
     case SyntaxKind::Parenthesized:
@@ -256,10 +289,7 @@ Expr checkExpr(Scope& scope, const Syntax& syntax) {
 
 Expr checkExpr(Scope& scope, const Syntax& syntax, const Type& type, std::string_view subject) {
   Expr expr = takesExpectedType(scope, syntax) ? checkEnumLiteral(scope, syntax, &type) : checkExpr(scope, syntax);
-  const bool converts = scope.isOmg() && type.is(TypeKind::Collection) &&
-                        type.collection != CollectionKind::Collection && expr.type.is(TypeKind::Collection) &&
-                        conforms(scope.model, expr.type.element(), type.element());
-  if (converts) return convertedTo(scope, type.collection, std::move(expr));
+  expr = coerced(scope, std::move(expr), type);
   scope.require(expr, type, subject);
   return expr;
 }
@@ -267,16 +297,19 @@ Expr checkExpr(Scope& scope, const Syntax& syntax, const Type& type, std::string
 std::vector<Expr> checkEach(Scope& scope, std::span<const Syntax> expressions) {
   std::vector<Expr> exprs;
   exprs.reserve(expressions.size());
-  for (const Syntax& syntax : expressions) attempt([&] { exprs.push_back(checkExpr(scope, syntax)); });
+  for (const Syntax& syntax : expressions) attempt([&] { exprs.push_back(checkValueOrType(scope, syntax)); });
   if (exprs.size() < expressions.size()) throw Abandoned{};
   return exprs;
 }
 
 Defined checkDefinition(Scope& scope, const Syntax& definition) {
-  Expr value = checkExpr(scope, definition.last());
+  Expr value = checkValueOrType(scope, definition.last());
   const Syntax* declared = definition.find(SyntaxKind::Type);
   Type type = declared != nullptr ? checkType(scope, *declared) : value.type;
+  value = coerced(scope, std::move(value), type);
   scope.require(value, type, fmt::format("the value of '{}'", definition.name().text()));
+  // `OclType` says less of a type than its value does.
+  if (type.named && value.type.named) type = value.type;
   return {std::move(value), std::move(type)};
 }
 
@@ -307,7 +340,22 @@ std::optional<Expr> objectExpr(const Scope& scope, const Syntax& name) {
 
 std::optional<Expr> standardCall(const Scope& scope, std::string_view name, Span span, std::vector<Expr>& operands) {
   auto adapted = scope.isOmg() ? adaptedCall(scope, name, span, operands) : std::nullopt;
-  return adapted ? std::move(adapted) : libraryCall(scope, name, span, operands);
+  if (adapted) return adapted;
+  auto call = libraryCall(scope, name, span, operands);
+  if (!call) return call;
+  refuseTypeAsText(scope, *call);
+  if (auto unknown = comparisonWithMetaobject(scope.model, *call)) return unknown;
+  const bool onlyTests = call->is(Op::Equal) || call->is(Op::NotEqual) || call->is(Op::IsDefined) ||
+                         call->is(Op::IsUndefined) || call->is(Op::IsInvalid) || call->is(Op::Size) ||
+                         call->is(Op::IsEmpty) || call->is(Op::NotEmpty) || call->is(Op::Includes) ||
+                         call->is(Op::Excludes) || call->is(Op::Count);
+  for (Expr& operand : call->operands) {
+    const bool keepsKind = isImplicitCast(operand) &&
+                           operand.operands[0].type.is(TypeKind::Collection) == operand.type.is(TypeKind::Collection);
+    if (onlyTests && keepsKind) operand = withoutImplicitCast(std::move(operand));
+  }
+  warnIfDecided(scope, *call);
+  return call;
 }
 
 std::optional<Expr> libraryCall(const Scope& scope, std::string_view name, Span span, std::vector<Expr>& operands) {

@@ -12,14 +12,14 @@ namespace specimen {
 Expr checkExpr(Scope& scope, const Syntax& syntax);
 
 /// An expression that must conform to `type`. `subject` says what it is there, such as "an invariant".
-/// In OMG's dialect a collection of another kind is converted, as EMF does with the value of a derived feature.
+/// It is `coerced` first.
 Expr checkExpr(Scope& scope, const Syntax& syntax, const Type& type, std::string_view subject);
 
 inline Expr checkCondition(Scope& scope, const Syntax& syntax, std::string_view subject) {
   return checkExpr(scope, syntax, Type::of(TypeKind::Boolean), subject);
 }
 
-/// Looks at every one, even after a fault.
+/// Looks at every one, even after a fault. In OMG's dialect each may be a type.
 std::vector<Expr> checkEach(Scope& scope, std::span<const Syntax> expressions);
 
 /// The value of a Definition, `name : Type = value`, and the type of the name.

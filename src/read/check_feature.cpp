@@ -6,12 +6,17 @@
 #include <algorithm>
 
 #include "eval/library.hpp"
+#include "model/metamodel.hpp"
 #include "read/check_expr.hpp"
+#include "read/check_helper.hpp"
 #include "read/check_loop.hpp"
 #include "read/check_member.hpp"
 #include "read/check_omg.hpp"
 #include "read/check_type.hpp"
+#include "read/coerce.hpp"
 #include "read/net/net_names.hpp"
+#include "read/reflection.hpp"
+#include "read/type_values.hpp"
 
 namespace specimen {
 namespace {
@@ -27,6 +32,7 @@ std::vector<std::string> memberNames(const Scope& scope, const Type& type) {
 std::vector<std::string> standardNames(const Scope& scope) {
   std::vector<std::string> names = libraryNames(scope.model.dialect);
   if (scope.isOmg()) append(names, loweredNames());
+  append(names, reflectionNames(scope));
   return names;
 }
 
@@ -93,9 +99,37 @@ Expr checkStandardCall(Scope& scope, const Type& written, Expr receiver, const F
   failCall(scope, written, operands, feature);
 }
 
+Expr allInstancesExpr(const Feature& feature, ClassId cls) {
+  return inStateOf(feature,
+                   makeExpr(node::AllInstances{cls}, Type::of(CollectionKind::Set, Type::of(cls)), feature.span));
+}
+
+/// Eclipse lets an object stand for its static type here.
+bool listsOwnClass(const Scope& scope, const Type& receiver, const Feature& feature) {
+  return scope.isOmg() && scope.isObject(receiver) && feature.is("allInstances") && feature.isCall() &&
+         feature.arguments().empty();
+}
+
+/// Whether the feature of a narrowed variable is the same one for the type that its values really have.
+bool ignoresNarrowing(const Scope& scope, const Expr& cast, const Feature& feature) {
+  const Type& wide = cast.operands.front().type;
+  if (!hasMember(scope, cast.type, feature))
+    return (isTypeOperation(feature) && !feature.name.text().starts_with("selectBy")) || isReflection(scope, feature);
+  if (!conforms(scope.model, cast.type, wide) || !hasMember(scope, wide, feature)) return false;
+  const std::string_view name = feature.name.text();
+  return !feature.isCall() ||
+         scope.names.operation(wide.classId(), name) == scope.names.operation(cast.type.classId(), name);
+}
+
 /// A feature of the receiver itself, even if that is a collection.
 Expr checkOwnFeature(Scope& scope, const Type& written, Expr receiver, const Feature& feature) {
+  if (isImplicitCast(receiver) && ignoresNarrowing(scope, receiver, feature))
+    receiver = withoutImplicitCast(std::move(receiver));
   if (hasMember(scope, receiver.type, feature)) return checkMember(scope, std::move(receiver), feature);
+  if (auto ofType = checkFeatureOfType(scope, receiver, feature)) return std::move(*ofType);
+  if (listsOwnClass(scope, receiver.type, feature)) return allInstancesExpr(feature, receiver.type.classId());
+  if (!receiver.type.is(TypeKind::Collection) && hasHelper(scope, receiver.type, feature))
+    return checkHelperCall(scope, operandsWith(scope, std::move(receiver), feature), feature);
   if (isTypeOperation(feature)) return checkTypeOperation(scope, std::move(receiver), feature);
   if (isReflection(scope, feature)) return checkReflection(scope, std::move(receiver), feature);
   if (!isLoop(feature)) return checkStandardCall(scope, written, std::move(receiver), feature);
@@ -127,12 +161,12 @@ Expr checkArrow(Scope& scope, Expr source, const Feature& feature) {
   const Type written = source.type;
   if (scope.isOmg() && !written.is(TypeKind::Collection))
     return checkOwnFeature(scope, written, asCollection(scope, std::move(source)), feature);
-  if (written.is(TypeKind::Void) && isLoop(feature)) {
+  const bool needsCollection = isLoop(feature) || feature.name.text().starts_with("selectBy");
+  if (written.is(TypeKind::Void) && needsCollection) {
     // An iterator sees a null collection, where other operations see an empty one.
     source.type = Type::of(CollectionKind::Bag, written);
-    return checkLoop(scope, std::move(source), feature);
+    return checkOwnFeature(scope, written, std::move(source), feature);
   }
-  const bool needsCollection = isLoop(feature) || feature.name.text().starts_with("selectBy");
   if (written.is(TypeKind::Collection) || (isTypeOperation(feature) && !needsCollection)) {
     return checkOwnFeature(scope, written, std::move(source), feature);
   }
@@ -145,15 +179,6 @@ Expr checkArrow(Scope& scope, Expr source, const Feature& feature) {
   operands.front() = asCollection(scope, std::move(operands.front()));
   if (auto call = standardCall(scope, feature.name.text(), feature.span, operands)) return std::move(*call);
   failCall(scope, written, operands, feature);
-}
-
-Expr allLinks(const Model& model, AssociationId id, Span span) {
-  Type link = Type::of(TypeKind::Tuple);
-  for (const EndId end : model.associations[id].ends) {
-    link.names.push_back(model.ends[end].role);
-    link.parts.push_back(Type::of(model.ends[end].cls));
-  }
-  return makeExpr(node::AllLinks{id}, Type::of(CollectionKind::Set, std::move(link)), span);
 }
 
 /// Those of an enumeration or of Boolean.
@@ -180,20 +205,21 @@ Expr checkClassFeature(Scope& scope, const Syntax& className, const Feature& fea
   }
   checkArguments(scope, feature.name, {}, arguments);
   if (auto values = scope.isOmg() ? allValues(scope, className, feature.span) : std::nullopt) return std::move(*values);
-  const auto association = scope.names.association(className.text());
+  const auto association = scope.names.association(scope.names.meant(className));
   if (association && !scope.model.associations[*association].linkClass) {
-    return inStateOf(feature, allLinks(scope.model, *association, feature.span));
+    return inStateOf(feature,
+                     makeExpr(node::AllLinks{*association},
+                              Type::of(CollectionKind::Set, linkType(scope.model, *association)), feature.span));
   }
   const ClassId cls = checkClass(scope, className);
   if (!scope.isObject(Type::of(cls))) scope.errors.fail(className.span, "a data type has no instances to list");
-  return inStateOf(feature,
-                   makeExpr(node::AllInstances{cls}, Type::of(CollectionKind::Set, Type::of(cls)), feature.span));
+  return allInstancesExpr(feature, cls);
 }
 
-std::optional<OperationId> constructorNamed(const Scope& scope, std::string_view name) {
-  const Type* type = scope.names.type(name);
+std::optional<OperationId> constructorNamed(const Scope& scope, const Syntax& name) {
+  const Type* type = scope.names.type(scope.names.meant(name));
   if (type == nullptr || !type->is(TypeKind::Class) || scope.isObject(*type)) return std::nullopt;
-  return scope.names.operation(type->classId(), name);
+  return scope.names.operation(type->classId(), scope.model.classes[type->classId()].name);
 }
 
 Expr checkConstruction(Scope& scope, OperationId id, const Feature& feature) {
@@ -243,17 +269,23 @@ Expr checkImplicit(Scope& scope, const Feature& feature) {
   for (const Binding& source : scope.variables.implicitSources()) {
     Expr receiver = variableExpr(source, nowhere);
     const bool loops = isLoop(feature) && source.type.is(TypeKind::Collection);
-    const bool isPredefined = isTypeOperation(feature) || isReflection(scope, feature);
-    if (loops || isPredefined || hasMember(scope, source.type, feature)) {
+    const bool isPredefined =
+        isTypeOperation(feature) || isReflection(scope, feature) || listsOwnClass(scope, source.type, feature);
+    const bool isMember = hasMember(scope, source.type, feature);
+    if (loops || isPredefined || isMember || hasHelper(scope, source.type, feature)) {
       if (operands.size() < 2) return checkOwnFeature(scope, source.type, std::move(receiver), feature);
       // The arguments are checked only once, or nested calls would take exponential time.
       operands.front() = std::move(receiver);
-      return checkQueryCall(scope, std::move(operands), feature);
+      return isMember ? checkQueryCall(scope, std::move(operands), feature)
+                      : checkHelperCall(scope, std::move(operands), feature);
     }
     if (isLoop(feature) || !feature.keys.empty() || (scope.isOmg() && !feature.isCall())) continue;
     if (operands.empty()) operands = operandsWith(scope, receiver, feature);
     operands.front() = std::move(receiver);
     if (auto call = standardCall(scope, feature.name.text(), feature.span, operands)) return std::move(*call);
+  }
+  if (operands.empty()) {
+    if (auto call = checkStaticHelper(scope, nullptr, feature)) return std::move(*call);
   }
   // Scripts that USE has written spell null so.
   if (feature.is("Undefined") && !feature.isCall()) return makeExpr(node::Literal{}, Type{}, feature.span);
@@ -271,33 +303,92 @@ void checkAtPre(const Scope& scope, const Feature& feature) {
   }
 }
 
+/// The last name of a path, with the arguments if there are any, as a Feature node.
+Syntax lastOf(const Syntax& path) {
+  const auto first = path.children.end() - (path.has(SyntaxKind::Arguments) ? 2 : 1);
+  return {.kind = SyntaxKind::Feature, .span = path.span, .children = {first, path.children.end()}};
+}
+
+/// An operation with this very body for every receiver of the type: the same one, or else its free copy.
+OperationId withoutOverriding(const Scope& scope, OperationId id, const Type& receiver, const Feature& feature) {
+  const Model& model = scope.model;
+  const auto overrides = [&](ClassId heir) { return model.dispatch(id, heir) != id; };
+  if (!receiver.is(TypeKind::Class) || std::ranges::none_of(model.classes[receiver.classId()].descendants, overrides))
+    return id;
+  const Span declaration = model.operations[id].span;
+  for (const OperationId copy : model.operations.ids()) {
+    const Span span = model.operations[copy].span;
+    if (span.file == declaration.file && span.begin == declaration.begin && model.isFree(copy)) return copy;
+  }
+  scope.errors.fail(feature.name.span,
+                    fmt::format("'{}' is overridden, and only the OCL of an Ecore model can call it all the same",
+                                feature.name.text()));
+}
+
+/// `receiver.Class::feature`. Such a call does not look for an overriding operation.
+Expr checkFeatureOfClass(Scope& scope, Expr receiver, ClassId cls, const Feature& feature) {
+  if (!hasMember(scope, Type::of(cls), feature))
+    scope.failUnknown("feature", feature.name, scope.names.memberNames(cls), " for " + scope.model.classes[cls].name);
+  const bool isMany = receiver.type.is(TypeKind::Collection);
+  const Type wanted = isMany ? Type::of(receiver.type.collection, Type::of(cls)) : Type::of(cls);
+  receiver = coerced(scope, std::move(receiver), wanted);
+  scope.require(receiver, wanted, fmt::format("the source of '{}'", feature.name.text()));
+  if (feature.isCall() && !isMany) {
+    std::vector<Expr> operands = operandsWith(scope, std::move(receiver), feature);
+    const OperationId named =
+        overloadFor(scope, scope.names.overloads(cls, feature.name.text()), std::span(operands).subspan(1));
+    const OperationId id = withoutOverriding(scope, named, operands.front().type, feature);
+    return callExpr(scope, id, std::move(operands), feature);
+  }
+  if (feature.isCall())
+    scope.errors.fail(feature.name.span, "an operation with its class needs a single object", "use collect");
+  return checkDot(scope, std::move(receiver), feature);
+}
+
 }  // namespace
+
+bool namesValue(const Scope& scope, const Syntax& name) {
+  const Syntax plain{.kind = SyntaxKind::Feature, .span = name.span, .children = {name}};
+  const Feature feature(plain, name.span);
+  return scope.variables.find(name.text()) != nullptr || objectExpr(scope, name) ||
+         std::ranges::any_of(scope.variables.implicitSources(), [&](const Binding& source) {
+           return hasMember(scope, source.type, feature) || hasHelper(scope, source.type, feature);
+         });
+}
 
 Expr checkBareFeature(Scope& scope, const Syntax& syntax) {
   const Feature feature(syntax, syntax.span);
   checkAtPre(scope, feature);
   if (feature.isCall()) {
-    if (const auto id = constructorNamed(scope, feature.name.text())) return checkConstruction(scope, *id, feature);
+    if (const auto id = constructorNamed(scope, feature.name)) return checkConstruction(scope, *id, feature);
   } else if (feature.keys.empty()) {
-    if (const Binding* variable = scope.variables.find(feature.name.text()))
-      return variableExpr(*variable, syntax.span);
+    if (const Binding* variable = scope.variables.find(feature.name.text())) {
+      const Type* narrowed = scope.variables.narrowed(variable->slot);
+      Expr value = variableExpr(*variable, syntax.span);
+      return narrowed != nullptr ? implicitCast(std::move(value), *narrowed) : value;
+    }
     if (auto object = objectExpr(scope, feature.name)) return std::move(*object);
   }
   return checkImplicit(scope, feature);
 }
 
 Expr checkFeatureOfSource(Scope& scope, const Syntax& syntax) {
-  const Feature feature(syntax[1], syntax.span);
+  const std::optional<Syntax> qualified =
+      syntax[1].is(SyntaxKind::Path) ? std::optional(lastOf(syntax[1])) : std::nullopt;
+  const Feature feature(qualified ? *qualified : syntax[1], syntax.span);
   checkAtPre(scope, feature);
-  if (isPlainName(syntax[0]) && (feature.is("allInstances") || feature.is("byUseId"))) {
-    return checkClassFeature(scope, syntax[0], feature);
+  if (isPlainName(syntax[0])) {
+    const std::optional<Type> type = scope.isOmg() ? typeNamed(scope, syntax[0]) : std::nullopt;
+    const bool isValue = scope.isOmg() && syntax[0].is(SyntaxKind::Feature) && namesValue(scope, syntax[0][0]);
+    if ((feature.is("allInstances") || feature.is("byUseId")) && (type || !isValue))
+      return checkClassFeature(scope, syntax[0], feature);
+    if (auto call = type && !isValue ? checkStaticHelper(scope, &*type, feature) : std::nullopt)
+      return std::move(*call);
   }
   Expr source = checkExpr(scope, syntax[0]);
-  if (scope.isOmg() && endsIn(syntax[0], "oclType") && feature.is("name")) {
-    source.span = syntax.span;
-    return source;
-  }
   const auto step = [&](Expr receiver) {
+    if (qualified)
+      return checkFeatureOfClass(scope, std::move(receiver), checkClass(scope, qualifierOf(syntax[1])), feature);
     return (syntax.is(SyntaxKind::Dot) ? checkDot : checkArrow)(scope, std::move(receiver), feature);
   };
   // A single value becomes a Set without null in any case.
@@ -306,13 +397,25 @@ Expr checkFeatureOfSource(Scope& scope, const Syntax& syntax) {
   return isSafe ? checkSafely(scope, std::move(source), syntax.span, step) : step(std::move(source));
 }
 
-Expr checkQualifiedCall(Scope& scope, const Syntax& path) {
-  const Syntax call{
-      .kind = SyntaxKind::Feature, .span = path.span, .children = {path.children.end() - 2, path.children.end()}};
-  const Feature feature(call, path.span);
-  if (feature.is("allInstances")) return checkClassFeature(scope, qualifierOf(path), feature);
-  scope.errors.fail(feature.name.span,
-                    fmt::format("'{}' needs an object: only allInstances() applies to a type", feature.name.text()));
+std::optional<Expr> checkQualifiedFeature(Scope& scope, const Syntax& path) {
+  const Syntax last = lastOf(path);
+  const Feature feature(last, path.span);
+  const Syntax qualifier = qualifierOf(path);
+  if (feature.is("allInstances") && feature.isCall()) return checkClassFeature(scope, qualifier, feature);
+  const std::optional<Type> type = typeNamed(scope, qualifier);
+  if (auto call = type ? checkStaticHelper(scope, &*type, feature) : std::nullopt) return call;
+  if (!feature.isCall() && !(type && type->is(TypeKind::Class))) return std::nullopt;
+  const ClassId cls = checkClass(scope, qualifier);
+  const Span nowhere{path.span.file, path.span.begin, path.span.begin};
+  for (const Binding& source : scope.variables.implicitSources()) {
+    if (conforms(scope.model, source.type, Type::of(cls)))
+      return checkFeatureOfClass(scope, variableExpr(source, nowhere), cls, feature);
+  }
+  if (!scope.model.metamodel || !feature.isCall()) {
+    scope.errors.fail(feature.name.span, fmt::format("'{}' is not static, so it needs an object", feature.name.text()));
+  }
+  // Ecore cannot say that an operation is static. Such a one takes nothing from its object but other operations.
+  return checkFeatureOfClass(scope, makeExpr(node::ObjectLiteral{}, Type::of(cls), nowhere), cls, feature);
 }
 
 }  // namespace specimen

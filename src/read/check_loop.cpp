@@ -8,6 +8,7 @@
 #include "read/check_expr.hpp"
 #include "read/check_omg.hpp"
 #include "read/check_type.hpp"
+#include "read/lowering.hpp"
 
 namespace specimen {
 namespace {
@@ -79,6 +80,60 @@ Type loopType(const Scope& scope, LoopKind kind, const Feature& feature, const T
   return kind == LoopKind::Any ? source.element() : Type::of(TypeKind::Boolean);
 }
 
+/// Eclipse's classic closure has only what its body reaches: it is OCL 2.4's, from the first step on.
+Expr classicClosure(const Scope& scope, const Expr& closure) {
+  const Expr& body = closure.operands[1];
+  std::size_t size = 0;
+  forEachNode(body, [&](const Expr&) { ++size; });
+  // The body is copied, so each closure within it doubles the whole.
+  constexpr std::size_t largestBody = 30'000;
+  if (size > largestBody)
+    scope.errors.fail(closure.span, "the body of this closure is too large", "move parts of it into operations");
+  const Lowering make(scope, closure.span);
+  const bool isInOrder = body.type.is(TypeKind::Collection) && isOrdered(body.type.collection);
+  Expr first =
+      collectExpr(scope, closure.operands[0], closure.as<node::Loop>()->variables.front(), body, make.nowhere());
+  Expr start = make.as(isInOrder ? CollectionKind::OrderedSet : CollectionKind::Set,
+                       make.call("excluding", std::move(first), make.null()));
+  Type type = start.type;
+  return makeExpr(closure.node, std::move(type), closure.span, operandsOf(std::move(start), body));
+}
+
+/// Eclipse's classic `any` is null, and not invalid, if no element fits.
+Expr classicAny(Scope& scope, Expr any) {
+  const Lowering make(scope, any.span);
+  const Span span = any.span;
+  Expr fitting = make.filter(LoopKind::Select, std::move(any.operands[0]), any.as<node::Loop>()->variables.front(),
+                             std::move(any.operands[1]));
+  fitting.span = span;
+  const InnerScope inner(scope.variables);
+  Binding found = scope.variables.declare("", fitting.type);
+  Expr one = make.filter(LoopKind::Any, make.read(found), scope.variables.declare("", any.type), make.truth(true));
+  Expr body = make.choose(make.call("isEmpty", make.read(found)), make.null(), std::move(one));
+  return letExpr(std::move(found), std::move(fitting), std::move(body), span);
+}
+
+/// Without what the classic evaluator does differently.
+Expr checkPlainLoop(Scope& scope, LoopKind kind, Expr source, const Feature& feature) {
+  const InnerScope inner(scope.variables);
+  const Syntax* variables = feature.parentheses->find(SyntaxKind::Variables);
+  const Syntax& step = feature.arguments().back();
+  // OMG's closure has elements of its variable's type, which may be wider than the source's.
+  const bool widens = scope.isOmg() && kind == LoopKind::Closure;
+  const bool reachesAnything =
+      widens &&
+      std::ranges::any_of(std::array{"oclContainer", "oclContents", "eContainer", "eContents", "eCrossReferences"},
+                          [&](std::string_view name) { return endsIn(step, name); }) &&
+      (variables == nullptr || !variables->last().has(SyntaxKind::Type) || scope.model.metamodel);
+  node::Loop loop{
+      kind, declareVariables(scope, variables, reachesAnything ? Type::of(TypeKind::Any) : source.type.element())};
+  Expr body = checkExpr(scope, step);
+  const Binding& variable = loop.variables.front();
+  Type type =
+      loopType(scope, kind, feature, widens ? Type::of(source.type.collection, variable.type) : source.type, body);
+  return makeExpr(std::move(loop), std::move(type), feature.span, operandsOf(std::move(source), std::move(body)));
+}
+
 Expr checkIterate(Scope& scope, Expr source, const Feature& feature) {
   const Syntax* definition = feature.parentheses->find(SyntaxKind::Definition);
   if (definition == nullptr) {
@@ -120,18 +175,10 @@ Expr checkLoop(Scope& scope, Expr source, const Feature& feature) {
   if (variables != nullptr && variables->children.size() > 1 && !takesSeveral) {
     scope.errors.fail(variables->span, fmt::format("'{}' takes only one variable", feature.name.text()));
   }
-  const InnerScope inner(scope.variables);
-  const Syntax& step = feature.arguments().back();
-  // OMG's closure has elements of its variable's type, which may be wider than the source's.
-  const bool widens = scope.isOmg() && kind == LoopKind::Closure;
-  const bool reachesAnything = widens && (endsIn(step, "oclContainer") || endsIn(step, "oclContents")) &&
-                               (variables == nullptr || !variables->last().has(SyntaxKind::Type));
-  node::Loop loop{
-      *kind, declareVariables(scope, variables, reachesAnything ? Type::of(TypeKind::Any) : source.type.element())};
-  Expr body = checkExpr(scope, step);
-  Type type = loopType(scope, *kind, feature,
-                       widens ? Type::of(source.type.collection, loop.variables.front().type) : source.type, body);
-  return makeExpr(std::move(loop), std::move(type), feature.span, operandsOf(std::move(source), std::move(body)));
+  Expr loop = checkPlainLoop(scope, *kind, std::move(source), feature);
+  if (!scope.isClassic(feature.span)) return loop;
+  if (kind == LoopKind::Closure) return classicClosure(scope, loop);
+  return kind == LoopKind::Any ? classicAny(scope, std::move(loop)) : loop;
 }
 
 Expr collectExpr(const Scope& scope, Expr source, Binding element, Expr body, Span span) {

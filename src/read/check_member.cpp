@@ -6,8 +6,11 @@
 #include <array>
 
 #include "read/check_expr.hpp"
+#include "read/check_feature.hpp"
 #include "read/check_navigation.hpp"
 #include "read/check_type.hpp"
+#include "read/coerce.hpp"
+#include "read/type_values.hpp"
 
 namespace specimen {
 namespace {
@@ -55,13 +58,6 @@ Expr checkProperty(Scope& scope, Expr receiver, const Feature& feature) {
   return checkNavigation(scope, std::move(receiver), *scope.names.role(cls, name), feature);
 }
 
-bool canBeBoth(const Model& model, const Type& left, const Type& right) {
-  if (conforms(model, left, right) || conforms(model, right, left)) return true;
-  return left.is(TypeKind::Class) && right.is(TypeKind::Class) &&
-         std::ranges::any_of(model.classes[left.classId()].descendants,
-                             [&](ClassId cls) { return model.isKindOf(cls, right.classId()); });
-}
-
 Type typeOpResult(const Scope& scope, TypeOpKind kind, const Type& source, const Type& target, const Feature& feature) {
   if (kind == TypeOpKind::IsKindOf || kind == TypeOpKind::IsTypeOf) return Type::of(TypeKind::Boolean);
   if (kind == TypeOpKind::AsType) {
@@ -103,16 +99,13 @@ Expr checkObjectTest(const Scope& scope, Expr receiver, const Feature& feature) 
   return unary(node::IsNew{}, boolean, feature, std::move(receiver));
 }
 
-/// The nearest that takes these operands or, for the sake of the error, any.
-OperationId overloadFor(const Scope& scope, std::span<const Expr> operands, std::string_view name) {
-  const ClassId cls = operands.front().type.classId();
-  const auto fits = [&](const Expr& argument, const Parameter& parameter) {
-    return conforms(scope.model, argument.type, parameter.type);
-  };
-  for (const OperationId id : scope.model.metamodel ? scope.names.overloads(cls, name) : std::vector<OperationId>()) {
-    if (std::ranges::equal(operands.subspan(1), scope.model.operations[id].parameters, fits)) return id;
-  }
-  return *scope.names.operation(cls, name);
+/// The expression that stands for the type in `oclIsKindOf` or the like, if none is named.
+std::optional<Syntax> computedType(const Scope& scope, const Syntax& argument) {
+  if (!argument.is(SyntaxKind::Type)) return argument;
+  const bool isValue = scope.isOmg() && argument.children.size() == 1 && argument[0].is(SyntaxKind::Name) &&
+                       !typeNamed(scope, argument) && namesValue(scope, argument[0]);
+  if (!isValue) return std::nullopt;
+  return Syntax{.kind = SyntaxKind::Feature, .span = argument.span, .children = argument.children};
 }
 
 }  // namespace
@@ -142,8 +135,30 @@ Expr checkMember(Scope& scope, Expr receiver, const Feature& feature) {
   return checkQueryCall(scope, std::move(operands), feature);
 }
 
+OperationId overloadFor(const Scope& scope, std::span<const OperationId> overloads, std::span<const Expr> arguments) {
+  for (const bool coerces : {false, true}) {
+    const auto fits = [&](const Expr& argument, const Parameter& parameter) {
+      const Expr sample{.type = argument.type};
+      return conforms(scope.model, coerces ? coerced(scope, sample, parameter.type).type : argument.type,
+                      parameter.type);
+    };
+    for (const OperationId id : overloads) {
+      if (std::ranges::equal(arguments, scope.model.operations[id].parameters, fits)) return id;
+    }
+  }
+  return overloads.front();
+}
+
 Expr checkQueryCall(const Scope& scope, std::vector<Expr> operands, const Feature& feature) {
-  const OperationId id = overloadFor(scope, operands, feature.name.text());
+  const ClassId cls = operands.front().type.classId();
+  const std::string_view name = feature.name.text();
+  const OperationId id = scope.model.metamodel
+                             ? overloadFor(scope, scope.names.overloads(cls, name), std::span(operands).subspan(1))
+                             : *scope.names.operation(cls, name);
+  return inStateOf(feature, callExpr(scope, id, std::move(operands), feature));
+}
+
+Expr callExpr(const Scope& scope, OperationId id, std::vector<Expr> operands, const Feature& feature) {
   const Operation& operation = scope.model.operations[id];
   // In Ecore, Java code may be its body.
   if (!operation.query && !(scope.model.metamodel && operation.result)) {
@@ -153,8 +168,10 @@ Expr checkQueryCall(const Scope& scope, std::vector<Expr> operands, const Featur
                     operation.name, operation.body ? "may change the state" : "has no body"),
         "a query is defined with '=', as in total() : Integer = a + b");
   }
+  for (std::size_t i = 1; i < operands.size() && i <= operation.parameters.size(); ++i)
+    operands[i] = coerced(scope, std::move(operands[i]), operation.parameters[i - 1].type);
   checkArguments(scope, feature.name, operation.parameters, std::span(operands).subspan(1));
-  return inStateOf(feature, makeExpr(node::Call{id}, *operation.result, feature.span, std::move(operands)));
+  return makeExpr(node::Call{id}, *operation.result, feature.span, std::move(operands));
 }
 
 bool isTypeOperation(const Feature& feature) {
@@ -168,17 +185,24 @@ std::vector<std::string> typeOperationNames() {
   return names;
 }
 
-Expr checkTypeOperation(const Scope& scope, Expr receiver, const Feature& feature) {
+Expr checkTypeOperation(Scope& scope, Expr receiver, const Feature& feature) {
   const std::optional<TypeOpKind> kind = typeOpKindOf(feature);
   if (!kind) return checkObjectTest(scope, std::move(receiver), feature);
-  if (!feature.parentheses->has(SyntaxKind::Type)) scope.errors.fail(feature.parentheses->span, "expected a type");
+  if (feature.arguments().size() != 1 || (!scope.isOmg() && !feature.parentheses->has(SyntaxKind::Type)))
+    scope.errors.fail(feature.parentheses->span, "expected a type");
+  if (const std::optional<Syntax> computed = computedType(scope, feature.arguments().front())) {
+    typeOpResult(scope, *kind, receiver.type, receiver.type, feature);
+    return checkComputedTypeOp(scope, *kind, std::move(receiver), *computed, feature.span);
+  }
   Type target = checkType(scope, feature.arguments().front());
   Type result = typeOpResult(scope, *kind, receiver.type, target, feature);
   // `*` is no Integer or Real, and rounding fails on it alone.
   if (scope.isOmg() && kind == TypeOpKind::AsType && receiver.type.is(TypeKind::UnlimitedNatural) &&
       (target.is(TypeKind::Integer) || target.is(TypeKind::Real)))
     return unary(node::Builtin{Op::Floor}, std::move(result), feature, std::move(receiver));
-  return unary(node::TypeOp{*kind, std::move(target)}, std::move(result), feature, std::move(receiver));
+  Expr operation = unary(node::TypeOp{*kind, std::move(target)}, std::move(result), feature, std::move(receiver));
+  if (kind != TypeOpKind::AsType) warnIfDecided(scope, operation);
+  return operation;
 }
 
 Expr inStateOf(const Feature& feature, Expr expr) {

@@ -27,8 +27,11 @@ ClassId narrowedClass(const Model& model, const End& from, const End& to, ClassI
   ClassId sourceClass = from.cls;
   for (const EndId id : to.redefinedBy) {
     const Association& association = model.associations[model.ends[id].association];
-    const ClassId redefiner = model.ends[association.ends[from.position]].cls;
-    if (redefiner == sourceClass) continue;
+    const EndId start = association.ends.size() == 2 ? model.opposite(id) : association.ends[from.position];
+    const ClassId redefiner = model.ends[start].cls;
+    const bool isWritten =
+        std::ranges::any_of(model.ends[id].redefines, [&](EndId each) { return &model.ends[each] == &to; });
+    if (redefiner == sourceClass || !isWritten) continue;
     if (model.isKindOf(source, redefiner) && model.isKindOf(redefiner, sourceClass)) {
       cls = model.ends[id].cls;
       sourceClass = redefiner;
@@ -92,6 +95,10 @@ Expr withoutStrangers(const Model& model, const End& end, Expr objects) {
 }
 
 }  // namespace
+
+Type navigationType(const Model& model, EndId from, EndId to) {
+  return targetType(model, model.ends[from], model.ends[to], false, model.ends[to].cls);
+}
 
 Expr linkEndExpr(const Model& model, Expr link, EndId end, Span span) {
   Expr object = makeExpr(node::LinkEnd{end}, Type::of(model.ends[end].cls), span, operandsOf(std::move(link)));

@@ -5,6 +5,9 @@
 
 namespace specimen {
 
+/// Without qualifier values.
+Type navigationType(const Model& model, EndId from, EndId to);
+
 /// `source.role`, `source.role[sourceRole]` or `source.role[qualifier values]`
 Expr checkNavigation(Scope& scope, Expr source, const Role& role, const Feature& feature);
 

@@ -17,15 +17,8 @@ std::vector<std::string> loweredNames();
 /// The standard operation of that name, where its operands need converting or completing first.
 std::optional<Expr> adaptedCall(const Scope& scope, std::string_view name, Span span, std::vector<Expr>& operands);
 
-/// The collection as one of that kind.
-Expr convertedTo(const Scope& scope, CollectionKind kind, Expr collection);
-
 /// `?.` and `?->`. `step` checks what follows, on a source that is not null and has no null element.
 Expr checkSafely(Scope& scope, Expr source, Span span, const std::function<Expr(Expr)>& step);
-
-/// Whether this is `oclContainer`, `oclContents` or `oclType()`. A type's value is its name, a String.
-bool isReflection(const Scope& scope, const Feature& feature);
-Expr checkReflection(Scope& scope, Expr receiver, const Feature& feature);
 
 /// Whether the expression ends in a feature of this name.
 bool endsIn(const Syntax& expression, std::string_view name);

@@ -59,6 +59,8 @@ class StatementChecker {
         Defined defined = checkDefinition(scope_, syntax[0]);
         return assign(syntax[0].name(), defined.type, std::move(defined.value), syntax.span);
       }
+      case SyntaxKind::Create:
+        return create(syntax);
       case SyntaxKind::CreateAndAssign:
         for (const Syntax& name : syntax[0].children) {
           assignWithin(name, syntax.span, [&] { return held(creation(syntax[1], syntax), syntax.span); });
@@ -85,8 +87,6 @@ class StatementChecker {
         return setAttribute(syntax);
       case SyntaxKind::New:
         return emit(newObject(syntax), syntax.span);
-      case SyntaxKind::Create:
-        return create(syntax);
       case SyntaxKind::Destroy:
         return destroy(syntax);
       case SyntaxKind::Insert:
@@ -297,8 +297,15 @@ class StatementChecker {
 
   void create(const Syntax& syntax) {
     for (const Syntax& name : syntax[0].children) {
-      Expr text = makeExpr(node::Literal{Value::string(name.string())}, Type::of(TypeKind::String), name.span);
-      emit(named(creation(syntax[1], syntax), std::move(text)), syntax.span);
+      const Expr text = makeExpr(node::Literal{Value::string(name.string())}, Type::of(TypeKind::String), name.span);
+      const auto made = [&] { return named(creation(syntax[1], syntax), text); };
+      // USE keeps a link object in a variable too, which is null once the object is destroyed.
+      if (declaresByAssignment_ && syntax.has(SyntaxKind::Participants)) {
+        assignWithin(name, syntax.span, [&] { return held(made(), syntax.span); });
+      } else {
+        const InnerScope inner(scope_.variables);
+        emit(made(), syntax.span);
+      }
     }
   }
 
@@ -314,13 +321,13 @@ class StatementChecker {
 
   /// The class of that name, if it is an association class.
   const Class* linkClass(const Syntax& name) const {
-    const Type* type = scope_.names.type(name.text());
+    const Type* type = scope_.names.type(scope_.names.meant(name));
     const Class* cls = type != nullptr && type->is(TypeKind::Class) ? &model().classes[type->classId()] : nullptr;
     return cls != nullptr && cls->association ? cls : nullptr;
   }
 
   AssociationId association(const Syntax& name) const {
-    if (const auto id = scope_.names.association(name.text())) return *id;
+    if (const auto id = scope_.names.association(scope_.names.meant(name))) return *id;
     if (const Class* cls = linkClass(name)) return *cls->association;
     scope_.failUnknown("association", name, scope_.names.associationNames());
   }
@@ -430,6 +437,7 @@ Statement checkCommand(Scope& scope, const Syntax& command) {
 void declareFrame(Scope& scope, const Operation& operation, bool withResult) {
   scope.variables.declare("self", Type::of(operation.owner), true);
   for (const Parameter& parameter : operation.parameters) scope.variables.declare(parameter.name, parameter.type);
+  scope.isQuery = !withResult;
   if (withResult && operation.result) scope.variables.declare("result", *operation.result);
 }
 

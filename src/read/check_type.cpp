@@ -4,14 +4,34 @@
 
 #include <set>
 
+#include "model/metamodel.hpp"
+#include "read/coerce.hpp"
+
 namespace specimen {
 
-CollectionKind collectionKindOf(const Syntax& name) {
+namespace {
+
+CollectionKind kindNamed(std::string_view name) {
   for (const CollectionKind kind :
        {CollectionKind::Set, CollectionKind::Bag, CollectionKind::Sequence, CollectionKind::OrderedSet}) {
-    if (name.text() == nameOf(kind)) return kind;
+    if (name == nameOf(kind)) return kind;
   }
   return CollectionKind::Collection;
+}
+
+/// The types that only OMG's dialect can name. A collection type without its element type holds anything.
+std::optional<Type> libraryType(std::string_view name) {
+  const Type any = Type::of(TypeKind::Any);
+  if (name == "OclInvalid") return Type::ofInvalid();
+  if (name == "OclElement" || name == "OclAny") return any;
+  if (name == "OclType") return Type::ofTypeName(any);
+  return name == nameOf(kindNamed(name)) ? std::optional(Type::of(kindNamed(name), any)) : std::nullopt;
+}
+
+}  // namespace
+
+CollectionKind collectionKindOf(const Syntax& name) {
+  return kindNamed(name.text());
 }
 
 Type checkType(const Scope& scope, const Syntax& type) {
@@ -24,14 +44,32 @@ Type checkType(const Scope& scope, const Syntax& type) {
     return tuple;
   }
   if (type.last().is(SyntaxKind::Type)) return Type::of(collectionKindOf(type[0]), checkType(scope, type[1]));
-  std::string name = qualifiedName(type);
+  if (auto named = typeNamed(scope, type)) return std::move(*named);
+  scope.failUnknown("type", type, scope.names.typeNames());
+}
+
+std::optional<Type> typeNamed(const Scope& scope, const Syntax& path) {
+  std::string name = scope.names.meant(path);
   // Eclipse keeps the predefined types in a package of that name.
   constexpr std::string_view library = "ocl::";
   if (scope.isOmg() && name.starts_with(library) && scope.names.type(name) == nullptr) name.erase(0, library.size());
-  if (const Type* named = scope.names.predefinedOrDeclaredType(name)) return *named;
-  if (scope.isOmg() && name == "OclInvalid") return Type::ofInvalid();
-  if (scope.isOmg() && name == "OclElement") return Type::of(TypeKind::Any);
-  scope.failUnknown("type", type, scope.names.typeNames());
+  if (const Type* named = scope.names.predefinedOrDeclaredType(name)) return asInOcl(scope.model, *named);
+  if (!scope.isOmg()) {
+    const std::optional<AssociationId> association = scope.names.association(name);
+    return association ? std::optional(linkType(scope.model, *association)) : std::nullopt;
+  }
+  return libraryType(name);
+}
+
+Type asInOcl(const Model& model, const Type& type) {
+  if (!isFromEclipseOcl(model, type, "Library")) return type;
+  return libraryType(model.metamodel->classes[type.classId()].name).value_or(type);
+}
+
+bool isFromEclipseOcl(const Model& model, const Type& type, std::string_view package) {
+  if (!model.metamodel || !type.is(TypeKind::Class)) return false;
+  const std::string& uri = model.metamodel->packages[model.metamodel->classes[type.classId()].package].uri;
+  return uri.starts_with("http://www.eclipse.org/ocl/") && uri.ends_with(package);
 }
 
 bool isPlainName(const Syntax& expression) {
@@ -48,7 +86,7 @@ Syntax qualifierOf(const Syntax& path) {
 }
 
 ClassId checkClass(const Scope& scope, const Syntax& name) {
-  const std::string written = scope.isOmg() ? qualifiedName(name) : name.string();
+  const std::string written = scope.names.meant(name);
   const Type* type = scope.names.type(written);
   if (type != nullptr && type->is(TypeKind::Class)) return type->classId();
   if (scope.names.predefinedOrDeclaredType(written) != nullptr || scope.names.association(written)) {
@@ -70,6 +108,11 @@ std::vector<Parameter> checkParameters(const Scope& scope, const Syntax& list) {
 Binding declareVariable(Scope& scope, const Syntax& declaration, const Type& values) {
   const Syntax* declared = declaration.find(SyntaxKind::Type);
   Type type = declared != nullptr ? checkType(scope, *declared) : values;
+  if (mayNarrow(scope, values, type)) {
+    Binding variable = scope.variables.declare(declaration.name().string(), values);
+    scope.variables.narrow(variable.slot, std::move(type));
+    return variable;
+  }
   if (!conforms(scope.model, values, type)) {
     scope.errors.fail(declaration.span,
                       fmt::format("'{}' ranges over {}, so it cannot be of type {}", declaration.name().text(),

@@ -11,6 +11,13 @@ namespace specimen {
 CollectionKind collectionKindOf(const Syntax& name);
 
 Type checkType(const Scope& scope, const Syntax& type);
+/// The type of that name, qualified or not, if there is one.
+std::optional<Type> typeNamed(const Scope& scope, const Syntax& path);
+
+/// Whether it is a class of that package of Eclipse OCL: "Library" for its standard library, "Pivot" for its metamodel.
+bool isFromEclipseOcl(const Model& model, const Type& type, std::string_view package);
+/// The type itself or, for a class such as `Collection` in `oclstdlib.ecore`, the predefined type that it stands for.
+Type asInOcl(const Model& model, const Type& type);
 
 /// Whether the expression is just a name, qualified or not.
 bool isPlainName(const Syntax& expression);
@@ -23,7 +30,8 @@ ClassId checkClass(const Scope& scope, const Syntax& name);
 /// The Declaration children of `list`, all of which have types.
 std::vector<Parameter> checkParameters(const Scope& scope, const Syntax& list);
 
-/// Declares a variable for values of type `values`. Its Declaration may give it a wider type.
+/// Declares a variable for values of type `values`. Its Declaration may give it a wider type or, on Ecore, a narrower
+/// one.
 Binding declareVariable(Scope& scope, const Syntax& declaration, const Type& values);
 
 /// No two children of `list` may declare the same name.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "model/navigation.hpp"
 #include "read/check_type.hpp"
 #include "read/model_draft.hpp"
 
@@ -25,11 +26,6 @@ Multiplicity checkMultiplicity(ModelDraft& draft, const Syntax& syntax) {
     multiplicity.ranges.push_back({lower.value_or(0), upper});
   }
   return multiplicity;
-}
-
-std::string roleOf(const Syntax& end) {
-  const Syntax* role = end.find(SyntaxKind::Role);
-  return role != nullptr ? role->name().string() : defaultRole(end.name().text());
 }
 
 End checkEnd(ModelDraft& draft, const Syntax& syntax) {
@@ -105,8 +101,11 @@ AssociationKind kindOf(const Syntax& syntax) {
 }
 
 AssociationId addAssociation(ModelDraft& draft, const Syntax& syntax, std::optional<ClassId> linkClass) {
-  if (!linkClass) draft.claimName(syntax.name());
-  Association association{syntax.name().string(), syntax.name().span, kindOf(syntax), {}, linkClass};
+  Association association{linkClass ? draft.model.classes[*linkClass].name : draft.claimName(syntax.name()),
+                          syntax.name().span,
+                          kindOf(syntax),
+                          {},
+                          linkClass};
   const std::vector<const Syntax*> written = syntax.all(SyntaxKind::End);
   std::vector<End> ends;
   for (const Syntax* end : written) attempt([&] { ends.push_back(checkEnd(draft, *end)); });
@@ -246,6 +245,7 @@ void declareAssociations(ModelDraft& draft, const Syntax& file) {
     if (draft.classSyntax[id]->is(SyntaxKind::AssociationClass)) declareAssociationClass(draft, id);
   }
   declareSpecializations(draft);
+  addImpliedRedefinitions(draft.model);
 }
 
 }  // namespace specimen

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/limits.hpp"
+#include "model/metamodel.hpp"
 #include "read/check_type.hpp"
 #include "read/model_draft.hpp"
 
@@ -11,8 +12,7 @@ namespace specimen {
 namespace {
 
 void declareEnumeration(ModelDraft& draft, const Syntax& syntax) {
-  draft.claimName(syntax[0]);
-  Enumeration type{draft.model.enums.nextId(), syntax[0].string(), syntax[0].span};
+  Enumeration type{draft.model.enums.nextId(), draft.claimName(syntax[0]), syntax[0].span};
   std::set<std::string_view> seen;
   for (const Syntax& literal : std::span(syntax.children).subspan(1)) {
     if (seen.insert(literal.text()).second) {
@@ -26,11 +26,10 @@ void declareEnumeration(ModelDraft& draft, const Syntax& syntax) {
 
 void declareClass(ModelDraft& draft, const Syntax& syntax, ClassKind kind) {
   const Syntax& name = syntax.name();
-  if (const Type* first = draft.names.type(name.text()); first != nullptr && first->is(TypeKind::Class)) {
+  if (const Type* first = draft.names.type(draft.names.meant(name)); first != nullptr && first->is(TypeKind::Class)) {
     draft.names.excuse(first->classId());
   }
-  draft.claimName(name);
-  draft.names.add(draft.model.classes.add({name.string(), name.span, kind, syntax.has(SyntaxKind::Abstract)}));
+  draft.names.add(draft.model.classes.add({draft.claimName(name), name.span, kind, syntax.has(SyntaxKind::Abstract)}));
   draft.classSyntax.add(&syntax);
 }
 
@@ -174,7 +173,8 @@ void declareOperation(ModelDraft& draft, ClassId owner, const Syntax& syntax) {
   if (syntax.has(SyntaxKind::Query)) operation.query.emplace();
   if (syntax.has(SyntaxKind::Block)) operation.body.emplace();
   if (operation.query && !operation.result) draft.errors.fail(name.span, "a query needs a result type");
-  if (operation.name == cls.name) {
+  if (operation.name == unqualified(cls.name)) {
+    operation.name = cls.name;
     if (cls.kind != ClassKind::DataType) draft.errors.fail(name.span, "only a data type can have a constructor");
     declareParts(draft, operation, syntax);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/limits.hpp"
 
@@ -15,6 +16,15 @@ void Errors::add(Span span, std::string message, std::string hint) {
 void Errors::fail(Span span, std::string message, std::string hint) {
   add(span, std::move(message), std::move(hint));
   throw Abandoned{};
+}
+
+void Errors::warn(Span span, std::string message, std::string hint) {
+  if (warned_.emplace(span.file, span.begin, span.end).second)
+    warnings_.push_back({Severity::Warning, span, std::move(message), std::move(hint)});
+}
+
+void Errors::moveWarningsTo(std::vector<Diagnostic>& warnings) {
+  std::ranges::move(std::exchange(warnings_, {}), std::back_inserter(warnings));
 }
 
 void Errors::throwIfAny() const {

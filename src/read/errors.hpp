@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -43,6 +45,9 @@ class Errors {
   void add(Span span, std::string message, std::string hint = {});
   /// Adds the error and throws Abandoned.
   [[noreturn]] void fail(Span span, std::string message, std::string hint = {});
+  /// A place gets one warning, however often it is checked.
+  void warn(Span span, std::string message, std::string hint = {});
+  void moveWarningsTo(std::vector<Diagnostic>& warnings);
 
   const std::vector<Diagnostic>& found() const { return found_; }
   /// Throws InputError with all of them, those of a file in the order of its lines.
@@ -50,6 +55,8 @@ class Errors {
 
  private:
   std::vector<Diagnostic> found_;
+  std::vector<Diagnostic> warnings_;
+  std::set<std::tuple<const SourceFile*, std::uint32_t, std::uint32_t>> warned_;
 };
 
 }  // namespace specimen

@@ -19,8 +19,8 @@ struct ModelDraft {
   std::vector<ClassId> parentsFirst;
 
   Scope scope() { return {model, names, errors}; }
-  /// Fails if a type or an association has this name already.
-  void claimName(const Syntax& name);
+  /// The name that the declaration has in the whole model. Fails if a type or an association has it already.
+  std::string claimName(const Syntax& name);
 };
 
 /// Enumerations, classes, their hierarchy, attributes and operations' signatures.

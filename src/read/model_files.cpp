@@ -76,6 +76,7 @@ Model readEcore(std::span<const SourceFile* const> files, Sources& sources, std:
   warnOfJavaConstraints(draft);
   addImpliedRules(draft);
   draft.errors.throwIfAny();
+  draft.errors.moveWarningsTo(warnings);
   return std::move(draft.model);
 }
 
@@ -90,7 +91,7 @@ Model readModelFiles(std::span<const SourceFile* const> files, Sources& sources,
   for (const SourceFile* file : files) {
     if (isXml(*file)) throw InputError({file}, "Ecore and USE cannot be mixed in one model");
   }
-  return readModel(first, files.subspan(1), dialect);
+  return readModel(first, files.subspan(1), dialect, sources, warnings);
 }
 
 }  // namespace specimen

@@ -7,6 +7,7 @@
 
 #include "base/utf8.hpp"
 #include "model/metamodel.hpp"
+#include "read/syntax.hpp"
 
 namespace specimen {
 namespace {
@@ -26,10 +27,16 @@ std::vector<std::string> withKeys(std::vector<std::string> names, const ByName<T
 }  // namespace
 
 std::string defaultRole(std::string_view className) {
+  className = unqualified(className);
   const std::string_view initial = firstCodePoints(className, 1);
   std::string role;
   icu::UnicodeString::fromUTF8(initial).toLower(icu::Locale::getRoot()).toUTF8String(role);
   return role.append(className.substr(initial.size()));
+}
+
+std::string roleOf(const Syntax& end) {
+  const Syntax* role = end.find(SyntaxKind::Role);
+  return role != nullptr ? role->name().string() : defaultRole(end.name().text());
 }
 
 std::vector<std::pair<std::string, Role>> rolesFrom(const Model& model, EndId end) {
@@ -55,20 +62,37 @@ Names::Names(const Model& model) : model_(&model) {
     for (std::string& spelling : model.metamodel->spellingsOf(declared)) types_.emplace(std::move(spelling), type);
   }
   for (const AttributeId id : model.attributes.ids()) add(id);
-  for (const OperationId id : model.operations.ids()) add(id);
+  for (const Class& cls : model.classes) {
+    for (const OperationId id : cls.operations) add(id);
+  }
   for (const AssociationId id : model.associations.ids()) add(id);
 }
 
 void Names::add(EnumId id) {
   types_.emplace(model_->enums[id].name, Type::of(id));
+  types_.emplace(withModelName(model_->enums[id].name, model_->enums[id].span), Type::of(id));
   if (model_->metamodel) addSpellings(model_->metamodel->enums[id], Type::of(id));
   for (const std::string& literal : model_->enums[id].literals) literals_[literal].push_back(id);
 }
 
 void Names::add(ClassId id) {
   types_.emplace(model_->classes[id].name, Type::of(id));
+  types_.emplace(withModelName(model_->classes[id].name, model_->classes[id].span), Type::of(id));
   if (model_->metamodel) addSpellings(model_->metamodel->classes[id], Type::of(id));
   members_.add({});
+}
+
+std::string Names::withModelName(const std::string& name, Span declaration) const {
+  const auto imported = std::ranges::find(model_->imports, declaration.file, &ImportedFile::file);
+  return imported != model_->imports.end() ? imported->name + "#" + std::string(unqualified(name)) : name;
+}
+
+std::string Names::meant(const Syntax& name) const {
+  std::string written = qualifiedName(name);
+  const auto imported = std::ranges::find(model_->imports, name.span.file, &ImportedFile::file);
+  if (imported == model_->imports.end()) return written;
+  const auto renamed = std::ranges::find(imported->renamed, written, &std::pair<std::string, std::string>::first);
+  return renamed != imported->renamed.end() ? renamed->second : written;
 }
 
 void Names::addSpellings(const Declared& declared, const Type& type) {
@@ -92,6 +116,7 @@ void Names::add(OperationId id) {
 void Names::add(AssociationId id) {
   const Association& association = model_->associations[id];
   associations_.emplace(association.name, id);
+  associations_.emplace(withModelName(association.name, association.span), id);
   for (const EndId endId : association.ends) {
     const End& end = model_->ends[endId];
     if (association.linkClass) members_[*association.linkClass].linkEnds.emplace(end.role, endId);

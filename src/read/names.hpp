@@ -12,6 +12,7 @@
 namespace specimen {
 
 struct Declared;
+struct Syntax;
 
 template <class T>
 using ByName = std::map<std::string, T, std::less<>>;
@@ -36,6 +37,9 @@ class Names {
 
   /// From now on, the names in the package of this class hide equal ones in other packages.
   void lookFrom(ClassId cls);
+
+  /// The name in the whole model of the type or association that a name, qualified or not, means in its own file.
+  std::string meant(const Syntax& name) const;
 
   /// A class or enumeration. The name may be qualified, as in "outer::inner::Name".
   const Type* type(std::string_view name) const;
@@ -75,6 +79,8 @@ class Names {
   template <class T>
   std::optional<T> inherited(ByName<T> Members::* table, ClassId cls, std::string_view name) const;
 
+  /// "Model#Name" for what an imported file declares, and otherwise the name itself.
+  std::string withModelName(const std::string& name, Span declaration) const;
   void addSpellings(const Declared& declared, const Type& type);
 
   const Model* model_;
@@ -91,6 +97,9 @@ class Names {
 
 /// The role name that a class has by default: its own, with the first letter in lower case.
 std::string defaultRole(std::string_view className);
+
+/// That of an End node.
+std::string roleOf(const Syntax& end);
 
 /// The roles that an object at `end` can navigate.
 std::vector<std::pair<std::string, Role>> rolesFrom(const Model& model, EndId end);

@@ -13,7 +13,10 @@
 /// Text to typed data. Each reader throws one InputError with all the errors that it can find.
 namespace specimen {
 
-/// A `.use` or a `.net` file, and files of further invariants.
+/// A `.use` or a `.net` file, and files of further invariants. Files that it imports are loaded into `sources`.
+Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints, Dialect dialect,
+                Sources& sources, std::vector<Diagnostic>& warnings);
+/// The same for a model without imports, and without the warnings.
 Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints = {},
                 Dialect dialect = Dialect::Use);
 

@@ -19,6 +19,10 @@ class Variables {
   Binding declare(std::string name, Type type, bool isImplicitSource = false);
   const Binding* find(std::string_view name) const;
   void retype(Slot slot, Type type) { bindings_[slot].type = std::move(type); }
+  /// The variable is declared with a type that not all its values need have. Reading it casts to that.
+  void narrow(Slot slot, Type declared) { narrowed_[slot] = std::move(declared); }
+  /// Nullptr unless `narrow` has set it.
+  const Type* narrowed(Slot slot) const;
   /// Drops the variables in this slot and above.
   void dropFrom(Slot slot);
 
@@ -31,6 +35,7 @@ class Variables {
   std::vector<Binding> bindings_;
   std::unordered_map<std::string, std::vector<Slot>> slots_;  ///< A script may have one for each object.
   std::vector<Slot> implicitSources_;
+  std::map<Slot, Type> narrowed_;
 };
 
 /// The variables that are declared while this lives go out of scope with it.
@@ -55,8 +60,13 @@ struct Scope {
   bool isPostcondition = false;
   const ObjectModel* objects = nullptr;  ///< In a script or a query, objects go by their names.
   ByName<ClassId> comingObjects;         ///< Those that earlier statements of the same command create.
+  const SourceFile* origin =
+      nullptr;           ///< On Ecore: the file or annotation that the expression stands in, or replaces a part of.
+  bool isQuery = false;  ///< The expression is the body of an operation.
 
   bool isOmg() const { return model.dialect == Dialect::Omg; }
+  /// Whether the text is written for Eclipse's classic evaluator, which is older than OCL 2.4.
+  bool isClassic(Span text) const;
   std::string describe(const Type& type) const { return toString(model, type); }
   bool isObject(const Type& type) const {
     return type.is(TypeKind::Class) && model.classes[type.classId()].kind != ClassKind::DataType;

@@ -18,7 +18,9 @@ enum class SyntaxKind : std::uint8_t {
   // OCL.
   Integer, Real, String, Boolean, Null, Unlimited, EnumLiteral, CollectionLiteral, Range, TupleLiteral,
   ObjectReference, Parenthesized, If, Let, Operator, Unary, Binary, Dot, Arrow, Feature, Brackets, AtPre, Arguments,
-  Variables, Invalid, Path, Safe,
+  Variables, Invalid, Path, Safe, ObjectLiteral,
+  /// An expression with a syntax error, which is reported when it is checked.
+  Unparsed,
   // SOIL and the shell.
   Block, Declare, Assign, LetVariable, New, Create, CreateAndAssign, Destroy, Insert, Delete, Participants,
   Participant, Branch, For, While, Execute, Enter, Exit, Query, Open, ShellCommand,
@@ -30,7 +32,7 @@ enum class SyntaxKind : std::uint8_t {
   // Nets and their markings.
   ConstrainedType, Place, InputArc, OutputArc, Marking, Token, Gone,
   // Complete OCL.
-  Import, Package, Helper, PropertyContext,
+  Import, Package, Helper, Static, PropertyContext,
   // Bounds and terms.
   Section, Entry, Term,
 };

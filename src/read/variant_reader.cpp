@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "read/body_form.hpp"
 #include "read/check_expr.hpp"
 #include "read/check_statement.hpp"
 #include "read/check_type.hpp"
@@ -65,6 +66,7 @@ const Syntax& VariantReader::syntaxOf(const Site& site) {
 }
 
 void VariantReader::declareVariables(Scope& scope, const Site& site) {
+  scope.origin = site.span.file;
   names_.lookFrom(site.frame.empty() ? model_.invariants[site.invariant].context : site.frame.front().classId());
   if (site.isContract() || site.kind == SiteKind::Query) {
     scope.isPostcondition = site.kind == SiteKind::Postcondition;
@@ -94,8 +96,9 @@ std::optional<Expr> VariantReader::read(std::string_view text, const std::functi
     Errors errors;
     Scope scope{model_, names_, errors};
     declare(scope);
-    std::optional<Expr> expr = attempt(
-        [&] { return type != nullptr ? checkExpr(scope, syntax[0], *type, "a mutant") : checkExpr(scope, syntax[0]); });
+    std::optional<Expr> expr = attempt([&] {
+      return type != nullptr ? checkBodyExpr(scope, syntax[0], *type, "a mutant") : checkExpr(scope, syntax[0]);
+    });
     return errors.found().empty() ? std::move(expr) : std::nullopt;
   } catch (const InputError&) {
     return std::nullopt;

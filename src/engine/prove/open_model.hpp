@@ -16,6 +16,7 @@ class OpenModel {
 
   OpenModel(Circuit& circuit, OpenWorld& world, const Demands& demands, const Requirements& kept);
 
+  const Demands& demands() const { return demands_; }
   const Model& model() const { return model_; }
   bool keeps(const Requirement& requirement) const;
   /// Null if the case is no object.

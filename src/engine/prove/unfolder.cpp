@@ -1,6 +1,7 @@
 #include "engine/prove/unfolder.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
@@ -12,6 +13,8 @@
 #include "ground/merge.hpp"
 #include "ground/operations.hpp"
 #include "model/expr_shapes.hpp"
+#include "model/metamodel.hpp"
+#include "normal/call_graph.hpp"
 #include "normal/normal_form.hpp"
 
 namespace specimen {
@@ -40,13 +43,33 @@ std::string detailOf(const Model& model, Expr::Node node) {
             return fmt::format("{} {}", static_cast<int>(each.kind), toString(model, each.target));
           },
           [](const node::Loop& each) { return std::to_string(static_cast<int>(each.kind)); },
-          [](const node::InState& each) { return each.state; }, [](const auto&) { return std::string(); }},
+          [](const node::ObjectLiteral& each) { return fmt::to_string(fmt::join(each.features, " ")); },
+          [](const node::Unknown& each) { return each.cause; }, [](const node::InState& each) { return each.state; },
+          [](const auto&) { return std::string(); }},
       node);
   for (const Binding* binding : bindingsOf(node)) detail += fmt::format(" {}", binding->slot);
   return detail;
 }
 
+bool hasObjectLiteral(const Expr& expr) {
+  return expr.as<node::ObjectLiteral>() != nullptr || std::ranges::any_of(expr.operands, hasObjectLiteral);
+}
+
+bool hasObjectLiterals(const Model& model) {
+  return model.metamodel &&
+         (std::ranges::any_of(model.invariants, hasObjectLiteral, &Invariant::body) ||
+          std::ranges::any_of(bodiesOf(model), [](const Body& body) { return hasObjectLiteral(*body.expr); }));
+}
+
 }  // namespace
+
+Unfolder::Unfolder(Circuit& circuit, OpenWorld& world, OpenModel& objects, const std::set<const Expr*>& loosened)
+    : circuit_(circuit),
+      world_(world),
+      objects_(objects),
+      model_(objects.model()),
+      loosened_(loosened),
+      meetsObjectLiterals_(hasObjectLiterals(model_)) {}
 
 Unfolder::Frame Unfolder::Frame::with(Slot slot, Operand value) const {
   Frame inner = *this;
@@ -61,6 +84,7 @@ Truth Unfolder::truth(const Expr& condition, const Frame& frame) {
 
 /// A free variable of the goal may have any value of its type, or none.
 Lit Unfolder::isTrue(const Expr& goal) {
+  meetsObjectLiterals_ = meetsObjectLiterals_ || hasObjectLiteral(goal);
   Frame frame;
   for (const Slot slot : goal.freeVariables) {
     const Expr* use = &goal;
@@ -167,6 +191,13 @@ Operand Unfolder::builtin(const Expr& expr, Op op, const Frame& frame) {
   arguments.reserve(expr.operands.size());
   for (const Expr& operand : expr.operands) arguments.push_back(value(operand, frame));
   const Operand& first = arguments.front();
+  if (op == Op::Resource) {
+    const ObjectModel& given = objects_.demands().facts();
+    for (const ObjectId id : given.objects()) {
+      if (given[id].identity->xmi && given[id].identity->xmi->resource != 0) throw Inexpressible();
+    }
+    return {invalidWhere(circuit_, !isDefined(first), Sym(Value::integer(0)))};
+  }
   if (op == Op::Not) return boolean(negated(truthOf(first.value)));
   if (op == Op::Xor) return boolean(connected(circuit_, op, truthOf(first.value), truthOf(arguments[1].value)));
   if (op == Op::IsTrue) return boolean(truthOf(first.value).yes);
@@ -206,6 +237,15 @@ Operand Unfolder::callOperation(const Expr& expr, OperationId operation, const F
     arguments.push_back(value(operand, frame));
     spoilt.push_back(invalidToNull(arguments.back().value));
   }
+  if (model_.isFree(operation)) {
+    const auto& query = model_.operations[operation].query;
+    if (!query) throw Inexpressible();
+    spoilt.push_back(takeNull(circuit_, arguments.front().value));
+    if (spoilt.back() == always) return {failure()};
+    Operand result = call(*query, arguments, frame);
+    result.value = invalidWhere(circuit_, circuit_.any(std::move(spoilt)), result.value);
+    return result;
+  }
   Operand result = forEachObject(Sym(arguments.front().value), [&](const Member& object) {
     const auto& query = model_.operations[model_.dispatch(operation, {object.pool})].query;
     arguments.front().value = object.value;
@@ -237,6 +277,8 @@ Elements Unfolder::elementsOf(const Operand& collection) {
 }
 
 Operand Unfolder::unknown(const Expr& expr, const Frame& frame, const std::function<Lit(const Operand&)>& lemma) {
+  // An unknown object is one of the object model, which meets the invariants. An object literal is neither.
+  if (meetsObjectLiterals_ && holdsObjects(model_, expr.type)) throw Inexpressible();
   const std::uint32_t instance = instanceOf(expr, frame);
   if (const auto known = unknowns_.find(instance); known != unknowns_.end()) return known->second;
   const bool isProbe = std::ranges::any_of(expr.freeVariables, [&](Slot slot) {

@@ -26,8 +26,7 @@ class Unfolder {
   };
 
   /// The `loosened` expressions may take any truth value.
-  Unfolder(Circuit& circuit, OpenWorld& world, OpenModel& objects, const std::set<const Expr*>& loosened)
-      : circuit_(circuit), world_(world), objects_(objects), model_(objects.model()), loosened_(loosened) {}
+  Unfolder(Circuit& circuit, OpenWorld& world, OpenModel& objects, const std::set<const Expr*>& loosened);
 
   Lit isTrue(const Expr& goal);
   Lit holds(InvariantId id);
@@ -120,6 +119,7 @@ class Unfolder {
   OpenModel& objects_;
   const Model& model_;
   const std::set<const Expr*>& loosened_;
+  bool meetsObjectLiterals_;
   std::deque<Expr> goals_;  ///< In normal form.
   std::map<const Expr*, std::uint32_t> formByAddress_;
   std::map<std::string, std::uint32_t> forms_;

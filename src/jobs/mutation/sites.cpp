@@ -78,10 +78,15 @@ std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const>
                            *attribute.derivation, {Type::of(attribute.owner)}, attribute.type));
   }
   for (const OperationId id : model.operations.ids()) {
-    if (isClass(model.operations[id].owner)) addOperation(model, id, sites);
+    if (isClass(model.operations[id].owner) && !model.isFree(id)) addOperation(model, id, sites);
   }
   for (const EndId id : model.ends.ids()) addEnd(model, id, sites);
   if (withTraces || model.net) adaptToSteps(model, sites);
+  // A faulty body has no meaning to change, and an imported file is not the model under test.
+  std::erase_if(sites, [&](const Site& site) {
+    return site.original.body.as<node::Unknown>() != nullptr ||
+           std::ranges::count(model.imports, site.span.file, &ImportedFile::file) > 0;
+  });
 
   const auto placeOf = [&](const Site& site) {
     const Span place = inHost(site.span);

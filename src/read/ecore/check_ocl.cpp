@@ -1,38 +1,93 @@
 #include <fmt/core.h>
 
+#include "read/body_form.hpp"
 #include "read/check_expr.hpp"
 #include "read/check_statement.hpp"
+#include "read/coerce.hpp"
 #include "read/ecore/ecore_draft.hpp"
+
+#include <algorithm>
+#include <functional>
 
 namespace specimen {
 namespace {
+
+void noteQualifiedCalls(const Syntax& syntax, std::set<std::string>& names) {
+  if (syntax.is(SyntaxKind::Path) && syntax.has(SyntaxKind::Arguments))
+    names.insert(syntax.all(SyntaxKind::Name).back()->string());
+  for (const Syntax& child : syntax.children) noteQualifiedCalls(child, names);
+}
 
 class EcoreOclChecker {
  public:
   explicit EcoreOclChecker(EcoreDraft& draft) : draft_(draft), model_(draft.model), ocl_(draft.ocl) {}
 
   void check() {
+    addFreeCopies();
     // Calls must know which operations have a body before any is checked.
     for (const auto& [id, body] : ocl_.bodies) {
       if (model_.operations[id].result) model_.operations[id].query.emplace();
     }
     for (const auto& [id, value] : ocl_.derivations)
       model_.attributes[id].derivation = valueOf(model_.attributes[id], value);
+    // No rule is implied for a feature whose value is unknown.
+    std::erase_if(draft_.ocl.derivations, [&](const auto& entry) {
+      return model_.attributes[entry.first].derivation->template as<node::Unknown>() != nullptr;
+    });
     for (const auto& [id, value] : ocl_.initials) model_.attributes[id].initial = valueOf(model_.attributes[id], value);
     for (const auto& [id, value] : ocl_.endDerivations) model_.ends[id].derivation = valueOf(id, value);
     for (const auto& [id, value] : ocl_.initialLinks) checkInitialLinks(id, value);
-    for (const auto& entry : ocl_.bodies) attempt([&] { checkQuery(model_.operations[entry.first], entry.second); });
+    for (const auto& entry : ocl_.bodies) checkQuery(entry.first, entry.second);
     for (const auto& entry : ocl_.preconditions) attempt([&] { checkContract(entry.first, entry.second, false); });
     for (const auto& entry : ocl_.postconditions) attempt([&] { checkContract(entry.first, entry.second, true); });
     for (const auto& entry : ocl_.invariants) attempt([&] { checkInvariant(entry.first, entry.second); });
   }
 
  private:
+  /// `Class::name()` runs that class's body even where it is overridden. It calls a copy that nothing can override.
+  void addFreeCopies() {
+    std::set<std::string> names;
+    for (const Syntax& tree : draft_.trees) noteQualifiedCalls(tree, names);
+    for (const Class& cls : model_.classes) {
+      for (const OperationId id : cls.operations) {
+        if (!names.contains(model_.operations[id].name)) continue;
+        const OperationId copy = model_.operations.add(Operation(model_.operations[id]));
+        if (const auto body = ocl_.bodies.find(id); body != ocl_.bodies.end())
+          draft_.ocl.bodies.emplace(copy, body->second);
+      }
+    }
+  }
+
+  /// Eclipse compiles an annotation when it is first needed, so a fault in one that defines a feature only leaves that
+  /// without a value. In Complete OCL the same goes for a feature that nothing names.
+  Expr checkDefining(ClassId owner, const std::string& name, const Type& type, const WrittenOcl& written,
+                     const std::function<Expr(Scope&)>& check) {
+    const Span text = written.expression->span;
+    Errors faults;
+    draft_.names.lookFrom(owner);
+    Scope scope{.model = model_, .names = draft_.names, .errors = faults, .origin = text.file};
+    std::optional<Expr> expr = attempt([&] { return check(scope); });
+    std::vector<Diagnostic> warnings;
+    faults.moveWarningsTo(warnings);
+    for (const Diagnostic& warning : warnings) draft_.errors.warn(warning.span, warning.message, warning.hint);
+    if (expr && faults.found().empty()) return std::move(*expr);
+    for (const Diagnostic& fault : faults.found()) {
+      if (text.file->host == nullptr && used_.contains(name)) {
+        draft_.errors.add(fault.span, fault.message, fault.hint);
+      } else if (&fault == &faults.found().front()) {
+        draft_.errors.warn(fault.span, fmt::format("{}; so whatever needs '{}' is undecided", fault.message, name),
+                           fault.hint);
+      }
+    }
+    const std::string cause = faults.found().empty() ? "" : ": " + faults.found().front().message;
+    return makeExpr(node::Unknown{fmt::format("the OCL of '{}' has an error{}", name, cause)}, type, text);
+  }
+
   Expr valueOf(ClassId owner, const std::string& name, const Type& type, const WrittenOcl& value) {
-    Scope scope = draft_.scopeOf(owner);
-    scope.variables.declare("self", Type::of(owner), true);
-    return attempt([&] { return checkExpr(scope, *value.expression, type, fmt::format("the value of '{}'", name)); })
-        .value_or(Expr());
+    return checkDefining(owner, name, type, value, [&](Scope& scope) {
+      scope.variables.declare("self", Type::of(owner), true);
+      return checkBodyExpr(scope, *value.expression, type, fmt::format("the value of '{}'", name));
+    });
   }
 
   Expr valueOf(const Attribute& attribute, const WrittenOcl& value) {
@@ -55,13 +110,30 @@ class EcoreOclChecker {
       draft_.warnings.push_back({Severity::Warning, written.span, "this has no effect: a new object has no links"});
   }
 
-  void checkQuery(Operation& operation, const WrittenOcl& body) {
-    if (!operation.result)
-      draft_.errors.fail(body.span, fmt::format("'{}' has a body, so it needs a result type", operation.name));
-    Scope scope = draft_.scopeOf(operation.owner);
-    declareFrame(scope, operation, false);
-    operation.query =
-        checkExpr(scope, *body.expression, *operation.result, fmt::format("the result of '{}'", operation.name));
+  void checkQuery(OperationId id, const WrittenOcl& body) {
+    Operation& operation = model_.operations[id];
+    Expr query =
+        checkDefining(operation.owner, operation.name, operation.result.value_or(Type{}), body, [&](Scope& scope) {
+          if (!operation.result)
+            scope.errors.fail(body.span, fmt::format("'{}' has a body, so it needs a result type", operation.name));
+          declareFrameOf(scope, id, body, false);
+          return checkBodyExpr(scope, *body.expression, *operation.result,
+                               fmt::format("the result of '{}'", operation.name));
+        });
+    if (operation.result) operation.query = std::move(query);
+  }
+
+  void declareFrameOf(Scope& scope, OperationId id, const WrittenOcl& written, bool withResult) const {
+    const Operation& operation = model_.operations[id];
+    const std::vector<Helper>& helpers = draft_.metamodel->helpers;
+    const auto helper = std::ranges::find(helpers, id, &Helper::operation);
+    if (helper == helpers.end()) {
+      declareFrame(scope, operation, withResult);
+      return narrowParameters(scope, written.parameters);
+    }
+    scope.variables.declare(helper->isStatic ? "" : written.self,
+                            helper->isStatic ? Type::of(TypeKind::Boolean) : helper->context, !helper->isStatic);
+    for (const Parameter& parameter : operation.parameters) scope.variables.declare(parameter.name, parameter.type);
   }
 
   /// Eclipse lets two constraints have one name, so the second gets a number. So does one without a name.
@@ -77,10 +149,15 @@ class EcoreOclChecker {
     Operation& operation = model_.operations[id];
     std::string name =
         nameFor(condition, isPost ? "post" : "pre", model_.classes[operation.owner].name + "::" + operation.name);
-    Scope scope = draft_.scopeOf(operation.owner);
-    declareFrame(scope, operation, isPost);
-    scope.isPostcondition = isPost;
-    Expr body = checkCondition(scope, *condition.expression, isPost ? "a postcondition" : "a precondition");
+    const auto checkIn = [&](Scope& scope) {
+      declareFrameOf(scope, id, condition, isPost);
+      scope.isPostcondition = isPost;
+      return checkCondition(scope, *condition.expression, isPost ? "a postcondition" : "a precondition");
+    };
+    Scope strict = draft_.scopeOf(operation.owner);
+    const bool isAnnotation = condition.expression->span.file->host != nullptr;
+    Expr body = isAnnotation ? checkDefining(operation.owner, name, Type::of(TypeKind::Boolean), condition, checkIn)
+                             : checkIn(strict);
     (isPost ? operation.postconditions : operation.preconditions)
         .push_back({std::move(name), condition.span, std::move(body)});
   }
@@ -98,6 +175,7 @@ class EcoreOclChecker {
   EcoreDraft& draft_;
   Model& model_;
   const OclParts& ocl_;
+  const ByName<bool> used_ = draft_.usedFeatureNames();
   ByName<std::size_t> unnamed_;
   std::set<std::string> taken_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "read/check_type.hpp"
 #include "read/ecore/ecore_draft.hpp"
 
 namespace specimen {
@@ -55,6 +56,8 @@ void declareEcoreOperation(EcoreDraft& draft, ClassId owner, const XmlElement& e
     operation.parameters.push_back(
         {draft.nameOf(*parameter).text(), draft.fullTypeOf(*parameter).value_or(Type::of(TypeKind::Any))});
   }
+  if (operation.result) operation.result = asInOcl(draft.model, *operation.result);
+  for (Parameter& parameter : operation.parameters) parameter.type = asInOcl(draft.model, parameter.type);
   const OperationId id = addEcoreOperation(draft, std::move(operation));
   for (const XmlElement* detail : details) attempt([&] { addOperationOcl(draft, id, draft.oclOf(*detail)); });
 }

@@ -26,6 +26,13 @@ std::int64_t ecoreBound(Errors& errors, const XmlElement& typed, std::string_vie
   return bound;
 }
 
+void noteFeatureNames(const Syntax& syntax, ByName<bool>& names) {
+  if (syntax.is(SyntaxKind::Feature)) names.emplace(syntax[0].string(), false);
+  if (syntax.is(SyntaxKind::Path)) names.emplace(syntax.all(SyntaxKind::Name).back()->string(), false);
+  if (syntax.is(SyntaxKind::Dot) && syntax[1].is(SyntaxKind::Feature)) names[syntax[1][0].string()] = true;
+  for (const Syntax& child : syntax.children) noteFeatureNames(child, names);
+}
+
 }  // namespace
 
 Scope EcoreDraft::scopeOf(ClassId cls) {
@@ -104,9 +111,8 @@ std::optional<Type> EcoreDraft::fullTypeOf(const XmlElement& typed) {
 const Syntax& EcoreDraft::parseEmbedded(const SourceFile& text) {
   try {
     return trees.emplace_back(parse(Language::Expression, wholeOf(text), Dialect::Omg))[0];
-  } catch (const InputError& error) {
-    const Diagnostic& fault = error.diagnostics().front();
-    errors.fail(fault.span, fault.message, fault.hint);
+  } catch (const InputError&) {
+    return trees.emplace_back(Syntax{.kind = SyntaxKind::Unparsed, .span = wholeOf(text)});
   }
 }
 
@@ -116,14 +122,40 @@ Expr EcoreDraft::checkOwnText(ClassId cls, Span declaration, const std::string& 
   const Syntax& syntax = parseEmbedded(sources.embed(*declaration.file, text, std::move(offsets)));
   Scope scope = scopeOf(cls);
   scope.variables.declare("self", Type::of(cls), true);
-  return checkExpr(scope, syntax);
+  // Warnings are for what the user wrote.
+  errors.moveWarningsTo(warnings);
+  Expr expr = checkExpr(scope, syntax);
+  std::vector<Diagnostic> dropped;
+  errors.moveWarningsTo(dropped);
+  return expr;
 }
 
 WrittenOcl EcoreDraft::oclOf(const XmlElement& detail) {
   const XmlAttribute* key = detail.attribute("key");
   const XmlAttribute* value = detail.attribute("value");
-  if (key == nullptr || value == nullptr) errors.fail(detail.name, "this OCL annotation needs a key and a value");
-  return {key->text(), key->value, &parseEmbedded(embeddedText(value->value, sources))};
+  const SourceFile& text = embeddedText(value != nullptr ? value->value : subspan(detail.name, 0, 0), sources);
+  const std::string source = detail.parent->get("source");
+  if (!source.ends_with("/Pivot") && !source.ends_with("/Debug")) metamodel->classicTexts.insert(&text);
+  return {detail.get("key"), key != nullptr ? key->value : detail.name, &parseEmbedded(text)};
+}
+
+const std::vector<WrittenOcl>& EcoreDraft::invariantsOf(const XmlElement& dataType) {
+  const auto [entry, isNew] = dataTypeInvariants.try_emplace(&dataType);
+  std::vector<WrittenOcl>& invariants = entry->second;
+  if (!isNew) return invariants;
+  for (const XmlElement* detail : oclDetailsOf(dataType)) invariants.push_back(oclOf(*detail));
+  for (auto [stated, past] = ocl.ofDataTypes.equal_range(&dataType); stated != past; ++stated)
+    invariants.push_back(stated->second);
+  for (std::size_t i = 0; i < invariants.size(); ++i) {
+    if (invariants[i].name.empty()) invariants[i].name = fmt::format("inv{}", i + 1);
+  }
+  return invariants;
+}
+
+ByName<bool> EcoreDraft::usedFeatureNames() const {
+  ByName<bool> used;
+  for (const Syntax& tree : trees) noteFeatureNames(tree, used);
+  return used;
 }
 
 std::vector<const XmlElement*> oclDetailsOf(const XmlElement& element) {

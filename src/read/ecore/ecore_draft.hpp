@@ -11,6 +11,7 @@ struct WrittenOcl {
   Span span;
   const Syntax* expression = nullptr;
   std::string self = "self";
+  std::vector<Parameter> parameters;  ///< As the context of an operation writes them.
 };
 
 /// The OCL of annotations and Complete OCL files, by what it is about.
@@ -24,6 +25,8 @@ struct OclParts {
 
   std::multimap<std::pair<ClassId, std::string>, OfFeature> ofFeatures;
   std::vector<std::pair<ClassId, WrittenOcl>> invariants;
+  /// The invariants that Complete OCL states for enumerations and data types.
+  std::multimap<const XmlElement*, WrittenOcl> ofDataTypes;
   std::map<AttributeId, WrittenOcl> derivations;
   std::map<AttributeId, WrittenOcl> initials;
   std::map<EndId, WrittenOcl> endDerivations;
@@ -56,6 +59,7 @@ struct EcoreDraft {
   std::vector<DeclaredFeature> features;
   std::deque<Syntax> trees;
   OclParts ocl;
+  std::map<const XmlElement*, std::vector<WrittenOcl>> dataTypeInvariants;  ///< Only for `invariantsOf`.
 
   /// For the expressions of this class.
   Scope scopeOf(ClassId cls);
@@ -69,12 +73,16 @@ struct EcoreDraft {
   Multiplicity::Range boundsOf(const XmlElement& typed);
   /// Of a feature, operation or parameter: a collection if it is many-valued. Nothing if it has no type.
   std::optional<Type> fullTypeOf(const XmlElement& typed);
-  /// The expression of a text that stands within XML. Fails at a syntax error.
+  /// The expression of a text that stands within XML. With a syntax error, it is an Unparsed node.
   const Syntax& parseEmbedded(const SourceFile& text);
   /// An expression that Specimen itself wrote, so all its places lead to the declaration.
   Expr checkOwnText(ClassId cls, Span declaration, const std::string& text);
   /// The value of one of an annotation's `details`, named by its key.
   WrittenOcl oclOf(const XmlElement& detail);
+  /// Those of an enumeration or a data type, from its annotations and from Complete OCL.
+  const std::vector<WrittenOcl>& invariantsOf(const XmlElement& dataType);
+  /// For each name of a feature in the OCL, whether it ever follows a dot.
+  ByName<bool> usedFeatureNames() const;
 };
 
 /// The `details` with OCL among the element's annotations.

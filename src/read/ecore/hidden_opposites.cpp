@@ -17,13 +17,6 @@ struct HiddenOpposite {
   bool isMany = true;
 };
 
-/// For each name of a feature in the OCL, whether it ever follows a dot.
-void noteFeatureNames(const Syntax& syntax, ByName<bool>& names) {
-  if (syntax.is(SyntaxKind::Feature)) names.emplace(syntax[0].string(), false);
-  if (syntax.is(SyntaxKind::Dot)) names[syntax[1][0].string()] = true;
-  for (const Syntax& child : syntax.children) noteFeatureNames(child, names);
-}
-
 std::optional<HiddenOpposite> hiddenOppositeOf(EcoreDraft& draft, const DeclaredFeature& declared) {
   const XmlElement& element = *declared.element;
   if (metaclassOf(element) != "EReference" || !referencesOf(element, "eOpposite").empty()) return std::nullopt;
@@ -75,8 +68,7 @@ void declareHiddenOpposite(EcoreDraft& draft, const HiddenOpposite& opposite) {
 }  // namespace
 
 void declareHiddenOpposites(EcoreDraft& draft) {
-  ByName<bool> used;
-  for (const Syntax& tree : draft.trees) noteFeatureNames(tree, used);
+  const ByName<bool> used = draft.usedFeatureNames();
   std::vector<HiddenOpposite> wanted;
   for (const DeclaredFeature& declared : draft.features) {
     const std::optional<HiddenOpposite> opposite = hiddenOppositeOf(draft, declared);

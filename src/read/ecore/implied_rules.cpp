@@ -72,8 +72,8 @@ class ImpliedRules {
     if (traits.range && !feature.isComputed) addRange(declared, attribute.span, *traits.range);
     if (!feature.isComputed) addFacets(declared, attribute.span);
     if (!feature.isComputed && !traits.isChangeable) addKeptDefault(declared, attribute);
-    for (const XmlElement* detail : oclDetailsOf(*draft_.classifierOf(*declared.element)))
-      addOfDataType(declared, *detail);
+    for (const WrittenOcl& invariant : draft_.invariantsOf(*draft_.classifierOf(*declared.element)))
+      addOfDataType(declared, invariant);
   }
 
   std::string eachValue(const EcoreFeature& feature) const { return feature.isMany ? "each" : valueOf(feature.name); }
@@ -134,22 +134,21 @@ class ImpliedRules {
   }
 
   /// In the invariant of a data type, `self` is each value of the attribute.
-  void addOfDataType(const DeclaredFeature& declared, const XmlElement& detail) {
+  void addOfDataType(const DeclaredFeature& declared, const WrittenOcl& invariant) {
     const Attribute& attribute = model_.attributes[*declared.feature.attribute];
     const Type& single = declared.feature.isMany ? attribute.type.element() : attribute.type;
-    if (single.is(TypeKind::Class) || faulty_.contains(&detail)) return;
-    faulty_.insert(&detail);
-    const WrittenOcl invariant = draft_.oclOf(detail);
+    if (single.is(TypeKind::Class) || faulty_.contains(&invariant)) return;
+    faulty_.insert(&invariant);
     Expr values = draft_.checkOwnText(declared.owner, attribute.span, valuesOf(declared.feature));
     Scope scope = draft_.scopeOf(declared.owner);
     scope.variables.declare("", Type::of(declared.owner));
-    const node::Loop each{LoopKind::ForAll, {scope.variables.declare("self", single, true)}};
+    const node::Loop each{LoopKind::ForAll, {scope.variables.declare(invariant.self, single, true)}};
     Expr condition = checkCondition(scope, *invariant.expression, "an invariant");
     const Span span = condition.span;
     add(declared.owner, attribute.name + " " + invariant.name, invariant.span,
         fmt::format("needs each {} to meet {}", attribute.name, invariant.name),
         makeExpr(each, Type::of(TypeKind::Boolean), span, operandsOf(std::move(values), std::move(condition))));
-    faulty_.erase(&detail);
+    faulty_.erase(&invariant);
   }
 
   std::vector<std::string> keysOf(const DeclaredFeature& declared, ClassId target) {
@@ -225,7 +224,7 @@ class ImpliedRules {
   const Metamodel& metamodel_;
   std::set<std::string> taken_;
   std::map<std::string, std::vector<const DeclaredFeature*>> membersOfMaps_;
-  std::set<const XmlElement*> faulty_;  ///< Each is reported once, however many attributes have its data type.
+  std::set<const WrittenOcl*> faulty_;  ///< Each is reported once, however many attributes have its data type.
 };
 
 }  // namespace

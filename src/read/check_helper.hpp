@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "read/feature.hpp"
+#include "read/scope.hpp"
+
+/// Uses of a `def` that is static, or whose context is no class.
+namespace specimen {
+
+/// Whether a value of the type has such a helper.
+bool hasHelper(const Scope& scope, const Type& receiver, const Feature& feature);
+
+/// The operands are the receiver, which has the helper, and the arguments.
+Expr checkHelperCall(Scope& scope, std::vector<Expr> operands, const Feature& feature);
+
+/// The use of a static helper of this context or, without one, of any. Nothing if there is none of that name.
+std::optional<Expr> checkStaticHelper(Scope& scope, const Type* context, const Feature& feature);
+
+}  // namespace specimen
