@@ -54,9 +54,11 @@ class JsonTreeBuilder : public nlohmann::json::json_sax_t {
                    const nlohmann::json::exception& error) override {
     // The library's message has a place of its own before the cause, and may end in a long quotation.
     std::string_view cause = error.what();
-    cause.remove_prefix(std::min(cause.find(" - "), cause.rfind("] ") - 1) + 3);
+    const std::size_t dash = cause.find(" - ");
+    cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2);
     cause = cause.substr(0, cause.find("; last read"));
-    const std::uint32_t place = takeToken().begin;
+    const Span token = takeToken();
+    const std::uint32_t place = std::min(token.begin, std::max(token.end, 1U) - 1);
     throw InputError({&file_, place, place}, "this is not valid JSON: " + printable(cause));
   }
 

@@ -9,6 +9,7 @@
 
 #include "base/files.hpp"
 #include "jobs/mutation/metrics.hpp"
+#include "jobs/mutation/operators.hpp"
 #include "jobs/mutation/sites.hpp"
 #include "support/inputs.hpp"
 
@@ -115,6 +116,35 @@ TEST_CASE("a multiplicity's bounds move, unless that breaks a navigation") {
   };
   CHECK(moved("true") == Texts{"[0..1]", "[1..2]", "[1..*]", "[1..*]", "[3..*]", "[2]", "[2..3]"});
   CHECK(moved("let a : A = up in true") == Texts{"[0..1]", "[1..*]", "[3..*]", "[2]", "[2..3]"});
+}
+
+TEST_CASE("a multiplicity is mutated exactly where the whole model would still be well typed") {
+  const std::string text = R"(model M
+    class A attributes n : Integer  m : Integer init = self.three.n
+      operations f() begin self.two.n := 1 end  g() : Integer = many->collect(n)->sum()  h() post: four.n@pre > 0
+    end
+    association R1 between A[0..1] role one A[*] role many end
+    association R2 between A[1] role two A[0..2] role some end
+    association R3 between A[1] role three A[0..1] role four end
+    association R4 between A[1] role sub subsets one A[0..2] role subs subsets many end
+    association R5 between A[*] role from A[0..1] role to derived = self.one end
+    constraints context A inv: some->forAll(n > 0) and one.n < 3)";
+  const Mutated mutated(text, {"multiplicity"});
+  Sources sources;
+  VariantReader reader(mutated.model, mutated.files, sources);
+  std::size_t tolerated = 0;
+  std::size_t refused = 0;
+  for (const Site& site : mutated.sites) {
+    for (const Edit& edit : editsOf(site, Texts{"multiplicity"}, reader)) {
+      const bool isMade = std::ranges::any_of(mutated.mutants, [&](const Mutant& mutant) {
+        return &mutant.site() == &site && mutant.replacement == edit.text;
+      });
+      CHECK_MESSAGE(isMade == reader.toleratesEdit(edit.span, edit.text), site.name, edit.text);
+      ++(isMade ? tolerated : refused);
+    }
+  }
+  CHECK(tolerated > 10);
+  CHECK(refused > 10);
 }
 
 bool sameTree(const Expr& left, const Expr& right) {

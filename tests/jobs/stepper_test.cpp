@@ -86,7 +86,7 @@ TEST_CASE("each kind of rule in a net is named when it is broken, and the state 
                                                        {"setLimit(2)", "invariant Box::Limit"}};
   for (const auto& [call, breach] : cases) {
     CHECK(net.fire(call) == breach);
-    CHECK_FALSE(firstDifference(before, net.trace.end()));
+    CHECK_FALSE(firstDifference(before, net.trace.end(), before));
   }
 }
 
@@ -216,10 +216,21 @@ TEST_CASE("along random walks through the examples, what is fireable is what bru
       walk->trace.add(walk->stepper.fire(walk->trace.end(), calls.at(random() % calls.size())));
       const TraceStep& taken = walk->trace.steps.back();
       REQUIRE_MESSAGE(taken.effect, taken.breach->name);
-      CHECK_FALSE(firstDifference(taken.effect->state, walk->trace.end()));
+      CHECK_FALSE(firstDifference(taken.effect->state, walk->trace.end(), walk->trace.start));
     }
-    CHECK(std::ranges::any_of(walk->trace.steps, [](const TraceStep& step) { return step.renumbered.has_value(); }));
   }
+}
+
+TEST_CASE("a long trace that makes and destroys objects keeps few gaps among their ids") {
+  Stepping churn("m.use", R"(model M
+    class Job attributes n : Integer end
+    class Desk attributes last : Job
+      operations swap() begin declare old : Job; old := self.last; self.last := new Job; self.last.n := old.n + 1; destroy old end
+    end)",
+                 "!new Desk('d')\n!d.last := new Job\n!d.last.n := 0");
+  for (int step = 0; step < 200; ++step) REQUIRE(churn.fire("d.swap()") == "");
+  CHECK(churn.value("Job.allInstances.n") == "Bag{200}");
+  CHECK(churn.trace.end().idLimit() < 50);
 }
 
 TEST_CASE("states differ by their links, and by the order of those only where an end can see it") {
@@ -228,8 +239,8 @@ TEST_CASE("states differ by their links, and by the order of those only where an
       inputs.model("model M class A end class B end association L between A[*] B[*] role bs ordered end");
   const auto difference = [&](const std::string& one, const std::string& other) {
     const std::string objects = "!create a, z : A\n!create b, c : B\n";
-    const auto found =
-        firstDifference(inputs.state(model, objects + one).objects, inputs.state(model, objects + other).objects);
+    const auto found = firstDifference(inputs.state(model, objects + one).objects,
+                                       inputs.state(model, objects + other).objects, ObjectModel(model));
     return found ? found->subject + ": " + found->expected + ", " + found->actual : "";
   };
   const std::string ab = "!insert (a, b) into L\n";
