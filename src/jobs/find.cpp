@@ -9,6 +9,7 @@
 #include "jobs/conclude.hpp"
 #include "jobs/kept_defaults.hpp"
 #include "model/isomorphism.hpp"
+#include "model/metamodel.hpp"
 #include "search/blocking.hpp"
 #include "search/polish.hpp"
 #include "search/populate.hpp"
@@ -58,7 +59,7 @@ void findPopulated(const Demands& demands, const SearchOptions& options, Catalog
   });
   if (!population.objects) return;
   for (const ClassId cls : demands.model().classes.ids()) {
-    if (demands.model().classes[cls].hasObjects() && population.objects->objectsOf(cls).empty())
+    if (isWorthPopulating(demands.model(), cls) && population.objects->objectsOf(cls).empty())
       result.unpopulated.push_back(cls);
   }
   result.unpopulatedIsProved = population.isMaximal;

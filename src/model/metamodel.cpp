@@ -68,6 +68,14 @@ bool readsDate(const Model& model, const Expr& expr) {
          isDate(model.metamodel->attributes[read->attribute].form);
 }
 
+bool isWorthPopulating(const Model& model, ClassId cls) {
+  const auto isBuiltIn = [&](ClassId id) {
+    return model.metamodel->packages[model.metamodel->classes[id].package].isBuiltIn;
+  };
+  // They come last, so they are all that there is if the first class is one of them.
+  return model.classes[cls].hasObjects() && (!model.metamodel || !isBuiltIn(cls) || isBuiltIn(ClassId()));
+}
+
 std::size_t countStatedInvariants(const Model& model) {
   return std::ranges::count(model.invariants, false, &Invariant::isImplied);
 }

@@ -26,6 +26,7 @@ struct Package {
   /// The first root package among those that containment and inheritance connect. Their objects share an XMI file.
   PackageId group;
   std::vector<std::string> aliases;  ///< The names under which OCL imports a root package.
+  bool isBuiltIn = false;
 };
 
 /// Where a class or enumeration is declared, and under which name.
@@ -126,6 +127,10 @@ std::optional<Value> heldValue(const Model& model, AttributeId attribute, const 
 
 /// Whether it is the value of a single-valued attribute that holds a date.
 bool readsDate(const Model& model, const Expr& expr);
+
+/// Whether a search should give it objects if it can. Ecore's own classes only get those that other objects need, since
+/// EMF has rules for them that are not known here.
+bool isWorthPopulating(const Model& model, ClassId cls);
 
 /// Those that are not implied.
 std::size_t countStatedInvariants(const Model& model);

@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.hpp"
 #include "ground/collections.hpp"
+#include "model/metamodel.hpp"
 #include "normal/conditions.hpp"
 #include "search/polish.hpp"
 #include "search/verify.hpp"
@@ -23,11 +24,18 @@ void grow(Attempt& attempt, const std::vector<ClassId>& populated, const std::fu
   kept.reserve(populated.size());
   for (const ClassId cls : populated) kept.push_back(hasObjects(attempt, cls));
   std::vector<Lit> classes;
-  for (const ClassId cls : model.classes.ids()) classes.push_back(hasObjects(attempt, cls));
+  for (const ClassId cls : model.classes.ids()) {
+    if (isWorthPopulating(model, cls)) classes.push_back(hasObjects(attempt, cls));
+  }
   std::vector<Lit> associations;
   for (const AssociationId association : model.associations.ids()) {
+    const auto isWorthIt = [&](ObjectId end) {
+      return isWorthPopulating(model, attempt.objects().space().slots[end].identity->cls);
+    };
     std::vector<Lit> links;
-    for (const SymbolicLink& link : attempt.objects().links(association)) links.push_back(link.guard);
+    for (const SymbolicLink& link : attempt.objects().links(association)) {
+      if (std::ranges::all_of(link.link->ends, isWorthIt)) links.push_back(link.guard);
+    }
     associations.push_back(attempt.circuit().any(std::move(links)));
   }
   Effort budget = growingEffort;
@@ -54,7 +62,7 @@ void populate(const Demands& demands, Search& search, const SearchOptions& optio
       populated.clear();
       std::vector<ClassId> empty;
       for (const ClassId cls : model.classes.ids()) {
-        if (model.classes[cls].hasObjects())
+        if (isWorthPopulating(model, cls))
           (population.objects->objectsOf(cls).empty() ? empty : populated).push_back(cls);
       }
       population.isMaximal = empty.empty();

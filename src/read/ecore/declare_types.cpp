@@ -36,6 +36,7 @@ class EcoreTypeDeclarer {
     const PackageId root = outer ? metamodel_.packages[*outer].root : id;
     metamodel_.packages.add({name.text(), (outer ? metamodel_.packages[*outer].qualifiedName + "::" : "") + name.text(),
                              element.get("nsURI"), element.get("nsPrefix"), name.value, root, root});
+    metamodel_.packages[id].isBuiltIn = draft_.files.builtinOf(element).has_value();
     draft_.packages[&element] = id;
     for (const XmlElement* classifier : element.all("eClassifiers"))
       attempt([&] { declareClassifier(*classifier, id); });
