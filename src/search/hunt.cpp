@@ -250,6 +250,7 @@ class Party {
 
   void run() {
     using Spaces = Tactics::Spaces;
+    if (!tactics_.slice.empty()) return searchSlice();
     if (tactics_.spaces == Spaces::Rest) prove(ProofEffort::Quick);
     if (openAmong(quarries_).empty()) return;
     const Census census = takeCensus(demands_, withoutInvariants(demands_), options_.control);
@@ -302,6 +303,15 @@ class Party {
       quarry->standing = std::max(quarry->standing, standing);
       if (std::ranges::any_of(likely, [](std::int64_t count) { return count > modestRoom; }))
         likelyCounts_.emplace_back(quarry, std::move(likely));
+    }
+  }
+
+  void searchSlice() {
+    const ClassCounts allowed = newObjectsAllowed(demands_, relaxation_);
+    ClassCounts counts = newObjectsNeeded(demands_, relaxation_);
+    for (const std::int64_t room : {1, 3}) {
+      for (const ClassId cls : tactics_.slice) counts[cls] = std::max(counts[cls], std::min(room, allowed[cls]));
+      search([&] { return denseSpace(demands_, relaxation_, counts, huntUnrolling); }, {}, huntUnrolling);
     }
   }
 

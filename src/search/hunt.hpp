@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "search/duel.hpp"
 #include "search/refutation.hpp"
@@ -33,6 +34,8 @@ struct Tactics {
   /// Makes each witness small, and lets it break few other constraints and serve many variants. It proves nothing.
   bool polishes = false;
   unsigned effort = 1;  ///< Multiplies the solver's budget for each variant.
+  /// If there are any, it searches only a few small spaces with objects of these classes, which proves nothing.
+  std::set<ClassId> slice;
 };
 
 /// Checks the witness, and marks as found each quarry that it does tell apart, be it among the `claimed` or not.

@@ -12,6 +12,7 @@
 #include "jobs/mutation/traces.hpp"
 #include "search/hunt.hpp"
 #include "search/stopwatch.hpp"
+#include "search/variants/site_slices.hpp"
 
 namespace specimen {
 namespace {
@@ -250,6 +251,11 @@ class MutantExaminer {
     // Whether a call goes as the solver expects is partly luck, which must not depend on the other sites of a run.
     std::vector<Quarry*> ofStates = survivors;
     std::erase_if(ofStates, [](const Quarry* quarry) { return quarry->variant->site->needsCall(); });
+    const std::vector<SiteSlice> slices = sliceSites(demands_, ofStates);
+    forEachInParallel(slices.size(), setup_.options.jobs, [&](std::size_t index) {
+      hunt(demands_, slices[index].quarries, {.effort = setup_.effort, .slice = slices[index].classes}, confirm,
+           quiet_);
+    });
     hunt(demands_, ofStates, {.spaces = Tactics::Spaces::Narrowest, .effort = setup_.effort}, confirm, setup_.options);
 
     std::vector<std::vector<Quarry*>> bySite;
