@@ -234,8 +234,8 @@ class XmiWriter {
     }
     const XmiOrigin& origin = *identityOf(id).xmi;
     if (origin.file == nullptr) return origin.namespaceUri + "#" + *origin.fragment;
-    return percentEncoded(std::filesystem::proximate(origin.file->name, layout_.folder).generic_string()) + "#" +
-           *origin.fragment;
+    const auto path = std::filesystem::proximate(origin.file->name, std::filesystem::absolute(layout_.folder));
+    return percentEncoded(path.generic_string()) + "#" + *origin.fragment;
   }
 
   /// With the prefix of its package, which the root element will declare.
