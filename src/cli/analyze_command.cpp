@@ -9,7 +9,7 @@ namespace {
 std::vector<Term> readProperties(Run& run) {
   std::vector<Term> properties;
   for (const std::string& text : run.options().implies) {
-    Expr expr = readExpression(run.sources().add("--implies", text), {ObjectModel(run.model())});
+    Expr expr = run.loadExpression("--implies", text, {ObjectModel(run.model())});
     if (!expr.type.is(TypeKind::Boolean)) {
       throw InputError(expr.span,
                        fmt::format("a property must be of type Boolean, not {}", toString(run.model(), expr.type)));

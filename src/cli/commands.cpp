@@ -44,7 +44,7 @@ ExitCode runEval(Run& run) {
   run.attempt(report.undecided, [&] {
     const Model& model = run.loadModel();
     const ScriptState state = model.net ? ScriptState{run.loadStart()} : run.loadState(run.options().state);
-    const Expr expr = readExpression(run.sources().add("--expr", *run.options().expr), state);
+    const Expr expr = run.loadExpression("--expr", *run.options().expr, state);
     report.type = toString(model, expr.type);
     std::vector<Value> frame;
     frame.reserve(state.variables.size());

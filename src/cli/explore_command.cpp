@@ -9,7 +9,7 @@ namespace {
 std::optional<Expr> targetOf(Run& run, const ObjectModel& start) {
   const std::optional<std::string>& text = run.options().simulate.reach;
   if (!text) return std::nullopt;
-  Expr target = readExpression(run.sources().add("--reach", *text), {start});
+  Expr target = run.loadExpression("--reach", *text, {start});
   if (!target.type.is(TypeKind::Boolean)) {
     throw InputError(target.span,
                      fmt::format("the target must be Boolean, but this is {}", toString(run.model(), target.type)));

@@ -60,7 +60,18 @@ ObjectModel Run::loadStart() {
 
 std::vector<Term> Run::loadTerms(const std::optional<std::string>& path) {
   const Stopwatch stopwatch(search_, Phase::Reading);
-  return path ? readTerms(model_, sources_.load(*path)) : std::vector<Term>();
+  if (!path) return {};
+  std::vector<Diagnostic> warnings;
+  std::vector<Term> terms = readTerms(model_, sources_.load(*path), &warnings);
+  warn(warnings);
+  return terms;
+}
+
+Expr Run::loadExpression(std::string option, std::string_view text, const ScriptState& state) {
+  std::vector<Diagnostic> warnings;
+  Expr expr = readExpression(sources_.add(std::move(option), text), state, &warnings);
+  warn(warnings);
+  return expr;
 }
 
 std::optional<Bounds> Run::loadBounds() {

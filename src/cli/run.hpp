@@ -32,6 +32,7 @@ class Run {
   /// Where behaviour begins: `--state` or, without it, a net's own marking or else the empty state.
   ObjectModel loadStart();
   std::vector<Term> loadTerms(const std::optional<std::string>& path);
+  Expr loadExpression(std::string option, std::string_view text, const ScriptState& state);
   /// Those of `--bounds`, if it is given.
   std::optional<Bounds> loadBounds();
   /// From `--state`, `--freeze` and `--bounds` or `--scope`.

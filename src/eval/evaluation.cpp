@@ -95,7 +95,8 @@ bool isSpoilt(const Expr& expr, std::span<const Value> operands) {
 bool isLazy(const Expr& expr) {
   return expr.as<node::If>() != nullptr || expr.as<node::Let>() != nullptr || expr.as<node::Loop>() != nullptr ||
          expr.as<node::Iterate>() != nullptr || expr.as<node::CollectionLiteral>() != nullptr ||
-         expr.as<node::Variable>() != nullptr || expr.as<node::AtPre>() != nullptr;
+         expr.as<node::Variable>() != nullptr || expr.as<node::AtPre>() != nullptr ||
+         expr.as<node::Unknown>() != nullptr;
 }
 
 }  // namespace
@@ -133,6 +134,8 @@ Value Evaluation::evaluateNode(const Expr& expr, Frame& frame) {
     return collectionLiteral(expr, frame);
   } else if (expr.as<node::AtPre>() != nullptr) {
     return atPre(expr.operands[0], frame);
+  } else if (const auto* unknown = expr.as<node::Unknown>()) {
+    throw LimitReached(unknown->cause, expr.span);
   }
   return combine(expr, view(operandsOf(expr, frame)));
 }
@@ -156,7 +159,6 @@ Value Evaluation::combine(const Expr& expr, std::span<const Value> operands) {
           [&](node::TupleLiteral) { return Value::tuple({expr.type.names, {operands.begin(), operands.end()}}); },
           [&](const node::Construct& it) { return construct(model_, model_.operations[it.constructor], operands); },
           [&](const node::ObjectLiteral& it) { return objectLiteral(model_, expr.type.classId(), it, operands); },
-          [&](const node::Unknown& it) -> Value { throw LimitReached(it.cause, expr.span); },
           [&](const node::Part& it) { return partOf(model_, operands[0], it.name); },
           [&](const node::Attribute& it) { return attribute(it.attribute, operands[0]); },
           [&](const node::Navigate& it) { return navigate(expr, it.from, it.to, operands); },

@@ -138,7 +138,8 @@ struct IsNew {};
 struct InState {
   std::string state;
 };
-/// What has no value that Specimen knows, so that whatever depends on it is undecided.
+/// All that its value may depend on. Specimen does not know that value, so whatever needs it is undecided. A proof may
+/// assume only that the same cause and operands give the same value.
 struct Unknown {
   std::string cause;
 };

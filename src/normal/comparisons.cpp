@@ -62,6 +62,7 @@ Expr Rewriter::isUndefined(Expr value) {
 Expr Rewriter::isEmpty(Expr collection) {
   if (isConversion(collection) || isOneToOne(collection)) return isEmpty(std::move(collection.operands[0]));
   if (collection.is(Op::SetOf) && !risk(collection).invalid) return isUndefined(std::move(collection.operands[0]));
+  ignoreRepeats(model_, collection);
   if (!collection.is(LoopKind::Select) || !isPlainFilter(collection))
     return predicate(Op::IsEmpty, std::move(collection));
   return loop(LoopKind::ForAll, std::move(collection.operands[0]), iteratorOf(collection),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/expr.hpp"
+#include "model/link_order.hpp"
 
 namespace specimen {
 
@@ -12,6 +13,15 @@ inline bool isConversion(const Expr& expr) {
 /// Whether it is a conversion that has each element as often as before.
 inline bool keepsOccurrences(const Expr& expr) {
   return isConversion(expr) && (!isUnique(expr.type.collection) || isUnique(expr.operands[0].type.collection));
+}
+
+/// For a use that sees neither order nor repeats. The grounder bounds how often a link repeats, so it decides more
+/// about a navigation that gives a Set.
+inline void ignoreRepeats(const Model& model, Expr& collection) {
+  const auto* navigation = collection.as<node::Navigate>();
+  if (navigation != nullptr && collection.type.is(TypeKind::Collection) &&
+      mayRepeatLinks(model, model.ends[navigation->to].association))
+    collection.type.collection = CollectionKind::Set;
 }
 
 /// Without conversions, casts, and the Set that `->` makes of a single value.

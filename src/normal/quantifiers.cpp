@@ -29,6 +29,7 @@ Expr Rewriter::loop(LoopKind kind, Expr source, Binding iterator, Expr body) {
   if (kind == LoopKind::Select) type = source.type;
   if (kind == LoopKind::Any) type = source.type.is(TypeKind::Collection) ? source.type.element() : source.type;
   while (absorbSource(kind, source, iterator, body)) source = Expr(std::move(source.operands[0]));
+  if (kind == LoopKind::ForAll || kind == LoopKind::Exists) ignoreRepeats(model_, source);
   if (!isOmg() && kind != LoopKind::IsUnique) body = whereTrue(std::move(body));
   if (auto apart = kind == LoopKind::ForAll ? withKeysApart(source, iterator, body) : std::nullopt)
     return std::move(*apart);
@@ -63,6 +64,7 @@ Expr Rewriter::search(Op op, Expr collection, Expr element) {
   const bool counts = op == Op::Count;
   while (counts ? keepsOccurrences(collection) : isConversion(collection))
     collection = Expr(std::move(collection.operands[0]));
+  if (!counts) ignoreRepeats(model_, collection);
   // In USE's dialect the count in a null collection is 0, and its size is null.
   if (!isOneToOne(collection) || !isHarmless(element) || (counts && !isOmg() && risk(collection).null)) {
     return makeExpr(node::Builtin{op}, Type::of(counts ? TypeKind::Integer : TypeKind::Boolean), span_,

@@ -4,6 +4,7 @@
 
 #include "eval/library.hpp"
 #include "model/expr_shapes.hpp"
+#include "normal/conversions.hpp"
 
 namespace specimen {
 
@@ -155,6 +156,11 @@ Expr Rewriter::operation(Op op, Type type, std::vector<Expr> operands) {
     case Op::Excludes:
     case Op::Count:
       return search(op, first(), last());
+    case Op::IncludesAll:
+    case Op::ExcludesAll:
+    case Op::AsSet:
+      for (Expr& operand : operands) ignoreRepeats(model_, operand);
+      break;
     case Op::Difference:
       if (Expr& others = operands.back(); others.as<node::CollectionLiteral>() != nullptr &&
                                           others.operands.size() == 1 &&

@@ -284,9 +284,7 @@ Expr checkImplicit(Scope& scope, const Feature& feature) {
     operands.front() = std::move(receiver);
     if (auto call = standardCall(scope, feature.name.text(), feature.span, operands)) return std::move(*call);
   }
-  if (operands.empty()) {
-    if (auto call = checkStaticHelper(scope, nullptr, feature)) return std::move(*call);
-  }
+  if (auto call = checkStaticHelper(scope, nullptr, feature, operands)) return std::move(*call);
   // Scripts that USE has written spell null so.
   if (feature.is("Undefined") && !feature.isCall()) return makeExpr(node::Literal{}, Type{}, feature.span);
   if (scope.model.net && hasMember(scope, Type::of(scope.model.net->cls), feature)) {

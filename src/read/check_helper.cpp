@@ -92,12 +92,15 @@ Expr checkHelperCall(Scope& scope, std::vector<Expr> operands, const Feature& fe
   return inStateOf(feature, callOneOf(scope, helpers, std::move(operands), feature));
 }
 
-std::optional<Expr> checkStaticHelper(Scope& scope, const Type* context, const Feature& feature) {
+std::optional<Expr> checkStaticHelper(Scope& scope, const Type* context, const Feature& feature,
+                                      std::vector<Expr> operands) {
   std::vector<Helper> helpers = helpersFor(scope, context, feature);
   std::erase_if(helpers, [](const Helper& helper) { return !helper.isStatic; });
   if (helpers.empty()) return std::nullopt;
-  std::vector<Expr> operands = checkEach(scope, feature.arguments());
-  operands.emplace(operands.begin());
+  if (operands.empty()) {
+    operands = checkEach(scope, feature.arguments());
+    operands.emplace(operands.begin());
+  }
   return inStateOf(feature, callOneOf(scope, helpers, std::move(operands), feature));
 }
 

@@ -15,6 +15,8 @@ bool hasHelper(const Scope& scope, const Type& receiver, const Feature& feature)
 Expr checkHelperCall(Scope& scope, std::vector<Expr> operands, const Feature& feature);
 
 /// The use of a static helper of this context or, without one, of any. Nothing if there is none of that name.
-std::optional<Expr> checkStaticHelper(Scope& scope, const Type* context, const Feature& feature);
+/// The arguments may be checked already, as `operands` after any receiver.
+std::optional<Expr> checkStaticHelper(Scope& scope, const Type* context, const Feature& feature,
+                                      std::vector<Expr> operands = {});
 
 }  // namespace specimen

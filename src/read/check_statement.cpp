@@ -437,7 +437,6 @@ Statement checkCommand(Scope& scope, const Syntax& command) {
 void declareFrame(Scope& scope, const Operation& operation, bool withResult) {
   scope.variables.declare("self", Type::of(operation.owner), true);
   for (const Parameter& parameter : operation.parameters) scope.variables.declare(parameter.name, parameter.type);
-  scope.isQuery = !withResult;
   if (withResult && operation.result) scope.variables.declare("result", *operation.result);
 }
 

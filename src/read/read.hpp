@@ -32,9 +32,9 @@ ScriptState readScript(const Model& model, const SourceFile& file, Sources& sour
                        std::vector<Diagnostic>& warnings);
 
 /// An expression that may name the objects and variables of `state`. Its frame is the values of those variables.
-Expr readExpression(const SourceFile& file, const ScriptState& state);
+Expr readExpression(const SourceFile& file, const ScriptState& state, std::vector<Diagnostic>* warnings = nullptr);
 
-std::vector<Term> readTerms(const Model& model, const SourceFile& file);
+std::vector<Term> readTerms(const Model& model, const SourceFile& file, std::vector<Diagnostic>* warnings = nullptr);
 
 /// A `.properties` file: the named section or, by default, the first.
 Bounds readBounds(const Model& model, const SourceFile& file, const std::optional<std::string>& section,

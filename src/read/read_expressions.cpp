@@ -31,7 +31,7 @@ Expr checkTerm(Scope& scope, const Syntax& syntax, const std::string& name) {
 
 }  // namespace
 
-Expr readExpression(const SourceFile& file, const ScriptState& state) {
+Expr readExpression(const SourceFile& file, const ScriptState& state, std::vector<Diagnostic>* warnings) {
   const Syntax syntax = parse(Language::Expression, wholeOf(file), state.objects.model().dialect);
   const Names names(state.objects.model());
   Errors errors;
@@ -39,10 +39,11 @@ Expr readExpression(const SourceFile& file, const ScriptState& state) {
   for (const auto& variable : state.variables) scope.variables.declare(variable.first.name, variable.first.type);
   auto expr = attempt([&] { return checkExpr(scope, syntax[0]); });
   errors.throwIfAny();
+  if (warnings != nullptr) errors.moveWarningsTo(*warnings);
   return std::move(expr).value();
 }
 
-std::vector<Term> readTerms(const Model& model, const SourceFile& file) {
+std::vector<Term> readTerms(const Model& model, const SourceFile& file, std::vector<Diagnostic>* warnings) {
   const Syntax syntax = parse(Language::Terms, wholeOf(file), model.dialect);
   if (syntax.children.empty()) {
     throw InputError({&file}, "this file has no terms", "write one as: [name] expression");
@@ -60,6 +61,7 @@ std::vector<Term> readTerms(const Model& model, const SourceFile& file) {
     attempt([&] { terms.push_back({name, checkTerm(scope, syntax[i].last(), name)}); });
   }
   errors.throwIfAny();
+  if (warnings != nullptr) errors.moveWarningsTo(*warnings);
   return terms;
 }
 

@@ -24,7 +24,7 @@ Model readModel(const SourceFile& file, std::span<const SourceFile* const> const
 
 Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints, Dialect dialect,
                 Sources& sources, std::vector<Diagnostic>& warnings) {
-  if (isNetFile(file)) return readNet(file, constraints);
+  if (isNetFile(file)) return readNet(file, constraints, warnings);
   std::vector<Syntax> files;
   files.push_back(parse(Language::Model, wholeOf(file), dialect));
   for (const SourceFile* further : constraints)

@@ -60,6 +60,7 @@ class ScriptRunner {
       if (errors_.found().size() >= limits::shownDiagnostics) hasQuit_ = true;
     }
     openFiles_.pop_back();
+    errors_.moveWarningsTo(warnings_);
   }
 
   /// Throws InputError if a command was faulty.

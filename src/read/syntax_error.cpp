@@ -97,6 +97,9 @@ InputError syntaxError(Span rest, Span previous, std::string_view expected) {
   if (text.starts_with('\'') && text.find('\'', 1) == std::string_view::npos) {
     return {subspan(rest, 0, 1), "this string is never closed", "end it with a single quote"};
   }
+  if (before == "::" && text.starts_with('\'')) {
+    return {subspan(rest, 0, 1), "expected a name, found a string", "write a name that is a keyword as _'name'"};
+  }
   if (text.empty()) {
     return {Span{rest.file, previous.end, previous.end}, fmt::format("expected {}, but nothing follows", expected)};
   }

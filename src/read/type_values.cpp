@@ -128,9 +128,10 @@ Expr conformance(Scope& scope, Expr type, const Feature& feature) {
                  letExpr(std::move(other), std::move(argument), std::move(result), make.nowhere()), feature.span);
 }
 
-Expr knownOnlyToEclipse(Span span) {
-  return makeExpr(node::Unknown{"this asks about the types of Eclipse's own OCL library, which are in no object model"},
-                  Type::of(TypeKind::Boolean), span);
+Expr knownOnlyToEclipse(std::string_view operation, std::vector<Expr> operands, Span span) {
+  std::string cause =
+      fmt::format("'{}' asks about the types of Eclipse's own OCL library, which are in no object model", operation);
+  return makeExpr(node::Unknown{std::move(cause)}, Type::of(TypeKind::Boolean), span, std::move(operands));
 }
 
 }  // namespace
@@ -140,7 +141,8 @@ std::optional<Expr> comparisonWithMetaobject(const Model& model, const Expr& cal
   const bool applies = (call.is(Op::Equal) || call.is(Op::NotEqual)) &&
                        std::ranges::any_of(call.operands, isMetaobject) &&
                        std::ranges::any_of(call.operands, [](const Expr& side) { return side.type.named != nullptr; });
-  return applies ? std::optional(knownOnlyToEclipse(call.span)) : std::nullopt;
+  return applies ? std::optional(knownOnlyToEclipse(call.is(Op::Equal) ? "=" : "<>", call.operands, call.span))
+                 : std::nullopt;
 }
 
 Expr checkValueOrType(Scope& scope, const Syntax& syntax, bool prefersType) {
@@ -175,8 +177,9 @@ Expr typeOfValue(Scope& scope, Expr value, Span span) {
 
 std::optional<Expr> checkFeatureOfType(Scope& scope, Expr& type, const Feature& feature) {
   if (feature.is("conformsTo") && isFromEclipseOcl(scope.model, type.type, "Pivot")) {
-    checkEach(scope, feature.arguments());
-    return knownOnlyToEclipse(feature.span);
+    std::vector<Expr> operands = checkEach(scope, feature.arguments());
+    operands.insert(operands.begin(), std::move(type));
+    return knownOnlyToEclipse(feature.name.text(), std::move(operands), feature.span);
   }
   if (!type.type.named) return std::nullopt;
   if (feature.is("allInstances")) return instancesOfType(scope, std::move(type), feature);

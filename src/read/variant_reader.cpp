@@ -67,6 +67,7 @@ const Syntax& VariantReader::syntaxOf(const Site& site) {
 
 void VariantReader::declareVariables(Scope& scope, const Site& site) {
   scope.origin = site.span.file;
+  scope.isQuery = site.kind == SiteKind::Query;
   names_.lookFrom(site.frame.empty() ? model_.invariants[site.invariant].context : site.frame.front().classId());
   if (site.isContract() || site.kind == SiteKind::Query) {
     scope.isPostcondition = site.kind == SiteKind::Postcondition;

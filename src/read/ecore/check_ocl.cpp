@@ -80,7 +80,10 @@ class EcoreOclChecker {
       }
     }
     const std::string cause = faults.found().empty() ? "" : ": " + faults.found().front().message;
-    return makeExpr(node::Unknown{fmt::format("the OCL of '{}' has an error{}", name, cause)}, type, text);
+    std::vector<Expr> frame;
+    for (const Binding& variable : scope.variables.all()) frame.push_back(variableExpr(variable, subspan(text, 0, 0)));
+    return makeExpr(node::Unknown{fmt::format("the OCL of '{}' at {} has an error{}", name, locationOf(text), cause)},
+                    type, text, std::move(frame));
   }
 
   Expr valueOf(ClassId owner, const std::string& name, const Type& type, const WrittenOcl& value) {
@@ -117,6 +120,7 @@ class EcoreOclChecker {
           if (!operation.result)
             scope.errors.fail(body.span, fmt::format("'{}' has a body, so it needs a result type", operation.name));
           declareFrameOf(scope, id, body, false);
+          scope.isQuery = true;
           return checkBodyExpr(scope, *body.expression, *operation.result,
                                fmt::format("the result of '{}'", operation.name));
         });

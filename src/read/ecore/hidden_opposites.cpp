@@ -38,11 +38,16 @@ std::optional<HiddenOpposite> hiddenOppositeOf(EcoreDraft& draft, const Declared
   return opposite;
 }
 
+/// Of two with one name, that of a subclass hides that of its superclass.
 bool isNameTaken(const EcoreDraft& draft, const HiddenOpposite& opposite, std::span<const HiddenOpposite> all) {
   return std::ranges::any_of(draft.model.classes[opposite.start].descendants, [&](ClassId heir) {
     return draft.names.attribute(heir, opposite.name) || draft.names.role(heir, opposite.name) ||
            std::ranges::any_of(all, [&](const HiddenOpposite& other) {
-             return &other != &opposite && other.name == opposite.name && draft.model.isKindOf(heir, other.start);
+             const bool areNested =
+                 other.start != opposite.start && (draft.model.isKindOf(other.start, opposite.start) ||
+                                                   draft.model.isKindOf(opposite.start, other.start));
+             return &other != &opposite && other.name == opposite.name && !areNested &&
+                    draft.model.isKindOf(heir, other.start);
            });
   });
 }
@@ -76,9 +81,11 @@ void declareHiddenOpposites(EcoreDraft& draft) {
     // On its own, the name of a class means the class.
     if (use != used.end() && (opposite->isAnnotated || use->second)) wanted.push_back(*opposite);
   }
+  std::vector<const HiddenOpposite*> clear;
   for (const HiddenOpposite& opposite : wanted) {
-    if (!isNameTaken(draft, opposite, wanted)) attempt([&] { declareHiddenOpposite(draft, opposite); });
+    if (!isNameTaken(draft, opposite, wanted)) clear.push_back(&opposite);
   }
+  for (const HiddenOpposite* opposite : clear) attempt([&] { declareHiddenOpposite(draft, *opposite); });
 }
 
 }  // namespace specimen

@@ -143,7 +143,8 @@ void requireMarkings(const Model& model, const Bounds& bounds) {
   }
 }
 
-Model readNet(const SourceFile& file, std::span<const SourceFile* const> constraints) {
+Model readNet(const SourceFile& file, std::span<const SourceFile* const> constraints,
+              std::vector<Diagnostic>& warnings) {
   Syntax netFile = parse(Language::Net, wholeOf(file));
   NetDraft draft;
   draft.model.name = netFile.name().string();
@@ -174,6 +175,7 @@ Model readNet(const SourceFile& file, std::span<const SourceFile* const> constra
 
   draft.net->globals = ownAttributes(draft.model, draft.net->cls);
   initialMarking(draft.model, {});
+  draft.errors.moveWarningsTo(warnings);
   return std::move(draft.model);
 }
 

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "base/diagnostic.hpp"
 #include "model/bounds.hpp"
 
 namespace specimen {
@@ -10,7 +11,8 @@ namespace specimen {
 bool isNetFile(const SourceFile& file);
 
 /// The class model that a net is translated to, with `Model::net` set. Throws InputError.
-Model readNet(const SourceFile& file, std::span<const SourceFile* const> constraints);
+Model readNet(const SourceFile& file, std::span<const SourceFile* const> constraints,
+              std::vector<Diagnostic>& warnings);
 
 /// Throws InputError if the bounds of a net allow a state that is no marking.
 void requireMarkings(const Model& model, const Bounds& bounds);
