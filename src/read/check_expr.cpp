@@ -203,18 +203,18 @@ Expr checkObjectReference(const Scope& scope, const Syntax& syntax) {
   throw InternalError("an expression parsed at the second attempt");
 }
 
-/// A type is a String only to Specimen, so it may meet other types and objects, but no text.
-void refuseTypeAsText(const Scope& scope, const Expr& call) {
-  const std::vector<Expr>& operands = call.operands;
-  const auto literal = std::ranges::find_if(operands, isTypeLiteral);
-  if (literal == operands.end()) return;
-  const auto isText = [](const Expr& each) {
-    return innermost(each.type).is(TypeKind::String) && !innermost(each.type).named;
-  };
-  const bool takesAnyValue =
-      call.is(Op::Equal) || call.is(Op::NotEqual) || operands.front().type.is(TypeKind::Collection);
-  if (takesAnyValue && std::ranges::none_of(operands, isText)) return;
-  scope.errors.fail(literal->span, fmt::format("'{}' is a type, not a value", textOf(literal->span)));
+/// The name of a type is a String only to Specimen. Beside what cannot be a type, it is a slip.
+void refuseMisplacedType(const Scope& scope, const Expr& call) {
+  const auto literal = std::ranges::find_if(call.operands, isTypeLiteral);
+  if (literal == call.operands.end()) return;
+  const bool compares = call.is(Op::Equal) || call.is(Op::NotEqual);
+  const Expr& first = call.operands.front();
+  const Type& other = innermost((&*literal == &first ? call.operands.back() : first).type);
+  const bool mayBeType = other.named || other.is(TypeKind::Any) || other.is(TypeKind::Void);
+  if (mayBeType && (compares || first.type.is(TypeKind::Collection))) return;
+  scope.errors.fail(
+      literal->span, fmt::format("'{}' is a type, not a value", textOf(literal->span)),
+      compares ? fmt::format("to test a value's type, write oclIsKindOf({})", textOf(literal->span)) : "");
 }
 
 Expr checkByKind(Scope& scope, const Syntax& syntax) {
@@ -343,8 +343,8 @@ std::optional<Expr> standardCall(const Scope& scope, std::string_view name, Span
   if (adapted) return adapted;
   auto call = libraryCall(scope, name, span, operands);
   if (!call) return call;
-  refuseTypeAsText(scope, *call);
   if (auto unknown = comparisonWithMetaobject(scope.model, *call)) return unknown;
+  refuseMisplacedType(scope, *call);
   const bool onlyTests = call->is(Op::Equal) || call->is(Op::NotEqual) || call->is(Op::IsDefined) ||
                          call->is(Op::IsUndefined) || call->is(Op::IsInvalid) || call->is(Op::Size) ||
                          call->is(Op::IsEmpty) || call->is(Op::NotEmpty) || call->is(Op::Includes) ||
