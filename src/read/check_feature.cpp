@@ -410,7 +410,9 @@ std::optional<Expr> checkQualifiedFeature(Scope& scope, const Syntax& path) {
       return checkFeatureOfClass(scope, variableExpr(source, nowhere), cls, feature);
   }
   if (!scope.model.metamodel || !feature.isCall()) {
-    scope.errors.fail(feature.name.span, fmt::format("'{}' is not static, so it needs an object", feature.name.text()));
+    scope.errors.fail(feature.name.span, fmt::format("'{}' needs an object: {}", feature.name.text(),
+                                                     scope.model.metamodel ? "it is not static"
+                                                                           : "only allInstances() applies to a type"));
   }
   // Ecore cannot say that an operation is static. Such a one takes nothing from its object but other operations.
   return checkFeatureOfClass(scope, makeExpr(node::ObjectLiteral{}, Type::of(cls), nowhere), cls, feature);
