@@ -86,10 +86,14 @@ class Blamer {
   Blamer(const ObjectModel& objects, const Control& control)
       : model_(objects.model()), budget_(control), evaluation_(objects, budget_) {}
 
-  void blameInvariant(const Invariant& invariant, Blames& into) {
+  void blameInvariant(const Invariant& invariant, std::span<const ObjectId> violators, Blames& into) {
     budget_.restart(evaluation_.objects().size());
     const std::vector<Binding> variables = variablesOf(invariant);
-    const Quantifier all{invariant.body, variables, evaluation_.instances(invariant.context)};
+    std::vector<Value> known;
+    for (const ObjectId id : violators) known.emplace_back(evaluation_.objects()[id].identity);
+    const Value source = known.empty() ? evaluation_.instances(invariant.context)
+                                       : Value::collection(CollectionKind::Set, std::move(known));
+    const Quantifier all{invariant.body, variables, source};
     BlameScope scope;
     if (invariant.existential) return addNearMiss(all, scope, into);
     std::set<std::set<Value>> seen;
@@ -357,10 +361,11 @@ class Blamer {
 
 }  // namespace
 
-std::vector<Blame> blameFor(const ObjectModel& objects, InvariantId invariant, const Control& control) {
+std::vector<Blame> blameFor(const ObjectModel& objects, InvariantId invariant, const Control& control,
+                            std::span<const ObjectId> violators) {
   Blames blames;
   try {
-    Blamer(objects, control).blameInvariant(objects.model().invariants[invariant], blames);
+    Blamer(objects, control).blameInvariant(objects.model().invariants[invariant], violators, blames);
   } catch (const LimitReached&) {
     // The violation stands, and each step so far is true.
     return blames;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,8 @@ struct Blame {
 };
 
 /// For each of the first few objects, or combinations, that violate the invariant: a step that binds them.
-/// What lies past a limit is left out. Throws Stopped.
-std::vector<Blame> blameFor(const ObjectModel& objects, InvariantId invariant, const Control& control);
+/// What lies past a limit is left out. Throws Stopped. `violators` saves looking for them, if it has them all.
+std::vector<Blame> blameFor(const ObjectModel& objects, InvariantId invariant, const Control& control,
+                            std::span<const ObjectId> violators = {});
 
 }  // namespace specimen

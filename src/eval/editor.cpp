@@ -24,24 +24,6 @@ bool isIdentifier(const std::string& name) {
   return !name.empty();
 }
 
-bool readsPre(const Model& model) {
-  bool found = false;
-  const auto scan = [&](const Expr& expr) {
-    forEachNode(expr, [&](const Expr& node) { found = found || node.as<node::AtPre>() != nullptr; });
-  };
-  for (const Operation& operation : model.operations) {
-    for (const Condition& condition : operation.postconditions) scan(condition.body);
-  }
-  for (const Class& cls : model.classes) {
-    for (const StateMachine& machine : cls.stateMachines) {
-      for (const auto& transition : machine.transitions) {
-        if (transition.postcondition) scan(*transition.postcondition);
-      }
-    }
-  }
-  return found;
-}
-
 }  // namespace
 
 Value requireHeld(const Model& model, AttributeId attribute, const Value& value, Span span) {
@@ -51,16 +33,7 @@ Value requireHeld(const Model& model, AttributeId attribute, const Value& value,
 }
 
 Editor::Editor(ObjectModel& objects)
-    : objects_(objects),
-      model_(objects.model()),
-      lastNumbers_(model_.classes.size()),
-      readsHistory_(readsPre(model_)) {}
-
-template <class Change>
-void Editor::apply(Change change) {
-  change(objects_);
-  if (history_) history_->record(std::move(change));
-}
+    : objects_(objects), model_(objects.model()), lastNumbers_(model_.classes.size()) {}
 
 ObjectRef Editor::declare(ClassId cls, std::optional<std::string> name, Span span) {
   const Class& declared = model_.classes[cls];
@@ -77,7 +50,7 @@ ObjectRef Editor::declare(ClassId cls, std::optional<std::string> name, Span spa
 
   auto identity =
       std::make_shared<const Identity>(Identity{{objects_.idLimit()}, cls, name ? std::move(*name) : nextName(cls)});
-  apply([=](ObjectModel& objects) { objects.adopt(identity, span); });
+  objects_.adopt(identity, span);
   return identity;
 }
 
@@ -98,14 +71,12 @@ ObjectRef Editor::create(ClassId cls, std::optional<std::string> name, std::opti
 }
 
 void Editor::destroy(const std::vector<ObjectId>& ids) {
-  apply([=](ObjectModel& objects) { objects.destroyAll(ids); });
+  objects_.destroyAll(ids);
 }
 
 void Editor::set(ObjectId id, AttributeId attribute, const Value& value, Span span) {
   if (value.isInvalid()) throw InputError(span, "this value is invalid, so no attribute can hold it");
-  apply([=, kept = objects_.withoutDestroyed(requireHeld(model_, attribute, value, span))](ObjectModel& objects) {
-    objects.set(id, attribute, kept, span);
-  });
+  objects_.set(id, attribute, objects_.withoutDestroyed(requireHeld(model_, attribute, value, span)), span);
 }
 
 void Editor::insert(AssociationId association, Link link, Span span) {
@@ -113,32 +84,18 @@ void Editor::insert(AssociationId association, Link link, Span span) {
   requireInsertable(association, link, span);
   countAddition(span);
   link.origin = span;
-  apply([association, link = std::move(link)](ObjectModel& objects) { objects.insert(association, link); });
+  objects_.insert(association, std::move(link));
 }
 
 void Editor::erase(AssociationId association, const Link& link, Span span) {
   requireStored(association, span);
   if (objects_.findLink(association, link) == nullptr)
     throw InputError(span, "there is no " + describe(association, link));
-  apply([=](ObjectModel& objects) { objects.erase(association, link); });
+  objects_.erase(association, link);
 }
 
 void Editor::setState(ObjectId id, const StateMachine& machine, std::uint32_t state) {
-  apply([id, &machine, state](ObjectModel& objects) { objects.setState(id, machine, state); });
-}
-
-std::size_t Editor::mark() {
-  if (readsHistory_ && !history_) history_.emplace(objects_);
-  return history_ ? history_->now() : 0;
-}
-
-void Editor::release() {
-  // Beginning anew copies the object model, which so many changes have paid for.
-  if (history_ && history_->now() > additions_) history_.reset();
-}
-
-const ObjectModel* Editor::stateAt(std::size_t moment) {
-  return history_ ? &history_->at(moment) : nullptr;
+  objects_.setState(id, machine, state);
 }
 
 std::string Editor::nextName(ClassId cls) {

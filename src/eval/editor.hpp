@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "eval/history.hpp"
+#include "model/object_model.hpp"
 
 namespace specimen {
 
@@ -28,16 +28,7 @@ class Editor {
 
   void avoidNamesOf(const ObjectModel& other) { avoided_ = &other; }
 
-  /// The present moment, for `stateAt`.
-  std::size_t mark();
-  /// Says that no marked moment is needed any more.
-  void release();
-  /// Nullptr if no contract of the model reads `@pre`. Valid until the next call.
-  const ObjectModel* stateAt(std::size_t moment);
-
  private:
-  template <class Change>
-  void apply(Change change);
   std::string nextName(ClassId cls);
   void requireInsertable(AssociationId association, const Link& link, Span span) const;
   void requireStored(AssociationId association, Span span) const;
@@ -49,8 +40,6 @@ class Editor {
   Table<ClassId, std::size_t> lastNumbers_;
   const ObjectModel* avoided_ = nullptr;
   std::size_t additions_ = 0;
-  bool readsHistory_;
-  std::optional<History> history_;
 };
 
 }  // namespace specimen

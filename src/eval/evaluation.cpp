@@ -277,8 +277,7 @@ Value Evaluation::inState(const Value& object, const std::string& state) const {
 }
 
 void Evaluation::chargeFor(const Value& value) {
-  constexpr std::size_t bytesPerStep = 512;
-  const std::size_t steps = footprint(value) / bytesPerStep;
+  const std::size_t steps = footprint(value) / Budget::bytesPerStep;
   // Arithmetic on long numbers takes quadratic time.
   budget_.spend(value.asNumeric() != nullptr ? 16 * steps * steps : steps);
 }

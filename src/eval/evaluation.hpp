@@ -129,7 +129,6 @@ class Evaluation {
                       const VisitVerdict& visit);
   Value mapLoop(const Expr& expr, const Value& source, Frame& frame);
   Value closure(const Expr& expr, const Value& source, Frame& frame);
-  Value iterate(const Expr& expr, Frame& frame);
   void forEach(std::span<const Binding> variables, const Collection& source, Frame& frame,
                const std::function<void()>& visit);
   Plan& planFor(const Expr& condition, std::span<const Slot> slots, bool idle);
@@ -138,6 +137,9 @@ class Evaluation {
   Value narrowFiltered(Plan& plan, Slot slot, const Expr& source, Frame& frame);
   Value matches(const Join& join, Slot slot, const Value& source, Frame& frame);
   std::size_t hashOf(std::span<const Expr* const> parts, Frame& frame);
+
+  // iterate.cpp
+  Value iterate(const Expr& expr, Frame& frame);
 
   // associations.cpp
   Value navigate(const Expr& expr, EndId from, std::optional<EndId> to, std::span<const Value> operands);

@@ -25,8 +25,7 @@ struct Activation {
   OperationId operation;
   ObjectRef receiver;
   Frame frame;
-  std::size_t moment = 0;
-  ObjectId firstNew;
+  ObjectModel before;  ///< For `@pre`.
   std::vector<Move> moves;
 };
 
@@ -54,9 +53,8 @@ struct Interpreter::State {
       for (const Slot slot : expr.freeVariables) forgetDestroyed(slotIn(variables, slot));
       return Evaluation(objects, budget).evaluate(expr, variables);
     }
-    const ObjectModel* earlier = editor.stateAt(call->moment);
-    Evaluation before(earlier != nullptr ? *earlier : objects, budget);
-    return Evaluation(objects, budget, &before, call->firstNew).evaluate(expr, variables);
+    Evaluation before(call->before, budget);
+    return Evaluation(objects, budget, &before, ObjectId{call->before.idLimit()}).evaluate(expr, variables);
   }
 
   Value evaluate(const Expr& expr) { return evaluate(expr, frame()); }
@@ -143,7 +141,7 @@ struct Interpreter::State {
   }
 
   Activation activate(OperationId operation, const std::vector<Expr>& arguments) {
-    Activation call{.operation = operation, .receiver = objectOf(arguments[0]), .firstNew = {objects.idLimit()}};
+    Activation call{.operation = operation, .receiver = objectOf(arguments[0]), .before = objects};
     call.frame.emplace_back(call.receiver);
     for (const Expr& argument : std::span(arguments).subspan(1)) call.frame.push_back(evaluate(argument));
     return call;
@@ -173,9 +171,8 @@ struct Interpreter::State {
     Budget own(control);
     own.restart(objects.size());
     Frame variables = call.frame;
-    const ObjectModel* earlier = isPost ? editor.stateAt(call.moment) : nullptr;
-    Evaluation before(earlier != nullptr ? *earlier : objects, own);
-    return Evaluation(objects, own, &before, call.firstNew).evaluate(expr, variables);
+    Evaluation before(isPost ? call.before : objects, own);
+    return Evaluation(objects, own, &before, ObjectId{call.before.idLimit()}).evaluate(expr, variables);
   }
 
   /// A machine that is in the middle of a transition ignores the calls that the operation makes.
@@ -224,7 +221,6 @@ struct Interpreter::State {
       throw BrokenContract(std::move(*fault), calls.empty());
     }
     planMoves(call, span);
-    call.moment = editor.mark();
     calls.push_back(std::move(call));
   }
 
@@ -243,7 +239,6 @@ struct Interpreter::State {
 
   void run(const Statement& statement) {
     std::visit([&](const auto& action) { run(action, statement.span); }, statement.action);
-    if (calls.empty()) editor.release();
   }
 
   void run(const soil::Block& block, Span /*span*/) {
@@ -256,7 +251,6 @@ struct Interpreter::State {
     if (query == nullptr || evaluate(expr.operands[0]).asObject() == nullptr) return;
     Activation call = activate(query->operation, expr.operands);
     call.operation = model.dispatch(query->operation, call.receiver->cls);
-    call.moment = editor.mark();
     const auto inPlace = [&](const Expr& body) { return aside(body, call, false); };
     observer({call.operation, nullptr, *call.receiver, true, inPlace});
     if (breach(model.operations[call.operation].preconditions, call, false, span)) return;

@@ -43,12 +43,16 @@ Breach brokenPrecondition(const ObjectModel& state, const Call& call, std::size_
   return breach;
 }
 
-Breach breachFor(const Model& model, const Violation& violation) {
+Breach breachFor(const ObjectModel& state, const Violation& violation) {
+  const Model& model = state.model();
   Breach breach{violation.kind == ViolationKind::Invariant ? BreachKind::Invariant : BreachKind::Structure,
                 violation.name, violation.span, violation.detail};
   const auto isViolated = [&](InvariantId id) { return model.nameOf(id) == violation.name; };
   if (model.net && std::ranges::any_of(model.net->typeConstraints, isViolated)) breach.kind = BreachKind::Type;
   if (violation.objects.empty()) return breach;
+  if (breach.kind == BreachKind::Invariant) {
+    for (const std::string& name : violation.objects) breach.violators.push_back(state.find(name)->id);
+  }
   constexpr std::size_t shownObjects = 5;
   const std::size_t shown = std::min(violation.objects.size(), shownObjects);
   breach.detail = fmt::format("for {}{}{}{}", fmt::join(std::span(violation.objects).first(shown), ", "),
@@ -183,7 +187,7 @@ std::vector<Breach> breachesOf(const ObjectModel& state, const Control& control,
   std::vector<Breach> breaches;
   for (const Violation& violation :
        suspects != nullptr ? findViolations(evaluator, *suspects) : findViolations(evaluator))
-    breaches.push_back(breachFor(state.model(), violation));
+    breaches.push_back(breachFor(state, violation));
   if (suspects != nullptr) {
     for (const auto& [cls, among] : suspects->machines) addStateBreaches(evaluator, cls, among, breaches);
   } else {

@@ -42,6 +42,7 @@ struct Breach {
   std::string name;  ///< Such as "Member::borrow::Available"; in a net, "dispatch::Fits".
   Span span;         ///< Of the rule.
   std::string detail;
+  std::vector<ObjectId> violators;  ///< Of an invariant.
 
   bool isRefusal() const { return kind <= BreachKind::Protocol; }
 };

@@ -136,7 +136,8 @@ std::string breachView(const Breach& breach, const ObjectModel* state, const Con
   if (state == nullptr || breach.kind != BreachKind::Invariant) return text;
   for (const InvariantId id : state->model().invariants.ids()) {
     if (state->model().nameOf(id) != breach.name) continue;
-    for (const std::string& line : whyLines(blameFor(*state, id, control))) text += "    " + line + "\n";
+    for (const std::string& line : whyLines(blameFor(*state, id, control, breach.violators)))
+      text += "    " + line + "\n";
   }
   return text;
 }

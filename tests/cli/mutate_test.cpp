@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
@@ -253,6 +255,26 @@ TEST_CASE_FIXTURE(Mutation, "a mutant that only a faulty body could tell apart i
   CHECK(answer.code == 3);
   CHECK(statusOf(answer.json(), "Item::reset::one", ">=") == "undecided");
   CHECK(statusOf(answer.json(), "Item::reset::one", ">") == "killed");
+}
+
+TEST_CASE("in a model of many classes, the mutants of each get the verdicts that they get in a small one") {
+  const auto countsFor = [](int pairs) {
+    std::string model = "model Wide\n";
+    for (int n = 0; n < pairs; ++n) {
+      model += fmt::format(
+          "class A{0} end class B{0} attributes n : Integer constraints inv: a{0} <> null implies n > 0 end\n"
+          "association R{0} between A{0}[1] B{0}[*] end\n",
+          n);
+    }
+    const Scratch scratch(Files{{"m.use", model}});
+    std::filesystem::create_directory("suite");
+    writeFile("suite/empty.soil", "");
+    return run("mutate m.use --tests suite --json --operators multiplicity,LCR,JL2").json()["counts"];
+  };
+  const json one = countsFor(1);
+  const json many = countsFor(17);
+  for (const char* fate : {"survived", "equivalent", "undecided"}) CHECK(many[fate] == 17 * one[fate].get<int>());
+  CHECK(one["survived"] > 0);
 }
 
 TEST_CASE_FIXTURE(Mutation, "bounds without room for a test do not make every mutant equivalent") {
