@@ -10,6 +10,9 @@ namespace {
 constexpr std::size_t mostSlicedClasses = 32;
 /// Sites share a slice up to so many classes, since each slice costs a walk over the whole model.
 constexpr std::size_t sharedSliceClasses = 16;
+/// Each test that is found is tried on all quarries in its formula, so many are sliced even if the classes are few.
+constexpr std::size_t mostUnslicedQuarries = 2'000;
+constexpr std::size_t sharedSliceQuarries = 250;
 
 /// For each class, those in which its objects must have a partner.
 Table<ClassId, std::vector<ClassId>> requiredPartnersIn(const Model& model) {
@@ -53,7 +56,7 @@ std::set<ClassId> classesToTest(const Demands& demands, std::span<Quarry* const>
 
 std::vector<SiteSlice> sliceSites(const Demands& demands, const std::vector<Quarry*>& quarries) {
   std::vector<SiteSlice> slices;
-  if (demands.model().classes.size() <= mostSlicedClasses) return slices;
+  if (demands.model().classes.size() <= mostSlicedClasses && quarries.size() <= mostUnslicedQuarries) return slices;
   const Table<ClassId, std::vector<ClassId>> partners = requiredPartnersIn(demands.model());
   const Requirements minima = without(
       demands.all(), [](const Requirement& each) { return each.need != Need::ClassMin && each.need != Need::LinkMin; });
@@ -62,8 +65,10 @@ std::vector<SiteSlice> sliceSites(const Demands& demands, const std::vector<Quar
                                    [&](const Quarry* next) { return next->variant->site != (*first)->variant->site; });
     const std::span<Quarry* const> ofSite(std::exchange(first, past), past);
     std::set<ClassId> classes = classesToTest(demands, ofSite, minima, partners);
-    if (classes.size() > mostSlicedClasses) continue;
-    if (slices.empty() || slices.back().classes.size() >= sharedSliceClasses) slices.emplace_back();
+    if (classes.empty() || classes.size() > mostSlicedClasses) continue;
+    if (slices.empty() || slices.back().classes.size() >= sharedSliceClasses ||
+        slices.back().quarries.size() >= sharedSliceQuarries)
+      slices.emplace_back();
     slices.back().classes.merge(classes);
     slices.back().quarries.insert(slices.back().quarries.end(), ofSite.begin(), ofSite.end());
   }
