@@ -31,6 +31,8 @@ struct UseFile {
   std::filesystem::path identity;
   bool isBeingRead = true;
   std::vector<Element*> own;
+  /// Its contexts for classes that it imports itself. Only `import *` brings them, as in USE.
+  std::vector<Element*> foreign;
   ByName<Element*> visible;  ///< Its own elements and those that it imports, by their plain names.
 
   std::string modelName() const { return tree->name().string(); }
@@ -55,7 +57,7 @@ class Importer {
     while (needRolesAssociations()) {
     }
     for (Element& element : elements_) {
-      if (!element.isNeeded || !element.name.empty()) continue;
+      if (!element.isNeeded || !element.name.empty() || isContext(element.declaration())) continue;
       const std::string plain = element.declaration().name().string();
       element.name = taken_.insert(plain).second ? plain : element.file->modelName() + "#" + plain;
     }
@@ -65,9 +67,9 @@ class Importer {
     std::vector<const Syntax*> needed;
     for (const UseFile& file : files_) {
       const auto first = static_cast<std::ptrdiff_t>(needed.size());
-      for (const Element* element : file.own) {
-        if (element->isNeeded && &file != &files_.front())
-          needed.insert(needed.end(), element->parts.begin(), element->parts.end());
+      for (const Element& element : elements_) {
+        if (element.isNeeded && element.file == &file && &file != &files_.front())
+          needed.insert(needed.end(), element.parts.begin(), element.parts.end());
       }
       std::ranges::sort(needed.begin() + first, needed.end(), {}, [](const Syntax* part) { return part->span.begin; });
     }
@@ -108,7 +110,11 @@ class Importer {
     for (const Syntax* import : tree.all(SyntaxKind::Import)) resolve(*import, file, depth);
     for (const Syntax& part : tree.children) {
       Element* context = depth > 0 && isContext(part) ? lookUp(file, part.find(SyntaxKind::Type)->text()) : nullptr;
-      if (context != nullptr && context->file == &file) context->parts.push_back(&part);
+      if (context != nullptr && context->file == &file) {
+        context->parts.push_back(&part);
+      } else if (depth > 0 && isContext(part)) {
+        file.foreign.push_back(&elements_.emplace_back(Element{&file, {&part}}));
+      }
     }
     file.isBeingRead = false;
     return file;
@@ -141,6 +147,8 @@ class Importer {
       into.visible.emplace(element->declaration().name().string(), element);
       if (depth == 0) direct_.push_back(element);
     }
+    if (depth == 0 && import.has(SyntaxKind::Unlimited))
+      direct_.insert(direct_.end(), from.foreign.begin(), from.foreign.end());
     for (const Syntax* name : import.all(SyntaxKind::Name)) {
       const std::string plain(unqualified(name->text()));
       const std::string full = from.modelName() + "#" + plain;

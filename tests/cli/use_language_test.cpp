@@ -47,6 +47,14 @@ TEST_CASE("a model gets what it imports and what that needs, and nothing else") 
   CHECK(!mentions(mutated.out, "Item::inv1"));
 }
 
+TEST_CASE("a star imports a file's constraints on the classes that it imports itself") {
+  const Scratch folder(withLibraries(
+      {{"rules.use", R"(import Maker from "lib/goods" model Rules constraints context Maker inv never: false)"},
+       {"m.use", R"(import * from "rules" model M)"},
+       {"s.soil", "!create m : Goods#Maker"}}));
+  CHECK(mentions(run("check m.use --state s.soil").out, "Maker::never is violated"));
+}
+
 TEST_CASE("an imported name that clashes is qualified with its model") {
   const Scratch folder(
       withLibraries({{"m.use", R"(import Goods#Item from 'lib/goods.use'
