@@ -115,8 +115,7 @@ class CommandRunner {
     const Model& model = run_.model();
     std::vector<Diagnostic> warnings;
     if (model.metamodel && !looksLikeScript(target.text))
-      return readXmi(model, std::array{XmiFile{&source, true}, XmiFile{&target, true}}, *sources_, run_.control(),
-                     warnings);
+      return readXmi(model, std::array{XmiFile{&source, true}, XmiFile{&target, true}}, *sources_, run_.control());
     try {
       return readScript(model, target, *sources_, run_.control(), warnings).objects;
     } catch (const InputError&) {

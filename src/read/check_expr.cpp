@@ -6,6 +6,7 @@
 
 #include "base/limits.hpp"
 #include "eval/library.hpp"
+#include "model/metamodel.hpp"
 #include "read/check_feature.hpp"
 #include "read/check_object_literal.hpp"
 #include "read/check_omg.hpp"
@@ -177,6 +178,17 @@ std::vector<Expr> checkSides(Scope& scope, const Syntax& left, const Syntax& rig
   Expr second =
       takesExpectedType(scope, right) ? checkEnumLiteral(scope, right, &first->type) : checkSide(scope, right, left);
   return operandsOf(required(std::move(first)), std::move(second));
+}
+
+/// A text that is compared with a date stands for its instant, in whichever time zone it is written.
+void spellAsDates(const Model& model, Op op, std::vector<Expr>& operands) {
+  if (op != Op::Equal && op != Op::NotEqual && (op < Op::Less || op > Op::GreaterEqual)) return;
+  for (const std::size_t side : {0U, 1U}) {
+    const auto* literal = operands[1 - side].as<node::Literal>();
+    if (literal == nullptr || !readsDate(model, operands[side])) continue;
+    if (const auto date = heldValue(model, operands[side].as<node::Attribute>()->attribute, literal->value))
+      operands[1 - side].node = node::Literal{*date};
+  }
 }
 
 Expr checkBinary(Scope& scope, const Syntax& syntax) {
@@ -364,6 +376,7 @@ std::optional<Expr> libraryCall(const Scope& scope, std::string_view name, Span 
   for (const Expr& operand : operands) types.push_back(operand.type);
   auto overload = findOverload(scope.model, name, types);
   if (!overload) return std::nullopt;
+  spellAsDates(scope.model, overload->op, operands);
   return makeExpr(node::Builtin{overload->op}, std::move(overload->result), span, std::move(operands));
 }
 

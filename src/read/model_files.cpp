@@ -21,14 +21,15 @@ std::vector<const Syntax*> loadEcoreFiles(EcoreDraft& draft, std::span<const Sou
     documents.push_back(&draft.trees.emplace_back(parse(Language::CompleteOcl, wholeOf(file), Dialect::Omg)));
     for (const Syntax* import : documents.back()->all(SyntaxKind::Import)) {
       const XmiReference uri = importedBy(*import);
-      const auto isMeant = [&](const SourceFile* known) { return standsFor(uri.document, file, *known); };
       if (!uri.document.ends_with(".ocl")) {
         draft.files.load(uri.document, uri.span);
-      } else if (std::ranges::none_of(files, isMeant)) {
-        const std::optional<std::filesystem::path> path = localFile(uri.document, file);
-        if (!path) throw InputError(uri.span, "cannot find this file");
-        files.push_back(&draft.sources.load(*path, uri.span));
+        continue;
       }
+      if (!localFile(uri.document, file) && namedFile(uri.document, uri.span, given, true) != nullptr) continue;
+      const std::optional<std::filesystem::path> path = movedFile(uri.document, file);
+      if (!path) throw InputError(uri.span, "cannot find this file");
+      if (std::ranges::none_of(files, [&](const SourceFile* known) { return isSameFile(*path, *known); }))
+        files.push_back(&draft.sources.load(*path, uri.span));
     }
   }
   draft.files.addReferredFiles();

@@ -36,7 +36,7 @@ ScriptState readStateFiles(const Model& model, std::span<const SourceFile* const
       throw InputError({file}, "only XMI files can make up a state together", "a script may `open` others");
     all.push_back({file});
   }
-  return {readXmi(model, all, sources, control, warnings)};
+  return {readXmi(model, all, sources, control)};
 }
 
 }  // namespace specimen

@@ -6,6 +6,7 @@
 
 #include "logic/linear.hpp"
 #include "model/link_order.hpp"
+#include "model/metamodel.hpp"
 #include "model/navigation.hpp"
 #include "normal/normal_form.hpp"
 
@@ -93,7 +94,7 @@ class CountingSystem {
   bool populateMost(std::vector<std::size_t> groups, Effort& budget) {
     const std::size_t firstWish = groups.size();
     for (const ClassId cls : model_.classes.ids()) {
-      if (model_.classes[cls].hasObjects())
+      if (isWorthPopulating(model_, cls))
         groups.push_back(system_.addGroup(std::array{Inequality{excess(exact_[cls], constant(1))}}));
     }
     Verdict verdict = Verdict::Unsatisfiable;

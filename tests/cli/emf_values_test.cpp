@@ -51,6 +51,7 @@ TEST_CASE("the solver orders dates, and knows that days are further apart than i
                                                                typed("day", xmlTypes + "//Date", required)))}});
   CHECK(statusWith("at > '2031-05-06T07' and at < '2031-05-06T08' and day > at") == "satisfiable");
   CHECK(statusWith("day > '2031-05-06T07' and day < '2031-05-06T08'") == "unsatisfiable");
+  CHECK(statusWith("at = '2031-05-06T02:00:00+0200' and at = day and day = '2031-05-06'") == "satisfiable");
   CHECK(statusWith("at = 'soon'") == "unsatisfiable");
   CHECK(statusWith("A.allInstances()->exists(other | other.at > self.at)") == "unsatisfiable");
   CHECK(statusWith("A.allInstances()->size() = 40 and A.allInstances()->isUnique(day)") == "satisfiable");

@@ -89,7 +89,7 @@ void tryCompleteOcl(Trial& trial) {
 
 void tryXmi(Trial& trial) {
   if (mayNameFiles(trial.input)) return;
-  readXmi(trial.fixture.metamodel, std::array{XmiFile{&trial.input}}, trial.sources, trial.control, trial.warnings);
+  readXmi(trial.fixture.metamodel, std::array{XmiFile{&trial.input}}, trial.sources, trial.control);
 }
 
 void tryNet(Trial& trial) {

@@ -296,7 +296,7 @@ TEST_CASE("a faulty metamodel is refused with its place") {
   checkFaults([&](const std::string& text) { loaded.load({graph, text}); },
               {{"package r context Node inv: true endpackage", "1:9: unknown package 'r'"},
                {"context Nod inv: true", "1:9: unknown class 'Nod' (did you mean 'Node'?)"},
-               {"context EInt inv: true", "'EInt' is no class, and only a class can be a context"},
+               {"context Integer inv: true", "'Integer' is a predefined type, which has no invariants"},
                {"import 'gone.ecore'", "1:8: the metamodel 'gone.ecore' is missing"},
                {"import 'gone.ocl'", "1:8: cannot find this file"},
                {"context Node::sise derive: 1", "'Node' declares no feature 'sise' (did you mean 'size'?)"},

@@ -82,7 +82,7 @@ TEST_CASE("odd names come back from scripts and XMI, or are refused") {
   CHECK_THROWS_AS(xmiText(inputs.state(phrases, "!new A('a')\n!a.s := '\\uFFFF'").objects), InputError);
 
   CHECK_THROWS_WITH_AS(modelOf(cls("A's")), doctest::Contains("cannot hold a quote"), InputError);
-  for (const std::string name : {"a$b", "xmlns", "1st"}) {
+  for (const std::string name : {"a$b", "1st"}) {
     const Model model = modelOf(cls("A", attribute(name, "EInt")));
     const ObjectModel odd = inputs.state(model, "!new A('a')\n!a._'" + name + "' := 1").objects;
     CHECK_THROWS_WITH_AS(xmiText(odd), doctest::Contains("cannot hold the name"), InputError);

@@ -145,7 +145,7 @@ constexpr BuiltinClass ecoreClasses[] = {
     {"EStringToStringMapEntry"},
 };
 
-enum class Is { Value, Reference, References, Part, Parts, Query };
+enum class Is { Value, JavaValue, Reference, References, Part, Parts, Query };
 
 struct BuiltinMember {
   std::string_view owner;
@@ -233,6 +233,7 @@ constexpr BuiltinMember ecoreMembers[] = {
     {"EStructuralFeature", "volatile", Is::Value, "EBoolean"},
     {"EStructuralFeature", "transient", Is::Value, "EBoolean"},
     {"EStructuralFeature", "defaultValueLiteral", Is::Value, "EString"},
+    {"EStructuralFeature", "defaultValue", Is::JavaValue, "EJavaObject"},
     {"EStructuralFeature", "unsettable", Is::Value, "EBoolean"},
     {"EStructuralFeature", "derived", Is::Value, "EBoolean"},
     {"EStructuralFeature", "eContainingClass", Is::Reference, "EClass", "eStructuralFeatures"},
@@ -293,12 +294,13 @@ std::string memberText(const BuiltinMember& member) {
   }
   if (member.kind == Is::References || member.kind == Is::Parts) traits += R"( upperBound="-1")";
   if (member.kind == Is::Part || member.kind == Is::Parts) traits += R"( containment="true")";
+  if (member.kind == Is::JavaValue) traits += R"( derived="true" transient="true")";
   if (!member.detail.empty()) {
     traits += member.kind == Is::Value ? fmt::format(R"( defaultValueLiteral="{}")", member.detail)
                                        : fmt::format(R"( eOpposite="#//{}/{}")", member.type, member.detail);
   }
   return fmt::format("\n<eStructuralFeatures xsi:type=\"ecore:{}\" {}>{}</eStructuralFeatures>",
-                     member.kind == Is::Value ? "EAttribute" : "EReference", traits, ocl);
+                     member.kind <= Is::JavaValue ? "EAttribute" : "EReference", traits, ocl);
 }
 
 std::string classesText(EcoreFeatures features) {

@@ -6,15 +6,6 @@
 #include <boost/algorithm/string/trim.hpp>
 
 namespace specimen {
-namespace {
-
-/// A project may have been moved out of its workspace, and its metamodels into one folder.
-std::optional<std::filesystem::path> metamodelFile(const std::string& uri, const SourceFile& from) {
-  std::optional<std::filesystem::path> path = localFile(uri, from);
-  return path || !uri.starts_with("platform:/resource/") ? path : localFile(uri.substr(uri.rfind('/') + 1), from);
-}
-
-}  // namespace
 
 EcoreFiles::EcoreFiles(Sources& sources, Errors& errors) : sources_(sources), errors_(errors) {
   for (const Builtin builtin : {Builtin::Ecore, Builtin::XmlTypes, Builtin::UmlTypes})
@@ -64,7 +55,7 @@ void EcoreFiles::addReferredFiles() {
 
 void EcoreFiles::load(const std::string& uri, Span from) {
   if (!sought_.emplace(from.file, uri).second || packageAt(uri, from) != nullptr) return;
-  const std::optional<std::filesystem::path> path = metamodelFile(uri, *from.file);
+  const std::optional<std::filesystem::path> path = movedFile(uri, *from.file);
   const SourceFile* file = path ? &sources_.load(*path, from) : nullptr;
   if (file != nullptr && isXml(*file)) addDocument(*file);
 }
@@ -99,7 +90,7 @@ const XmlElement* EcoreFiles::packageAt(const std::string& uri, Span from) const
   }
   if (const std::optional<std::filesystem::path> path = localFile(uri, *from.file)) return packageIn(*path);
   if (const SourceFile* named = namedFile(uri, from, named_, true)) return documentOf(*named).roots().front();
-  const std::optional<std::filesystem::path> moved = metamodelFile(uri, *from.file);
+  const std::optional<std::filesystem::path> moved = movedFile(uri, *from.file);
   return moved ? packageIn(*moved) : nullptr;
 }
 

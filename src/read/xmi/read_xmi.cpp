@@ -252,8 +252,7 @@ class XmiFiller {
 
 }  // namespace
 
-ObjectModel readXmi(const Model& model, std::span<const XmiFile> files, Sources& sources, const Control& control,
-                    std::vector<Diagnostic>& /*warnings*/) {
+ObjectModel readXmi(const Model& model, std::span<const XmiFile> files, Sources& sources, const Control& control) {
   if (!model.metamodel)
     throw InputError({files.front().file}, "an XMI file needs a MODEL in Ecore", "give its .ecore file");
   Errors errors;

@@ -16,7 +16,6 @@ struct XmiFile {
 
 /// The objects of all the files, in their order, and of those that they refer to, which are loaded into `sources`.
 /// Throws InputError, also if the model is not from Ecore.
-ObjectModel readXmi(const Model& model, std::span<const XmiFile> files, Sources& sources, const Control& control,
-                    std::vector<Diagnostic>& warnings);
+ObjectModel readXmi(const Model& model, std::span<const XmiFile> files, Sources& sources, const Control& control);
 
 }  // namespace specimen

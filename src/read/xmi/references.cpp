@@ -182,13 +182,13 @@ const SourceFile* namedFile(std::string_view uri, Span from, std::span<const Sou
 
 bool isSameFile(const fs::path& path, const SourceFile& file) {
   std::error_code unreachable;
-  return fs::equivalent(path, file.name, unreachable);
+  // A text in memory is on no disk.
+  return path == file.name || fs::equivalent(path, file.name, unreachable);
 }
 
-bool standsFor(std::string_view uri, const SourceFile& from, const SourceFile& file) {
-  std::error_code unreachable;
-  if (const std::optional<fs::path> path = localFile(uri, from)) return fs::equivalent(*path, file.name, unreachable);
-  return fs::path(pathIn(uri)).filename() == fs::path(file.name).filename();
+std::optional<fs::path> movedFile(std::string_view uri, const SourceFile& from) {
+  const std::optional<fs::path> path = localFile(uri, from);
+  return path || !uri.starts_with("platform:/resource/") ? path : localFile(uri.substr(uri.rfind('/') + 1), from);
 }
 
 }  // namespace specimen

@@ -36,14 +36,14 @@ std::optional<std::vector<PathStep>> stepsOf(std::string_view fragment);
 
 /// The file on this machine that a URI in `from` stands for. Nothing is ever sought on a network.
 std::optional<std::filesystem::path> localFile(std::string_view uri, const SourceFile& from);
+/// The same, or else the file of that name beside `from`: a project may have been moved out of its workspace, and its
+/// metamodels and constraints into one folder.
+std::optional<std::filesystem::path> movedFile(std::string_view uri, const SourceFile& from);
 
 /// The file that the URI means among those that the user named, if it leads to none where it lies: the one whose path
 /// ends as the URI does. A metamodel is often moved, so there the most alike will do if it has the same name.
 /// Nullptr if there is none. Throws InputError if two are equally alike.
 const SourceFile* namedFile(std::string_view uri, Span from, std::span<const SourceFile* const> named, bool mayBeMoved);
-
-/// Whether the URI in `from` stands for `file`: by its place or, if nothing is there, by its last part.
-bool standsFor(std::string_view uri, const SourceFile& from, const SourceFile& file);
 
 bool isSameFile(const std::filesystem::path& path, const SourceFile& file);
 
