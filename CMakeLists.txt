@@ -54,21 +54,20 @@ include(cmake/ReportPage.cmake)
 
 specimen_layer(base ABOVE fmt::fmt USES Boost::headers ICU::uc Threads::Threads)
 specimen_layer(model ABOVE specimen_base USES Boost::headers)
-specimen_layer(eval ABOVE specimen_model USES Boost::headers ICU::uc ICU::i18n)
-specimen_layer(read ABOVE specimen_eval USES Boost::headers ICU::uc nlohmann_json::nlohmann_json pugixml::pugixml
+specimen_layer(eval ABOVE specimen_model APART library USES Boost::headers ICU::uc ICU::i18n)
+specimen_layer(formats ABOVE specimen_eval APART ocl ecore xmi USES Boost::headers ICU::uc nlohmann_json::nlohmann_json pugixml::pugixml
   taocpp::pegtl)
 specimen_layer(normal ABOVE specimen_eval USES Boost::headers)
 specimen_layer(logic ABOVE specimen_eval USES Boost::headers PkgConfig::Z3 Threads::Threads)
 specimen_layer(ground ABOVE specimen_normal specimen_logic USES Boost::headers)
-specimen_layer(engine ABOVE specimen_ground USES Boost::headers)
-specimen_layer(search ABOVE specimen_engine USES Boost::headers)
-specimen_layer(jobs ABOVE specimen_search specimen_read USES Boost::headers SQLite::SQLite3)
-specimen_layer(write ABOVE specimen_jobs USES Boost::headers nlohmann_json::nlohmann_json pugixml::pugixml)
-specimen_layer(cli ABOVE specimen_write USES Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json
+specimen_layer(engine ABOVE specimen_ground APART prove behaviour variants USES Boost::headers)
+specimen_layer(jobs ABOVE specimen_engine specimen_formats APART validate mutation USES Boost::headers SQLite::SQLite3)
+specimen_layer(report ABOVE specimen_jobs USES Boost::headers nlohmann_json::nlohmann_json pugixml::pugixml)
+specimen_layer(cli ABOVE specimen_report USES Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json
   PkgConfig::Editline Threads::Threads tomlplusplus::tomlplusplus)
 
-specimen_expose(specimen_read PRIVATE grammars ${PROJECT_SOURCE_DIR}/grammars)
-specimen_embed_page(specimen_write)
+specimen_expose(specimen_formats PRIVATE grammars ${PROJECT_SOURCE_DIR}/grammars)
+specimen_embed_page(specimen_report)
 target_include_directories(specimen_base PUBLIC include)
 set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS SPECIMEN_VERSION="${PROJECT_VERSION}")
 

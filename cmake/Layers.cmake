@@ -22,10 +22,17 @@ function(specimen_expose target visibility name folder)
 endfunction()
 
 # A layer sees the headers of the layers ABOVE it and no others. What it USES stays hidden from the layers below.
+# It is compiled in one piece, but for the folders that are set APART, each of which is a piece of its own.
 function(specimen_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "ABOVE;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "ABOVE;APART;USES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   add_library(specimen_${name} STATIC ${sources})
+  set_target_properties(specimen_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
+  foreach(folder IN LISTS layer_APART)
+    file(GLOB_RECURSE apart ${PROJECT_SOURCE_DIR}/src/${name}/${folder}/*.cpp)
+    set_source_files_properties(${apart} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
   target_link_libraries(specimen_${name} PUBLIC ${layer_ABOVE} PRIVATE ${layer_USES} specimen_warnings)
   # The layers also make up the shared library, which exports only what include/specimen declares.
   set_target_properties(specimen_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)

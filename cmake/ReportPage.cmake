@@ -1,6 +1,6 @@
 # Joins the files of the HTML report into one page, and embeds that in the program.
 
-set(SPECIMEN_PAGE_FOLDER ${CMAKE_CURRENT_LIST_DIR}/../src/write/html/page)
+set(SPECIMEN_PAGE_FOLDER ${CMAKE_CURRENT_LIST_DIR}/../src/report/html/page)
 
 # The form in which a Content-Security-Policy names the one style or script that it allows.
 function(specimen_policy_hash result text)

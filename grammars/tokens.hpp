@@ -7,9 +7,9 @@
 #include <tao/pegtl/rules.hpp>
 #include <utility>
 
-#include "read/syntax.hpp"
+#include "formats/syntax/syntax.hpp"
 
-/// What all the grammars are made of. A rule's `mark` tells read/parser.cpp what to do beyond matching it.
+/// What all the grammars are made of. A rule's `mark` tells formats/syntax/parser.cpp what to do beyond matching it.
 /// No rule parses an expression or a statement twice, so parsing takes linear time.
 namespace specimen::grammar {
 

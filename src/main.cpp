@@ -8,8 +8,8 @@
 #include <iostream>
 #include <vector>
 
-#include "base/descriptor.hpp"
-#include "base/process.hpp"
+#include "base/system/descriptor.hpp"
+#include "base/system/process.hpp"
 #include "cli/program.hpp"
 
 namespace {

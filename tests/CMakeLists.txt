@@ -5,13 +5,13 @@ add_compile_options($<$<CONFIG:Release>:-O0>)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
-target_link_libraries(test_support PUBLIC doctest::doctest specimen_read specimen_warnings)
+target_link_libraries(test_support PUBLIC doctest::doctest specimen_formats specimen_warnings)
 target_compile_definitions(test_support PUBLIC SPECIMEN_ROOT="${PROJECT_SOURCE_DIR}")
 specimen_expose(test_support PUBLIC support ${CMAKE_CURRENT_SOURCE_DIR}/support)
 
 # One program for each folder of tests, which mirror the layers. Cases are written in the input languages, so all
-# of them may use `read`.
-foreach(layer base model eval read normal logic ground search jobs write cli)
+# of them may use `formats`.
+foreach(layer base model eval formats normal logic ground engine jobs report cli)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(sources)
     add_executable(test_${layer} ${sources})
@@ -29,5 +29,5 @@ add_test(NAME api COMMAND test_api)
 # Random problems, whose answers must be those of the evaluator and of brute force.
 file(GLOB sources CONFIGURE_DEPENDS differential/*.cpp)
 add_executable(test_differential ${sources})
-target_link_libraries(test_differential PRIVATE test_support specimen_write)
+target_link_libraries(test_differential PRIVATE test_support specimen_report)
 add_test(NAME differential COMMAND test_differential)

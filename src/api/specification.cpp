@@ -5,9 +5,9 @@
 
 #include "base/cut_short.hpp"
 #include "base/diagnostic.hpp"
-#include "base/files.hpp"
-#include "base/supervisor.hpp"
-#include "cli/option_rules.hpp"
+#include "base/system/files.hpp"
+#include "base/system/supervisor.hpp"
+#include "cli/options/option_rules.hpp"
 #include "cli/program.hpp"
 #include "specimen/specimen.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "base/control.hpp"
 #include "base/diagnostic.hpp"
-#include "base/thread.hpp"
+#include "base/system/thread.hpp"
 
 namespace specimen {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "base/diagnostic.hpp"
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 #include "base/utf8.hpp"
 #include "base/xml_encoding.hpp"
 

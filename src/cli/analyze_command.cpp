@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "write/analysis.hpp"
+#include "report/analysis.hpp"
 
 namespace specimen {
 namespace {

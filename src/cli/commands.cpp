@@ -1,10 +1,10 @@
 #include "cli/commands.hpp"
 
+#include "engine/stopwatch.hpp"
 #include "model/net.hpp"
-#include "search/stopwatch.hpp"
-#include "write/json.hpp"
-#include "write/properties.hpp"
-#include "write/text.hpp"
+#include "report/bounds_file.hpp"
+#include "report/json.hpp"
+#include "report/text.hpp"
 
 namespace specimen {
 namespace {

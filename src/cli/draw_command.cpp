@@ -5,9 +5,9 @@
 #include "cli/commands.hpp"
 #include "jobs/behaviour/stepper.hpp"
 #include "jobs/setup.hpp"
-#include "write/diagram/net.hpp"
-#include "write/diagram/render.hpp"
-#include "write/diagram/uml.hpp"
+#include "report/diagram/net.hpp"
+#include "report/diagram/render.hpp"
+#include "report/diagram/uml.hpp"
 
 namespace specimen {
 namespace {

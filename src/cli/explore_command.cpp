@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "write/exploration.hpp"
+#include "report/exploration.hpp"
 
 namespace specimen {
 namespace {

@@ -8,11 +8,11 @@
 #include <cstring>
 
 #include "base/cut_short.hpp"
-#include "base/files.hpp"
-#include "base/process.hpp"
-#include "cli/command_line.hpp"
-#include "read/xmi/read_xmi.hpp"
-#include "write/validation_report.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
+#include "cli/options/command_line.hpp"
+#include "formats/xmi/read_xmi.hpp"
+#include "report/validation/validation_report.hpp"
 
 namespace specimen {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/run.hpp"
-#include "jobs/validate/implementation.hpp"
+#include "jobs/validate/implementation/implementation.hpp"
 
 namespace specimen {
 

@@ -14,7 +14,7 @@
 #include <set>
 #include <utility>
 
-#include "base/descriptor.hpp"
+#include "base/system/descriptor.hpp"
 
 namespace specimen {
 

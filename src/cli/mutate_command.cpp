@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
-#include "jobs/mutation/sites.hpp"
-#include "write/mutation_report.hpp"
-#include "write/owned_files.hpp"
-#include "write/suite_folder.hpp"
-#include "write/test_report.hpp"
-#include "write/trace.hpp"
-#include "write/witness.hpp"
+#include "jobs/mutation/operators/sites.hpp"
+#include "report/folder/owned_files.hpp"
+#include "report/folder/suite_folder.hpp"
+#include "report/mutation/mutation_report.hpp"
+#include "report/mutation/witness.hpp"
+#include "report/test_report.hpp"
+#include "report/trace.hpp"
 
 namespace specimen {
 namespace {

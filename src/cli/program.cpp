@@ -4,10 +4,10 @@
 
 #include "base/cut_short.hpp"
 #include "base/diagnostic.hpp"
-#include "base/files.hpp"
-#include "base/supervisor.hpp"
+#include "base/system/files.hpp"
+#include "base/system/supervisor.hpp"
 #include "cli/commands.hpp"
-#include "write/json_parts.hpp"
+#include "report/json_parts.hpp"
 
 namespace specimen {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "base/control.hpp"
 #include "cli/console.hpp"
-#include "cli/options.hpp"
+#include "cli/options/options.hpp"
 
 namespace specimen {
 

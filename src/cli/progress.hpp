@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/thread.hpp"
+#include "base/system/thread.hpp"
 #include "cli/console.hpp"
 
 namespace specimen {

@@ -3,15 +3,15 @@
 #include <algorithm>
 
 #include "base/cut_short.hpp"
-#include "base/supervisor.hpp"
+#include "base/system/supervisor.hpp"
+#include "engine/stopwatch.hpp"
+#include "formats/model_files.hpp"
+#include "formats/net/marking.hpp"
+#include "formats/state_files.hpp"
+#include "formats/xmi/write_xmi.hpp"
 #include "jobs/setup.hpp"
 #include "model/metamodel.hpp"
-#include "read/model_files.hpp"
-#include "read/net/marking.hpp"
-#include "read/state_files.hpp"
-#include "search/stopwatch.hpp"
-#include "write/statistics.hpp"
-#include "write/xmi.hpp"
+#include "report/statistics.hpp"
 
 #include <fmt/core.h>
 

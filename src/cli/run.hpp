@@ -3,10 +3,10 @@
 #include <functional>
 
 #include "cli/console.hpp"
-#include "cli/options.hpp"
+#include "cli/options/options.hpp"
 #include "cli/progress.hpp"
-#include "read/read.hpp"
-#include "write/html/html_report.hpp"
+#include "formats/read.hpp"
+#include "report/html/html_report.hpp"
 
 namespace specimen {
 

@@ -1,12 +1,12 @@
 #include <utility>
 
-#include "base/descriptor.hpp"
+#include "base/system/descriptor.hpp"
 #include "base/utf8.hpp"
 #include "cli/commands.hpp"
 #include "cli/line_editor.hpp"
 #include "cli/simulator.hpp"
-#include "read/script_lines.hpp"
-#include "read/syntax.hpp"
+#include "formats/soil/script_lines.hpp"
+#include "formats/syntax/syntax.hpp"
 
 namespace specimen {
 namespace {

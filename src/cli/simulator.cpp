@@ -9,18 +9,18 @@
 #include <filesystem>
 
 #include "base/utf8.hpp"
-#include "eval/library.hpp"
-#include "read/check_loop.hpp"
-#include "read/script_lines.hpp"
-#include "read/trace_text.hpp"
-#include "write/diagram/net.hpp"
-#include "write/diagram/render.hpp"
-#include "write/diagram/uml.hpp"
-#include "write/soil.hpp"
-#include "write/suite_folder.hpp"
-#include "write/text_parts.hpp"
-#include "write/trace.hpp"
-#include "write/words.hpp"
+#include "eval/library/library.hpp"
+#include "formats/ocl/check_loop.hpp"
+#include "formats/soil/script_lines.hpp"
+#include "formats/soil/write_script.hpp"
+#include "formats/trace/trace_text.hpp"
+#include "report/diagram/net.hpp"
+#include "report/diagram/render.hpp"
+#include "report/diagram/uml.hpp"
+#include "report/folder/suite_folder.hpp"
+#include "report/trace.hpp"
+#include "report/wording/text_parts.hpp"
+#include "report/wording/words.hpp"
 
 namespace specimen {
 namespace {

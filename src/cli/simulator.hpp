@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/run.hpp"
-#include "write/simulation.hpp"
+#include "report/simulation.hpp"
 
 namespace specimen {
 

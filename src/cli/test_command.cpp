@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
-#include "write/owned_files.hpp"
-#include "write/suite_folder.hpp"
-#include "write/test_report.hpp"
+#include "report/folder/owned_files.hpp"
+#include "report/folder/suite_folder.hpp"
+#include "report/test_report.hpp"
 
 namespace specimen {
 

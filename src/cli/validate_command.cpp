@@ -2,9 +2,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/implementation.hpp"
-#include "read/state_files.hpp"
-#include "write/suite_folder.hpp"
-#include "write/validation_report.hpp"
+#include "formats/state_files.hpp"
+#include "report/folder/suite_folder.hpp"
+#include "report/validation/validation_report.hpp"
 
 namespace specimen {
 namespace {

@@ -6,8 +6,8 @@
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
 #include "base/utf8.hpp"
-#include "eval/library.hpp"
-#include "eval/primitives.hpp"
+#include "eval/library/library.hpp"
+#include "eval/library/primitives.hpp"
 
 namespace specimen {
 

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <variant>
 
-#include "model/expr.hpp"
+#include "model/ocl/expr.hpp"
 
 namespace specimen {
 

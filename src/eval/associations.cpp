@@ -4,8 +4,8 @@
 
 #include "base/combinations.hpp"
 #include "base/diagnostic.hpp"
-#include "eval/collection_builder.hpp"
 #include "eval/evaluation.hpp"
+#include "eval/library/collection_builder.hpp"
 
 namespace specimen {
 namespace {

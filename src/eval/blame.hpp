@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/control.hpp"
-#include "model/object_model.hpp"
+#include "model/objects/object_model.hpp"
 
 namespace specimen {
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/utf8.hpp"
-#include "model/value_text.hpp"
+#include "model/values/value_text.hpp"
 
 namespace specimen {
 namespace {

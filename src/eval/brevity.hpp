@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "model/value.hpp"
+#include "model/values/value.hpp"
 
 /// Expressions and values that are cut to fit a line.
 namespace specimen {

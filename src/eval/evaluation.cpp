@@ -8,8 +8,8 @@
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
-#include "eval/collection_builder.hpp"
-#include "eval/library.hpp"
+#include "eval/library/collection_builder.hpp"
+#include "eval/library/library.hpp"
 
 namespace specimen {
 namespace {

@@ -8,8 +8,8 @@
 #include "eval/budget.hpp"
 #include "eval/evaluator.hpp"
 #include "eval/memo.hpp"
-#include "model/join.hpp"
 #include "model/navigation.hpp"
+#include "model/ocl/join.hpp"
 
 namespace specimen {
 

@@ -3,7 +3,7 @@
 
 #include "eval/accumulator.hpp"
 #include "eval/evaluation.hpp"
-#include "eval/library.hpp"
+#include "eval/library/library.hpp"
 
 namespace specimen {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "base/diagnostic.hpp"
 #include "base/hash.hpp"
-#include "eval/collection_builder.hpp"
 #include "eval/evaluation.hpp"
+#include "eval/library/collection_builder.hpp"
 
 namespace specimen {
 namespace {

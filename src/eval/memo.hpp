@@ -6,7 +6,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "model/value.hpp"
+#include "model/values/value.hpp"
 
 namespace specimen {
 

@@ -10,9 +10,9 @@
 
 #include "base/combinations.hpp"
 #include "base/limits.hpp"
-#include "model/link_order.hpp"
 #include "model/navigation.hpp"
 #include "model/net.hpp"
+#include "model/objects/link_order.hpp"
 
 namespace specimen {
 namespace {

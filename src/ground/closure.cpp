@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "ground/collections.hpp"
 #include "ground/grounder.hpp"
-#include "ground/lift.hpp"
-#include "ground/sequences.hpp"
+#include "ground/values/collections.hpp"
+#include "ground/values/lift.hpp"
+#include "ground/values/sequences.hpp"
 
 namespace specimen {
 namespace {

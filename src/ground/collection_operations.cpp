@@ -4,13 +4,13 @@
 #include <array>
 
 #include "base/diagnostic.hpp"
-#include "eval/library.hpp"
-#include "ground/collections.hpp"
-#include "ground/comparison.hpp"
-#include "ground/invalid.hpp"
-#include "ground/merge.hpp"
-#include "ground/numbers.hpp"
-#include "ground/sequences.hpp"
+#include "eval/library/library.hpp"
+#include "ground/values/collections.hpp"
+#include "ground/values/comparison.hpp"
+#include "ground/values/invalid.hpp"
+#include "ground/values/merge.hpp"
+#include "ground/values/numbers.hpp"
+#include "ground/values/sequences.hpp"
 #include "logic/counting.hpp"
 
 namespace specimen {

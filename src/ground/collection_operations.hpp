@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "ground/sym.hpp"
-#include "model/expr.hpp"
+#include "ground/values/sym.hpp"
+#include "model/ocl/expr.hpp"
 
 namespace specimen {
 

@@ -1,7 +1,7 @@
 // The grounder's logic of true, false, null and invalid. Conditions stay a few literals for as long as they can.
 
-#include "ground/comparison.hpp"
 #include "ground/grounder.hpp"
+#include "ground/values/comparison.hpp"
 
 namespace specimen {
 

@@ -8,12 +8,12 @@
 #include <vector>
 
 #include "base/control.hpp"
-#include "ground/invalid.hpp"
-#include "ground/merge.hpp"
-#include "ground/paths.hpp"
-#include "ground/symbolic_model.hpp"
-#include "model/join.hpp"
+#include "ground/space/symbolic_model.hpp"
+#include "ground/values/invalid.hpp"
+#include "ground/values/merge.hpp"
+#include "ground/values/paths.hpp"
 #include "model/navigation.hpp"
+#include "model/ocl/join.hpp"
 
 namespace specimen {
 

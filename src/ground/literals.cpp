@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "ground/collections.hpp"
-#include "ground/comparison.hpp"
 #include "ground/grounder.hpp"
-#include "ground/numbers.hpp"
-#include "ground/theory_values.hpp"
+#include "ground/values/collections.hpp"
+#include "ground/values/comparison.hpp"
+#include "ground/values/numbers.hpp"
+#include "ground/values/theory_values.hpp"
 
 namespace specimen {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "ground/collections.hpp"
 #include "ground/grounder.hpp"
 #include "ground/operations.hpp"
-#include "ground/sequences.hpp"
+#include "ground/values/collections.hpp"
+#include "ground/values/sequences.hpp"
 #include "logic/counting.hpp"
 #include "normal/normal_form.hpp"
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/combinations.hpp"
-#include "ground/collections.hpp"
-#include "ground/comparison.hpp"
 #include "ground/grounder.hpp"
-#include "ground/sequences.hpp"
+#include "ground/values/collections.hpp"
+#include "ground/values/comparison.hpp"
+#include "ground/values/sequences.hpp"
 #include "logic/counting.hpp"
 
 namespace specimen {

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <array>
 
-#include "eval/library.hpp"
+#include "eval/library/library.hpp"
 #include "ground/collection_operations.hpp"
-#include "ground/comparison.hpp"
-#include "ground/invalid.hpp"
-#include "ground/lift.hpp"
-#include "ground/merge.hpp"
-#include "ground/numbers.hpp"
-#include "ground/theory_values.hpp"
+#include "ground/values/comparison.hpp"
+#include "ground/values/invalid.hpp"
+#include "ground/values/lift.hpp"
+#include "ground/values/merge.hpp"
+#include "ground/values/numbers.hpp"
+#include "ground/values/theory_values.hpp"
 
 namespace specimen {
 namespace {

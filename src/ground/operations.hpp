@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "ground/sym.hpp"
+#include "ground/values/sym.hpp"
 #include "model/model.hpp"
 
 namespace specimen {

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/diagnostic.hpp"
-#include "ground/collections.hpp"
-#include "ground/comparison.hpp"
+#include "ground/space/unknowns.hpp"
 #include "ground/structure.hpp"
-#include "ground/unknowns.hpp"
+#include "ground/values/collections.hpp"
+#include "ground/values/comparison.hpp"
 #include "logic/counting.hpp"
 
 namespace specimen {

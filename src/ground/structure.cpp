@@ -4,9 +4,9 @@
 #include <map>
 
 #include "base/combinations.hpp"
-#include "ground/collections.hpp"
+#include "ground/values/collections.hpp"
 #include "logic/counting.hpp"
-#include "model/link_order.hpp"
+#include "model/objects/link_order.hpp"
 
 namespace specimen {
 namespace {

@@ -6,13 +6,13 @@
 #include <cmath>
 
 #include "base/cut_short.hpp"
+#include "engine/blocking.hpp"
+#include "engine/optimise/polish.hpp"
+#include "engine/refutation.hpp"
+#include "engine/strategies/possible_values.hpp"
+#include "engine/verify.hpp"
 #include "jobs/conclude.hpp"
 #include "normal/conditions.hpp"
-#include "search/blocking.hpp"
-#include "search/polish.hpp"
-#include "search/refutation.hpp"
-#include "search/stand_in.hpp"
-#include "search/verify.hpp"
 
 namespace specimen {
 namespace {

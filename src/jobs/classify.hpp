@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "ground/problem.hpp"
-#include "search/reason.hpp"
+#include "engine/reason.hpp"
+#include "ground/space/problem.hpp"
 
 namespace specimen {
 

@@ -4,8 +4,8 @@
 
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
-#include "search/explain.hpp"
-#include "search/refutation.hpp"
+#include "engine/explain/explain.hpp"
+#include "engine/refutation.hpp"
 
 namespace specimen {
 

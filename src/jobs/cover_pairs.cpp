@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "base/cut_short.hpp"
+#include "engine/optimise/polish.hpp"
 #include "jobs/conclude.hpp"
 #include "jobs/validate/guesses.hpp"
 #include "normal/conditions.hpp"
-#include "search/polish.hpp"
 
 namespace specimen {
 namespace {

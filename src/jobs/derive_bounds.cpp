@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <set>
 
-#include "jobs/scoped_expr.hpp"
+#include "jobs/analyze/scoped_expr.hpp"
 #include "jobs/setup.hpp"
-#include "model/expr_shapes.hpp"
 #include "model/metamodel.hpp"
 #include "model/net.hpp"
+#include "model/ocl/expr_shapes.hpp"
 
 namespace specimen {
 namespace {

@@ -6,14 +6,14 @@
 #include <unordered_map>
 
 #include "base/cut_short.hpp"
+#include "engine/blocking.hpp"
+#include "engine/optimise/polish.hpp"
+#include "engine/optimise/populate.hpp"
+#include "engine/verify.hpp"
 #include "jobs/conclude.hpp"
 #include "jobs/kept_defaults.hpp"
-#include "model/isomorphism.hpp"
 #include "model/metamodel.hpp"
-#include "search/blocking.hpp"
-#include "search/polish.hpp"
-#include "search/populate.hpp"
-#include "search/verify.hpp"
+#include "model/objects/isomorphism.hpp"
 
 namespace specimen {
 namespace {

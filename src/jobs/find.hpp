@@ -3,8 +3,8 @@
 #include <functional>
 #include <optional>
 
-#include "ground/problem.hpp"
-#include "search/outcome.hpp"
+#include "engine/outcome.hpp"
+#include "ground/space/problem.hpp"
 
 namespace specimen {
 

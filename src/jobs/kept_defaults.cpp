@@ -3,12 +3,12 @@
 #include <set>
 
 #include "base/diagnostic.hpp"
+#include "engine/optimise/polish.hpp"
+#include "engine/reachable.hpp"
+#include "engine/search.hpp"
+#include "engine/verify.hpp"
 #include "eval/evaluator.hpp"
-#include "ground/domain.hpp"
-#include "search/polish.hpp"
-#include "search/reachable.hpp"
-#include "search/search.hpp"
-#include "search/verify.hpp"
+#include "ground/space/domain.hpp"
 
 namespace specimen {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "ground/requirement.hpp"
-#include "search/outcome.hpp"
+#include "engine/outcome.hpp"
+#include "ground/space/requirement.hpp"
 
 namespace specimen {
 

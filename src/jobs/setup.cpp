@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/diagnostic.hpp"
-#include "jobs/computed_strings.hpp"
+#include "jobs/transformation/computed_strings.hpp"
 #include "model/metamodel.hpp"
 
 namespace specimen {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "base/control.hpp"
-#include "ground/problem.hpp"
-#include "read/default_bounds.hpp"
+#include "formats/bounds/default_bounds.hpp"
+#include "ground/space/problem.hpp"
 
 namespace specimen {
 

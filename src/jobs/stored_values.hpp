@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "model/object_model.hpp"
+#include "model/objects/object_model.hpp"
 
 /// The basic values that attributes hold, at any depth of collections.
 namespace specimen {

@@ -5,7 +5,7 @@
 #include <boost/pending/disjoint_sets.hpp>
 #include <map>
 
-#include "base/parallel.hpp"
+#include "base/system/parallel.hpp"
 
 namespace specimen {
 namespace {

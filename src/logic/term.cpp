@@ -4,8 +4,8 @@
 #include <unordered_set>
 
 #include "base/hash.hpp"
-#include "eval/library.hpp"
-#include "model/date.hpp"
+#include "eval/library/library.hpp"
+#include "model/values/date.hpp"
 
 namespace specimen {
 namespace {

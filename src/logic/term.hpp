@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "logic/lit.hpp"
-#include "model/expr.hpp"
+#include "model/ocl/expr.hpp"
 
 /// Terms of the theories of numbers and strings. Their operations are OCL's own, so the library gives their values.
 namespace specimen {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "logic/circuit.hpp"
-#include "model/number.hpp"
+#include "model/values/number.hpp"
 
 namespace specimen {
 

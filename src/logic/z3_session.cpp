@@ -8,7 +8,7 @@
 #include <new>
 
 #include "base/diagnostic.hpp"
-#include "base/waiting.hpp"
+#include "base/system/waiting.hpp"
 
 namespace specimen {
 namespace {

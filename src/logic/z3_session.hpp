@@ -2,7 +2,7 @@
 
 #include <z3++.h>
 
-#include "base/thread.hpp"
+#include "base/system/thread.hpp"
 #include "logic/solver.hpp"
 
 namespace specimen {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "model/date.hpp"
+#include "model/values/date.hpp"
 
 namespace specimen {
 

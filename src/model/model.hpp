@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "model/expr.hpp"
-#include "model/statement.hpp"
+#include "model/ocl/expr.hpp"
+#include "model/ocl/statement.hpp"
 
 namespace specimen {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/link_order.hpp"
+#include "model/objects/link_order.hpp"
 
 namespace specimen {
 namespace {

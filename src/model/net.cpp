@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/diagnostic.hpp"
-#include "model/object_model.hpp"
+#include "model/objects/object_model.hpp"
 
 namespace specimen {
 

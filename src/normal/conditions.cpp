@@ -1,6 +1,6 @@
 #include "normal/conditions.hpp"
 
-#include "model/expr_shapes.hpp"
+#include "model/ocl/expr_shapes.hpp"
 
 namespace specimen::condition {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "model/expr_shapes.hpp"
+#include "model/ocl/expr_shapes.hpp"
 #include "normal/rewriter.hpp"
 
 namespace specimen {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/expr.hpp"
-#include "model/link_order.hpp"
+#include "model/objects/link_order.hpp"
+#include "model/ocl/expr.hpp"
 
 namespace specimen {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/join.hpp"
+#include "model/ocl/join.hpp"
 #include "normal/obligations.hpp"
 #include "normal/size_facts.hpp"
 #include "normal/trees.hpp"

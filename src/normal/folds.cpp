@@ -1,6 +1,6 @@
 // The rules for an `iterate` that spells out a quantifier, a sum or a size.
 
-#include "model/expr_shapes.hpp"
+#include "model/ocl/expr_shapes.hpp"
 #include "normal/rewriter.hpp"
 
 namespace specimen {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "model/expr.hpp"
+#include "model/ocl/expr.hpp"
 
 namespace specimen {
 

@@ -1,6 +1,6 @@
 // The rules for loops. Filters and maps move from a loop's source into its body, where a join can use them.
 
-#include "model/expr_shapes.hpp"
+#include "model/ocl/expr_shapes.hpp"
 #include "normal/conversions.hpp"
 #include "normal/rewriter.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "eval/library.hpp"
-#include "model/expr_shapes.hpp"
+#include "eval/library/library.hpp"
+#include "model/ocl/expr_shapes.hpp"
 #include "normal/conversions.hpp"
 
 namespace specimen {

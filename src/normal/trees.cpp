@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/overloaded.hpp"
-#include "model/expr_shapes.hpp"
+#include "model/ocl/expr_shapes.hpp"
 
 namespace specimen {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "model/expr.hpp"
+#include "model/ocl/expr.hpp"
 
 /// Measuring, comparing and renaming expressions, whatever they mean.
 namespace specimen {

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <specimen/specimen.hpp>
 
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 #include "support/inputs.hpp"
 #include "support/scratch.hpp"
 

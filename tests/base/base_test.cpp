@@ -6,8 +6,8 @@
 #include "base/control.hpp"
 #include "base/cut_short.hpp"
 #include "base/diagnostic.hpp"
-#include "base/files.hpp"
-#include "base/stack.hpp"
+#include "base/system/files.hpp"
+#include "base/system/stack.hpp"
 #include "base/utf8.hpp"
 #include "support/scratch.hpp"
 

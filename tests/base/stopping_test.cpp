@@ -7,9 +7,9 @@
 #include <thread>
 
 #include "base/diagnostic.hpp"
-#include "base/files.hpp"
-#include "base/process.hpp"
-#include "base/supervisor.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
+#include "base/system/supervisor.hpp"
 #include "support/scratch.hpp"
 
 namespace specimen {

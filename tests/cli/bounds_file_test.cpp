@@ -1,6 +1,6 @@
 #include <set>
 
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 #include "run.hpp"
 #include "support/ecore_text.hpp"
 

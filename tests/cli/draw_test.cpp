@@ -1,7 +1,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 #include "run.hpp"
 #include "support/inputs.hpp"
 

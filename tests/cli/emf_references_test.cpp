@@ -1,5 +1,5 @@
 // References, and the files that they lead to, mean what they mean to EMF.
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 #include "run.hpp"
 #include "support/ecore_text.hpp"
 

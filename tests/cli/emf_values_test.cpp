@@ -1,5 +1,5 @@
 // The values of attributes mean what they mean to EMF.
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 #include "run.hpp"
 #include "support/ecore_text.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 #include "run.hpp"
 #include "support/inputs.hpp"
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 #include "run.hpp"
 #include "support/inputs.hpp"
 

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 #include "run.hpp"
 #include "support/inputs.hpp"
 

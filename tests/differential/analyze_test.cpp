@@ -1,4 +1,4 @@
-#include "jobs/analyze.hpp"
+#include "jobs/analyze/analyze.hpp"
 
 #include <doctest/doctest.h>
 
@@ -7,7 +7,7 @@
 
 #include "brute_force.hpp"
 #include "eval/evaluator.hpp"
-#include "jobs/probes.hpp"
+#include "jobs/analyze/probes.hpp"
 #include "rounds.hpp"
 
 namespace specimen {

@@ -8,10 +8,10 @@
 
 #include "../search/minimality.hpp"
 #include "brute_force.hpp"
+#include "formats/soil/write_script.hpp"
 #include "jobs/classify.hpp"
 #include "jobs/find.hpp"
-#include "model/isomorphism.hpp"
-#include "write/soil.hpp"
+#include "model/objects/isomorphism.hpp"
 
 namespace specimen {
 namespace {

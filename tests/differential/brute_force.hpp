@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "ground/problem.hpp"
+#include "ground/space/problem.hpp"
 
 namespace specimen {
 

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/definedness.hpp"
+#include "engine/explain/causes.hpp"
+#include "engine/verify.hpp"
+#include "formats/soil/write_script.hpp"
 #include "ground/requirement_logic.hpp"
 #include "normal/normal_form.hpp"
 #include "samples.hpp"
-#include "search/causes.hpp"
-#include "search/definedness.hpp"
-#include "search/verify.hpp"
-#include "write/soil.hpp"
 
 namespace specimen {
 namespace {

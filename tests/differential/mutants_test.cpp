@@ -3,18 +3,18 @@
 #include <algorithm>
 
 #include "brute_force.hpp"
+#include "engine/variants/miter.hpp"
+#include "engine/variants/step_proof.hpp"
+#include "engine/variants/variant_proof.hpp"
+#include "formats/soil/write_script.hpp"
 #include "jobs/mutation/analysis.hpp"
-#include "jobs/mutation/sites.hpp"
+#include "jobs/mutation/operators/sites.hpp"
 #include "jobs/mutation/traces.hpp"
 #include "jobs/setup.hpp"
+#include "report/mutation/witness.hpp"
+#include "report/trace.hpp"
 #include "rounds.hpp"
-#include "search/duel.hpp"
-#include "search/variants/step_proof.hpp"
-#include "search/variants/variant_proof.hpp"
 #include "support/inputs.hpp"
-#include "write/soil.hpp"
-#include "write/trace.hpp"
-#include "write/witness.hpp"
 
 namespace specimen {
 namespace {

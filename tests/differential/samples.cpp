@@ -1,7 +1,7 @@
 #include "samples.hpp"
 
 #include "ground/requirement_logic.hpp"
-#include "ground/theory_values.hpp"
+#include "ground/values/theory_values.hpp"
 #include "logic/solver.hpp"
 
 namespace specimen {

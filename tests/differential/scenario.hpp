@@ -4,7 +4,7 @@
 #include <string>
 
 #include "diagram.hpp"
-#include "ground/problem.hpp"
+#include "ground/space/problem.hpp"
 #include "support/inputs.hpp"
 
 namespace specimen {

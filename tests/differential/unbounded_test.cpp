@@ -8,15 +8,15 @@
 #include <set>
 
 #include "brute_force.hpp"
+#include "engine/explain/causes.hpp"
 #include "engine/prove/any_size.hpp"
+#include "engine/verify.hpp"
+#include "formats/soil/write_script.hpp"
 #include "grounding.hpp"
 #include "jobs/classify.hpp"
 #include "jobs/find.hpp"
 #include "normal/conditions.hpp"
 #include "samples.hpp"
-#include "search/causes.hpp"
-#include "search/verify.hpp"
-#include "write/soil.hpp"
 
 namespace specimen {
 namespace {

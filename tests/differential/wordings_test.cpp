@@ -8,7 +8,7 @@
 #include <set>
 
 #include "eval/evaluator.hpp"
-#include "model/instances.hpp"
+#include "model/objects/instances.hpp"
 #include "normal/normal_form.hpp"
 #include "normal/trees.hpp"
 #include "random.hpp"

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "base/stack.hpp"
+#include "base/system/stack.hpp"
 #include "eval/evaluator.hpp"
 #include "support/inputs.hpp"
 

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "base/diagnostic.hpp"
-#include "eval/library.hpp"
+#include "eval/library/library.hpp"
 
 namespace specimen {
 namespace {

@@ -9,14 +9,14 @@
 #include <string>
 
 #include "base/cut_short.hpp"
-#include "eval/step.hpp"
-#include "read/model_files.hpp"
-#include "read/net/marking.hpp"
-#include "read/net/read_net.hpp"
-#include "read/read.hpp"
-#include "read/step_reader.hpp"
-#include "read/trace_text.hpp"
-#include "read/xmi/read_xmi.hpp"
+#include "eval/statements/step.hpp"
+#include "formats/model_files.hpp"
+#include "formats/net/marking.hpp"
+#include "formats/net/read_net.hpp"
+#include "formats/read.hpp"
+#include "formats/trace/step_reader.hpp"
+#include "formats/trace/trace_text.hpp"
+#include "formats/xmi/read_xmi.hpp"
 
 namespace specimen {
 namespace {

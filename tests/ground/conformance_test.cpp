@@ -11,8 +11,8 @@
 #include <sstream>
 
 #include "eval/evaluator.hpp"
-#include "ground/comparison.hpp"
 #include "ground/requirement_logic.hpp"
+#include "ground/values/comparison.hpp"
 #include "logic/solver.hpp"
 #include "support/inputs.hpp"
 

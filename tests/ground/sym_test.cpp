@@ -1,8 +1,8 @@
-#include "ground/sym.hpp"
+#include "ground/values/sym.hpp"
 
 #include <doctest/doctest.h>
 
-#include "ground/merge.hpp"
+#include "ground/values/merge.hpp"
 
 namespace specimen {
 namespace {

@@ -1,4 +1,4 @@
-#include "jobs/analyze.hpp"
+#include "jobs/analyze/analyze.hpp"
 
 #include <doctest/doctest.h>
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "base/combinations.hpp"
-#include "eval/step.hpp"
-#include "ground/domain.hpp"
+#include "eval/statements/step.hpp"
+#include "ground/space/domain.hpp"
 
 namespace specimen {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "ground/problem.hpp"
+#include "ground/space/problem.hpp"
 
 namespace specimen {
 

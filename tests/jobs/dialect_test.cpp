@@ -2,11 +2,11 @@
 
 #include <doctest/doctest.h>
 
+#include "engine/strategies/possible_values.hpp"
 #include "eval/blame.hpp"
-#include "jobs/analyze.hpp"
+#include "jobs/analyze/analyze.hpp"
 #include "jobs/classify.hpp"
 #include "jobs/setup.hpp"
-#include "search/stand_in.hpp"
 #include "support/inputs.hpp"
 
 namespace specimen {

@@ -1,4 +1,4 @@
-#include "jobs/mutation/mutants.hpp"
+#include "jobs/mutation/operators/mutants.hpp"
 
 #include <doctest/doctest.h>
 
@@ -7,10 +7,10 @@
 #include <cmath>
 #include <deque>
 
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 #include "jobs/mutation/metrics.hpp"
-#include "jobs/mutation/operators.hpp"
-#include "jobs/mutation/sites.hpp"
+#include "jobs/mutation/operators/operators.hpp"
+#include "jobs/mutation/operators/sites.hpp"
 #include "support/inputs.hpp"
 
 namespace specimen {

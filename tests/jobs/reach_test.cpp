@@ -3,10 +3,10 @@
 #include <doctest/doctest.h>
 
 #include "behaviour_search.hpp"
+#include "engine/behaviour/aims.hpp"
+#include "formats/net/marking.hpp"
 #include "jobs/behaviour/exploring.hpp"
 #include "normal/conditions.hpp"
-#include "read/net/marking.hpp"
-#include "search/behaviour/aims.hpp"
 #include "support/inputs.hpp"
 
 namespace specimen {

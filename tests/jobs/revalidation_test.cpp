@@ -5,9 +5,9 @@
 
 #include <random>
 
-#include "eval/step.hpp"
-#include "read/step_reader.hpp"
-#include "read/syntax.hpp"
+#include "eval/statements/step.hpp"
+#include "formats/syntax/syntax.hpp"
+#include "formats/trace/step_reader.hpp"
 #include "support/inputs.hpp"
 
 namespace specimen {

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "base/combinations.hpp"
+#include "formats/net/marking.hpp"
+#include "formats/syntax/syntax.hpp"
 #include "jobs/behaviour/state_difference.hpp"
-#include "read/net/marking.hpp"
-#include "read/syntax.hpp"
 #include "support/inputs.hpp"
 
 namespace specimen {

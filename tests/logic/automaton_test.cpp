@@ -6,7 +6,7 @@
 #include <array>
 
 #include "base/utf8.hpp"
-#include "eval/library.hpp"
+#include "eval/library/library.hpp"
 
 namespace specimen {
 namespace {

@@ -7,7 +7,7 @@
 #include <random>
 
 #include "base/diagnostic.hpp"
-#include "eval/library.hpp"
+#include "eval/library/library.hpp"
 #include "logic/solver.hpp"
 #include "logic/theory/automaton.hpp"
 #include "logic/theory/slice_solver.hpp"

@@ -1,4 +1,4 @@
-#include "model/join.hpp"
+#include "model/ocl/join.hpp"
 
 #include <doctest/doctest.h>
 

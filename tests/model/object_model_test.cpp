@@ -5,7 +5,7 @@
 #include <random>
 #include <set>
 
-#include "model/isomorphism.hpp"
+#include "model/objects/isomorphism.hpp"
 #include "support/inputs.hpp"
 
 namespace specimen {

@@ -1,4 +1,4 @@
-#include "model/shared_table.hpp"
+#include "model/objects/shared_table.hpp"
 
 #include <doctest/doctest.h>
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "read/read.hpp"
+#include "formats/read.hpp"
 
 namespace specimen {
 

@@ -1,7 +1,7 @@
 #define DOCTEST_CONFIG_IMPLEMENT
 #include <doctest/doctest.h>
 
-#include "base/stack.hpp"
+#include "base/system/stack.hpp"
 
 int main(int argc, char** argv) {
   int status = 0;

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "base/files.hpp"
+#include "base/system/files.hpp"
 
 namespace specimen {
 

@@ -4,7 +4,7 @@
 
 #include "base/diagnostic.hpp"
 #include "engine/prove/open_requirements.hpp"
-#include "ground/theory_values.hpp"
+#include "ground/values/theory_values.hpp"
 #include "logic/solver.hpp"
 
 namespace specimen {

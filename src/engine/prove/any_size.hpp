@@ -4,7 +4,7 @@
 #include <span>
 
 #include "base/control.hpp"
-#include "ground/space.hpp"
+#include "ground/space/space.hpp"
 
 namespace specimen {
 

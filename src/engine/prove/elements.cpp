@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ground/merge.hpp"
+#include "ground/values/merge.hpp"
 
 namespace specimen {
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "ground/sym.hpp"
+#include "ground/values/sym.hpp"
 
 namespace specimen {
 

@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "engine/prove/open_model.hpp"
-#include "ground/merge.hpp"
-#include "ground/theory_values.hpp"
-#include "model/link_order.hpp"
+#include "ground/values/merge.hpp"
+#include "ground/values/theory_values.hpp"
 #include "model/navigation.hpp"
+#include "model/objects/link_order.hpp"
 
 namespace specimen {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "ground/comparison.hpp"
-#include "ground/merge.hpp"
-#include "ground/space.hpp"
-#include "ground/theory_values.hpp"
-#include "ground/unknowns.hpp"
+#include "ground/space/space.hpp"
+#include "ground/space/unknowns.hpp"
+#include "ground/values/comparison.hpp"
+#include "ground/values/merge.hpp"
+#include "ground/values/theory_values.hpp"
 
 namespace specimen {
 

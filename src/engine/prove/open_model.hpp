@@ -4,7 +4,7 @@
 
 #include "engine/prove/elements.hpp"
 #include "engine/prove/open_world.hpp"
-#include "ground/domain.hpp"
+#include "ground/space/domain.hpp"
 
 namespace specimen {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "ground/theory_values.hpp"
-#include "model/link_order.hpp"
+#include "ground/values/theory_values.hpp"
 #include "model/metamodel.hpp"
+#include "model/objects/link_order.hpp"
 
 namespace specimen {
 namespace {

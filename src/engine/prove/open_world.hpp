@@ -7,7 +7,7 @@
 #include <set>
 #include <vector>
 
-#include "ground/sym.hpp"
+#include "ground/values/sym.hpp"
 
 namespace specimen {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "engine/prove/open_world.hpp"
-#include "ground/theory_values.hpp"
+#include "ground/values/theory_values.hpp"
 
 namespace specimen {
 namespace {

@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "engine/prove/unfolder.hpp"
-#include "eval/library.hpp"
-#include "ground/comparison.hpp"
-#include "ground/invalid.hpp"
-#include "ground/merge.hpp"
-#include "ground/theory_values.hpp"
+#include "eval/library/library.hpp"
+#include "ground/values/comparison.hpp"
+#include "ground/values/invalid.hpp"
+#include "ground/values/merge.hpp"
+#include "ground/values/theory_values.hpp"
 
 namespace specimen {
 namespace {

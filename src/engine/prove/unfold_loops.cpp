@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "engine/prove/unfolder.hpp"
-#include "ground/invalid.hpp"
-#include "ground/merge.hpp"
 #include "ground/operations.hpp"
-#include "ground/theory_values.hpp"
+#include "ground/values/invalid.hpp"
+#include "ground/values/merge.hpp"
+#include "ground/values/theory_values.hpp"
 
 namespace specimen {
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "engine/prove/unfolder.hpp"
-#include "ground/invalid.hpp"
-#include "ground/merge.hpp"
+#include "ground/values/invalid.hpp"
+#include "ground/values/merge.hpp"
 
 namespace specimen {
 

@@ -1,8 +1,8 @@
 // The unfolder's rules for the order of the objects at an association end.
 #include "engine/prove/unfolder.hpp"
-#include "ground/invalid.hpp"
-#include "ground/merge.hpp"
-#include "ground/theory_values.hpp"
+#include "ground/values/invalid.hpp"
+#include "ground/values/merge.hpp"
+#include "ground/values/theory_values.hpp"
 
 namespace specimen {
 

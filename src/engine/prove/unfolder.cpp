@@ -8,12 +8,12 @@
 
 #include "base/hash.hpp"
 #include "base/overloaded.hpp"
-#include "ground/comparison.hpp"
-#include "ground/invalid.hpp"
-#include "ground/merge.hpp"
 #include "ground/operations.hpp"
-#include "model/expr_shapes.hpp"
+#include "ground/values/comparison.hpp"
+#include "ground/values/invalid.hpp"
+#include "ground/values/merge.hpp"
 #include "model/metamodel.hpp"
+#include "model/ocl/expr_shapes.hpp"
 #include "normal/call_graph.hpp"
 #include "normal/normal_form.hpp"
 

@@ -5,13 +5,13 @@
 #include "base/overloaded.hpp"
 #include "ground/behaviour/edits.hpp"
 #include "ground/behaviour/hints.hpp"
-#include "ground/comparison.hpp"
 #include "ground/requirement_logic.hpp"
-#include "ground/sequences.hpp"
-#include "ground/unknowns.hpp"
+#include "ground/space/unknowns.hpp"
+#include "ground/values/comparison.hpp"
+#include "ground/values/sequences.hpp"
 #include "logic/counting.hpp"
-#include "model/link_order.hpp"
 #include "model/net.hpp"
+#include "model/objects/link_order.hpp"
 
 namespace specimen {
 namespace {

@@ -6,7 +6,7 @@
 #include "ground/behaviour/guessed_sizes.hpp"
 #include "ground/behaviour/hints.hpp"
 #include "ground/behaviour/integer_range.hpp"
-#include "ground/lift.hpp"
+#include "ground/values/lift.hpp"
 
 namespace specimen {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ground/comparison.hpp"
+#include "ground/values/comparison.hpp"
 #include "logic/counting.hpp"
 
 namespace specimen {

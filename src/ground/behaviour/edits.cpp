@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ground/collections.hpp"
+#include "ground/values/collections.hpp"
 
 namespace specimen {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/overloaded.hpp"
-#include "ground/sequences.hpp"
+#include "ground/values/sequences.hpp"
 
 namespace specimen {
 

@@ -1,12 +1,12 @@
-// The statements that change the state, with the faults that eval/editor.hpp finds in them.
+// The statements that change the state, with the faults that eval/statements/editor.hpp finds in them.
 
 #include <algorithm>
 
 #include "ground/behaviour/execution.hpp"
-#include "ground/comparison.hpp"
-#include "ground/lift.hpp"
-#include "ground/merge.hpp"
-#include "ground/theory_values.hpp"
+#include "ground/values/comparison.hpp"
+#include "ground/values/lift.hpp"
+#include "ground/values/merge.hpp"
+#include "ground/values/theory_values.hpp"
 
 namespace specimen {
 

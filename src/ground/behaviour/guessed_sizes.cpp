@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "ground/operations.hpp"
-#include "ground/theory_values.hpp"
-#include "ground/unknowns.hpp"
+#include "ground/space/unknowns.hpp"
+#include "ground/values/theory_values.hpp"
 
 namespace specimen {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "ground/comparison.hpp"
 #include "ground/operations.hpp"
-#include "ground/theory_values.hpp"
+#include "ground/values/comparison.hpp"
+#include "ground/values/theory_values.hpp"
 
 namespace specimen {
 namespace {

@@ -5,7 +5,7 @@
 #include "ground/behaviour/edits.hpp"
 #include "ground/behaviour/guessed_sizes.hpp"
 #include "ground/behaviour/hints.hpp"
-#include "ground/comparison.hpp"
+#include "ground/values/comparison.hpp"
 #include "logic/counting.hpp"
 
 namespace specimen {

@@ -1,7 +1,7 @@
 #include "ground/behaviour/snapshot.hpp"
 
-#include "ground/comparison.hpp"
 #include "ground/structure.hpp"
+#include "ground/values/comparison.hpp"
 
 namespace specimen {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "ground/behaviour/value_facts.hpp"
-#include "ground/symbolic_model.hpp"
+#include "ground/space/symbolic_model.hpp"
 
 namespace specimen {
 

@@ -4,7 +4,7 @@
 #include <set>
 #include <vector>
 
-#include "model/expr.hpp"
+#include "model/ocl/expr.hpp"
 
 namespace specimen {
 

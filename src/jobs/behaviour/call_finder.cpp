@@ -8,7 +8,7 @@
 #include "base/combinations.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
-#include "eval/protocol.hpp"
+#include "eval/statements/protocol.hpp"
 #include "jobs/behaviour/thresholds.hpp"
 
 namespace specimen {

@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "eval/step.hpp"
-#include "read/step_reader.hpp"
+#include "eval/statements/step.hpp"
+#include "formats/trace/step_reader.hpp"
 
 namespace specimen {
 

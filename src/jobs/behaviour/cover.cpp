@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "base/one_line.hpp"
+#include "engine/behaviour/aims.hpp"
 #include "jobs/behaviour/exploring.hpp"
-#include "search/behaviour/aims.hpp"
 
 namespace specimen {
 namespace {

@@ -1,8 +1,8 @@
 #include "jobs/behaviour/coverage.hpp"
 
+#include "engine/behaviour/footprint.hpp"
 #include "ground/behaviour/arguments.hpp"
 #include "model/net.hpp"
-#include "search/behaviour/footprint.hpp"
 
 namespace specimen {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "eval/evaluator.hpp"
-#include "model/trace.hpp"
+#include "model/objects/trace.hpp"
 
 namespace specimen {
 

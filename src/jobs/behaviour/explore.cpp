@@ -4,9 +4,9 @@
 #include <array>
 
 #include "base/diagnostic.hpp"
+#include "engine/behaviour/aims.hpp"
 #include "jobs/behaviour/exploring.hpp"
 #include "jobs/setup.hpp"
-#include "search/behaviour/aims.hpp"
 
 namespace specimen {
 namespace {

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "ground/problem.hpp"
+#include "engine/outcome.hpp"
+#include "engine/refutation.hpp"
+#include "ground/space/problem.hpp"
 #include "jobs/behaviour/coverage.hpp"
-#include "search/outcome.hpp"
-#include "search/refutation.hpp"
 
 /// Traces that the solver writes. Each job starts from the problem's given state, and returns what it has if it is
 /// stopped or reaches a limit.

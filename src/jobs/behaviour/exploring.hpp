@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/behaviour/find_traces.hpp"
 #include "jobs/behaviour/explore.hpp"
 #include "jobs/behaviour/stepper.hpp"
-#include "search/behaviour/pursue.hpp"
 
 /// What the jobs of explore.hpp share.
 namespace specimen {

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "base/diagnostic.hpp"
+#include "formats/net/marking.hpp"
 #include "jobs/behaviour/state_difference.hpp"
-#include "read/net/marking.hpp"
 
 namespace specimen {
 namespace {

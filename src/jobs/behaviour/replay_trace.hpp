@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
+#include "formats/trace/trace_text.hpp"
 #include "jobs/behaviour/coverage.hpp"
 #include "jobs/behaviour/stepper.hpp"
-#include "read/trace_text.hpp"
 
 namespace specimen {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "engine/reachable.hpp"
 #include "model/navigation.hpp"
-#include "search/reachable.hpp"
 
 namespace specimen {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "model/object_model.hpp"
+#include "model/objects/object_model.hpp"
 
 namespace specimen {
 

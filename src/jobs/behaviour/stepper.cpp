@@ -4,10 +4,10 @@
 #include <map>
 
 #include "base/diagnostic.hpp"
+#include "engine/behaviour/choices.hpp"
 #include "jobs/behaviour/call_finder.hpp"
 #include "jobs/behaviour/revalidation.hpp"
 #include "jobs/setup.hpp"
-#include "search/behaviour/choices.hpp"
 
 namespace specimen {
 

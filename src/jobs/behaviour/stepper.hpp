@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "eval/step.hpp"
+#include "engine/outcome.hpp"
+#include "eval/statements/step.hpp"
+#include "formats/trace/step_reader.hpp"
 #include "model/bounds.hpp"
-#include "read/step_reader.hpp"
-#include "search/outcome.hpp"
 
 namespace specimen {
 

@@ -6,13 +6,13 @@
 
 #include "base/cut_short.hpp"
 #include "base/digest.hpp"
-#include "base/parallel.hpp"
+#include "base/system/parallel.hpp"
+#include "engine/stopwatch.hpp"
+#include "engine/variants/distinguish.hpp"
+#include "engine/variants/site_slices.hpp"
 #include "jobs/mutation/completions.hpp"
-#include "jobs/mutation/fingerprints.hpp"
+#include "jobs/mutation/history/fingerprints.hpp"
 #include "jobs/mutation/traces.hpp"
-#include "search/hunt.hpp"
-#include "search/stopwatch.hpp"
-#include "search/variants/site_slices.hpp"
 
 namespace specimen {
 namespace {

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "engine/outcome.hpp"
+#include "formats/trace/trace_text.hpp"
+#include "jobs/mutation/history/version_table.hpp"
 #include "jobs/mutation/judge.hpp"
-#include "jobs/mutation/version_table.hpp"
-#include "jobs/transformation.hpp"
-#include "read/trace_text.hpp"
-#include "search/outcome.hpp"
+#include "jobs/transformation/transformation.hpp"
 
 namespace specimen {
 

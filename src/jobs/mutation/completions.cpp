@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "search/verify.hpp"
+#include "engine/verify.hpp"
 
 namespace specimen {
 namespace {

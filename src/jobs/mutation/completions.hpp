@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/variants/distinguish.hpp"
 #include "jobs/mutation/analysis.hpp"
-#include "search/hunt.hpp"
 
 /// The kill rule for transformations: a source kills a mutant of the correspondence that changes its completions.
 namespace specimen {

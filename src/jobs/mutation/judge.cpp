@@ -5,7 +5,7 @@
 
 #include "base/combinations.hpp"
 #include "eval/violations.hpp"
-#include "ground/domain.hpp"
+#include "ground/space/domain.hpp"
 #include "jobs/stored_values.hpp"
 
 namespace specimen {

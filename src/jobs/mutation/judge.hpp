@@ -3,8 +3,8 @@
 #include <map>
 
 #include "eval/evaluator.hpp"
-#include "jobs/mutation/mutants.hpp"
-#include "jobs/replay.hpp"
+#include "jobs/mutation/operators/mutants.hpp"
+#include "jobs/suite/replay.hpp"
 
 /// The kill rule: whether a test tells a variant from the original.
 namespace specimen {

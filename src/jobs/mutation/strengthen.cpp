@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/cut_short.hpp"
+#include "engine/variants/distinguish.hpp"
 #include "jobs/mutation/metrics.hpp"
 #include "jobs/mutation/traces.hpp"
-#include "search/hunt.hpp"
 
 namespace specimen {
 namespace {

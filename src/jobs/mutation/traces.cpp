@@ -6,12 +6,12 @@
 #include <array>
 
 #include "base/diagnostic.hpp"
+#include "engine/strategies/counting.hpp"
+#include "engine/variants/distinguish.hpp"
+#include "engine/variants/step_miter.hpp"
+#include "engine/variants/step_proof.hpp"
+#include "formats/variant_reader.hpp"
 #include "jobs/behaviour/replay_trace.hpp"
-#include "read/variant_reader.hpp"
-#include "search/behaviour/step_duel.hpp"
-#include "search/counting.hpp"
-#include "search/hunt.hpp"
-#include "search/variants/step_proof.hpp"
 
 namespace specimen {
 namespace {

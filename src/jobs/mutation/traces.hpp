@@ -1,8 +1,8 @@
 #pragma once
 
+#include "formats/trace/trace_text.hpp"
 #include "jobs/behaviour/stepper.hpp"
 #include "jobs/mutation/analysis.hpp"
-#include "read/trace_text.hpp"
 
 /// Traces as tests of mutants.
 namespace specimen {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ground/comparison.hpp"
+#include "ground/values/comparison.hpp"
 
 namespace specimen {
 namespace {

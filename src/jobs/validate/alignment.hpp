@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "ground/symbolic_model.hpp"
-#include "jobs/sides.hpp"
+#include "ground/space/symbolic_model.hpp"
+#include "jobs/transformation/sides.hpp"
 
 /// Symmetry breaking does not order the values of the theories, so a second target would come in all its renamings.
 /// Instead, each of its objects takes the slot in which the first target has the same values.

@@ -4,14 +4,14 @@
 #include <map>
 
 #include "base/diagnostic.hpp"
-#include "ground/comparison.hpp"
+#include "engine/optimise/polish.hpp"
+#include "engine/strategies/symmetry.hpp"
+#include "engine/verify.hpp"
+#include "ground/values/comparison.hpp"
 #include "jobs/validate/alignment.hpp"
-#include "jobs/validate/side_likeness.hpp"
+#include "jobs/validate/side_agreement.hpp"
 #include "logic/counting.hpp"
-#include "model/isomorphism.hpp"
-#include "search/polish.hpp"
-#include "search/symmetry.hpp"
-#include "search/verify.hpp"
+#include "model/objects/isomorphism.hpp"
 
 namespace specimen {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "jobs/sides.hpp"
+#include "engine/search.hpp"
+#include "jobs/transformation/sides.hpp"
 #include "jobs/validate/validation.hpp"
-#include "search/search.hpp"
 
 namespace specimen {
 

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "base/cut_short.hpp"
-#include "ground/comparison.hpp"
-#include "jobs/validate/exhaustive.hpp"
+#include "engine/search.hpp"
+#include "ground/values/comparison.hpp"
+#include "jobs/validate/exhaustive/exhaustive.hpp"
 #include "jobs/validate/guesses.hpp"
-#include "search/search.hpp"
 
 namespace specimen {
 namespace {

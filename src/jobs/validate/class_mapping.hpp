@@ -1,7 +1,7 @@
 #pragma once
 
 #include "jobs/classify.hpp"
-#include "jobs/transformation.hpp"
+#include "jobs/transformation/transformation.hpp"
 #include "jobs/validate/validation.hpp"
 
 namespace specimen {

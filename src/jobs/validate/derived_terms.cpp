@@ -6,8 +6,8 @@
 #include <set>
 
 #include "base/one_line.hpp"
-#include "ground/domain.hpp"
-#include "jobs/validate/source_expressions.hpp"
+#include "ground/space/domain.hpp"
+#include "jobs/validate/exhaustive/source_expressions.hpp"
 #include "normal/conditions.hpp"
 
 namespace specimen {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "jobs/sides.hpp"
+#include "jobs/transformation/sides.hpp"
 
 namespace specimen {
 

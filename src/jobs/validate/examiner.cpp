@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "base/diagnostic.hpp"
+#include "engine/optimise/polish.hpp"
+#include "engine/verify.hpp"
 #include "jobs/validate/ambiguity.hpp"
 #include "jobs/validate/no_completion.hpp"
 #include "jobs/validate/pairing.hpp"
 #include "jobs/validate/widening.hpp"
-#include "search/polish.hpp"
-#include "search/verify.hpp"
 
 namespace specimen {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "jobs/transformation.hpp"
+#include "engine/explain/core.hpp"
+#include "jobs/transformation/transformation.hpp"
 #include "jobs/validate/guesses.hpp"
 #include "jobs/validate/validation.hpp"
-#include "search/core.hpp"
 
 namespace specimen {
 

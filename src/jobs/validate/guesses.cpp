@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/refutation.hpp"
 #include "normal/conditions.hpp"
-#include "search/refutation.hpp"
 
 namespace specimen {
 namespace {

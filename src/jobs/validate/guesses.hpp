@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "ground/space.hpp"
-#include "jobs/sides.hpp"
-#include "search/outcome.hpp"
+#include "engine/outcome.hpp"
+#include "ground/space/space.hpp"
+#include "jobs/transformation/sides.hpp"
 
 /// A question about all completions is asked in two steps: of those that fit the guessed sizes, which make one formula,
 /// and then whether there are any others.

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "engine/explain/causes.hpp"
+#include "engine/explain/explain.hpp"
+#include "engine/explain/narrow.hpp"
+#include "engine/refutation.hpp"
 #include "eval/evaluator.hpp"
 #include "jobs/validate/widening.hpp"
-#include "search/causes.hpp"
-#include "search/explain.hpp"
-#include "search/narrow.hpp"
-#include "search/refutation.hpp"
 
 namespace specimen {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "jobs/sides.hpp"
+#include "engine/explain/core.hpp"
+#include "jobs/transformation/sides.hpp"
 #include "jobs/validate/validation.hpp"
-#include "search/core.hpp"
 
 /// Why a frozen source has no completion. The source itself is taken for granted, and so never blamed.
 namespace specimen {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "ground/space.hpp"
-#include "jobs/sides.hpp"
+#include "ground/space/space.hpp"
+#include "jobs/transformation/sides.hpp"
 
 /// Moving sources, targets and correspondences from one object model into another.
 namespace specimen {

@@ -1,7 +1,7 @@
 #include "jobs/validate/rules.hpp"
 
-#include "search/causes.hpp"
-#include "search/verify.hpp"
+#include "engine/explain/causes.hpp"
+#include "engine/verify.hpp"
 
 namespace specimen {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/explain/core.hpp"
 #include "eval/violations.hpp"
-#include "jobs/transformation.hpp"
-#include "search/core.hpp"
+#include "jobs/transformation/transformation.hpp"
 
 /// Checking given objects against the rules of a transformation, as far as its bounds leave them in force.
 namespace specimen {

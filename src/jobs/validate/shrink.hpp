@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "jobs/transformation.hpp"
+#include "jobs/transformation/transformation.hpp"
 
 namespace specimen {
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "engine/outcome.hpp"
 #include "eval/violations.hpp"
-#include "model/object_model.hpp"
-#include "search/outcome.hpp"
+#include "model/objects/object_model.hpp"
 
 /// What `validate` finds out.
 namespace specimen {

@@ -5,10 +5,10 @@
 
 #include "base/cut_short.hpp"
 #include "base/diagnostic.hpp"
+#include "engine/optimise/polish.hpp"
+#include "engine/verify.hpp"
 #include "jobs/stored_values.hpp"
 #include "jobs/validate/guesses.hpp"
-#include "search/polish.hpp"
-#include "search/verify.hpp"
 
 namespace specimen {
 namespace {

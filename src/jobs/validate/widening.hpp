@@ -1,7 +1,7 @@
 #pragma once
 
-#include "jobs/transformation.hpp"
-#include "search/core.hpp"
+#include "engine/explain/core.hpp"
+#include "jobs/transformation/transformation.hpp"
 
 /// Completing a frozen source in wider bounds than those of its problem.
 namespace specimen {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "eval/java_regex.hpp"
+#include "eval/library/java_regex.hpp"
 
 namespace specimen {
 namespace {

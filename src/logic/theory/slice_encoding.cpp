@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "eval/library.hpp"
+#include "eval/library/library.hpp"
 #include "logic/theory/arithmetic.hpp"
 
 namespace specimen {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "cli/options/options.hpp"
+
+namespace specimen {
+
+inline constexpr const char* defaultConfig = "specimen.toml";
+
+/// What the options leave behind: `options`, and what still has to be turned into a part of it.
+struct Parsed {
+  Options options;
+  bool all = false;
+  std::vector<std::string> formats;
+  std::optional<std::string> config;
+  bool noConfig = false;
+  std::optional<std::string> toGenerate;
+};
+
+/// Gives `app` every command and option. Parsing then fills `parsed` in.
+void declareOptions(CLI::App& app, Parsed& parsed);
+
+}  // namespace specimen

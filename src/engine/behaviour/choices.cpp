@@ -1,0 +1,158 @@
+#include "engine/behaviour/choices.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "engine/behaviour/footprint.hpp"
+#include "engine/behaviour/rebase.hpp"
+#include "engine/forall/forall_solver.hpp"
+#include "eval/statements/step.hpp"
+#include "ground/behaviour/arguments.hpp"
+#include "ground/behaviour/guessed_sizes.hpp"
+#include "ground/behaviour/open_effect.hpp"
+#include "ground/values/comparison.hpp"
+
+namespace specimen {
+namespace {
+
+/// Little, since the simulator asks it of each event in each state.
+constexpr Effort effortOnArguments = 3'000'000;
+
+/// A concrete state, grounded for one step.
+struct Present {
+  Circuit circuit;
+  Universe universe;
+  RunContext context;
+  Snapshot state;
+  Prover prover;
+
+  Present(const Problem& now, const Footprint& footprint, std::size_t unrolling, const SearchOptions& options,
+          Patience patience = {})
+      : universe(now, footprint, roomFor(*now.model, footprint, unrolling)),
+        context{circuit, universe, unrolling, options.control},
+        state(context, universe.start()),
+        prover(circuit, options, patience) {
+    circuit.obey(options.control);
+  }
+
+  static ClassCounts roomFor(const Model& model, const Footprint& footprint, std::size_t unrolling) {
+    ClassCounts room(model.classes.size());
+    for (const ClassId cls : footprint.created)
+      room[cls] = static_cast<std::int64_t>(std::min(unrolling, deepestEffect));
+    return room;
+  }
+};
+
+/// Unrolls twice as deep until `isDone`. Returns why it had to give up, if it did.
+std::string deepenUntil(const std::function<bool(std::size_t unrolling)>& isDone) {
+  try {
+    for (std::size_t unrolling = 2; unrolling <= limits::unrollDepth; unrolling *= 2) {
+      if (isDone(unrolling)) return {};
+    }
+  } catch (const LimitReached& limit) {
+    return limit.what();
+  }
+  return fmt::format("a condition recurses more than {} deep, or calls an operation without a body",
+                     limits::unrollDepth);
+}
+
+/// Whether no guess can hide an effect. If one can and cannot be widened, throws LimitReached.
+bool hasRoomEnough(Present& present, const OpenEffect& effect, const std::vector<Lit>& needsMoreObjects) {
+  const std::size_t unrolling = present.context.unrolling;
+  if (present.prover.solve(std::array{effect.isOversized})) {
+    if (unrolling < deepestCollections) return false;
+    throw LimitReached(
+        "the next state may need a larger collection or other qualifier values than were tried; --bounds sets a limit");
+  }
+  if (!present.prover.solve(needsMoreObjects)) return true;
+  if (unrolling < deepestEffect) return false;
+  throw LimitReached(
+      fmt::format("the next state may need more than {} new objects of a class; --scope sets a limit", deepestEffect));
+}
+
+}  // namespace
+
+AcceptableCalls acceptableCalls(const Problem& now, OperationId operation, std::size_t most,
+                                const SearchOptions& options, std::span<const std::optional<Value>> fixed) {
+  AcceptableCalls found;
+  Evaluator evaluator(now.given, options.control);
+  found.undecided = deepenUntil([&](std::size_t unrolling) {
+    found = {};
+    Present present(now, {}, unrolling, options, {effortOnArguments});
+    Circuit& circuit = present.circuit;
+    Prover& prover = present.prover;
+    const OpenArguments arguments =
+        relevantArguments(present.context, present.state, operation, ArgumentValues::Any, Calls::Accepted, fixed);
+    if (arguments.areValid == never) return true;
+    const Admission admission = admitCall(present.context, present.state, operation, arguments.frame);
+    prover.require(arguments.areValid);
+    const std::vector<Lit> accepted{admission.isAccepted, !admission.cutOff};
+    while (prover.solve(accepted)) {
+      found.hasMore = found.calls.size() == most;
+      if (found.hasMore) return true;
+      std::vector<Lit> assumptions = accepted;
+      prover.prefer(arguments.wishes, assumptions);
+      prover.makeValuesPlain(assumptions);
+      Call& call = found.calls.emplace_back(Call{operation});
+      Lit isThis = always;
+      for (const Sym& argument : arguments.frame) {
+        call.arguments.push_back(decode(argument, prover.solution()));
+        isThis = circuit.both(isThis, equal(circuit, argument, Sym(call.arguments.back())));
+      }
+      if (const std::optional<Breach> refusal = refusalOf(evaluator, call))
+        throw InternalError("the solver's arguments break " + refusal->name);
+      prover.require(!isThis);
+    }
+    if (prover.solve(std::array{admission.cutOff})) return false;
+    if (!prover.solve(std::array{arguments.isOversized})) return true;
+    if (unrolling < deepestCollections) return false;
+    throw LimitReached("an argument may be a larger collection than was tried");
+  });
+  return found;
+}
+
+Successor nextState(const Problem& now, const Call& call, const SearchOptions& options) {
+  const Footprint footprint = footprintOfContract(*now.model, call.operation);
+  std::vector<Sym> frame;
+  frame.reserve(call.arguments.size());
+  for (const Value& argument : call.arguments) frame.emplace_back(argument);
+  Successor next;
+  next.undecided = deepenUntil([&](std::size_t unrolling) {
+    Present present(now, footprint, unrolling, options);
+    Prover& prover = present.prover;
+    const Admission admission = admitCall(present.context, present.state, call.operation, frame);
+    const OpenEffect effect =
+        anyEffect(present.context, present.state, call.operation, footprint, frame, admission.moves);
+    const auto [isValid, validityIsCutOff] = effect.after->isValid();
+    if (admission.cutOff != never) return false;
+    std::vector<Lit> assumptions{effect.isAllowed, !effect.cutOff};
+    if (!prover.solve(assumptions))
+      return !prover.solve(std::array{effect.cutOff}) && hasRoomEnough(present, effect, {effect.mayExistBeyond});
+    for (const std::vector<Lit>& counted : effect.cost.counted) prover.minimise(counted, assumptions);
+    assumptions.push_back(present.circuit.both(isValid, !validityIsCutOff));
+    const bool keepsInvariants = prover.solve(assumptions);
+    if (!keepsInvariants) {
+      assumptions.back() = validityIsCutOff;
+      if (prover.solve(assumptions)) return false;
+      assumptions.back() = effect.mayNotBeLeast;
+      if (!hasRoomEnough(present, effect, assumptions)) return false;
+      assumptions.pop_back();
+    }
+    prover.prefer(effect.wishes, assumptions);
+    prover.makeValuesPlain(assumptions);
+    Effect chosen =
+        rebased({effect.after->decode(prover.solution()), decode(effect.result, prover.solution())}, now.given);
+    const std::optional<Breach> breach = takeStep(now.given, call, options.control, &chosen).breach;
+    if (breach && (keepsInvariants || breach->kind == BreachKind::Postcondition))
+      throw InternalError("the solver's next state breaks " + breach->name);
+    next.state = std::move(chosen.state);
+    next.result = std::move(chosen.result);
+    return true;
+  });
+  return next;
+}
+
+}  // namespace specimen

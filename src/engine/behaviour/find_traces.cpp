@@ -1,0 +1,286 @@
+#include "engine/behaviour/find_traces.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/cut_short.hpp"
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "engine/behaviour/chain.hpp"
+#include "engine/stopwatch.hpp"
+#include "ground/behaviour/guessed_sizes.hpp"
+#include "ground/values/comparison.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr std::int64_t largestRoomFactor = 64;
+constexpr std::int64_t largestRoomFactorForEffects = 4;
+/// Once there is a doubt, only a trace can be news, and those that are found at all are mostly found soon.
+constexpr Effort effortInDoubt = 2'000'000;
+
+class Pursuer {
+ public:
+  Pursuer(const Problem& problem, std::span<const Aim> aims, std::size_t steps, const Fire& fire, ArgumentStyle style,
+          const SearchOptions& options)
+      : problem_(problem), aims_(aims), steps_(steps), fire_(fire), style_(style), options_(options) {
+    pursuit_.traces.resize(aims.size());
+  }
+
+  Pursuit run() && {
+    std::string earlierDoubt;
+    const std::string stopped = reasonIfCutShort([&] {
+      do {
+        earlierDoubt = std::exchange(doubt_, "");
+        size_ = nextSize_;
+        search();
+      } while (!doubt_.empty() && nextSize_ != size_);
+    });
+    if (doubt_.empty() && !stopped.empty()) doubt_ = earlierDoubt;
+    pursuit_.undecided = doubt_ + (doubt_.empty() || stopped.empty() ? "" : "; and then ") + stopped;
+    return std::move(pursuit_);
+  }
+
+ private:
+  /// Whether a trace of this length would be news for the aim.
+  bool isOpen(std::size_t aim, std::size_t length) const {
+    for (std::size_t other = 0; other < aims_.size(); ++other) {
+      const std::optional<Trace>& known = pursuit_.traces[other];
+      if (known && (other == aim || aims_[other].isOfFaults) && known->steps.size() <= length) return false;
+    }
+    return true;
+  }
+
+  bool isAnyOpen(std::size_t length) const {
+    for (std::size_t aim = 0; aim < aims_.size(); ++aim) {
+      if (isOpen(aim, length)) return true;
+    }
+    return false;
+  }
+
+  Calls calls() const { return std::ranges::any_of(aims_, &Aim::isOfRefusals) ? Calls::AlsoRefused : Calls::Accepted; }
+
+  void search() {
+    Chain chain(problem_, steps_, size_, calls(), options_);
+    try {
+      follow(chain);
+    } catch (const LimitReached& limit) {
+      if (!chain.context().circuit.hasVariables()) throw;
+      noteDoubt(fmt::format("{}; --bounds can limit the values to finitely many", limit.what()),
+                pursuit_.stepsSearched ? *pursuit_.stepsSearched + 1 : 0);
+      if (nextSize_ == size_) searchListedValues();
+    }
+    // A trace that was found later at the length of a doubt is a shortest one all the same.
+    if (!doubt_.empty() && !isAnyOpen(doubtfulLength_)) doubt_.clear();
+    if (doubt_.empty()) pursuit_.stepsSearched = steps_;
+  }
+
+  /// Finite lists of values prove nothing, but may still give traces.
+  void searchListedValues() {
+    try {
+      Chain chain(problem_, steps_, {size_.unrolling, size_.roomFactor, true}, calls(), options_);
+      follow(chain);
+      nextSize_ = size_;
+    } catch (const LimitReached&) {
+      // The doubt that led here says why the answer is open, and a larger size would not lift it.
+      nextSize_ = size_;
+    }
+  }
+
+  void follow(Chain& chain) {
+    for (std::size_t length = 0; length <= steps_ && isAnyOpen(length); ++length) {
+      options_.control.progress(fmt::format("trying traces of {} step{}", length, length == 1 ? "" : "s"));
+      if (!doubt_.empty()) chain.prover().limitTheoriesTo(effortInDoubt);
+      bool goesOn = true;
+      if (length > 0) {
+        const SymbolicStep& step = chain.extend();
+        const Lit cutOff = chain.context().circuit.either(step.cutOff, meet(chain, true));
+        if (!chain.context().listsValues) noteGuesses(chain, cutOff, length);
+        const bool isStateWanted = !std::ranges::all_of(aims_, &Aim::isOfCall);
+        goesOn = isAnyOpen(isStateWanted ? length : length + 1) && (isStateWanted || length < steps_) && chain.commit();
+      }
+      if (goesOn) noteCutOff(chain, meet(chain, false), length);
+      pursuit_.restrictions = chain.restrictions();
+      if (doubt_.empty()) pursuit_.stepsSearched = std::max(pursuit_.stepsSearched.value_or(0), length);
+      if (!goesOn) break;
+    }
+  }
+
+  void noteDoubt(std::string doubt, std::size_t length) {
+    if (!doubt_.empty()) return;
+    doubt_ = std::move(doubt);
+    doubtfulLength_ = length;
+  }
+
+  bool mayHappen(Chain& chain, Lit happens, std::size_t length) const {
+    return happens != never && isAnyOpen(length) && chain.prover().solve(std::array{happens});
+  }
+
+  /// That of the last step in the solution, if it has one.
+  std::string subjectOf(Chain& chain) const {
+    if (!chain.steps().empty()) {
+      for (const CallOption& option : chain.steps().back().options) {
+        if (chain.prover().solution()[option.isPicked])
+          return fmt::format("at step {}, {}", chain.steps().size(), nameOf(*problem_.model, option.operation));
+      }
+    }
+    return "the starting state";
+  }
+
+  void deepen(std::size_t most) {
+    nextSize_.unrolling = std::max(nextSize_.unrolling, std::min(2 * size_.unrolling, most));
+  }
+  void makeRoom(std::int64_t most) {
+    nextSize_.roomFactor = std::max(nextSize_.roomFactor, std::min(2 * size_.roomFactor, most));
+  }
+  void widenEffects() {
+    deepen(deepestEffect);
+    makeRoom(largestRoomFactorForEffects);
+  }
+
+  void noteCutOff(Chain& chain, Lit cutOff, std::size_t length) {
+    if (nextSize_.unrolling > size_.unrolling || !mayHappen(chain, cutOff, length)) return;
+    deepen(limits::unrollDepth);
+    noteDoubt(fmt::format("{} may loop or recurse more than {} times, read an operation without a body, or need an "
+                          "object name or a qualifier value that was not tried",
+                          subjectOf(chain), size_.unrolling),
+              length);
+  }
+
+  void noteLackOfRoom(Chain& chain, std::size_t length) {
+    if (nextSize_.roomFactor > size_.roomFactor || !mayHappen(chain, chain.steps().back().lacksRoom, length)) return;
+    makeRoom(largestRoomFactor);
+    noteDoubt(subjectOf(chain) + " makes more objects than there is room for; --scope sets a limit", length);
+  }
+
+  void noteLargeCollection(Chain& chain, std::size_t length) {
+    if (!doubt_.empty() || !mayHappen(chain, chain.steps().back().isOversized, length)) return;
+    deepen(deepestCollections);
+    noteDoubt(subjectOf(chain) +
+                  " may have a larger collection or other qualifier values than were tried; a condition on the size, "
+                  "or --bounds with a maxSize for an attribute, sets a limit",
+              length);
+  }
+
+  void noteLargeEffect(Chain& chain, Lit happens, std::size_t length) {
+    if (!doubt_.empty() || !mayHappen(chain, happens, length)) return;
+    widenEffects();
+    noteDoubt(subjectOf(chain) + " may make more objects than were tried; --scope sets a limit", length);
+  }
+
+  /// A call for which the chain has no effect may have one with more objects, or a longer chain of equations.
+  void noteLackOfEffect(Chain& chain, std::size_t length) {
+    Circuit& circuit = chain.context().circuit;
+    for (const CallOption& option : chain.steps().back().options) {
+      if (!doubt_.empty() || !option.choice || option.choice->effect.mayExistBeyond == never) continue;
+      const Lit lacks = chain.lacksEffect(option);
+      noteLargeEffect(chain, circuit.all({chain.steps().back().isCall, lacks, option.choice->effect.mayExistBeyond}),
+                      length);
+      // Nothing else needs the denial, whose refutations would go on.
+      chain.prover().require(!lacks);
+    }
+  }
+
+  /// Each way in which the last step may leave out a call, or an effect, that the user's bounds allow.
+  void noteGuesses(Chain& chain, Lit cutOff, std::size_t length) {
+    noteCutOff(chain, cutOff, length);
+    noteLackOfRoom(chain, length);
+    noteLargeCollection(chain, length);
+    noteLargeEffect(chain, chain.steps().back().mayNotBeLeast, length);
+    if (std::ranges::none_of(aims_, &Aim::isOfFaults)) noteLackOfEffect(chain, length);
+  }
+
+  /// Finds traces of the chain's length for the open aims of one kind. Returns where one of them is cut off.
+  Lit meet(Chain& chain, bool ofCall) {
+    Circuit& circuit = chain.context().circuit;
+    Prover& prover = chain.prover();
+    const std::size_t length = chain.steps().size();
+    std::vector<Guarded<std::size_t>> open;
+    Lit cutOff = never;
+    for (std::size_t aim = 0; aim < aims_.size(); ++aim) {
+      if (aims_[aim].isOfCall != ofCall || !isOpen(aim, length)) continue;
+      const Stopwatch stopwatch(options_, Phase::Grounding);
+      const Unrolled<Lit> isMet = aims_[aim].isMet(chain);
+      const Lit isSound = ofCall ? circuit.both(chain.steps().back().isCall, !chain.steps().back().cutOff) : always;
+      open.push_back({circuit.all({isSound, isMet.value, !isMet.cutOff}), aim});
+      cutOff = circuit.either(cutOff, circuit.both(isSound, isMet.cutOff));
+    }
+    const auto isMetNow = [&](const Guarded<std::size_t>& aim) { return prover.solution()[aim.guard]; };
+    while (!open.empty()) {
+      std::vector<Lit> guards(open.size());
+      std::ranges::transform(open, guards.begin(), &Guarded<std::size_t>::guard);
+      const Lit some = circuit.any(std::move(guards));
+      if (some == never || !prover.solve(std::array{some})) {
+        prover.require(!some);
+        break;
+      }
+      polish(chain, std::ranges::find_if(open, isMetNow)->guard);
+      const Trace trace = chain.replay(fire_);
+      for (const auto& aim : open) {
+        if (isMetNow(aim)) accept(aim.value, trace);
+      }
+      std::erase_if(open, isMetNow);
+    }
+    return cutOff;
+  }
+
+  void accept(std::size_t aim, const Trace& trace) {
+    const Stopwatch stopwatch(options_, Phase::Checking);
+    if (std::string doubt = aims_[aim].doubtAbout(trace); !doubt.empty()) {
+      if (aims_[aim].isOfFaults) widenEffects();
+      return noteDoubt(std::move(doubt), trace.steps.size());
+    }
+    pursuit_.traces[aim] = trace;
+  }
+
+  void polish(Chain& chain, Lit isMet) {
+    Prover& prover = chain.prover();
+    std::vector<Lit> assumptions{isMet};
+    const auto pickedIn = [&](const SymbolicStep& step) -> const CallOption& {
+      return *std::ranges::find_if(step.options,
+                                   [&](const CallOption& one) { return prover.solution()[one.isPicked]; });
+    };
+    for (const SymbolicStep& step : chain.steps()) assumptions.push_back(pickedIn(step).isPicked);
+    for (const SymbolicStep& step : chain.steps()) {
+      const CallOption& option = pickedIn(step);
+      if (style_ == ArgumentStyle::Varied) prover.prefer(variety(chain.context().circuit, option), assumptions);
+      prover.prefer(option.arguments.wishes, assumptions);
+      if (option.choice) prover.prefer(option.choice->effect.wishes, assumptions);
+    }
+    prover.makeValuesPlain(assumptions);
+  }
+
+  std::vector<Lit> variety(Circuit& circuit, const CallOption& option) {
+    constexpr std::array numbers{2, 3, 1};
+    std::vector<Lit> wishes;
+    for (const Sym& argument : option.arguments.frame) {
+      if (argument.cases().front().isNumber())
+        wishes.push_back(equal(circuit, argument, Sym(Value::integer(numbers[turn_++ % numbers.size()]))));
+    }
+    return wishes;
+  }
+
+  const Problem& problem_;
+  std::span<const Aim> aims_;
+  std::size_t steps_;
+  const Fire& fire_;
+  ArgumentStyle style_;
+  const SearchOptions& options_;
+  Pursuit pursuit_;
+  std::string doubt_;  ///< Why the present pass may have missed traces of `doubtfulLength_` steps or more.
+  std::size_t doubtfulLength_ = 0;
+  ChainSize size_;
+  ChainSize nextSize_;  ///< Larger where the present pass has shown a need for that.
+  std::size_t turn_ = 0;
+};
+
+}  // namespace
+
+Pursuit pursue(const Problem& problem, std::span<const Aim> aims, std::size_t steps, const Fire& fire,
+               ArgumentStyle style, const SearchOptions& options) {
+  return Pursuer(problem, aims, steps, fire, style, options).run();
+}
+
+}  // namespace specimen

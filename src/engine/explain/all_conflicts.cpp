@@ -1,0 +1,113 @@
+// A repair must drop a member of every conflict. So try the smallest set that does this for the known ones: either
+// it is a repair, or what it leaves has a conflict that is new. Once no such set is left, all of both are known.
+
+#include "engine/explain/all_conflicts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/explain/causes.hpp"
+#include "engine/explain/explain.hpp"
+#include "engine/explain/selectors.hpp"
+#include "engine/refutation.hpp"
+#include "logic/counting.hpp"
+
+namespace specimen {
+namespace {
+
+// docs/analyze.md states these.
+constexpr std::size_t mostConflicts = 20;
+constexpr std::size_t mostRepairs = 50;
+constexpr int undecidedSubsets = 3;
+
+class HittingSets {
+ public:
+  explicit HittingSets(const SearchOptions& options) : solver_(circuit_, options.seed, options.control) {}
+
+  void mustHit(const Requirements& conflict) {
+    for (const Requirement& requirement : conflict) {
+      if (!isDropped_.contains(requirement)) isDropped_.emplace(requirement, circuit_.input());
+    }
+    solver_.require(circuit_.any(literalsOf(conflict)));
+  }
+  void mustNotInclude(const Requirements& tried) { solver_.require(!circuit_.all(literalsOf(tried))); }
+
+  /// On Satisfiable, `smallest` is one.
+  Verdict next(Requirements& smallest) {
+    Effort budget = effortPerTrial;
+    Verdict verdict = solver_.check({}, budget);
+    if (verdict != Verdict::Satisfiable) return verdict;
+    std::vector<Lit> all;
+    all.reserve(isDropped_.size());
+    for (const auto& [requirement, isDropped] : isDropped_) all.push_back(isDropped);
+    while ((verdict = solver_.check(std::array{atMost(circuit_, all, size_)}, budget)) == Verdict::Unsatisfiable)
+      ++size_;
+    if (verdict != Verdict::Satisfiable) return verdict;
+    const Assignment solution(circuit_, solver_.trueInputs());
+    smallest.clear();
+    for (const auto& [requirement, isDropped] : isDropped_) {
+      if (solution[isDropped]) smallest.push_back(requirement);
+    }
+    return verdict;
+  }
+
+ private:
+  std::vector<Lit> literalsOf(const Requirements& requirements) const {
+    std::vector<Lit> literals;
+    for (const Requirement& requirement : requirements) literals.push_back(isDropped_.at(requirement));
+    return literals;
+  }
+
+  Circuit circuit_;
+  Solver solver_;
+  std::map<Requirement, Lit> isDropped_;
+  std::int64_t size_ = 1;
+};
+
+}  // namespace
+
+void findAllConflicts(const Demands& demands, const Core& first, const SearchOptions& options, Contradictions& found) {
+  HittingSets candidates(options);
+  bool allAreMinimal = true;
+  const auto note = [&](const Core& core) {
+    found.reasons.push_back(reasonOf(demands, core, options));
+    allAreMinimal = allAreMinimal && core.isMinimal;
+    candidates.mustHit(core.requirements);
+  };
+  note(first);
+  Requirements dropped;
+  for (int undecided = 0; undecided < undecidedSubsets && found.repairs.size() < mostRepairs;) {
+    options.control.progress(
+        fmt::format("{} conflicts and {} repairs found", found.reasons.size(), found.repairs.size()));
+    if (const Verdict verdict = candidates.next(dropped); verdict != Verdict::Satisfiable) {
+      found.isComplete = verdict == Verdict::Unsatisfiable && undecided == 0 && allAreMinimal;
+      return;
+    }
+    const Requirements kept = differenceOf(demands.all(), dropped);
+    const Relaxation relaxation = keepingOnly(demands, kept, options.control);
+    SideSearch side(demands, relaxation, {}, options);
+    const Answer answer = side.run(effortPerTrial);
+    if (answer == Answer::None) {
+      if (found.reasons.size() == mostConflicts) return;
+      note(minimise(demands, {kept}, options));
+      continue;
+    }
+    candidates.mustNotInclude(dropped);
+    if (answer != Answer::Found) {
+      ++undecided;
+      continue;
+    }
+    checkedSolution(side.search().attempt(), kept, {}, options.control);
+    // That would only make the empty object model count.
+    if (std::ranges::count(dropped, Need::NonEmpty, &Requirement::need) > 0) continue;
+    std::vector<Cause>& repair = found.repairs.emplace_back();
+    for (const Requirement& requirement : dropped) {
+      repair.push_back(causeOf(demands, requirement));
+      repair.back().widenedTo = wideningOf(demands, requirement, relaxation);
+      repair.back().lineToAdd = lineThatLifts(demands, requirement, relaxation);
+    }
+  }
+}
+
+}  // namespace specimen

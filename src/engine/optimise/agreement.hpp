@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "ground/space/symbolic_model.hpp"
+
+namespace specimen {
+
+enum class Aspect {
+  Present,   ///< Class: an object exists.
+  Absent,    ///< Class: an object does not.
+  Value,     ///< Attribute
+  Linked,    ///< Association: a link exists.
+  Unlinked,  ///< Association: a link does not.
+  Order,     ///< Association: two links of an ordered end follow each other.
+};
+
+/// One respect in which a symbolic model may be like a concrete one.
+struct Likeness {
+  Aspect aspect = Aspect::Present;
+  std::uint32_t subject = 0;  ///< What it is follows each aspect.
+  ObjectId object;            ///< Whose existence or value it is about.
+  Lit holds;
+};
+
+/// All hold exactly where the symbolic model is `reference`, which must be of the same space.
+std::vector<Likeness> likenessesTo(Circuit& circuit, const SymbolicModel& objects, const ObjectModel& reference);
+
+Lit isExactly(Circuit& circuit, const SymbolicModel& objects, const ObjectModel& reference);
+
+/// The ends at whose objects the order of the association's links shows.
+std::vector<EndId> endsThatSeeOrder(const Model& model, AssociationId association);
+
+}  // namespace specimen

@@ -1,0 +1,261 @@
+#include "engine/query_batch.hpp"
+
+#include <algorithm>
+
+#include "base/diagnostic.hpp"
+#include "engine/explain/explain.hpp"
+#include "engine/optimise/polish.hpp"
+#include "engine/refutation.hpp"
+#include "engine/verify.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr std::size_t deepestSharedUnrolling = 8;
+/// A shared space is given up once it has been too hard for so many questions in a row.
+constexpr int failuresInARow = 4;
+
+Requirements rulesAmong(const Requirements& requirements) {
+  return without(requirements, std::mem_fn(&Requirement::shapesSpace));
+}
+
+Problem withMinimum(Problem problem, const Requirement& minimum) {
+  CountBounds& count = minimum.need == Need::ClassMin ? problem.bounds.classes[minimum.id<ClassId>()].count
+                                                      : problem.bounds.associations[minimum.id<AssociationId>()].count;
+  count.min.value = std::max<std::int64_t>(count.min.value, 1);
+  return problem;
+}
+
+}  // namespace
+
+/// One question, as a problem of its own.
+class Inquiry::Asking {
+ public:
+  Asking(Inquiry& inquiry, const Question& question, Depth depth)
+      : inquiry_(inquiry),
+        question_(question),
+        options_(inquiry.options_),
+        depth_(depth),
+        problem_(question.asMinimum ? withMinimum(inquiry.demands_.problem(), *question.asMinimum)
+                                    : inquiry.demands_.problem()),
+        demands_(problem_),
+        premises_(question.asMinimum ? Premises{{*question.asMinimum}} : Premises{{}, question.goal}),
+        required_(without(differenceOf(inquiry.demands_.all(), question.setAside),
+                          [](const Requirement& each) { return each.need == Need::NonEmpty; })) {}
+
+  Reply reply() {
+    std::optional<ClassCounts> fewest;
+    if (question_.asMinimum && options_.strategies.counting) {
+      Census census = takeCensus(demands_, dropping(demands_, inForce(required_), 0), options_.control);
+      if (census.conflict) return refuted(required_);
+      fewest = std::move(census.newObjects);
+    }
+    Reply reply = question_.isFromModel ? inSharedSpaces() : Reply{};
+    if (reply.answer != Answer::OutOfBudget) return reply;
+    if (depth_ == Depth::Thorough || (question_.asMinimum && hasGuessedClass(demands_, {}))) return bySearch();
+    return fewest ? inSpaceOf(*fewest) : reply;
+  }
+
+ private:
+  /// What is dead must not wait for a second try, which may never come.
+  bool isHasty() const { return depth_ == Depth::Quick && !question_.asMinimum; }
+  Effort effort() const { return isHasty() ? hastyEffort : effortPerTrial; }
+
+  Reply inSharedSpaces() {
+    std::optional<Requirements> tried;
+    for (SharedSpace& space : inquiry_.spaces_) {
+      Requirements suspects = required_;
+      const Answer answer = space.failures < failuresInARow ? checkShared(space, suspects) : Answer::OutOfBudget;
+      space.failures = answer == Answer::OutOfBudget || answer == Answer::TooShallow ? space.failures + 1 : 0;
+      if (answer == Answer::Found) {
+        if (question_.wantsExample) space.selectors->polishSolution();
+        if (!meetsSkipped(*space.selectors)) break;
+        return found(checkedSolution(space.selectors->attempt(), required_, {{}, question_.goal}, options_.control));
+      }
+      if (answer != Answer::None && answer != Answer::NoneInGuess) break;
+      if (std::vector goals{&question_.goal->expr}; answer == Answer::NoneInGuess)
+        space.selectors->shrink(suspects, goals);
+      if (answer == Answer::None && space.isWhole) return refuted(suspects);
+      if (std::exchange(tried, suspects) != suspects && isQuicklyRefuted(suspects)) return refuted(suspects);
+    }
+    return {};
+  }
+
+  /// With no object that the question does not need, and nothing to select, a hard model is often easy.
+  Reply inSpaceOf(const ClassCounts& newObjects) {
+    if (denseSize(demands_, newObjects) > largestSelectable) return {};
+    Selectors small(demands_, {.relaxation = dropping(demands_, inForce(required_), 0), .effort = hastyEffort},
+                    newObjects, options_);
+    Requirements none;
+    if (small.check(none) != Answer::Found) return {};
+    return found(checkedSolution(small.attempt(), required_, {{}, question_.goal}, options_.control));
+  }
+
+  Reply bySearch() {
+    std::optional<ObjectModel> example;
+    isSearched_ = true;
+    const Answer answer = search(demands_, required_, example);
+    if (answer == Answer::Found) return found(std::move(*example));
+    return answer == Answer::None ? refuted(required_) : Reply{};
+  }
+
+  Requirements inForce(const Requirements& kept) const { return unionOf(kept, premises_.background); }
+
+  bool meetsSkipped(const Selectors& selectors) const {
+    if (selectors.skipped().empty()) return true;
+    const ObjectModel objects = selectors.attempt().objects().decode(selectors.attempt().solution());
+    Evaluator evaluator(objects, options_.control);
+    try {
+      return std::ranges::all_of(differenceOf(selectors.skipped(), question_.setAside),
+                                 [&](const Requirement& each) { return isMet(demands_, each, evaluator); });
+    } catch (const LimitReached&) {
+      return false;
+    }
+  }
+
+  Answer checkShared(SharedSpace& space, Requirements& suspects) const {
+    try {
+      for (;; space.unrolling *= 2, space.isTried = false) {
+        if (inquiry_.open(space) == nullptr) return Answer::OutOfBudget;
+        const Answer answer = space.selectors->check(suspects, &question_.goal->expr);
+        if (answer != Answer::TooShallow || space.unrolling >= deepestSharedUnrolling) return answer;
+      }
+    } catch (const LimitReached&) {
+      return Answer::OutOfBudget;
+    }
+  }
+
+  /// A few rules that have refuted the question in one space mostly do so in a larger one, and are cheap to ground.
+  bool isQuicklyRefuted(const Requirements& suspects) const {
+    if (hasGuessedClass(demands_, {})) {
+      Refutation refutation = refutationOf({suspects, false, premises_});
+      refutation.restsOnGuess = true;
+      return standingOf(demands_, refutation, ProofEffort::Quick, options_.control) != Standing::Open;
+    }
+    const auto whole = Selectors::open(
+        demands_, {.relaxation = dropping(demands_, inForce(suspects), 0), .premises = premises_, .effort = effort()},
+        options_);
+    Requirements none;
+    return whole && whole->check(none) == Answer::None;
+  }
+
+  Answer search(const Demands& demands, const Requirements& kept, std::optional<ObjectModel>& example) const {
+    SideSearch side(demands, keepingOnly(demands, inForce(kept), options_.control), premises_, options_);
+    if (&demands == &demands_ && !question_.asMinimum && !inquiry_.spaces_.empty())
+      side.search().startFrom(inquiry_.spaces_.front().newObjects);
+    const Answer answer = side.run(effort());
+    if (answer != Answer::Found) return answer;
+    Attempt& attempt = side.search().attempt();
+    if (question_.wantsExample || (question_.asMinimum && hasGuessedClass(demands_, {})))
+      polish(attempt, {goalHolds(attempt, premises_)});
+    example = checkedSolution(attempt, kept, {{}, question_.goal}, options_.control);
+    return answer;
+  }
+
+  Reply found(ObjectModel objects) {
+    if (question_.setAside.empty()) inquiry_.addExample(objects, question_.asMinimum && isSearched_);
+    return {Answer::Found, std::move(objects)};
+  }
+
+  Reply refuted(const Requirements& suspects) const {
+    Reply reply{Answer::None};
+    if (!question_.wantsReason) return reply;
+    const Core core = minimise(demands_, {suspects, false, premises_, isHasty()}, options_);
+    if (isHasty() && !core.isMinimal) return {};
+    reply.reason = reasonOf(demands_, core, options_);
+    if (!reply.reason.holdsForAnyNumber) testWithMoreRoom(core, reply);
+    return isHasty() && (reply.wider == Answer::OutOfBudget || !reply.reason.conflict.isMinimal) ? Reply{} : reply;
+  }
+
+  /// Finds out whether the answer is owed to the bounds, and gives a better reason if it is not.
+  void testWithMoreRoom(const Core& core, Reply& reply) const {
+    Problem unbounded = problem_;
+    for (ClassBounds& bounds : unbounded.bounds.classes) bounds.count.maxIsGuess = true;
+    for (AttributeBounds& bounds : unbounded.bounds.attributes) bounds.size.maxIsGuess = true;
+    const Demands demands(unbounded);
+    const Requirements kept = without(required_, isUpperBound);
+    const Answer answer = search(demands, kept, reply.example);
+    if (answer == Answer::Found || std::ranges::any_of(core.requirements, isUpperBound)) reply.wider = answer;
+    if (answer == Answer::None)
+      reply.reason = reasonOf(demands, minimise(demands, {kept, false, premises_, isHasty()}, options_), options_);
+  }
+
+  Inquiry& inquiry_;
+  const Question& question_;
+  const SearchOptions& options_;
+  Depth depth_;
+  Problem problem_;
+  Demands demands_;
+  Premises premises_;
+  Requirements required_;
+  bool isSearched_ = false;
+};
+
+Inquiry::Inquiry(const Demands& demands, const SearchOptions& options) : demands_(demands), options_(options) {
+  planSpaces();
+}
+
+void Inquiry::planSpaces() {
+  const ClassCounts allowed = newObjectsAllowed(
+      demands_, withRoom(demands_, {}, ClassCounts(demands_.model().classes.size(), limits::objectSlots)));
+  const ClassCounts guess = takeCensus(demands_, {}, options_.control, true).newObjects;
+  for (const std::int64_t spare : {1, 3}) {
+    ClassCounts counts = allowed;
+    for (const ClassId cls : counts.ids()) counts[cls] = std::min(allowed[cls], guess[cls] + spare);
+    if (denseSize(demands_, counts) > largestSelectable) return;
+    spaces_.push_back({counts, std::ranges::equal(counts, allowed)});
+    if (spaces_.back().isWhole) return;
+  }
+}
+
+/// What one class or association has needed to exist at all, every question about it will need.
+void Inquiry::makeRoomFor(const ObjectModel& example) {
+  if (!hasGuessedClass(demands_, {})) return;
+  for (SharedSpace& space : spaces_) {
+    ClassCounts counts = space.newObjects;
+    for (const ClassId cls : counts.ids())
+      counts[cls] = std::max<std::int64_t>(counts[cls], std::ssize(example.objectsOf(cls)));
+    if (!std::ranges::equal(counts, space.newObjects) && denseSize(demands_, counts) <= largestSelectable)
+      space = {counts};
+  }
+}
+
+Selectors* Inquiry::open(SharedSpace& space) {
+  if (std::exchange(space.isTried, true)) return space.selectors.get();
+  const Requirements rules = rulesAmong(demands_.all());
+  space.selectors.reset();
+  try {
+    space.selectors = std::make_unique<Selectors>(demands_,
+                                                  Selectors::Plan{.relaxation = {{rules.begin(), rules.end()}},
+                                                                  .selectable = rules,
+                                                                  .unrolling = space.unrolling,
+                                                                  .effort = hastyEffort,
+                                                                  .skipsCostly = true},
+                                                  space.newObjects, options_);
+  } catch (const LimitReached&) {
+    return nullptr;
+  }
+  return space.selectors.get();
+}
+
+void Inquiry::addExample(ObjectModel objects, bool isSmallest) {
+  if (isSmallest) makeRoomFor(objects);
+  examples_.emplace_back(std::move(objects), options_.control);
+}
+
+Reply Inquiry::ask(const Question& question, Depth depth) {
+  options_.control.throwIfStopped();
+  try {
+    goals_.push_back(question.goal);
+    // A counterexample should have nothing in it but what the question needs.
+    for (Example& example : examples_) {
+      if (!question.wantsExample && example.evaluator.evaluateLasting(question.goal->expr).isTrue())
+        return {Answer::Found};
+    }
+    return Asking(*this, question, depth).reply();
+  } catch (const LimitReached&) {
+    return {};
+  }
+}
+
+}  // namespace specimen

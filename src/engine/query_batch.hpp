@@ -1,0 +1,75 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "engine/explain/selectors.hpp"
+#include "engine/reason.hpp"
+#include "eval/evaluator.hpp"
+
+namespace specimen {
+
+/// Is there an object model in which the goal is true?
+struct Question {
+  std::shared_ptr<const Term> goal;
+  Requirements setAside;  ///< What it need not meet.
+  /// A ClassMin or LinkMin that says the same as the goal if it is 1. Counting can reason about that.
+  std::optional<Requirement> asMinimum;
+  bool wantsExample = false;
+  bool wantsReason = true;
+  /// False if the goal is not made of the invariants' expressions, and so may see names that they do not.
+  bool isFromModel = true;
+};
+
+struct Reply {
+  Answer answer = Answer::OutOfBudget;
+  /// If wanted: with Found, also if that is only the wider answer.
+  std::optional<ObjectModel> example;
+  Reason reason;  ///< With None.
+  /// With None: the answer without the maxes and domains. Anything but None means that it may be their doing.
+  Answer wider = Answer::None;
+};
+
+/// Answers many questions about one problem. Most are answered by an object model that an earlier one found, or in a
+/// small space that is grounded once for all.
+class Inquiry {
+ public:
+  enum class Depth { Quick, Thorough };
+
+  Inquiry(const Demands& demands, const SearchOptions& options);
+
+  /// The object model must be valid.
+  /// If it `isSmallest` for what it shows, the spaces grow to hold it.
+  void addExample(ObjectModel objects, bool isSmallest);
+  /// Throws Stopped.
+  Reply ask(const Question& question, Depth depth);
+
+ private:
+  struct Example {
+    ObjectModel objects;
+    Evaluator evaluator;
+
+    Example(ObjectModel valid, const Control& control) : objects(std::move(valid)), evaluator(objects, control) {}
+  };
+  struct SharedSpace {
+    ClassCounts newObjects;
+    bool isWhole = false;
+    std::size_t unrolling = 2;
+    bool isTried = false;
+    int failures = 0;
+    std::unique_ptr<Selectors> selectors;
+  };
+  class Asking;
+
+  void planSpaces();
+  void makeRoomFor(const ObjectModel& example);
+  Selectors* open(SharedSpace& space);
+
+  const Demands& demands_;
+  const SearchOptions& options_;
+  std::deque<Example> examples_;
+  std::vector<SharedSpace> spaces_;
+  std::vector<std::shared_ptr<const Term>> goals_;  ///< The groundings remember expressions by their address.
+};
+
+}  // namespace specimen

@@ -1,0 +1,308 @@
+#include "engine/search.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <ranges>
+
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "engine/blocking.hpp"
+#include "engine/prove/unbounded_prover.hpp"
+#include "engine/refutation.hpp"
+#include "engine/stopwatch.hpp"
+#include "engine/strategies/symmetry.hpp"
+#include "ground/space/domain.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr std::size_t firstUnrolling = 2;
+/// A narrow stage is not worth more than this; the whole space goes on to the limit.
+constexpr std::size_t narrowUnrolling = 16;
+
+/// The largest whole space that is grounded just to see whether the search can stop.
+constexpr double largestEarlyRefutation = 30'000;
+
+/// About how many gates a small problem has for each object, value or link. Only larger formulas are split.
+constexpr std::size_t gatesPerOpenChoice = 20;
+constexpr Effort effortPerPart = 5'000'000;
+
+/// What one question may cost if the caller sets no budget: minutes, in a whole space or over all the guesses.
+constexpr Effort effortForWholeSpace = 2'000'000'000;
+constexpr Effort effortForAllGuesses = 120'000'000;
+/// Without bounds there is no whole space to fall back on, so a guess that leaves out only objects gets so much more.
+constexpr Effort patienceWithoutBounds = 6;
+/// A larger guess is rarely easier, so the search gives up on guessing after so many that were too hard.
+constexpr int hardGuesses = 3;
+/// Small spaces cost less than a proof, so one is tried only once a class has had so many objects to spare, or a space
+/// has cost so much. A deep one waits longer.
+constexpr std::int64_t spareBeforeProof = 2;
+constexpr Effort effortBeforeProof = 20'000;
+constexpr int proofsBeforeDeepProof = 3;
+constexpr Effort effortBeforeDeepProof = 1'000'000;
+/// Finite lists of values make a formula for the SAT core, which comes first past so many objects.
+constexpr std::int64_t mostObjectsInTheories = 120;
+constexpr std::int64_t spareWithListedValues = 4;
+
+bool hasOpenValues(const Demands& demands, const Relaxation& relaxation) {
+  return std::ranges::any_of(demands.storedAttributes(), [&](AttributeId attribute) {
+    return domainOf(demands, attribute, [&](const Requirement& each) { return !relaxation.keeps(each); }).isOpen();
+  });
+}
+
+/// What a guess may cost before the search moves on. Larger formulas take more just to be read.
+Effort effortFor(Attempt& attempt) {
+  return 3'000'000 + Effort{50} * attempt.circuit().size();
+}
+
+}  // namespace
+
+Search::Search(const Demands& demands, Relaxation relaxation, const SearchOptions& options, std::span<const Term> terms,
+               bool populate)
+    : demands_(demands),
+      relaxation_(std::move(relaxation)),
+      options_(options),
+      terms_(terms),
+      namesMatter_(classesWhoseNamesMatter(demands.model(), terms)),
+      unrolling_(firstUnrolling),
+      prover_(std::make_unique<UnboundedProver>(demands, relaxation_, terms, options)) {
+  if (options.strategies.counting) {
+    const Stopwatch stopwatch(options_, Phase::Solving);
+    census_ = takeCensus(demands, relaxation_, options.control, populate);
+  } else {
+    census_.newObjects = newObjectsNeeded(demands, relaxation_);
+  }
+  if (census_.conflict) return;
+  hasOtherValuesToTry_ = hasOpenValues(demands, relaxation_);
+  const std::int64_t objects = std::accumulate(census_.newObjects.begin(), census_.newObjects.end(), std::int64_t{0});
+  relaxation_.listsValues = hasOtherValuesToTry_ && objects > mostObjectsInTheories;
+  planStages();
+}
+
+Search::~Search() = default;
+
+void Search::planStages() {
+  narrow_.reset();
+  whole_.reset();
+  stages_ = narrowStages(demands_, relaxation_, census_.newObjects, options_);
+  stage_ = 0;
+  undecidedStages_ = 0;
+  canRefuteEarly_ = options_.strategies.deferring && !isUnbounded() && !relaxation_.listsValues &&
+                    wholeSize(demands_, relaxation_) <= largestEarlyRefutation;
+}
+
+void Search::require(Goal goal, std::optional<Expr> condition) {
+  const Stopwatch stopwatch(options_, Phase::Grounding);
+  if (narrow_) narrow_->require(goal(*narrow_));
+  if (whole_) whole_->requireGoal(goal(whole_->attempt()));
+  goals_.push_back(std::move(goal));
+  if (condition) prover_->require(std::move(*condition));
+}
+
+void Search::exclude(const Combination& values) {
+  requireOtherValues(values);
+  prover_->exclude(values);
+}
+
+void Search::requireOtherValues(const Combination& values) {
+  require([terms = terms_, values](Attempt& attempt) {
+    std::vector<Lit> agree;
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      if (values[i]) agree.push_back(hasValues(attempt, terms.subspan(i, 1), {&*values[i], 1}));
+    }
+    return !attempt.circuit().all(std::move(agree));
+  });
+}
+
+void Search::requireInstead(Goal goal, std::optional<Expr> condition) {
+  goals_.clear();
+  prover_->forgetConditions();
+  require(std::move(goal), std::move(condition));
+}
+
+Answer Search::next(Effort budget) {
+  if (census_.conflict) return answered(Answer::None, "counting");
+  Effort forGuesses = std::min(budget, effortForAllGuesses);
+  for (;;) {
+    if (const std::optional<Answer> answer = searchStages(forGuesses)) return *answer;
+    if (!isUnbounded() && !relaxation_.listsValues) {
+      const Answer answer = searchWhole(std::min(budget, effortForWholeSpace));
+      if (answer == Answer::Found || answer == Answer::None) return answer;
+    }
+    // A space that only outran the caller's budget is no harder to refute than all sizes are.
+    const bool mayProve = isUnbounded() || budget == anyEffort || !obstacle_.empty();
+    if (mayProve && !relaxation_.listsValues && isProved(ProofEffort::Deep)) return answered(Answer::None, "any size");
+    const bool isWorthRelisting = relaxation_.listsValues || !obstacle_.empty() ||
+                                  (budget == anyEffort && (undecidedStages_ > 0 || !isUnbounded()));
+    if (!isWorthRelisting || !std::exchange(hasOtherValuesToTry_, false)) break;
+    relaxation_.listsValues = !relaxation_.listsValues;
+    forGuesses = std::min(budget, effortForAllGuesses);
+    planStages();
+  }
+  if (budget != anyEffort) return Answer::OutOfBudget;
+  throw LimitReached(howFarItLooked());
+}
+
+std::optional<Answer> Search::searchStages(Effort& budget) {
+  for (; stage_ < stages_.size(); ++stage_) {
+    if (isUnbounded() && (budget == 0 || undecidedStages_ >= hardGuesses)) break;
+    const Stage stage = stages_[stage_];
+    // Lists of values are a second try at the sizes that the theories could not decide, not a way to larger ones.
+    if (isUnbounded() && relaxation_.listsValues && !hasOtherValuesToTry_ && stage.spare > spareWithListedValues) break;
+    options_.control.progress(
+        fmt::format("searching: {}, step {} of {}", stage.strategy, stage_ + 1, stages_.size() + 1));
+    Effort cost = 0;
+    const Answer answer = searchNarrow(budget, cost);
+    budget -= std::min(budget, cost);
+    if (answer == Answer::Found) {
+      lastFruitful_ = stage_;
+      proofsTried_ = std::min(proofsTried_, 1);
+      for (const Term& term : terms_)
+        triedValues_.emplace(&term, decode(narrow_->valueOf(term.expr).value, narrow_->solution()));
+      return answered(Answer::Found, stage.strategy);
+    }
+    narrow_.reset();
+    // While widening still brings something new there is likely more, and only the cheapest proof is worth a try.
+    // The narrowest space leaves so little choice that it says nothing of what is missing.
+    if (!goals_.empty() && stage_ > 0 && isRefutedEarly(lastFruitful_ != stage_))
+      return answered(Answer::None, "relaxation");
+    // A wider layout of the same objects is harder still, and gets less effort than the stage with all their links.
+    while (isUnbounded() && !stage.dense && answer == Answer::OutOfBudget && !relaxation_.listsValues &&
+           stage_ + 1 < stages_.size() && !stages_[stage_ + 1].dense)
+      ++stage_;
+    if (!isUnbounded() || !stage.dense) continue;
+    const bool isRefuted = answer == Answer::None || answer == Answer::NoneInGuess;
+    if (!isRefuted && (answer != Answer::TooShallow || proofsTried_ > 0)) ++undecidedStages_;
+    if (isRefuted) lastRefuted_ = *stage.dense;
+    if (isRefuted && !relaxation_.listsValues) roomRefuted_ = std::max(roomRefuted_, stage.spare);
+    if (stage.spare < spareBeforeProof && cost < effortBeforeProof && isRefuted) continue;
+    const bool isDeep = proofsTried_ >= proofsBeforeDeepProof || (proofsTried_ > 0 && cost >= effortBeforeDeepProof);
+    if (isProved(isDeep ? ProofEffort::Deep : ProofEffort::Quick, lastRefuted_.empty() ? nullptr : &lastRefuted_))
+      return answered(Answer::None, "any size");
+    if (stage.spare > 0 && isBoundedByCounting()) {
+      planStages();
+      return searchStages(budget);
+    }
+  }
+  return std::nullopt;
+}
+
+Answer Search::searchNarrow(Effort budget, Effort& cost) {
+  try {
+    for (;;) {
+      if (!narrow_) openNarrow();
+      const bool splits = options_.strategies.splitting && terms_.empty() && !narrow_->objects().space().isUniform &&
+                          narrow_->circuit().size() > gatesPerOpenChoice * options_.strategies.smallProblem;
+      if (const auto answer = splits ? narrow_->checkInParts(effortPerPart) : std::nullopt) return *answer;
+      const Effort usual = effortFor(*narrow_);
+      const bool isPatient = isUnbounded() && stages_[stage_].dense && !relaxation_.listsValues;
+      const Effort granted = isPatient ? std::clamp(budget, usual, patienceWithoutBounds * usual) : usual;
+      Effort left = granted;
+      const Answer answer = narrow_->check({}, left);
+      cost += granted - left + narrow_->circuit().spent();
+      if (answer != Answer::TooShallow) return answer;
+      if (unrolling_ >= narrowUnrolling) {
+        if (isUnbounded())
+          obstacle_ = "it may need a deeper recursion or a longer collection, for which C_attr_minSize makes room";
+        return answer;
+      }
+      // What cannot be at any depth is cheaper to prove than to unroll.
+      if (isUnbounded() && proofsTried_ == 0) return answer;
+      unrolling_ *= 2;
+      narrow_.reset();
+      whole_.reset();
+    }
+  } catch (const LimitReached& limit) {
+    obstacle_ = limit.what();
+    // More objects would only meet the limit again.
+    if (stages_[stage_].dense) undecidedStages_ = hardGuesses;
+    return Answer::OutOfBudget;
+  }
+}
+
+bool Search::isRefutedEarly(bool withInvariants) {
+  if (!canRefuteEarly_) return false;
+  try {
+    if (!whole_) openWhole();
+    ruleOutTermValues();
+    return whole_->goalsContradictEachOther() || (withInvariants && whole_->refutesWithCheapInvariants());
+  } catch (const LimitReached&) {
+    whole_.reset();
+    canRefuteEarly_ = false;
+    return false;
+  }
+}
+
+/// Tries each value that no solution has had. A narrow stage would have to find out again, among all its other
+/// constraints, that a term cannot have it.
+void Search::ruleOutTermValues() {
+  for (const Term& term : terms_) {
+    for (const Value& value : literalValues(demands_.model(), term.expr.type)) {
+      const auto has = [&term, value](Attempt& attempt) { return hasValues(attempt, {&term, 1}, {&value, 1}); };
+      if (triedValues_.emplace(&term, value).second && whole_->rulesOut(term.expr, has(whole_->attempt())))
+        require([has](Attempt& attempt) { return !has(attempt); });
+    }
+  }
+}
+
+Answer Search::searchWhole(Effort budget) {
+  options_.control.progress("searching the whole space");
+  obstacle_.clear();
+  try {
+    for (;; unrolling_ *= 2, whole_.reset()) {
+      if (!whole_) openWhole();
+      if (whole_->sparesWork() && whole_->refutesWithCheapInvariants()) return answered(Answer::None, "relaxation");
+      whole_->finish();
+      const Answer answer = whole_->attempt().check({}, budget);
+      if (answer == Answer::NoneInGuess) throw LimitReached("a qualifier has more values than can be tried");
+      if (answer != Answer::TooShallow) return answered(answer, "whole space");
+      if (isProved(ProofEffort::Quick)) return answered(Answer::None, "any size");
+      if (unrolling_ >= limits::unrollDepth) {
+        throw LimitReached(
+            fmt::format("the answer may depend on a recursion more than {} calls deep, on a range, closure or "
+                        "collection of very many "
+                        "values, or on an operation without an OCL body",
+                        limits::unrollDepth));
+      }
+    }
+  } catch (const LimitReached& limit) {
+    if (!hasOtherValuesToTry_ && !isProved(ProofEffort::Deep)) throw;
+    if (!hasOtherValuesToTry_) return answered(Answer::None, "any size");
+    whole_.reset();
+    unrolling_ = std::min(unrolling_, narrowUnrolling);
+    obstacle_ = limit.what();
+    return Answer::OutOfBudget;
+  }
+}
+
+void Search::openNarrow() {
+  const Stopwatch stopwatch(options_, Phase::Grounding);
+  narrow_ = std::make_unique<Attempt>(demands_, relaxation_, stages_[stage_].build(), unrolling_, limits::groundingSize,
+                                      options_);
+  // Invariants come first in the list and cost the most; a wrong guess often fails on the rest already.
+  for (const Requirement& requirement : demands_.all() | std::views::reverse) {
+    if (relaxation_.keeps(requirement)) narrow_->require(narrow_->literalOf(requirement));
+    if (narrow_->isRefuted()) return;
+  }
+  for (const Term& term : terms_) narrow_->valueOf(term.expr);
+  if (options_.strategies.symmetry) narrow_->breakSymmetry(namesMatter_);
+  for (const Goal& goal : goals_) narrow_->require(goal(*narrow_));
+}
+
+void Search::openWhole() {
+  const Stopwatch stopwatch(options_, Phase::Grounding);
+  whole_ = std::make_unique<LazyWhole>(demands_, relaxation_, terms_, unrolling_, options_);
+  if (options_.strategies.symmetry) whole_->attempt().breakSymmetry(namesMatter_);
+  for (const Goal& goal : goals_) whole_->requireGoal(goal(whole_->attempt()));
+}
+
+Answer Search::answered(Answer answer, const std::string& strategy) const {
+  if (options_.statistics == nullptr || answer == Answer::OutOfBudget) return answer;
+  auto& strategies = options_.statistics->answeredBy;
+  if (std::ranges::find(strategies, strategy) == strategies.end()) strategies.push_back(strategy);
+  return answer;
+}
+
+}  // namespace specimen

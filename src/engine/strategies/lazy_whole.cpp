@@ -1,0 +1,132 @@
+#include "engine/strategies/lazy_whole.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "engine/stopwatch.hpp"
+#include "engine/strategies/possible_values.hpp"
+#include "engine/strategies/stages.hpp"
+#include "logic/neighbourhood.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr Effort effortPerSlice = 300'000;
+constexpr Effort effortForAllSlices = 2'000'000;
+
+}  // namespace
+
+LazyWhole::LazyWhole(const Demands& demands, const Relaxation& relaxation, std::span<const Term> terms,
+                     std::size_t unrolling, const SearchOptions& options)
+    : options_(options),
+      attempt_(demands, relaxation, denseSpace(demands, relaxation, newObjectsAllowed(demands, relaxation)), unrolling,
+               limits::groundingSize, options) {
+  for (const Requirement& requirement : demands.all()) {
+    if (!relaxation.keeps(requirement)) continue;
+    if (requirement.need == Need::Invariant) {
+      untried_.push_back(requirement);
+    } else {
+      attempt_.require(structure_.emplace_back(attempt_.literalOf(requirement)));
+    }
+  }
+  structure_.push_back(attempt_.objects().wellFormed());
+  for (const Term& term : terms) {
+    const auto values = options.strategies.deferring ? possibleValues(demands, relaxation, term.expr) : std::nullopt;
+    if (values) {
+      attempt_.standIn(term.expr, *values);
+      untriedTerms_.push_back(&term.expr);
+    } else {
+      attempt_.valueOf(term.expr);
+    }
+  }
+}
+
+void LazyWhole::requireGoal(Lit goal) {
+  goals_.push_back(goal);
+  attempt_.require(goal);
+}
+
+bool LazyWhole::rulesOut(const Expr& term, Lit lit) {
+  settleIfCheap(term);
+  if (!ties_.contains(&term)) return false;
+  const Lit focus = attempt_.circuit().all({lit, ties_.at(&term), attempt_.standInsAreValid()});
+  std::vector<Lit> lits = conjunctsNear(attempt_.circuit(), structure_, focus);
+  lits.push_back(focus);
+  return refutesAlone(lits);
+}
+
+void LazyWhole::settleIfCheap(const Expr& term) {
+  const Stopwatch stopwatch(options_, Phase::Grounding);
+  if (std::erase(untriedTerms_, &term) == 0) return;
+  if (!isCheap([&] { ties_.emplace(&term, attempt_.settle(term)); })) costlyTerms_.push_back(&term);
+}
+
+bool LazyWhole::goalsContradictEachOther() {
+  std::vector<Lit> lits = goals_;
+  lits.push_back(attempt_.standInsAreValid());
+  return refutesAlone(lits);
+}
+
+bool LazyWhole::refutesAlone(std::span<const Lit> lits) {
+  const Stopwatch stopwatch(options_, Phase::Solving);
+  Solver solver(attempt_.circuit(), options_.seed, options_.control);
+  for (const Lit lit : lits) solver.require(lit);
+  Effort budget = effortPerSlice;
+  return attempt_.objects().space().isComplete && solver.check({}, budget) == Verdict::Unsatisfiable;
+}
+
+bool LazyWhole::refutesWithCheapInvariants() {
+  groundWhatIsCheap();
+  const std::size_t slices = std::min<std::size_t>(cheapInvariants_.size(), effortForAllSlices / effortPerSlice);
+  const Effort each = effortPerSlice * slices / std::max<std::size_t>(1, cheapInvariants_.size());
+  return refutes({}, effortPerSlice) ||
+         std::ranges::any_of(cheapInvariants_, [&](Lit invariant) { return refutes(std::array{invariant}, each); }) ||
+         refutes(cheapInvariants_, effortForAllSlices);
+}
+
+bool LazyWhole::sparesWork() {
+  groundWhatIsCheap();
+  return !costlyInvariants_.empty() || !costlyTerms_.empty();
+}
+
+void LazyWhole::finish() {
+  groundWhatIsCheap();
+  const Stopwatch stopwatch(options_, Phase::Grounding);
+  for (const Lit invariant : std::exchange(cheapInvariants_, {})) attempt_.require(invariant);
+  for (const Requirement& invariant : std::exchange(costlyInvariants_, {}))
+    attempt_.require(attempt_.literalOf(invariant));
+  for (const Expr* term : std::exchange(costlyTerms_, {})) attempt_.settle(*term);
+}
+
+/// Grounds something unless that proves costly.
+bool LazyWhole::isCheap(const std::function<void()>& grounding) {
+  Circuit& circuit = attempt_.circuit();
+  const std::size_t allowance = circuit.allowance();
+  if (options_.strategies.deferring)
+    circuit.allow(std::min(allowance, circuit.spent() + options_.strategies.cheapGrounding));
+  bool finished = true;
+  try {
+    grounding();
+  } catch (const LimitReached&) {
+    finished = false;
+  }
+  circuit.allow(allowance);
+  return finished;
+}
+
+void LazyWhole::groundWhatIsCheap() {
+  while (!untriedTerms_.empty()) settleIfCheap(*untriedTerms_.front());
+  const Stopwatch stopwatch(options_, Phase::Grounding);
+  for (const Requirement& invariant : std::exchange(untried_, {})) {
+    if (!isCheap([&] { cheapInvariants_.push_back(attempt_.literalOf(invariant)); }))
+      costlyInvariants_.push_back(invariant);
+  }
+}
+
+bool LazyWhole::refutes(std::span<const Lit> assumptions, Effort budget) {
+  return attempt_.check(assumptions, budget) == Answer::None;
+}
+
+}  // namespace specimen

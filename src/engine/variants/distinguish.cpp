@@ -1,0 +1,494 @@
+#include "engine/variants/distinguish.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "engine/optimise/polish.hpp"
+#include "engine/search.hpp"
+#include "engine/stopwatch.hpp"
+#include "engine/strategies/symmetry.hpp"
+#include "engine/variants/variant_proof.hpp"
+
+namespace specimen {
+namespace {
+
+using Quarries = std::vector<Quarry*>;
+
+constexpr std::size_t narrowestSpaces = 2;
+constexpr std::size_t huntUnrolling = 4;
+constexpr std::size_t groundingPerGuess = 300'000;
+constexpr Effort effortPerGuess = 1'000'000;
+constexpr Effort effortPerProof = 10'000'000;
+constexpr Effort effortPerWishList = 300'000;
+/// How often a call is tried that does not go as the solver, which knows no statements, took it to.
+constexpr std::size_t callsTried = 12;
+/// Where nothing bounds the objects: how many more than are needed each class gets before a deep proof, and after it.
+constexpr std::int64_t modestRoom = 4;
+constexpr std::int64_t amplestRoom = 16;
+/// A failed proof may suggest a space with up to so many objects of a class, and with all links if they are so few.
+constexpr std::int64_t mostLikelyObjects = 1'000;
+constexpr double largestLikelySpace = 20'000;
+/// How far a small space is unrolled where the whole cannot be.
+constexpr std::size_t deepestGuess = 64;
+
+/// What a finding of nothing in a space is worth.
+struct Reach {
+  bool isWhole = false;
+  Standing standing = Standing::Open;  ///< If it is the whole.
+  std::int64_t room = 0;  ///< If not, and it leaves out nothing but objects: how many new ones each class can have.
+};
+
+Relaxation withoutInvariants(const Demands& demands) {
+  Relaxation relaxation;
+  for (const Requirement& requirement : demands.all()) {
+    if (requirement.need == Need::Invariant) relaxation.dropped.insert(requirement);
+  }
+  return relaxation;
+}
+
+Quarries openAmong(Quarries quarries) {
+  std::erase_if(quarries, [](const Quarry* quarry) { return !quarry->isOpen(); });
+  return quarries;
+}
+
+/// The hunt in one space.
+class HuntRound {
+ public:
+  HuntRound(Duel& duel, const Reach& reach, const Tactics& tactics, const OnWitness& onWitness)
+      : duel_(duel),
+        attempt_(duel.attempt()),
+        circuit_(attempt_.circuit()),
+        reach_(reach),
+        tactics_(tactics),
+        onWitness_(onWitness) {}
+
+  /// The quarries of a site must stand together.
+  void run(const Quarries& quarries, const SearchOptions& options) {
+    {
+      const Stopwatch stopwatch(options, Phase::Grounding);
+      for (Quarry* quarry : quarries) ground(*quarry);
+    }
+    circuit_.allow(circuit_.spent() + limits::groundingSize);
+    for (auto first = grounded_.begin(); first != grounded_.end();) {
+      const Site& site = *(*first)->variant->site;
+      const auto last =
+          std::find_if(first, grounded_.end(), [&](const Quarry* next) { return next->variant->site != &site; });
+      options.control.progress("looking for tests of " + site.name);
+      settle(site, {first, last});
+      first = last;
+    }
+  }
+
+  bool wasTooShallow() const { return wasTooShallow_; }
+  bool wasTooHard() const { return wasTooHard_; }
+  bool ranOutOfRoom() const { return ranOutOfRoom_; }
+
+ private:
+  void ground(Quarry& quarry) {
+    const Site& site = *quarry.variant->site;
+    try {
+      circuit_.allow(limits::groundingSize);
+      if (!premises_.contains(&site)) {
+        std::vector<Lit> premises = tactics_.keepsOtherConstraints ? duel_.otherConstraints(site) : std::vector<Lit>();
+        premises.push_back(duel_.admits(site));
+        premises_[&site] = circuit_.all(std::move(premises));
+      }
+      if (!reach_.isWhole) circuit_.allow(std::min(limits::groundingSize, circuit_.spent() + groundingPerGuess));
+      const auto [differs, cutOff] = duel_.differs(*quarry.variant);
+      literals_[&quarry] = {circuit_.both(differs, !cutOff), circuit_.either(differs, cutOff)};
+      grounded_.push_back(&quarry);
+    } catch (const LimitReached& limit) {
+      quarry.obstacle = limit.what();
+      ranOutOfRoom_ = true;
+    }
+  }
+
+  /// Asks for any of a group at once, since one proof then serves all. A group that is too hard falls apart.
+  void settle(const Site& site, Quarries all) {
+    for (std::deque<Quarries> groups{std::move(all)}; !groups.empty();) {
+      const Quarries group = openAmong(std::move(groups.front()));
+      groups.pop_front();
+      if (group.empty()) continue;
+      const Answer answer = ask(site, group);
+      if (answer == Answer::Found) {
+        groups.push_front(follow(site, group));
+      } else if (answer == Answer::None || answer == Answer::NoneInGuess) {
+        ruleOut(site, group, answer == Answer::None);
+      } else if (group.size() > 1) {
+        for (Quarry* quarry : group) groups.push_back({quarry});
+      } else if (literals_.at(group.front()).misses > 0) {
+        continue;
+      } else if (answer == Answer::TooShallow) {
+        wasTooShallow_ = true;
+        group.front()->obstacle = "the answer may lie past the limit on recursion and ranges";
+      } else {
+        wasTooHard_ = true;
+        if (reach_.isWhole) group.front()->obstacle = "the solver's budget ran out; a higher --effort may settle it";
+      }
+    }
+  }
+
+  void ruleOut(const Site& site, const Quarries& group, bool isComplete) {
+    const bool coversCalls = duel_.coversCalls(site);
+    for (Quarry* quarry : group) {
+      const Difference& difference = literals_.at(quarry);
+      if (!reach_.isWhole) {
+        const bool isExact = coversCalls && difference.surely == difference.possibly;
+        if (isExact) quarry->roomRefuted = std::max(quarry->roomRefuted, reach_.room);
+        wasTooShallow_ = wasTooShallow_ || (!isExact && difference.misses == 0);
+      } else if (isComplete && coversCalls) {
+        quarry->standing = reach_.standing;
+      } else {
+        quarry->obstacle = isComplete ? "no test with short collections as arguments tells it from the original, and "
+                                        "no bound limits their size"
+                                      : "a qualifier has more values than can be tried";
+      }
+    }
+  }
+
+  Answer ask(const Site& site, const Quarries& group) {
+    std::vector<Lit> surely;
+    std::vector<Lit> possibly;
+    for (const Quarry* quarry : group) {
+      surely.push_back(literals_.at(quarry).surely);
+      possibly.push_back(literals_.at(quarry).possibly);
+    }
+    const bool isProof = reach_.isWhole && !tactics_.polishes;
+    Effort budget = (isProof ? effortPerProof : effortPerGuess) * tactics_.effort;
+    asked_ = {premises_.at(&site), circuit_.any(surely)};
+    const Answer answer = attempt_.check(asked_, budget);
+    if ((answer != Answer::None && answer != Answer::NoneInGuess) || !reach_.isWhole || surely == possibly)
+      return answer;
+    const Answer relaxed = attempt_.check(std::array{premises_.at(&site), circuit_.any(possibly)}, budget);
+    return relaxed == Answer::Found ? Answer::TooShallow : relaxed;
+  }
+
+  /// Hands the solution over, and returns the quarries that are worth asking for again.
+  Quarries follow(const Site& site, Quarries group) {
+    if (tactics_.polishes) polishFor(site, group);
+    Quarries claimed;
+    for (Quarry* quarry : openAmong(grounded_)) {
+      const Site& other = *quarry->variant->site;
+      const bool canServe = &other == &site || (!site.needsCall() && !other.needsCall());
+      if (canServe && attempt_.solution()[premises_.at(&other)] && attempt_.solution()[literals_.at(quarry).surely])
+        claimed.push_back(quarry);
+    }
+    if (!tactics_.polishes) {
+      std::vector<Lit> kept = asked_;
+      for (const Quarry* quarry : claimed)
+        kept.insert(kept.end(), {premises_.at(quarry->variant->site), literals_.at(quarry).surely});
+      attempt_.makeValuesPlain(std::move(kept));
+    }
+    onWitness_(duel_.witness(site), claimed);
+    std::erase_if(group, [&](Quarry* quarry) {
+      if (quarry->isFound || std::ranges::count(claimed, quarry) == 0) return false;
+      quarry->wasMissed = true;
+      quarry->obstacle = "the tests that the solver proposed did not run as it expected";
+      // `possibly` stays, so that ruling out what was tried never passes for a proof.
+      Difference& difference = literals_.at(quarry);
+      difference.surely = circuit_.both(difference.surely, duel_.startsElsewhere(site));
+      return ++difference.misses >= callsTried || difference.surely == never;
+    });
+    return group;
+  }
+
+  void polishFor(const Site& site, const Quarries& group) {
+    std::vector<Lit> kept = asked_;
+    const auto wish = [&](const std::vector<Lit>& wishes) {
+      Effort budget = effortPerWishList;
+      grantWishes(attempt_, kept, wishes, budget);
+    };
+    if (!tactics_.keepsOtherConstraints) wish(duel_.otherConstraints(site));
+    std::vector<Lit> served;
+    for (const Quarry* quarry : group) served.push_back(literals_.at(quarry).surely);
+    wish(served);
+    wish(duel_.sameness(site));
+    polish(attempt_, kept);
+  }
+
+  struct Difference {
+    Lit surely;
+    Lit possibly;  ///< Also where evaluation would go past what was unrolled.
+    std::size_t misses = 0;
+  };
+
+  Duel& duel_;
+  Attempt& attempt_;
+  Circuit& circuit_;
+  const Reach& reach_;
+  const Tactics& tactics_;
+  const OnWitness& onWitness_;
+  Quarries grounded_;
+  std::map<const Site*, Lit> premises_;
+  std::map<const Quarry*, Difference> literals_;
+  std::vector<Lit> asked_;
+  bool wasTooShallow_ = false;
+  bool wasTooHard_ = false;
+  bool ranOutOfRoom_ = false;
+};
+
+/// The hunt for quarries that can share a relaxation.
+class Party {
+ public:
+  Party(const Demands& demands, Quarries quarries, const Tactics& tactics, const OnWitness& onWitness,
+        const SearchOptions& options)
+      : demands_(demands),
+        quarries_(std::move(quarries)),
+        tactics_(tactics),
+        onWitness_(onWitness),
+        options_(options),
+        relaxation_(withoutInvariants(demands)) {
+    for (const Quarry* quarry : quarries_) {
+      const Site& site = *quarry->variant->site;
+      if (site.kind == SiteKind::Multiplicity) relaxation_.dropped.insert({Need::Multiplicity, site.end.index});
+    }
+  }
+
+  void run() {
+    using Spaces = Tactics::Spaces;
+    if (!tactics_.slice.empty()) return searchSlice();
+    if (tactics_.spaces == Spaces::Rest) prove(ProofEffort::Quick);
+    if (openAmong(quarries_).empty()) return;
+    const Census census = takeCensus(demands_, withoutInvariants(demands_), options_.control);
+    needed_ = census.conflict ? newObjectsNeeded(demands_, relaxation_) : census.newObjects;
+    const std::vector<Stage> stages = narrowStages(demands_, relaxation_, needed_, options_);
+    const std::span narrowest = std::span(stages).first(std::min(stages.size(), narrowestSpaces));
+    const std::span wider = std::span(stages).subspan(narrowest.size());
+    if (tactics_.spaces != Spaces::Rest) search(narrowest);
+    if (tactics_.spaces == Spaces::Narrowest) {
+      if (stages.empty() && !isUnbounded()) searchWhole();
+      return;
+    }
+    if (isUnbounded()) return tactics_.spaces == Spaces::Rest ? widen(wider) : searchGuess(wider);
+    if (tactics_.spaces == Spaces::Rest) searchWhole();
+    search(wider);
+    if (tactics_.spaces == Spaces::Widening) searchWhole();
+    if (tactics_.polishes) return;
+    searchOtherwise();
+    prove(ProofEffort::Deep);
+  }
+
+ private:
+  enum class Sequel { None, Deeper, Afresh };
+
+  bool isUnbounded() const { return hasGuessedClass(demands_, relaxation_); }
+
+  /// What each test of the site meets.
+  Requirements requirementsFor(const Site& site) const {
+    Requirements requirements = demands_.all();
+    std::erase_if(requirements, [&](const Requirement& each) {
+      return isOf(each, site) || (each.need == Need::Invariant && !tactics_.keepsOtherConstraints);
+    });
+    return requirements;
+  }
+
+  /// The quick one leaves out the user's bounds, and so may also improve on what holds within them.
+  void prove(ProofEffort effort) {
+    const Stopwatch stopwatch(options_, Phase::Solving);
+    const bool isQuick = effort == ProofEffort::Quick;
+    for (Quarry* quarry : isQuick ? quarries_ : openAmong(quarries_)) {
+      if (quarry->isFound || quarry->wasMissed || quarry->standing == Standing::ForAnyNumber) continue;
+      Requirements requirements = requirementsFor(*quarry->variant->site);
+      if (isQuick && !tactics_.keepsOtherConstraints)
+        requirements = bearingOn(demands_, *quarry->variant, std::move(requirements));
+      ClassCounts likely;
+      // Within bounds, the whole space will give an answer anyway.
+      const ProofEffort own = isQuick && !isUnbounded() ? ProofEffort::Least : effort;
+      const Standing standing = standingOfVariant(demands_, *quarry->variant, requirements, own, options_.control,
+                                                  isQuick && isUnbounded() ? &likely : nullptr);
+      quarry->standing = std::max(quarry->standing, standing);
+      if (std::ranges::any_of(likely, [](std::int64_t count) { return count > modestRoom; }))
+        likelyCounts_.emplace_back(quarry, std::move(likely));
+    }
+  }
+
+  void searchSlice() {
+    const ClassCounts allowed = newObjectsAllowed(demands_, relaxation_);
+    ClassCounts counts = newObjectsNeeded(demands_, relaxation_);
+    for (const std::int64_t room : {1, 3}) {
+      for (const ClassId cls : tactics_.slice) counts[cls] = std::max(counts[cls], std::min(room, allowed[cls]));
+      search([&] { return denseSpace(demands_, relaxation_, counts, huntUnrolling); }, {}, huntUnrolling);
+    }
+  }
+
+  /// Where there is no whole space: as far as the guessed maxima go.
+  void searchGuess(std::span<const Stage> stages) {
+    const ClassCounts guess = newObjectsAllowed(demands_, relaxation_);
+    const auto isSmaller = [&](const Stage& stage) {
+      return !stage.dense || denseSize(demands_, *stage.dense) < denseSize(demands_, guess) / 2;
+    };
+    search({stages.begin(), std::ranges::find_if_not(stages, isSmaller)});
+    search([&] { return denseSpace(demands_, relaxation_, guess); }, {}, huntUnrolling);
+  }
+
+  /// Where there is no whole space: ever further, with proofs in between.
+  void widen(std::span<const Stage> stages) {
+    const auto upTo = [&](std::int64_t room) {
+      return std::ranges::find_if(stages, [&](const Stage& stage) { return stage.spare > room; });
+    };
+    search({stages.begin(), upTo(modestRoom)});
+    // More objects would not make a body run as the solver expects.
+    std::erase_if(quarries_, [](const Quarry* quarry) { return quarry->wasMissed; });
+    for (const auto& [quarry, counts] : likelyCounts_) {
+      if (quarry->isOpen()) searchNear(counts);
+    }
+    searchOtherwise();
+    prove(ProofEffort::Deep);
+    search({upTo(modestRoom), upTo(amplestRoom)});
+    for (Quarry* quarry : openAmong(quarries_)) {
+      if (quarry->roomRefuted > 0 && !quarry->wasMissed) quarry->obstacle = noneUpTo(quarry->roomRefuted);
+      if (quarry->obstacle.empty())
+        quarry->obstacle =
+            "the search found neither a test nor a proof that there is none; --scope or a bounds file asks about fewer "
+            "objects and values";
+    }
+  }
+
+  void searchNear(const ClassCounts& counts) {
+    const std::optional<ClassCounts> objects = objectsAround(demands_, relaxation_, counts, options_.control);
+    if (!objects || !searchedNear_.emplace(objects->begin(), objects->end()).second) return;
+    for (const Stage& stage : narrowStages(demands_, relaxation_, *objects, options_)) {
+      if (stage.spare <= 1 && !(stage.dense && denseSize(demands_, *objects) > largestLikelySpace))
+        search(stage.build, {}, huntUnrolling);
+    }
+  }
+
+  /// In a small space: with longer collections and recursions, and with values from finite lists.
+  void searchOtherwise() {
+    ClassCounts counts = newObjectsAllowed(demands_, relaxation_);
+    for (const ClassId cls : counts.ids()) {
+      if (isGuessed(demands_, relaxation_, cls) || counts[cls] > needed_[cls]) counts[cls] = needed_[cls] + 1;
+    }
+    const auto build = [&] { return denseSpace(demands_, relaxation_, counts, huntUnrolling); };
+    for (std::size_t unrolling = huntUnrolling; unrolling <= deepestGuess; unrolling *= 4) {
+      if (search(build, {}, unrolling) != Sequel::Deeper) break;
+    }
+    relaxation_.listsValues = true;
+    if (wasTooHard_) search(build, {}, huntUnrolling);
+    relaxation_.listsValues = false;
+  }
+
+  void searchWhole() {
+    // A call that replaces objects needs slots for those of both states.
+    Relaxation relaxation = relaxation_;
+    const auto tracks = [&](const Quarry* quarry) { return tracksObjects(demands_.model(), *quarry->variant->site); };
+    if (!tactics_.polishes && std::ranges::any_of(openAmong(quarries_), tracks)) {
+      relaxation.extraObjects = newObjectsAllowed(demands_, relaxation_);
+      std::ranges::copy_if(demands_.all(), std::inserter(relaxation.dropped, relaxation.dropped.end()),
+                           [](const Requirement& each) { return each.need == Need::ClassMax; });
+    }
+    const Reach reach{true, standingOf(demands_, {.requirements = demands_.all(), .restsOnGuess = false},
+                                       ProofEffort::Least, options_.control)};
+    std::swap(relaxation, relaxation_);
+    const auto build = [&] { return denseSpace(demands_, relaxation_, newObjectsAllowed(demands_, relaxation_)); };
+    for (std::size_t unrolling = huntUnrolling; unrolling <= limits::unrollDepth;) {
+      const Sequel sequel = search(build, reach, unrolling);
+      if (sequel == Sequel::None) break;
+      if (sequel == Sequel::Deeper) unrolling *= 4;
+    }
+    relaxation_ = std::move(relaxation);
+  }
+
+  void search(std::span<const Stage> stages) {
+    for (const Stage& stage : stages) search(stage.build, {.room = stage.dense ? stage.spare : 0}, huntUnrolling);
+  }
+
+  Sequel search(const std::function<Space()>& build, const Reach& reach, std::size_t unrolling) {
+    const Quarries open = openAmong(quarries_);
+    if (open.empty()) return Sequel::None;
+    try {
+      Duel duel(demands_, relaxation_, build(), unrolling, options_);
+      if ((reach.isWhole || reach.room > 1) && options_.strategies.symmetry) breakSymmetry(duel, open);
+      HuntRound round(duel, reach, tactics_, onWitness_);
+      round.run(open, options_);
+      wasTooHard_ = wasTooHard_ || round.wasTooHard();
+      if (round.ranOutOfRoom() && openAmong(open).size() < open.size()) return Sequel::Afresh;
+      return round.wasTooShallow() ? Sequel::Deeper : Sequel::None;
+    } catch (const LimitReached& limit) {
+      for (Quarry* quarry : open) {
+        if (reach.isWhole) quarry->obstacle = limit.what();
+      }
+      return Sequel::None;
+    }
+  }
+
+  /// Renaming the objects of one of two states would change what lies between them.
+  void breakSymmetry(Duel& duel, const Quarries& open) const {
+    std::vector<Term> bodies;
+    for (const Quarry* quarry : open) {
+      const Site& site = *quarry->variant->site;
+      if (site.isContract()) return;
+      if (site.kind == SiteKind::Multiplicity) continue;
+      bodies.push_back({"", site.original.body});
+      bodies.push_back({"", quarry->variant->meaning.body});
+    }
+    duel.attempt().breakSymmetry(classesWhoseNamesMatter(demands_.model(), bodies));
+  }
+
+  const Demands& demands_;
+  Quarries quarries_;
+  const Tactics& tactics_;
+  const OnWitness& onWitness_;
+  const SearchOptions& options_;
+  Relaxation relaxation_;
+  ClassCounts needed_;
+  std::vector<std::pair<const Quarry*, ClassCounts>> likelyCounts_;
+  std::set<std::vector<std::int64_t>> searchedNear_;
+  bool wasTooHard_ = false;
+};
+
+}  // namespace
+
+Quarries pointersTo(std::vector<Quarry>& quarries) {
+  Quarries pointers;
+  pointers.reserve(quarries.size());
+  for (Quarry& quarry : quarries) pointers.push_back(&quarry);
+  return pointers;
+}
+
+std::optional<ClassCounts> objectsAround(const Demands& demands, const Relaxation& relaxation,
+                                         const ClassCounts& counts, const Control& control) {
+  Problem problem = demands.problem();
+  for (const ClassId cls : counts.ids()) {
+    std::int64_t& min = problem.bounds.classes[cls].count.min.value;
+    min = std::max(min, counts[cls]);
+  }
+  Census census = takeCensus(Demands(problem), relaxation, control);
+  if (census.conflict ||
+      std::ranges::any_of(census.newObjects, [](std::int64_t count) { return count > mostLikelyObjects; }))
+    return std::nullopt;
+  return std::move(census.newObjects);
+}
+
+std::string noneUpTo(std::int64_t objects) {
+  return fmt::format(
+      "no test with up to {0} object{1} of each class tells it from the original, but there is no proof that more "
+      "would not; --scope {0} settles it for that size",
+      objects, objects == 1 ? "" : "s");
+}
+
+void hunt(const Demands& demands, const Quarries& quarries, const Tactics& tactics, const OnWitness& onWitness,
+          const SearchOptions& options) {
+  // Expressions ground to less where all multiplicities are certain.
+  for (const bool ofMultiplicities : {false, true}) {
+    Quarries members = quarries;
+    std::erase_if(members, [&](const Quarry* quarry) {
+      return (quarry->variant->site->kind == SiteKind::Multiplicity) != ofMultiplicities;
+    });
+    Party(demands, std::move(members), tactics, onWitness, options).run();
+  }
+}
+
+bool hasNoRoomForTests(const Demands& demands, const SearchOptions& options) {
+  try {
+    return Search(demands, withoutInvariants(demands), options).next(effortPerProof) == Answer::None;
+  } catch (const LimitReached&) {
+    return false;
+  }
+}
+
+}  // namespace specimen

@@ -1,0 +1,316 @@
+#include "engine/variants/miter.hpp"
+
+#include <algorithm>
+
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "engine/explain/causes.hpp"
+#include "engine/verify.hpp"
+#include "ground/requirement_logic.hpp"
+#include "ground/space/unknowns.hpp"
+#include "ground/structure.hpp"
+#include "ground/values/comparison.hpp"
+#include "normal/trees.hpp"
+
+namespace specimen {
+namespace {
+
+/// How many times as long a collection may be, if its size is a guess.
+std::int64_t growthFor(std::size_t unrolling) {
+  return std::max<std::int64_t>(1, static_cast<std::int64_t>(unrolling) / 2);
+}
+
+/// What is cut off counts as met, so that no proof rests on it.
+Lit mayHold(Grounder& grounder, const Requirement& requirement) {
+  const auto [holds, cutOff] = literalOf(grounder, requirement);
+  return grounder.circuit().either(holds, cutOff);
+}
+
+/// Bounds are for stored values, so an argument or result may also be at or beside a literal that the site has.
+Domain domainOfSlot(const Demands& demands, const Site& site, Slot slot) {
+  const Model& model = demands.model();
+  if (slot == 0) return {.objectsOf = classesInSlot(model, site, slot)};
+  Domain domain = domainOf(demands, site.frame[slot], [](const Requirement&) { return false; });
+  const auto add = [&](const Value& value) {
+    if (!value.isUndefined() && hasType(model, value, site.frame[slot], false) && !domain.contains(value))
+      domain.add(value);
+  };
+  const auto addLiteral = [&](const Expr& expr) {
+    const auto* literal = expr.as<node::Literal>();
+    if (literal == nullptr) return;
+    add(literal->value);
+    const Numeric* numeric = literal->value.asNumeric();
+    if (numeric == nullptr) return;
+    for (const Number& near : {numeric->number - 1, numeric->number, numeric->number + 1}) {
+      for (const Number& signedNear : {near, -near}) add(Value(Numeric{signedNear, numeric->isReal}));
+    }
+  };
+  forEachNode(site.original.body, addLiteral);
+  if (site.kind != SiteKind::Postcondition) return domain;
+  for (const Condition& condition : model.operations[site.operation].preconditions)
+    forEachNode(condition.body, addLiteral);
+  return domain;
+}
+
+/// Any of its new slots may be empty, so that a call can both destroy and make objects of one class.
+Space inAnyOrder(Space space) {
+  for (std::vector<ObjectId>& slots : space.newSlots) {
+    for (const ObjectId slot : std::exchange(slots, {})) space.slots[slot].mustExist = false;
+  }
+  return space;
+}
+
+/// Each object's existence and each link's presence, then each stored value, in an order that only the space decides.
+std::vector<Sym> partsOf(Circuit& circuit, const SymbolicModel& objects) {
+  const Model& model = objects.model();
+  std::vector<Sym> parts;
+  for (const ObjectId id : objects.space().slots.ids()) parts.push_back(symOf(circuit, Truth::of(objects.exists(id))));
+  for (const AssociationId association : model.associations.ids()) {
+    for (const SymbolicLink& link : objects.links(association)) parts.push_back(symOf(circuit, Truth::of(link.guard)));
+  }
+  for (const ObjectSlot& slot : objects.space().slots) {
+    for (std::size_t index = 0; index < slot.fields.size(); ++index) {
+      if (!slot.fields[index]) continue;
+      const Sym& field = objects.field(slot.identity->id, model.classes[slot.identity->cls].attributes[index]);
+      parts.push_back(choose(circuit, objects.exists(slot.identity->id), field, Sym()));
+    }
+  }
+  return parts;
+}
+
+/// No statement moves a link object to another link.
+Lit linkObjectsStay(Circuit& circuit, const SymbolicModel& before, const SymbolicModel& after) {
+  std::vector<Lit> conditions;
+  for (const AssociationId association : before.model().associations.ids()) {
+    for (std::size_t index = 0; index < before.links(association).size(); ++index) {
+      const SymbolicLink& old = before.links(association)[index];
+      if (!old.link->object) continue;
+      conditions.push_back(
+          circuit.any({!old.guard, !after.exists(*old.link->object), after.links(association)[index].guard}));
+    }
+  }
+  return circuit.all(std::move(conditions));
+}
+
+}  // namespace
+
+bool isOf(const Requirement& requirement, const Site& site) {
+  if (site.kind == SiteKind::Invariant) return requirement == Requirement{Need::Invariant, site.invariant.index};
+  return site.kind == SiteKind::Multiplicity && requirement == Requirement{Need::Multiplicity, site.end.index};
+}
+
+bool tracksObjects(const Model& model, const Site& site) {
+  if (site.kind != SiteKind::Postcondition || model.operations[site.operation].query) return false;
+  const auto holds = [&](const Type& type) { return holdsObjects(model, type) || innermost(type).is(TypeKind::Any); };
+  bool tracks = false;
+  forEachNode(site.original.body, [&](const Expr& expr) {
+    const auto* variable = expr.as<node::Variable>();
+    const auto isOtherObject = [&](const Expr& operand) { return holds(operand.type) && !isVariable(operand, 0); };
+    const bool isArgument = variable != nullptr && variable->slot > 0 &&
+                            variable->slot <= model.operations[site.operation].parameters.size();
+    tracks = tracks || expr.as<node::IsNew>() != nullptr || (isArgument && holds(expr.type)) ||
+             (expr.as<node::AtPre>() != nullptr &&
+              (holds(expr.type) || std::ranges::any_of(expr.operands.front().operands, isOtherObject)));
+  });
+  return tracks;
+}
+
+/// The state after a call is the attempt's own. For a query, so is the state before it.
+struct Duel::TwoStates {
+  std::unique_ptr<SymbolicModel> start;
+  Grounder before;
+  Grounder after;
+
+  TwoStates(Duel& duel, bool mayDiffer)
+      : start(mayDiffer ? std::make_unique<SymbolicModel>(duel.attempt_.circuit(), duel.demands_,
+                                                          inAnyOrder(duel.attempt_.objects().space()),
+                                                          growthFor(duel.unrolling_))
+                        : nullptr),
+        before(duel.attempt_.circuit(), start ? *start : duel.attempt_.objects(), duel.relaxation_, duel.unrolling_,
+               duel.options_.control),
+        after(duel.attempt_.circuit(), duel.attempt_.objects(), duel.relaxation_, duel.unrolling_,
+              duel.options_.control) {
+    after.succeed(before);
+  }
+};
+
+Duel::Duel(const Demands& demands, const Relaxation& relaxation, Space space, std::size_t unrolling,
+           const SearchOptions& options)
+    : demands_(demands),
+      model_(demands.model()),
+      relaxation_(relaxation),
+      unrolling_(unrolling),
+      options_(options),
+      attempt_(demands, relaxation, std::move(space), unrolling, limits::groundingSize, options),
+      grounder_(attempt_.circuit(), attempt_.objects(), relaxation, unrolling, options.control) {
+  for (const Requirement& requirement : demands.all()) {
+    if (relaxation.keeps(requirement)) {
+      attempt_.require(attempt_.literalOf(requirement));
+    } else if (requirement.need != Need::Invariant) {
+      dropped_[requirement] = attempt_.literalOf(requirement);
+    }
+  }
+}
+
+Duel::~Duel() = default;
+
+bool Duel::changesState(const Site& site) const {
+  return site.kind == SiteKind::Postcondition && !model_.operations[site.operation].query;
+}
+
+Duel::TwoStates& Duel::twoStates(const Site& site) {
+  std::unique_ptr<TwoStates>& states = twoStates_[changesState(site)];
+  if (!states) states = std::make_unique<TwoStates>(*this, changesState(site));
+  return *states;
+}
+
+std::vector<Requirement> Duel::structureFor(const Site& site) const {
+  std::vector<Requirement> structure = demands_.all();
+  std::erase_if(structure, [&](const Requirement& one) { return one.need == Need::Invariant || isOf(one, site); });
+  return structure;
+}
+
+Lit Duel::chooseFrame(const Site& site, Scene& scene) {
+  Circuit& circuit = attempt_.circuit();
+  std::vector<Sym>& frame = scene.frame;
+  const bool isPost = site.kind == SiteKind::Postcondition;
+  std::vector<Lit> conditions;
+  for (Slot slot = 0; slot < site.frame.size(); ++slot) {
+    const bool isResult = isPost && slot > model_.operations[site.operation].parameters.size();
+    if (isResult && !changesState(site)) {
+      const Unrolled<Sym> result =
+          grounder_.run([&] { return grounder_.call(*model_.operations[site.operation].query, frame); });
+      frame.push_back(result.value);
+      scene.resultIsCutOff = result.cutOff;
+      continue;
+    }
+    Domain domain = domainOfSlot(demands_, site, slot);
+    scene.coversCalls = scene.coversCalls && !domain.isPartial;
+    for (Domain::Collections& each : domain.collections) each.maxSize *= each.sizeIsGuess ? growthFor(unrolling_) : 1;
+    if (relaxation_.listsValues) domain = finitePartOf(demands_, std::move(domain), site.frame.size());
+    const auto [isValid, value] =
+        anyValueIn(circuit, isPost && !isResult ? twoStates(site).before.objects() : attempt_.objects(), domain);
+    conditions.push_back(isValid);
+    frame.push_back(value);
+  }
+  return circuit.all(std::move(conditions));
+}
+
+Duel::Scene& Duel::sceneOf(const Site& site) {
+  if (const auto known = scenes_.find(&site); known != scenes_.end()) return known->second;
+  Circuit& circuit = attempt_.circuit();
+  Scene scene;
+  std::vector<Lit> conditions{chooseFrame(site, scene)};
+  for (const Requirement& requirement : structureFor(site)) {
+    if (!relaxation_.keeps(requirement)) conditions.push_back(dropped_.at(requirement));
+    if (changesState(site)) conditions.push_back(mayHold(twoStates(site).before, requirement));
+  }
+  if (site.kind == SiteKind::Postcondition)
+    std::ranges::copy(conditionsHold(site, SiteKind::Precondition, scene.frame), std::back_inserter(conditions));
+  if (changesState(site)) {
+    const SymbolicModel& start = *twoStates(site).start;
+    conditions.insert(conditions.end(), {start.wellFormed(), linkObjectsStay(circuit, start, attempt_.objects())});
+    for (const Case& receiver : scene.frame.front().cases()) {
+      if (!receiver.isNull())
+        conditions.push_back(
+            circuit.implies(receiver.guard, attempt_.objects().exists(receiver.value()->asObject()->id)));
+    }
+  }
+  scene.isInOrder = circuit.all(std::move(conditions));
+  return scenes_[&site] = std::move(scene);
+}
+
+/// Those of this kind, but for the site itself.
+std::vector<Lit> Duel::conditionsHold(const Site& site, SiteKind kind, const std::vector<Sym>& frame) {
+  const Operation& operation = model_.operations[site.operation];
+  const bool isPost = kind == SiteKind::Postcondition;
+  Grounder& grounder = site.kind == SiteKind::Precondition ? grounder_
+                       : isPost                            ? twoStates(site).after
+                                                           : twoStates(site).before;
+  std::vector<Lit> hold;
+  for (const Condition& condition : isPost ? operation.postconditions : operation.preconditions) {
+    if (condition.body.span.file == site.span.file && condition.body.span.begin == site.span.begin) continue;
+    const Unrolled<Sym> result = grounder.run([&] { return grounder.call(condition.body, frame); });
+    hold.push_back(attempt_.circuit().either(truthOf(result.value).yes, result.cutOff));
+  }
+  return hold;
+}
+
+Unrolled<Sym> Duel::ground(const Site& site, const Meaning& meaning, const std::vector<Sym>& frame) {
+  Circuit& circuit = attempt_.circuit();
+  Grounder& grounder = site.kind == SiteKind::Postcondition ? twoStates(site).after : grounder_;
+  return grounder.run([&] {
+    if (site.kind == SiteKind::Multiplicity)
+      return symOf(circuit, Truth::of(multiplicityHolds(grounder, site.end, meaning.multiplicity)));
+    const Sym value = grounder.call(meaning.body, frame);
+    return site.kind == SiteKind::Invariant || site.isContract() ? symOf(circuit, Truth::of(truthOf(value).yes))
+                                                                 : value;
+  });
+}
+
+Lit Duel::admits(const Site& site) {
+  return sceneOf(site).isInOrder;
+}
+
+Unrolled<Lit> Duel::differs(const Variant& variant) {
+  Circuit& circuit = attempt_.circuit();
+  const Site& site = *variant.site;
+  Scene& scene = sceneOf(site);
+  if (!scene.original) scene.original = ground(site, site.original, scene.frame);
+  const Unrolled<Sym> mutated = ground(site, variant.meaning, scene.frame);
+  return {!equal(circuit, scene.original->value, mutated.value),
+          circuit.any({scene.resultIsCutOff, scene.original->cutOff, mutated.cutOff})};
+}
+
+std::vector<Lit> Duel::otherConstraints(const Site& site) {
+  std::vector<Lit> others;
+  if (site.isContract()) others = conditionsHold(site, site.kind, sceneOf(site).frame);
+  for (const Requirement& requirement : demands_.all()) {
+    if (requirement.need != Need::Invariant || isOf(requirement, site)) continue;
+    if (!dropped_.contains(requirement)) dropped_.emplace(requirement, mayHold(grounder_, requirement));
+    others.push_back(dropped_.at(requirement));
+    if (changesState(site)) others.push_back(mayHold(twoStates(site).before, requirement));
+  }
+  return others;
+}
+
+std::vector<Lit> Duel::sameness(const Site& site) {
+  if (!changesState(site)) return {};
+  Circuit& circuit = attempt_.circuit();
+  const std::vector<Sym> before = partsOf(circuit, *twoStates(site).start);
+  const std::vector<Sym> after = partsOf(circuit, attempt_.objects());
+  std::vector<Lit> same(before.size());
+  std::ranges::transform(before, after, same.begin(),
+                         [&](const Sym& old, const Sym& now) { return equal(circuit, old, now); });
+  return same;
+}
+
+Lit Duel::startsElsewhere(const Site& site) {
+  Circuit& circuit = attempt_.circuit();
+  std::vector<Sym> parts = partsOf(circuit, changesState(site) ? *twoStates(site).start : attempt_.objects());
+  if (site.needsCall()) {
+    std::ranges::copy(std::span(sceneOf(site).frame).first(model_.operations[site.operation].parameters.size() + 1),
+                      std::back_inserter(parts));
+  }
+  std::vector<Lit> same;
+  same.reserve(parts.size());
+  for (const Sym& part : parts) same.push_back(equal(circuit, part, Sym(decode(part, attempt_.solution()))));
+  return !circuit.all(std::move(same));
+}
+
+Witness Duel::witness(const Site& site) {
+  const Assignment& solution = attempt_.solution();
+  Witness found{attempt_.objects().decode(solution)};
+  Evaluator evaluator(found.objects, options_.control);
+  for (const Requirement& requirement : structureFor(site)) {
+    if (!isMet(demands_, requirement, evaluator))
+      throw InternalError("the solver's test breaks " + causeOf(demands_, requirement).name);
+  }
+  if (!site.needsCall()) return found;
+  found.operation = site.operation;
+  for (const Sym& variable : sceneOf(site).frame) found.frame.push_back(decode(variable, solution));
+  if (changesState(site)) found.before = twoStates(site).start->decode(solution);
+  return found;
+}
+
+}  // namespace specimen

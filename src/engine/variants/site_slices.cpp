@@ -1,0 +1,78 @@
+#include "engine/variants/site_slices.hpp"
+
+#include <algorithm>
+
+#include "engine/strategies/relevance.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr std::size_t mostSlicedClasses = 32;
+/// Sites share a slice up to so many classes, since each slice costs a walk over the whole model.
+constexpr std::size_t sharedSliceClasses = 16;
+/// Each test that is found is tried on all quarries in its formula, so many are sliced even if the classes are few.
+constexpr std::size_t mostUnslicedQuarries = 2'000;
+constexpr std::size_t sharedSliceQuarries = 250;
+
+/// For each class, those in which its objects must have a partner.
+Table<ClassId, std::vector<ClassId>> requiredPartnersIn(const Model& model) {
+  Table<ClassId, std::vector<ClassId>> partners(model.classes.size());
+  for (const End& end : model.ends) {
+    if (end.multiplicity.lower() == 0) continue;
+    for (const EndId other : model.associations[end.association].ends) {
+      if (model.ends[other].position == end.position) continue;
+      for (const ClassId cls : model.classes[model.ends[other].cls].descendants) partners[cls].push_back(end.cls);
+    }
+  }
+  return partners;
+}
+
+/// What the site's texts and the bounds' minima can see, with the partners that this needs.
+std::set<ClassId> classesToTest(const Demands& demands, std::span<Quarry* const> ofSite, Requirements requirements,
+                                const Table<ClassId, std::vector<ClassId>>& partners) {
+  const Model& model = demands.model();
+  const Site& site = *ofSite.front()->variant->site;
+  std::vector<Term> terms{{"", site.original.body}};
+  for (const Quarry* quarry : ofSite) terms.push_back({"", quarry->variant->meaning.body});
+  if (site.kind == SiteKind::Multiplicity) requirements.push_back({Need::Multiplicity, site.end.index});
+  const Table<ClassId, bool> isRelevant = relevantClasses(demands, requirements, terms);
+  std::vector<ClassId> pending;
+  for (const ClassId cls : isRelevant.ids()) {
+    if (isRelevant[cls]) pending.push_back(cls);
+  }
+  if (!site.frame.empty()) pending.push_back(site.frame.front().classId());
+  std::set<ClassId> classes;
+  while (!pending.empty() && classes.size() <= mostSlicedClasses) {
+    const ClassId next = pending.back();
+    pending.pop_back();
+    for (const ClassId cls : model.classes[next].descendants) {
+      if (classes.insert(cls).second) pending.insert(pending.end(), partners[cls].begin(), partners[cls].end());
+    }
+  }
+  return classes;
+}
+
+}  // namespace
+
+std::vector<SiteSlice> sliceSites(const Demands& demands, const std::vector<Quarry*>& quarries) {
+  std::vector<SiteSlice> slices;
+  if (demands.model().classes.size() <= mostSlicedClasses && quarries.size() <= mostUnslicedQuarries) return slices;
+  const Table<ClassId, std::vector<ClassId>> partners = requiredPartnersIn(demands.model());
+  const Requirements minima = without(
+      demands.all(), [](const Requirement& each) { return each.need != Need::ClassMin && each.need != Need::LinkMin; });
+  for (auto first = quarries.begin(); first != quarries.end();) {
+    const auto past = std::find_if(first, quarries.end(),
+                                   [&](const Quarry* next) { return next->variant->site != (*first)->variant->site; });
+    const std::span<Quarry* const> ofSite(std::exchange(first, past), past);
+    std::set<ClassId> classes = classesToTest(demands, ofSite, minima, partners);
+    if (classes.empty() || classes.size() > mostSlicedClasses) continue;
+    if (slices.empty() || slices.back().classes.size() >= sharedSliceClasses ||
+        slices.back().quarries.size() >= sharedSliceQuarries)
+      slices.emplace_back();
+    slices.back().classes.merge(classes);
+    slices.back().quarries.insert(slices.back().quarries.end(), ofSite.begin(), ofSite.end());
+  }
+  return slices;
+}
+
+}  // namespace specimen

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <set>
+
+#include "engine/variants/distinguish.hpp"
+
+namespace specimen {
+
+/// Some sites of a large model, and the few classes whose objects a test of them is likely to need.
+struct SiteSlice {
+  std::vector<Quarry*> quarries;
+  std::set<ClassId> classes;
+};
+
+/// None for a small model, and none for a site that needs many classes. The quarries of a site must stand together.
+std::vector<SiteSlice> sliceSites(const Demands& demands, const std::vector<Quarry*>& quarries);
+
+}  // namespace specimen

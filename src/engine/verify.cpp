@@ -1,0 +1,202 @@
+#include "engine/verify.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/diagnostic.hpp"
+#include "engine/explain/causes.hpp"
+#include "engine/stopwatch.hpp"
+#include "eval/violations.hpp"
+#include "ground/space/domain.hpp"
+#include "model/objects/instances.hpp"
+#include "model/objects/link_order.hpp"
+
+namespace specimen {
+namespace {
+
+class Inspector {
+ public:
+  Inspector(const Demands& demands, Evaluator& evaluator)
+      : demands_(demands),
+        model_(demands.model()),
+        bounds_(demands.bounds()),
+        evaluator_(evaluator),
+        objects_(evaluator.objects()) {}
+
+  bool isMet(const Requirement& requirement) const {
+    const auto cls = requirement.id<ClassId>();
+    const auto association = requirement.id<AssociationId>();
+    const auto attribute = requirement.id<AttributeId>();
+    const auto object = requirement.id<ObjectId>();
+    switch (requirement.need) {
+      case Need::Invariant:
+        return evaluator_.holds(requirement.id<InvariantId>()) !=
+               (bounds_.invariants[requirement.id<InvariantId>()].value == InvariantUse::Negate);
+      case Need::Multiplicity:
+        return multiplicityViolations(evaluator_, requirement.id<EndId>()).empty();
+      case Need::Subsets:
+        return subsetViolations(evaluator_, requirement.id<EndId>()).empty();
+      case Need::NoCycles:
+        return cycleViolations(evaluator_, true).empty();
+      case Need::NoSharing:
+        return sharingViolations(evaluator_).empty();
+      case Need::NonEmpty:
+        return objects_.size() > 0;
+      case Need::ClassMin:
+        return std::ssize(objects_.objectsOf(cls)) >= bounds_.classes[cls].count.min.value;
+      case Need::ClassMax:
+        return std::ssize(objects_.objectsOf(cls)) <= bounds_.classes[cls].count.max.value;
+      case Need::TotalMax:
+        return std::ssize(evaluator_.instances(cls)) <= bounds_.classes[cls].maxTotal.value;
+      case Need::LinkMin:
+        return std::ssize(evaluator_.links(association)) >= bounds_.associations[association].count.min.value;
+      case Need::LinkMax:
+        return std::ssize(evaluator_.links(association)) <= bounds_.associations[association].count.max.value;
+      case Need::DefinedMin:
+        if (const auto min = bounds_.attributes[attribute].defined.min.value; min != unlimited)
+          return definedCount(attribute) >= min;
+        return std::ranges::none_of(openValues(attribute), &Value::isNull);
+      case Need::DefinedMax:
+        return definedCount(attribute) <= bounds_.attributes[attribute].defined.max.value;
+      case Need::SizeMin:
+      case Need::SizeMax:
+        return std::ranges::all_of(openValues(attribute),
+                                   [&](const Value& value) { return sizeFits(value, requirement); });
+      case Need::OwnDomain:
+        return domainHolds(attribute, requirement);
+      case Need::NumberMin:
+      case Need::NumberMax:
+      case Need::NumberStep:
+      case Need::NumberSet:
+      case Need::Strings:
+        return std::ranges::all_of(demands_.storedAttributes(),
+                                   [&](AttributeId each) { return domainHolds(each, requirement); });
+      case Need::FrozenClass:
+        return std::ranges::all_of(objects_.objectsOf(cls), [&](ObjectId each) { return isUntouched(each); });
+      case Need::FrozenLinks:
+        return linksAreFrozen(association);
+      case Need::GivenObject:
+        return objects_.contains(object);
+      case Need::GivenValue:
+        return objects_.contains(object) && hasGivenValue(object, {requirement.detail});
+      case Need::GivenLink: {
+        const Link& given = demands_.givenLinks(association)[requirement.detail];
+        const Link* found = objects_.findLink(association, given);
+        return found != nullptr && found->object == given.object;
+      }
+    }
+    throw InternalError("unknown requirement");
+  }
+
+ private:
+  std::vector<ObjectId> holdersOf(AttributeId attribute) const {
+    return instancesOf(objects_, model_.attributes[attribute].owner);
+  }
+
+  bool hasGivenValue(ObjectId object, AttributeId attribute) const {
+    return objects_.field(object, attribute).value == demands_.facts().field(object, attribute).value;
+  }
+
+  /// Those that bounds bind: all but the given ones.
+  std::vector<Value> openValues(AttributeId attribute) const {
+    std::vector<Value> values;
+    for (const ObjectId object : holdersOf(attribute)) {
+      if (demands_.isSettled(*objects_[object].identity, attribute) && hasGivenValue(object, attribute)) continue;
+      values.push_back(objects_.field(object, attribute).value);
+    }
+    return values;
+  }
+
+  std::int64_t definedCount(AttributeId attribute) const {
+    return std::ranges::count_if(holdersOf(attribute),
+                                 [&](ObjectId object) { return !objects_.field(object, attribute).value.isNull(); });
+  }
+
+  bool sizeFits(const Value& value, const Requirement& requirement) const {
+    if (value.isNull()) return true;
+    const CountBounds& size = bounds_.attributes[requirement.id<AttributeId>()].size;
+    const std::int64_t count = std::ssize(value.asCollection()->elements);
+    return requirement.need == Need::SizeMin ? count >= size.min.value : count <= size.max.value;
+  }
+
+  bool domainHolds(AttributeId attribute, const Requirement& requirement) const {
+    const std::vector<Value> values = openValues(attribute);
+    const auto domain = values.empty() ? std::nullopt : domainUnder(demands_, attribute, requirement);
+    if (!domain) return true;
+    const std::unordered_set<Value, ValueHash> listed(domain->values.begin(), domain->values.end());
+    return std::ranges::all_of(values, [&](const Value& value) {
+      return value.isNull() || listed.contains(value) || domain->contains(value);
+    });
+  }
+
+  bool isUntouched(ObjectId object) const {
+    return demands_.facts().contains(object) &&
+           std::ranges::all_of(model_.classes[objects_[object].identity->cls].attributes, [&](AttributeId attribute) {
+             return demands_.facts().field(object, attribute).isSet || objects_.field(object, attribute).value.isNull();
+           });
+  }
+
+  bool linksAreFrozen(AssociationId association) const {
+    std::unordered_map<const Link*, std::size_t> places;
+    for (const Link* given : demands_.facts().links(association)) places.emplace(given, places.size());
+    std::vector<std::size_t> order;
+    for (const Link* link : objects_.links(association)) {
+      if (!std::ranges::all_of(link->ends,
+                               [&](ObjectId end) { return demands_.isFrozen(objects_[end].identity->cls); }))
+        continue;
+      const Link* given = demands_.facts().findLink(association, *link);
+      if (given == nullptr || given->object != link->object) return false;
+      order.push_back(places.at(given));
+    }
+    return std::ranges::is_sorted(order) && (!hasTwoOrders(model_, association) || placesAreFrozen(association));
+  }
+
+  bool placesAreFrozen(AssociationId association) const {
+    const EndId second = model_.associations[association].ends[1];
+    const auto frozenPartners = [&](const ObjectModel& objects, ObjectId object) {
+      std::vector<ObjectId> partners;
+      for (const Link* link : objects.linksAt(second, object)) {
+        if (demands_.isFrozen(objects[link->ends[0]].identity->cls)) partners.push_back(link->ends[0]);
+      }
+      return partners;
+    };
+    return std::ranges::all_of(instancesOf(objects_, model_.ends[second].cls), [&](ObjectId object) {
+      return !demands_.isFrozen(objects_[object].identity->cls) ||
+             frozenPartners(objects_, object) == frozenPartners(demands_.facts(), object);
+    });
+  }
+
+  const Demands& demands_;
+  const Model& model_;
+  const Bounds& bounds_;
+  Evaluator& evaluator_;
+  const ObjectModel& objects_;
+};
+
+}  // namespace
+
+bool isMet(const Demands& demands, const Requirement& requirement, Evaluator& evaluator) {
+  return Inspector(demands, evaluator).isMet(requirement);
+}
+
+void verify(const Demands& demands, const ObjectModel& objects, const SearchOptions& options,
+            std::span<const Term> terms, std::span<const Value> values) {
+  const Stopwatch stopwatch(options, Phase::Checking);
+  Evaluator evaluator(objects, options.control);
+  for (const Requirement& requirement : demands.all()) {
+    if (!isMet(demands, requirement, evaluator)) {
+      throw InternalError(fmt::format("the solver's object model breaks {}", causeOf(demands, requirement).name));
+    }
+  }
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    if (const Value value = evaluator.evaluate(terms[i].expr); value != values[i]) {
+      throw InternalError(fmt::format("the solver gives {} the value {}, but the evaluator {}", terms[i].name,
+                                      toString(values[i]), toString(value)));
+    }
+  }
+}
+
+}  // namespace specimen

@@ -1,0 +1,149 @@
+#include "eval/statements/editor.hpp"
+
+#include <fmt/format.h>
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
+
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "base/utf8.hpp"
+#include "model/metamodel.hpp"
+#include "model/navigation.hpp"
+#include "model/objects/link_order.hpp"
+
+namespace specimen {
+namespace {
+
+bool isIdentifier(const std::string& name) {
+  const auto text = icu::UnicodeString::fromUTF8(name);
+  for (std::int32_t i = 0; i < text.length(); i = text.moveIndex32(i, 1)) {
+    const UChar32 character = text.char32At(i);
+    const bool isLetter = u_hasBinaryProperty(character, i == 0 ? UCHAR_XID_START : UCHAR_XID_CONTINUE);
+    if (!isLetter && character != '_' && character != '$') return false;
+  }
+  return !name.empty();
+}
+
+}  // namespace
+
+Value requireHeld(const Model& model, AttributeId attribute, const Value& value, Span span) {
+  if (std::optional<Value> held = heldValue(model, attribute, value)) return std::move(*held);
+  throw InputError(span, fmt::format("'{}' takes a date, not {}", model.attributes[attribute].name, toString(value)),
+                   "write it as '2024-03-01' or '2024-03-01T09:30:00+0100'");
+}
+
+Editor::Editor(ObjectModel& objects)
+    : objects_(objects), model_(objects.model()), lastNumbers_(model_.classes.size()) {}
+
+ObjectRef Editor::declare(ClassId cls, std::optional<std::string> name, Span span) {
+  const Class& declared = model_.classes[cls];
+  if (!declared.hasObjects()) {
+    throw InputError(span, fmt::format("'{}' is {}, so it has no objects of its own", declared.name,
+                                       declared.kind == ClassKind::Class ? "abstract" : "not a class"));
+  }
+  if (name && !isIdentifier(*name)) {
+    throw InputError(span, fmt::format("'{}' cannot be the name of an object", printable(*name)),
+                     "a name has letters, digits and '_', and does not begin with a digit");
+  }
+  if (name && objects_.find(*name)) throw InputError(span, fmt::format("there is already an object named '{}'", *name));
+  countAddition(span);
+
+  auto identity =
+      std::make_shared<const Identity>(Identity{{objects_.idLimit()}, cls, name ? std::move(*name) : nextName(cls)});
+  objects_.adopt(identity, span);
+  return identity;
+}
+
+ObjectRef Editor::create(ClassId cls, std::optional<std::string> name, std::optional<Link> link, Span span) {
+  const Class& declared = model_.classes[cls];
+  if (declared.hasObjects() && declared.association && !link) {
+    throw InputError(
+        span, fmt::format("an object of the association class '{}' needs the objects that it links", declared.name),
+        "add 'between (...)'");
+  }
+  if (link && declared.hasObjects()) requireInsertable(*declared.association, *link, span);
+  ObjectRef identity = declare(cls, std::move(name), span);
+  if (link) {
+    link->object = identity->id;
+    insert(*declared.association, std::move(*link), span);
+  }
+  return identity;
+}
+
+void Editor::destroy(const std::vector<ObjectId>& ids) {
+  objects_.destroyAll(ids);
+}
+
+void Editor::set(ObjectId id, AttributeId attribute, const Value& value, Span span) {
+  if (value.isInvalid()) throw InputError(span, "this value is invalid, so no attribute can hold it");
+  objects_.set(id, attribute, objects_.withoutDestroyed(requireHeld(model_, attribute, value, span)), span);
+}
+
+void Editor::insert(AssociationId association, Link link, Span span) {
+  link = asInserted(objects_, association, std::move(link));
+  requireInsertable(association, link, span);
+  countAddition(span);
+  link.origin = span;
+  objects_.insert(association, std::move(link));
+}
+
+void Editor::erase(AssociationId association, const Link& link, Span span) {
+  requireStored(association, span);
+  if (objects_.findLink(association, link) == nullptr)
+    throw InputError(span, "there is no " + describe(association, link));
+  objects_.erase(association, link);
+}
+
+void Editor::setState(ObjectId id, const StateMachine& machine, std::uint32_t state) {
+  objects_.setState(id, machine, state);
+}
+
+std::string Editor::nextName(ClassId cls) {
+  while (true) {
+    std::string name = model_.classes[cls].name + std::to_string(++lastNumbers_[cls]);
+    if (!objects_.find(name) && (avoided_ == nullptr || !avoided_->find(name))) return name;
+  }
+}
+
+void Editor::requireInsertable(AssociationId association, const Link& link, Span span) const {
+  requireStored(association, span);
+  for (const EndId end : model_.associations[association].ends) {
+    const End& declared = model_.ends[end];
+    const Identity& object = *objects_[link.ends[declared.position]].identity;
+    if (admits(model_, end, object.cls)) continue;
+    throw InputError(
+        span,
+        fmt::format("'{}' of class '{}' cannot be at {}", object.name, model_.classes[object.cls].name,
+                    model_.nameOf(end)),
+        model_.isKindOf(object.cls, declared.cls) ? "link it by the association that redefines this one" : "");
+  }
+  auto holders = rivalsOf(model_, association);
+  holders.push_back(association);
+  for (const AssociationId holder : holders) {
+    if (objects_.findLink(holder, link) != nullptr)
+      throw InputError(span, "there is already a " + describe(holder, link));
+  }
+}
+
+void Editor::requireStored(AssociationId association, Span span) const {
+  if (model_.isComputed(association)) {
+    throw InputError(span, fmt::format("the links of '{}' follow from others, so they cannot be changed",
+                                       model_.associations[association].name));
+  }
+}
+
+std::string Editor::describe(AssociationId association, const Link& link) const {
+  std::vector<std::string> names;
+  names.reserve(link.ends.size());
+  for (const ObjectId end : link.ends) names.push_back(objects_[end].identity->name);
+  return fmt::format("link ({}) in '{}'{}", fmt::join(names, ", "), model_.associations[association].name,
+                     link.qualifiers.empty() ? "" : " with these qualifier values");
+}
+
+void Editor::countAddition(Span span) {
+  if (++additions_ > limits::collectionSize) {
+    throw LimitReached(fmt::format("the script makes more than {} objects and links", limits::collectionSize), span);
+  }
+}
+
+}  // namespace specimen

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/objects/object_model.hpp"
+
+namespace specimen {
+
+/// The value as the attribute holds it. Throws InputError at `span` if it is a text that should be a date, and is none.
+Value requireHeld(const Model& model, AttributeId attribute, const Value& value, Span span);
+
+/// Changes an object model as statements may. A change that USE refuses is an InputError at `span`, which is otherwise
+/// the origin of what the change makes.
+class Editor {
+ public:
+  explicit Editor(ObjectModel& objects);
+
+  /// Without a name, the object gets its class's name and the next free number. `link` is for an association class.
+  ObjectRef create(ClassId cls, std::optional<std::string> name, std::optional<Link> link, Span span);
+  /// The same for a file that lists objects before links: an object of an association class gets its link by `insert`.
+  ObjectRef declare(ClassId cls, std::optional<std::string> name, Span span);
+  void destroy(const std::vector<ObjectId>& ids);
+  void set(ObjectId id, AttributeId attribute, const Value& value, Span span);
+  void insert(AssociationId association, Link link, Span span);
+  void erase(AssociationId association, const Link& link, Span span);
+  void setState(ObjectId id, const StateMachine& machine, std::uint32_t state);
+
+  void avoidNamesOf(const ObjectModel& other) { avoided_ = &other; }
+
+ private:
+  std::string nextName(ClassId cls);
+  void requireInsertable(AssociationId association, const Link& link, Span span) const;
+  void requireStored(AssociationId association, Span span) const;
+  std::string describe(AssociationId association, const Link& link) const;
+  void countAddition(Span span);
+
+  ObjectModel& objects_;
+  const Model& model_;
+  Table<ClassId, std::size_t> lastNumbers_;
+  const ObjectModel* avoided_ = nullptr;
+  std::size_t additions_ = 0;
+};
+
+}  // namespace specimen

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/control.hpp"
+#include "formats/ocl/names.hpp"
+#include "model/objects/object_model.hpp"
+
+/// The states of a net as text. Both throw InputError.
+namespace specimen {
+
+/// Makes, moves and removes the tokens that the text names, and sets the values that it gives. All else stays.
+/// The empty state first gets the net's object.
+void applyMarking(Span text, const Names& names, ObjectModel& state, const Control& control);
+
+/// The one in the net's own file.
+ObjectModel initialMarking(const Model& model, const Control& control);
+
+}  // namespace specimen

@@ -1,0 +1,40 @@
+#include "formats/syntax/errors.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "base/limits.hpp"
+
+namespace specimen {
+
+void Errors::add(Span span, std::string message, std::string hint) {
+  found_.push_back({Severity::Error, span, std::move(message), std::move(hint)});
+  if (found_.size() >= limits::errorsSought) throwIfAny();
+}
+
+void Errors::fail(Span span, std::string message, std::string hint) {
+  add(span, std::move(message), std::move(hint));
+  throw Abandoned{};
+}
+
+void Errors::warn(Span span, std::string message, std::string hint) {
+  if (warned_.emplace(span.file, span.begin, span.end).second)
+    warnings_.push_back({Severity::Warning, span, std::move(message), std::move(hint)});
+}
+
+void Errors::moveWarningsTo(std::vector<Diagnostic>& warnings) {
+  std::ranges::move(std::exchange(warnings_, {}), std::back_inserter(warnings));
+}
+
+void Errors::throwIfAny() const {
+  if (found_.empty()) return;
+  std::map<const SourceFile*, std::size_t> fileOrder;
+  for (const Diagnostic& error : found_) fileOrder.emplace(error.span.file, fileOrder.size());
+  std::vector<Diagnostic> sorted = found_;
+  std::ranges::stable_sort(
+      sorted, {}, [&](const Diagnostic& error) { return std::pair(fileOrder.at(error.span.file), error.span.begin); });
+  throw InputError(std::move(sorted));
+}
+
+}  // namespace specimen

@@ -1,0 +1,151 @@
+#include "jobs/validate/exhaustive/all_pairs.hpp"
+
+#include <algorithm>
+
+#include "base/diagnostic.hpp"
+#include "engine/strategies/counting.hpp"
+#include "engine/strategies/stages.hpp"
+#include "engine/strategies/symmetry.hpp"
+#include "jobs/validate/guesses.hpp"
+#include "logic/counting.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr std::int64_t deepestUnrolling = 16;
+constexpr int triesWithWishes = 16;
+constexpr Effort effortPerWish = 1'000'000;
+constexpr Effort effortForCounterexample = 5'000'000;
+/// Work in the theories takes far longer for each unit than work in the SAT core.
+constexpr Effort effortWithOpenValues = 200'000'000;
+constexpr Effort effortWithListedValues = 2'000'000'000;
+
+}  // namespace
+
+AllPairs::AllPairs(const Transformation& transformation, Purpose purpose, const Room& room,
+                   const SearchOptions& options)
+    : transformation_(transformation),
+      purpose_(purpose),
+      options_(options),
+      problem_(withinGuesses(pairProblem(transformation, room, {}))),
+      demands_(problem_),
+      setting_(makeSetting()) {
+  for (const Requirement& requirement : demands_.all()) {
+    const Side side = sideOf(sides(), demands_, requirement);
+    if (side == Side::Source || side == Side::Each) sourceRules_.push_back(requirement);
+    if (side != Side::Source) completionRules_.push_back(requirement);
+  }
+}
+
+View::Setting AllPairs::makeSetting() const {
+  // What the bounds ask of the other side is a rule to meet, and must not be built into the space: a source has none of
+  // it.
+  Relaxation relaxation;
+  for (const Requirement& each : demands_.all()) {
+    if ((each.need == Need::ClassMin || each.isGiven()) && sideOf(sides(), demands_, each) != Side::Source)
+      relaxation.dropped.insert(each);
+  }
+  ClassCounts counts = mostNewObjects(demands_, {}, options_.control);
+  const ClassCounts allowed = newObjectsAllowed(demands_, {});
+  std::int64_t longestChain = 1;
+  for (const ClassId cls : counts.ids()) {
+    if (sides().classes[cls] == Side::Source || std::ranges::count(sides().carriers, cls) > 0)
+      counts[cls] = allowed[cls];
+    longestChain = std::max(longestChain, counts[cls] + demands_.givenCount(cls));
+  }
+  Space space = denseSpace(demands_, relaxation, counts);
+  return {demands_, std::move(relaxation), std::move(space),
+          static_cast<std::size_t>(std::min(longestChain + 1, deepestUnrolling)), options_.control};
+}
+
+bool AllPairs::isSource(ObjectId slot) const {
+  return sides().classes[setting_.space.slots[slot].identity->cls] == Side::Source;
+}
+
+Content AllPairs::withSource(Content rest, const Content& source) const {
+  for (const ObjectId slot : rest.exists.ids()) {
+    if (!isSource(slot)) continue;
+    rest.exists[slot] = source.exists[slot];
+    rest.fields[slot] = source.fields[slot];
+  }
+  for (const AssociationId association : rest.links.ids()) {
+    if (sides().associations[association] == Side::Source) rest.links[association] = source.links[association];
+  }
+  return rest;
+}
+
+Content AllPairs::sourceAlone(Content pair) const {
+  for (const ObjectId slot : pair.exists.ids()) {
+    if (!isSource(slot))
+      pair.exists[slot] = Lit::of(std::ranges::count(sides().carriers, setting_.space.slots[slot].identity->cls) > 0);
+  }
+  for (const AssociationId association : pair.links.ids()) {
+    if (sides().associations[association] == Side::Source) continue;
+    for (SymbolicLink& link : pair.links[association]) link.guard = never;
+  }
+  return pair;
+}
+
+Lit AllPairs::isWorthTesting(Circuit& circuit, const SymbolicModel& objects) const {
+  std::vector<Lit> ways{Lit::of(!problem_.bounds.isDerived)};
+  for (const ObjectId slot : setting_.space.slots.ids()) {
+    if (isSource(slot)) ways.push_back(objects.exists(slot));
+  }
+  return circuit.any(std::move(ways));
+}
+
+Lit AllPairs::isSmaller(Circuit& circuit, const SymbolicModel& objects, const Assignment& solution) const {
+  std::vector<Lit> parts;
+  for (const ObjectId slot : setting_.space.slots.ids()) {
+    if (isSource(slot)) parts.push_back(objects.exists(slot));
+  }
+  for (const AssociationId association : sides().associations.ids()) {
+    if (sides().associations[association] != Side::Source) continue;
+    for (const SymbolicLink& link : objects.links(association)) parts.push_back(link.guard);
+  }
+  return !atLeast(circuit, parts, std::ranges::count_if(parts, [&](Lit part) { return solution[part]; }));
+}
+
+Table<ClassId, bool> AllPairs::pinnedClasses(std::initializer_list<Side> pinnedSides) const {
+  Table<ClassId, bool> pinned = classesWhoseNamesMatter(demands_.model(), {});
+  for (const ClassId cls : pinned.ids())
+    pinned[cls] = pinned[cls] || std::ranges::count(pinnedSides, sides().classes[cls]) > 0;
+  return pinned;
+}
+
+Effort AllPairs::effortPerCheck() const {
+  if (purpose_ == Purpose::FindCounterexample) return effortForCounterexample;
+  return isFinite(demands_) ? effortWithListedValues : effortWithOpenValues;
+}
+
+std::optional<Assignment> AllPairs::solveWishing(Solver& solver, const std::vector<Lit>& assumptions,
+                                                 std::vector<Lit> wishes) const {
+  std::erase_if(wishes, [&](Lit wish) { return wish.isConstant() || std::ranges::count(assumptions, wish) > 0; });
+  for (int tries = 1;; ++tries) {
+    std::vector<Lit> all = assumptions;
+    all.insert(all.end(), wishes.begin(), wishes.end());
+    Effort budget = wishes.empty() ? effortPerCheck() : effortPerWish;
+    const Verdict verdict = solver.check(all, budget);
+    if (verdict == Verdict::Satisfiable) return solver.withPlainValues(solver.solution(), all);
+    std::vector<Lit> blamed;
+    std::ranges::copy_if(wishes, std::back_inserter(blamed),
+                         [&](Lit wish) { return std::ranges::count(solver.core(), wish) > 0; });
+    if (verdict == Verdict::Unsatisfiable && blamed.empty()) return std::nullopt;
+    if (wishes.empty())
+      throw LimitReached("the solver gave up; a smaller scope, or bounds on the values, may settle it");
+    const std::span givenUp = std::span(blamed).subspan(blamed.size() / 2);
+    const bool givesAllUp = verdict == Verdict::OutOfBudget || tries == triesWithWishes;
+    std::erase_if(wishes, [&](Lit wish) { return givesAllUp || std::ranges::count(givenUp, wish) > 0; });
+  }
+}
+
+void AllPairs::requireNothingLeftOut(Solver& solver, Lit cutOff) const {
+  if (purpose_ == Purpose::FindCounterexample) return;
+  if (!hasAllValues(setting_.space))
+    throw LimitReached("a qualifier or an attribute has more values than can be tried; a bounds file can list them");
+  Effort budget = effortPerCheck();
+  if (solver.check({&cutOff, 1}, budget) != Verdict::Unsatisfiable)
+    throw LimitReached("the answer may depend on a deep recursion, or on an operation without an OCL body");
+}
+
+}  // namespace specimen

@@ -1,0 +1,68 @@
+#include "jobs/validate/implementation/nearest_target.hpp"
+
+#include <algorithm>
+
+#include "engine/optimise/polish.hpp"
+#include "jobs/validate/guesses.hpp"
+#include "jobs/validate/side_agreement.hpp"
+#include "jobs/validate/widening.hpp"
+#include "logic/counting.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr Effort effortOfNearest = 10'000'000;
+/// A count of more changes than this costs the solver more than a reader gains from their being the fewest.
+constexpr std::int64_t mostChangesCounted = 30;
+
+/// An output with so many more objects than a right target has is near to none.
+constexpr std::size_t hopelessSurplus = 100;
+
+/// Returns what keeps the solution as near as it has come.
+std::vector<Lit> approach(Attempt& attempt, std::vector<Likeness> likenesses) {
+  std::ranges::stable_sort(likenesses, {}, &Likeness::aspect);
+  std::vector<Lit> wishes;
+  std::vector<Lit> changes;
+  for (const Likeness& each : likenesses) {
+    wishes.push_back(each.holds);
+    changes.push_back(!each.holds);
+  }
+  Effort budget = effortOfNearest;
+  std::vector<Lit> kept;
+  grantWishes(attempt, kept, wishes, budget);
+  for (;;) {
+    const std::int64_t count = std::ranges::count_if(changes, [&](Lit change) { return attempt.solution()[change]; });
+    if (count <= 1 || count > mostChangesCounted) break;
+    const Lit fewer = atMost(attempt.circuit(), changes, count - 1);
+    if (attempt.improve({&fewer, 1}, budget) != Answer::Found) break;
+  }
+  std::erase_if(wishes, [&](Lit wish) { return !attempt.solution()[wish]; });
+  return wishes;
+}
+
+}  // namespace
+
+std::optional<ObjectModel> nearestRightPair(Problem problem, const Sides& sides, const ObjectModel& known,
+                                            const SearchOptions& options) {
+  if (problem.given.size() > known.size() + hopelessSurplus) return std::nullopt;
+  // An object of the output can become any other of its class, so the known target needs no room beside them.
+  widenToHold(problem.bounds, sides, known);
+  for (const ClassId cls : sides.classes.ids()) {
+    if (sides.classes[cls] == Side::Target && problem.model->classes[cls].hasObjects())
+      ++problem.bounds.classes[cls].count.max.value;
+  }
+  problem = withinGuesses(std::move(problem));
+  const Demands demands(problem);
+  if (wholeSize(demands) > largestWholeSpace) return std::nullopt;
+  const Requirements kept = without(demands.all(), [&](const Requirement& each) {
+    return each.isGiven() && sideOf(sides, demands, each) == Side::Target;
+  });
+  SideSearch side(demands, dropping(demands, kept, 0), {}, inWholeSpaceOnly(options));
+  if (side.run(effortOfNearest) != Answer::Found) return std::nullopt;
+  Attempt& attempt = side.search().attempt();
+  const ObjectModel output = projection(sides, demands.facts(), Side::Target);
+  polish(attempt, approach(attempt, likenessesOn(Side::Target, sides, attempt.circuit(), attempt.objects(), output)));
+  return checkedSolution(attempt, kept, {}, options.control);
+}
+
+}  // namespace specimen

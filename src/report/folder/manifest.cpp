@@ -1,0 +1,115 @@
+#include "report/folder/manifest.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/crc.hpp>
+#include "base/diagnostic.hpp"
+#include "report/json_parts.hpp"
+#include "report/wording/words.hpp"
+
+namespace specimen {
+namespace {
+
+constexpr std::string_view manifestFormat = "specimen-manifest";
+
+constexpr int manifestVersion = 1;
+
+/// Closes a JSON object with a last field that holds the digest of all before it.
+std::string sealOf(std::string_view body) {
+  return fmt::format(",\n  \"digest\": \"{}\"\n}}\n", digestOf(body));
+}
+
+Json manifestEntry(const Manifest::File& file) {
+  Json json{{"file", file.name}, {"values", file.values}, {"objects", file.objects}, {"digest", file.digest}};
+  if (file.isSource) json["sourceOnly"] = true;
+  if (!file.source.empty()) json["source"] = file.source;
+  if (file.isAdded) json["added"] = true;
+  if (file.isAttachment) json["attachment"] = true;
+  if (!file.script.empty()) json["script"] = file.script;
+  if (!file.parts.empty()) json["parts"] = file.parts;
+  Json& verdicts = json["verdicts"] = Json::object();
+  for (const ConstraintVerdict& verdict : file.verdicts)
+    verdicts[verdict.constraint] = verdict.holds ? Json(*verdict.holds) : Json();
+  return json;
+}
+
+std::vector<Manifest::File> filesIn(const Json& list) {
+  std::vector<Manifest::File> files;
+  for (const Json& json : list) {
+    Manifest::File file{json.at("file").get<std::string>(), json.at("digest").get<std::string>(),
+                        json.at("objects").get<std::size_t>(), json.at("values").get<std::vector<std::string>>()};
+    file.isSource = json.value("sourceOnly", false);
+    file.source = json.value("source", "");
+    file.isAdded = json.value("added", false);
+    file.isAttachment = json.value("attachment", false);
+    file.script = json.value("script", "");
+    file.parts = json.value("parts", std::vector<std::string>());
+    const Json verdicts = json.value("verdicts", Json::object());
+    for (const auto& [name, holds] : verdicts.items()) {
+      file.verdicts.push_back({name, holds.is_null() ? std::nullopt : std::optional(holds.get<bool>())});
+    }
+    files.push_back(std::move(file));
+  }
+  return files;
+}
+
+Manifest manifestIn(const Json& json) {
+  Manifest manifest{json.at("command").get<std::string>(), json.at("model").get<std::string>()};
+  for (const Status status : {Status::Satisfiable, Status::Unsatisfiable}) {
+    if (json.at("status") == nameOf(status)) manifest.status = status;
+  }
+  manifest.exhaustive = json.at("exhaustive").get<bool>();
+  for (const Json& term : json.at("terms")) {
+    manifest.terms.push_back({term.at("name").get<std::string>(), term.at("expression").get<std::string>()});
+  }
+  manifest.question = json.value("question", "");
+  manifest.files = filesIn(json.at("files"));
+  manifest.superseded = filesIn(json.value("superseded", Json::array()));
+  return manifest;
+}
+
+}  // namespace
+
+std::string toText(const Manifest& manifest) {
+  Json terms = Json::array();
+  for (const auto& [name, expression] : manifest.terms) terms.push_back({{"name", name}, {"expression", expression}});
+  Json json{{"format", manifestFormat},          {"version", manifestVersion},
+            {"command", manifest.command},       {"model", manifest.model},
+            {"status", nameOf(manifest.status)}, {"exhaustive", manifest.exhaustive},
+            {"terms", std::move(terms)},         {"files", arrayOf(manifest.files, manifestEntry)}};
+  if (!manifest.question.empty()) json["question"] = manifest.question;
+  if (!manifest.superseded.empty()) json["superseded"] = arrayOf(manifest.superseded, manifestEntry);
+  std::string body = json.dump(2);
+  body.erase(body.rfind('\n'));
+  return body + sealOf(body);
+}
+
+bool isSealed(std::string_view text) {
+  const std::size_t sealSize = sealOf("").size();
+  return text.size() >= sealSize && text.ends_with(sealOf(text.substr(0, text.size() - sealSize)));
+}
+
+bool isManifest(std::string_view text) {
+  return text.find(manifestFormat) != std::string_view::npos;
+}
+
+Manifest readManifest(std::string_view text, const std::string& path) {
+  const auto refusal = [&](std::string_view cause) {
+    return InputError({}, fmt::format("cannot read the manifest '{}': {}", path, cause));
+  };
+  try {
+    const Json json = Json::parse(text);
+    if (json.at("version") != manifestVersion) throw refusal("another version of Specimen wrote it");
+    Manifest manifest = manifestIn(json);
+    for (const Manifest::File& file : manifest.files) {
+      if (!file.values.empty() && file.values.size() != manifest.terms.size()) {
+        throw refusal(fmt::format("'{}' does not have one value a term", file.name));
+      }
+    }
+    return manifest;
+  } catch (const Json::exception& error) {
+    throw refusal(error.what());
+  }
+}
+
+}  // namespace specimen

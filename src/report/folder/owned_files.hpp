@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "report/folder/manifest.hpp"
+
+/// Changing files without ever losing one that Specimen did not write. All functions throw InputError.
+namespace specimen {
+
+[[noreturn]] void refuseToReplace(const std::filesystem::path& file, std::string_view because,
+                                  std::string hint = "move the file away, or name another place");
+[[noreturn]] void refuseToWrite(const std::filesystem::path& folder, const std::filesystem::filesystem_error& error);
+
+/// Throws unless the folder, or the nearest above it that exists, can be written to.
+void requireWritable(const std::filesystem::path& folder);
+
+/// Without the byte-order mark and carriage returns that a checkout may have added.
+std::string asPlainText(std::string text);
+/// The same of a plain file. Nothing for a link, which is the user's whatever it points to.
+std::optional<std::string> plainText(const std::filesystem::path& path);
+
+/// The folder's manifest, if it has one. Throws if Specimen may not replace it.
+std::optional<Manifest> ownManifest(const std::filesystem::path& folder);
+
+/// Throws unless the path is free, or holds an empty file or one whose text `isOwn`.
+void checkOwnFile(const std::filesystem::path& path, std::string_view otherwise,
+                  const std::function<bool(const std::string&)>& isOwn);
+/// Also makes the folders above the file.
+void writeWithFolders(const std::filesystem::path& path, std::string_view content);
+
+/// For a report in a file of its own, which has `mark` near its start. Throws if another file is in the way.
+void checkReportFile(const std::filesystem::path& path, std::string_view mark);
+void writeReportFile(const std::filesystem::path& path, std::string_view mark, std::string_view content);
+
+}  // namespace specimen

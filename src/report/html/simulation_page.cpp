@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include "report/exploration.hpp"
+#include "report/html/page.hpp"
+#include "report/html/trace_blocks.hpp"
+#include "report/simulation.hpp"
+
+namespace specimen {
+namespace {
+
+std::vector<CoverageCount> countsOfGoals(const std::vector<CoverGoal>& goals) {
+  std::vector<CoverageCount> counts;
+  for (const Criterion criterion : criteriaNamed({})) {
+    CoverageCount count{.label = std::string(nameOf(criterion))};
+    for (const CoverGoal& goal : goals) {
+      if (goal.criterion != criterion) continue;
+      ++count.total;
+      if (!goal.trace) count.missing.push_back(goal.name);
+    }
+    if (count.total > 0) counts.push_back(std::move(count));
+  }
+  return counts;
+}
+
+Json coveringTraces(const ExplorationReport& report, Page& page) {
+  const std::vector<FoundTrace>& traces = report.result.traces;
+  std::vector<Row> rows{{"trace", "steps", "calls"}};
+  for (const FoundTrace& found : traces) {
+    std::vector<std::string> calls;
+    calls.reserve(found.trace.steps.size());
+    for (const TraceStep& step : found.trace.steps)
+      calls.push_back(eventName(found.trace.start.model(), step.call.operation, step.call.receiver()));
+    rows.push_back({report.files.empty() ? std::to_string(rows.size()) : report.files[rows.size() - 1],
+                    std::to_string(calls.size()), listed(calls)});
+  }
+  return browserBlock("traces", rows, [&](std::size_t index) {
+    return detail("Trace " + rows[index + 1].front(), "", Blocks{traceBlock(traces[index].trace, 0, page)});
+  });
+}
+
+}  // namespace
+
+std::string htmlReport(const ExplorationReport& report, const PageFrame& frame) {
+  Page page(frame, verdictOf(report));
+  page.addFindings(findingsOf(report));
+  page.addSection("Coverage", coverageBlocks(countsOfGoals(report.result.goals)));
+  if (report.result.question == Exploration::Question::Cover && !report.result.traces.empty())
+    page.addSection("Traces", Blocks{coveringTraces(report, page)});
+  return page.finish();
+}
+
+std::string htmlReport(const SimulationReport& report, const PageFrame& frame) {
+  std::vector<Passage> findings;
+  findings.reserve(report.ofStart.size());
+  for (const Breach& breach : report.ofStart) findings.push_back(titleOf(breach, "in the starting state, "));
+  for (const Trace& trace : report.traces) {
+    for (std::size_t number = 1; number <= trace.steps.size(); ++number) {
+      if (const std::optional<Breach>& breach = trace.steps[number - 1].breach)
+        findings.push_back(titleOf(*breach, fmt::format("step {}: ", number)));
+    }
+  }
+  Page page(frame, verdictOf(report));
+  page.addFindings(findings);
+  for (const Trace& trace : report.traces) {
+    if (!trace.steps.empty() || &trace == &report.traces.back())
+      page.addSection("Trace", Blocks{traceBlock(trace, 0, page)});
+  }
+  return page.finish();
+}
+
+}  // namespace specimen

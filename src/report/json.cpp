@@ -1,0 +1,140 @@
+#include "report/json.hpp"
+
+#include <algorithm>
+
+#include "formats/json/json_state.hpp"
+#include "formats/ocl/literal.hpp"
+#include "formats/soil/write_script.hpp"
+#include "model/net.hpp"
+#include "report/additions.hpp"
+#include "report/json_parts.hpp"
+#include "report/wording/words.hpp"
+
+namespace specimen {
+namespace {
+
+Json describe(const Outcome& outcome) {
+  return {{"status", nameOf(outcome.status)},
+          {"exhaustive", outcome.exhaustive},
+          {"forAnyNumber", outcome.exhaustive || outcome.forAnyNumber ? Json(outcome.forAnyNumber) : Json()},
+          {"undecided", unlessEmpty(outcome.undecided)},
+          {"conflicts", toJson(outcome.conflicts)},
+          {"conflictsAreMinimal", std::ranges::all_of(outcome.conflicts, &Conflict::isMinimal)}};
+}
+
+const std::string& nameIn(const ObjectModel& objects, ObjectId id) {
+  return objects[id].identity->name;
+}
+
+Json describe(const Additions& added, const ObjectModel& objects) {
+  const auto value = [&](const Additions::Filled& filled) {
+    return nameIn(objects, filled.object) + "." + objects.model().attributes[filled.attribute].name;
+  };
+  return {{"objects", arrayOf(added.objects, [&](ObjectId id) { return nameIn(objects, id); })},
+          {"values", arrayOf(added.values, value)},
+          {"links", added.links}};
+}
+
+Json describeFound(const ObjectModel& objects, const ObjectModel* given, const WrittenFiles& files, std::size_t index) {
+  Json json{{"objects", countObjects(objects)}};
+  if (given != nullptr) json["added"] = describe(additionsTo(*given, objects), objects);
+  if (files.empty()) {
+    json["script"] = soilScript(objects, given);
+  } else {
+    json["file"] = files[index].front();
+    json["files"] = files[index];
+  }
+  return json;
+}
+
+Json objectJson(const ObjectModel& objects, ObjectId id) {
+  const Model& model = objects.model();
+  const Class& cls = model.classes[objects[id].identity->cls];
+  Json values = Json::object();
+  for (const AttributeId attributeId : cls.attributes) {
+    const Attribute& attribute = model.attributes[attributeId];
+    if (attribute.derivation) continue;
+    values[attribute.name] = literalOf(model, objects.field(id, attributeId).value, attribute.type);
+  }
+  Json json{{"name", nameIn(objects, id)}, {"class", cls.name}, {"attributes", std::move(values)}};
+  for (const StateMachine* machine : model.stateMachinesOf(objects[id].identity->cls)) {
+    const std::uint32_t state = objects.stateOf(id, *machine);
+    if (state != machine->startState()) json["states"][machine->name] = machine->states[state].name;
+  }
+  return json;
+}
+
+Json describeLink(const ObjectModel& objects, const Association& association, const Link& link) {
+  Json ends = Json::array();
+  for (std::size_t position = 0; position < link.ends.size(); ++position) {
+    const End& end = objects.model().ends[association.ends[position]];
+    Json json{{"role", end.role}, {"object", nameIn(objects, link.ends[position])}};
+    for (std::size_t key = 0; key < end.qualifiers.size(); ++key) {
+      const Parameter& qualifier = end.qualifiers[key];
+      json["qualifiers"][qualifier.name] = literalOf(objects.model(), link.qualifiers[position][key], qualifier.type);
+    }
+    if (position == 1 && link.place != 0) json["place"] = link.place;
+    ends.push_back(std::move(json));
+  }
+  Json json{{"association", association.name}, {"ends", std::move(ends)}};
+  if (link.object) json["object"] = nameIn(objects, *link.object);
+  return json;
+}
+
+}  // namespace
+
+std::string jsonReport(const CheckReport& report) {
+  const auto violation = [](const Violation& found) { return toJson(found); };
+  return print({{"violations", arrayOf(report.result.violations, violation)},
+                {"undecided", unlessEmpty(report.result.undecided)}});
+}
+
+std::string jsonReport(const EvalReport& report) {
+  return print(
+      {{"value", orNull(report.value)}, {"type", orNull(report.type)}, {"undecided", unlessEmpty(report.undecided)}});
+}
+
+std::string jsonReport(const FindReport& report) {
+  const FindResult& result = report.result;
+  Json json = describe(result.outcome);
+  Json& models = json["models"] = Json::array();
+  for (const ObjectModel& found : result.models) {
+    models.push_back(describeFound(found, report.given, report.files, models.size()));
+  }
+  json["unpopulated"] =
+      arrayOf(result.unpopulated, [&](ClassId cls) { return result.models.front().model().classes[cls].name; });
+  json["unpopulatedIsProved"] = result.unpopulatedIsProved;
+  return print(json);
+}
+
+std::string jsonReport(const ClassifyReport& report) {
+  Json json = describe(report.result.outcome);
+  json["terms"] = namesOf(report.terms);
+  Json& classes = json["classes"] = Json::array();
+  for (const EquivalenceClass& found : report.result.classes) {
+    Json entry{{"values", toStrings(found.values)}};
+    entry.update(describeFound(found.representative, nullptr, report.files, classes.size()));
+    classes.push_back(std::move(entry));
+  }
+  json["impossible"] = arrayOf(report.result.impossible, [](const Combination& combination) {
+    return arrayOf(combination,
+                   [](const std::optional<Value>& value) { return value ? Json(toString(*value)) : Json(); });
+  });
+  json["reasons"] = arrayOf(report.result.reasons, fieldsOf);
+  return print(json);
+}
+
+std::string jsonObjectModel(const ObjectModel& objects) {
+  const Model& model = objects.model();
+  Json links = Json::array();
+  for (const AssociationId id : model.associations.ids()) {
+    for (const Link* link : objects.links(id)) links.push_back(describeLink(objects, model.associations[id], *link));
+  }
+  return print({{"format", objectModelFormat},
+                {"version", objectModelVersion},
+                {"model", model.name},
+                {"objects", arrayOf(objects.objects(), [&](ObjectId id) { return objectJson(objects, id); })},
+                {"links", std::move(links)}});
+}
+
+}  // namespace specimen

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "report/report.hpp"
+
+/// Reports and object models for programs. docs/formats.md describes the fields.
+namespace specimen {
+
+std::string jsonReport(const CheckReport& report);
+std::string jsonReport(const EvalReport& report);
+std::string jsonReport(const FindReport& report);
+std::string jsonReport(const ClassifyReport& report);
+
+std::string jsonObjectModel(const ObjectModel& objects);
+
+}  // namespace specimen

@@ -1,0 +1,72 @@
+#include "report/wording/words.hpp"
+
+#include <fmt/core.h>
+
+#include "base/diagnostic.hpp"
+
+namespace specimen {
+
+std::string_view nameOf(Status status) {
+  switch (status) {
+    case Status::Satisfiable:
+      return "satisfiable";
+    case Status::Unsatisfiable:
+      return "unsatisfiable";
+    case Status::Unknown:
+      return "unknown";
+  }
+  throw InternalError("a status without a name");
+}
+
+std::string_view nameOf(CauseKind kind) {
+  switch (kind) {
+    case CauseKind::Invariant:
+      return "invariant";
+    case CauseKind::Multiplicity:
+      return "multiplicity";
+    case CauseKind::Composition:
+      return "composition";
+    case CauseKind::Bound:
+      return "bound";
+    case CauseKind::Fact:
+      return "fact";
+  }
+  throw InternalError("a kind of cause without a name");
+}
+
+std::string_view nameOf(ViolationKind kind) {
+  switch (kind) {
+    case ViolationKind::Invariant:
+      return "invariant";
+    case ViolationKind::Multiplicity:
+      return "multiplicity";
+    case ViolationKind::Composition:
+      return "composition";
+    case ViolationKind::Subsets:
+      return "subsets";
+    case ViolationKind::Redefines:
+      return "redefines";
+  }
+  throw InternalError("a kind of violation without a name");
+}
+
+std::vector<std::string> namesOf(const std::vector<Term>& terms) {
+  std::vector<std::string> names;
+  names.reserve(terms.size());
+  for (const Term& term : terms) names.push_back(term.name);
+  return names;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  const char* plural = noun.ends_with('s') ? "es" : "s";
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
+}
+
+std::vector<std::string> toStrings(const std::vector<Value>& values) {
+  std::vector<std::string> texts;
+  texts.reserve(values.size());
+  for (const Value& value : values) texts.push_back(toString(value));
+  return texts;
+}
+
+}  // namespace specimen
