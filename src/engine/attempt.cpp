@@ -41,13 +41,13 @@ const Unrolled<Sym>& Attempt::valueOf(const Expr& expr) {
   return known->second;
 }
 
-void Attempt::standIn(const Expr& expr, const Domain& domain) {
+void Attempt::abstractTerm(const Expr& expr, const Domain& domain) {
   const Table<ObjectId, Lit> noObjects;
   const Table<ClassId, std::vector<Item>> noInstances;
   Unknowns unknowns(circuit_, noObjects, noInstances);
   values_.emplace(&expr, Unrolled<Sym>{unknowns.anyOf(domain).value, never});
-  standInsAreValid_ = circuit_.both(standInsAreValid_, circuit_.all(unknowns.constraints()));
-  require(standInsAreValid_);
+  abstractionsAreValid_ = circuit_.both(abstractionsAreValid_, circuit_.all(unknowns.constraints()));
+  require(abstractionsAreValid_);
 }
 
 Lit Attempt::settle(const Expr& expr) {

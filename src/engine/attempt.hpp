@@ -35,10 +35,10 @@ class Attempt {
   /// The value of an expression without free variables. No solution cuts it off.
   const Unrolled<Sym>& valueOf(const Expr& expr);
   /// Lets `valueOf` give any value of `domain` for the expression, which relaxes whatever reads it.
-  void standIn(const Expr& expr, const Domain& domain);
-  /// What `standIn` has required so far.
-  Lit standInsAreValid() const { return standInsAreValid_; }
-  /// Grounds an expression that has a stand-in, and ties the two together. Returns what it required for that.
+  void abstractTerm(const Expr& expr, const Domain& domain);
+  /// What `abstractTerm` has required so far.
+  Lit abstractionsAreValid() const { return abstractionsAreValid_; }
+  /// Grounds an expression that has an abstraction, and ties the two together. Returns what it required for that.
   Lit settle(const Expr& expr);
   void require(Lit lit);
   /// Whether what is required is false on its face.
@@ -79,7 +79,7 @@ class Attempt {
   bool isRefuted_ = false;
   Lit nothingCutOff_ = always;
   Lit symmetryBroken_ = always;
-  Lit standInsAreValid_ = always;
+  Lit abstractionsAreValid_ = always;
   std::map<const Expr*, Unrolled<Sym>> values_;
   std::optional<Assignment> solution_;
   std::vector<Lit> core_;

@@ -29,18 +29,18 @@ Problem withMinimum(Problem problem, const Requirement& minimum) {
 }  // namespace
 
 /// One question, as a problem of its own.
-class Inquiry::Asking {
+class QueryBatch::Asking {
  public:
-  Asking(Inquiry& inquiry, const Question& question, Depth depth)
-      : inquiry_(inquiry),
+  Asking(QueryBatch& queries, const Question& question, Depth depth)
+      : queries_(queries),
         question_(question),
-        options_(inquiry.options_),
+        options_(queries.options_),
         depth_(depth),
-        problem_(question.asMinimum ? withMinimum(inquiry.demands_.problem(), *question.asMinimum)
-                                    : inquiry.demands_.problem()),
+        problem_(question.asMinimum ? withMinimum(queries.demands_.problem(), *question.asMinimum)
+                                    : queries.demands_.problem()),
         demands_(problem_),
         premises_(question.asMinimum ? Premises{{*question.asMinimum}} : Premises{{}, question.goal}),
-        required_(without(differenceOf(inquiry.demands_.all(), question.setAside),
+        required_(without(differenceOf(queries.demands_.all(), question.setAside),
                           [](const Requirement& each) { return each.need == Need::NonEmpty; })) {}
 
   Reply reply() {
@@ -63,7 +63,7 @@ class Inquiry::Asking {
 
   Reply inSharedSpaces() {
     std::optional<Requirements> tried;
-    for (SharedSpace& space : inquiry_.spaces_) {
+    for (SharedSpace& space : queries_.spaces_) {
       Requirements suspects = required_;
       const Answer answer = space.failures < failuresInARow ? checkShared(space, suspects) : Answer::OutOfBudget;
       space.failures = answer == Answer::OutOfBudget || answer == Answer::TooShallow ? space.failures + 1 : 0;
@@ -116,7 +116,7 @@ class Inquiry::Asking {
   Answer checkShared(SharedSpace& space, Requirements& suspects) const {
     try {
       for (;; space.unrolling *= 2, space.isTried = false) {
-        if (inquiry_.open(space) == nullptr) return Answer::OutOfBudget;
+        if (queries_.open(space) == nullptr) return Answer::OutOfBudget;
         const Answer answer = space.selectors->check(suspects, &question_.goal->expr);
         if (answer != Answer::TooShallow || space.unrolling >= deepestSharedUnrolling) return answer;
       }
@@ -141,8 +141,8 @@ class Inquiry::Asking {
 
   Answer search(const Demands& demands, const Requirements& kept, std::optional<ObjectModel>& example) const {
     SideSearch side(demands, keepingOnly(demands, inForce(kept), options_.control), premises_, options_);
-    if (&demands == &demands_ && !question_.asMinimum && !inquiry_.spaces_.empty())
-      side.search().startFrom(inquiry_.spaces_.front().newObjects);
+    if (&demands == &demands_ && !question_.asMinimum && !queries_.spaces_.empty())
+      side.search().startFrom(queries_.spaces_.front().newObjects);
     const Answer answer = side.run(effort());
     if (answer != Answer::Found) return answer;
     Attempt& attempt = side.search().attempt();
@@ -153,7 +153,7 @@ class Inquiry::Asking {
   }
 
   Reply found(ObjectModel objects) {
-    if (question_.setAside.empty()) inquiry_.addExample(objects, question_.asMinimum && isSearched_);
+    if (question_.setAside.empty()) queries_.addExample(objects, question_.asMinimum && isSearched_);
     return {Answer::Found, std::move(objects)};
   }
 
@@ -180,7 +180,7 @@ class Inquiry::Asking {
       reply.reason = reasonOf(demands, minimise(demands, {kept, false, premises_, isHasty()}, options_), options_);
   }
 
-  Inquiry& inquiry_;
+  QueryBatch& queries_;
   const Question& question_;
   const SearchOptions& options_;
   Depth depth_;
@@ -191,11 +191,11 @@ class Inquiry::Asking {
   bool isSearched_ = false;
 };
 
-Inquiry::Inquiry(const Demands& demands, const SearchOptions& options) : demands_(demands), options_(options) {
+QueryBatch::QueryBatch(const Demands& demands, const SearchOptions& options) : demands_(demands), options_(options) {
   planSpaces();
 }
 
-void Inquiry::planSpaces() {
+void QueryBatch::planSpaces() {
   const ClassCounts allowed = newObjectsAllowed(
       demands_, withRoom(demands_, {}, ClassCounts(demands_.model().classes.size(), limits::objectSlots)));
   const ClassCounts guess = takeCensus(demands_, {}, options_.control, true).newObjects;
@@ -209,7 +209,7 @@ void Inquiry::planSpaces() {
 }
 
 /// What one class or association has needed to exist at all, every question about it will need.
-void Inquiry::makeRoomFor(const ObjectModel& example) {
+void QueryBatch::makeRoomFor(const ObjectModel& example) {
   if (!hasGuessedClass(demands_, {})) return;
   for (SharedSpace& space : spaces_) {
     ClassCounts counts = space.newObjects;
@@ -220,7 +220,7 @@ void Inquiry::makeRoomFor(const ObjectModel& example) {
   }
 }
 
-Selectors* Inquiry::open(SharedSpace& space) {
+Selectors* QueryBatch::open(SharedSpace& space) {
   if (std::exchange(space.isTried, true)) return space.selectors.get();
   const Requirements rules = rulesAmong(demands_.all());
   space.selectors.reset();
@@ -238,12 +238,12 @@ Selectors* Inquiry::open(SharedSpace& space) {
   return space.selectors.get();
 }
 
-void Inquiry::addExample(ObjectModel objects, bool isSmallest) {
+void QueryBatch::addExample(ObjectModel objects, bool isSmallest) {
   if (isSmallest) makeRoomFor(objects);
   examples_.emplace_back(std::move(objects), options_.control);
 }
 
-Reply Inquiry::ask(const Question& question, Depth depth) {
+Reply QueryBatch::ask(const Question& question, Depth depth) {
   options_.control.throwIfStopped();
   try {
     goals_.push_back(question.goal);

@@ -32,11 +32,11 @@ struct Reply {
 
 /// Answers many questions about one problem. Most are answered by an object model that an earlier one found, or in a
 /// small space that is grounded once for all.
-class Inquiry {
+class QueryBatch {
  public:
   enum class Depth { Quick, Thorough };
 
-  Inquiry(const Demands& demands, const SearchOptions& options);
+  QueryBatch(const Demands& demands, const SearchOptions& options);
 
   /// The object model must be valid.
   /// If it `isSmallest` for what it shows, the spaces grow to hold it.

@@ -62,7 +62,8 @@ std::optional<Expr> conditionOfOpenPair(std::span<const Term> terms, const OpenP
   return any;
 }
 
-/// Keeps one open pair of the solution, and wishes for the trait of each other term that would close the most.
+/// Keeps one open pair of the solution, and soft constraints for the trait of each other term that would close the
+/// most.
 void closeMorePairs(Attempt& attempt, std::span<const Term> terms, const OpenPairs& open) {
   const auto has = [&](Trait trait) { return attempt.solution()[literalOf(attempt, terms, trait)]; };
   std::vector<Trait> chosen;
@@ -78,13 +79,13 @@ void closeMorePairs(Attempt& attempt, std::span<const Term> terms, const OpenPai
         std::ranges::count_if(chosen, [&](Trait other) { return std::ranges::binary_search(open[trait], other); }),
         open[trait].size()};
   };
-  std::vector<Lit> wishes;
+  std::vector<Lit> soft;
   for (Trait fails = 0; fails < open.size(); fails += 2) {
     chosen.push_back(gain(fails) > gain(fails + 1) ? fails : fails + 1);
-    wishes.push_back(literalOf(attempt, terms, chosen.back()));
+    soft.push_back(literalOf(attempt, terms, chosen.back()));
   }
   Effort budget = effortForMorePairs;
-  grantWishes(attempt, kept, wishes, budget);
+  satisfyMost(attempt, kept, soft, budget);
 }
 
 /// Adds cases until it is shown that no pair is left, which it says, or until that is not worth the effort.

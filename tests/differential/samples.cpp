@@ -39,28 +39,28 @@ Value randomValue(Sort sort, Random& random) {
                             : Value::integer(whole);
 }
 
-/// Wishes for random values of the inputs and variables, and gives up those that stand in the way.
+/// Soft constraints for random values of the inputs and variables, and gives up those that stand in the way.
 std::optional<Assignment> randomSolution(Circuit& circuit, const SymbolicModel& objects, Solver& solver,
                                          Random& random) {
-  std::vector<Lit> wishes;
+  std::vector<Lit> soft;
   for (const ObjectId object : objects.space().slots.ids()) {
-    if (!objects.exists(object).isConstant() && !random.oneIn(3)) wishes.push_back(objects.exists(object));
+    if (!objects.exists(object).isConstant() && !random.oneIn(3)) soft.push_back(objects.exists(object));
   }
   for (std::uint32_t gate = 0; gate < circuit.size(); ++gate) {
-    if (circuit.kind(gate) == GateKind::Input && random.oneIn(2)) wishes.emplace_back(gate, !random.oneIn(3));
+    if (circuit.kind(gate) == GateKind::Input && random.oneIn(2)) soft.emplace_back(gate, !random.oneIn(3));
   }
   Terms& terms = circuit.terms();
   for (std::uint32_t variable = 0; variable < circuit.plainValues().size(); ++variable) {
     const Sort sort = sortOf(circuit.plainValues()[variable]);
     if (random.oneIn(4)) continue;
     const TermId value = terms.constant(randomValue(sort, random));
-    wishes.push_back(relateTerms(circuit, Op::Equal, terms.variable(variable, sort), value));
+    soft.push_back(relateTerms(circuit, Op::Equal, terms.variable(variable, sort), value));
   }
   for (Effort budget = anyEffort;;) {
-    const Verdict verdict = solver.check(wishes, budget);
+    const Verdict verdict = solver.check(soft, budget);
     if (verdict == Verdict::Satisfiable) return solver.solution();
     if (verdict == Verdict::OutOfBudget || solver.core().empty()) return std::nullopt;
-    std::erase(wishes, solver.core().back());
+    std::erase(soft, solver.core().back());
   }
 }
 

@@ -43,7 +43,7 @@ SearchOptions briefSearch(std::uint32_t seed) {
   return {.seed = seed, .control = {.deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1)}};
 }
 
-std::string denialOf(const Problem& problem, std::span<const Term> terms, const ObjectModel& witness,
+std::string forallOf(const Problem& problem, std::span<const Term> terms, const ObjectModel& witness,
                      std::uint32_t seed, Events& events) {
   const Outcome found = (problem.given.size() > 0 ? complete : find)(problem, 1, briefSearch(seed), {}).outcome;
   ++events[found.status == Status::Unknown ? "searches left open" : "searches answered"];
@@ -68,7 +68,7 @@ std::string compareWithoutBounds(const Scenario& scenario, std::uint32_t seed, E
   if (!valid || valid->empty()) return "";
   const ObjectModel& witness = Random(seed).pick(*valid);
   for (const Lift lift : {Lift::Values, Lift::ValuesAndSizes}) {
-    const std::string fault = denialOf(Unbounded(scenario, lift).problem, scenario.terms, witness, seed, events);
+    const std::string fault = forallOf(Unbounded(scenario, lift).problem, scenario.terms, witness, seed, events);
     if (fault.empty()) continue;
     return fmt::format("without bounds on values{}, {}, but this is valid:\n{}",
                        lift == Lift::Values ? "" : " and sizes", fault, soilScript(witness));

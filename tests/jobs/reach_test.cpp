@@ -59,12 +59,12 @@ void checkValuesAgree(const LoadedBehaviour& loaded, const BreadthFirst& expecte
   std::vector<Aim> aims;
   aims.reserve(targets.size());
   for (const Expr& target : targets) aims.push_back(aim::stateWhere(target, options.control));
-  const Pursuit pursuit = pursueAsSimulated(loaded.problem, aims, steps, ArgumentStyle::Plain, options);
-  CHECK(pursuit.undecided == "");
+  const FoundTraces foundTraces = findSimulatedTraces(loaded.problem, aims, steps, ArgumentStyle::Plain, options);
+  CHECK(foundTraces.undecided == "");
   for (std::size_t index = 0; index < aims.size(); ++index) {
     CAPTURE(index);
-    REQUIRE(pursuit.traces[index]);
-    CHECK(pursuit.traces[index]->steps.size() == lengths[index]);
+    REQUIRE(foundTraces.traces[index]);
+    CHECK(foundTraces.traces[index]->steps.size() == lengths[index]);
   }
   const Exploration other = reach(loaded.problem, isOtherValue, steps, options);
   CHECK(other.undecided == "");

@@ -23,7 +23,7 @@ Unrolled<Lit> hasNoValidEffect(Chain& chain, const CallOption& option) {
   const auto [isValid, cutOff] = option.choice->effect.after->isValid();
   const Lit isStuck = circuit.all({circuit.input(), option.isPicked, option.isAccepted});
   chain.prover().deny(
-      option.choice->noneIs(circuit, isValid, isStuck, familyOf(DenialKind::NoValidEffect, option.operation)));
+      option.choice->noneIs(circuit, isValid, isStuck, familyOf(ForallKind::NoValidEffect, option.operation)));
   return {isStuck, circuit.both(option.ends, cutOff)};
 }
 
@@ -115,7 +115,7 @@ Aim deadlock(std::function<Fireable(const ObjectModel&)> fireableIn) {
       chain.prover().deny({isDead,
                            {canFire, OwnUnknowns::since(context.circuit, mark)},
                            {},
-                           familyOf(DenialKind::NoArguments, operation)});
+                           familyOf(ForallKind::NoArguments, operation)});
     }
     return Unrolled<Lit>{isDead, never};
   };

@@ -10,11 +10,11 @@
 namespace specimen {
 namespace {
 
-constexpr Effort effortToSharpen = 3'000'000;
+constexpr Effort effortForBackbone = 3'000'000;
 
 /// Those of the literals that are shown to be false in every solution.
 std::set<Lit> impossibleAmong(Circuit& circuit, Prover& prover, std::vector<Lit> doubtful) {
-  Effort budget = effortToSharpen;
+  Effort budget = effortForBackbone;
   for (;;) {
     std::erase_if(doubtful, [&](Lit lit) { return lit == never || prover.solution()[lit]; });
     if (doubtful.empty()) return {};
@@ -27,7 +27,7 @@ std::set<Lit> impossibleAmong(Circuit& circuit, Prover& prover, std::vector<Lit>
   }
 }
 
-void sharpenStructure(Circuit& circuit, Prover& prover, const Content& before, Content& after) {
+void fixBackboneStructure(Circuit& circuit, Prover& prover, const Content& before, Content& after) {
   std::vector<Lit*> gained;
   for (const ObjectId slot : after.exists.ids()) {
     if (before.exists[slot] == never) gained.push_back(&after.exists[slot]);
@@ -46,7 +46,7 @@ void sharpenStructure(Circuit& circuit, Prover& prover, const Content& before, C
 }
 
 /// Only an object that exists has values that matter.
-void sharpenValues(Circuit& circuit, Prover& prover, const Content& before, Content& after) {
+void fixBackboneValues(Circuit& circuit, Prover& prover, const Content& before, Content& after) {
   std::vector<Lit> doubtful;
   for (const ObjectId slot : after.exists.ids()) {
     for (std::size_t i = 0; i < after.fields[slot].size(); ++i) {
@@ -86,9 +86,9 @@ void stateCasesAreExclusive(Circuit& circuit, Prover& prover, const Content& sta
 
 }  // namespace
 
-Content sharpened(Circuit& circuit, Prover& prover, const Content& before, Content after) {
-  sharpenStructure(circuit, prover, before, after);
-  sharpenValues(circuit, prover, before, after);
+Content withBackboneFixed(Circuit& circuit, Prover& prover, const Content& before, Content after) {
+  fixBackboneStructure(circuit, prover, before, after);
+  fixBackboneValues(circuit, prover, before, after);
   stateCasesAreExclusive(circuit, prover, after);
   return after;
 }

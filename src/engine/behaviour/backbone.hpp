@@ -7,6 +7,6 @@ namespace specimen {
 
 /// The state after a step, without the objects, links and values that it seems to gain but has in no solution. All
 /// later steps are then smaller. The prover must have a solution.
-Content sharpened(Circuit& circuit, Prover& prover, const Content& before, Content after);
+Content withBackboneFixed(Circuit& circuit, Prover& prover, const Content& before, Content after);
 
 }  // namespace specimen

@@ -68,8 +68,8 @@ const CallOption* SymbolicStep::optionFor(OperationId operation) const {
   return found != options.end() ? &*found : nullptr;
 }
 
-std::size_t familyOf(DenialKind kind, OperationId operation) {
-  return operation.index * static_cast<std::size_t>(DenialKind::Count) + static_cast<std::size_t>(kind);
+std::size_t familyOf(ForallKind kind, OperationId operation) {
+  return operation.index * static_cast<std::size_t>(ForallKind::Count) + static_cast<std::size_t>(kind);
 }
 
 Chain::Chain(const Problem& problem, std::size_t steps, ChainSize size, Calls calls, const SearchOptions& options)
@@ -92,7 +92,7 @@ void Chain::openEffect(CallOption& option, const std::vector<Sym>& frame, std::s
   option.choice = chooseEffect(context_, *present_, option.operation, contracts_.at(option.operation), frame, moves);
   option.ends = circuit_.all({option.isPicked, option.isAccepted, option.choice->effect.isAllowed});
   prover_.deny(
-      {option.ends, option.choice->smallerChange, {}, familyOf(DenialKind::NoSmallerChange, option.operation)});
+      {option.ends, option.choice->smallerChange, {}, familyOf(ForallKind::NoSmallerChange, option.operation)});
 }
 
 CallOption Chain::groundOption(OperationId operation, OpenArguments arguments, Content& after, Lit& cutOff) {
@@ -199,7 +199,7 @@ Lit Chain::lacksEffect(const CallOption& option) {
   prover_.deny({lacks,
                 {option.choice->effect.isAllowed, option.choice->unknowns},
                 {},
-                familyOf(DenialKind::NoEffect, option.operation)});
+                familyOf(ForallKind::NoEffect, option.operation)});
   return lacks;
 }
 
@@ -207,8 +207,8 @@ bool Chain::commit() {
   const SymbolicStep& step = steps_.back();
   prover_.require(step.succeeds);
   if (!prover_.solve({})) return false;
-  present_ =
-      std::make_shared<Snapshot>(context_, sharpened(circuit_, prover_, step.before->content(), step.after->content()));
+  present_ = std::make_shared<Snapshot>(
+      context_, withBackboneFixed(circuit_, prover_, step.before->content(), step.after->content()));
   return true;
 }
 

@@ -37,9 +37,9 @@ struct SymbolicStep {
   const CallOption* optionFor(OperationId operation) const;
 };
 
-/// What a denial is about. With an operation, it names the denial's family.
-enum class DenialKind : std::size_t { NoSmallerChange, NoEffect, NoValidEffect, NoArguments, Count };
-std::size_t familyOf(DenialKind kind, OperationId operation);
+/// What a universal constraint is about. With an operation, it names the universal constraint's family.
+enum class ForallKind : std::size_t { NoSmallerChange, NoEffect, NoValidEffect, NoArguments, Count };
+std::size_t familyOf(ForallKind kind, OperationId operation);
 
 /// What is tried small first, and doubled where that may hide a trace.
 struct ChainSize {

@@ -94,7 +94,7 @@ AcceptableCalls acceptableCalls(const Problem& now, OperationId operation, std::
       found.hasMore = found.calls.size() == most;
       if (found.hasMore) return true;
       std::vector<Lit> assumptions = accepted;
-      prover.prefer(arguments.wishes, assumptions);
+      prover.prefer(arguments.soft, assumptions);
       prover.makeValuesPlain(assumptions);
       Call& call = found.calls.emplace_back(Call{operation});
       Lit isThis = always;
@@ -141,7 +141,7 @@ Successor nextState(const Problem& now, const Call& call, const SearchOptions& o
       if (!hasRoomEnough(present, effect, assumptions)) return false;
       assumptions.pop_back();
     }
-    prover.prefer(effect.wishes, assumptions);
+    prover.prefer(effect.soft, assumptions);
     prover.makeValuesPlain(assumptions);
     Effect chosen =
         rebased({effect.after->decode(prover.solution()), decode(effect.result, prover.solution())}, now.given);

@@ -2,7 +2,7 @@
 
 namespace specimen {
 
-Denial EffectChoice::noneIs(Circuit& circuit, Lit isValid, Lit where, std::size_t family) const {
+Forall EffectChoice::noneIs(Circuit& circuit, Lit isValid, Lit where, std::size_t family) const {
   return {where, {circuit.both(effect.isAllowed, isValid), unknowns}, smallerChange, family};
 }
 

@@ -12,7 +12,7 @@ struct EffectChoice {
   Quantified smallerChange;
 
   /// That no least change is valid, where `where` holds.
-  Denial noneIs(Circuit& circuit, Lit isValid, Lit where, std::size_t family) const;
+  Forall noneIs(Circuit& circuit, Lit isValid, Lit where, std::size_t family) const;
 };
 
 EffectChoice chooseEffect(RunContext& context, Snapshot& before, OperationId operation, const Footprint& footprint,

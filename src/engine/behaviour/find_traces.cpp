@@ -21,15 +21,15 @@ constexpr std::int64_t largestRoomFactorForEffects = 4;
 /// Once there is a doubt, only a trace can be news, and those that are found at all are mostly found soon.
 constexpr Effort effortInDoubt = 2'000'000;
 
-class Pursuer {
+class TraceFinder {
  public:
-  Pursuer(const Problem& problem, std::span<const Aim> aims, std::size_t steps, const Fire& fire, ArgumentStyle style,
-          const SearchOptions& options)
+  TraceFinder(const Problem& problem, std::span<const Aim> aims, std::size_t steps, const Fire& fire,
+              ArgumentStyle style, const SearchOptions& options)
       : problem_(problem), aims_(aims), steps_(steps), fire_(fire), style_(style), options_(options) {
-    pursuit_.traces.resize(aims.size());
+    found_.traces.resize(aims.size());
   }
 
-  Pursuit run() && {
+  FoundTraces run() && {
     std::string earlierDoubt;
     const std::string stopped = reasonIfCutShort([&] {
       do {
@@ -39,15 +39,15 @@ class Pursuer {
       } while (!doubt_.empty() && nextSize_ != size_);
     });
     if (doubt_.empty() && !stopped.empty()) doubt_ = earlierDoubt;
-    pursuit_.undecided = doubt_ + (doubt_.empty() || stopped.empty() ? "" : "; and then ") + stopped;
-    return std::move(pursuit_);
+    found_.undecided = doubt_ + (doubt_.empty() || stopped.empty() ? "" : "; and then ") + stopped;
+    return std::move(found_);
   }
 
  private:
   /// Whether a trace of this length would be news for the aim.
   bool isOpen(std::size_t aim, std::size_t length) const {
     for (std::size_t other = 0; other < aims_.size(); ++other) {
-      const std::optional<Trace>& known = pursuit_.traces[other];
+      const std::optional<Trace>& known = found_.traces[other];
       if (known && (other == aim || aims_[other].isOfFaults) && known->steps.size() <= length) return false;
     }
     return true;
@@ -69,12 +69,12 @@ class Pursuer {
     } catch (const LimitReached& limit) {
       if (!chain.context().circuit.hasVariables()) throw;
       noteDoubt(fmt::format("{}; --bounds can limit the values to finitely many", limit.what()),
-                pursuit_.stepsSearched ? *pursuit_.stepsSearched + 1 : 0);
+                found_.stepsSearched ? *found_.stepsSearched + 1 : 0);
       if (nextSize_ == size_) searchListedValues();
     }
     // A trace that was found later at the length of a doubt is a shortest one all the same.
     if (!doubt_.empty() && !isAnyOpen(doubtfulLength_)) doubt_.clear();
-    if (doubt_.empty()) pursuit_.stepsSearched = steps_;
+    if (doubt_.empty()) found_.stepsSearched = steps_;
   }
 
   /// Finite lists of values prove nothing, but may still give traces.
@@ -102,8 +102,8 @@ class Pursuer {
         goesOn = isAnyOpen(isStateWanted ? length : length + 1) && (isStateWanted || length < steps_) && chain.commit();
       }
       if (goesOn) noteCutOff(chain, meet(chain, false), length);
-      pursuit_.restrictions = chain.restrictions();
-      if (doubt_.empty()) pursuit_.stepsSearched = std::max(pursuit_.stepsSearched.value_or(0), length);
+      found_.restrictions = chain.restrictions();
+      if (doubt_.empty()) found_.stepsSearched = std::max(found_.stepsSearched.value_or(0), length);
       if (!goesOn) break;
     }
   }
@@ -178,7 +178,7 @@ class Pursuer {
       const Lit lacks = chain.lacksEffect(option);
       noteLargeEffect(chain, circuit.all({chain.steps().back().isCall, lacks, option.choice->effect.mayExistBeyond}),
                       length);
-      // Nothing else needs the denial, whose refutations would go on.
+      // Nothing else needs the universal constraint, whose refutations would go on.
       chain.prover().require(!lacks);
     }
   }
@@ -232,7 +232,7 @@ class Pursuer {
       if (aims_[aim].isOfFaults) widenEffects();
       return noteDoubt(std::move(doubt), trace.steps.size());
     }
-    pursuit_.traces[aim] = trace;
+    found_.traces[aim] = trace;
   }
 
   void polish(Chain& chain, Lit isMet) {
@@ -246,20 +246,20 @@ class Pursuer {
     for (const SymbolicStep& step : chain.steps()) {
       const CallOption& option = pickedIn(step);
       if (style_ == ArgumentStyle::Varied) prover.prefer(variety(chain.context().circuit, option), assumptions);
-      prover.prefer(option.arguments.wishes, assumptions);
-      if (option.choice) prover.prefer(option.choice->effect.wishes, assumptions);
+      prover.prefer(option.arguments.soft, assumptions);
+      if (option.choice) prover.prefer(option.choice->effect.soft, assumptions);
     }
     prover.makeValuesPlain(assumptions);
   }
 
   std::vector<Lit> variety(Circuit& circuit, const CallOption& option) {
     constexpr std::array numbers{2, 3, 1};
-    std::vector<Lit> wishes;
+    std::vector<Lit> soft;
     for (const Sym& argument : option.arguments.frame) {
       if (argument.cases().front().isNumber())
-        wishes.push_back(equal(circuit, argument, Sym(Value::integer(numbers[turn_++ % numbers.size()]))));
+        soft.push_back(equal(circuit, argument, Sym(Value::integer(numbers[turn_++ % numbers.size()]))));
     }
-    return wishes;
+    return soft;
   }
 
   const Problem& problem_;
@@ -268,7 +268,7 @@ class Pursuer {
   const Fire& fire_;
   ArgumentStyle style_;
   const SearchOptions& options_;
-  Pursuit pursuit_;
+  FoundTraces found_;
   std::string doubt_;  ///< Why the present pass may have missed traces of `doubtfulLength_` steps or more.
   std::size_t doubtfulLength_ = 0;
   ChainSize size_;
@@ -278,9 +278,9 @@ class Pursuer {
 
 }  // namespace
 
-Pursuit pursue(const Problem& problem, std::span<const Aim> aims, std::size_t steps, const Fire& fire,
-               ArgumentStyle style, const SearchOptions& options) {
-  return Pursuer(problem, aims, steps, fire, style, options).run();
+FoundTraces findTraces(const Problem& problem, std::span<const Aim> aims, std::size_t steps, const Fire& fire,
+                       ArgumentStyle style, const SearchOptions& options) {
+  return TraceFinder(problem, aims, steps, fire, style, options).run();
 }
 
 }  // namespace specimen

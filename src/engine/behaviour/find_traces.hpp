@@ -31,7 +31,7 @@ enum class ArgumentStyle {
   Varied,  ///< Numbers take turns, since a test whose numbers are all 1 tells few faults apart.
 };
 
-struct Pursuit {
+struct FoundTraces {
   std::vector<std::optional<Trace>> traces;  ///< One an aim.
   /// No aim has a trace of up to so many steps but those above, and none has a shorter one. Empty if that is not
   /// even known of the starting state.
@@ -42,7 +42,7 @@ struct Pursuit {
 
 /// A shortest trace of up to so many steps from the problem's given state, for each aim. That state must be valid.
 /// If the search is stopped or reaches a limit, it still returns what it has.
-Pursuit pursue(const Problem& problem, std::span<const Aim> aims, std::size_t steps, const Fire& fire,
-               ArgumentStyle style, const SearchOptions& options);
+FoundTraces findTraces(const Problem& problem, std::span<const Aim> aims, std::size_t steps, const Fire& fire,
+                       ArgumentStyle style, const SearchOptions& options);
 
 }  // namespace specimen

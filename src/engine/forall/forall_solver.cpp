@@ -11,7 +11,7 @@
 namespace specimen {
 namespace {
 
-constexpr Effort effortPerWish = 300'000;
+constexpr Effort effortPerSoft = 300'000;
 /// Every round of refuting counts as so much work, since most of it is not the solver's.
 constexpr Effort effortPerRound = 20'000;
 /// With endlessly many values, the refuting need not come to an end.
@@ -46,42 +46,42 @@ void Prover::require(Lit lit) {
   solver_.require(lit);
 }
 
-Prover::Family Prover::familyOf(const Denial& denial) const {
-  const OwnUnknowns& own = denial.denied.own;
+Prover::Family Prover::familyOf(const Forall& forall) const {
+  const OwnUnknowns& own = forall.denied.own;
   std::vector<Sort> sorts;
   for (std::uint32_t number = own.first.variables; number < own.end.variables; ++number)
     sorts.push_back(sortOf(circuit_.plainValues()[number]));
-  return {denial.family, own.inputs.size(), std::move(sorts)};
+  return {forall.family, own.inputs.size(), std::move(sorts)};
 }
 
-void Prover::deny(Denial denial) {
-  if (denial.where == never || denial.denied.formula == never) return;
-  needsTheories_ = needsTheories_ || circuit_.reachesAtom(denial.denied.formula.gate());
-  for (const Values& values : refutations_[familyOf(denial)]) ruleOut(denial, values);
-  denials_.push_back(std::move(denial));
+void Prover::deny(Forall forall) {
+  if (forall.where == never || forall.denied.formula == never) return;
+  needsTheories_ = needsTheories_ || circuit_.reachesAtom(forall.denied.formula.gate());
+  for (const Values& values : refutations_[familyOf(forall)]) ruleOut(forall, values);
+  foralls_.push_back(std::move(forall));
 }
 
-void Prover::ruleOut(const Denial& denial, const Values& values) {
-  ruleOut(denial, circuit_.both(denial.denied.formula, !denial.excuse.formula), values);
+void Prover::ruleOut(const Forall& forall, const Values& values) {
+  ruleOut(forall, circuit_.both(forall.denied.formula, !forall.excuse.formula), values);
 }
 
-void Prover::ruleOut(const Denial& denial, Lit counts, const Values& values) {
-  const OwnUnknowns& own = denial.denied.own;
+void Prover::ruleOut(const Forall& forall, Lit counts, const Values& values) {
+  const OwnUnknowns& own = forall.denied.own;
   // The solver may seek an excuse for these values alone, so its unknowns are fresh ones.
   const auto forLeaf = [&](Lit leaf) {
     if (const auto place = placeAmong(own.inputs, leaf)) return Lit::of(values.inputs[*place]);
-    return placeAmong(denial.excuse.own.inputs, leaf) ? circuit_.input() : leaf;
+    return placeAmong(forall.excuse.own.inputs, leaf) ? circuit_.input() : leaf;
   };
   const auto forVariable = [&](std::uint32_t number, TermId term) {
     if (own.hasVariable(number)) return circuit_.terms().constant(values.variables[number - own.first.variables]);
-    return denial.excuse.own.hasVariable(number) ? circuit_.variable(circuit_.plainValues()[number]) : term;
+    return forall.excuse.own.hasVariable(number) ? circuit_.variable(circuit_.plainValues()[number]) : term;
   };
-  require(circuit_.implies(denial.where, !substitute(circuit_, counts, own.first.gates, forLeaf, forVariable)));
+  require(circuit_.implies(forall.where, !substitute(circuit_, counts, own.first.gates, forLeaf, forVariable)));
 }
 
-bool Prover::ruleOutAsTerms(const Denial& denial, const Assignment& candidate, const Values& values) {
-  const OwnUnknowns& own = denial.denied.own;
-  if (values.variables.empty() || !circuit_.reachesAtom(denial.denied.formula.gate())) return false;
+bool Prover::ruleOutAsTerms(const Forall& forall, const Assignment& candidate, const Values& values) {
+  const OwnUnknowns& own = forall.denied.own;
+  if (values.variables.empty() || !circuit_.reachesAtom(forall.denied.formula.gate())) return false;
   const auto with = [&](Lit formula, std::optional<std::uint32_t> variable = {}, TermId image = {}) {
     const auto forLeaf = [&](Lit leaf) {
       const auto place = placeAmong(own.inputs, leaf);
@@ -90,8 +90,8 @@ bool Prover::ruleOutAsTerms(const Denial& denial, const Assignment& candidate, c
     return substitute(circuit_, formula, own.first.gates, forLeaf,
                       [&](std::uint32_t number, TermId term) { return number == variable ? image : term; });
   };
-  Lit holds = with(denial.denied.formula);
-  Lit excuse = with(denial.excuse.formula);
+  Lit holds = with(forall.denied.formula);
+  Lit excuse = with(forall.excuse.formula);
   Valuation variables = candidate.variables();
   std::ranges::copy(values.variables, variables.begin() + own.first.variables);
   bool hasTerms = false;
@@ -112,42 +112,43 @@ bool Prover::ruleOutAsTerms(const Denial& denial, const Assignment& candidate, c
     holds = with(holds, number, image);
     excuse = with(excuse, number, image);
   }
-  if (hasTerms) ruleOut(denial, circuit_.both(holds, !excuse), values);
+  if (hasTerms) ruleOut(forall, circuit_.both(holds, !excuse), values);
   return hasTerms;
 }
 
-void Prover::learn(const Denial& denial, const Assignment& candidate, Values values) {
-  // Constants that follow from this candidate are of no use to other denials, but they are sure to rule it out.
-  if (ruleOutAsTerms(denial, candidate, values)) return ruleOut(denial, values);
-  const Family family = familyOf(denial);
+void Prover::learn(const Forall& forall, const Assignment& candidate, Values values) {
+  // Constants that follow from this candidate are of no use to other universal constraints, but they are sure to rule
+  // it out.
+  if (ruleOutAsTerms(forall, candidate, values)) return ruleOut(forall, values);
+  const Family family = familyOf(forall);
   std::vector<Values>& known = refutations_[family];
   if (std::ranges::count(known, values) > 0) return;
-  for (const Denial& relative : denials_) {
+  for (const Forall& relative : foralls_) {
     if (familyOf(relative) == family) ruleOut(relative, values);
   }
   known.push_back(std::move(values));
 }
 
-Verdict Prover::refute(const Denial& denial, const Assignment& candidate, Effort& budget, Values& values) {
-  const OwnUnknowns& own = denial.denied.own;
+Verdict Prover::refute(const Forall& forall, const Assignment& candidate, Effort& budget, Values& values) {
+  const OwnUnknowns& own = forall.denied.own;
   const auto settled = [&](Lit formula) {
     const auto forLeaf = [&](Lit leaf) {
-      const bool isOpen = placeAmong(own.inputs, leaf) || placeAmong(denial.excuse.own.inputs, leaf);
+      const bool isOpen = placeAmong(own.inputs, leaf) || placeAmong(forall.excuse.own.inputs, leaf);
       return isOpen ? leaf : Lit::of(candidate[leaf]);
     };
     return substitute(circuit_, formula, own.first.gates, forLeaf, [&](std::uint32_t number, TermId term) {
-      const bool isOpen = own.hasVariable(number) || denial.excuse.own.hasVariable(number);
+      const bool isOpen = own.hasVariable(number) || forall.excuse.own.hasVariable(number);
       return isOpen ? term : circuit_.terms().constant(candidate[term]);
     });
   };
-  std::vector<Lit> assumptions{settled(denial.denied.formula)};
+  std::vector<Lit> assumptions{settled(forall.denied.formula)};
   if (assumptions.front() == never) return Verdict::Unsatisfiable;
-  const Lit excuse = settled(denial.excuse.formula);
-  // A denial stays with its prover for good, so one with an excuse gets a prover of its own.
+  const Lit excuse = settled(forall.excuse.formula);
+  // A universal constraint stays with its prover for good, so one with an excuse gets a prover of its own.
   std::unique_ptr<Prover> single;
   std::unique_ptr<Prover>& opponent = excuse == never ? opponent_ : single;
   if (!opponent) opponent = std::make_unique<Prover>(circuit_, options_);
-  opponent->deny({always, {excuse, denial.excuse.own}});
+  opponent->deny({always, {excuse, forall.excuse.own}});
   const Verdict verdict = opponent->check(assumptions, budget);
   if (verdict != Verdict::Satisfiable) return verdict;
   // Values that set few inputs refute more candidates than this one.
@@ -173,15 +174,15 @@ Verdict Prover::check(std::span<const Lit> assumptions, Effort& budget) {
     Assignment candidate = solver_.solution();
     bool isRefuted = false;
     bool isEndless = false;
-    for (const Denial& denial : denials_) {
-      if (!candidate[denial.where]) continue;
+    for (const Forall& forall : foralls_) {
+      if (!candidate[forall.where]) continue;
       Values values;
-      const Verdict refutation = refute(denial, candidate, budget, values);
+      const Verdict refutation = refute(forall, candidate, budget, values);
       if (refutation == Verdict::OutOfBudget) return refutation;
       if (refutation == Verdict::Unsatisfiable) continue;
       isRefuted = true;
-      isEndless = isEndless || (!values.variables.empty() && circuit_.reachesAtom(denial.denied.formula.gate()));
-      learn(denial, candidate, std::move(values));
+      isEndless = isEndless || (!values.variables.empty() && circuit_.reachesAtom(forall.denied.formula.gate()));
+      learn(forall, candidate, std::move(values));
     }
     if (!isRefuted) {
       solution_ = std::move(candidate);
@@ -205,22 +206,22 @@ bool Prover::solve(std::span<const Lit> assumptions) {
 }
 
 void Prover::makeValuesPlain(std::span<const Lit> assumptions) {
-  Effort budget = effortPerWish;
+  Effort budget = effortPerSoft;
   if (!needsTheories_ || check(assumptions, budget) != Verdict::Satisfiable) return;
   Assignment plain = solver_.withPlainValues(solution(), assumptions);
-  for (const Denial& denial : denials_) {
+  for (const Forall& forall : foralls_) {
     Values values;
-    if (plain[denial.where] && refute(denial, plain, budget, values) != Verdict::Unsatisfiable) return;
+    if (plain[forall.where] && refute(forall, plain, budget, values) != Verdict::Unsatisfiable) return;
   }
   solution_ = std::move(plain);
 }
 
-void Prover::prefer(std::span<const Lit> wishes, std::vector<Lit>& assumptions) {
-  for (const Lit wish : wishes) {
-    if (wish.isConstant()) continue;
-    assumptions.push_back(wish);
-    Effort budget = effortPerWish;
-    if (!solution()[wish] && check(assumptions, budget) != Verdict::Satisfiable) assumptions.pop_back();
+void Prover::prefer(std::span<const Lit> soft, std::vector<Lit>& assumptions) {
+  for (const Lit softOne : soft) {
+    if (softOne.isConstant()) continue;
+    assumptions.push_back(softOne);
+    Effort budget = effortPerSoft;
+    if (!solution()[softOne] && check(assumptions, budget) != Verdict::Satisfiable) assumptions.pop_back();
   }
 }
 

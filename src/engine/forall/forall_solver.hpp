@@ -35,12 +35,12 @@ struct Quantified {
 };
 
 /// That no values of some unknowns make a formula true.
-struct Denial {
+struct Forall {
   Lit where;  ///< It binds only where this holds.
   Quantified denied;
   /// Values do not count if some values of its further unknowns make this true.
   Quantified excuse;
-  /// Denials of one family have unknowns of the same meaning, so values that refute one are worth trying on all.
+  /// Foralls of one family have unknowns of the same meaning, so values that refute one are worth trying on all.
   std::size_t family = 0;
 };
 
@@ -50,8 +50,8 @@ struct Patience {
   Effort otherwise = anyEffort;
 };
 
-/// A solver that also takes denials. It solves without them, looks for values that refute a denial in the solution,
-/// rules those out, and tries again.
+/// A solver that also takes universal constraints. It solves without them, looks for values that refute a universal
+/// constraint in the solution, rules those out, and tries again.
 class Prover {
  public:
   Prover(Circuit& circuit, const SearchOptions& options, Patience patience = {});
@@ -60,15 +60,16 @@ class Prover {
   ~Prover();
 
   void require(Lit lit);
-  void deny(Denial denial);
+  void deny(Forall forall);
   void limitTheoriesTo(Effort effort) { patience_.withTheories = effort; }
 
   /// Keeps the last solution unless it finds one.
   Verdict check(std::span<const Lit> assumptions, Effort& budget);
   /// The same without a budget. Throws LimitReached if its patience ends, or the theories cannot decide it.
   bool solve(std::span<const Lit> assumptions);
-  /// After a solution under `assumptions`: grants each wish in turn if that takes little work, and assumes it.
-  void prefer(std::span<const Lit> wishes, std::vector<Lit>& assumptions);
+  /// After a solution under `assumptions`: grants each soft constraint in turn if that takes little work, and assumes
+  /// it.
+  void prefer(std::span<const Lit> soft, std::vector<Lit>& assumptions);
   /// Likewise makes as few of the literals true as can be.
   void minimise(std::span<const Lit> counted, std::vector<Lit>& assumptions);
   /// Last of all: gives the solution numbers that a person would rather write.
@@ -77,7 +78,7 @@ class Prover {
   const Assignment& solution() const { return *solution_; }
 
  private:
-  /// Of a denial's own unknowns, in their order.
+  /// Of a universal constraint's own unknowns, in their order.
   struct Values {
     std::vector<bool> inputs;
     Valuation variables;
@@ -86,22 +87,22 @@ class Prover {
   };
   using Family = std::tuple<std::size_t, std::size_t, std::vector<Sort>>;
 
-  Family familyOf(const Denial& denial) const;
-  /// Satisfiable, with the values, if there are some that refute the denial.
-  Verdict refute(const Denial& denial, const Assignment& candidate, Effort& budget, Values& values);
+  Family familyOf(const Forall& forall) const;
+  /// Satisfiable, with the values, if there are some that refute the universal constraint.
+  Verdict refute(const Forall& forall, const Assignment& candidate, Effort& budget, Values& values);
   /// `counts` is the denied formula without the excuse, perhaps with terms for some of its variables.
-  void ruleOut(const Denial& denial, Lit counts, const Values& values);
-  void ruleOut(const Denial& denial, const Values& values);
+  void ruleOut(const Forall& forall, Lit counts, const Values& values);
+  void ruleOut(const Forall& forall, const Values& values);
   /// Rules the values out as they follow from the candidate. False if they are no more than constants.
-  bool ruleOutAsTerms(const Denial& denial, const Assignment& candidate, const Values& values);
-  void learn(const Denial& denial, const Assignment& candidate, Values values);
+  bool ruleOutAsTerms(const Forall& forall, const Assignment& candidate, const Values& values);
+  void learn(const Forall& forall, const Assignment& candidate, Values values);
 
   Circuit& circuit_;
   const SearchOptions& options_;
   Patience patience_;
   Solver solver_;
   std::optional<Assignment> solution_;
-  std::vector<Denial> denials_;
+  std::vector<Forall> foralls_;
   std::map<Family, std::vector<Values>> refutations_;
   std::unique_ptr<Prover> opponent_;
   bool needsTheories_ = false;

@@ -9,15 +9,15 @@ namespace specimen {
 namespace {
 
 void addLinks(Circuit& circuit, const SymbolicModel& objects, const ObjectModel& reference, AssociationId association,
-              std::vector<Likeness>& likenesses) {
+              std::vector<Agreement>& agreements) {
   std::unordered_map<const Link*, const SymbolicLink*> symbolicOf;
   for (const SymbolicLink& symbolic : objects.links(association)) {
     const Link* found = reference.findLink(association, *symbolic.link);
     if (found != nullptr && found->object == symbolic.link->object) {
       symbolicOf.emplace(found, &symbolic);
-      likenesses.push_back({Aspect::Linked, association.index, {}, symbolic.guard});
+      agreements.push_back({Aspect::Linked, association.index, {}, symbolic.guard});
     } else {
-      likenesses.push_back({Aspect::Unlinked, association.index, {}, !symbolic.guard});
+      agreements.push_back({Aspect::Unlinked, association.index, {}, !symbolic.guard});
     }
   }
   if (!objects.space().links[association].orderIsOpen) return;
@@ -25,7 +25,7 @@ void addLinks(Circuit& circuit, const SymbolicModel& objects, const ObjectModel&
     for (const auto& [earlier, later] : successionsAt(reference, from)) {
       const Lit follows = SymbolicModel::isEarlier(circuit, *symbolicOf.at(earlier), *symbolicOf.at(later),
                                                    objects.model().ends[from].position);
-      likenesses.push_back({Aspect::Order, association.index, {}, follows});
+      agreements.push_back({Aspect::Order, association.index, {}, follows});
     }
   }
 }
@@ -41,32 +41,32 @@ std::vector<EndId> endsThatSeeOrder(const Model& model, AssociationId associatio
   return ends;
 }
 
-std::vector<Likeness> likenessesTo(Circuit& circuit, const SymbolicModel& objects, const ObjectModel& reference) {
+std::vector<Agreement> agreementsTo(Circuit& circuit, const SymbolicModel& objects, const ObjectModel& reference) {
   const Model& model = objects.model();
-  std::vector<Likeness> likenesses;
+  std::vector<Agreement> agreements;
   for (const ObjectSlot& slot : objects.space().slots) {
     if (!slot.identity) continue;
     const ObjectId id = slot.identity->id;
     const ClassId cls = slot.identity->cls;
     if (!reference.contains(id)) {
-      likenesses.push_back({Aspect::Absent, cls.index, id, !objects.exists(id)});
+      agreements.push_back({Aspect::Absent, cls.index, id, !objects.exists(id)});
       continue;
     }
-    likenesses.push_back({Aspect::Present, cls.index, id, objects.exists(id)});
+    agreements.push_back({Aspect::Present, cls.index, id, objects.exists(id)});
     for (const AttributeId attribute : model.classes[cls].attributes) {
       if (model.attributes[attribute].derivation) continue;
-      likenesses.push_back({Aspect::Value, attribute.index, id,
+      agreements.push_back({Aspect::Value, attribute.index, id,
                             equal(circuit, objects.field(id, attribute), Sym(reference.field(id, attribute).value))});
     }
   }
   for (const AssociationId association : model.associations.ids())
-    addLinks(circuit, objects, reference, association, likenesses);
-  return likenesses;
+    addLinks(circuit, objects, reference, association, agreements);
+  return agreements;
 }
 
 Lit isExactly(Circuit& circuit, const SymbolicModel& objects, const ObjectModel& reference) {
   std::vector<Lit> conditions;
-  for (const Likeness& likeness : likenessesTo(circuit, objects, reference)) conditions.push_back(likeness.holds);
+  for (const Agreement& agreement : agreementsTo(circuit, objects, reference)) conditions.push_back(agreement.holds);
   return circuit.all(std::move(conditions));
 }
 

@@ -16,7 +16,7 @@ enum class Aspect {
 };
 
 /// One respect in which a symbolic model may be like a concrete one.
-struct Likeness {
+struct Agreement {
   Aspect aspect = Aspect::Present;
   std::uint32_t subject = 0;  ///< What it is follows each aspect.
   ObjectId object;            ///< Whose existence or value it is about.
@@ -24,7 +24,7 @@ struct Likeness {
 };
 
 /// All hold exactly where the symbolic model is `reference`, which must be of the same space.
-std::vector<Likeness> likenessesTo(Circuit& circuit, const SymbolicModel& objects, const ObjectModel& reference);
+std::vector<Agreement> agreementsTo(Circuit& circuit, const SymbolicModel& objects, const ObjectModel& reference);
 
 Lit isExactly(Circuit& circuit, const SymbolicModel& objects, const ObjectModel& reference);
 

@@ -17,28 +17,28 @@ Answer improve(Attempt& attempt, std::span<const Lit> assumptions, Effort& budge
   return attempt.improve(assumptions, budget);
 }
 
-/// Asks for all the wishes, and gives up the last of each set that the solver finds cannot hold together.
-void grantByCores(Attempt& attempt, const std::vector<Lit>& kept, std::vector<Lit> wishes, Effort& budget) {
-  const auto isGranted = [&](Lit wish) { return attempt.solution()[wish]; };
-  while (!std::ranges::all_of(wishes, isGranted)) {
+/// Asks for all the soft constraints, and gives up the last of each set that the solver finds cannot hold together.
+void grantByCores(Attempt& attempt, const std::vector<Lit>& kept, std::vector<Lit> soft, Effort& budget) {
+  const auto isGranted = [&](Lit softOne) { return attempt.solution()[softOne]; };
+  while (!std::ranges::all_of(soft, isGranted)) {
     std::vector<Lit> assumptions = kept;
-    assumptions.insert(assumptions.end(), wishes.begin(), wishes.end());
+    assumptions.insert(assumptions.end(), soft.begin(), soft.end());
     if (improve(attempt, assumptions, budget) != Answer::None) return;
-    const auto last = std::find_first_of(wishes.rbegin(), wishes.rend(), attempt.core().begin(), attempt.core().end());
-    if (last == wishes.rend()) return;
-    std::erase(wishes, Lit(*last));
+    const auto last = std::find_first_of(soft.rbegin(), soft.rend(), attempt.core().begin(), attempt.core().end());
+    if (last == soft.rend()) return;
+    std::erase(soft, Lit(*last));
   }
 }
 
-/// Keeps what is granted and asks for any one wish more, until there is none.
-void grantOneByOne(Attempt& attempt, std::vector<Lit>& kept, std::vector<Lit> wishes, Effort& budget) {
+/// Keeps what is granted and asks for any one soft constraint more, until there is none.
+void grantOneByOne(Attempt& attempt, std::vector<Lit>& kept, std::vector<Lit> soft, Effort& budget) {
   for (;;) {
-    const auto isGranted = [&](Lit wish) { return attempt.solution()[wish]; };
-    std::ranges::copy_if(wishes, std::back_inserter(kept), isGranted);
-    std::erase_if(wishes, isGranted);
-    if (wishes.empty()) return;
+    const auto isGranted = [&](Lit softOne) { return attempt.solution()[softOne]; };
+    std::ranges::copy_if(soft, std::back_inserter(kept), isGranted);
+    std::erase_if(soft, isGranted);
+    if (soft.empty()) return;
     std::vector<Lit> assumptions = kept;
-    assumptions.push_back(attempt.circuit().any(wishes));
+    assumptions.push_back(attempt.circuit().any(soft));
     if (improve(attempt, assumptions, budget) != Answer::Found) return;
   }
 }
@@ -51,60 +51,60 @@ std::vector<Lit> absentObjects(const SymbolicModel& objects) {
   }
   // Giving up the first object of a class before the second of another keeps the classes level.
   std::ranges::stable_sort(byPlace, std::greater<>{}, &std::pair<std::size_t, Lit>::first);
-  std::vector<Lit> wishes;
-  wishes.reserve(byPlace.size());
-  for (const auto& [place, wish] : byPlace) wishes.push_back(wish);
-  return wishes;
+  std::vector<Lit> soft;
+  soft.reserve(byPlace.size());
+  for (const auto& [place, softOne] : byPlace) soft.push_back(softOne);
+  return soft;
 }
 
 std::vector<Lit> absentLinks(const SymbolicModel& objects) {
-  std::vector<Lit> wishes;
+  std::vector<Lit> soft;
   for (const AssociationId association : objects.model().associations.ids()) {
-    for (const SymbolicLink& link : objects.links(association)) wishes.push_back(!link.guard);
+    for (const SymbolicLink& link : objects.links(association)) soft.push_back(!link.guard);
   }
-  return wishes;
+  return soft;
 }
 
 std::vector<Lit> givenOrder(Attempt& attempt) {
   const SymbolicModel& objects = attempt.objects();
-  std::vector<Lit> wishes;
+  std::vector<Lit> soft;
   for (const AssociationId association : objects.model().associations.ids()) {
     const auto& links = objects.links(association);
     for (std::size_t i = 1; i < objects.demands().givenLinks(association).size(); ++i) {
-      wishes.push_back(SymbolicModel::isEarlier(attempt.circuit(), links[i - 1], links[i]));
+      soft.push_back(SymbolicModel::isEarlier(attempt.circuit(), links[i - 1], links[i]));
     }
     std::ranges::copy(objects.placesAsGiven(attempt.circuit(), association, [](const Link&) { return true; }),
-                      std::back_inserter(wishes));
+                      std::back_inserter(soft));
   }
-  return wishes;
+  return soft;
 }
 
 /// One order of insertion is easier to read than one at each end.
 std::vector<Lit> unshiftedPlaces(Attempt& attempt) {
-  std::vector<Lit> wishes;
+  std::vector<Lit> soft;
   for (const AssociationId association : attempt.objects().model().associations.ids()) {
     for (const SymbolicLink& link : attempt.objects().links(association)) {
       if (link.placeShift && attempt.solution()[link.guard])
-        wishes.push_back(equal(attempt.circuit(), *link.placeShift, Sym(Value::integer(0))));
+        soft.push_back(equal(attempt.circuit(), *link.placeShift, Sym(Value::integer(0))));
     }
   }
-  return wishes;
+  return soft;
 }
 
 /// XMI omits a default, so what a given object leaves unset should stay as it reads.
 std::vector<Lit> keptDefaults(Attempt& attempt) {
   const SymbolicModel& objects = attempt.objects();
   const ObjectModel& facts = objects.demands().facts();
-  std::vector<Lit> wishes;
-  if (!objects.model().metamodel) return wishes;
+  std::vector<Lit> soft;
+  if (!objects.model().metamodel) return soft;
   for (const ObjectId id : facts.objects()) {
     for (const AttributeId attribute : objects.model().classes[facts[id].identity->cls].attributes) {
       const Field& given = facts.field(id, attribute);
       if (given.isSet || objects.model().attributes[attribute].derivation) continue;
-      wishes.push_back(equal(attempt.circuit(), objects.field(id, attribute), Sym(given.value)));
+      soft.push_back(equal(attempt.circuit(), objects.field(id, attribute), Sym(given.value)));
     }
   }
-  return wishes;
+  return soft;
 }
 
 /// For each open value of an existing object: that it is defined and, if a number, not negative; then that the n-th
@@ -143,9 +143,9 @@ std::vector<Lit> plainValues(Attempt& attempt) {
   return modest;
 }
 
-std::vector<Lit> openOnes(std::span<const Lit> wishes) {
+std::vector<Lit> openOnes(std::span<const Lit> soft) {
   std::vector<Lit> open;
-  std::ranges::copy_if(wishes, std::back_inserter(open), [](Lit wish) { return !wish.isConstant(); });
+  std::ranges::copy_if(soft, std::back_inserter(open), [](Lit softOne) { return !softOne.isConstant(); });
   return open;
 }
 
@@ -154,7 +154,7 @@ std::vector<Lit> loadableReals(Attempt& attempt) {
   Circuit& circuit = attempt.circuit();
   const SymbolicModel& objects = attempt.objects();
   const Model& model = objects.model();
-  std::vector<Lit> wishes;
+  std::vector<Lit> soft;
   for (const AttributeId attribute : objects.demands().storedAttributes()) {
     if (!model.metamodel || !model.attributes[attribute].type.is(TypeKind::Real)) continue;
     const TextForm form = model.metamodel->attributes[attribute].form;
@@ -164,11 +164,11 @@ std::vector<Lit> loadableReals(Attempt& attempt) {
       if (value.asNumeric() == nullptr || asLoaded(value.asNumeric()->number, form) == value.asNumeric()->number)
         continue;
       const auto [below, above] = loadableAround(value.asNumeric()->number, form);
-      wishes.push_back(circuit.either(equal(circuit, field, Sym(Value::real(below))),
-                                      equal(circuit, field, Sym(Value::real(above)))));
+      soft.push_back(circuit.either(equal(circuit, field, Sym(Value::real(below))),
+                                    equal(circuit, field, Sym(Value::real(above)))));
     }
   }
-  return openOnes(wishes);
+  return openOnes(soft);
 }
 
 /// Moving some Reals may move others that depend on them, so it takes rounds.
@@ -176,10 +176,10 @@ void makeRealsLoadable(Attempt& attempt, std::vector<Lit> kept) {
   constexpr int roundsOfMoving = 8;
   Effort budget = polishingEffort;
   for (int round = 0; round < roundsOfMoving; ++round) {
-    const std::vector<Lit> wishes = loadableReals(attempt);
-    if (wishes.empty()) return;
+    const std::vector<Lit> soft = loadableReals(attempt);
+    if (soft.empty()) return;
     const std::size_t before = kept.size();
-    grantWishes(attempt, kept, wishes, budget);
+    satisfyMost(attempt, kept, soft, budget);
     if (kept.size() == before) return;
     attempt.makeValuesPlain(kept);
   }
@@ -187,28 +187,28 @@ void makeRealsLoadable(Attempt& attempt, std::vector<Lit> kept) {
 
 }  // namespace
 
-void grantWishes(Attempt& attempt, std::vector<Lit>& kept, std::span<const Lit> wishes, Effort& budget) {
+void satisfyMost(Attempt& attempt, std::vector<Lit>& kept, std::span<const Lit> soft, Effort& budget) {
   Effort half = budget / 2;
   budget -= half;
-  grantByCores(attempt, kept, openOnes(wishes), half);
+  grantByCores(attempt, kept, openOnes(soft), half);
   budget += half;
-  grantOneByOne(attempt, kept, openOnes(wishes), budget);
+  grantOneByOne(attempt, kept, openOnes(soft), budget);
 }
 
 void polish(Attempt& attempt, std::vector<Lit> kept) {
   if (!attempt.canImprove() || attempt.circuit().size() > largestPolished)
     return attempt.makeValuesPlain(std::move(kept));
   Effort budget = polishingEffort;
-  grantWishes(attempt, kept, givenOrder(attempt), budget);
-  grantWishes(attempt, kept, absentObjects(attempt.objects()), budget);
+  satisfyMost(attempt, kept, givenOrder(attempt), budget);
+  satisfyMost(attempt, kept, absentObjects(attempt.objects()), budget);
   // The solution has few links to lose, and asking for none at all would give them up one call at a time.
   grantOneByOne(attempt, kept, openOnes(absentLinks(attempt.objects())), budget);
-  if (const auto places = unshiftedPlaces(attempt); !places.empty()) grantWishes(attempt, kept, places, budget);
-  if (const auto defaults = keptDefaults(attempt); !defaults.empty()) grantWishes(attempt, kept, defaults, budget);
+  if (const auto places = unshiftedPlaces(attempt); !places.empty()) satisfyMost(attempt, kept, places, budget);
+  if (const auto defaults = keptDefaults(attempt); !defaults.empty()) satisfyMost(attempt, kept, defaults, budget);
   budget = std::min(budget, polishingEffort / 4);
   const std::vector<Lit> plain = openOnes(plainValues(attempt));
   grantByCores(attempt, kept, plain, budget);
-  std::ranges::copy_if(plain, std::back_inserter(kept), [&](Lit wish) { return attempt.solution()[wish]; });
+  std::ranges::copy_if(plain, std::back_inserter(kept), [&](Lit softOne) { return attempt.solution()[softOne]; });
   attempt.makeValuesPlain(kept);
   makeRealsLoadable(attempt, std::move(kept));
 }

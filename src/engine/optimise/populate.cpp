@@ -39,9 +39,9 @@ void grow(Attempt& attempt, const std::vector<ClassId>& populated, const std::fu
     associations.push_back(attempt.circuit().any(std::move(links)));
   }
   Effort budget = growingEffort;
-  grantWishes(attempt, kept, classes, budget);
+  satisfyMost(attempt, kept, classes, budget);
   keep();
-  grantWishes(attempt, kept, associations, budget);
+  satisfyMost(attempt, kept, associations, budget);
   polish(attempt, std::move(kept));
   keep();
 }

@@ -92,13 +92,13 @@ class CountingSystem {
 
  private:
   bool populateMost(std::vector<std::size_t> groups, Effort& budget) {
-    const std::size_t firstWish = groups.size();
+    const std::size_t firstSoft = groups.size();
     for (const ClassId cls : model_.classes.ids()) {
       if (isWorthPopulating(model_, cls))
         groups.push_back(system_.addGroup(std::array{Inequality{excess(exact_[cls], constant(1))}}));
     }
     Verdict verdict = Verdict::Unsatisfiable;
-    while ((verdict = system_.check(groups, budget)) == Verdict::Unsatisfiable && system_.core().back() >= firstWish)
+    while ((verdict = system_.check(groups, budget)) == Verdict::Unsatisfiable && system_.core().back() >= firstSoft)
       std::erase(groups, system_.core().back());
     return verdict == Verdict::Satisfiable;
   }

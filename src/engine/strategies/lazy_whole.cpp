@@ -35,7 +35,7 @@ LazyWhole::LazyWhole(const Demands& demands, const Relaxation& relaxation, std::
   for (const Term& term : terms) {
     const auto values = options.strategies.deferring ? possibleValues(demands, relaxation, term.expr) : std::nullopt;
     if (values) {
-      attempt_.standIn(term.expr, *values);
+      attempt_.abstractTerm(term.expr, *values);
       untriedTerms_.push_back(&term.expr);
     } else {
       attempt_.valueOf(term.expr);
@@ -51,7 +51,7 @@ void LazyWhole::requireGoal(Lit goal) {
 bool LazyWhole::rulesOut(const Expr& term, Lit lit) {
   settleIfCheap(term);
   if (!ties_.contains(&term)) return false;
-  const Lit focus = attempt_.circuit().all({lit, ties_.at(&term), attempt_.standInsAreValid()});
+  const Lit focus = attempt_.circuit().all({lit, ties_.at(&term), attempt_.abstractionsAreValid()});
   std::vector<Lit> lits = conjunctsNear(attempt_.circuit(), structure_, focus);
   lits.push_back(focus);
   return refutesAlone(lits);
@@ -65,7 +65,7 @@ void LazyWhole::settleIfCheap(const Expr& term) {
 
 bool LazyWhole::goalsContradictEachOther() {
   std::vector<Lit> lits = goals_;
-  lits.push_back(attempt_.standInsAreValid());
+  lits.push_back(attempt_.abstractionsAreValid());
   return refutesAlone(lits);
 }
 

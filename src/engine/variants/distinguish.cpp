@@ -16,14 +16,14 @@
 namespace specimen {
 namespace {
 
-using Quarries = std::vector<Quarry*>;
+using Quarries = std::vector<OpenVariant*>;
 
 constexpr std::size_t narrowestSpaces = 2;
-constexpr std::size_t huntUnrolling = 4;
+constexpr std::size_t miterUnrolling = 4;
 constexpr std::size_t groundingPerGuess = 300'000;
 constexpr Effort effortPerGuess = 1'000'000;
 constexpr Effort effortPerProof = 10'000'000;
-constexpr Effort effortPerWishList = 300'000;
+constexpr Effort effortPerSoftList = 300'000;
 /// How often a call is tried that does not go as the solver, which knows no statements, took it to.
 constexpr std::size_t callsTried = 12;
 /// Where nothing bounds the objects: how many more than are needed each class gets before a deep proof, and after it.
@@ -50,33 +50,33 @@ Relaxation withoutInvariants(const Demands& demands) {
   return relaxation;
 }
 
-Quarries openAmong(Quarries quarries) {
-  std::erase_if(quarries, [](const Quarry* quarry) { return !quarry->isOpen(); });
-  return quarries;
+Quarries openAmong(Quarries openVariants) {
+  std::erase_if(openVariants, [](const OpenVariant* openVariant) { return !openVariant->isOpen(); });
+  return openVariants;
 }
 
-/// The hunt in one space.
-class HuntRound {
+/// The search in one space.
+class MiterRound {
  public:
-  HuntRound(Duel& duel, const Reach& reach, const Tactics& tactics, const OnWitness& onWitness)
-      : duel_(duel),
-        attempt_(duel.attempt()),
+  MiterRound(Miter& miter, const Reach& reach, const Tactics& tactics, const OnWitness& onWitness)
+      : miter_(miter),
+        attempt_(miter.attempt()),
         circuit_(attempt_.circuit()),
         reach_(reach),
         tactics_(tactics),
         onWitness_(onWitness) {}
 
-  /// The quarries of a site must stand together.
-  void run(const Quarries& quarries, const SearchOptions& options) {
+  /// The open variants of a site must stand together.
+  void run(const Quarries& openVariants, const SearchOptions& options) {
     {
       const Stopwatch stopwatch(options, Phase::Grounding);
-      for (Quarry* quarry : quarries) ground(*quarry);
+      for (OpenVariant* openVariant : openVariants) ground(*openVariant);
     }
     circuit_.allow(circuit_.spent() + limits::groundingSize);
     for (auto first = grounded_.begin(); first != grounded_.end();) {
       const Site& site = *(*first)->variant->site;
       const auto last =
-          std::find_if(first, grounded_.end(), [&](const Quarry* next) { return next->variant->site != &site; });
+          std::find_if(first, grounded_.end(), [&](const OpenVariant* next) { return next->variant->site != &site; });
       options.control.progress("looking for tests of " + site.name);
       settle(site, {first, last});
       first = last;
@@ -88,21 +88,21 @@ class HuntRound {
   bool ranOutOfRoom() const { return ranOutOfRoom_; }
 
  private:
-  void ground(Quarry& quarry) {
-    const Site& site = *quarry.variant->site;
+  void ground(OpenVariant& openVariant) {
+    const Site& site = *openVariant.variant->site;
     try {
       circuit_.allow(limits::groundingSize);
       if (!premises_.contains(&site)) {
-        std::vector<Lit> premises = tactics_.keepsOtherConstraints ? duel_.otherConstraints(site) : std::vector<Lit>();
-        premises.push_back(duel_.admits(site));
+        std::vector<Lit> premises = tactics_.keepsOtherConstraints ? miter_.otherConstraints(site) : std::vector<Lit>();
+        premises.push_back(miter_.admits(site));
         premises_[&site] = circuit_.all(std::move(premises));
       }
       if (!reach_.isWhole) circuit_.allow(std::min(limits::groundingSize, circuit_.spent() + groundingPerGuess));
-      const auto [differs, cutOff] = duel_.differs(*quarry.variant);
-      literals_[&quarry] = {circuit_.both(differs, !cutOff), circuit_.either(differs, cutOff)};
-      grounded_.push_back(&quarry);
+      const auto [differs, cutOff] = miter_.differs(*openVariant.variant);
+      literals_[&openVariant] = {circuit_.both(differs, !cutOff), circuit_.either(differs, cutOff)};
+      grounded_.push_back(&openVariant);
     } catch (const LimitReached& limit) {
-      quarry.obstacle = limit.what();
+      openVariant.obstacle = limit.what();
       ranOutOfRoom_ = true;
     }
   }
@@ -119,7 +119,7 @@ class HuntRound {
       } else if (answer == Answer::None || answer == Answer::NoneInGuess) {
         ruleOut(site, group, answer == Answer::None);
       } else if (group.size() > 1) {
-        for (Quarry* quarry : group) groups.push_back({quarry});
+        for (OpenVariant* openVariant : group) groups.push_back({openVariant});
       } else if (literals_.at(group.front()).misses > 0) {
         continue;
       } else if (answer == Answer::TooShallow) {
@@ -133,19 +133,20 @@ class HuntRound {
   }
 
   void ruleOut(const Site& site, const Quarries& group, bool isComplete) {
-    const bool coversCalls = duel_.coversCalls(site);
-    for (Quarry* quarry : group) {
-      const Difference& difference = literals_.at(quarry);
+    const bool coversCalls = miter_.coversCalls(site);
+    for (OpenVariant* openVariant : group) {
+      const Difference& difference = literals_.at(openVariant);
       if (!reach_.isWhole) {
         const bool isExact = coversCalls && difference.surely == difference.possibly;
-        if (isExact) quarry->roomRefuted = std::max(quarry->roomRefuted, reach_.room);
+        if (isExact) openVariant->roomRefuted = std::max(openVariant->roomRefuted, reach_.room);
         wasTooShallow_ = wasTooShallow_ || (!isExact && difference.misses == 0);
       } else if (isComplete && coversCalls) {
-        quarry->standing = reach_.standing;
+        openVariant->standing = reach_.standing;
       } else {
-        quarry->obstacle = isComplete ? "no test with short collections as arguments tells it from the original, and "
-                                        "no bound limits their size"
-                                      : "a qualifier has more values than can be tried";
+        openVariant->obstacle = isComplete
+                                    ? "no test with short collections as arguments tells it from the original, and "
+                                      "no bound limits their size"
+                                    : "a qualifier has more values than can be tried";
       }
     }
   }
@@ -153,9 +154,9 @@ class HuntRound {
   Answer ask(const Site& site, const Quarries& group) {
     std::vector<Lit> surely;
     std::vector<Lit> possibly;
-    for (const Quarry* quarry : group) {
-      surely.push_back(literals_.at(quarry).surely);
-      possibly.push_back(literals_.at(quarry).possibly);
+    for (const OpenVariant* openVariant : group) {
+      surely.push_back(literals_.at(openVariant).surely);
+      possibly.push_back(literals_.at(openVariant).possibly);
     }
     const bool isProof = reach_.isWhole && !tactics_.polishes;
     Effort budget = (isProof ? effortPerProof : effortPerGuess) * tactics_.effort;
@@ -167,30 +168,31 @@ class HuntRound {
     return relaxed == Answer::Found ? Answer::TooShallow : relaxed;
   }
 
-  /// Hands the solution over, and returns the quarries that are worth asking for again.
+  /// Hands the solution over, and returns the open variants that are worth asking for again.
   Quarries follow(const Site& site, Quarries group) {
     if (tactics_.polishes) polishFor(site, group);
     Quarries claimed;
-    for (Quarry* quarry : openAmong(grounded_)) {
-      const Site& other = *quarry->variant->site;
+    for (OpenVariant* openVariant : openAmong(grounded_)) {
+      const Site& other = *openVariant->variant->site;
       const bool canServe = &other == &site || (!site.needsCall() && !other.needsCall());
-      if (canServe && attempt_.solution()[premises_.at(&other)] && attempt_.solution()[literals_.at(quarry).surely])
-        claimed.push_back(quarry);
+      if (canServe && attempt_.solution()[premises_.at(&other)] &&
+          attempt_.solution()[literals_.at(openVariant).surely])
+        claimed.push_back(openVariant);
     }
     if (!tactics_.polishes) {
       std::vector<Lit> kept = asked_;
-      for (const Quarry* quarry : claimed)
-        kept.insert(kept.end(), {premises_.at(quarry->variant->site), literals_.at(quarry).surely});
+      for (const OpenVariant* openVariant : claimed)
+        kept.insert(kept.end(), {premises_.at(openVariant->variant->site), literals_.at(openVariant).surely});
       attempt_.makeValuesPlain(std::move(kept));
     }
-    onWitness_(duel_.witness(site), claimed);
-    std::erase_if(group, [&](Quarry* quarry) {
-      if (quarry->isFound || std::ranges::count(claimed, quarry) == 0) return false;
-      quarry->wasMissed = true;
-      quarry->obstacle = "the tests that the solver proposed did not run as it expected";
+    onWitness_(miter_.witness(site), claimed);
+    std::erase_if(group, [&](OpenVariant* openVariant) {
+      if (openVariant->isFound || std::ranges::count(claimed, openVariant) == 0) return false;
+      openVariant->wasMissed = true;
+      openVariant->obstacle = "the tests that the solver proposed did not run as it expected";
       // `possibly` stays, so that ruling out what was tried never passes for a proof.
-      Difference& difference = literals_.at(quarry);
-      difference.surely = circuit_.both(difference.surely, duel_.startsElsewhere(site));
+      Difference& difference = literals_.at(openVariant);
+      difference.surely = circuit_.both(difference.surely, miter_.startsElsewhere(site));
       return ++difference.misses >= callsTried || difference.surely == never;
     });
     return group;
@@ -198,15 +200,15 @@ class HuntRound {
 
   void polishFor(const Site& site, const Quarries& group) {
     std::vector<Lit> kept = asked_;
-    const auto wish = [&](const std::vector<Lit>& wishes) {
-      Effort budget = effortPerWishList;
-      grantWishes(attempt_, kept, wishes, budget);
+    const auto softOne = [&](const std::vector<Lit>& soft) {
+      Effort budget = effortPerSoftList;
+      satisfyMost(attempt_, kept, soft, budget);
     };
-    if (!tactics_.keepsOtherConstraints) wish(duel_.otherConstraints(site));
+    if (!tactics_.keepsOtherConstraints) softOne(miter_.otherConstraints(site));
     std::vector<Lit> served;
-    for (const Quarry* quarry : group) served.push_back(literals_.at(quarry).surely);
-    wish(served);
-    wish(duel_.sameness(site));
+    for (const OpenVariant* openVariant : group) served.push_back(literals_.at(openVariant).surely);
+    softOne(served);
+    softOne(miter_.sameness(site));
     polish(attempt_, kept);
   }
 
@@ -216,7 +218,7 @@ class HuntRound {
     std::size_t misses = 0;
   };
 
-  Duel& duel_;
+  Miter& miter_;
   Attempt& attempt_;
   Circuit& circuit_;
   const Reach& reach_;
@@ -224,26 +226,26 @@ class HuntRound {
   const OnWitness& onWitness_;
   Quarries grounded_;
   std::map<const Site*, Lit> premises_;
-  std::map<const Quarry*, Difference> literals_;
+  std::map<const OpenVariant*, Difference> literals_;
   std::vector<Lit> asked_;
   bool wasTooShallow_ = false;
   bool wasTooHard_ = false;
   bool ranOutOfRoom_ = false;
 };
 
-/// The hunt for quarries that can share a relaxation.
+/// The search for open variants that can share a relaxation.
 class Party {
  public:
-  Party(const Demands& demands, Quarries quarries, const Tactics& tactics, const OnWitness& onWitness,
+  Party(const Demands& demands, Quarries openVariants, const Tactics& tactics, const OnWitness& onWitness,
         const SearchOptions& options)
       : demands_(demands),
-        quarries_(std::move(quarries)),
+        openVariants_(std::move(openVariants)),
         tactics_(tactics),
         onWitness_(onWitness),
         options_(options),
         relaxation_(withoutInvariants(demands)) {
-    for (const Quarry* quarry : quarries_) {
-      const Site& site = *quarry->variant->site;
+    for (const OpenVariant* openVariant : openVariants_) {
+      const Site& site = *openVariant->variant->site;
       if (site.kind == SiteKind::Multiplicity) relaxation_.dropped.insert({Need::Multiplicity, site.end.index});
     }
   }
@@ -252,7 +254,7 @@ class Party {
     using Spaces = Tactics::Spaces;
     if (!tactics_.slice.empty()) return searchSlice();
     if (tactics_.spaces == Spaces::Rest) prove(ProofEffort::Quick);
-    if (openAmong(quarries_).empty()) return;
+    if (openAmong(openVariants_).empty()) return;
     const Census census = takeCensus(demands_, withoutInvariants(demands_), options_.control);
     needed_ = census.conflict ? newObjectsNeeded(demands_, relaxation_) : census.newObjects;
     const std::vector<Stage> stages = narrowStages(demands_, relaxation_, needed_, options_);
@@ -290,19 +292,19 @@ class Party {
   void prove(ProofEffort effort) {
     const Stopwatch stopwatch(options_, Phase::Solving);
     const bool isQuick = effort == ProofEffort::Quick;
-    for (Quarry* quarry : isQuick ? quarries_ : openAmong(quarries_)) {
-      if (quarry->isFound || quarry->wasMissed || quarry->standing == Standing::ForAnyNumber) continue;
-      Requirements requirements = requirementsFor(*quarry->variant->site);
+    for (OpenVariant* openVariant : isQuick ? openVariants_ : openAmong(openVariants_)) {
+      if (openVariant->isFound || openVariant->wasMissed || openVariant->standing == Standing::ForAnyNumber) continue;
+      Requirements requirements = requirementsFor(*openVariant->variant->site);
       if (isQuick && !tactics_.keepsOtherConstraints)
-        requirements = bearingOn(demands_, *quarry->variant, std::move(requirements));
+        requirements = bearingOn(demands_, *openVariant->variant, std::move(requirements));
       ClassCounts likely;
       // Within bounds, the whole space will give an answer anyway.
       const ProofEffort own = isQuick && !isUnbounded() ? ProofEffort::Least : effort;
-      const Standing standing = standingOfVariant(demands_, *quarry->variant, requirements, own, options_.control,
+      const Standing standing = standingOfVariant(demands_, *openVariant->variant, requirements, own, options_.control,
                                                   isQuick && isUnbounded() ? &likely : nullptr);
-      quarry->standing = std::max(quarry->standing, standing);
+      openVariant->standing = std::max(openVariant->standing, standing);
       if (std::ranges::any_of(likely, [](std::int64_t count) { return count > modestRoom; }))
-        likelyCounts_.emplace_back(quarry, std::move(likely));
+        likelyCounts_.emplace_back(openVariant, std::move(likely));
     }
   }
 
@@ -311,7 +313,7 @@ class Party {
     ClassCounts counts = newObjectsNeeded(demands_, relaxation_);
     for (const std::int64_t room : {1, 3}) {
       for (const ClassId cls : tactics_.slice) counts[cls] = std::max(counts[cls], std::min(room, allowed[cls]));
-      search([&] { return denseSpace(demands_, relaxation_, counts, huntUnrolling); }, {}, huntUnrolling);
+      search([&] { return denseSpace(demands_, relaxation_, counts, miterUnrolling); }, {}, miterUnrolling);
     }
   }
 
@@ -322,7 +324,7 @@ class Party {
       return !stage.dense || denseSize(demands_, *stage.dense) < denseSize(demands_, guess) / 2;
     };
     search({stages.begin(), std::ranges::find_if_not(stages, isSmaller)});
-    search([&] { return denseSpace(demands_, relaxation_, guess); }, {}, huntUnrolling);
+    search([&] { return denseSpace(demands_, relaxation_, guess); }, {}, miterUnrolling);
   }
 
   /// Where there is no whole space: ever further, with proofs in between.
@@ -332,17 +334,18 @@ class Party {
     };
     search({stages.begin(), upTo(modestRoom)});
     // More objects would not make a body run as the solver expects.
-    std::erase_if(quarries_, [](const Quarry* quarry) { return quarry->wasMissed; });
-    for (const auto& [quarry, counts] : likelyCounts_) {
-      if (quarry->isOpen()) searchNear(counts);
+    std::erase_if(openVariants_, [](const OpenVariant* openVariant) { return openVariant->wasMissed; });
+    for (const auto& [openVariant, counts] : likelyCounts_) {
+      if (openVariant->isOpen()) searchNear(counts);
     }
     searchOtherwise();
     prove(ProofEffort::Deep);
     search({upTo(modestRoom), upTo(amplestRoom)});
-    for (Quarry* quarry : openAmong(quarries_)) {
-      if (quarry->roomRefuted > 0 && !quarry->wasMissed) quarry->obstacle = noneUpTo(quarry->roomRefuted);
-      if (quarry->obstacle.empty())
-        quarry->obstacle =
+    for (OpenVariant* openVariant : openAmong(openVariants_)) {
+      if (openVariant->roomRefuted > 0 && !openVariant->wasMissed)
+        openVariant->obstacle = noneUpTo(openVariant->roomRefuted);
+      if (openVariant->obstacle.empty())
+        openVariant->obstacle =
             "the search found neither a test nor a proof that there is none; --scope or a bounds file asks about fewer "
             "objects and values";
     }
@@ -353,7 +356,7 @@ class Party {
     if (!objects || !searchedNear_.emplace(objects->begin(), objects->end()).second) return;
     for (const Stage& stage : narrowStages(demands_, relaxation_, *objects, options_)) {
       if (stage.spare <= 1 && !(stage.dense && denseSize(demands_, *objects) > largestLikelySpace))
-        search(stage.build, {}, huntUnrolling);
+        search(stage.build, {}, miterUnrolling);
     }
   }
 
@@ -363,20 +366,22 @@ class Party {
     for (const ClassId cls : counts.ids()) {
       if (isGuessed(demands_, relaxation_, cls) || counts[cls] > needed_[cls]) counts[cls] = needed_[cls] + 1;
     }
-    const auto build = [&] { return denseSpace(demands_, relaxation_, counts, huntUnrolling); };
-    for (std::size_t unrolling = huntUnrolling; unrolling <= deepestGuess; unrolling *= 4) {
+    const auto build = [&] { return denseSpace(demands_, relaxation_, counts, miterUnrolling); };
+    for (std::size_t unrolling = miterUnrolling; unrolling <= deepestGuess; unrolling *= 4) {
       if (search(build, {}, unrolling) != Sequel::Deeper) break;
     }
     relaxation_.listsValues = true;
-    if (wasTooHard_) search(build, {}, huntUnrolling);
+    if (wasTooHard_) search(build, {}, miterUnrolling);
     relaxation_.listsValues = false;
   }
 
   void searchWhole() {
     // A call that replaces objects needs slots for those of both states.
     Relaxation relaxation = relaxation_;
-    const auto tracks = [&](const Quarry* quarry) { return tracksObjects(demands_.model(), *quarry->variant->site); };
-    if (!tactics_.polishes && std::ranges::any_of(openAmong(quarries_), tracks)) {
+    const auto tracks = [&](const OpenVariant* openVariant) {
+      return tracksObjects(demands_.model(), *openVariant->variant->site);
+    };
+    if (!tactics_.polishes && std::ranges::any_of(openAmong(openVariants_), tracks)) {
       relaxation.extraObjects = newObjectsAllowed(demands_, relaxation_);
       std::ranges::copy_if(demands_.all(), std::inserter(relaxation.dropped, relaxation.dropped.end()),
                            [](const Requirement& each) { return each.need == Need::ClassMax; });
@@ -385,7 +390,7 @@ class Party {
                                        ProofEffort::Least, options_.control)};
     std::swap(relaxation, relaxation_);
     const auto build = [&] { return denseSpace(demands_, relaxation_, newObjectsAllowed(demands_, relaxation_)); };
-    for (std::size_t unrolling = huntUnrolling; unrolling <= limits::unrollDepth;) {
+    for (std::size_t unrolling = miterUnrolling; unrolling <= limits::unrollDepth;) {
       const Sequel sequel = search(build, reach, unrolling);
       if (sequel == Sequel::None) break;
       if (sequel == Sequel::Deeper) unrolling *= 4;
@@ -394,59 +399,59 @@ class Party {
   }
 
   void search(std::span<const Stage> stages) {
-    for (const Stage& stage : stages) search(stage.build, {.room = stage.dense ? stage.spare : 0}, huntUnrolling);
+    for (const Stage& stage : stages) search(stage.build, {.room = stage.dense ? stage.spare : 0}, miterUnrolling);
   }
 
   Sequel search(const std::function<Space()>& build, const Reach& reach, std::size_t unrolling) {
-    const Quarries open = openAmong(quarries_);
+    const Quarries open = openAmong(openVariants_);
     if (open.empty()) return Sequel::None;
     try {
-      Duel duel(demands_, relaxation_, build(), unrolling, options_);
-      if ((reach.isWhole || reach.room > 1) && options_.strategies.symmetry) breakSymmetry(duel, open);
-      HuntRound round(duel, reach, tactics_, onWitness_);
+      Miter miter(demands_, relaxation_, build(), unrolling, options_);
+      if ((reach.isWhole || reach.room > 1) && options_.strategies.symmetry) breakSymmetry(miter, open);
+      MiterRound round(miter, reach, tactics_, onWitness_);
       round.run(open, options_);
       wasTooHard_ = wasTooHard_ || round.wasTooHard();
       if (round.ranOutOfRoom() && openAmong(open).size() < open.size()) return Sequel::Afresh;
       return round.wasTooShallow() ? Sequel::Deeper : Sequel::None;
     } catch (const LimitReached& limit) {
-      for (Quarry* quarry : open) {
-        if (reach.isWhole) quarry->obstacle = limit.what();
+      for (OpenVariant* openVariant : open) {
+        if (reach.isWhole) openVariant->obstacle = limit.what();
       }
       return Sequel::None;
     }
   }
 
   /// Renaming the objects of one of two states would change what lies between them.
-  void breakSymmetry(Duel& duel, const Quarries& open) const {
+  void breakSymmetry(Miter& miter, const Quarries& open) const {
     std::vector<Term> bodies;
-    for (const Quarry* quarry : open) {
-      const Site& site = *quarry->variant->site;
+    for (const OpenVariant* openVariant : open) {
+      const Site& site = *openVariant->variant->site;
       if (site.isContract()) return;
       if (site.kind == SiteKind::Multiplicity) continue;
       bodies.push_back({"", site.original.body});
-      bodies.push_back({"", quarry->variant->meaning.body});
+      bodies.push_back({"", openVariant->variant->meaning.body});
     }
-    duel.attempt().breakSymmetry(classesWhoseNamesMatter(demands_.model(), bodies));
+    miter.attempt().breakSymmetry(classesWhoseNamesMatter(demands_.model(), bodies));
   }
 
   const Demands& demands_;
-  Quarries quarries_;
+  Quarries openVariants_;
   const Tactics& tactics_;
   const OnWitness& onWitness_;
   const SearchOptions& options_;
   Relaxation relaxation_;
   ClassCounts needed_;
-  std::vector<std::pair<const Quarry*, ClassCounts>> likelyCounts_;
+  std::vector<std::pair<const OpenVariant*, ClassCounts>> likelyCounts_;
   std::set<std::vector<std::int64_t>> searchedNear_;
   bool wasTooHard_ = false;
 };
 
 }  // namespace
 
-Quarries pointersTo(std::vector<Quarry>& quarries) {
+Quarries pointersTo(std::vector<OpenVariant>& openVariants) {
   Quarries pointers;
-  pointers.reserve(quarries.size());
-  for (Quarry& quarry : quarries) pointers.push_back(&quarry);
+  pointers.reserve(openVariants.size());
+  for (OpenVariant& openVariant : openVariants) pointers.push_back(&openVariant);
   return pointers;
 }
 
@@ -471,13 +476,13 @@ std::string noneUpTo(std::int64_t objects) {
       objects, objects == 1 ? "" : "s");
 }
 
-void hunt(const Demands& demands, const Quarries& quarries, const Tactics& tactics, const OnWitness& onWitness,
-          const SearchOptions& options) {
+void distinguish(const Demands& demands, const Quarries& openVariants, const Tactics& tactics,
+                 const OnWitness& onWitness, const SearchOptions& options) {
   // Expressions ground to less where all multiplicities are certain.
   for (const bool ofMultiplicities : {false, true}) {
-    Quarries members = quarries;
-    std::erase_if(members, [&](const Quarry* quarry) {
-      return (quarry->variant->site->kind == SiteKind::Multiplicity) != ofMultiplicities;
+    Quarries members = openVariants;
+    std::erase_if(members, [&](const OpenVariant* openVariant) {
+      return (openVariant->variant->site->kind == SiteKind::Multiplicity) != ofMultiplicities;
     });
     Party(demands, std::move(members), tactics, onWitness, options).run();
   }

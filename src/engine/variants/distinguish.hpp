@@ -9,7 +9,7 @@
 /// The search for tests that tell variants from the original, or for the proof that there are none.
 namespace specimen {
 
-struct Quarry {
+struct OpenVariant {
   const Variant* variant = nullptr;
   bool isFound = false;
   Standing standing = Standing::Open;  ///< Of the claim that no test tells it apart.
@@ -20,7 +20,7 @@ struct Quarry {
   bool isOpen() const { return !isFound && standing == Standing::Open; }
 };
 
-std::vector<Quarry*> pointersTo(std::vector<Quarry>& quarries);
+std::vector<OpenVariant*> pointersTo(std::vector<OpenVariant>& openVariants);
 
 struct Tactics {
   enum class Spaces {
@@ -38,12 +38,12 @@ struct Tactics {
   std::set<ClassId> slice;
 };
 
-/// Checks the witness, and marks as found each quarry that it does tell apart, be it among the `claimed` or not.
-using OnWitness = std::function<void(const Witness&, const std::vector<Quarry*>& claimed)>;
+/// Checks the witness, and marks as found each open variant that it does tell apart, be it among the `claimed` or not.
+using OnWitness = std::function<void(const Witness&, const std::vector<OpenVariant*>& claimed)>;
 
 /// Throws Stopped.
-void hunt(const Demands& demands, const std::vector<Quarry*>& quarries, const Tactics& tactics,
-          const OnWitness& onWitness, const SearchOptions& options);
+void distinguish(const Demands& demands, const std::vector<OpenVariant*>& openVariants, const Tactics& tactics,
+                 const OnWitness& onWitness, const SearchOptions& options);
 
 /// The new objects of a smallest object model that has so many, as far as counting tells. Empty if there is none, or
 /// if it is too large to search.

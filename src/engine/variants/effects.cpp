@@ -30,25 +30,25 @@ bool standsAlone(const Model& model, ClassId cls) {
 
 }  // namespace
 
-Effects::Effects(const Model& model, Reteller& reteller, const Statement* body, Bindings arguments)
-    : model_(model), reteller_(reteller), bindings_(std::move(arguments)) {
+Effects::Effects(const Model& model, Regressor& regressor, const Statement* body, Bindings arguments)
+    : model_(model), regressor_(regressor), bindings_(std::move(arguments)) {
   if (body == nullptr) return;
   forEachStatement(*body, [&](const Statement& statement) {
     const auto* make = std::get_if<soil::New>(&statement.action);
     if (make == nullptr || model.classes[make->cls].association || !model.classes[make->cls].hasObjects()) return;
     absenceOf_[make] = start_.absences.size();
-    start_.absences.push_back({condition::constant(true), reteller.anyValue(Type::of(make->cls))});
+    start_.absences.push_back({condition::constant(true), regressor.anyValue(Type::of(make->cls))});
   });
   now_ = start_;
 }
 
 std::optional<Expr> Effects::valueOf(const Expr& expr) {
-  return reteller_.retell(expr, bindings_, {&model_, &now_});
+  return regressor_.regress(expr, bindings_, {&model_, &now_});
 }
 
 void Effects::bind(Slot variable, std::optional<Expr> value) {
   bindings_[variable] = std::move(value);
-  reteller_.moveOn();
+  regressor_.moveOn();
 }
 
 void Effects::apply(const Statement& statement, const Expr& guard) {
@@ -66,7 +66,7 @@ void Effects::apply(const Statement& statement, const Expr& guard) {
                         },
                         [&](const auto&) { forget(statement); }},
              statement.action);
-  reteller_.moveOn();
+  regressor_.moveOn();
 }
 
 void Effects::assign(Slot variable, std::optional<Expr> value, const Expr& guard) {
@@ -85,7 +85,7 @@ void Effects::write(AttributeId attribute, const std::optional<Expr>& object, co
   } else {
     now_.lostAttributes.insert(attribute);
   }
-  reteller_.moveOn();
+  regressor_.moveOn();
 }
 
 void Effects::editLink(AssociationId association, const std::vector<soil::Participant>& ends, bool inserts,
@@ -108,7 +108,7 @@ bool Effects::create(const soil::New& make, const Expr& guard) {
     write(id, object, makeExpr(node::Literal{model_.attributes[id].unsetValue}, model_.attributes[id].type, {}), guard);
   for (const AttributeId id : attributes) {
     if (const std::optional<Expr>& initial = model_.attributes[id].initial)
-      write(id, object, reteller_.retell(*initial, {{0, object}}, {&model_, &now_}), guard);
+      write(id, object, regressor_.regress(*initial, {{0, object}}, {&model_, &now_}), guard);
   }
   if (make.target) assign(*make.target, object, guard);
   return true;
@@ -148,7 +148,7 @@ void Effects::forget(const Statement& statement) {
                           [](const auto&) {}},
                inner.action);
   });
-  reteller_.moveOn();
+  regressor_.moveOn();
 }
 
 void Effects::forgetLinks(AssociationId association) {

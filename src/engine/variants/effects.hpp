@@ -9,7 +9,7 @@ namespace specimen {
 class Effects {
  public:
   /// `body` may be null.
-  Effects(const Model& model, Reteller& reteller, const Statement* body, Bindings arguments);
+  Effects(const Model& model, Regressor& regressor, const Statement* body, Bindings arguments);
 
   const Moment& start() const { return start_; }
   const Moment& now() const { return now_; }
@@ -36,7 +36,7 @@ class Effects {
   void forgetAll();
 
   const Model& model_;
-  Reteller& reteller_;
+  Regressor& regressor_;
   Moment start_;
   Moment now_;
   Bindings bindings_;

@@ -116,26 +116,26 @@ bool tracksObjects(const Model& model, const Site& site) {
 }
 
 /// The state after a call is the attempt's own. For a query, so is the state before it.
-struct Duel::TwoStates {
+struct Miter::TwoStates {
   std::unique_ptr<SymbolicModel> start;
   Grounder before;
   Grounder after;
 
-  TwoStates(Duel& duel, bool mayDiffer)
-      : start(mayDiffer ? std::make_unique<SymbolicModel>(duel.attempt_.circuit(), duel.demands_,
-                                                          inAnyOrder(duel.attempt_.objects().space()),
-                                                          growthFor(duel.unrolling_))
+  TwoStates(Miter& miter, bool mayDiffer)
+      : start(mayDiffer ? std::make_unique<SymbolicModel>(miter.attempt_.circuit(), miter.demands_,
+                                                          inAnyOrder(miter.attempt_.objects().space()),
+                                                          growthFor(miter.unrolling_))
                         : nullptr),
-        before(duel.attempt_.circuit(), start ? *start : duel.attempt_.objects(), duel.relaxation_, duel.unrolling_,
-               duel.options_.control),
-        after(duel.attempt_.circuit(), duel.attempt_.objects(), duel.relaxation_, duel.unrolling_,
-              duel.options_.control) {
+        before(miter.attempt_.circuit(), start ? *start : miter.attempt_.objects(), miter.relaxation_, miter.unrolling_,
+               miter.options_.control),
+        after(miter.attempt_.circuit(), miter.attempt_.objects(), miter.relaxation_, miter.unrolling_,
+              miter.options_.control) {
     after.succeed(before);
   }
 };
 
-Duel::Duel(const Demands& demands, const Relaxation& relaxation, Space space, std::size_t unrolling,
-           const SearchOptions& options)
+Miter::Miter(const Demands& demands, const Relaxation& relaxation, Space space, std::size_t unrolling,
+             const SearchOptions& options)
     : demands_(demands),
       model_(demands.model()),
       relaxation_(relaxation),
@@ -152,25 +152,25 @@ Duel::Duel(const Demands& demands, const Relaxation& relaxation, Space space, st
   }
 }
 
-Duel::~Duel() = default;
+Miter::~Miter() = default;
 
-bool Duel::changesState(const Site& site) const {
+bool Miter::changesState(const Site& site) const {
   return site.kind == SiteKind::Postcondition && !model_.operations[site.operation].query;
 }
 
-Duel::TwoStates& Duel::twoStates(const Site& site) {
+Miter::TwoStates& Miter::twoStates(const Site& site) {
   std::unique_ptr<TwoStates>& states = twoStates_[changesState(site)];
   if (!states) states = std::make_unique<TwoStates>(*this, changesState(site));
   return *states;
 }
 
-std::vector<Requirement> Duel::structureFor(const Site& site) const {
+std::vector<Requirement> Miter::structureFor(const Site& site) const {
   std::vector<Requirement> structure = demands_.all();
   std::erase_if(structure, [&](const Requirement& one) { return one.need == Need::Invariant || isOf(one, site); });
   return structure;
 }
 
-Lit Duel::chooseFrame(const Site& site, Scene& scene) {
+Lit Miter::chooseFrame(const Site& site, Scene& scene) {
   Circuit& circuit = attempt_.circuit();
   std::vector<Sym>& frame = scene.frame;
   const bool isPost = site.kind == SiteKind::Postcondition;
@@ -196,7 +196,7 @@ Lit Duel::chooseFrame(const Site& site, Scene& scene) {
   return circuit.all(std::move(conditions));
 }
 
-Duel::Scene& Duel::sceneOf(const Site& site) {
+Miter::Scene& Miter::sceneOf(const Site& site) {
   if (const auto known = scenes_.find(&site); known != scenes_.end()) return known->second;
   Circuit& circuit = attempt_.circuit();
   Scene scene;
@@ -221,7 +221,7 @@ Duel::Scene& Duel::sceneOf(const Site& site) {
 }
 
 /// Those of this kind, but for the site itself.
-std::vector<Lit> Duel::conditionsHold(const Site& site, SiteKind kind, const std::vector<Sym>& frame) {
+std::vector<Lit> Miter::conditionsHold(const Site& site, SiteKind kind, const std::vector<Sym>& frame) {
   const Operation& operation = model_.operations[site.operation];
   const bool isPost = kind == SiteKind::Postcondition;
   Grounder& grounder = site.kind == SiteKind::Precondition ? grounder_
@@ -236,7 +236,7 @@ std::vector<Lit> Duel::conditionsHold(const Site& site, SiteKind kind, const std
   return hold;
 }
 
-Unrolled<Sym> Duel::ground(const Site& site, const Meaning& meaning, const std::vector<Sym>& frame) {
+Unrolled<Sym> Miter::ground(const Site& site, const Meaning& meaning, const std::vector<Sym>& frame) {
   Circuit& circuit = attempt_.circuit();
   Grounder& grounder = site.kind == SiteKind::Postcondition ? twoStates(site).after : grounder_;
   return grounder.run([&] {
@@ -248,11 +248,11 @@ Unrolled<Sym> Duel::ground(const Site& site, const Meaning& meaning, const std::
   });
 }
 
-Lit Duel::admits(const Site& site) {
+Lit Miter::admits(const Site& site) {
   return sceneOf(site).isInOrder;
 }
 
-Unrolled<Lit> Duel::differs(const Variant& variant) {
+Unrolled<Lit> Miter::differs(const Variant& variant) {
   Circuit& circuit = attempt_.circuit();
   const Site& site = *variant.site;
   Scene& scene = sceneOf(site);
@@ -262,7 +262,7 @@ Unrolled<Lit> Duel::differs(const Variant& variant) {
           circuit.any({scene.resultIsCutOff, scene.original->cutOff, mutated.cutOff})};
 }
 
-std::vector<Lit> Duel::otherConstraints(const Site& site) {
+std::vector<Lit> Miter::otherConstraints(const Site& site) {
   std::vector<Lit> others;
   if (site.isContract()) others = conditionsHold(site, site.kind, sceneOf(site).frame);
   for (const Requirement& requirement : demands_.all()) {
@@ -274,7 +274,7 @@ std::vector<Lit> Duel::otherConstraints(const Site& site) {
   return others;
 }
 
-std::vector<Lit> Duel::sameness(const Site& site) {
+std::vector<Lit> Miter::sameness(const Site& site) {
   if (!changesState(site)) return {};
   Circuit& circuit = attempt_.circuit();
   const std::vector<Sym> before = partsOf(circuit, *twoStates(site).start);
@@ -285,7 +285,7 @@ std::vector<Lit> Duel::sameness(const Site& site) {
   return same;
 }
 
-Lit Duel::startsElsewhere(const Site& site) {
+Lit Miter::startsElsewhere(const Site& site) {
   Circuit& circuit = attempt_.circuit();
   std::vector<Sym> parts = partsOf(circuit, changesState(site) ? *twoStates(site).start : attempt_.objects());
   if (site.needsCall()) {
@@ -298,7 +298,7 @@ Lit Duel::startsElsewhere(const Site& site) {
   return !circuit.all(std::move(same));
 }
 
-Witness Duel::witness(const Site& site) {
+Witness Miter::witness(const Site& site) {
   const Assignment& solution = attempt_.solution();
   Witness found{attempt_.objects().decode(solution)};
   Evaluator evaluator(found.objects, options_.control);

@@ -22,14 +22,14 @@ bool isOf(const Requirement& requirement, const Site& site);
 bool tracksObjects(const Model& model, const Site& site);
 
 /// One space, grounded once for any number of variants. It requires the bounds and the structure, but no invariant.
-class Duel {
+class Miter {
  public:
   /// The relaxation drops the invariants, and the multiplicities that have variants. Throws LimitReached.
-  Duel(const Demands& demands, const Relaxation& relaxation, Space space, std::size_t unrolling,
-       const SearchOptions& options);
-  Duel(const Duel&) = delete;
-  Duel& operator=(const Duel&) = delete;
-  ~Duel();
+  Miter(const Demands& demands, const Relaxation& relaxation, Space space, std::size_t unrolling,
+        const SearchOptions& options);
+  Miter(const Miter&) = delete;
+  Miter& operator=(const Miter&) = delete;
+  ~Miter();
 
   Attempt& attempt() { return attempt_; }
 

@@ -11,11 +11,11 @@ namespace specimen {
 namespace {
 
 /// What cannot be said of the base. The nearest expression of a basic type becomes an unknown.
-struct Untold {};
+struct NoRegression {};
 
 constexpr int deepestInlining = 6;
 /// Each write is copied into each later read, which could double the size at every statement.
-constexpr std::size_t largestRetelling = 4'000;
+constexpr std::size_t largestRegression = 4'000;
 
 bool areKindred(const Model& model, ClassId one, ClassId other) {
   return std::ranges::any_of(model.classes[one].descendants, [&](ClassId cls) { return model.isKindOf(cls, other); });
@@ -62,11 +62,11 @@ Expr afterWrites(Expr field, const std::vector<Moment::Write>& writes) {
 Expr afterLinkEdits(const Model& model, Expr partners, const std::vector<Moment::LinkEdit>& edits) {
   const auto* step = partners.as<node::Navigate>();
   const Type type = partners.type;
-  if (step == nullptr || !type.is(TypeKind::Collection) || type.collection != CollectionKind::Set) throw Untold();
+  if (step == nullptr || !type.is(TypeKind::Collection) || type.collection != CollectionKind::Set) throw NoRegression();
   const std::size_t from = model.ends[step->from].position;
   const Expr source = partners.operands.front();
   for (const Moment::LinkEdit& edit : edits) {
-    if (nodeCount(partners) > largestRetelling) throw Untold();
+    if (nodeCount(partners) > largestRegression) throw NoRegression();
     Expr edited = builtinOf(edit.inserts ? Op::Including : Op::Excluding, type, {partners, edit.ends[1 - from]});
     partners = guarded(condition::both(edit.guard, areSame(source, edit.ends[from])), std::move(edited),
                        std::move(partners), type);
@@ -126,56 +126,56 @@ Expr areSame(Expr one, Expr other) {
       builtinOf(Op::Equal, Type::of(TypeKind::Boolean), movedOperands(std::move(one), std::move(other))));
 }
 
-bool Reteller::runsRedefined(const Expr& expr) const {
+bool Regressor::runsRedefined(const Expr& expr) const {
   bool runs = false;
   if (redefined_.empty()) return runs;
   forEachRunBy(model_, {&expr}, [&](const Expr& part) { runs = runs || redefined_.contains(&part); });
   return runs;
 }
 
-std::optional<Expr> Reteller::retell(const Expr& expr, const Bindings& bindings, const Viewpoint& view) {
+std::optional<Expr> Regressor::regress(const Expr& expr, const Bindings& bindings, const Viewpoint& view) {
   try {
     return told(expr, {bindings}, view);
-  } catch (const Untold&) {
+  } catch (const NoRegression&) {
     return std::nullopt;
   }
 }
 
-Expr Reteller::told(const Expr& expr, const Scope& scope, const Viewpoint& view) {
+Expr Regressor::told(const Expr& expr, const Scope& scope, const Viewpoint& view) {
   try {
     Expr exact = toldExactly(expr, scope, view);
-    if (exact.operands.empty() || nodeCount(exact) <= largestRetelling) return exact;
-    throw Untold();
-  } catch (const Untold&) {
+    if (exact.operands.empty() || nodeCount(exact) <= largestRegression) return exact;
+    throw NoRegression();
+  } catch (const NoRegression&) {
     const auto varies = [&](Slot slot) { return scope.iterators.contains(slot); };
     if (!isBasicType(expr.type) || std::ranges::any_of(expr.freeVariables, varies)) throw;
-    return standInFor(expr, view);
+    return abstractionOf(expr, view);
   }
 }
 
-Expr Reteller::standInFor(const Expr& expr, Viewpoint view) {
+Expr Regressor::abstractionOf(const Expr& expr, Viewpoint view) {
   if (!runsRedefined(expr)) view.model = &model_;
-  for (const StandIn& known : standIns_) {
+  for (const AbstractTerm& known : abstractTerms_) {
     if (known.view.model == view.model && known.view.now == view.now && isSameExpr(known.original, expr))
       return known.variable;
   }
-  standIns_.push_back({expr, view, anyValue(expr.type)});
-  if (expr.is(Op::Size) || expr.is(Op::Count) || expr.is(Op::Length)) sizes_.push_back(standIns_.back().variable);
-  return standIns_.back().variable;
+  abstractTerms_.push_back({expr, view, anyValue(expr.type)});
+  if (expr.is(Op::Size) || expr.is(Op::Count) || expr.is(Op::Length)) sizes_.push_back(abstractTerms_.back().variable);
+  return abstractTerms_.back().variable;
 }
 
-Expr Reteller::toldExactly(const Expr& expr, const Scope& scope, const Viewpoint& view) {
+Expr Regressor::toldExactly(const Expr& expr, const Scope& scope, const Viewpoint& view) {
   if (const auto* variable = expr.as<node::Variable>()) {
     const auto bound = scope.bindings.find(variable->slot);
     if (bound == scope.bindings.end()) return makeExpr(node::Literal{}, expr.type, {});
-    return bound->second ? asType(*bound->second, expr.type, nextSlot_++) : throw Untold();
+    return bound->second ? asType(*bound->second, expr.type, nextSlot_++) : throw NoRegression();
   }
   const bool isEarlier = expr.as<node::AtPre>() != nullptr;
-  if (expr.as<node::IsNew>() != nullptr || (isEarlier && view.before == nullptr)) throw Untold();
+  if (expr.as<node::IsNew>() != nullptr || (isEarlier && view.before == nullptr)) throw NoRegression();
   const Expr& own = isEarlier ? expr.operands.front() : expr;
   Expr head = makeExpr(own.node, own.type, own.span);
   const std::vector<Binding*> variables = bindingsOf(head.node);
-  if (isEarlier && !variables.empty()) throw Untold();
+  if (isEarlier && !variables.empty()) throw NoRegression();
   std::vector<Expr> operands;
   for (const Expr& operand : std::span(own.operands).first(own.operands.size() - (variables.empty() ? 0 : 1)))
     operands.push_back(told(operand, scope, view));
@@ -192,7 +192,7 @@ Expr Reteller::toldExactly(const Expr& expr, const Scope& scope, const Viewpoint
 }
 
 /// The node of `expr`, at that moment, on operands that are retold already.
-Expr Reteller::read(const Expr& expr, std::vector<Expr> operands, int depth, const Viewpoint& view) {
+Expr Regressor::read(const Expr& expr, std::vector<Expr> operands, int depth, const Viewpoint& view) {
   const Moment& moment = *view.now;
   Expr plain = makeExpr(expr.node, expr.type, expr.span, std::move(operands));
   const auto* field = expr.as<node::Attribute>();
@@ -206,19 +206,20 @@ Expr Reteller::read(const Expr& expr, std::vector<Expr> operands, int depth, con
     return isAffected ? inlined(plain, depth, view) : plain;
   }
   const std::optional<AssociationId> association = associationReadBy(model_, expr);
-  if (association && !hasSimpleLinks(model_, *association) && !redefined_.empty()) throw Untold();
+  if (association && !hasSimpleLinks(model_, *association) && !redefined_.empty()) throw NoRegression();
   if (!readsChange(model_, expr, moment)) return plain;
-  if (moment.isAllLost) throw Untold();
+  if (moment.isAllLost) throw NoRegression();
   if (field != nullptr && !moment.lostAttributes.contains(field->attribute))
     return afterWrites(std::move(plain), moment.writes.at(field->attribute));
   if (expr.as<node::AllInstances>() != nullptr) return withoutAbsent(std::move(plain), moment);
-  if (!association || moment.lostLinks.contains(*association) || !hasSimpleLinks(model_, *association)) throw Untold();
+  if (!association || moment.lostLinks.contains(*association) || !hasSimpleLinks(model_, *association))
+    throw NoRegression();
   return afterLinkEdits(model_, std::move(plain), moment.linkEdits.at(*association));
 }
 
-Expr Reteller::inlined(const Expr& use, int depth, const Viewpoint& view) {
+Expr Regressor::inlined(const Expr& use, int depth, const Viewpoint& view) {
   const Expr* definition = onlyDefinitionOf(*view.model, use);
-  if (definition == nullptr || depth >= deepestInlining) throw Untold();
+  if (definition == nullptr || depth >= deepestInlining) throw NoRegression();
   Scope scope{.depth = depth + 1};
   Expr fails = condition::isUndefined(use.operands.front());
   for (Slot slot = 0; slot < use.operands.size(); ++slot) {
@@ -232,7 +233,7 @@ Expr Reteller::inlined(const Expr& use, int depth, const Viewpoint& view) {
                  told(*definition, scope, view), use.type);
 }
 
-Expr Reteller::withoutAbsent(Expr instances, const Moment& moment) {
+Expr Regressor::withoutAbsent(Expr instances, const Moment& moment) {
   const Type type = instances.type;
   const Expr each = anyValue(type.element());
   Expr isThere = condition::constant(true);
@@ -244,7 +245,7 @@ Expr Reteller::withoutAbsent(Expr instances, const Moment& moment) {
                   movedOperands(std::move(instances), std::move(isThere)));
 }
 
-Expr Reteller::goalOf(std::vector<Expr> conditions) const {
+Expr Regressor::goalOf(std::vector<Expr> conditions) const {
   Expr goal = condition::constant(true);
   for (Expr& each : conditions) goal = condition::both(std::move(goal), std::move(each));
   for (const Expr& size : sizes_) {

@@ -49,19 +49,19 @@ struct Viewpoint {
   const Moment* before = nullptr;  ///< For `@pre`.
 };
 
-class Reteller {
+class Regressor {
  public:
   /// Proofs run the queries and derivations of `model`.
-  explicit Reteller(const Model& model) : model_(model) {}
+  explicit Regressor(const Model& model) : model_(model) {}
 
   /// A free variable, which a proof lets have any value or none.
   Expr anyValue(const Type& type) { return makeExpr(node::Variable{nextSlot_++}, type, {}); }
 
   /// An expression that has the same value in the base, for some values of its free variables. It is empty only if
   /// the type is not a basic one.
-  std::optional<Expr> retell(const Expr& expr, const Bindings& bindings, const Viewpoint& view);
+  std::optional<Expr> regress(const Expr& expr, const Bindings& bindings, const Viewpoint& view);
   /// Must be called whenever the bindings or a moment change: until then, like unknowns have like values.
-  void moveOn() { standIns_.clear(); }
+  void moveOn() { abstractTerms_.clear(); }
 
   /// Says that another model defines this query or derivation of the proofs' model otherwise.
   void noteRedefined(const Expr& definition) { redefined_.insert(&definition); }
@@ -76,7 +76,7 @@ class Reteller {
     std::set<Slot> iterators;  ///< Their values vary within the expression, so no one unknown can depend on them.
     int depth = 0;
   };
-  struct StandIn {
+  struct AbstractTerm {
     Expr original;
     Viewpoint view;
     Expr variable;
@@ -87,12 +87,12 @@ class Reteller {
   Expr read(const Expr& expr, std::vector<Expr> operands, int depth, const Viewpoint& view);
   Expr inlined(const Expr& use, int depth, const Viewpoint& view);
   Expr withoutAbsent(Expr instances, const Moment& moment);
-  Expr standInFor(const Expr& expr, Viewpoint view);
+  Expr abstractionOf(const Expr& expr, Viewpoint view);
 
   const Model& model_;
   Slot nextSlot_ = 0;
   std::set<const Expr*> redefined_;
-  std::vector<StandIn> standIns_;
+  std::vector<AbstractTerm> abstractTerms_;
   std::vector<Expr> sizes_;  ///< The unknowns that stand for one.
 };
 

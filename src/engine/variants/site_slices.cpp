@@ -10,7 +10,8 @@ namespace {
 constexpr std::size_t mostSlicedClasses = 32;
 /// Sites share a slice up to so many classes, since each slice costs a walk over the whole model.
 constexpr std::size_t sharedSliceClasses = 16;
-/// Each test that is found is tried on all quarries in its formula, so many are sliced even if the classes are few.
+/// Each test that is found is tried on all open variants in its formula, so many are sliced even if the classes are
+/// few.
 constexpr std::size_t mostUnslicedQuarries = 2'000;
 constexpr std::size_t sharedSliceQuarries = 250;
 
@@ -28,12 +29,12 @@ Table<ClassId, std::vector<ClassId>> requiredPartnersIn(const Model& model) {
 }
 
 /// What the site's texts and the bounds' minima can see, with the partners that this needs.
-std::set<ClassId> classesToTest(const Demands& demands, std::span<Quarry* const> ofSite, Requirements requirements,
+std::set<ClassId> classesToTest(const Demands& demands, std::span<OpenVariant* const> ofSite, Requirements requirements,
                                 const Table<ClassId, std::vector<ClassId>>& partners) {
   const Model& model = demands.model();
   const Site& site = *ofSite.front()->variant->site;
   std::vector<Term> terms{{"", site.original.body}};
-  for (const Quarry* quarry : ofSite) terms.push_back({"", quarry->variant->meaning.body});
+  for (const OpenVariant* openVariant : ofSite) terms.push_back({"", openVariant->variant->meaning.body});
   if (site.kind == SiteKind::Multiplicity) requirements.push_back({Need::Multiplicity, site.end.index});
   const Table<ClassId, bool> isRelevant = relevantClasses(demands, requirements, terms);
   std::vector<ClassId> pending;
@@ -54,23 +55,24 @@ std::set<ClassId> classesToTest(const Demands& demands, std::span<Quarry* const>
 
 }  // namespace
 
-std::vector<SiteSlice> sliceSites(const Demands& demands, const std::vector<Quarry*>& quarries) {
+std::vector<SiteSlice> sliceSites(const Demands& demands, const std::vector<OpenVariant*>& openVariants) {
   std::vector<SiteSlice> slices;
-  if (demands.model().classes.size() <= mostSlicedClasses && quarries.size() <= mostUnslicedQuarries) return slices;
+  if (demands.model().classes.size() <= mostSlicedClasses && openVariants.size() <= mostUnslicedQuarries) return slices;
   const Table<ClassId, std::vector<ClassId>> partners = requiredPartnersIn(demands.model());
   const Requirements minima = without(
       demands.all(), [](const Requirement& each) { return each.need != Need::ClassMin && each.need != Need::LinkMin; });
-  for (auto first = quarries.begin(); first != quarries.end();) {
-    const auto past = std::find_if(first, quarries.end(),
-                                   [&](const Quarry* next) { return next->variant->site != (*first)->variant->site; });
-    const std::span<Quarry* const> ofSite(std::exchange(first, past), past);
+  for (auto first = openVariants.begin(); first != openVariants.end();) {
+    const auto past = std::find_if(first, openVariants.end(), [&](const OpenVariant* next) {
+      return next->variant->site != (*first)->variant->site;
+    });
+    const std::span<OpenVariant* const> ofSite(std::exchange(first, past), past);
     std::set<ClassId> classes = classesToTest(demands, ofSite, minima, partners);
     if (classes.empty() || classes.size() > mostSlicedClasses) continue;
     if (slices.empty() || slices.back().classes.size() >= sharedSliceClasses ||
-        slices.back().quarries.size() >= sharedSliceQuarries)
+        slices.back().openVariants.size() >= sharedSliceQuarries)
       slices.emplace_back();
     slices.back().classes.merge(classes);
-    slices.back().quarries.insert(slices.back().quarries.end(), ofSite.begin(), ofSite.end());
+    slices.back().openVariants.insert(slices.back().openVariants.end(), ofSite.begin(), ofSite.end());
   }
   return slices;
 }

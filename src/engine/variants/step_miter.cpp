@@ -82,8 +82,8 @@ bool callsOthers(const Operation& operation) {
 
 }  // namespace
 
-StepDuel::StepDuel(const Problem& problem, const ClassCounts& mostObjects, std::size_t unrolling,
-                   const SearchOptions& options)
+StepMiter::StepMiter(const Problem& problem, const ClassCounts& mostObjects, std::size_t unrolling,
+                     const SearchOptions& options)
     : counts_(objectsToChoose(problem, mostObjects)),
       universe_(withOnlyNetObject(problem), footprintOfAnyState(problem), withSpareSlots(problem, counts_, unrolling)),
       context_{circuit_, universe_, unrolling, options.control},
@@ -99,8 +99,8 @@ StepDuel::StepDuel(const Problem& problem, const ClassCounts& mostObjects, std::
   prover_.require(circuit_.both(open_.isInBounds, circuit_.either(isValid, cutOff)));
 }
 
-StepDuel::Response StepDuel::respond(RunContext& context, const std::shared_ptr<Snapshot>& state, OperationId operation,
-                                     const OpenArguments& arguments) const {
+StepMiter::Response StepMiter::respond(RunContext& context, const std::shared_ptr<Snapshot>& state,
+                                       OperationId operation, const OpenArguments& arguments) const {
   Circuit& circuit = context.circuit;
   const Admission admission = admitCall(context, *state, operation, arguments.frame);
   Response response{admission.isAccepted, admission.isAccepted, never, admission.cutOff};
@@ -117,14 +117,14 @@ StepDuel::Response StepDuel::respond(RunContext& context, const std::shared_ptr<
   return response;
 }
 
-const StepDuel::Round& StepDuel::roundOf(OperationId operation) {
+const StepMiter::Round& StepMiter::roundOf(OperationId operation) {
   if (const auto known = rounds_.find(operation); known != rounds_.end()) return known->second;
   Round round{operation, anyArguments(context_, *state_, operation, ArgumentValues::Any)};
   if (round.arguments.areValid != never) round.original = respond(context_, state_, operation, round.arguments);
   return rounds_.emplace(operation, std::move(round)).first->second;
 }
 
-Lit StepDuel::differs(const Response& one, const Response& other) {
+Lit StepMiter::differs(const Response& one, const Response& other) {
   std::vector<Lit> ways{circuit_.differ(one.isAccepted, other.isAccepted),
                         circuit_.differ(one.succeeds, other.succeeds)};
   if (one.after && other.after) {
@@ -134,8 +134,8 @@ Lit StepDuel::differs(const Response& one, const Response& other) {
   return circuit_.all({circuit_.any(std::move(ways)), !one.lacksRoom, !other.lacksRoom, !one.cutOff, !other.cutOff});
 }
 
-Answer StepDuel::compare(const Model& variant, std::optional<OperationId> changed, Effort budget,
-                         std::optional<StepWitness>& witness) {
+Answer StepMiter::compare(const Model& variant, std::optional<OperationId> changed, Effort budget,
+                          std::optional<StepWitness>& witness) {
   circuit_.allow(circuit_.spent() + limits::groundingSize);
   const Universe universe(universe_, variant);
   RunContext context{circuit_, universe, context_.unrolling, context_.control};
@@ -180,10 +180,10 @@ Answer StepDuel::compare(const Model& variant, std::optional<OperationId> change
   return isComplete_ ? Answer::None : Answer::NoneInGuess;
 }
 
-StepWitness StepDuel::polished(const Round* round, Lit isWitness) {
+StepWitness StepMiter::polished(const Round* round, Lit isWitness) {
   std::vector<Lit> assumptions{isWitness};
-  prover_.prefer(open_.wishes, assumptions);
-  if (round != nullptr) prover_.prefer(round->arguments.wishes, assumptions);
+  prover_.prefer(open_.soft, assumptions);
+  if (round != nullptr) prover_.prefer(round->arguments.soft, assumptions);
   prover_.makeValuesPlain(assumptions);
   StepWitness witness{state_->decode(prover_.solution())};
   if (round == nullptr) return witness;

@@ -18,12 +18,13 @@ struct StepWitness {
 
 /// One step from any valid state within the bounds, grounded once for any number of variants of the model. Of an
 /// operation without a body it compares only which calls are accepted. Throws LimitReached.
-class StepDuel {
+class StepMiter {
  public:
   /// No class has more than its `mostObjects`, whatever the bounds allow.
-  StepDuel(const Problem& problem, const ClassCounts& mostObjects, std::size_t unrolling, const SearchOptions& options);
-  StepDuel(const StepDuel&) = delete;
-  StepDuel& operator=(const StepDuel&) = delete;
+  StepMiter(const Problem& problem, const ClassCounts& mostObjects, std::size_t unrolling,
+            const SearchOptions& options);
+  StepMiter(const StepMiter&) = delete;
+  StepMiter& operator=(const StepMiter&) = delete;
 
   /// Whether it leaves out nothing but states with more objects.
   bool coversValues() const { return coversValues_; }

@@ -25,7 +25,7 @@ struct StepQuestion {
   ProofEffort effort;
   const Control& control;
   ClassCounts* likelyCounts;
-  Reteller reteller;
+  Regressor regressor;
   std::deque<Expr> invariantBodies;
   ExprPairs invariants;
 };
@@ -98,16 +98,16 @@ class SideBySide {
   SideBySide(StepQuestion& question, const Operation* operation, bool startsValid)
       : question_(question),
         model_(question.demands.model()),
-        reteller_(question.reteller),
+        regressor_(question.regressor),
         startsValid_(startsValid),
-        effects_(model_, reteller_, operation != nullptr && operation->body ? &*operation->body : nullptr,
+        effects_(model_, regressor_, operation != nullptr && operation->body ? &*operation->body : nullptr,
                  argumentsOf(operation)) {
-    reteller_.moveOn();
+    regressor_.moveOn();
     describeUnborn();
     if (!startsValid) return;
     listRequirements();
     for (const auto& [original, mutated] : question.invariants)
-      background_.push_back(condition::isTrue(*reteller_.retell(*original, {}, {&model_, &effects_.start()})));
+      background_.push_back(condition::isTrue(*regressor_.regress(*original, {}, {&model_, &effects_.start()})));
   }
 
   bool acceptsValidStates() { return agreeOn(question_.invariants, {}); }
@@ -137,7 +137,7 @@ class SideBySide {
         arguments[slot] = std::nullopt;
         continue;
       }
-      arguments[slot] = reteller_.anyValue(type);
+      arguments[slot] = regressor_.anyValue(type);
       if (slot == 0 || startsValid_) premises_.push_back(condition::negation(condition::isUndefined(*arguments[slot])));
     }
     return arguments;
@@ -180,18 +180,18 @@ class SideBySide {
   }
 
   std::optional<Expr> valueNow(const Expr& expr, const Model& model) {
-    return reteller_.retell(expr, effects_.bindings(), {&model, &effects_.now(), &effects_.start()});
+    return regressor_.regress(expr, effects_.bindings(), {&model, &effects_.now(), &effects_.start()});
   }
 
   Expr truthNow(const Expr& expr, const Model& model) {
     const std::optional<Expr> value = valueNow(expr, model);
-    return condition::isTrue(value ? *value : reteller_.anyValue(Type::of(TypeKind::Boolean)));
+    return condition::isTrue(value ? *value : regressor_.anyValue(Type::of(TypeKind::Boolean)));
   }
 
   /// Of the `background`, only what shares a feature with the rest is assumed, which keeps the proof small.
   bool isImpossible(std::vector<Expr> conditions, std::span<const Expr> background = {}) {
     conditions.insert(conditions.begin(), premises_.begin(), premises_.end());
-    const auto features = featuresReadBy(model_, reteller_.goalOf(conditions));
+    const auto features = featuresReadBy(model_, regressor_.goalOf(conditions));
     for (const std::span<const Expr> facts : {std::span<const Expr>(background_), background}) {
       std::ranges::copy_if(facts, std::back_inserter(conditions), [&](const Expr& fact) {
         const auto own = featuresReadBy(model_, fact);
@@ -199,7 +199,7 @@ class SideBySide {
                std::ranges::any_of(own, [&](const auto& each) { return features.contains(each); });
       });
     }
-    const Expr goal = reteller_.goalOf(std::move(conditions));
+    const Expr goal = regressor_.goalOf(std::move(conditions));
     return standingOf(question_.demands, {requirements_, {&goal}}, question_.effort, question_.control,
                       question_.likelyCounts) != Standing::Open;
   }
@@ -212,7 +212,7 @@ class SideBySide {
   }
 
   bool agreeRegardless(const Expr& original, const Expr& mutated, bool onlyTruth) {
-    if (reteller_.runsRedefined(original) || reteller_.runsRedefined(mutated)) return false;
+    if (regressor_.runsRedefined(original) || regressor_.runsRedefined(mutated)) return false;
     return isSameExpr(original, mutated) ||
            agreeAnywhere(question_.demands, original, mutated,
                          {onlyTruth, effects_.mayHaveDestroyed() || !startsValid_}, question_.control);
@@ -313,7 +313,7 @@ class SideBySide {
     const std::optional<Expr> range = effects_.valueOf(loop.range);
     effects_.forget(statement);
     if (!range || !range->type.is(TypeKind::Collection) || effects_.mayHaveDestroyed()) return guard;
-    const Expr element = reteller_.anyValue(range->type.element());
+    const Expr element = regressor_.anyValue(range->type.element());
     effects_.bind(loop.variable, element);
     return condition::both(guard, condition::isTrue(builtinOf(Op::Includes, guard.type, {*range, element})));
   }
@@ -326,7 +326,7 @@ class SideBySide {
 
   StepQuestion& question_;
   const Model& model_;
-  Reteller& reteller_;
+  Regressor& regressor_;
   bool startsValid_;
   std::vector<Expr> premises_;
   Effects effects_;
@@ -342,7 +342,7 @@ bool noteRedefinitions(StepQuestion& question) {
     if (!original || !mutated || isSameExpr(*original, *mutated) ||
         agreeAnywhere(question.demands, *original, *mutated, {}, question.control))
       return;
-    question.reteller.noteRedefined(*original);
+    question.regressor.noteRedefined(*original);
     hasAny = true;
   };
   for (const AttributeId id : model.attributes.ids())
@@ -353,7 +353,7 @@ bool noteRedefinitions(StepQuestion& question) {
   bool isRun = std::ranges::any_of(model.classes, [](const Class& cls) { return !cls.stateMachines.empty(); }) ||
                std::ranges::any_of(model.ends, [](const End& end) { return end.derivation.has_value(); }) ||
                std::ranges::any_of(model.attributes, [&](const Attribute& each) {
-                 return each.initial && question.reteller.runsRedefined(*each.initial);
+                 return each.initial && question.regressor.runsRedefined(*each.initial);
                });
   for (const Operation& operation : model.operations) {
     if (!operation.body) continue;
@@ -382,7 +382,7 @@ Standing standingOfSteps(const Demands& demands, const Model& variant, std::opti
                          ProofEffort effort, const Control& control, ClassCounts* likelyCounts) {
   const Model& model = demands.model();
   if (variant.invariants.size() != model.invariants.size()) return Standing::Open;
-  StepQuestion question{demands, variant, effort, control, likelyCounts, Reteller(model)};
+  StepQuestion question{demands, variant, effort, control, likelyCounts, Regressor(model)};
   for (const InvariantId id : model.invariants.ids()) {
     const auto closed = [&](const Invariant& invariant) {
       return &question.invariantBodies.emplace_back(quantified(invariant, invariant.body));

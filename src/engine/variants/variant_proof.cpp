@@ -32,7 +32,7 @@ std::vector<std::pair<const Expr*, const Expr*>> pathToDifference(const Expr& fi
 bool partsAgree(const Demands& demands, const Expr& one, const Expr& other, Comparing comparing,
                 const Control& control) {
   const Model& model = demands.model();
-  Reteller reteller(model);
+  Regressor regressor(model);
   Bindings bindings;
   const std::function<void(const Expr&, Slot)> bind = [&](const Expr& expr, Slot slot) {
     if (!expr.reads(slot)) return;
@@ -40,18 +40,18 @@ bool partsAgree(const Demands& demands, const Expr& one, const Expr& other, Comp
     if (expr.as<node::Variable>() == nullptr) return;
     const auto [entry, isNew] = bindings.try_emplace(slot);
     if (isNew && !(comparing.mayHoldDestroyed && slot > 0 && !isBasicType(innermost(expr.type))))
-      entry->second = reteller.anyValue(expr.type);
+      entry->second = regressor.anyValue(expr.type);
   };
   for (const Expr* part : {&one, &other}) {
     for (const Slot slot : part->freeVariables) bind(*part, slot);
   }
   const Moment base;
   const Moment earlier{.isAllLost = true, .precedesBase = true};
-  const std::optional<Expr> first = reteller.retell(one, bindings, {&model, &base, &earlier});
-  const std::optional<Expr> second = reteller.retell(other, bindings, {&model, &base, &earlier});
+  const std::optional<Expr> first = regressor.regress(one, bindings, {&model, &base, &earlier});
+  const std::optional<Expr> second = regressor.regress(other, bindings, {&model, &base, &earlier});
   return first && second &&
          std::ranges::all_of(waysToDiffer(*first, *second, comparing.onlyTruth), [&](const Expr& way) {
-           const Expr goal = reteller.goalOf({way});
+           const Expr goal = regressor.goalOf({way});
            return standingOf(demands, {{}, {&goal}}, ProofEffort::Quick, control) != Standing::Open;
          });
 }
@@ -114,36 +114,36 @@ std::vector<Expr> bodyGoals(const Demands& demands, const Variant& variant, cons
   const Moment base;
   const Moment earlier{.isAllLost = hasTwoStates, .precedesBase = hasTwoStates};
   const Viewpoint view{&model, &base, &earlier};
-  Reteller reteller(model);
+  Regressor regressor(model);
   Bindings bindings;
   std::vector<Expr> conditions;
   for (Slot slot = 0; slot < site.frame.size(); ++slot) {
     const bool isResult =
         site.kind == SiteKind::Postcondition && slot > model.operations[site.operation].parameters.size();
     if (isResult && !hasTwoStates) {
-      bindings[slot] = reteller.retell(*model.operations[site.operation].query, bindings, view);
+      bindings[slot] = regressor.regress(*model.operations[site.operation].query, bindings, view);
     } else if (hasTwoStates && slot > 0 && !isResult && !isBasicType(innermost(site.frame[slot]))) {
       // The call may destroy it.
       bindings[slot] = std::nullopt;
     } else {
-      bindings[slot] = reteller.anyValue(site.frame[slot]);
+      bindings[slot] = regressor.anyValue(site.frame[slot]);
       conditions.push_back(condition::negation(condition::isUndefined(*bindings[slot])));
     }
   }
   if (hasTwoStates) addDefinedBefore(demands, requirements, *bindings[0], conditions);
   if (site.kind == SiteKind::Postcondition) {
     for (const Condition& each : model.operations[site.operation].preconditions) {
-      if (const auto holds = reteller.retell(each.body, bindings, {&model, &earlier}))
+      if (const auto holds = regressor.regress(each.body, bindings, {&model, &earlier}))
         conditions.push_back(condition::isTrue(*holds));
     }
   }
-  const std::optional<Expr> original = reteller.retell(site.original.body, bindings, view);
-  const std::optional<Expr> mutated = reteller.retell(variant.meaning.body, bindings, view);
+  const std::optional<Expr> original = regressor.regress(site.original.body, bindings, view);
+  const std::optional<Expr> mutated = regressor.regress(variant.meaning.body, bindings, view);
   if (!original || !mutated) return {};
   std::vector<Expr> goals = waysToDiffer(*original, *mutated, site.kind == SiteKind::Invariant || site.isContract());
   for (Expr& goal : goals) {
     conditions.push_back(std::move(goal));
-    goal = reteller.goalOf(conditions);
+    goal = regressor.goalOf(conditions);
     conditions.pop_back();
   }
   return goals;

@@ -37,7 +37,7 @@ void openLinksOf(RunContext& context, std::vector<SymbolicLink>& links, bool has
     symbolic.guard = context.circuit.input();
     for (const ObjectId end : symbolic.link->ends)
       symbolic.guard = context.circuit.both(symbolic.guard, open.content.exists[end]);
-    open.wishes.push_back(!symbolic.guard);
+    open.soft.push_back(!symbolic.guard);
     if (symbolic.keys.empty() || symbolic.guard == never) continue;
     Lit isInRange;
     symbolic.keys = {symOf(Quantity{freshWord(context.circuit, 0, ranks, isInRange)})};
@@ -136,10 +136,10 @@ OpenState anyState(RunContext& context, const ClassCounts& counts) {
     Lit exists = always;
     for (const ObjectId slot : std::span(universe.numbered(cls)).first(static_cast<std::size_t>(counts[cls]))) {
       open.content.exists[slot] = exists = circuit.both(exists, circuit.input());
-      open.wishes.push_back(!exists);
+      open.soft.push_back(!exists);
     }
   }
-  std::ranges::reverse(open.wishes);
+  std::ranges::reverse(open.soft);
   for (const AssociationId id : open.content.links.ids())
     openLinksOf(context, open.content.links[id], hasTwoOrders(context.model(), id), open);
 
@@ -152,7 +152,7 @@ OpenState anyState(RunContext& context, const ClassCounts& counts) {
     const auto anyIn = [&](const Domain& domain) {
       const auto [isValid, value] = anyValueIn(circuit, shape.objects(), domain);
       rules.push_back(circuit.implies(open.content.exists[slot], isValid));
-      addPlainness(circuit, value, open.wishes);
+      addPlainness(circuit, value, open.soft);
       return value;
     };
     const ClassId cls = universe.identity(slot).cls;

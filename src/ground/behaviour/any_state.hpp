@@ -7,8 +7,8 @@ namespace specimen {
 /// A state for the solver to choose, valid or not.
 struct OpenState {
   Content content;
-  Lit isInBounds;           ///< Elsewhere the content means nothing.
-  std::vector<Lit> wishes;  ///< For few objects and links, and plain values.
+  Lit isInBounds;         ///< Elsewhere the content means nothing.
+  std::vector<Lit> soft;  ///< For few objects and links, and plain values.
 };
 
 /// It has the universe's given objects, up to `counts` more of each class, and values of the bounds.

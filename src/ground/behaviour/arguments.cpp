@@ -63,8 +63,8 @@ OpenArguments argumentsIn(const RunContext& context, Snapshot& state, OperationI
   return arguments;
 }
 
-OpenArguments withWishes(Circuit& circuit, OpenArguments arguments) {
-  for (const Sym& value : arguments.frame) addPlainness(circuit, value, arguments.wishes);
+OpenArguments withSoft(Circuit& circuit, OpenArguments arguments) {
+  for (const Sym& value : arguments.frame) addPlainness(circuit, value, arguments.soft);
   return arguments;
 }
 
@@ -125,15 +125,15 @@ bool isWorthTrying(const Sym& value) {
 
 OpenArguments anyArguments(const RunContext& context, Snapshot& state, OperationId operation, ArgumentValues values,
                            std::span<const std::optional<Value>> fixed) {
-  return withWishes(context.circuit,
-                    argumentsIn(context, state, operation, argumentDomains(context, operation, values, fixed)));
+  return withSoft(context.circuit,
+                  argumentsIn(context, state, operation, argumentDomains(context, operation, values, fixed)));
 }
 
 OpenArguments relevantArguments(const RunContext& context, Snapshot& state, OperationId operation,
                                 ArgumentValues values, Calls calls, std::span<const std::optional<Value>> fixed) {
   std::vector<Domain> domains = argumentDomains(context, operation, values, fixed);
   if (std::ranges::any_of(domains, isOfOpenIntegers)) confineIntegers(context, state, operation, calls, domains);
-  return withWishes(context.circuit, argumentsIn(context, state, operation, domains));
+  return withSoft(context.circuit, argumentsIn(context, state, operation, domains));
 }
 
 bool dividesIntoParts(const Expr& expr) {

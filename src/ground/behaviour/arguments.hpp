@@ -9,10 +9,10 @@ namespace specimen {
 /// The frame of a call, for the solver to choose.
 struct OpenArguments {
   std::vector<Sym> frame;
-  Lit areValid;             ///< They are defined values of their domains. Elsewhere the frame means nothing.
-  std::vector<Lit> wishes;  ///< For plain values.
-  bool isPartial = false;   ///< A collection may be larger than the frame has room for.
-  Lit isOversized;          ///< Where the preconditions may accept such a collection.
+  Lit areValid;            ///< They are defined values of their domains. Elsewhere the frame means nothing.
+  std::vector<Lit> soft;   ///< For plain values.
+  bool isPartial = false;  ///< A collection may be larger than the frame has room for.
+  Lit isOversized;         ///< Where the preconditions may accept such a collection.
 };
 
 enum class ArgumentValues { OfBounds, Any };

@@ -185,23 +185,23 @@ struct HintFinder {
   }
 };
 
-void addPlainNumber(Circuit& circuit, const Case& number, std::vector<Lit>& wishes) {
+void addPlainNumber(Circuit& circuit, const Case& number, std::vector<Lit>& soft) {
   const Word& word = number.as<Quantity>()->numerator;
-  const auto wish = [&](Lit lit) { wishes.push_back(circuit.implies(number.guard, lit)); };
-  wish(equal(circuit, symOf(number), Sym(Value::integer(1))));
-  wish(less(circuit, Word::of(0), word));
-  wish(!word.isNegative());
-  for (std::size_t bit = word.bits.size(); bit-- > 0;) wish(circuit.same(word.bits[bit], word.isNegative()));
+  const auto softOne = [&](Lit lit) { soft.push_back(circuit.implies(number.guard, lit)); };
+  softOne(equal(circuit, symOf(number), Sym(Value::integer(1))));
+  softOne(less(circuit, Word::of(0), word));
+  softOne(!word.isNegative());
+  for (std::size_t bit = word.bits.size(); bit-- > 0;) softOne(circuit.same(word.bits[bit], word.isNegative()));
 }
 
-void addPlainTerm(Circuit& circuit, const Case& number, std::vector<Lit>& wishes) {
-  const auto wish = [&](Lit lit) { wishes.push_back(circuit.implies(number.guard, lit)); };
+void addPlainTerm(Circuit& circuit, const Case& number, std::vector<Lit>& soft) {
+  const auto softOne = [&](Lit lit) { soft.push_back(circuit.implies(number.guard, lit)); };
   const TermId term = number.as<TheoryValue>()->term;
   const auto whole = [&](int value) { return circuit.terms().integer(value); };
-  wish(relateTerms(circuit, Op::Equal, term, whole(1)));
-  wish(relateTerms(circuit, Op::Less, whole(0), term));
-  wish(!relateTerms(circuit, Op::Less, term, whole(0)));
-  for (const int most : {100, 10, 5, 3, 2}) wish(!relateTerms(circuit, Op::Less, whole(most), term));
+  softOne(relateTerms(circuit, Op::Equal, term, whole(1)));
+  softOne(relateTerms(circuit, Op::Less, whole(0), term));
+  softOne(!relateTerms(circuit, Op::Less, term, whole(0)));
+  for (const int most : {100, 10, 5, 3, 2}) softOne(!relateTerms(circuit, Op::Less, whole(most), term));
 }
 
 }  // namespace
@@ -213,16 +213,16 @@ void forEachHint(const Model& model, const Expr& condition, const std::vector<Sy
   HintFinder{model, frame, present, isWanted, visit}.walk(condition);
 }
 
-void addPlainness(Circuit& circuit, const Sym& value, std::vector<Lit>& wishes) {
-  for (std::size_t last = value.cases().size(); last-- > 1;) wishes.push_back(!value.cases()[last].guard);
+void addPlainness(Circuit& circuit, const Sym& value, std::vector<Lit>& soft) {
+  for (std::size_t last = value.cases().size(); last-- > 1;) soft.push_back(!value.cases()[last].guard);
   for (const Case& each : value.cases()) {
-    if (each.as<Quantity>() != nullptr) addPlainNumber(circuit, each, wishes);
-    if (each.as<TheoryValue>() != nullptr && each.isNumber()) addPlainTerm(circuit, each, wishes);
+    if (each.as<Quantity>() != nullptr) addPlainNumber(circuit, each, soft);
+    if (each.as<TheoryValue>() != nullptr && each.isNumber()) addPlainTerm(circuit, each, soft);
     if (const auto* group = each.as<Group>()) {
-      for (std::size_t last = group->items.size(); last-- > 0;) wishes.push_back(!group->items[last].guard);
-      for (const Item& item : group->items) addPlainness(circuit, item.value, wishes);
+      for (std::size_t last = group->items.size(); last-- > 0;) soft.push_back(!group->items[last].guard);
+      for (const Item& item : group->items) addPlainness(circuit, item.value, soft);
     } else if (const auto* record = each.as<Record>()) {
-      for (const Sym& part : record->parts) addPlainness(circuit, part, wishes);
+      for (const Sym& part : record->parts) addPlainness(circuit, part, soft);
     }
   }
 }

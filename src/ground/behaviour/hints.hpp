@@ -23,6 +23,6 @@ void forEachHint(const Model& model, const Expr& condition, const std::vector<Sy
                  const std::function<void(const Hint&)>& visit);
 
 /// Literals that make the value plainer, the weightiest first: early cases, small positive numbers, few elements.
-void addPlainness(Circuit& circuit, const Sym& value, std::vector<Lit>& wishes);
+void addPlainness(Circuit& circuit, const Sym& value, std::vector<Lit>& soft);
 
 }  // namespace specimen

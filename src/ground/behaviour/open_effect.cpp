@@ -64,14 +64,14 @@ class EffectOpener {
     effect_.cutOff = circuit_.either(form.cutOff, contract.cutOff);
     effect_.isAllowed = circuit_.all(std::move(rules_));
     noteGuesses(ended);
-    effect_.wishes.insert(effect_.wishes.end(), plainness_.begin(), plainness_.end());
+    effect_.soft.insert(effect_.soft.end(), plainness_.begin(), plainness_.end());
     return std::move(effect_);
   }
 
  private:
   Lit option() {
-    effect_.wishes.push_back(!circuit_.input());
-    return !effect_.wishes.back();
+    effect_.soft.push_back(!circuit_.input());
+    return !effect_.soft.back();
   }
 
   void count(ChangeCost::Kind kind, Lit happens) {

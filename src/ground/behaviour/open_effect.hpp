@@ -30,7 +30,7 @@ struct OpenEffect {
   Lit isAllowed;
   Lit cutOff;
   ChangeCost cost;
-  std::vector<Lit> wishes;  ///< For plain values.
+  std::vector<Lit> soft;  ///< For plain values.
 
   // Where the guesses may hide effects. A deeper unrolling widens them.
   Lit isOversized;     ///< One may need a larger collection, or another qualifier value.

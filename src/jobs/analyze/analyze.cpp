@@ -19,7 +19,7 @@
 namespace specimen {
 namespace {
 
-using Depth = Inquiry::Depth;
+using Depth = QueryBatch::Depth;
 
 /// What defeats so many thorough tries is likely to defeat the rest. docs/analyze.md states it.
 constexpr int fruitlessTries = 5;
@@ -36,7 +36,7 @@ class Examination {
         model_(demands.model()),
         options_(options),
         analysis_(analysis),
-        inquiry_(demands, options),
+        queries_(demands, options),
         withoutObjects_(model_.classes.size()) {}
 
   void plan(std::span<const Term> properties) {
@@ -55,7 +55,7 @@ class Examination {
 
   /// Each check gets a quick try before any gets a thorough one.
   void run(ObjectModel valid) {
-    inquiry_.addExample(std::move(valid), true);
+    queries_.addExample(std::move(valid), true);
     for (const Depth depth : {Depth::Quick, Depth::Thorough}) {
       int fruitless = 0;
       for (auto check = checks_.begin(); check != checks_.end() && fruitless < fruitlessTries;) {
@@ -112,7 +112,7 @@ class Examination {
 
   /// Passes an answer on, if there is one.
   bool ask(const Question& question, Depth depth, const std::function<void(Reply&)>& onAnswer) {
-    Reply reply = inquiry_.ask(question, depth);
+    Reply reply = queries_.ask(question, depth);
     if (reply.answer != Answer::Found && reply.answer != Answer::None) return false;
     onAnswer(reply);
     return true;
@@ -275,7 +275,7 @@ class Examination {
   const Model& model_;
   const SearchOptions& options_;
   Analysis& analysis_;
-  Inquiry inquiry_;
+  QueryBatch queries_;
   std::list<Check> checks_;  ///< Those that are not done.
   std::map<ClassId, ClassId> deadThrough_;
   Table<ClassId, std::optional<Reason>> withoutObjects_;  ///< Of exactly the class.

@@ -38,9 +38,9 @@ class Coverer {
   }
 
   Exploration run(std::size_t steps) && {
-    Pursuit pursuit = pursueAsSimulated(problem_, aims_, steps, ArgumentStyle::Varied, options_);
-    Exploration exploration = explorationOf(Exploration::Question::Cover, steps, pursuit);
-    keepNeeded(pursuit.traces);
+    FoundTraces foundTraces = findSimulatedTraces(problem_, aims_, steps, ArgumentStyle::Varied, options_);
+    Exploration exploration = explorationOf(Exploration::Question::Cover, steps, foundTraces);
+    keepNeeded(foundTraces.traces);
     std::ranges::stable_sort(kept_, {}, [](const Kept& one) { return one.trace.steps.size(); });
     for (Goal& goal : goals_) {
       const auto first = std::ranges::find_if(kept_, goal.isMetBy, &Kept::coverage);

@@ -51,19 +51,19 @@ void requireValidStart(const Problem& problem, const Control& control) {
                                            first.detail.empty() ? "" : " ", first.detail));
 }
 
-Pursuit pursueAsSimulated(const Problem& problem, std::span<const Aim> aims, std::size_t steps, ArgumentStyle style,
-                          const SearchOptions& options) {
+FoundTraces findSimulatedTraces(const Problem& problem, std::span<const Aim> aims, std::size_t steps,
+                                ArgumentStyle style, const SearchOptions& options) {
   Stepper stepper(*problem.model, options, problem.bounds);
   const Fire fire = [&](const ObjectModel& state, const Call& call) { return stepper.fire(state, call); };
-  return pursue(problem, aims, steps, fire, style, options);
+  return findTraces(problem, aims, steps, fire, style, options);
 }
 
-Exploration explorationOf(Exploration::Question question, std::size_t steps, const Pursuit& pursuit) {
+Exploration explorationOf(Exploration::Question question, std::size_t steps, const FoundTraces& foundTraces) {
   return {.question = question,
           .steps = steps,
-          .stepsSearched = pursuit.stepsSearched,
-          .restrictions = pursuit.restrictions,
-          .undecided = pursuit.undecided};
+          .stepsSearched = foundTraces.stepsSearched,
+          .restrictions = foundTraces.restrictions,
+          .undecided = foundTraces.undecided};
 }
 
 void completeTraces(Exploration& exploration, const Problem& problem, SearchOptions options) {
@@ -75,10 +75,10 @@ void completeTraces(Exploration& exploration, const Problem& problem, SearchOpti
 Exploration reach(const Problem& problem, const Expr& target, std::size_t steps, const SearchOptions& options) {
   requireValidStart(problem, options.control);
   const Expr lasting = withObjectsByName(target);
-  Pursuit pursuit = pursueAsSimulated(problem, std::array{aim::stateWhere(lasting, options.control)}, steps,
-                                      ArgumentStyle::Plain, options);
-  Exploration exploration = explorationOf(Exploration::Question::Reach, steps, pursuit);
-  addIfFound(exploration, pursuit.traces.front(), TracePurpose::Target,
+  FoundTraces foundTraces = findSimulatedTraces(problem, std::array{aim::stateWhere(lasting, options.control)}, steps,
+                                                ArgumentStyle::Plain, options);
+  Exploration exploration = explorationOf(Exploration::Question::Reach, steps, foundTraces);
+  addIfFound(exploration, foundTraces.traces.front(), TracePurpose::Target,
              fmt::format("It reaches {}", textOf(target.span)));
   completeTraces(exploration, problem, options);
   return exploration;
@@ -89,10 +89,10 @@ Exploration verify(const Problem& problem, std::size_t steps, const SearchOption
     return {.question = Exploration::Question::Verify, .steps = steps, .ofStart = std::move(breaches.front())};
   Stepper stepper(*problem.model, options);
   const std::array aims{aim::deadlock([&](const ObjectModel& state) { return stepper.fireable(state); }), aim::fault()};
-  Pursuit pursuit = pursueAsSimulated(problem, aims, steps, ArgumentStyle::Plain, options);
-  Exploration exploration = explorationOf(Exploration::Question::Verify, steps, pursuit);
-  std::optional<Trace>& deadlock = pursuit.traces.front();
-  std::optional<Trace>& violation = pursuit.traces.back();
+  FoundTraces foundTraces = findSimulatedTraces(problem, aims, steps, ArgumentStyle::Plain, options);
+  Exploration exploration = explorationOf(Exploration::Question::Verify, steps, foundTraces);
+  std::optional<Trace>& deadlock = foundTraces.traces.front();
+  std::optional<Trace>& violation = foundTraces.traces.back();
   if (!violation || (deadlock && deadlock->steps.size() < violation->steps.size()))
     addIfFound(exploration, deadlock, TracePurpose::Deadlock, "It ends in a deadlock.");
   addIfFound(exploration, violation, TracePurpose::Violation, "It ends in a violation.");

@@ -11,11 +11,11 @@ namespace specimen {
 void requireValidStart(const Problem& problem, const Control& control);
 
 /// As `pursue`, with the simulator as the judge of calls without a body.
-Pursuit pursueAsSimulated(const Problem& problem, std::span<const Aim> aims, std::size_t steps, ArgumentStyle style,
-                          const SearchOptions& options);
+FoundTraces findSimulatedTraces(const Problem& problem, std::span<const Aim> aims, std::size_t steps,
+                                ArgumentStyle style, const SearchOptions& options);
 
 /// Without the traces.
-Exploration explorationOf(Exploration::Question question, std::size_t steps, const Pursuit& pursuit);
+Exploration explorationOf(Exploration::Question question, std::size_t steps, const FoundTraces& foundTraces);
 
 /// States what is fireable at each step of each trace. Traces that were found before a stop get that too.
 void completeTraces(Exploration& exploration, const Problem& problem, SearchOptions options);

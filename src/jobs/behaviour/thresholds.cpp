@@ -65,7 +65,7 @@ std::optional<Thresholds::Line> Thresholds::sumOf(const Expr& left, const Expr& 
 std::optional<Thresholds::Line> Thresholds::lineOf(const Expr& expr) {
   if (!expr.type.is(TypeKind::Integer) && !expr.type.is(TypeKind::Real)) return std::nullopt;
   if (isKnown(expr)) {
-    // An undefined number gives the comparison one answer for all values, so any stand-in will do.
+    // An undefined number gives the comparison one answer for all values, so any abstraction will do.
     const Value value = valueOf(expr);
     return Line{.offset = value.asNumeric() != nullptr ? value.asNumeric()->number : 0};
   }

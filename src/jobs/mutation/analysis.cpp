@@ -50,7 +50,7 @@ class MutantExaminer {
       Evidence known = table.evidenceFor(*mutant);
       evidence_.push_back(known.meaning == meaning ? std::move(known) : Evidence{meaning});
       result_.mutants.push_back({mutant});
-      quarries_.push_back({&mutant->variant});
+      openVariants_.push_back({&mutant->variant});
     }
   }
 
@@ -62,7 +62,7 @@ class MutantExaminer {
       hasRunTests_ = true;
     });
     gatherKills();
-    std::vector<Quarry*> all = pointersTo(quarries_);
+    std::vector<OpenVariant*> all = pointersTo(openVariants_);
     record(all);
     if (hasRunTests_) result_.stopped = reasonIfCutShort([&] { judgeSurvivors(); });
     if (!result_.stopped.empty()) record(all);
@@ -205,25 +205,26 @@ class MutantExaminer {
   }
 
   void judgeSurvivors() {
-    std::vector<Quarry*> survivors;
-    std::vector<std::vector<Quarry*>> ofSteps;
+    std::vector<OpenVariant*> survivors;
+    std::vector<std::vector<OpenVariant*>> ofSteps;
     for (std::size_t index = 0; index < count_; ++index) {
       if (!result_.mutants[index].killers.empty() || evidence_[index].space == space_) continue;
       isFresh_[index] = 1;
-      Quarry* quarry = &quarries_[index];
-      (quarry->variant->site->isOfSteps ? listForSite(ofSteps, *quarry) : survivors).push_back(quarry);
+      OpenVariant* openVariant = &openVariants_[index];
+      (openVariant->variant->site->isOfSteps ? listForSite(ofSteps, *openVariant) : survivors).push_back(openVariant);
     }
     judgeBySteps(ofSteps);
     if (!survivors.empty()) judgeByStates(survivors);
   }
 
-  /// The quarries come site by site.
-  static std::vector<Quarry*>& listForSite(std::vector<std::vector<Quarry*>>& bySite, const Quarry& quarry) {
-    const bool isKnown = !bySite.empty() && bySite.back().front()->variant->site == quarry.variant->site;
+  /// The open variants come site by site.
+  static std::vector<OpenVariant*>& listForSite(std::vector<std::vector<OpenVariant*>>& bySite,
+                                                const OpenVariant& openVariant) {
+    const bool isKnown = !bySite.empty() && bySite.back().front()->variant->site == openVariant.variant->site;
     return isKnown ? bySite.back() : bySite.emplace_back();
   }
 
-  void judgeBySteps(const std::vector<std::vector<Quarry*>>& bySite) {
+  void judgeBySteps(const std::vector<std::vector<OpenVariant*>>& bySite) {
     setup_.options.control.progress(fmt::format("comparing one step for the mutants of {} sites", bySite.size()));
     forEachInParallel(bySite.size(), setup_.options.jobs, [&](std::size_t site) {
       const std::vector<Ruling> rulings = judgeByOneStep(setup_, demands_, mutantsOf(bySite[site]), quiet_);
@@ -232,52 +233,54 @@ class MutantExaminer {
     });
   }
 
-  std::vector<const Mutant*> mutantsOf(const std::vector<Quarry*>& quarries) const {
+  std::vector<const Mutant*> mutantsOf(const std::vector<OpenVariant*>& openVariants) const {
     std::vector<const Mutant*> mutants;
-    mutants.reserve(quarries.size());
-    for (const Quarry* quarry : quarries) mutants.push_back(setup_.mutants[indexOf(*quarry)]);
+    mutants.reserve(openVariants.size());
+    for (const OpenVariant* openVariant : openVariants) mutants.push_back(setup_.mutants[indexOf(*openVariant)]);
     return mutants;
   }
 
-  void judgeByStates(const std::vector<Quarry*>& survivors) {
+  void judgeByStates(const std::vector<OpenVariant*>& survivors) {
     if (hasNoRoomForTests(demands_, setup_.options)) {
       throw InputError(
           {}, "no object model within the bounds meets the multiplicities, so every mutant would be equivalent",
           "`specimen find` with the same bounds shows the conflict");
     }
-    const auto confirm = [this](const Witness& witness, const std::vector<Quarry*>& claimed) {
+    const auto confirm = [this](const Witness& witness, const std::vector<OpenVariant*>& claimed) {
       confirmWitness(witness, claimed);
     };
     // Whether a call goes as the solver expects is partly luck, which must not depend on the other sites of a run.
-    std::vector<Quarry*> ofStates = survivors;
-    std::erase_if(ofStates, [](const Quarry* quarry) { return quarry->variant->site->needsCall(); });
+    std::vector<OpenVariant*> ofStates = survivors;
+    std::erase_if(ofStates, [](const OpenVariant* openVariant) { return openVariant->variant->site->needsCall(); });
     const std::vector<SiteSlice> slices = sliceSites(demands_, ofStates);
     forEachInParallel(slices.size(), setup_.options.jobs, [&](std::size_t index) {
-      hunt(demands_, slices[index].quarries, {.effort = setup_.effort, .slice = slices[index].classes}, confirm,
-           quiet_);
+      distinguish(demands_, slices[index].openVariants, {.effort = setup_.effort, .slice = slices[index].classes},
+                  confirm, quiet_);
     });
-    hunt(demands_, ofStates, {.spaces = Tactics::Spaces::Narrowest, .effort = setup_.effort}, confirm, setup_.options);
+    distinguish(demands_, ofStates, {.spaces = Tactics::Spaces::Narrowest, .effort = setup_.effort}, confirm,
+                setup_.options);
 
-    std::vector<std::vector<Quarry*>> bySite;
-    std::vector<Quarry*> settled;
-    for (Quarry* quarry : survivors) {
-      (quarry->isFound ? settled : listForSite(bySite, *quarry)).push_back(quarry);
+    std::vector<std::vector<OpenVariant*>> bySite;
+    std::vector<OpenVariant*> settled;
+    for (OpenVariant* openVariant : survivors) {
+      (openVariant->isFound ? settled : listForSite(bySite, *openVariant)).push_back(openVariant);
     }
     record(settled);
     setup_.options.control.progress(fmt::format("proving mutants of {} constraints equivalent", bySite.size()));
     // A solver of its own for each site keeps its answers apart from --jobs and --shard.
     forEachInParallel(bySite.size(), setup_.options.jobs, [&](std::size_t site) {
       if (bySite[site].front()->variant->site->needsCall())
-        hunt(demands_, bySite[site], {.spaces = Tactics::Spaces::Narrowest, .effort = setup_.effort}, confirm, quiet_);
-      hunt(demands_, bySite[site], {.spaces = Tactics::Spaces::Rest, .effort = setup_.effort}, confirm, quiet_);
-      for (const Quarry* quarry : bySite[site]) {
-        if (!quarry->isFound) noteRuling(*quarry, rulingOf(quarry->standing, quarry->obstacle));
+        distinguish(demands_, bySite[site], {.spaces = Tactics::Spaces::Narrowest, .effort = setup_.effort}, confirm,
+                    quiet_);
+      distinguish(demands_, bySite[site], {.spaces = Tactics::Spaces::Rest, .effort = setup_.effort}, confirm, quiet_);
+      for (const OpenVariant* openVariant : bySite[site]) {
+        if (!openVariant->isFound) noteRuling(*openVariant, rulingOf(openVariant->standing, openVariant->obstacle));
       }
       record(bySite[site]);
     });
   }
 
-  void confirmWitness(const Witness& witness, const std::vector<Quarry*>& claimed) {
+  void confirmWitness(const Witness& witness, const std::vector<OpenVariant*>& claimed) {
     const std::string script = setup_.scriptOf(witness);
     const std::vector<const Mutant*> mutants = mutantsOf(claimed);
     const std::optional<ScriptKills> played =
@@ -295,10 +298,10 @@ class MutantExaminer {
     }
   }
 
-  std::size_t indexOf(const Quarry& quarry) const { return &quarry - quarries_.data(); }
+  std::size_t indexOf(const OpenVariant& openVariant) const { return &openVariant - openVariants_.data(); }
 
-  void noteRuling(const Quarry& quarry, Ruling ruling) {
-    Evidence& evidence = evidence_[indexOf(quarry)];
+  void noteRuling(const OpenVariant& openVariant, Ruling ruling) {
+    Evidence& evidence = evidence_[indexOf(openVariant)];
     evidence.space = space_;
     evidence.ruling = std::move(ruling);
   }
@@ -318,10 +321,10 @@ class MutantExaminer {
     settle(evidence.ruling);
   }
 
-  void record(const std::vector<Quarry*>& quarries) {
+  void record(const std::vector<OpenVariant*>& openVariants) {
     std::vector<VersionTable::Entry> entries;
-    for (const Quarry* quarry : quarries) {
-      const std::size_t index = indexOf(*quarry);
+    for (const OpenVariant* openVariant : openVariants) {
+      const std::size_t index = indexOf(*openVariant);
       conclude(index);
       entries.push_back({setup_.mutants[index], result_.mutants[index].fate, &evidence_[index]});
     }
@@ -341,7 +344,7 @@ class MutantExaminer {
 
   // One a mutant.
   std::vector<Evidence> evidence_;
-  std::vector<Quarry> quarries_;
+  std::vector<OpenVariant> openVariants_;
   std::vector<char> isFresh_;
   std::vector<std::string> doubts_;
 

@@ -40,22 +40,22 @@ std::vector<std::optional<bool>> completionsDiffer(const Problem& completion, st
                                                    Tactics::Spaces spaces, unsigned effort,
                                                    const SearchOptions& options) {
   const Demands demands(completion);
-  std::vector<Quarry> quarries;
-  for (const Variant* variant : variants) quarries.push_back({variant});
-  const auto confirm = [&](const Witness& witness, const std::vector<Quarry*>& claimed) {
+  std::vector<OpenVariant> openVariants;
+  for (const Variant* variant : variants) openVariants.push_back({variant});
+  const auto confirm = [&](const Witness& witness, const std::vector<OpenVariant*>& claimed) {
     Judge judge(witness.objects, options.control);
     Evaluator evaluator(witness.objects, options.control);
-    for (Quarry* quarry : claimed) {
-      quarry->isFound = judge.tellsApart(*quarry->variant).value_or(false) &&
-                        meetsOtherInvariants(demands, *quarry->variant->site, evaluator);
+    for (OpenVariant* openVariant : claimed) {
+      openVariant->isFound = judge.tellsApart(*openVariant->variant).value_or(false) &&
+                             meetsOtherInvariants(demands, *openVariant->variant->site, evaluator);
     }
   };
-  hunt(demands, pointersTo(quarries), {.spaces = spaces, .keepsOtherConstraints = true, .effort = effort}, confirm,
-       options);
+  distinguish(demands, pointersTo(openVariants), {.spaces = spaces, .keepsOtherConstraints = true, .effort = effort},
+              confirm, options);
   std::vector<std::optional<bool>> differ;
-  differ.reserve(quarries.size());
-  for (const Quarry& quarry : quarries)
-    differ.push_back(quarry.isOpen() ? std::nullopt : std::optional(quarry.isFound));
+  differ.reserve(openVariants.size());
+  for (const OpenVariant& openVariant : openVariants)
+    differ.push_back(openVariant.isOpen() ? std::nullopt : std::optional(openVariant.isFound));
   return differ;
 }
 

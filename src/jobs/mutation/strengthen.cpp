@@ -17,26 +17,26 @@ class Strengthener {
       if (result.fate != Fate::Survived || result.mutant->site().isOfSteps) continue;
       survivors_.push_back(result.mutant);
       knownKillers_.push_back(&result.detail);
-      quarries_.push_back({&result.mutant->variant});
+      openVariants_.push_back({&result.mutant->variant});
     }
   }
 
   std::vector<NewTest> run() && {
     if (survivors_.empty()) return {};
     const Demands demands(setup_.problem);
-    const auto onWitness = [&](const Witness& witness, const std::vector<Quarry*>&) {
+    const auto onWitness = [&](const Witness& witness, const std::vector<OpenVariant*>&) {
       consider(setup_.scriptOf(witness), setup_.options.control);
     };
     reasonIfCutShort([&] {
       for (const bool keepsOthers : {true, false}) {
-        for (Quarry& quarry : quarries_) quarry.standing = Standing::Open;
-        hunt(demands, pointersTo(quarries_),
-             {.keepsOtherConstraints = keepsOthers, .polishes = true, .effort = setup_.effort}, onWitness,
-             setup_.options);
+        for (OpenVariant& openVariant : openVariants_) openVariant.standing = Standing::Open;
+        distinguish(demands, pointersTo(openVariants_),
+                    {.keepsOtherConstraints = keepsOthers, .polishes = true, .effort = setup_.effort}, onWitness,
+                    setup_.options);
       }
     });
     for (std::size_t index = 0; index < survivors_.size(); ++index) {
-      if (!quarries_[index].isFound) consider(*knownKillers_[index], {});
+      if (!openVariants_[index].isFound) consider(*knownKillers_[index], {});
     }
     std::vector<NewTest> needed;
     for (const std::size_t test : smallCover(kills_)) needed.push_back(std::move(tests_[test]));
@@ -55,7 +55,7 @@ class Strengthener {
       killed.push_back(index);
       test.victims.push_back(survivors_[index]);
       const std::string& site = survivors_[index]->site().name;
-      if (!std::exchange(quarries_[index].isFound, true) && std::ranges::count(test.sites, site) == 0)
+      if (!std::exchange(openVariants_[index].isFound, true) && std::ranges::count(test.sites, site) == 0)
         test.sites.push_back(site);
     }
     if (test.sites.empty()) return;
@@ -66,7 +66,7 @@ class Strengthener {
   const MutationSetup& setup_;
   std::vector<const Mutant*> survivors_;
   std::vector<const std::string*> knownKillers_;
-  std::vector<Quarry> quarries_;
+  std::vector<OpenVariant> openVariants_;
   std::vector<NewTest> tests_;
   std::vector<std::vector<std::size_t>> kills_;  ///< One a test.
 };

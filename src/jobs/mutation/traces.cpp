@@ -20,15 +20,15 @@ constexpr Effort effortPerStepMutant = 20'000'000;
 /// Larger bounds are not searched whole.
 constexpr std::int64_t manyObjects = 50;
 
-struct DuelSize {
+struct MiterSize {
   std::int64_t objects = 0;
   std::size_t unrolling = 0;
 };
 /// Most witnesses are small, and few mutants need a space unrolled further.
-constexpr DuelSize smallestDuel{2, 4};
-constexpr std::array wholeDuels{DuelSize{manyObjects, 4}, DuelSize{manyObjects, 32}};
+constexpr MiterSize smallestMiter{2, 4};
+constexpr std::array wholeMiters{MiterSize{manyObjects, 4}, MiterSize{manyObjects, 32}};
 /// Where nothing bounds the objects, each class has so many more than are needed.
-constexpr std::array guessedDuels{DuelSize{4, 4}, DuelSize{2, 32}};
+constexpr std::array guessedMiters{MiterSize{4, 4}, MiterSize{2, 32}};
 
 class StepJudge {
  public:
@@ -43,14 +43,14 @@ class StepJudge {
         progress_(mutants.size()) {}
 
   std::vector<Ruling> run() && {
-    search(smallestDuel);
+    search(smallestMiter);
     prove(ProofEffort::Quick);
     if (hasGuessedClass(demands_, {})) {
       widen();
     } else {
       // What a part of the space has shown says nothing of why the whole is not decided.
       progress_.assign(mutants_.size(), {});
-      for (const DuelSize size : wholeDuels) search(size);
+      for (const MiterSize size : wholeMiters) search(size);
     }
     prove(ProofEffort::Deep);
     return std::move(rulings_);
@@ -89,34 +89,34 @@ class StepJudge {
     for (std::size_t index = 0; index < mutants_.size(); ++index) {
       const ClassCounts& likely = progress_[index].likelyCounts;
       if (rulings_[index].fate != Fate::Undecided ||
-          std::ranges::all_of(likely, [](std::int64_t count) { return count <= smallestDuel.objects; }))
+          std::ranges::all_of(likely, [](std::int64_t count) { return count <= smallestMiter.objects; }))
         continue;
       const std::optional<ClassCounts> objects = objectsAround(demands_, {}, likely, options_.control);
       if (objects && std::ranges::max(*objects) <= manyObjects &&
           tried.emplace(objects->begin(), objects->end()).second)
-        search({1, smallestDuel.unrolling}, *objects);
+        search({1, smallestMiter.unrolling}, *objects);
     }
     if (std::ranges::count(rulings_, Fate::Undecided, &Ruling::fate) == 0) return;
     const Census census = takeCensus(demands_, {}, options_.control, true);
-    for (const DuelSize size : guessedDuels) search(size, census.conflict ? ClassCounts() : census.newObjects);
+    for (const MiterSize size : guessedMiters) search(size, census.conflict ? ClassCounts() : census.newObjects);
   }
 
   /// The size comes on top of the `needed` objects.
-  void search(DuelSize size, ClassCounts needed = {}) {
+  void search(MiterSize size, ClassCounts needed = {}) {
     if (needed.empty()) needed = ClassCounts(demands_.model().classes.size());
     for (std::int64_t& count : needed) count += size.objects;
-    std::optional<StepDuel> duel;
+    std::optional<StepMiter> miter;
     for (std::size_t index = 0; index < mutants_.size(); ++index) {
       const Progress& progress = progress_[index];
-      const bool isDeeper = size.unrolling > smallestDuel.unrolling;
+      const bool isDeeper = size.unrolling > smallestMiter.unrolling;
       if (rulings_[index].fate != Fate::Undecided || progress.isTooHard || (isDeeper && !progress.wasTooShallow))
         continue;
       try {
-        if (!duel) duel.emplace(setup_.problem, needed, size.unrolling, options_);
-        judge(*duel, index, size);
+        if (!miter) miter.emplace(setup_.problem, needed, size.unrolling, options_);
+        judge(*miter, index, size);
       } catch (const LimitReached& limit) {
         giveUp(index, limit.what());
-        duel.reset();
+        miter.reset();
       }
     }
   }
@@ -127,7 +127,7 @@ class StepJudge {
     if (progress_[index].roomRefuted == 0) rulings_[index].detail = std::move(why);
   }
 
-  void judge(StepDuel& duel, std::size_t index, DuelSize size) {
+  void judge(StepMiter& miter, std::size_t index, MiterSize size) {
     const Mutant& mutant = *mutants_[index];
     Ruling& ruling = rulings_[index];
     MutatedModel mutated(setup_, mutant, options_);
@@ -138,7 +138,7 @@ class StepJudge {
       return;
     }
     std::optional<StepWitness> witness;
-    switch (duel.compare(mutated.model(), operationChangedBy(mutant), effortPerStepMutant * setup_.effort, witness)) {
+    switch (miter.compare(mutated.model(), operationChangedBy(mutant), effortPerStepMutant * setup_.effort, witness)) {
       case Answer::Found:
         if (!mutated.isKilledBy(killers_.emplace_back(traceFileOf(*witness, mutant.site())))) {
           throw InternalError(
@@ -152,7 +152,7 @@ class StepJudge {
       case Answer::NoneInGuess:
         if (progress_[index].roomRefuted >= size.objects) break;
         progress_[index].roomRefuted = size.objects;
-        ruling.detail = duel.coversValues()
+        ruling.detail = miter.coversValues()
                             ? noneUpTo(size.objects)
                             : "no step with short collections and few qualifiers tells it from the original, but there "
                               "is no proof that none does; a bounds file can limit them";

@@ -24,13 +24,13 @@ constexpr int renamingsPerDifference = 20;
 
 using Lits = std::vector<Lit>;
 
-std::vector<Likeness> likenessesOfTarget(const Sides& sides, Attempt& attempt, const ObjectModel& target) {
-  return likenessesOn(Side::Target, sides, attempt.circuit(), attempt.objects(), target);
+std::vector<Agreement> agreementsOfTarget(const Sides& sides, Attempt& attempt, const ObjectModel& target) {
+  return agreementsOn(Side::Target, sides, attempt.circuit(), attempt.objects(), target);
 }
 
 Lit hasOtherTarget(const Sides& sides, Attempt& attempt, const ObjectModel& target) {
   Lits same;
-  for (const Likeness& likeness : likenessesOfTarget(sides, attempt, target)) same.push_back(likeness.holds);
+  for (const Agreement& agreement : agreementsOfTarget(sides, attempt, target)) same.push_back(agreement.holds);
   return !attempt.circuit().all(std::move(same));
 }
 
@@ -62,7 +62,7 @@ class Differences {
         testCase_(testCase),
         options_(options),
         known_(known),
-        likenesses_(likenessesOfTarget(sides, attempt, target)) {}
+        agreements_(agreementsOfTarget(sides, attempt, target)) {}
 
   /// Whether there is any.
   bool findAll() {
@@ -98,7 +98,7 @@ class Differences {
   Lits sameIn(Aspects aspects, std::optional<std::uint32_t> subject = {}) const {
     Lits lits;
     for (const Aspect aspect : aspects) {
-      for (const Likeness& each : likenesses_) {
+      for (const Agreement& each : agreements_) {
         if (each.aspect == aspect && each.subject == subject.value_or(each.subject)) lits.push_back(each.holds);
       }
     }
@@ -109,7 +109,7 @@ class Differences {
 
   void seekValues(AttributeId attribute) {
     std::map<Value, std::int64_t> counts;
-    for (const Likeness& each : likenesses_) {
+    for (const Agreement& each : agreements_) {
       if (each.aspect == Aspect::Value && each.subject == attribute.index)
         ++counts[target_.field(each.object, attribute).value];
     }
@@ -143,8 +143,8 @@ class Differences {
          ++tries) {
       if (known == known_.end()) {
         Lits kept = assumptions;
-        grantWishes(attempt_, kept, sameIn({Aspect::Present, Aspect::Value, Aspect::Linked}), budget);
-        grantWishes(attempt_, kept, sameIn({Aspect::Absent, Aspect::Unlinked, Aspect::Order}), budget);
+        satisfyMost(attempt_, kept, sameIn({Aspect::Present, Aspect::Value, Aspect::Linked}), budget);
+        satisfyMost(attempt_, kept, sameIn({Aspect::Absent, Aspect::Unlinked, Aspect::Order}), budget);
         attempt_.makeValuesPlain(std::move(kept));
       }
       ObjectModel other = targetOf(sides_, attempt_);
@@ -171,7 +171,7 @@ class Differences {
   std::size_t testCase_;
   const SearchOptions& options_;
   std::vector<Difference>& known_;
-  std::vector<Likeness> likenesses_;
+  std::vector<Agreement> agreements_;
   bool foundAny_ = false;
 };
 

@@ -5,16 +5,16 @@
 
 namespace specimen {
 
-/// Those of the likenesses to `reference` that are about the objects, values and links of one side.
-inline std::vector<Likeness> likenessesOn(Side side, const Sides& sides, Circuit& circuit, const SymbolicModel& objects,
-                                          const ObjectModel& reference) {
-  std::vector<Likeness> likenesses = likenessesTo(circuit, objects, reference);
-  std::erase_if(likenesses, [&](const Likeness& each) {
+/// Those of the agreements to `reference` that are about the objects, values and links of one side.
+inline std::vector<Agreement> agreementsOn(Side side, const Sides& sides, Circuit& circuit,
+                                           const SymbolicModel& objects, const ObjectModel& reference) {
+  std::vector<Agreement> agreements = agreementsTo(circuit, objects, reference);
+  std::erase_if(agreements, [&](const Agreement& each) {
     const bool isOfObject = each.aspect <= Aspect::Value;
     return side != (isOfObject ? sides.classes[objects.space().slots[each.object].identity->cls]
                                : sides.associations[AssociationId{each.subject}]);
   });
-  return likenesses;
+  return agreements;
 }
 
 }  // namespace specimen

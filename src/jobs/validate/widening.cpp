@@ -27,10 +27,10 @@ WiderCompletion completeWithout(const Demands& demands, const Requirements& boun
 
   Attempt& attempt = side.search().attempt();
   std::vector<Lit> met;
-  std::vector<Lit> wishes;
-  for (const Requirement& bound : bounds) wishes.push_back(attempt.literalOf(bound));
+  std::vector<Lit> soft;
+  for (const Requirement& bound : bounds) soft.push_back(attempt.literalOf(bound));
   Effort budget = effortPerWidening;
-  grantWishes(attempt, met, wishes, budget);
+  satisfyMost(attempt, met, soft, budget);
   polish(attempt, met);
   WiderCompletion wider{Status::Satisfiable, attempt.objects().decode(attempt.solution())};
   Evaluator evaluator(*wider.pair, options.control);
@@ -63,7 +63,7 @@ SmallCompletion searchSmall(const Problem& problem, Effort effort, const SearchO
       areDefined.push_back(isDefined);
     }
     Effort budget = effortPerWidening;
-    grantWishes(attempt, kept, areDefined, budget);
+    satisfyMost(attempt, kept, areDefined, budget);
   }
   polish(attempt, std::move(kept));
   return {attempt.objects().decode(attempt.solution()), search.unrolling()};

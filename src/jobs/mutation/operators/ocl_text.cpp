@@ -49,26 +49,26 @@ Precedence neededAt(const Syntax& parent, std::size_t position, Dialect dialect)
   return position == 0 ? own : above(own);
 }
 
-Phrase Phrase::of(const Syntax& expression, Dialect dialect) {
+OclText OclText::of(const Syntax& expression, Dialect dialect) {
   return {expression.string(), tightnessOf(expression, dialect)};
 }
 
-std::string Phrase::bindingLike(Precedence needed) const {
+std::string OclText::bindingLike(Precedence needed) const {
   return precedence >= needed ? text : "(" + text + ")";
 }
 
-Phrase prefixed(std::string_view unaryOperator, const Phrase& operand) {
+OclText prefixed(std::string_view unaryOperator, const OclText& operand) {
   // Two minus signs would begin a comment.
   if (unaryOperator == "-") return {"-" + operand.bindingLike(Precedence::Postfix), Precedence::Unary};
   return {fmt::format("{} {}", unaryOperator, operand.bindingLike(Precedence::Unary)), Precedence::Unary};
 }
 
-Phrase infixed(const Phrase& left, std::string_view binaryOperator, const Phrase& right, Dialect dialect) {
+OclText infixed(const OclText& left, std::string_view binaryOperator, const OclText& right, Dialect dialect) {
   const Precedence own = precedenceOf(binaryOperator, dialect);
   return {fmt::format("{} {} {}", left.bindingLike(own), binaryOperator, right.bindingLike(above(own))), own};
 }
 
-Phrase invoked(const Phrase& receiver, std::string_view name, std::string_view argument) {
+OclText invoked(const OclText& receiver, std::string_view name, std::string_view argument) {
   return {fmt::format("{}.{}({})", receiver.bindingLike(Precedence::Postfix), name, argument)};
 }
 

@@ -14,20 +14,20 @@ Precedence precedenceOf(std::string_view binaryOperator, Dialect dialect);
 /// What the child of `parent` at this position must bind like.
 Precedence neededAt(const Syntax& parent, std::size_t position, Dialect dialect);
 
-struct Phrase {
+struct OclText {
   std::string text;
   Precedence precedence = Precedence::Postfix;
 
-  static Phrase of(const Syntax& expression, Dialect dialect);
+  static OclText of(const Syntax& expression, Dialect dialect);
   /// In parentheses unless it binds at least so tightly.
   std::string bindingLike(Precedence needed) const;
 };
 
 /// `not x` or `-x`.
-Phrase prefixed(std::string_view unaryOperator, const Phrase& operand);
-Phrase infixed(const Phrase& left, std::string_view binaryOperator, const Phrase& right, Dialect dialect);
+OclText prefixed(std::string_view unaryOperator, const OclText& operand);
+OclText infixed(const OclText& left, std::string_view binaryOperator, const OclText& right, Dialect dialect);
 /// `x.name(argument)`
-Phrase invoked(const Phrase& receiver, std::string_view name, std::string_view argument = {});
+OclText invoked(const OclText& receiver, std::string_view name, std::string_view argument = {});
 
 /// Whether the operands of a Binary node stay its operands under another operator.
 bool keepsOperands(const Syntax& binary, std::string_view binaryOperator, Dialect dialect);

@@ -48,20 +48,20 @@ struct Place {
     return node.is(SyntaxKind::Feature) ? &node : nullptr;
   }
 
-  Phrase phraseOf(const Syntax& expression) const { return Phrase::of(expression, reader.dialect()); }
-  Phrase joined(const Phrase& left, std::string_view binaryOperator, const Phrase& right) const {
+  OclText oclTextOf(const Syntax& expression) const { return OclText::of(expression, reader.dialect()); }
+  OclText joined(const OclText& left, std::string_view binaryOperator, const OclText& right) const {
     return infixed(left, binaryOperator, right, reader.dialect());
   }
 
   void edit(Span span, std::string text) const {
     edits.push_back({.span = span, .text = setApart(span, std::move(text))});
   }
-  void become(const Phrase& phrase) const { edit(node.span, phrase.bindingLike(needed)); }
+  void become(const OclText& oclText) const { edit(node.span, oclText.bindingLike(needed)); }
   void useOperator(std::string_view other) const {
     if (other == node[1].text()) return;
     if (precedenceOf(other, reader.dialect()) >= needed && keepsOperands(node, other, reader.dialect()))
       return edit(node[1].span, std::string(other));
-    become(joined(phraseOf(node[0]), other, phraseOf(node[2])));
+    become(joined(oclTextOf(node[0]), other, oclTextOf(node[2])));
   }
   void swapOperator(std::string_view from, std::string_view to) const {
     if (hasOperator({from})) useOperator(to);
@@ -78,13 +78,13 @@ void negateQuantifier(const Place& place, LoopKind kind, std::string_view dual) 
   const Syntax& body = place.feature()->find(SyntaxKind::Arguments)->last();
   const std::string_view between = textOf({name.file, name.end, body.span.begin});
   place.edit({name.file, name.begin, body.span.end},
-             fmt::format("{}{}{}", dual, between, prefixed("not", place.phraseOf(body)).text));
+             fmt::format("{}{}{}", dual, between, prefixed("not", place.oclTextOf(body)).text));
 }
 
 void negateConnective(const Place& place, std::string_view connective, std::string_view dual) {
   if (!place.hasOperator({connective})) return;
-  place.become(place.joined(prefixed("not", place.phraseOf(place.node[0])), dual,
-                            prefixed("not", place.phraseOf(place.node[2]))));
+  place.become(place.joined(prefixed("not", place.oclTextOf(place.node[0])), dual,
+                            prefixed("not", place.oclTextOf(place.node[2]))));
 }
 
 void negateEquality(const Place& place) {
@@ -135,7 +135,7 @@ void negateCondition(const Place& place) {
   if (!place.node.is(SyntaxKind::If)) return;
   const Syntax& condition = withoutParentheses(place.node[0]);
   place.edit(condition.span,
-             isNegation(condition) ? condition[1].string() : prefixed("not", place.phraseOf(condition)).text);
+             isNegation(condition) ? condition[1].string() : prefixed("not", place.oclTextOf(condition)).text);
 }
 
 void swapBranches(const Place& place) {
@@ -157,7 +157,7 @@ void dropConjunct(const Place& place) {
   for (const std::size_t dropped : {0, 2}) {
     const Syntax& conjunct = withoutParentheses(place.node[dropped]);
     const bool isSingle = !conjunct.is(SyntaxKind::Binary) || conjunct[1].text() != "and";
-    if (isSingle) place.become(place.phraseOf(place.node[2 - dropped]));
+    if (isSingle) place.become(place.oclTextOf(place.node[2 - dropped]));
   }
 }
 
@@ -176,7 +176,7 @@ void useOtherProperty(const Place& place) {
 void forceSign(const Place& place) {
   if (!place.isNumber() || place.isLiteral()) return;
   const bool isNeverNegative = place.is(Op::Size) || place.is(Op::Count) || place.is(Op::Length) || place.is(Op::Abs);
-  const Phrase magnitude = isNeverNegative ? place.phraseOf(place.node) : invoked(place.phraseOf(place.node), "abs");
+  const OclText magnitude = isNeverNegative ? place.oclTextOf(place.node) : invoked(place.oclTextOf(place.node), "abs");
   if (!isNeverNegative) place.become(magnitude);
   place.become(prefixed("-", magnitude));
   place.become({"0"});
@@ -187,8 +187,8 @@ void replaceArithmetic(const Place& place) {
   const bool isInfix = place.hasOperator(operators);
   const bool isCall = place.node.is(SyntaxKind::Dot) && (place.is(Op::Mod) || place.is(Op::Div));
   if (!place.isNumber() || !(isInfix || isCall)) return;
-  const Phrase left = place.phraseOf(place.node[0]);
-  const Phrase right = place.phraseOf(isInfix ? place.node[2] : place.feature()->find(SyntaxKind::Arguments)->last());
+  const OclText left = place.oclTextOf(place.node[0]);
+  const OclText right = place.oclTextOf(isInfix ? place.node[2] : place.feature()->find(SyntaxKind::Arguments)->last());
   for (const std::string_view other : operators) {
     if (isInfix) place.useOperator(other);
     if (isCall && other != place.feature()->name().text()) place.become(place.joined(left, other, right));
@@ -200,8 +200,8 @@ void replaceConnective(const Place& place) {
   const Words connectives{"and", "or", "xor", "implies"};
   if (!place.hasOperator(connectives)) return;
   for (const std::string_view other : connectives) place.useOperator(other);
-  place.become(place.phraseOf(place.node[0]));
-  place.become(place.phraseOf(place.node[2]));
+  place.become(place.oclTextOf(place.node[0]));
+  place.become(place.oclTextOf(place.node[2]));
   place.become({place.hasOperator({"and"}) ? "false" : "true"});
 }
 
@@ -214,7 +214,7 @@ void replaceRelation(const Place& place) {
 }
 
 void insertUnary(const Place& place) {
-  const Phrase own = place.phraseOf(place.node);
+  const OclText own = place.oclTextOf(place.node);
   if (place.type().is(TypeKind::Boolean) && !place.isLiteral() && !place.isNegated) place.become(prefixed("not", own));
   if (!place.isNumber() || place.node.is(SyntaxKind::Null)) return;
   if (own.text != "0") place.become(prefixed("-", own));

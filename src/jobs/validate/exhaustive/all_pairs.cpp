@@ -13,8 +13,8 @@ namespace specimen {
 namespace {
 
 constexpr std::int64_t deepestUnrolling = 16;
-constexpr int triesWithWishes = 16;
-constexpr Effort effortPerWish = 1'000'000;
+constexpr int triesWithSoft = 16;
+constexpr Effort effortPerSoft = 1'000'000;
 constexpr Effort effortForCounterexample = 5'000'000;
 /// Work in the theories takes far longer for each unit than work in the SAT core.
 constexpr Effort effortWithOpenValues = 200'000'000;
@@ -118,24 +118,24 @@ Effort AllPairs::effortPerCheck() const {
   return isFinite(demands_) ? effortWithListedValues : effortWithOpenValues;
 }
 
-std::optional<Assignment> AllPairs::solveWishing(Solver& solver, const std::vector<Lit>& assumptions,
-                                                 std::vector<Lit> wishes) const {
-  std::erase_if(wishes, [&](Lit wish) { return wish.isConstant() || std::ranges::count(assumptions, wish) > 0; });
+std::optional<Assignment> AllPairs::solveWithSoft(Solver& solver, const std::vector<Lit>& assumptions,
+                                                  std::vector<Lit> soft) const {
+  std::erase_if(soft,
+                [&](Lit softOne) { return softOne.isConstant() || std::ranges::count(assumptions, softOne) > 0; });
   for (int tries = 1;; ++tries) {
     std::vector<Lit> all = assumptions;
-    all.insert(all.end(), wishes.begin(), wishes.end());
-    Effort budget = wishes.empty() ? effortPerCheck() : effortPerWish;
+    all.insert(all.end(), soft.begin(), soft.end());
+    Effort budget = soft.empty() ? effortPerCheck() : effortPerSoft;
     const Verdict verdict = solver.check(all, budget);
     if (verdict == Verdict::Satisfiable) return solver.withPlainValues(solver.solution(), all);
     std::vector<Lit> blamed;
-    std::ranges::copy_if(wishes, std::back_inserter(blamed),
-                         [&](Lit wish) { return std::ranges::count(solver.core(), wish) > 0; });
+    std::ranges::copy_if(soft, std::back_inserter(blamed),
+                         [&](Lit softOne) { return std::ranges::count(solver.core(), softOne) > 0; });
     if (verdict == Verdict::Unsatisfiable && blamed.empty()) return std::nullopt;
-    if (wishes.empty())
-      throw LimitReached("the solver gave up; a smaller scope, or bounds on the values, may settle it");
+    if (soft.empty()) throw LimitReached("the solver gave up; a smaller scope, or bounds on the values, may settle it");
     const std::span givenUp = std::span(blamed).subspan(blamed.size() / 2);
-    const bool givesAllUp = verdict == Verdict::OutOfBudget || tries == triesWithWishes;
-    std::erase_if(wishes, [&](Lit wish) { return givesAllUp || std::ranges::count(givenUp, wish) > 0; });
+    const bool givesAllUp = verdict == Verdict::OutOfBudget || tries == triesWithSoft;
+    std::erase_if(soft, [&](Lit softOne) { return givesAllUp || std::ranges::count(givenUp, softOne) > 0; });
   }
 }
 

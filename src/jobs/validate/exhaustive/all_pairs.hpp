@@ -39,10 +39,10 @@ class AllPairs {
   /// For `isSymmetryLeader`: the classes whose slots must stay, as their names matter or they are on that side.
   Table<ClassId, bool> pinnedClasses(std::initializer_list<Side> pinnedSides) const;
 
-  /// Solves with the assumptions and as many of the wishes as a few tries allow, the earlier ones first. Throws
-  /// LimitReached if the solver cannot tell.
-  std::optional<Assignment> solveWishing(Solver& solver, const std::vector<Lit>& assumptions,
-                                         std::vector<Lit> wishes) const;
+  /// Solves with the assumptions and as many of the soft constraints as a few tries allow, the earlier ones first.
+  /// Throws LimitReached if the solver cannot tell.
+  std::optional<Assignment> solveWithSoft(Solver& solver, const std::vector<Lit>& assumptions,
+                                          std::vector<Lit> soft) const;
   /// After no solution: throws LimitReached if the unrolling, or a value that the space lacks, may be the reason.
   void requireNothingLeftOut(Solver& solver, Lit cutOff) const;
 

@@ -46,16 +46,16 @@ Content Completer::withAnySlots() {
   return content;
 }
 
-bool Completer::teach(Recipe& recipe, const ObjectModel& source, const Assignment& solution) {
-  auto [needs, wishes] = recipe.expect(circuit_, Observation(features_, solution));
-  for (const Likeness& each : likenessesOn(Side::Source, pairs_.sides(), circuit_, objects(), source))
+bool Completer::teach(SkolemFunction& skolemFunction, const ObjectModel& source, const Assignment& solution) {
+  auto [needs, soft] = skolemFunction.expect(circuit_, Observation(features_, solution));
+  for (const Agreement& each : agreementsOn(Side::Source, pairs_.sides(), circuit_, objects(), source))
     needs.push_back(each.holds);
-  std::optional<Assignment> example = pairs_.solveWishing(solver_, needs, std::move(wishes));
+  std::optional<Assignment> example = pairs_.solveWithSoft(solver_, needs, std::move(soft));
   if (!example) return false;
-  // Other values could break what the recipe needs, and so leave one of its parts without a feature.
+  // Other values could break what the Skolem function needs, and so leave one of its parts without a feature.
   Assignment general = addMeasuresOf(*example);
   if (std::ranges::all_of(needs, [&](Lit need) { return general[need]; })) example = std::move(general);
-  recipe.learn(Observation(features_, solution), *example);
+  skolemFunction.learn(Observation(features_, solution), *example);
   return true;
 }
 

@@ -5,7 +5,7 @@
 
 namespace specimen {
 
-/// Completes one source after another, as examples for recipes.
+/// Completes one source after another, as examples for Skolem functions.
 class Completer {
  public:
   /// The features are those of `source`, in `ofSource`. They gain the measures that the examples turn out to need.
@@ -13,9 +13,9 @@ class Completer {
 
   const SymbolicModel& objects() const { return view_.objects(); }
 
-  /// Whether the source, which `solution` picks, has a completion that the recipe could have made. If so, the recipe
-  /// learns it.
-  bool teach(Recipe& recipe, const ObjectModel& source, const Assignment& solution);
+  /// Whether the source, which `solution` picks, has a completion that the Skolem function could have made. If so, the
+  /// Skolem function learns it.
+  bool teach(SkolemFunction& skolemFunction, const ObjectModel& source, const Assignment& solution);
 
  private:
   /// A number or string of a slot that is a variable of the theories.

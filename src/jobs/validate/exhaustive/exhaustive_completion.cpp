@@ -1,5 +1,6 @@
-// Whether every source has a completion. The solver looks for a source that no recipe so far completes. If that source
-// has a completion after all, a recipe learns from it, and so comes to serve many other sources too.
+// Whether every source has a completion. The solver looks for a source that no Skolem function so far completes. If
+// that source has a completion after all, a Skolem function learns from it, and so comes to serve many other sources
+// too.
 
 #include <fmt/format.h>
 
@@ -24,10 +25,10 @@ constexpr std::size_t mostRoundsForCounterexample = 40;
 /// Values that nothing limits may ask for ever more objects.
 constexpr int mostGrowthsOfRoom = 20;
 constexpr std::size_t roundsForShrinking = 40;
-/// How many of the latest recipes are asked to learn an example before it starts a new one.
-constexpr std::size_t askedRecipes = 4;
-/// The solver starts afresh when it holds this many outdated recipes more than current ones.
-constexpr std::size_t outdatedRecipes = 4;
+/// How many of the latest Skolem functions are asked to learn an example before it starts a new one.
+constexpr std::size_t askedFunctions = 4;
+/// The solver starts afresh when it holds this many outdated Skolem functions more than current ones.
+constexpr std::size_t outdatedFunctions = 4;
 
 class Refinement {
  public:
@@ -54,7 +55,7 @@ class Refinement {
                                                                                : mostRounds;
     for (std::size_t round = 0, last = rounds; round < last; ++round) {
       options_.control.progress(
-          fmt::format("all sources: example {}, with {} ways to complete", round + 1, recipes_.size()));
+          fmt::format("all sources: example {}, with {} ways to complete", round + 1, skolemFunctions_.size()));
       const std::optional<Assignment> solution = nextSource();
       if (!solution) return true;
       ObjectModel source = projection(pairs_.sides(), source_.objects().decode(*solution), Side::Source);
@@ -78,7 +79,7 @@ class Refinement {
 
  private:
   struct Known {
-    Recipe recipe;
+    SkolemFunction skolemFunction;
     Lit serves = never;
   };
 
@@ -88,45 +89,46 @@ class Refinement {
   }
 
   std::optional<Assignment> nextSource() {
-    if (!solver_ || outdated_ > recipes_.size() + outdatedRecipes) {
+    if (!solver_ || outdated_ > skolemFunctions_.size() + outdatedFunctions) {
       solver_.emplace(circuit_, options_.seed, options_.control);
       for (const Lit lit : required_) solver_->require(lit);
-      for (const Known& known : recipes_) solver_->require(!known.serves);
+      for (const Known& known : skolemFunctions_) solver_->require(!known.serves);
       outdated_ = 0;
     }
     std::optional<Assignment> solution =
-        pairs_.solveWishing(*solver_, {!isWellFormed_.cutOff}, counterexample_ ? std::vector<Lit>() : tellingWishes());
+        pairs_.solveWithSoft(*solver_, {!isWellFormed_.cutOff}, counterexample_ ? std::vector<Lit>() : tellingSoft());
     if (!solution && !counterexample_) pairs_.requireNothingLeftOut(*solver_, isWellFormed_.cutOff);
     return solution;
   }
 
   /// An example teaches most if it has all objects, no value twice, and other links than those before it.
-  std::vector<Lit> tellingWishes() {
-    std::vector<Lit> wishes;
-    for (const ObjectId slot : pairs_.setting().space.slots.ids()) wishes.push_back(source_.objects().exists(slot));
-    for (const Lit coincidence : features_.coincidences) wishes.push_back(!coincidence);
+  std::vector<Lit> tellingSoft() {
+    std::vector<Lit> soft;
+    for (const ObjectId slot : pairs_.setting().space.slots.ids()) soft.push_back(source_.objects().exists(slot));
+    for (const Lit coincidence : features_.coincidences) soft.push_back(!coincidence);
     for (const AssociationId association : pairs_.sides().associations.ids()) {
       for (const SymbolicLink& link : source_.objects().links(association)) {
-        if (random_() % 3 == 0) wishes.push_back(random_() % 2 == 0 ? link.guard : !link.guard);
+        if (random_() % 3 == 0) soft.push_back(random_() % 2 == 0 ? link.guard : !link.guard);
       }
     }
-    return wishes;
+    return soft;
   }
 
   bool learnToServe(const ObjectModel& source, const Assignment& solution) {
-    auto known = recipes_.begin();
-    for (std::size_t asked = 0; known != recipes_.end() && !completer_.teach(known->recipe, source, solution);)
-      known = ++asked < askedRecipes ? std::next(known) : recipes_.end();
-    if (known == recipes_.end()) {
-      Recipe recipe(pairs_, features_, completer_.objects());
-      if (!completer_.teach(recipe, source, solution)) return false;
-      recipes_.push_front({std::move(recipe)});
+    auto known = skolemFunctions_.begin();
+    for (std::size_t asked = 0;
+         known != skolemFunctions_.end() && !completer_.teach(known->skolemFunction, source, solution);)
+      known = ++asked < askedFunctions ? std::next(known) : skolemFunctions_.end();
+    if (known == skolemFunctions_.end()) {
+      SkolemFunction skolemFunction(pairs_, features_, completer_.objects());
+      if (!completer_.teach(skolemFunction, source, solution)) return false;
+      skolemFunctions_.push_front({std::move(skolemFunction)});
     } else {
-      recipes_.splice(recipes_.begin(), recipes_, known);
+      skolemFunctions_.splice(skolemFunctions_.begin(), skolemFunctions_, known);
       ++outdated_;
     }
-    Known& latest = recipes_.front();
-    View pair(circuit_, pairs_.setting(), latest.recipe.apply(circuit_, source_.objects().content()));
+    Known& latest = skolemFunctions_.front();
+    View pair(circuit_, pairs_.setting(), latest.skolemFunction.apply(circuit_, source_.objects().content()));
     const auto [meets, cutOff] = pair.meets(pairs_.completionRules());
     latest.serves = circuit_.both(meets, !cutOff);
     solver_->require(!latest.serves);
@@ -148,7 +150,7 @@ class Refinement {
   Completer completer_;
   std::mt19937 random_;
   std::vector<Lit> required_;
-  std::list<Known> recipes_;  ///< The one that learnt last comes first.
+  std::list<Known> skolemFunctions_;  ///< The one that learnt last comes first.
   std::optional<Solver> solver_;
   std::size_t outdated_ = 0;
 };

@@ -56,7 +56,7 @@ class TwoCompletions {
     const std::size_t most = pairs_.purpose() == Purpose::Decide ? mostRenamings : mostRenamingsForCounterexample;
     for (std::size_t renamings = 0; renamings < most;) {
       pairs_.options().control.progress(fmt::format("all sources: {} renamings of the target ruled out", renamings));
-      const std::optional<Assignment> solution = pairs_.solveWishing(solver_, {!cutOff_}, {});
+      const std::optional<Assignment> solution = pairs_.solveWithSoft(solver_, {!cutOff_}, {});
       if (!solution) {
         if (!counterexample) pairs_.requireNothingLeftOut(solver_, cutOff_);
         return;

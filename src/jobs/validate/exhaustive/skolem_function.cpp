@@ -33,7 +33,7 @@ Observation::Observation(const SourceFeatures& features, const Assignment& sourc
   }
 }
 
-Recipe::Recipe(const AllPairs& pairs, const SourceFeatures& features, const SymbolicModel& completion)
+SkolemFunction::SkolemFunction(const AllPairs& pairs, const SourceFeatures& features, const SymbolicModel& completion)
     : pairs_(pairs), features_(features), completion_(completion) {
   for (const ObjectId slot : completion.space().slots.ids()) {
     if (!pairs.isSource(slot)) slots_[slot].exists = makeSwitch(completion.exists(slot), {});
@@ -49,26 +49,26 @@ Recipe::Recipe(const AllPairs& pairs, const SourceFeatures& features, const Symb
   }
 }
 
-Recipe::Switch Recipe::makeSwitch(Lit actual, std::vector<ObjectId> needed) const {
+SkolemFunction::Switch SkolemFunction::makeSwitch(Lit actual, std::vector<ObjectId> needed) const {
   Switch part{actual, std::move(needed), Candidates(features_.conditions.size())};
   std::iota(part.candidates.begin(), part.candidates.end(), 0);
   return part;
 }
 
-Lit Recipe::matters(Circuit& circuit, const std::vector<ObjectId>& needed) const {
+Lit SkolemFunction::matters(Circuit& circuit, const std::vector<ObjectId>& needed) const {
   std::vector<Lit> exist;
   exist.reserve(needed.size());
   for (const ObjectId slot : needed) exist.push_back(completion_.exists(slot));
   return circuit.all(std::move(exist));
 }
 
-Lit Recipe::canAgree(const Switch& part, const Observation& source) {
+Lit SkolemFunction::canAgree(const Switch& part, const Observation& source) {
   const auto holding =
       std::ranges::count_if(part.candidates, [&](std::uint32_t each) { return source.conditions[each]; });
   return holding > 0 && holding < std::ssize(part.candidates) ? always : withTruth(part.actual, holding > 0);
 }
 
-Recipe::Expectation Recipe::expect(Circuit& circuit, const Observation& source) const {
+SkolemFunction::Expectation SkolemFunction::expect(Circuit& circuit, const Observation& source) const {
   Expectation expectation;
   for (const auto& [slot, rule] : slots_) {
     for (const auto& [place, field] : rule.fields) expectOf(circuit, slot, field, source, expectation);
@@ -80,25 +80,26 @@ Recipe::Expectation Recipe::expect(Circuit& circuit, const Observation& source) 
   for (const auto& [slot, rule] : slots_) expectation.needs.push_back(canAgree(rule.exists, source));
   for (const bool wasSeen : {true, false}) {
     for (const auto& [slot, rule] : slots_) {
-      if (rule.wasSeen == wasSeen) expectation.wishes.push_back(withTruth(rule.exists.actual, wasSeen));
+      if (rule.wasSeen == wasSeen) expectation.soft.push_back(withTruth(rule.exists.actual, wasSeen));
     }
   }
   return expectation;
 }
 
-void Recipe::expectOf(Circuit& circuit, const Switch& part, const Observation& source, Expectation& expectation) const {
+void SkolemFunction::expectOf(Circuit& circuit, const Switch& part, const Observation& source,
+                              Expectation& expectation) const {
   const Lit relevant = matters(circuit, part.needed);
   const Lit agrees = canAgree(part, source);
   if (agrees != always) {
     expectation.needs.push_back(circuit.implies(relevant, agrees));
   } else if (std::ranges::all_of(part.needed,
                                  [&](ObjectId slot) { return pairs_.isSource(slot) || slots_.at(slot).wasSeen; })) {
-    expectation.wishes.push_back(circuit.implies(relevant, withTruth(part.actual, source.conditions[part.likeliest])));
+    expectation.soft.push_back(circuit.implies(relevant, withTruth(part.actual, source.conditions[part.likeliest])));
   }
 }
 
-void Recipe::expectOf(Circuit& circuit, ObjectId slot, const Copy& field, const Observation& source,
-                      Expectation& expectation) const {
+void SkolemFunction::expectOf(Circuit& circuit, ObjectId slot, const Copy& field, const Observation& source,
+                              Expectation& expectation) const {
   const auto takes = [&](const Value& value) { return equal(circuit, field.actual, Sym(value)); };
   std::vector<Lit> ways;
   for (const std::uint32_t candidate : field.candidates) {
@@ -111,14 +112,14 @@ void Recipe::expectOf(Circuit& circuit, ObjectId slot, const Copy& field, const 
   const Lit exists = completion_.exists(slot);
   expectation.needs.push_back(circuit.implies(exists, circuit.any(std::move(ways))));
   if (field.likeliest) {
-    expectation.wishes.push_back(
+    expectation.soft.push_back(
         circuit.implies(exists, source.applies[*field.likeliest] ? takes(source.measures[*field.likeliest]) : never));
   } else if (field.constant) {
-    expectation.wishes.push_back(circuit.implies(exists, takes(*field.constant)));
+    expectation.soft.push_back(circuit.implies(exists, takes(*field.constant)));
   }
 }
 
-void Recipe::learn(const Observation& source, const Assignment& example) {
+void SkolemFunction::learn(const Observation& source, const Assignment& example) {
   for (auto& [slot, rule] : slots_) {
     filter(rule.exists, source, example);
     if (!example[rule.exists.actual]) continue;
@@ -142,12 +143,12 @@ void Recipe::learn(const Observation& source, const Assignment& example) {
   }
 }
 
-void Recipe::filter(Switch& part, const Observation& source, const Assignment& example) const {
+void SkolemFunction::filter(Switch& part, const Observation& source, const Assignment& example) const {
   if (!std::ranges::all_of(part.needed, [&](ObjectId slot) { return example[completion_.exists(slot)]; })) return;
   std::erase_if(part.candidates, [&](std::uint32_t each) { return source.conditions[each] != example[part.actual]; });
 }
 
-void Recipe::filter(Copy& field, const Observation& source, const Assignment& example) const {
+void SkolemFunction::filter(Copy& field, const Observation& source, const Assignment& example) const {
   const Value value = decode(field.actual, example);
   std::erase_if(field.candidates,
                 [&](std::uint32_t each) { return !source.applies[each] || source.measures[each] != value; });
@@ -157,7 +158,7 @@ void Recipe::filter(Copy& field, const Observation& source, const Assignment& ex
     field.options.clear();
 }
 
-void Recipe::meet(ObjectId slot, const Assignment& example) {
+void SkolemFunction::meet(ObjectId slot, const Assignment& example) {
   const Model& model = completion_.model();
   SlotRule& rule = slots_[slot];
   rule.wasSeen = true;
@@ -178,7 +179,7 @@ void Recipe::meet(ObjectId slot, const Assignment& example) {
 }
 
 /// The source objects that the transformation links the slot to, directly or through one of its own objects.
-std::set<ObjectId> Recipe::tracedFrom(ObjectId slot, const Assignment& example) const {
+std::set<ObjectId> SkolemFunction::tracedFrom(ObjectId slot, const Assignment& example) const {
   std::set<ObjectId> reached{slot};
   std::set<ObjectId> sources;
   for (int steps = 0; steps < 2 && sources.empty(); ++steps) {
@@ -198,8 +199,8 @@ std::set<ObjectId> Recipe::tracedFrom(ObjectId slot, const Assignment& example) 
 }
 
 /// In how many values the measures of one kind differ from the attribute, over the objects of the slot's class.
-std::int64_t Recipe::misfitOf(std::size_t kind, ObjectId slot, AttributeId attribute, const Observation& source,
-                              const Assignment& example) const {
+std::int64_t SkolemFunction::misfitOf(std::size_t kind, ObjectId slot, AttributeId attribute, const Observation& source,
+                                      const Assignment& example) const {
   std::map<Value, std::int64_t> surplus;
   for (const Item& object : completion_.instances(completion_.space().slots[slot].identity->cls)) {
     if (example[object.guard]) ++surplus[decode(completion_.field(identityOf(object).id, attribute), example)];
@@ -213,7 +214,7 @@ std::int64_t Recipe::misfitOf(std::size_t kind, ObjectId slot, AttributeId attri
 
 /// Where several measures have a field's value, the likeliest is about the slot's origins, is of a kind that explains
 /// the whole attribute, and is not copied by another slot.
-void Recipe::chooseMeasures(const Observation& source, const Assignment& example) {
+void SkolemFunction::chooseMeasures(const Observation& source, const Assignment& example) {
   std::set<std::pair<AttributeId, std::uint32_t>> copied;
   for (auto& [slot, rule] : slots_) {
     if (!example[rule.exists.actual]) continue;
@@ -238,7 +239,7 @@ void Recipe::chooseMeasures(const Observation& source, const Assignment& example
 
 /// Slots of a class that have the same origins, such as the columns for one inherited property, also come from what
 /// their single partners in the target come from.
-void Recipe::tellTwinsApart(const Assignment& example) {
+void SkolemFunction::tellTwinsApart(const Assignment& example) {
   const Model& model = completion_.model();
   const auto classOf = [&](ObjectId slot) { return completion_.space().slots[slot].identity->cls; };
   std::set<std::pair<ClassId, std::set<ObjectId>>> seen;
@@ -262,7 +263,7 @@ void Recipe::tellTwinsApart(const Assignment& example) {
   }
 }
 
-void Recipe::choose(Switch& part, const std::vector<ObjectId>& slots) const {
+void SkolemFunction::choose(Switch& part, const std::vector<ObjectId>& slots) const {
   std::set<ObjectId> origins;
   std::size_t mostOfOneSlot = 0;
   bool isTwin = false;
@@ -281,7 +282,7 @@ void Recipe::choose(Switch& part, const std::vector<ObjectId>& slots) const {
   part.likeliest = staysConstant ? plainest : best;
 }
 
-Sym Recipe::valueOf(Circuit& circuit, const Copy& field) const {
+Sym SkolemFunction::valueOf(Circuit& circuit, const Copy& field) const {
   if (field.likeliest) return features_.measures[*field.likeliest].value;
   Sym value(field.constant.value_or(Value()));
   if (field.constant) return value;
@@ -290,7 +291,7 @@ Sym Recipe::valueOf(Circuit& circuit, const Copy& field) const {
   return value;
 }
 
-Content Recipe::apply(Circuit& circuit, Content source) const {
+Content SkolemFunction::apply(Circuit& circuit, Content source) const {
   for (const auto& [slot, rule] : slots_) {
     source.exists[slot] = rule.wasSeen ? features_.conditions[rule.exists.likeliest].holds : never;
     std::ranges::fill(source.fields[slot], Sym());

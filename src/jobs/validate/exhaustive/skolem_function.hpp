@@ -17,18 +17,19 @@ struct Observation {
 };
 
 /// A completion as a function of the source, learnt from examples: each slot, value and link of the completion copies
-/// one feature of the source. For each, the recipe keeps all the features that agree with the examples so far, and uses
-/// the likeliest. It is only ever a guess. Whether it works for a source is for the model's constraints to say.
-class Recipe {
+/// one feature of the source. For each, the Skolem function keeps all the features that agree with the examples so far,
+/// and uses the likeliest. It is only ever a guess. Whether it works for a source is for the model's constraints to
+/// say.
+class SkolemFunction {
  public:
   /// What a further example is asked to be.
   struct Expectation {
-    std::vector<Lit> needs;   ///< That some remaining feature agrees with each part.
-    std::vector<Lit> wishes;  ///< That the likeliest one does.
+    std::vector<Lit> needs;  ///< That some remaining feature agrees with each part.
+    std::vector<Lit> soft;   ///< That the likeliest one does.
   };
 
   /// The examples are solutions of `completion`.
-  Recipe(const AllPairs& pairs, const SourceFeatures& features, const SymbolicModel& completion);
+  SkolemFunction(const AllPairs& pairs, const SourceFeatures& features, const SymbolicModel& completion);
 
   Expectation expect(Circuit& circuit, const Observation& source) const;
   void learn(const Observation& source, const Assignment& example);

@@ -19,25 +19,25 @@ constexpr std::int64_t mostChangesCounted = 30;
 constexpr std::size_t hopelessSurplus = 100;
 
 /// Returns what keeps the solution as near as it has come.
-std::vector<Lit> approach(Attempt& attempt, std::vector<Likeness> likenesses) {
-  std::ranges::stable_sort(likenesses, {}, &Likeness::aspect);
-  std::vector<Lit> wishes;
+std::vector<Lit> approach(Attempt& attempt, std::vector<Agreement> agreements) {
+  std::ranges::stable_sort(agreements, {}, &Agreement::aspect);
+  std::vector<Lit> soft;
   std::vector<Lit> changes;
-  for (const Likeness& each : likenesses) {
-    wishes.push_back(each.holds);
+  for (const Agreement& each : agreements) {
+    soft.push_back(each.holds);
     changes.push_back(!each.holds);
   }
   Effort budget = effortOfNearest;
   std::vector<Lit> kept;
-  grantWishes(attempt, kept, wishes, budget);
+  satisfyMost(attempt, kept, soft, budget);
   for (;;) {
     const std::int64_t count = std::ranges::count_if(changes, [&](Lit change) { return attempt.solution()[change]; });
     if (count <= 1 || count > mostChangesCounted) break;
     const Lit fewer = atMost(attempt.circuit(), changes, count - 1);
     if (attempt.improve({&fewer, 1}, budget) != Answer::Found) break;
   }
-  std::erase_if(wishes, [&](Lit wish) { return !attempt.solution()[wish]; });
-  return wishes;
+  std::erase_if(soft, [&](Lit softOne) { return !attempt.solution()[softOne]; });
+  return soft;
 }
 
 }  // namespace
@@ -61,7 +61,7 @@ std::optional<ObjectModel> nearestRightPair(Problem problem, const Sides& sides,
   if (side.run(effortOfNearest) != Answer::Found) return std::nullopt;
   Attempt& attempt = side.search().attempt();
   const ObjectModel output = projection(sides, demands.facts(), Side::Target);
-  polish(attempt, approach(attempt, likenessesOn(Side::Target, sides, attempt.circuit(), attempt.objects(), output)));
+  polish(attempt, approach(attempt, agreementsOn(Side::Target, sides, attempt.circuit(), attempt.objects(), output)));
   return checkedSolution(attempt, kept, {}, options.control);
 }
 
