@@ -6,7 +6,7 @@
 #include <array>
 #include <set>
 
-#include "../search/minimality.hpp"
+#include "../engine/minimality.hpp"
 #include "brute_force.hpp"
 #include "formats/soil/write_script.hpp"
 #include "jobs/classify.hpp"
