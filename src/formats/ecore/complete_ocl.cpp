@@ -187,6 +187,8 @@ void addInvariantOf(EcoreDraft& draft, const OclContext& context, const Type& ty
   bool isDeclared = false;
   for (const auto& [element, declared] : draft.types) {
     if (declared.type != type || element->get("name") != name) continue;
+    // XML Schema and UML have types named as OCL's own, which no context can mean.
+    if (draft.files.builtinOf(*element).value_or(Builtin::Ecore) != Builtin::Ecore) continue;
     draft.ocl.ofDataTypes.emplace(element, invariant);
     isDeclared = true;
   }
