@@ -45,6 +45,7 @@ find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(Editline REQUIRED IMPORTED_TARGET libedit)
+pkg_check_modules(Nauty REQUIRED IMPORTED_TARGET nauty)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 # A Z3 from conda-forge needs the newer C++ runtime that lies beside it.
 target_link_directories(PkgConfig::Z3 INTERFACE ${Z3_LIBRARY_DIRS})
@@ -53,7 +54,7 @@ include(cmake/Layers.cmake)
 include(cmake/ReportPage.cmake)
 
 specimen_layer(base ABOVE fmt::fmt USES Boost::headers ICU::uc Threads::Threads)
-specimen_layer(model ABOVE specimen_base USES Boost::headers)
+specimen_layer(model ABOVE specimen_base USES Boost::headers PkgConfig::Nauty)
 specimen_layer(eval ABOVE specimen_model APART library USES Boost::headers ICU::uc ICU::i18n)
 specimen_layer(formats ABOVE specimen_eval APART ocl ecore xmi USES Boost::headers ICU::uc nlohmann_json::nlohmann_json pugixml::pugixml
   taocpp::pegtl)
