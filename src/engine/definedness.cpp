@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
-#include "engine/reachable.hpp"
+#include "base/budgets.hpp"
+#include "engine/reachable_expressions.hpp"
 
 namespace specimen {
 namespace {
 
 constexpr Risk anyRisk{true, true, true};
-/// Definitions may be recursive, or use others twice over.
-constexpr std::size_t definitionsEntered = 100;
 
 class RiskAssessment {
  public:
@@ -99,7 +98,7 @@ class RiskAssessment {
       if (!derivation) return {!isAlwaysSet(read->attribute), false, true};
       body = &*derivation;
     }
-    return body != nullptr && ++entered_ <= definitionsEntered ? of(*body, std::move(operands)) : anyRisk;
+    return body != nullptr && ++entered_ <= budgets::definitionsEntered ? of(*body, std::move(operands)) : anyRisk;
   }
 
   bool keeps(const Requirement& requirement) const {

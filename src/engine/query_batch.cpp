@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "engine/explain/explain.hpp"
 #include "engine/optimise/polish.hpp"
@@ -10,10 +11,6 @@
 
 namespace specimen {
 namespace {
-
-constexpr std::size_t deepestSharedUnrolling = 8;
-/// A shared space is given up once it has been too hard for so many questions in a row.
-constexpr int failuresInARow = 4;
 
 Requirements rulesAmong(const Requirements& requirements) {
   return without(requirements, std::mem_fn(&Requirement::shapesSpace));
@@ -29,9 +26,9 @@ Problem withMinimum(Problem problem, const Requirement& minimum) {
 }  // namespace
 
 /// One question, as a problem of its own.
-class QueryBatch::Asking {
+class QueryBatch::SingleQuery {
  public:
-  Asking(QueryBatch& queries, const Question& question, Depth depth)
+  SingleQuery(QueryBatch& queries, const Question& question, Depth depth)
       : queries_(queries),
         question_(question),
         options_(queries.options_),
@@ -46,9 +43,9 @@ class QueryBatch::Asking {
   Reply reply() {
     std::optional<ClassCounts> fewest;
     if (question_.asMinimum && options_.strategies.counting) {
-      Census census = takeCensus(demands_, dropping(demands_, inForce(required_), 0), options_.control);
-      if (census.conflict) return refuted(required_);
-      fewest = std::move(census.newObjects);
+      CountingResult counting = solveByCounting(demands_, dropping(demands_, inForce(required_), 0), options_.control);
+      if (counting.conflict) return refuted(required_);
+      fewest = std::move(counting.newObjects);
     }
     Reply reply = question_.isFromModel ? inSharedSpaces() : Reply{};
     if (reply.answer != Answer::OutOfBudget) return reply;
@@ -58,14 +55,15 @@ class QueryBatch::Asking {
 
  private:
   /// What is dead must not wait for a second try, which may never come.
-  bool isHasty() const { return depth_ == Depth::Quick && !question_.asMinimum; }
-  Effort effort() const { return isHasty() ? hastyEffort : effortPerTrial; }
+  bool isQuick() const { return depth_ == Depth::Quick && !question_.asMinimum; }
+  Effort effort() const { return isQuick() ? budgets::effortPerQuickTrial : budgets::effortPerTrial; }
 
   Reply inSharedSpaces() {
     std::optional<Requirements> tried;
     for (SharedSpace& space : queries_.spaces_) {
       Requirements suspects = required_;
-      const Answer answer = space.failures < failuresInARow ? checkShared(space, suspects) : Answer::OutOfBudget;
+      const Answer answer =
+          space.failures < budgets::failuresInARow ? checkShared(space, suspects) : Answer::OutOfBudget;
       space.failures = answer == Answer::OutOfBudget || answer == Answer::TooShallow ? space.failures + 1 : 0;
       if (answer == Answer::Found) {
         if (question_.wantsExample) space.selectors->polishSolution();
@@ -83,8 +81,9 @@ class QueryBatch::Asking {
 
   /// With no object that the question does not need, and nothing to select, a hard model is often easy.
   Reply inSpaceOf(const ClassCounts& newObjects) {
-    if (denseSize(demands_, newObjects) > largestSelectable) return {};
-    Selectors small(demands_, {.relaxation = dropping(demands_, inForce(required_), 0), .effort = hastyEffort},
+    if (denseSize(demands_, newObjects) > budgets::largestSelectable) return {};
+    Selectors small(demands_,
+                    {.relaxation = dropping(demands_, inForce(required_), 0), .effort = budgets::effortPerQuickTrial},
                     newObjects, options_);
     Requirements none;
     if (small.check(none) != Answer::Found) return {};
@@ -118,7 +117,7 @@ class QueryBatch::Asking {
       for (;; space.unrolling *= 2, space.isTried = false) {
         if (queries_.open(space) == nullptr) return Answer::OutOfBudget;
         const Answer answer = space.selectors->check(suspects, &question_.goal->expr);
-        if (answer != Answer::TooShallow || space.unrolling >= deepestSharedUnrolling) return answer;
+        if (answer != Answer::TooShallow || space.unrolling >= budgets::deepestSharedUnrolling) return answer;
       }
     } catch (const LimitReached&) {
       return Answer::OutOfBudget;
@@ -160,11 +159,11 @@ class QueryBatch::Asking {
   Reply refuted(const Requirements& suspects) const {
     Reply reply{Answer::None};
     if (!question_.wantsReason) return reply;
-    const Core core = minimise(demands_, {suspects, false, premises_, isHasty()}, options_);
-    if (isHasty() && !core.isMinimal) return {};
+    const Core core = minimise(demands_, {suspects, false, premises_, isQuick()}, options_);
+    if (isQuick() && !core.isMinimal) return {};
     reply.reason = reasonOf(demands_, core, options_);
     if (!reply.reason.holdsForAnyNumber) testWithMoreRoom(core, reply);
-    return isHasty() && (reply.wider == Answer::OutOfBudget || !reply.reason.conflict.isMinimal) ? Reply{} : reply;
+    return isQuick() && (reply.wider == Answer::OutOfBudget || !reply.reason.conflict.isMinimal) ? Reply{} : reply;
   }
 
   /// Finds out whether the answer is owed to the bounds, and gives a better reason if it is not.
@@ -177,7 +176,7 @@ class QueryBatch::Asking {
     const Answer answer = search(demands, kept, reply.example);
     if (answer == Answer::Found || std::ranges::any_of(core.requirements, isUpperBound)) reply.wider = answer;
     if (answer == Answer::None)
-      reply.reason = reasonOf(demands, minimise(demands, {kept, false, premises_, isHasty()}, options_), options_);
+      reply.reason = reasonOf(demands, minimise(demands, {kept, false, premises_, isQuick()}, options_), options_);
   }
 
   QueryBatch& queries_;
@@ -198,11 +197,11 @@ QueryBatch::QueryBatch(const Demands& demands, const SearchOptions& options) : d
 void QueryBatch::planSpaces() {
   const ClassCounts allowed = newObjectsAllowed(
       demands_, withRoom(demands_, {}, ClassCounts(demands_.model().classes.size(), limits::objectSlots)));
-  const ClassCounts guess = takeCensus(demands_, {}, options_.control, true).newObjects;
+  const ClassCounts guess = solveByCounting(demands_, {}, options_.control, true).newObjects;
   for (const std::int64_t spare : {1, 3}) {
     ClassCounts counts = allowed;
     for (const ClassId cls : counts.ids()) counts[cls] = std::min(allowed[cls], guess[cls] + spare);
-    if (denseSize(demands_, counts) > largestSelectable) return;
+    if (denseSize(demands_, counts) > budgets::largestSelectable) return;
     spaces_.push_back({counts, std::ranges::equal(counts, allowed)});
     if (spaces_.back().isWhole) return;
   }
@@ -215,7 +214,7 @@ void QueryBatch::makeRoomFor(const ObjectModel& example) {
     ClassCounts counts = space.newObjects;
     for (const ClassId cls : counts.ids())
       counts[cls] = std::max<std::int64_t>(counts[cls], std::ssize(example.objectsOf(cls)));
-    if (!std::ranges::equal(counts, space.newObjects) && denseSize(demands_, counts) <= largestSelectable)
+    if (!std::ranges::equal(counts, space.newObjects) && denseSize(demands_, counts) <= budgets::largestSelectable)
       space = {counts};
   }
 }
@@ -229,7 +228,7 @@ Selectors* QueryBatch::open(SharedSpace& space) {
                                                   Selectors::Plan{.relaxation = {{rules.begin(), rules.end()}},
                                                                   .selectable = rules,
                                                                   .unrolling = space.unrolling,
-                                                                  .effort = hastyEffort,
+                                                                  .effort = budgets::effortPerQuickTrial,
                                                                   .skipsCostly = true},
                                                   space.newObjects, options_);
   } catch (const LimitReached&) {
@@ -252,7 +251,7 @@ Reply QueryBatch::ask(const Question& question, Depth depth) {
       if (!question.wantsExample && example.evaluator.evaluateLasting(question.goal->expr).isTrue())
         return {Answer::Found};
     }
-    return Asking(*this, question, depth).reply();
+    return SingleQuery(*this, question, depth).reply();
   } catch (const LimitReached&) {
     return {};
   }

@@ -59,7 +59,7 @@ class QueryBatch {
     int failures = 0;
     std::unique_ptr<Selectors> selectors;
   };
-  class Asking;
+  class SingleQuery;
 
   void planSpaces();
   void makeRoomFor(const ObjectModel& example);

@@ -20,8 +20,8 @@ bool isRefutedByCounting(const Demands& demands, const Refutation& refutation, c
   const Demands others(boundless);
   Relaxation relaxation = dropping(others, refutation.requirements, 0);
   relaxation.loosened = refutation.loosened;
-  return takeCensus(others, relaxation, control, false,
-                    refutation.loosened.empty() ? refutation.goals : std::vector<const Expr*>())
+  return solveByCounting(others, relaxation, control, false,
+                         refutation.loosened.empty() ? refutation.goals : std::vector<const Expr*>())
       .conflict.has_value();
 }
 

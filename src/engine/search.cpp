@@ -6,6 +6,7 @@
 #include <numeric>
 #include <ranges>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "engine/blocking.hpp"
@@ -19,42 +20,11 @@ namespace specimen {
 namespace {
 
 constexpr std::size_t firstUnrolling = 2;
-/// A narrow stage is not worth more than this; the whole space goes on to the limit.
-constexpr std::size_t narrowUnrolling = 16;
-
-/// The largest whole space that is grounded just to see whether the search can stop.
-constexpr double largestEarlyRefutation = 30'000;
-
-/// About how many gates a small problem has for each object, value or link. Only larger formulas are split.
-constexpr std::size_t gatesPerOpenChoice = 20;
-constexpr Effort effortPerPart = 5'000'000;
-
-/// What one question may cost if the caller sets no budget: minutes, in a whole space or over all the guesses.
-constexpr Effort effortForWholeSpace = 2'000'000'000;
-constexpr Effort effortForAllGuesses = 120'000'000;
-/// Without bounds there is no whole space to fall back on, so a guess that leaves out only objects gets so much more.
-constexpr Effort patienceWithoutBounds = 6;
-/// A larger guess is rarely easier, so the search gives up on guessing after so many that were too hard.
-constexpr int hardGuesses = 3;
-/// Small spaces cost less than a proof, so one is tried only once a class has had so many objects to spare, or a space
-/// has cost so much. A deep one waits longer.
-constexpr std::int64_t spareBeforeProof = 2;
-constexpr Effort effortBeforeProof = 20'000;
-constexpr int proofsBeforeDeepProof = 3;
-constexpr Effort effortBeforeDeepProof = 1'000'000;
-/// Finite lists of values make a formula for the SAT core, which comes first past so many objects.
-constexpr std::int64_t mostObjectsInTheories = 120;
-constexpr std::int64_t spareWithListedValues = 4;
 
 bool hasOpenValues(const Demands& demands, const Relaxation& relaxation) {
   return std::ranges::any_of(demands.storedAttributes(), [&](AttributeId attribute) {
     return domainOf(demands, attribute, [&](const Requirement& each) { return !relaxation.keeps(each); }).isOpen();
   });
-}
-
-/// What a guess may cost before the search moves on. Larger formulas take more just to be read.
-Effort effortFor(Attempt& attempt) {
-  return 3'000'000 + Effort{50} * attempt.circuit().size();
 }
 
 }  // namespace
@@ -70,14 +40,15 @@ Search::Search(const Demands& demands, Relaxation relaxation, const SearchOption
       prover_(std::make_unique<UnboundedProver>(demands, relaxation_, terms, options)) {
   if (options.strategies.counting) {
     const Stopwatch stopwatch(options_, Phase::Solving);
-    census_ = takeCensus(demands, relaxation_, options.control, populate);
+    counting_ = solveByCounting(demands, relaxation_, options.control, populate);
   } else {
-    census_.newObjects = newObjectsNeeded(demands, relaxation_);
+    counting_.newObjects = newObjectsNeeded(demands, relaxation_);
   }
-  if (census_.conflict) return;
+  if (counting_.conflict) return;
   hasOtherValuesToTry_ = hasOpenValues(demands, relaxation_);
-  const std::int64_t objects = std::accumulate(census_.newObjects.begin(), census_.newObjects.end(), std::int64_t{0});
-  relaxation_.listsValues = hasOtherValuesToTry_ && objects > mostObjectsInTheories;
+  const std::int64_t objects =
+      std::accumulate(counting_.newObjects.begin(), counting_.newObjects.end(), std::int64_t{0});
+  relaxation_.listsValues = hasOtherValuesToTry_ && objects > budgets::mostObjectsInTheories;
   planStages();
 }
 
@@ -86,11 +57,11 @@ Search::~Search() = default;
 void Search::planStages() {
   narrow_.reset();
   whole_.reset();
-  stages_ = narrowStages(demands_, relaxation_, census_.newObjects, options_);
+  stages_ = narrowStages(demands_, relaxation_, counting_.newObjects, options_);
   stage_ = 0;
   undecidedStages_ = 0;
   canRefuteEarly_ = options_.strategies.deferring && !isUnbounded() && !relaxation_.listsValues &&
-                    wholeSize(demands_, relaxation_) <= largestEarlyRefutation;
+                    wholeSize(demands_, relaxation_) <= budgets::largestEarlyRefutation;
 }
 
 void Search::require(Goal goal, std::optional<Expr> condition) {
@@ -123,12 +94,12 @@ void Search::requireInstead(Goal goal, std::optional<Expr> condition) {
 }
 
 Answer Search::next(Effort budget) {
-  if (census_.conflict) return answered(Answer::None, "counting");
-  Effort forGuesses = std::min(budget, effortForAllGuesses);
+  if (counting_.conflict) return answered(Answer::None, "counting");
+  Effort forGuesses = std::min(budget, budgets::effortForAllGuesses);
   for (;;) {
     if (const std::optional<Answer> answer = searchStages(forGuesses)) return *answer;
     if (!isUnbounded() && !relaxation_.listsValues) {
-      const Answer answer = searchWhole(std::min(budget, effortForWholeSpace));
+      const Answer answer = searchWhole(std::min(budget, budgets::effortForWholeSpace));
       if (answer == Answer::Found || answer == Answer::None) return answer;
     }
     // A space that only outran the caller's budget is no harder to refute than all sizes are.
@@ -138,7 +109,7 @@ Answer Search::next(Effort budget) {
                                   (budget == anyEffort && (undecidedStages_ > 0 || !isUnbounded()));
     if (!isWorthRelisting || !std::exchange(hasOtherValuesToTry_, false)) break;
     relaxation_.listsValues = !relaxation_.listsValues;
-    forGuesses = std::min(budget, effortForAllGuesses);
+    forGuesses = std::min(budget, budgets::effortForAllGuesses);
     planStages();
   }
   if (budget != anyEffort) return Answer::OutOfBudget;
@@ -147,10 +118,10 @@ Answer Search::next(Effort budget) {
 
 std::optional<Answer> Search::searchStages(Effort& budget) {
   for (; stage_ < stages_.size(); ++stage_) {
-    if (isUnbounded() && (budget == 0 || undecidedStages_ >= hardGuesses)) break;
+    if (isUnbounded() && (budget == 0 || undecidedStages_ >= budgets::undecidedTries)) break;
     const Stage stage = stages_[stage_];
     // Lists of values are a second try at the sizes that the theories could not decide, not a way to larger ones.
-    if (isUnbounded() && relaxation_.listsValues && !hasOtherValuesToTry_ && stage.spare > spareWithListedValues) break;
+    if (isUnbounded() && relaxation_.listsValues && !hasOtherValuesToTry_ && stage.spare > budgets::modestSpare) break;
     options_.control.progress(
         fmt::format("searching: {}, step {} of {}", stage.strategy, stage_ + 1, stages_.size() + 1));
     Effort cost = 0;
@@ -177,8 +148,9 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
     if (!isRefuted && (answer != Answer::TooShallow || proofsTried_ > 0)) ++undecidedStages_;
     if (isRefuted) lastRefuted_ = *stage.dense;
     if (isRefuted && !relaxation_.listsValues) roomRefuted_ = std::max(roomRefuted_, stage.spare);
-    if (stage.spare < spareBeforeProof && cost < effortBeforeProof && isRefuted) continue;
-    const bool isDeep = proofsTried_ >= proofsBeforeDeepProof || (proofsTried_ > 0 && cost >= effortBeforeDeepProof);
+    if (stage.spare < budgets::spareBeforeProof && cost < budgets::effortBeforeProof && isRefuted) continue;
+    const bool isDeep =
+        proofsTried_ >= budgets::proofsBeforeDeepProof || (proofsTried_ > 0 && cost >= budgets::effortBeforeDeepProof);
     if (isProved(isDeep ? ProofEffort::Deep : ProofEffort::Quick, lastRefuted_.empty() ? nullptr : &lastRefuted_))
       return answered(Answer::None, "any size");
     if (stage.spare > 0 && isBoundedByCounting()) {
@@ -194,16 +166,16 @@ Answer Search::searchNarrow(Effort budget, Effort& cost) {
     for (;;) {
       if (!narrow_) openNarrow();
       const bool splits = options_.strategies.splitting && terms_.empty() && !narrow_->objects().space().isUniform &&
-                          narrow_->circuit().size() > gatesPerOpenChoice * options_.strategies.smallProblem;
-      if (const auto answer = splits ? narrow_->checkInParts(effortPerPart) : std::nullopt) return *answer;
-      const Effort usual = effortFor(*narrow_);
-      const bool isPatient = isUnbounded() && stages_[stage_].dense && !relaxation_.listsValues;
-      const Effort granted = isPatient ? std::clamp(budget, usual, patienceWithoutBounds * usual) : usual;
+                          narrow_->circuit().size() > budgets::gatesPerOpenChoice * options_.strategies.smallProblem;
+      if (const auto answer = splits ? narrow_->checkInParts(budgets::effortPerPart) : std::nullopt) return *answer;
+      const Effort usual = budgets::effortPerStage + budgets::effortPerGate * narrow_->circuit().size();
+      const bool isLastResort = isUnbounded() && stages_[stage_].dense && !relaxation_.listsValues;
+      const Effort granted = isLastResort ? std::clamp(budget, usual, budgets::stageFactorIfUnbounded * usual) : usual;
       Effort left = granted;
       const Answer answer = narrow_->check({}, left);
       cost += granted - left + narrow_->circuit().spent();
       if (answer != Answer::TooShallow) return answer;
-      if (unrolling_ >= narrowUnrolling) {
+      if (unrolling_ >= budgets::deepestNarrowUnrolling) {
         if (isUnbounded())
           obstacle_ = "it may need a deeper recursion or a longer collection, for which C_attr_minSize makes room";
         return answer;
@@ -217,7 +189,7 @@ Answer Search::searchNarrow(Effort budget, Effort& cost) {
   } catch (const LimitReached& limit) {
     obstacle_ = limit.what();
     // More objects would only meet the limit again.
-    if (stages_[stage_].dense) undecidedStages_ = hardGuesses;
+    if (stages_[stage_].dense) undecidedStages_ = budgets::undecidedTries;
     return Answer::OutOfBudget;
   }
 }
@@ -271,7 +243,7 @@ Answer Search::searchWhole(Effort budget) {
     if (!hasOtherValuesToTry_ && !isProved(ProofEffort::Deep)) throw;
     if (!hasOtherValuesToTry_) return answered(Answer::None, "any size");
     whole_.reset();
-    unrolling_ = std::min(unrolling_, narrowUnrolling);
+    unrolling_ = std::min(unrolling_, budgets::deepestNarrowUnrolling);
     obstacle_ = limit.what();
     return Answer::OutOfBudget;
   }

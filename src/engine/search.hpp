@@ -47,7 +47,7 @@ class Search {
 
   /// After Found: whether `attempt` is the whole space, whose slots then keep their ids.
   bool isWhole() const { return !narrow_; }
-  const Census& census() const { return census_; }
+  const CountingResult& counting() const { return counting_; }
   std::size_t unrolling() const { return unrolling_; }
 
  private:
@@ -74,7 +74,7 @@ class Search {
   const SearchOptions& options_;
   std::span<const Term> terms_;
   Table<ClassId, bool> namesMatter_;
-  Census census_;
+  CountingResult counting_;
   std::vector<Stage> stages_;
   std::size_t stage_ = 0;
   std::optional<std::size_t> lastFruitful_;

@@ -17,9 +17,9 @@
 namespace specimen {
 namespace {
 
-class Inspector {
+class RequirementChecker {
  public:
-  Inspector(const Demands& demands, Evaluator& evaluator)
+  RequirementChecker(const Demands& demands, Evaluator& evaluator)
       : demands_(demands),
         model_(demands.model()),
         bounds_(demands.bounds()),
@@ -179,7 +179,7 @@ class Inspector {
 }  // namespace
 
 bool isMet(const Demands& demands, const Requirement& requirement, Evaluator& evaluator) {
-  return Inspector(demands, evaluator).isMet(requirement);
+  return RequirementChecker(demands, evaluator).isMet(requirement);
 }
 
 void verify(const Demands& demands, const ObjectModel& objects, const SearchOptions& options,

@@ -2,18 +2,13 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "ground/grounder.hpp"
 #include "ground/values/collections.hpp"
 #include "ground/values/lift.hpp"
 #include "ground/values/sequences.hpp"
 
 namespace specimen {
-namespace {
-
-/// The values other than objects that a closure explores for each level of unrolling. There may be no end to them.
-constexpr std::size_t valuesPerLevel = 32;
-
-}  // namespace
 
 std::vector<Guarded<std::uint32_t>> Grounder::Successors::nodesOf(Circuit& circuit, std::span<const Item> items) {
   std::vector<Guarded<std::uint32_t>> result;
@@ -29,7 +24,8 @@ std::vector<Guarded<std::uint32_t>> Grounder::Successors::nodesOf(Circuit& circu
 
 void Grounder::explore(Successors& successors, const Expr& body, const Binding& variable) {
   const bool givesMany = isManyOf(model_, body.type, variable.type);
-  const std::size_t limit = successors.nodes.size() + objects_.space().slots.size() + valuesPerLevel * unrolling_;
+  const std::size_t limit =
+      successors.nodes.size() + objects_.space().slots.size() + budgets::valuesPerLevel * unrolling_;
   while (successors.edges.size() < successors.nodes.size()) {
     Unrolled<std::vector<Item>> next{{}, always};
     if (successors.edges.size() < limit) {

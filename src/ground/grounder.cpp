@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/hash.hpp"
 #include "base/overloaded.hpp"
@@ -15,10 +16,6 @@
 
 namespace specimen {
 namespace {
-
-/// A recursive call is made once for each value of an argument that has no more than this, so that the calls repeat
-/// and can be remembered.
-constexpr std::size_t fewArgumentValues = 40;
 
 bool ignoresRepeats(Op op, std::size_t argument) {
   return op == Op::IncludesAll || op == Op::ExcludesAll ||
@@ -259,7 +256,7 @@ Sym Grounder::callOn(OperationId operation, std::vector<Sym> arguments, std::siz
   if (!called.query) return noValue();
   const bool recurses = std::ranges::find(active_, &*called.query) != active_.end();
   const bool canSplit = std::ranges::all_of(arguments, [](const Sym& argument) {
-    return argument.isChoice() && argument.cases().size() <= fewArgumentValues;
+    return argument.isChoice() && argument.cases().size() <= budgets::fewArgumentValues;
   });
   if (!recurses || !canSplit || firstOpen == arguments.size()) return call(*called.query, std::move(arguments));
   const Sym open = arguments[firstOpen];

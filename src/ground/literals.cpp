@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/budgets.hpp"
 #include "ground/grounder.hpp"
 #include "ground/values/collections.hpp"
 #include "ground/values/comparison.hpp"
@@ -11,11 +12,6 @@
 
 namespace specimen {
 namespace {
-
-/// The elements of a symbolic range for each level of unrolling.
-constexpr std::int64_t elementsPerLevel = 32;
-constexpr std::int64_t charactersPerLevel = 8;
-constexpr std::int64_t piecesPerLevel = 1;
 
 /// The least and the greatest that an Integer may be, if it has any.
 std::optional<std::pair<Number, Number>> intervalOf(Circuit& circuit, const Sym& integer) {
@@ -65,7 +61,7 @@ std::vector<Item> Grounder::range(Sym first, Sym last) {
     return circuit_.both(!isBroken, compare(circuit_, Op::LessEqual, left, right).yes);
   };
   const Number width = firsts && lasts ? lasts->second - firsts->first + 1 : 0;
-  const std::int64_t unrolled = elementsPerLevel * static_cast<std::int64_t>(unrolling_);
+  const auto unrolled = static_cast<std::int64_t>(budgets::valuesPerLevel * unrolling_);
   if (firsts && lasts && (width <= unrolled || (first.constant() != nullptr && last.constant() != nullptr))) {
     const std::int64_t count = std::max<Number>(width, 0).toInt().value_or(std::numeric_limits<std::int64_t>::max());
     requireCollectionSize(count);
@@ -88,8 +84,9 @@ std::vector<Item> Grounder::range(Sym first, Sym last) {
 Sym Grounder::partsOf(Sym text, const std::optional<std::string>& separator) {
   return strictly({std::move(text)}, [&](const std::vector<Sym>& valid) {
     const auto levels = static_cast<std::int64_t>(unrolling_);
-    const auto [hasMore, first] = separator ? piecesOf(circuit_, valid.front(), *separator, piecesPerLevel * levels)
-                                            : charactersOf(circuit_, valid.front(), charactersPerLevel * levels);
+    const auto [hasMore, first] = separator
+                                      ? piecesOf(circuit_, valid.front(), *separator, levels)
+                                      : charactersOf(circuit_, valid.front(), budgets::charactersPerLevel * levels);
     cutOffWhere(hasMore);
     return failingAs(model_.dialect, circuit_, first);
   });

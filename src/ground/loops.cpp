@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/budgets.hpp"
 #include "ground/grounder.hpp"
 #include "ground/operations.hpp"
 #include "ground/values/collections.hpp"
@@ -12,9 +13,6 @@
 
 namespace specimen {
 namespace {
-
-/// Sources with more items than this are kept and indexed.
-constexpr std::size_t longSource = 8;
 
 std::vector<Lit> guardsOf(const std::vector<Guarded<std::uint32_t>>& hits) {
   std::vector<Lit> guards;
@@ -53,7 +51,7 @@ Sym Grounder::loop(const Expr& expr, const node::Loop& loop, Detail detail) {
 std::shared_ptr<Grounder::Source> Grounder::sourceOf(const Sym& collection, const Case& defined) {
   if (const auto known = sources_.find(&defined); known != sources_.end()) return known->second;
   auto source = std::make_shared<Source>(Source{collection, defined.group()});
-  if (source->group->items.size() > longSource) {
+  if (source->group->items.size() > budgets::longSource) {
     circuit_.spend(source->group->items.size());
     sources_.emplace(&defined, source);
   }
@@ -153,7 +151,7 @@ bool Grounder::findHits(const Quantifier& quantifier, std::size_t level, Source&
   const Slot variable = quantifier.variables[level];
   const Plan& plan = planOf(quantifier, level);
   if (items.size() > 1 && isSettled(plan.shortcuts)) return false;
-  const auto some = items.size() > longSource ? candidates(plan, variable, source) : std::nullopt;
+  const auto some = items.size() > budgets::longSource ? candidates(plan, variable, source) : std::nullopt;
   for (std::uint32_t step = 0; step < (some ? some->size() : items.size()); ++step) {
     circuit_.spend(1);
     if (++steps_ % 1024 == 0) control_.throwIfStopped();

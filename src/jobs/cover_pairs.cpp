@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/cut_short.hpp"
 #include "engine/optimise/polish.hpp"
 #include "jobs/conclude.hpp"
@@ -12,14 +13,6 @@
 
 namespace specimen {
 namespace {
-
-constexpr Effort effortForMorePairs = 1'000'000;
-/// Showing that no pair is left only ends the search, so it is not worth more than this.
-constexpr Effort effortForLastPair = 10'000'000;
-/// Where no space is the whole, each unit of effort may go into a wider guess, which is slow to ground.
-constexpr Effort effortForLastPairOfAnySize = 1'000'000;
-/// A proof for any size is not tried of more pairs than this.
-constexpr std::size_t mostPairsToRefute = 400;
 
 /// Twice a term's index, plus one if it holds.
 using Trait = std::size_t;
@@ -55,15 +48,14 @@ std::optional<Expr> conditionOfOpenPair(std::span<const Term> terms, const OpenP
   for (Trait trait = 0; trait < open.size(); ++trait) {
     for (const Trait partner : open[trait]) {
       if (partner < trait || (partner != trait && (isOpenAlone(trait) || isOpenAlone(partner)))) continue;
-      if (++pairs > mostPairsToRefute) return std::nullopt;
+      if (++pairs > budgets::mostPairsToRefute) return std::nullopt;
       any = condition::either(std::move(any), condition::both(conditionOf(trait), conditionOf(partner)));
     }
   }
   return any;
 }
 
-/// Keeps one open pair of the solution, and soft constraints for the trait of each other term that would close the
-/// most.
+/// Keeps one open pair of the solution, and prefers for each other term the trait that would close the most.
 void closeMorePairs(Attempt& attempt, std::span<const Term> terms, const OpenPairs& open) {
   const auto has = [&](Trait trait) { return attempt.solution()[literalOf(attempt, terms, trait)]; };
   std::vector<Trait> chosen;
@@ -84,7 +76,7 @@ void closeMorePairs(Attempt& attempt, std::span<const Term> terms, const OpenPai
     chosen.push_back(gain(fails) > gain(fails + 1) ? fails : fails + 1);
     soft.push_back(literalOf(attempt, terms, chosen.back()));
   }
-  Effort budget = effortForMorePairs;
+  Effort budget = budgets::effortPerSoftSet;
   satisfyMost(attempt, kept, soft, budget);
 }
 
@@ -100,7 +92,8 @@ bool addCases(Search& search, const Demands& demands, std::span<const Term> term
       // Each of these goals implies those before it, so only the latest has to be grounded again.
       search.requireInstead([terms, &open](Attempt& attempt) { return hasOpenPair(attempt, terms, open); },
                             hasWhole ? std::nullopt : conditionOfOpenPair(terms, open));
-      reasonIfCutShort([&] { answer = search.next(hasWhole ? effortForLastPair : effortForLastPairOfAnySize); });
+      reasonIfCutShort(
+          [&] { answer = search.next(hasWhole ? budgets::effortPerRefutation : budgets::effortPerGuess); });
       options.control.throwIfStopped();
     }
     if (answer != Answer::Found) return answer == Answer::None;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "base/budgets.hpp"
 #include "base/cut_short.hpp"
 #include "engine/blocking.hpp"
 #include "engine/optimise/polish.hpp"
@@ -67,9 +68,6 @@ void findPopulated(const Demands& demands, const SearchOptions& options, Catalog
   catalogue.add(std::move(*population.objects));
 }
 
-/// Polishing takes several calls to the solver, and nobody reads more models than this one by one.
-constexpr std::size_t polishedModels = 10;
-
 void enumerate(const Demands& demands, std::size_t count, const SearchOptions& options, Catalogue& catalogue,
                FindResult& result) {
   if (auto kept = demands.model().metamodel ? completionKeepingDefaults(demands, options) : std::nullopt) {
@@ -81,7 +79,7 @@ void enumerate(const Demands& demands, std::size_t count, const SearchOptions& o
     Attempt& attempt = search.attempt();
     ObjectModel objects = attempt.objects().decode(attempt.solution());
     bool isNew = !catalogue.has(objects);
-    if (isNew && result.models.size() < std::min(polishedModels, count)) {
+    if (isNew && result.models.size() < std::min(budgets::polishedModels, count)) {
       polish(attempt, {});
       objects = attempt.objects().decode(attempt.solution());
       isNew = !catalogue.has(objects);

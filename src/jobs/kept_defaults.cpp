@@ -2,9 +2,10 @@
 
 #include <set>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "engine/optimise/polish.hpp"
-#include "engine/reachable.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "engine/search.hpp"
 #include "engine/verify.hpp"
 #include "eval/evaluator.hpp"
@@ -12,8 +13,6 @@
 
 namespace specimen {
 namespace {
-
-constexpr Effort effortForKeptDefaults = 20'000'000;
 
 std::set<AttributeId> attributesInViolations(const ObjectModel& objects, const Control& control) {
   const Model& model = objects.model();
@@ -63,7 +62,7 @@ std::optional<ObjectModel> completionKeepingDefaults(const Demands& demands, con
   if (!problem) return std::nullopt;
   const Demands narrowed(*problem);
   Search search(narrowed, {}, options);
-  if (search.next(effortForKeptDefaults) != Answer::Found) return std::nullopt;
+  if (search.next(budgets::effortPerRareQuery) != Answer::Found) return std::nullopt;
   polish(search.attempt(), {});
   ObjectModel objects = search.attempt().objects().decode(search.attempt().solution());
   verify(demands, objects, options);

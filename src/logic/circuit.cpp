@@ -4,15 +4,13 @@
 #include <array>
 #include <bit>
 
+#include "base/budgets.hpp"
 #include "base/control.hpp"
 #include "base/diagnostic.hpp"
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 
 namespace specimen {
-
-/// An atom takes the solver about as much memory and time as so many gates.
-constexpr std::size_t workPerAtom = 20;
 
 Circuit::Circuit() : gates_(1), buckets_(1024), allowance_(limits::groundingSize) {}
 
@@ -39,7 +37,7 @@ Lit Circuit::atom(TermId term) {
   const auto [entry, isNew] = atoms_.try_emplace(term.index, static_cast<std::uint32_t>(gates_.size()), false);
   if (!isNew) return entry->second;
   gates_.push_back({.first = term.index, .kind = GateKind::Atom, .reachesAtom = true});
-  spend(workPerAtom);
+  spend(budgets::gatesPerAtom);
   return entry->second;
 }
 

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "logic/pairwise.hpp"
 
 namespace specimen {
 namespace {
 
 using Unary = std::vector<Lit>;
-
-/// Unary counts propagate best but take a gate for each pair of literal and digit. Past this many, count in binary.
-constexpr std::size_t largestUnaryCounter = 40'000;
 
 Unary merge(Circuit& circuit, const Unary& left, const Unary& right, std::size_t limit) {
   const auto reaches = [](const Unary& digits, std::size_t count) { return count == 0 ? always : digits[count - 1]; };
@@ -41,12 +39,11 @@ std::vector<Unary> sortedRuns(const Circuit& circuit, std::span<const Lit> lits)
 
 /// Linear, and as a requirement it is nothing but binary clauses.
 Lit atMostOne(Circuit& circuit, std::span<const Lit> lits) {
-  constexpr std::size_t pairwise = 4;
   std::vector<Lit> apart;
   std::vector<Lit> earlier;
   for (const Lit lit : lits) {
     for (const Lit other : earlier) apart.push_back(!circuit.both(lit, other));
-    if (earlier.size() == pairwise) earlier = {circuit.any(earlier)};
+    if (earlier.size() == budgets::pairwiseExclusions) earlier = {circuit.any(earlier)};
     earlier.push_back(lit);
   }
   return circuit.all(std::move(apart));
@@ -84,7 +81,8 @@ Lit atLeast(Circuit& circuit, std::span<const Lit> lits, std::int64_t count) {
   if (wanted == 1) return circuit.any(std::move(open));
   if (wanted == open.size()) return circuit.all(std::move(open));
   if (wanted == 2) return !atMostOne(circuit, open);
-  if (wanted * open.size() <= largestUnaryCounter || wanted <= 8) return unaryCount(circuit, open, wanted).back();
+  if (wanted * open.size() <= budgets::largestUnaryCounter || wanted <= 8)
+    return unaryCount(circuit, open, wanted).back();
   return !less(circuit, binaryCount(circuit, open), Word::of(count));
 }
 

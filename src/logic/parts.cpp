@@ -5,15 +5,11 @@
 #include <boost/pending/disjoint_sets.hpp>
 #include <map>
 
+#include "base/budgets.hpp"
 #include "base/system/parallel.hpp"
 
 namespace specimen {
 namespace {
-
-constexpr std::size_t widestDisjunction = 64;
-constexpr std::size_t keptDisjuncts = 8;
-/// Small parts share a solver, which takes milliseconds to set up, until they have this many gates.
-constexpr std::size_t gatesPerBatch = 3'000;
 
 /// The requirements as clauses: conjunctions are taken apart, and disjunctions opened.
 std::vector<std::vector<Lit>> clausesOf(const Circuit& circuit, std::span<const Lit> requirements) {
@@ -31,7 +27,7 @@ std::vector<std::vector<Lit>> clausesOf(const Circuit& circuit, std::span<const 
     } else if (!lit.negated()) {
       pending.insert(pending.end(), operands.rbegin(), operands.rend());
     } else {
-      if (operands.size() > widestDisjunction) operands = operands.first(keptDisjuncts);
+      if (operands.size() > budgets::widestDisjunction) operands = operands.first(budgets::keptDisjuncts);
       std::ranges::transform(operands, std::back_inserter(clauses.emplace_back()), &Lit::operator!);
     }
   }
@@ -103,10 +99,10 @@ double Parts::largestShare() const {
 std::optional<std::vector<std::uint32_t>> Parts::solve(std::uint32_t seed, unsigned jobs, Effort effortPerPart,
                                                        const Control& control) const {
   std::vector<std::vector<const Part*>> batches;
-  std::size_t gates = gatesPerBatch;
+  std::size_t gates = budgets::gatesPerBatch;
   for (std::size_t index = 0; index < parts_.size(); ++index) {
     if (parts_[index].twin != index) continue;
-    if (gates >= gatesPerBatch) {
+    if (gates >= budgets::gatesPerBatch) {
       batches.emplace_back();
       gates = 0;
     }

@@ -8,6 +8,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/budgets.hpp"
 #include "logic/justification.hpp"
 #include "logic/theory/abstraction.hpp"
 #include "logic/theory/arithmetic.hpp"
@@ -15,10 +16,6 @@
 #include "logic/z3_session.hpp"
 
 namespace specimen {
-
-constexpr Effort effortPerClause = 8;
-/// A check gives up after so many choices of atoms whose values could not be decided.
-constexpr int undecidedChoices = 3;
 
 /// Gates become clauses here rather than in Z3, in only the direction in which they are used, and only once however
 /// many later requirements share them.
@@ -191,7 +188,7 @@ struct Solver::State {
     defineAllUsed();
 
     // Z3 counts taking clauses in as work too. It would start on them afresh after each budget that ran out.
-    const Effort intake = effortPerClause * (clauses - std::exchange(checkedClauses, clauses));
+    const Effort intake = budgets::effortPerClause * (clauses - std::exchange(checkedClauses, clauses));
     Effort total = budget == anyEffort || budget == 0 ? budget : budget + intake;
     const Verdict verdict =
         theories ? checkWithValues(assumptions, assumed, total) : session.check(solver, assumed, total);
@@ -204,7 +201,7 @@ struct Solver::State {
     std::vector<Lit> all = roots;
     all.insert(all.end(), assumptions.begin(), assumptions.end());
     assumed.push_back(theories->avoidsUndecided);
-    for (int undecided = 0; undecided < undecidedChoices;) {
+    for (int undecided = 0; undecided < budgets::undecidedTries;) {
       const Verdict verdict = session.check(solver, assumed, budget);
       if (verdict == Verdict::Unsatisfiable) {
         for (const z3::expr& blamed : solver.unsat_core()) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "model/ocl/join.hpp"
 #include "normal/obligations.hpp"
 #include "normal/size_facts.hpp"
@@ -61,10 +62,8 @@ class FactReader {
   }
 
   void readOptions(const Expr& disjunction, const Universals& universals, const std::vector<const Expr*>& unless) {
-    // Each option has all others as its exemptions, which takes quadratic room.
-    constexpr std::size_t mostOptions = 16;
     const std::vector<const Expr*> options = chainOf(disjunction, Op::Or);
-    if (unless.size() + options.size() > mostOptions) return;
+    if (unless.size() + options.size() > budgets::mostDefinitionOptions) return;
     for (const Expr* option : options) {
       std::vector<const Expr*> others = unless;
       std::ranges::remove_copy(options, std::back_inserter(others), option);

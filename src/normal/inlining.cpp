@@ -3,15 +3,12 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "model/ocl/expr_shapes.hpp"
 #include "normal/rewriter.hpp"
 
 namespace specimen {
 namespace {
-
-/// In all copies of one value together.
-constexpr std::size_t mostCopiedNodes = 400;
-constexpr std::size_t mostInlinedNodes = 300;
 
 /// Whether it has a part that takes long to ground, and that no fact looks into.
 bool isCostly(const Expr& expr) {
@@ -59,7 +56,7 @@ Expr Rewriter::copy(const Expr& expr, const Meanings& meanings) {
 bool Rewriter::mayCopy(const Expr& value, std::size_t uses) const {
   return value.operands.empty()
              ? isTotal(value)
-             : uses * nodeCount(value) <= mostCopiedNodes && (uses <= 1 || !isCostly(value)) && isTotal(value);
+             : uses * nodeCount(value) <= budgets::mostCopiedNodes && (uses <= 1 || !isCostly(value)) && isTotal(value);
 }
 
 /// The body with the value in the place of a variable, or else under a `let`.
@@ -78,7 +75,7 @@ const Expr* Rewriter::bodyToInline(const Expr& call, std::span<const Expr> argum
   if (const auto* read = call.as<node::Attribute>(); read != nullptr && model_.attributes[read->attribute].derivation)
     body = &*model_.attributes[read->attribute].derivation;
   const auto unfolded = calls_.unfoldedSize(body);
-  if (!unfolded || *unfolded > mostInlinedNodes || !isSameShape(call.type, body->type)) return nullptr;
+  if (!unfolded || *unfolded > budgets::mostInlinedNodes || !isSameShape(call.type, body->type)) return nullptr;
   // An invalid argument spoils a call, even if the body does not read it.
   if (std::ranges::any_of(arguments.subspan(1), [&](const Expr& argument) { return risk(argument).invalid; }))
     return nullptr;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "normal/rewriter.hpp"
 
 namespace specimen {
@@ -11,7 +12,6 @@ using Clause = std::vector<const Expr*>;
 
 /// The condition as a conjunction of disjunctions. Empty if that takes more than a few.
 std::vector<Clause> clausesOf(const Expr& condition) {
-  constexpr std::size_t mostClauses = 8;
   if (!condition.is(Op::And) && !condition.is(Op::Or)) return {{&condition}};
   std::vector<Clause> left = clausesOf(condition.operands[0]);
   const std::vector<Clause> right = clausesOf(condition.operands[1]);
@@ -28,7 +28,7 @@ std::vector<Clause> clausesOf(const Expr& condition) {
       }
     }
   }
-  if (clauses.size() > mostClauses) clauses.clear();
+  if (clauses.size() > budgets::mostKeyClauses) clauses.clear();
   return clauses;
 }
 

@@ -130,10 +130,10 @@ const std::string millions = "Car_max = 1000000\nWheel_max = 9000000\nSpare_max 
 
 /// The conflict, or the numbers of new objects by class.
 std::string censusOf(const Puzzle& puzzle, bool populate = false) {
-  const Census census = takeCensus(puzzle.demands, {}, puzzle.inputs.control, populate);
-  if (census.conflict) return joined(namesOf(puzzle.demands, *census.conflict));
+  const CountingResult counting = solveByCounting(puzzle.demands, {}, puzzle.inputs.control, populate);
+  if (counting.conflict) return joined(namesOf(puzzle.demands, *counting.conflict));
   std::string counts;
-  for (const std::int64_t count : census.newObjects) counts += (counts.empty() ? "" : " ") + std::to_string(count);
+  for (const std::int64_t count : counting.newObjects) counts += (counts.empty() ? "" : " ") + std::to_string(count);
   return counts;
 }
 
@@ -148,8 +148,8 @@ TEST_CASE("counting finds the fewest objects that the multiplicities allow") {
 TEST_CASE("counting reads sizes in invariants, and refutes bounds that are too large to ground") {
   const auto conflictWith = [](const std::string& invariant) {
     const Puzzle puzzle(wheels + "constraints context Car inv rule: " + invariant, millions + "Car_min = 500000");
-    const std::string census = censusOf(puzzle);
-    return census.find("Car::rule") != std::string::npos && census.find("Mount::wheels") != std::string::npos;
+    const std::string counting = censusOf(puzzle);
+    return counting.find("Car::rule") != std::string::npos && counting.find("Mount::wheels") != std::string::npos;
   };
   CHECK(conflictWith("wheels->size() < 4"));
   CHECK(conflictWith("true and 5 <= self.wheels->size()"));
@@ -179,7 +179,7 @@ TEST_CASE("counting does not refute what has an object model") {
     INFO(each.first);
     const Puzzle puzzle("model M class A end class B end " + each.first, each.second);
     CHECK(modelKeeping(puzzle.demands, puzzle.demands.all()));
-    CHECK_FALSE(takeCensus(puzzle.demands, {}, puzzle.inputs.control).conflict);
+    CHECK_FALSE(solveByCounting(puzzle.demands, {}, puzzle.inputs.control).conflict);
   }
 }
 

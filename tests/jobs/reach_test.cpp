@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "behaviour_search.hpp"
-#include "engine/behaviour/aims.hpp"
+#include "engine/behaviour/objectives.hpp"
 #include "formats/net/marking.hpp"
 #include "jobs/behaviour/exploring.hpp"
 #include "normal/conditions.hpp"
@@ -56,12 +56,12 @@ void checkValuesAgree(const LoadedBehaviour& loaded, const BreadthFirst& expecte
     }
     isOtherValue = condition::either(std::move(isOtherValue), condition::isNotTrue(std::move(isKnown)));
   }
-  std::vector<Aim> aims;
-  aims.reserve(targets.size());
-  for (const Expr& target : targets) aims.push_back(aim::stateWhere(target, options.control));
-  const FoundTraces foundTraces = findSimulatedTraces(loaded.problem, aims, steps, ArgumentStyle::Plain, options);
+  std::vector<Objective> objectives;
+  objectives.reserve(targets.size());
+  for (const Expr& target : targets) objectives.push_back(objective::stateWhere(target, options.control));
+  const FoundTraces foundTraces = findSimulatedTraces(loaded.problem, objectives, steps, ArgumentStyle::Plain, options);
   CHECK(foundTraces.undecided == "");
-  for (std::size_t index = 0; index < aims.size(); ++index) {
+  for (std::size_t index = 0; index < objectives.size(); ++index) {
     CAPTURE(index);
     REQUIRE(foundTraces.traces[index]);
     CHECK(foundTraces.traces[index]->steps.size() == lengths[index]);

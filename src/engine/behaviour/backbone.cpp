@@ -4,30 +4,29 @@
 #include <array>
 #include <set>
 
+#include "base/budgets.hpp"
 #include "ground/values/merge.hpp"
 #include "logic/counting.hpp"
 
 namespace specimen {
 namespace {
 
-constexpr Effort effortForBackbone = 3'000'000;
-
 /// Those of the literals that are shown to be false in every solution.
-std::set<Lit> impossibleAmong(Circuit& circuit, Prover& prover, std::vector<Lit> doubtful) {
-  Effort budget = effortForBackbone;
+std::set<Lit> impossibleAmong(Circuit& circuit, ForallSolver& solver, std::vector<Lit> doubtful) {
+  Effort budget = budgets::effortPerFrequentQuery;
   for (;;) {
-    std::erase_if(doubtful, [&](Lit lit) { return lit == never || prover.solution()[lit]; });
+    std::erase_if(doubtful, [&](Lit lit) { return lit == never || solver.solution()[lit]; });
     if (doubtful.empty()) return {};
     const Lit some = circuit.any(doubtful);
-    const Verdict verdict = prover.check(std::array{some}, budget);
+    const Verdict verdict = solver.check(std::array{some}, budget);
     if (verdict == Verdict::OutOfBudget) return {};
     if (verdict == Verdict::Satisfiable) continue;
-    prover.require(!some);
+    solver.require(!some);
     return {doubtful.begin(), doubtful.end()};
   }
 }
 
-void fixBackboneStructure(Circuit& circuit, Prover& prover, const Content& before, Content& after) {
+void fixBackboneStructure(Circuit& circuit, ForallSolver& solver, const Content& before, Content& after) {
   std::vector<Lit*> gained;
   for (const ObjectId slot : after.exists.ids()) {
     if (before.exists[slot] == never) gained.push_back(&after.exists[slot]);
@@ -39,14 +38,14 @@ void fixBackboneStructure(Circuit& circuit, Prover& prover, const Content& befor
   }
   std::vector<Lit> doubtful(gained.size());
   std::ranges::transform(gained, doubtful.begin(), [](const Lit* lit) { return *lit; });
-  const std::set<Lit> impossible = impossibleAmong(circuit, prover, std::move(doubtful));
+  const std::set<Lit> impossible = impossibleAmong(circuit, solver, std::move(doubtful));
   for (Lit* lit : gained) {
     if (impossible.contains(*lit)) *lit = never;
   }
 }
 
 /// Only an object that exists has values that matter.
-void fixBackboneValues(Circuit& circuit, Prover& prover, const Content& before, Content& after) {
+void fixBackboneValues(Circuit& circuit, ForallSolver& solver, const Content& before, Content& after) {
   std::vector<Lit> doubtful;
   for (const ObjectId slot : after.exists.ids()) {
     for (std::size_t i = 0; i < after.fields[slot].size(); ++i) {
@@ -58,7 +57,7 @@ void fixBackboneValues(Circuit& circuit, Prover& prover, const Content& before, 
       }
     }
   }
-  const std::set<Lit> impossible = impossibleAmong(circuit, prover, std::move(doubtful));
+  const std::set<Lit> impossible = impossibleAmong(circuit, solver, std::move(doubtful));
   for (const ObjectId slot : after.exists.ids()) {
     for (Sym& field : after.fields[slot]) {
       std::vector<Case> kept(field.cases().begin(), field.cases().end());
@@ -72,13 +71,13 @@ void fixBackboneValues(Circuit& circuit, Prover& prover, const Content& before, 
 
 /// That a field has exactly one of its cases follows from all earlier steps, but the solver would have to find that
 /// out.
-void stateCasesAreExclusive(Circuit& circuit, Prover& prover, const Content& state) {
+void stateCasesAreExclusive(Circuit& circuit, ForallSolver& solver, const Content& state) {
   for (const ObjectId slot : state.exists.ids()) {
     for (const auto* parts : {&state.fields[slot], &state.machineStates[slot]}) {
       for (const Sym& part : *parts) {
         std::vector<Lit> guards;
         for (const Case& each : part.cases()) guards.push_back(each.guard);
-        prover.require(circuit.implies(state.exists[slot], exactly(circuit, guards, 1)));
+        solver.require(circuit.implies(state.exists[slot], exactly(circuit, guards, 1)));
       }
     }
   }
@@ -86,10 +85,10 @@ void stateCasesAreExclusive(Circuit& circuit, Prover& prover, const Content& sta
 
 }  // namespace
 
-Content withBackboneFixed(Circuit& circuit, Prover& prover, const Content& before, Content after) {
-  fixBackboneStructure(circuit, prover, before, after);
-  fixBackboneValues(circuit, prover, before, after);
-  stateCasesAreExclusive(circuit, prover, after);
+Content withBackboneFixed(Circuit& circuit, ForallSolver& solver, const Content& before, Content after) {
+  fixBackboneStructure(circuit, solver, before, after);
+  fixBackboneValues(circuit, solver, before, after);
+  stateCasesAreExclusive(circuit, solver, after);
   return after;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "engine/behaviour/backbone.hpp"
 #include "engine/behaviour/footprint.hpp"
@@ -18,11 +19,6 @@
 
 namespace specimen {
 namespace {
-
-/// A class without a limit starts with room for a new object at each step, and for at least so many.
-constexpr std::size_t leastRoom = 5;
-/// A refutation among guessed values is worth nothing, so it is not waited for.
-constexpr Effort effortOnListedValues = 20'000'000;
 
 std::map<OperationId, Footprint> contractsAmong(const Model& model, const std::vector<OperationId>& operations) {
   std::map<OperationId, Footprint> contracts;
@@ -47,7 +43,7 @@ ClassCounts classCapacities(const Problem& problem, std::size_t steps, std::int6
     }
     const std::int64_t present = std::ssize(problem.given.objectsOf(cls));
     capacity.add(hasNoLimit(problem.bounds, cls)
-                     ? present + static_cast<std::int64_t>(std::max(steps, leastRoom)) * roomFactor
+                     ? present + static_cast<std::int64_t>(std::max(steps, budgets::leastRoom)) * roomFactor
                      : std::max(problem.bounds.classes[cls].count.max.value, present));
   }
   return capacity;
@@ -82,16 +78,18 @@ Chain::Chain(const Problem& problem, std::size_t steps, ChainSize size, Calls ca
       capacity_(classCapacities(problem, steps, size.roomFactor)),
       universe_(problem, footprint_, slotsFor(problem, footprint_, capacity_)),
       context_{circuit_, universe_, size.unrolling, options.control, universe_.firstFreeRank(), size.listsValues},
-      prover_(circuit_, options, {.otherwise = size.listsValues ? effortOnListedValues : anyEffort}),
+      solver_(circuit_, options),
       present_(std::make_shared<Snapshot>(context_, universe_.start())) {
   circuit_.obey(options.control);
+  // A refutation among guessed values is worth nothing, so it is not waited for.
+  if (size.listsValues) solver_.limitSatTo(budgets::effortPerRareQuery);
   if (options.statistics != nullptr) ++options.statistics->attempts;
 }
 
 void Chain::openEffect(CallOption& option, const std::vector<Sym>& frame, std::span<const MachineMove> moves) {
   option.choice = chooseEffect(context_, *present_, option.operation, contracts_.at(option.operation), frame, moves);
   option.ends = circuit_.all({option.isPicked, option.isAccepted, option.choice->effect.isAllowed});
-  prover_.deny(
+  solver_.requireForall(
       {option.ends, option.choice->smallerChange, {}, familyOf(ForallKind::NoSmallerChange, option.operation)});
 }
 
@@ -181,9 +179,7 @@ const SymbolicStep& Chain::extend() {
 }
 
 std::set<OperationId> Chain::soundOperations() {
-  // A short chain is as quick to search itself.
-  constexpr std::size_t longChain = 5;
-  if (steps_.size() < longChain) return {};
+  if (steps_.size() < budgets::stepsBeforeInduction) return {};
   std::set<OperationId> hopeful;
   for (const CallOption& option : steps_.back().options) {
     if (option.isAccepted != never && !suspects_.contains(option.operation)) hopeful.insert(option.operation);
@@ -196,24 +192,24 @@ std::set<OperationId> Chain::soundOperations() {
 
 Lit Chain::lacksEffect(const CallOption& option) {
   const Lit lacks = circuit_.all({circuit_.input(), option.isPicked, option.isAccepted});
-  prover_.deny({lacks,
-                {option.choice->effect.isAllowed, option.choice->unknowns},
-                {},
-                familyOf(ForallKind::NoEffect, option.operation)});
+  solver_.requireForall({lacks,
+                         {option.choice->effect.isAllowed, option.choice->unknowns},
+                         {},
+                         familyOf(ForallKind::NoEffect, option.operation)});
   return lacks;
 }
 
 bool Chain::commit() {
   const SymbolicStep& step = steps_.back();
-  prover_.require(step.succeeds);
-  if (!prover_.solve({})) return false;
+  solver_.require(step.succeeds);
+  if (!solver_.solve({})) return false;
   present_ = std::make_shared<Snapshot>(
-      context_, withBackboneFixed(circuit_, prover_, step.before->content(), step.after->content()));
+      context_, withBackboneFixed(circuit_, solver_, step.before->content(), step.after->content()));
   return true;
 }
 
 TraceStep Chain::replayStep(const SymbolicStep& step, const ObjectModel& state, const Fire& fire) {
-  const Assignment& solution = prover_.solution();
+  const Assignment& solution = solver_.solution();
   const CallOption& option =
       *std::ranges::find_if(step.options, [&](const auto& one) { return solution[one.isPicked]; });
   Call call{option.operation};
@@ -234,7 +230,7 @@ Trace Chain::replay(const Fire& fire) {
   for (const SymbolicStep& step : steps_) {
     trace.add(replayStep(step, trace.end(), fire));
     const std::optional<Breach>& breach = trace.steps.back().breach;
-    if (breach && prover_.solution()[step.succeeds]) throw InternalError("the solver's trace breaks " + breach->name);
+    if (breach && solver_.solution()[step.succeeds]) throw InternalError("the solver's trace breaks " + breach->name);
   }
   return trace;
 }

@@ -61,7 +61,7 @@ class Chain {
   const Problem& problem() const { return problem_; }
   const SearchOptions& options() const { return options_; }
   RunContext& context() { return context_; }
-  Prover& prover() { return prover_; }
+  ForallSolver& solver() { return solver_; }
   const std::vector<OperationId>& operations() const { return operations_; }
   /// After the steps that are committed.
   Snapshot& present() { return *present_; }
@@ -76,7 +76,7 @@ class Chain {
   /// Requires that this step succeeds. False if it cannot.
   bool commit();
 
-  /// The run of the prover's solution, as the evaluator takes it. Only the last step may have a breach.
+  /// The run of the last solution, as the evaluator takes it. Only the last step may have a breach.
   Trace replay(const Fire& fire);
   /// In words, each way in which the user's bounds have left out runs or may have.
   std::vector<std::string> restrictions() const;
@@ -98,7 +98,7 @@ class Chain {
   Circuit circuit_;
   Universe universe_;
   RunContext context_;
-  Prover prover_;
+  ForallSolver solver_;
   std::shared_ptr<Snapshot> present_;
   std::deque<SymbolicStep> steps_;
   std::set<OperationId> suspects_;  ///< Those that may have a fault in some valid state.

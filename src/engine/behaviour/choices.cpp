@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "engine/behaviour/footprint.hpp"
@@ -18,30 +19,26 @@
 namespace specimen {
 namespace {
 
-/// Little, since the simulator asks it of each event in each state.
-constexpr Effort effortOnArguments = 3'000'000;
-
 /// A concrete state, grounded for one step.
-struct Present {
+struct GroundState {
   Circuit circuit;
   Universe universe;
   RunContext context;
   Snapshot state;
-  Prover prover;
+  ForallSolver solver;
 
-  Present(const Problem& now, const Footprint& footprint, std::size_t unrolling, const SearchOptions& options,
-          Patience patience = {})
+  GroundState(const Problem& now, const Footprint& footprint, std::size_t unrolling, const SearchOptions& options)
       : universe(now, footprint, roomFor(*now.model, footprint, unrolling)),
         context{circuit, universe, unrolling, options.control},
         state(context, universe.start()),
-        prover(circuit, options, patience) {
+        solver(circuit, options) {
     circuit.obey(options.control);
   }
 
   static ClassCounts roomFor(const Model& model, const Footprint& footprint, std::size_t unrolling) {
     ClassCounts room(model.classes.size());
     for (const ClassId cls : footprint.created)
-      room[cls] = static_cast<std::int64_t>(std::min(unrolling, deepestEffect));
+      room[cls] = static_cast<std::int64_t>(std::min(unrolling, budgets::deepestEffect));
     return room;
   }
 };
@@ -60,17 +57,17 @@ std::string deepenUntil(const std::function<bool(std::size_t unrolling)>& isDone
 }
 
 /// Whether no guess can hide an effect. If one can and cannot be widened, throws LimitReached.
-bool hasRoomEnough(Present& present, const OpenEffect& effect, const std::vector<Lit>& needsMoreObjects) {
+bool hasRoomEnough(GroundState& present, const OpenEffect& effect, const std::vector<Lit>& needsMoreObjects) {
   const std::size_t unrolling = present.context.unrolling;
-  if (present.prover.solve(std::array{effect.isOversized})) {
-    if (unrolling < deepestCollections) return false;
+  if (present.solver.solve(std::array{effect.isOversized})) {
+    if (unrolling < budgets::deepestCollections) return false;
     throw LimitReached(
         "the next state may need a larger collection or other qualifier values than were tried; --bounds sets a limit");
   }
-  if (!present.prover.solve(needsMoreObjects)) return true;
-  if (unrolling < deepestEffect) return false;
-  throw LimitReached(
-      fmt::format("the next state may need more than {} new objects of a class; --scope sets a limit", deepestEffect));
+  if (!present.solver.solve(needsMoreObjects)) return true;
+  if (unrolling < budgets::deepestEffect) return false;
+  throw LimitReached(fmt::format("the next state may need more than {} new objects of a class; --scope sets a limit",
+                                 budgets::deepestEffect));
 }
 
 }  // namespace
@@ -81,34 +78,35 @@ AcceptableCalls acceptableCalls(const Problem& now, OperationId operation, std::
   Evaluator evaluator(now.given, options.control);
   found.undecided = deepenUntil([&](std::size_t unrolling) {
     found = {};
-    Present present(now, {}, unrolling, options, {effortOnArguments});
+    GroundState present(now, {}, unrolling, options);
+    present.solver.limitTheoriesTo(budgets::effortPerFrequentQuery);
     Circuit& circuit = present.circuit;
-    Prover& prover = present.prover;
+    ForallSolver& solver = present.solver;
     const OpenArguments arguments =
         relevantArguments(present.context, present.state, operation, ArgumentValues::Any, Calls::Accepted, fixed);
     if (arguments.areValid == never) return true;
     const Admission admission = admitCall(present.context, present.state, operation, arguments.frame);
-    prover.require(arguments.areValid);
+    solver.require(arguments.areValid);
     const std::vector<Lit> accepted{admission.isAccepted, !admission.cutOff};
-    while (prover.solve(accepted)) {
+    while (solver.solve(accepted)) {
       found.hasMore = found.calls.size() == most;
       if (found.hasMore) return true;
       std::vector<Lit> assumptions = accepted;
-      prover.prefer(arguments.soft, assumptions);
-      prover.makeValuesPlain(assumptions);
+      solver.prefer(arguments.soft, assumptions);
+      solver.makeValuesPlain(assumptions);
       Call& call = found.calls.emplace_back(Call{operation});
       Lit isThis = always;
       for (const Sym& argument : arguments.frame) {
-        call.arguments.push_back(decode(argument, prover.solution()));
+        call.arguments.push_back(decode(argument, solver.solution()));
         isThis = circuit.both(isThis, equal(circuit, argument, Sym(call.arguments.back())));
       }
       if (const std::optional<Breach> refusal = refusalOf(evaluator, call))
         throw InternalError("the solver's arguments break " + refusal->name);
-      prover.require(!isThis);
+      solver.require(!isThis);
     }
-    if (prover.solve(std::array{admission.cutOff})) return false;
-    if (!prover.solve(std::array{arguments.isOversized})) return true;
-    if (unrolling < deepestCollections) return false;
+    if (solver.solve(std::array{admission.cutOff})) return false;
+    if (!solver.solve(std::array{arguments.isOversized})) return true;
+    if (unrolling < budgets::deepestCollections) return false;
     throw LimitReached("an argument may be a larger collection than was tried");
   });
   return found;
@@ -121,30 +119,30 @@ Successor nextState(const Problem& now, const Call& call, const SearchOptions& o
   for (const Value& argument : call.arguments) frame.emplace_back(argument);
   Successor next;
   next.undecided = deepenUntil([&](std::size_t unrolling) {
-    Present present(now, footprint, unrolling, options);
-    Prover& prover = present.prover;
+    GroundState present(now, footprint, unrolling, options);
+    ForallSolver& solver = present.solver;
     const Admission admission = admitCall(present.context, present.state, call.operation, frame);
     const OpenEffect effect =
         anyEffect(present.context, present.state, call.operation, footprint, frame, admission.moves);
     const auto [isValid, validityIsCutOff] = effect.after->isValid();
     if (admission.cutOff != never) return false;
     std::vector<Lit> assumptions{effect.isAllowed, !effect.cutOff};
-    if (!prover.solve(assumptions))
-      return !prover.solve(std::array{effect.cutOff}) && hasRoomEnough(present, effect, {effect.mayExistBeyond});
-    for (const std::vector<Lit>& counted : effect.cost.counted) prover.minimise(counted, assumptions);
+    if (!solver.solve(assumptions))
+      return !solver.solve(std::array{effect.cutOff}) && hasRoomEnough(present, effect, {effect.mayExistBeyond});
+    for (const std::vector<Lit>& counted : effect.cost.counted) solver.minimise(counted, assumptions);
     assumptions.push_back(present.circuit.both(isValid, !validityIsCutOff));
-    const bool keepsInvariants = prover.solve(assumptions);
+    const bool keepsInvariants = solver.solve(assumptions);
     if (!keepsInvariants) {
       assumptions.back() = validityIsCutOff;
-      if (prover.solve(assumptions)) return false;
+      if (solver.solve(assumptions)) return false;
       assumptions.back() = effect.mayNotBeLeast;
       if (!hasRoomEnough(present, effect, assumptions)) return false;
       assumptions.pop_back();
     }
-    prover.prefer(effect.soft, assumptions);
-    prover.makeValuesPlain(assumptions);
+    solver.prefer(effect.soft, assumptions);
+    solver.makeValuesPlain(assumptions);
     Effect chosen =
-        rebased({effect.after->decode(prover.solution()), decode(effect.result, prover.solution())}, now.given);
+        rebased({effect.after->decode(solver.solution()), decode(effect.result, solver.solution())}, now.given);
     const std::optional<Breach> breach = takeStep(now.given, call, options.control, &chosen).breach;
     if (breach && (keepsInvariants || breach->kind == BreachKind::Postcondition))
       throw InternalError("the solver's next state breaks " + breach->name);

@@ -11,12 +11,12 @@ EffectChoice chooseEffect(RunContext& context, Snapshot& before, OperationId ope
   Circuit& circuit = context.circuit;
   CircuitMark mark = CircuitMark::of(circuit);
   EffectChoice choice{anyEffect(context, before, operation, footprint, frame, moves)};
-  choice.unknowns = OwnUnknowns::since(circuit, mark);
+  choice.unknowns = BoundVariables::since(circuit, mark);
   mark = CircuitMark::of(circuit);
   const OpenEffect rival = anyEffect(context, before, operation, footprint, frame, moves);
   choice.smallerChange = {
       circuit.all({rival.isAllowed, !rival.cutOff, costsLess(circuit, rival.cost, choice.effect.cost)}),
-      OwnUnknowns::since(circuit, mark)};
+      BoundVariables::since(circuit, mark)};
   return choice;
 }
 

@@ -8,7 +8,7 @@ namespace specimen {
 /// The effect of a call without a body, with what it takes to speak of all its effects.
 struct EffectChoice {
   OpenEffect effect;
-  OwnUnknowns unknowns;
+  BoundVariables unknowns;
   Quantified smallerChange;
 
   /// That no least change is valid, where `where` holds.

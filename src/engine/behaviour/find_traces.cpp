@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/budgets.hpp"
 #include "base/cut_short.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
@@ -16,17 +17,12 @@
 namespace specimen {
 namespace {
 
-constexpr std::int64_t largestRoomFactor = 64;
-constexpr std::int64_t largestRoomFactorForEffects = 4;
-/// Once there is a doubt, only a trace can be news, and those that are found at all are mostly found soon.
-constexpr Effort effortInDoubt = 2'000'000;
-
 class TraceFinder {
  public:
-  TraceFinder(const Problem& problem, std::span<const Aim> aims, std::size_t steps, const Fire& fire,
+  TraceFinder(const Problem& problem, std::span<const Objective> objectives, std::size_t steps, const Fire& fire,
               ArgumentStyle style, const SearchOptions& options)
-      : problem_(problem), aims_(aims), steps_(steps), fire_(fire), style_(style), options_(options) {
-    found_.traces.resize(aims.size());
+      : problem_(problem), objectives_(objectives), steps_(steps), fire_(fire), style_(style), options_(options) {
+    found_.traces.resize(objectives.size());
   }
 
   FoundTraces run() && {
@@ -44,23 +40,25 @@ class TraceFinder {
   }
 
  private:
-  /// Whether a trace of this length would be news for the aim.
-  bool isOpen(std::size_t aim, std::size_t length) const {
-    for (std::size_t other = 0; other < aims_.size(); ++other) {
+  /// Whether a trace of this length would be news for the objective.
+  bool isOpen(std::size_t objective, std::size_t length) const {
+    for (std::size_t other = 0; other < objectives_.size(); ++other) {
       const std::optional<Trace>& known = found_.traces[other];
-      if (known && (other == aim || aims_[other].isOfFaults) && known->steps.size() <= length) return false;
+      if (known && (other == objective || objectives_[other].isOfFaults) && known->steps.size() <= length) return false;
     }
     return true;
   }
 
   bool isAnyOpen(std::size_t length) const {
-    for (std::size_t aim = 0; aim < aims_.size(); ++aim) {
-      if (isOpen(aim, length)) return true;
+    for (std::size_t objective = 0; objective < objectives_.size(); ++objective) {
+      if (isOpen(objective, length)) return true;
     }
     return false;
   }
 
-  Calls calls() const { return std::ranges::any_of(aims_, &Aim::isOfRefusals) ? Calls::AlsoRefused : Calls::Accepted; }
+  Calls calls() const {
+    return std::ranges::any_of(objectives_, &Objective::isOfRefusals) ? Calls::AlsoRefused : Calls::Accepted;
+  }
 
   void search() {
     Chain chain(problem_, steps_, size_, calls(), options_);
@@ -92,13 +90,13 @@ class TraceFinder {
   void follow(Chain& chain) {
     for (std::size_t length = 0; length <= steps_ && isAnyOpen(length); ++length) {
       options_.control.progress(fmt::format("trying traces of {} step{}", length, length == 1 ? "" : "s"));
-      if (!doubt_.empty()) chain.prover().limitTheoriesTo(effortInDoubt);
+      if (!doubt_.empty()) chain.solver().limitTheoriesTo(budgets::effortInDoubt);
       bool goesOn = true;
       if (length > 0) {
         const SymbolicStep& step = chain.extend();
         const Lit cutOff = chain.context().circuit.either(step.cutOff, meet(chain, true));
         if (!chain.context().listsValues) noteGuesses(chain, cutOff, length);
-        const bool isStateWanted = !std::ranges::all_of(aims_, &Aim::isOfCall);
+        const bool isStateWanted = !std::ranges::all_of(objectives_, &Objective::isOfCall);
         goesOn = isAnyOpen(isStateWanted ? length : length + 1) && (isStateWanted || length < steps_) && chain.commit();
       }
       if (goesOn) noteCutOff(chain, meet(chain, false), length);
@@ -115,14 +113,14 @@ class TraceFinder {
   }
 
   bool mayHappen(Chain& chain, Lit happens, std::size_t length) const {
-    return happens != never && isAnyOpen(length) && chain.prover().solve(std::array{happens});
+    return happens != never && isAnyOpen(length) && chain.solver().solve(std::array{happens});
   }
 
   /// That of the last step in the solution, if it has one.
   std::string subjectOf(Chain& chain) const {
     if (!chain.steps().empty()) {
       for (const CallOption& option : chain.steps().back().options) {
-        if (chain.prover().solution()[option.isPicked])
+        if (chain.solver().solution()[option.isPicked])
           return fmt::format("at step {}, {}", chain.steps().size(), nameOf(*problem_.model, option.operation));
       }
     }
@@ -136,8 +134,8 @@ class TraceFinder {
     nextSize_.roomFactor = std::max(nextSize_.roomFactor, std::min(2 * size_.roomFactor, most));
   }
   void widenEffects() {
-    deepen(deepestEffect);
-    makeRoom(largestRoomFactorForEffects);
+    deepen(budgets::deepestEffect);
+    makeRoom(budgets::largestRoomForEffects);
   }
 
   void noteCutOff(Chain& chain, Lit cutOff, std::size_t length) {
@@ -151,13 +149,13 @@ class TraceFinder {
 
   void noteLackOfRoom(Chain& chain, std::size_t length) {
     if (nextSize_.roomFactor > size_.roomFactor || !mayHappen(chain, chain.steps().back().lacksRoom, length)) return;
-    makeRoom(largestRoomFactor);
+    makeRoom(budgets::largestRoomFactor);
     noteDoubt(subjectOf(chain) + " makes more objects than there is room for; --scope sets a limit", length);
   }
 
   void noteLargeCollection(Chain& chain, std::size_t length) {
     if (!doubt_.empty() || !mayHappen(chain, chain.steps().back().isOversized, length)) return;
-    deepen(deepestCollections);
+    deepen(budgets::deepestCollections);
     noteDoubt(subjectOf(chain) +
                   " may have a larger collection or other qualifier values than were tried; a condition on the size, "
                   "or --bounds with a maxSize for an attribute, sets a limit",
@@ -179,7 +177,7 @@ class TraceFinder {
       noteLargeEffect(chain, circuit.all({chain.steps().back().isCall, lacks, option.choice->effect.mayExistBeyond}),
                       length);
       // Nothing else needs the universal constraint, whose refutations would go on.
-      chain.prover().require(!lacks);
+      chain.solver().require(!lacks);
     }
   }
 
@@ -189,67 +187,67 @@ class TraceFinder {
     noteLackOfRoom(chain, length);
     noteLargeCollection(chain, length);
     noteLargeEffect(chain, chain.steps().back().mayNotBeLeast, length);
-    if (std::ranges::none_of(aims_, &Aim::isOfFaults)) noteLackOfEffect(chain, length);
+    if (std::ranges::none_of(objectives_, &Objective::isOfFaults)) noteLackOfEffect(chain, length);
   }
 
-  /// Finds traces of the chain's length for the open aims of one kind. Returns where one of them is cut off.
+  /// Finds traces of the chain's length for the open objectives of one kind. Returns where one of them is cut off.
   Lit meet(Chain& chain, bool ofCall) {
     Circuit& circuit = chain.context().circuit;
-    Prover& prover = chain.prover();
+    ForallSolver& solver = chain.solver();
     const std::size_t length = chain.steps().size();
     std::vector<Guarded<std::size_t>> open;
     Lit cutOff = never;
-    for (std::size_t aim = 0; aim < aims_.size(); ++aim) {
-      if (aims_[aim].isOfCall != ofCall || !isOpen(aim, length)) continue;
+    for (std::size_t objective = 0; objective < objectives_.size(); ++objective) {
+      if (objectives_[objective].isOfCall != ofCall || !isOpen(objective, length)) continue;
       const Stopwatch stopwatch(options_, Phase::Grounding);
-      const Unrolled<Lit> isMet = aims_[aim].isMet(chain);
+      const Unrolled<Lit> isMet = objectives_[objective].isMet(chain);
       const Lit isSound = ofCall ? circuit.both(chain.steps().back().isCall, !chain.steps().back().cutOff) : always;
-      open.push_back({circuit.all({isSound, isMet.value, !isMet.cutOff}), aim});
+      open.push_back({circuit.all({isSound, isMet.value, !isMet.cutOff}), objective});
       cutOff = circuit.either(cutOff, circuit.both(isSound, isMet.cutOff));
     }
-    const auto isMetNow = [&](const Guarded<std::size_t>& aim) { return prover.solution()[aim.guard]; };
+    const auto isMetNow = [&](const Guarded<std::size_t>& objective) { return solver.solution()[objective.guard]; };
     while (!open.empty()) {
       std::vector<Lit> guards(open.size());
       std::ranges::transform(open, guards.begin(), &Guarded<std::size_t>::guard);
       const Lit some = circuit.any(std::move(guards));
-      if (some == never || !prover.solve(std::array{some})) {
-        prover.require(!some);
+      if (some == never || !solver.solve(std::array{some})) {
+        solver.require(!some);
         break;
       }
       polish(chain, std::ranges::find_if(open, isMetNow)->guard);
       const Trace trace = chain.replay(fire_);
-      for (const auto& aim : open) {
-        if (isMetNow(aim)) accept(aim.value, trace);
+      for (const auto& objective : open) {
+        if (isMetNow(objective)) accept(objective.value, trace);
       }
       std::erase_if(open, isMetNow);
     }
     return cutOff;
   }
 
-  void accept(std::size_t aim, const Trace& trace) {
+  void accept(std::size_t objective, const Trace& trace) {
     const Stopwatch stopwatch(options_, Phase::Checking);
-    if (std::string doubt = aims_[aim].doubtAbout(trace); !doubt.empty()) {
-      if (aims_[aim].isOfFaults) widenEffects();
+    if (std::string doubt = objectives_[objective].doubtAbout(trace); !doubt.empty()) {
+      if (objectives_[objective].isOfFaults) widenEffects();
       return noteDoubt(std::move(doubt), trace.steps.size());
     }
-    found_.traces[aim] = trace;
+    found_.traces[objective] = trace;
   }
 
   void polish(Chain& chain, Lit isMet) {
-    Prover& prover = chain.prover();
+    ForallSolver& solver = chain.solver();
     std::vector<Lit> assumptions{isMet};
     const auto pickedIn = [&](const SymbolicStep& step) -> const CallOption& {
       return *std::ranges::find_if(step.options,
-                                   [&](const CallOption& one) { return prover.solution()[one.isPicked]; });
+                                   [&](const CallOption& one) { return solver.solution()[one.isPicked]; });
     };
     for (const SymbolicStep& step : chain.steps()) assumptions.push_back(pickedIn(step).isPicked);
     for (const SymbolicStep& step : chain.steps()) {
       const CallOption& option = pickedIn(step);
-      if (style_ == ArgumentStyle::Varied) prover.prefer(variety(chain.context().circuit, option), assumptions);
-      prover.prefer(option.arguments.soft, assumptions);
-      if (option.choice) prover.prefer(option.choice->effect.soft, assumptions);
+      if (style_ == ArgumentStyle::Varied) solver.prefer(variety(chain.context().circuit, option), assumptions);
+      solver.prefer(option.arguments.soft, assumptions);
+      if (option.choice) solver.prefer(option.choice->effect.soft, assumptions);
     }
-    prover.makeValuesPlain(assumptions);
+    solver.makeValuesPlain(assumptions);
   }
 
   std::vector<Lit> variety(Circuit& circuit, const CallOption& option) {
@@ -263,7 +261,7 @@ class TraceFinder {
   }
 
   const Problem& problem_;
-  std::span<const Aim> aims_;
+  std::span<const Objective> objectives_;
   std::size_t steps_;
   const Fire& fire_;
   ArgumentStyle style_;
@@ -278,9 +276,9 @@ class TraceFinder {
 
 }  // namespace
 
-FoundTraces findTraces(const Problem& problem, std::span<const Aim> aims, std::size_t steps, const Fire& fire,
-                       ArgumentStyle style, const SearchOptions& options) {
-  return TraceFinder(problem, aims, steps, fire, style, options).run();
+FoundTraces findTraces(const Problem& problem, std::span<const Objective> objectives, std::size_t steps,
+                       const Fire& fire, ArgumentStyle style, const SearchOptions& options) {
+  return TraceFinder(problem, objectives, steps, fire, style, options).run();
 }
 
 }  // namespace specimen

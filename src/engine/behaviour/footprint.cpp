@@ -4,8 +4,8 @@
 #include <cctype>
 
 #include "base/overloaded.hpp"
-#include "engine/behaviour/definitions.hpp"
-#include "engine/reachable.hpp"
+#include "engine/behaviour/contract_facts.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "eval/statements/step.hpp"
 #include "model/navigation.hpp"
 

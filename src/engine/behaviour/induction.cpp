@@ -1,12 +1,11 @@
 #include "engine/behaviour/induction.hpp"
 
+#include "base/budgets.hpp"
 #include "engine/behaviour/effect_choice.hpp"
 #include "ground/behaviour/any_state.hpp"
 #include "ground/behaviour/execution.hpp"
 
 namespace specimen {
-
-constexpr Effort effortOnInduction = 20'000'000;
 
 std::set<OperationId> soundInAnyState(const RunContext& chain, const Content& state,
                                       const std::set<OperationId>& operations,
@@ -26,21 +25,21 @@ std::set<OperationId> soundInAnyState(const RunContext& chain, const Content& st
     if (arguments.areValid == never) continue;
     const Admission admission = admitCall(context, *before, operation, arguments.frame);
     const std::vector<Sym> frame = narrowed(*before, operation, arguments.frame);
-    Prover prover(circuit, options);
-    prover.require(circuit.all({isStart, arguments.areValid, admission.isAccepted}));
+    ForallSolver solver(circuit, options);
+    solver.require(circuit.all({isStart, arguments.areValid, admission.isAccepted}));
     if (contracts.contains(operation)) {
       const EffectChoice choice =
           chooseEffect(context, *before, operation, contracts.at(operation), frame, admission.moves);
       const auto [isValid, cutOff] = choice.effect.after->isValid();
-      prover.deny(choice.noneIs(circuit, circuit.all({isValid, !cutOff, !choice.effect.cutOff}), always, 0));
+      solver.requireForall(choice.noneIs(circuit, circuit.all({isValid, !cutOff, !choice.effect.cutOff}), always, 0));
     } else {
       const Executed executed = execute(context, before, operation, frame, admission.moves);
       const auto [isValid, cutOff] = Snapshot(context, executed.after).isValid();
-      prover.require(
+      solver.require(
           circuit.both(!executed.lacksRoom, circuit.any({executed.fails, executed.cutOff, cutOff, !isValid})));
     }
-    Effort budget = circuit.hasVariables() || contracts.contains(operation) ? effortOnInduction : anyEffort;
-    if (prover.check({}, budget) == Verdict::Unsatisfiable) sound.insert(operation);
+    Effort budget = circuit.hasVariables() || contracts.contains(operation) ? budgets::effortPerRareQuery : anyEffort;
+    if (solver.check({}, budget) == Verdict::Unsatisfiable) sound.insert(operation);
   }
   return sound;
 }

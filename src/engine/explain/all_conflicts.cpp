@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "engine/explain/causes.hpp"
 #include "engine/explain/explain.hpp"
 #include "engine/explain/selectors.hpp"
@@ -15,11 +16,6 @@
 
 namespace specimen {
 namespace {
-
-// docs/analyze.md states these.
-constexpr std::size_t mostConflicts = 20;
-constexpr std::size_t mostRepairs = 50;
-constexpr int undecidedSubsets = 3;
 
 class HittingSets {
  public:
@@ -35,7 +31,7 @@ class HittingSets {
 
   /// On Satisfiable, `smallest` is one.
   Verdict next(Requirements& smallest) {
-    Effort budget = effortPerTrial;
+    Effort budget = budgets::effortPerTrial;
     Verdict verdict = solver_.check({}, budget);
     if (verdict != Verdict::Satisfiable) return verdict;
     std::vector<Lit> all;
@@ -77,7 +73,7 @@ void findAllConflicts(const Demands& demands, const Core& first, const SearchOpt
   };
   note(first);
   Requirements dropped;
-  for (int undecided = 0; undecided < undecidedSubsets && found.repairs.size() < mostRepairs;) {
+  for (int undecided = 0; undecided < budgets::undecidedTries && found.repairs.size() < budgets::mostRepairs;) {
     options.control.progress(
         fmt::format("{} conflicts and {} repairs found", found.reasons.size(), found.repairs.size()));
     if (const Verdict verdict = candidates.next(dropped); verdict != Verdict::Satisfiable) {
@@ -87,9 +83,9 @@ void findAllConflicts(const Demands& demands, const Core& first, const SearchOpt
     const Requirements kept = differenceOf(demands.all(), dropped);
     const Relaxation relaxation = keepingOnly(demands, kept, options.control);
     SideSearch side(demands, relaxation, {}, options);
-    const Answer answer = side.run(effortPerTrial);
+    const Answer answer = side.run(budgets::effortPerTrial);
     if (answer == Answer::None) {
-      if (found.reasons.size() == mostConflicts) return;
+      if (found.reasons.size() == budgets::mostConflicts) return;
       note(minimise(demands, {kept}, options));
       continue;
     }

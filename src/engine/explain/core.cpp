@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "engine/explain/causes.hpp"
@@ -49,13 +50,13 @@ Relaxation dropping(const Demands& demands, const Requirements& kept, std::int64
 }
 
 Relaxation keepingOnly(const Demands& demands, const Requirements& kept, const Control& control) {
-  const Census census = takeCensus(demands, dropping(demands, kept, limits::objectSlots), control);
+  const CountingResult counting = solveByCounting(demands, dropping(demands, kept, limits::objectSlots), control);
   Relaxation relaxation = dropping(demands, kept, 0);
   const ClassCounts allowed = newObjectsAllowed(demands, relaxation);
   for (const ClassId cls : allowed.ids())
-    relaxation.extraObjects[cls] = std::max(leastExtraObjects, census.newObjects[cls] - allowed[cls]);
-  ClassCounts room = census.newObjects;
-  for (const ClassId cls : room.ids()) room[cls] += leastExtraObjects;
+    relaxation.extraObjects[cls] = std::max(budgets::extraWhenDropped, counting.newObjects[cls] - allowed[cls]);
+  ClassCounts room = counting.newObjects;
+  for (const ClassId cls : room.ids()) room[cls] += budgets::extraWhenDropped;
   return withRoom(demands, std::move(relaxation), room);
 }
 

@@ -19,7 +19,7 @@ struct Core {
   bool isMinimal = true;
   Premises premises;
   /// Whether to minimise and narrow it on a small budget, and give up at the first trial that needs more.
-  bool isHasty = false;
+  bool isQuick = false;
 };
 
 template <class Predicate>
@@ -36,8 +36,6 @@ Requirements keptBy(const Relaxation& relaxation, const Demands& demands);
 bool limitsSpace(const Requirement& requirement);
 /// Whether it is one of those, or another max.
 bool isUpperBound(const Requirement& requirement);
-
-inline constexpr std::int64_t leastExtraObjects = 2;
 
 /// Does without all but `kept`. A dropped max allows `extraObjects` more.
 Relaxation dropping(const Demands& demands, const Requirements& kept, std::int64_t extraObjects);

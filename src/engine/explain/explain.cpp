@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/limits.hpp"
 #include "engine/explain/causes.hpp"
 #include "engine/explain/narrow.hpp"
@@ -12,9 +13,6 @@
 
 namespace specimen {
 namespace {
-
-/// After this many trials without an answer, the conflict is left as it is.
-constexpr int undecidedTrials = 3;
 
 /// A conflict among the model's own rules says more than one that blames a bound, so bounds are dropped first.
 int preferenceFor(const Requirement& requirement) {
@@ -31,7 +29,7 @@ class Explainer {
         options_(options),
         premises_(std::move(core.premises)),
         unrolling_(unrolling),
-        isHasty_(core.isHasty),
+        isQuick_(core.isQuick),
         all_(differenceOf(core.requirements, premises_.background)),
         suspects_(all_) {}
 
@@ -41,14 +39,14 @@ class Explainer {
     } catch (const Stopped&) {
       isMinimal_ = false;
     }
-    return {suspects_, isMinimal_, premises_, isHasty_};
+    return {suspects_, isMinimal_, premises_, isQuick_};
   }
 
  private:
   Requirements inForce(const Requirements& kept) const { return unionOf(kept, premises_.background); }
 
-  Effort effort() const { return isHasty_ ? hastyEffort : effortPerTrial; }
-  bool hasGivenUp() const { return undecided_ >= (isHasty_ ? 1 : undecidedTrials); }
+  Effort effort() const { return isQuick_ ? budgets::effortPerQuickTrial : budgets::effortPerTrial; }
+  bool hasGivenUp() const { return undecided_ >= (isQuick_ ? 1 : budgets::undecidedTries); }
 
   Selectors::Plan planFor(Relaxation relaxation, Requirements selectable, Effort effort,
                           bool mayBeLarge = false) const {
@@ -64,10 +62,10 @@ class Explainer {
   bool blameByCounting() {
     if (!options_.strategies.counting) return false;
     const auto refutes = [&](const Requirements& kept) {
-      const Census census =
-          takeCensus(demands_, dropping(demands_, inForce(kept), limits::objectSlots), options_.control);
-      if (census.conflict) suspects_ = differenceOf(*census.conflict, premises_.background);
-      return census.conflict.has_value();
+      const CountingResult counting =
+          solveByCounting(demands_, dropping(demands_, inForce(kept), limits::objectSlots), options_.control);
+      if (counting.conflict) suspects_ = differenceOf(*counting.conflict, premises_.background);
+      return counting.conflict.has_value();
     };
     if (!refutes(all_)) return false;
     // Counting may well refute the problem for any number of objects.
@@ -101,7 +99,7 @@ class Explainer {
                                 ? Relaxation{}
                                 : keepingOnly(demands_, kept, options_.control);
     relaxation.dropped.insert(rules.begin(), rules.end());
-    selectors_ = Selectors::open(demands_, planFor(std::move(relaxation), rules, effort(), !isHasty_), options_);
+    selectors_ = Selectors::open(demands_, planFor(std::move(relaxation), rules, effort(), !isQuick_), options_);
     if (check(suspects_) != Answer::None) return;
     drop(without(suspects_, std::mem_fn(&Requirement::shapesSpace)), false);
   }
@@ -112,7 +110,8 @@ class Explainer {
     Relaxation relaxation = keepingOnly(demands_, inForce(without(suspects_, limitsSpace)), options_.control);
     relaxation.dropped = dropping(demands_, granted, 0).dropped;
     selectors_ = Selectors::open(
-        demands_, planFor(std::move(relaxation), differenceOf(suspects_, granted), hastyEffort), options_);
+        demands_, planFor(std::move(relaxation), differenceOf(suspects_, granted), budgets::effortPerQuickTrial),
+        options_);
     check(suspects_);
     dropUnneeded();
   }
@@ -162,7 +161,7 @@ class Explainer {
     options_.control.progress(fmt::format("explaining: {} suspects left", suspects_.size()));
     lastAnswer_ = check(kept);
     if (maySearch && (lastAnswer_ == Answer::TooShallow || lastAnswer_ == Answer::NoneInGuess ||
-                      (lastAnswer_ == Answer::OutOfBudget && !(isHasty_ && selectors_))))
+                      (lastAnswer_ == Answer::OutOfBudget && !(isQuick_ && selectors_))))
       lastAnswer_ = searchWith(kept);
     if (lastAnswer_ == Answer::OutOfBudget) ++undecided_;
     if (lastAnswer_ == Answer::None) suspects_ = std::move(kept);
@@ -179,7 +178,7 @@ class Explainer {
         return answer;
     }
     SideSearch side(demands_, std::move(relaxation), premises_, options_);
-    if (const auto& conflict = side.search().census().conflict) kept = differenceOf(*conflict, premises_.background);
+    if (const auto& conflict = side.search().counting().conflict) kept = differenceOf(*conflict, premises_.background);
     return side.run(effort());
   }
 
@@ -187,7 +186,7 @@ class Explainer {
   const SearchOptions& options_;
   Premises premises_;
   std::size_t unrolling_;
-  bool isHasty_;
+  bool isQuick_;
   Requirements all_;
   Requirements suspects_;         ///< Always unsatisfiable.
   std::set<Requirement> needed_;  ///< Without any of these, the suspects have an object model.

@@ -2,16 +2,14 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "engine/explain/selectors.hpp"
-#include "engine/reachable.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "engine/refutation.hpp"
 #include "model/ocl/expr_shapes.hpp"
 
 namespace specimen {
 namespace {
-
-/// Trials that need a search of their own, as the space is too large to be grounded once for all.
-constexpr int searches = 8;
 
 using Exprs = std::vector<const Expr*>;
 
@@ -109,7 +107,7 @@ class Narrower {
     selectors_ = Selectors::open(demands_,
                                  {.relaxation = std::move(switched),
                                   .premises = core_.premises,
-                                  .effort = core_.isHasty ? hastyEffort : effortPerTrial,
+                                  .effort = core_.isQuick ? budgets::effortPerQuickTrial : budgets::effortPerTrial,
                                   .onlyDecides = true},
                                  options_);
     if (selectors_) tryWithout(nullptr, all);
@@ -143,9 +141,10 @@ class Narrower {
     }
     if (answer == Answer::OutOfBudget || answer == Answer::TooShallow) {
       selectors_.reset();
-      if (part == nullptr || core_.isHasty || searched_++ >= searches) return;
+      if (part == nullptr || core_.isQuick || searched_++ >= budgets::narrowingSearches) return;
       relaxation_.loosened = othersThan(trial);
-      answer = SideSearch(demands_, relaxation_, core_.premises, options_).run(effortPerTrial / searches);
+      answer = SideSearch(demands_, relaxation_, core_.premises, options_)
+                   .run(budgets::effortPerTrial / budgets::narrowingSearches);
     }
     if (answer == Answer::None) kept_ = reachedAmong(othersThan(trial));
   }

@@ -1,5 +1,6 @@
 #include "engine/explain/selectors.hpp"
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "engine/optimise/polish.hpp"
@@ -9,12 +10,6 @@
 #include "engine/values/value_symmetry.hpp"
 
 namespace specimen {
-namespace {
-
-constexpr std::size_t selectableGrounding = 1'500'000;
-constexpr std::size_t goalGrounding = 400'000;
-
-}  // namespace
 
 std::unique_ptr<Selectors> Selectors::open(const Demands& demands, Plan plan, const SearchOptions& options) {
   const Table<ClassId, bool> isRelevant =
@@ -23,7 +18,7 @@ std::unique_ptr<Selectors> Selectors::open(const Demands& demands, Plan plan, co
   for (const ClassId cls : newObjects.ids()) {
     if (!isRelevant[cls]) newObjects[cls] = 0;
   }
-  if (!plan.mayBeLarge && denseSize(demands, newObjects) > largestSelectable) return nullptr;
+  if (!plan.mayBeLarge && denseSize(demands, newObjects) > budgets::largestSelectable) return nullptr;
   try {
     return std::make_unique<Selectors>(demands, std::move(plan), newObjects, options);
   } catch (const LimitReached&) {
@@ -34,7 +29,7 @@ std::unique_ptr<Selectors> Selectors::open(const Demands& demands, Plan plan, co
 Selectors::Selectors(const Demands& demands, Plan plan, const ClassCounts& newObjects, const SearchOptions& options)
     : plan_(std::move(plan)),
       attempt_(demands, plan_.relaxation, denseSpace(demands, plan_.relaxation, newObjects), plan_.unrolling,
-               plan_.mayBeLarge ? limits::groundingSize : selectableGrounding, options) {
+               plan_.mayBeLarge ? limits::groundingSize : budgets::selectableGrounding, options) {
   const Stopwatch stopwatch(options, Phase::Grounding);
   for (const Requirement& requirement : keptBy(plan_.relaxation, demands))
     attempt_.require(attempt_.literalOf(requirement));
@@ -76,7 +71,7 @@ Answer Selectors::check(Items& kept, Lit goal, const SelectorOf& selectorOf) {
 Answer Selectors::check(Requirements& kept, const Expr* goal) {
   // Attempt::valueOf would keep what this goal cuts off out of all later checks.
   Grounder& grounder = attempt_.grounder();
-  if (goal != nullptr) attempt_.circuit().allow(attempt_.circuit().spent() + goalGrounding);
+  if (goal != nullptr) attempt_.circuit().allow(attempt_.circuit().spent() + budgets::goalGrounding);
   const auto [isMet, cutOff] =
       grounder.run([&] { return goal != nullptr ? truthOf(grounder.term(*goal)).yes : always; });
   const Answer answer = check(kept, attempt_.circuit().either(isMet, cutOff), [&](const Requirement& each) {
@@ -88,7 +83,7 @@ Answer Selectors::check(Requirements& kept, const Expr* goal) {
 
 bool Selectors::shrink(Requirements& kept, std::vector<const Expr*>& goals) {
   Grounder& grounder = attempt_.grounder();
-  attempt_.circuit().allow(attempt_.circuit().spent() + goalGrounding);
+  attempt_.circuit().allow(attempt_.circuit().spent() + budgets::goalGrounding);
   std::map<const Expr*, Lit> goalLits;
   std::vector<Lit> needed;
   for (const Expr* goal : goals) {

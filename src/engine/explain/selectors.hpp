@@ -7,13 +7,6 @@
 
 namespace specimen {
 
-/// What the solver may spend on whether some requirements can hold together.
-inline constexpr Effort effortPerTrial = 8'000'000;
-inline constexpr Effort hastyEffort = 1'500'000;
-
-/// The largest space, by `denseSize`, that is worth grounding with selectors.
-inline constexpr double largestSelectable = 8'000;
-
 /// One grounding in which requirements can be switched on or off.
 class Selectors {
  public:
@@ -22,8 +15,8 @@ class Selectors {
     Requirements selectable;  ///< Some of those that it drops.
     Premises premises;
     std::size_t unrolling = 2;
-    Effort effort = effortPerTrial;  ///< For each check.
-    bool mayBeLarge = false;         ///< If not, a space is refused that would take long to ground.
+    Effort effort = anyEffort;  ///< For each check.
+    bool mayBeLarge = false;    ///< If not, a space is refused that would take long to ground.
     /// Whether to leave out the invariants that are costly to ground. Then a solution may break them.
     bool skipsCostly = false;
     /// Whether no check has a further goal and no solution is shown, so that Strings may be taken in a fixed order.

@@ -2,20 +2,15 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
-#include "engine/behaviour/witness.hpp"
+#include "engine/forall/instantiation.hpp"
 #include "engine/stopwatch.hpp"
 #include "logic/counting.hpp"
 #include "logic/substitute.hpp"
 
 namespace specimen {
 namespace {
-
-constexpr Effort effortPerSoft = 300'000;
-/// Every round of refuting counts as so much work, since most of it is not the solver's.
-constexpr Effort effortPerRound = 20'000;
-/// With endlessly many values, the refuting need not come to an end.
-constexpr std::size_t roundsWithTheories = 100;
 
 std::optional<std::size_t> placeAmong(const std::vector<Lit>& inputs, Lit leaf) {
   const auto found = std::ranges::lower_bound(inputs, leaf);
@@ -28,60 +23,63 @@ CircuitMark CircuitMark::of(const Circuit& circuit) {
   return {static_cast<std::uint32_t>(circuit.size()), static_cast<std::uint32_t>(circuit.plainValues().size())};
 }
 
-OwnUnknowns OwnUnknowns::since(const Circuit& circuit, CircuitMark first) {
-  OwnUnknowns own{first, CircuitMark::of(circuit)};
+BoundVariables BoundVariables::since(const Circuit& circuit, CircuitMark first) {
+  BoundVariables own{first, CircuitMark::of(circuit)};
   for (std::uint32_t gate = first.gates; gate < own.end.gates; ++gate) {
     if (circuit.kind(gate) == GateKind::Input) own.inputs.emplace_back(gate, false);
   }
   return own;
 }
 
-Prover::Prover(Circuit& circuit, const SearchOptions& options, Patience patience)
-    : circuit_(circuit), options_(options), patience_(patience), solver_(circuit, options.seed, options.control) {}
+ForallSolver::ForallSolver(Circuit& circuit, const SearchOptions& options)
+    : circuit_(circuit),
+      options_(options),
+      effortWithTheories_(budgets::effortWithTheories),
+      solver_(circuit, options.seed, options.control) {}
 
-Prover::~Prover() = default;
+ForallSolver::~ForallSolver() = default;
 
-void Prover::require(Lit lit) {
+void ForallSolver::require(Lit lit) {
   needsTheories_ = needsTheories_ || circuit_.reachesAtom(lit.gate());
   solver_.require(lit);
 }
 
-Prover::Family Prover::familyOf(const Forall& forall) const {
-  const OwnUnknowns& own = forall.denied.own;
+ForallSolver::Family ForallSolver::familyOf(const Forall& forall) const {
+  const BoundVariables& own = forall.forbidden.own;
   std::vector<Sort> sorts;
   for (std::uint32_t number = own.first.variables; number < own.end.variables; ++number)
     sorts.push_back(sortOf(circuit_.plainValues()[number]));
   return {forall.family, own.inputs.size(), std::move(sorts)};
 }
 
-void Prover::deny(Forall forall) {
-  if (forall.where == never || forall.denied.formula == never) return;
-  needsTheories_ = needsTheories_ || circuit_.reachesAtom(forall.denied.formula.gate());
+void ForallSolver::requireForall(Forall forall) {
+  if (forall.where == never || forall.forbidden.formula == never) return;
+  needsTheories_ = needsTheories_ || circuit_.reachesAtom(forall.forbidden.formula.gate());
   for (const Values& values : refutations_[familyOf(forall)]) ruleOut(forall, values);
   foralls_.push_back(std::move(forall));
 }
 
-void Prover::ruleOut(const Forall& forall, const Values& values) {
-  ruleOut(forall, circuit_.both(forall.denied.formula, !forall.excuse.formula), values);
+void ForallSolver::ruleOut(const Forall& forall, const Values& values) {
+  ruleOut(forall, circuit_.both(forall.forbidden.formula, !forall.exception.formula), values);
 }
 
-void Prover::ruleOut(const Forall& forall, Lit counts, const Values& values) {
-  const OwnUnknowns& own = forall.denied.own;
-  // The solver may seek an excuse for these values alone, so its unknowns are fresh ones.
+void ForallSolver::ruleOut(const Forall& forall, Lit counts, const Values& values) {
+  const BoundVariables& own = forall.forbidden.own;
+  // The solver may seek an exception for these values alone, so its unknowns are fresh ones.
   const auto forLeaf = [&](Lit leaf) {
     if (const auto place = placeAmong(own.inputs, leaf)) return Lit::of(values.inputs[*place]);
-    return placeAmong(forall.excuse.own.inputs, leaf) ? circuit_.input() : leaf;
+    return placeAmong(forall.exception.own.inputs, leaf) ? circuit_.input() : leaf;
   };
   const auto forVariable = [&](std::uint32_t number, TermId term) {
     if (own.hasVariable(number)) return circuit_.terms().constant(values.variables[number - own.first.variables]);
-    return forall.excuse.own.hasVariable(number) ? circuit_.variable(circuit_.plainValues()[number]) : term;
+    return forall.exception.own.hasVariable(number) ? circuit_.variable(circuit_.plainValues()[number]) : term;
   };
   require(circuit_.implies(forall.where, !substitute(circuit_, counts, own.first.gates, forLeaf, forVariable)));
 }
 
-bool Prover::ruleOutAsTerms(const Forall& forall, const Assignment& candidate, const Values& values) {
-  const OwnUnknowns& own = forall.denied.own;
-  if (values.variables.empty() || !circuit_.reachesAtom(forall.denied.formula.gate())) return false;
+bool ForallSolver::ruleOutAsTerms(const Forall& forall, const Assignment& candidate, const Values& values) {
+  const BoundVariables& own = forall.forbidden.own;
+  if (values.variables.empty() || !circuit_.reachesAtom(forall.forbidden.formula.gate())) return false;
   const auto with = [&](Lit formula, std::optional<std::uint32_t> variable = {}, TermId image = {}) {
     const auto forLeaf = [&](Lit leaf) {
       const auto place = placeAmong(own.inputs, leaf);
@@ -90,33 +88,33 @@ bool Prover::ruleOutAsTerms(const Forall& forall, const Assignment& candidate, c
     return substitute(circuit_, formula, own.first.gates, forLeaf,
                       [&](std::uint32_t number, TermId term) { return number == variable ? image : term; });
   };
-  Lit holds = with(forall.denied.formula);
-  Lit excuse = with(forall.excuse.formula);
+  Lit holds = with(forall.forbidden.formula);
+  Lit exception = with(forall.exception.formula);
   Valuation variables = candidate.variables();
   std::ranges::copy(values.variables, variables.begin() + own.first.variables);
   bool hasTerms = false;
   for (std::uint32_t number = own.first.variables; number < own.end.variables; ++number) {
     const Assignment present = candidate.with(variables);
     const TermId variable = circuit_.terms().variable(number, sortOf(circuit_.plainValues()[number]));
-    const std::vector<TermId> witnesses =
-        witnessesFor(circuit_, variable, atomsOf(circuit_, holds, own.first.gates), present);
+    const std::vector<TermId> instances =
+        instantiationsFor(circuit_, variable, atomsOf(circuit_, holds, own.first.gates), present);
     const Value former = variables[number];
-    const auto fitting = std::ranges::find_if(witnesses, [&](TermId witness) {
-      variables[number] = present[witness];
+    const auto fitting = std::ranges::find_if(instances, [&](TermId instance) {
+      variables[number] = present[instance];
       return variables[number] == former || candidate.with(variables)[holds];
     });
-    if (fitting == witnesses.end()) variables[number] = former;
-    if (witnesses.empty()) continue;
-    const TermId image = fitting != witnesses.end() ? *fitting : circuit_.terms().constant(former);
+    if (fitting == instances.end()) variables[number] = former;
+    if (instances.empty()) continue;
+    const TermId image = fitting != instances.end() ? *fitting : circuit_.terms().constant(former);
     hasTerms = hasTerms || !circuit_.terms()[image].isConstant();
     holds = with(holds, number, image);
-    excuse = with(excuse, number, image);
+    exception = with(exception, number, image);
   }
-  if (hasTerms) ruleOut(forall, circuit_.both(holds, !excuse), values);
+  if (hasTerms) ruleOut(forall, circuit_.both(holds, !exception), values);
   return hasTerms;
 }
 
-void Prover::learn(const Forall& forall, const Assignment& candidate, Values values) {
+void ForallSolver::learn(const Forall& forall, const Assignment& candidate, Values values) {
   // Constants that follow from this candidate are of no use to other universal constraints, but they are sure to rule
   // it out.
   if (ruleOutAsTerms(forall, candidate, values)) return ruleOut(forall, values);
@@ -129,41 +127,41 @@ void Prover::learn(const Forall& forall, const Assignment& candidate, Values val
   known.push_back(std::move(values));
 }
 
-Verdict Prover::refute(const Forall& forall, const Assignment& candidate, Effort& budget, Values& values) {
-  const OwnUnknowns& own = forall.denied.own;
+Verdict ForallSolver::refute(const Forall& forall, const Assignment& candidate, Effort& budget, Values& values) {
+  const BoundVariables& own = forall.forbidden.own;
   const auto settled = [&](Lit formula) {
     const auto forLeaf = [&](Lit leaf) {
-      const bool isOpen = placeAmong(own.inputs, leaf) || placeAmong(forall.excuse.own.inputs, leaf);
+      const bool isOpen = placeAmong(own.inputs, leaf) || placeAmong(forall.exception.own.inputs, leaf);
       return isOpen ? leaf : Lit::of(candidate[leaf]);
     };
     return substitute(circuit_, formula, own.first.gates, forLeaf, [&](std::uint32_t number, TermId term) {
-      const bool isOpen = own.hasVariable(number) || forall.excuse.own.hasVariable(number);
+      const bool isOpen = own.hasVariable(number) || forall.exception.own.hasVariable(number);
       return isOpen ? term : circuit_.terms().constant(candidate[term]);
     });
   };
-  std::vector<Lit> assumptions{settled(forall.denied.formula)};
+  std::vector<Lit> assumptions{settled(forall.forbidden.formula)};
   if (assumptions.front() == never) return Verdict::Unsatisfiable;
-  const Lit excuse = settled(forall.excuse.formula);
-  // A universal constraint stays with its prover for good, so one with an excuse gets a prover of its own.
-  std::unique_ptr<Prover> single;
-  std::unique_ptr<Prover>& opponent = excuse == never ? opponent_ : single;
-  if (!opponent) opponent = std::make_unique<Prover>(circuit_, options_);
-  opponent->deny({always, {excuse, forall.excuse.own}});
-  const Verdict verdict = opponent->check(assumptions, budget);
+  const Lit exception = settled(forall.exception.formula);
+  // A universal constraint stays with its solver for good, so one with an exception gets a solver of its own.
+  std::unique_ptr<ForallSolver> single;
+  std::unique_ptr<ForallSolver>& verifier = exception == never ? verifier_ : single;
+  if (!verifier) verifier = std::make_unique<ForallSolver>(circuit_, options_);
+  verifier->requireForall({always, {exception, forall.exception.own}});
+  const Verdict verdict = verifier->check(assumptions, budget);
   if (verdict != Verdict::Satisfiable) return verdict;
   // Values that set few inputs refute more candidates than this one.
   std::vector<Lit> unset(own.inputs.size());
   std::ranges::transform(own.inputs, unset.begin(), [](Lit input) { return !input; });
-  opponent->prefer(unset, assumptions);
-  for (const Lit input : own.inputs) values.inputs.push_back(opponent->solution()[input]);
-  const Valuation& variables = opponent->solution().variables();
+  verifier->prefer(unset, assumptions);
+  for (const Lit input : own.inputs) values.inputs.push_back(verifier->solution()[input]);
+  const Valuation& variables = verifier->solution().variables();
   values.variables.assign(variables.begin() + own.first.variables, variables.begin() + own.end.variables);
   return verdict;
 }
 
-Verdict Prover::check(std::span<const Lit> assumptions, Effort& budget) {
+Verdict ForallSolver::check(std::span<const Lit> assumptions, Effort& budget) {
   const Stopwatch stopwatch(options_, Phase::Solving);
-  for (std::size_t endlessRounds = 0; endlessRounds < roundsWithTheories;) {
+  for (std::size_t endlessRounds = 0; endlessRounds < budgets::roundsWithTheories;) {
     const Verdict verdict = solver_.check(assumptions, budget);
     if (Statistics* statistics = options_.statistics) {
       ++statistics->solverCalls;
@@ -181,7 +179,7 @@ Verdict Prover::check(std::span<const Lit> assumptions, Effort& budget) {
       if (refutation == Verdict::OutOfBudget) return refutation;
       if (refutation == Verdict::Unsatisfiable) continue;
       isRefuted = true;
-      isEndless = isEndless || (!values.variables.empty() && circuit_.reachesAtom(forall.denied.formula.gate()));
+      isEndless = isEndless || (!values.variables.empty() && circuit_.reachesAtom(forall.forbidden.formula.gate()));
       learn(forall, candidate, std::move(values));
     }
     if (!isRefuted) {
@@ -189,24 +187,24 @@ Verdict Prover::check(std::span<const Lit> assumptions, Effort& budget) {
       return verdict;
     }
     endlessRounds += isEndless ? 1 : 0;
-    if (budget != anyEffort) budget -= std::min(budget, effortPerRound);
+    if (budget != anyEffort) budget -= std::min(budget, budgets::effortPerRound);
     if (budget == 0) break;
   }
   return Verdict::OutOfBudget;
 }
 
-bool Prover::solve(std::span<const Lit> assumptions) {
+bool ForallSolver::solve(std::span<const Lit> assumptions) {
   needsTheories_ =
       needsTheories_ || std::ranges::any_of(assumptions, [&](Lit lit) { return circuit_.reachesAtom(lit.gate()); });
-  Effort budget = needsTheories_ ? patience_.withTheories : patience_.otherwise;
+  Effort budget = needsTheories_ ? effortWithTheories_ : effortWithSat_;
   const Verdict verdict = check(assumptions, budget);
   if (verdict == Verdict::OutOfBudget)
     throw LimitReached("the solver cannot decide the conditions on numbers or strings");
   return verdict == Verdict::Satisfiable;
 }
 
-void Prover::makeValuesPlain(std::span<const Lit> assumptions) {
-  Effort budget = effortPerSoft;
+void ForallSolver::makeValuesPlain(std::span<const Lit> assumptions) {
+  Effort budget = budgets::effortPerSoft;
   if (!needsTheories_ || check(assumptions, budget) != Verdict::Satisfiable) return;
   Assignment plain = solver_.withPlainValues(solution(), assumptions);
   for (const Forall& forall : foralls_) {
@@ -216,16 +214,16 @@ void Prover::makeValuesPlain(std::span<const Lit> assumptions) {
   solution_ = std::move(plain);
 }
 
-void Prover::prefer(std::span<const Lit> soft, std::vector<Lit>& assumptions) {
-  for (const Lit softOne : soft) {
-    if (softOne.isConstant()) continue;
-    assumptions.push_back(softOne);
-    Effort budget = effortPerSoft;
-    if (!solution()[softOne] && check(assumptions, budget) != Verdict::Satisfiable) assumptions.pop_back();
+void ForallSolver::prefer(std::span<const Lit> soft, std::vector<Lit>& assumptions) {
+  for (const Lit lit : soft) {
+    if (lit.isConstant()) continue;
+    assumptions.push_back(lit);
+    Effort budget = budgets::effortPerSoft;
+    if (!solution()[lit] && check(assumptions, budget) != Verdict::Satisfiable) assumptions.pop_back();
   }
 }
 
-void Prover::minimise(std::span<const Lit> counted, std::vector<Lit>& assumptions) {
+void ForallSolver::minimise(std::span<const Lit> counted, std::vector<Lit>& assumptions) {
   const auto count = [&] { return std::ranges::count_if(counted, [&](Lit lit) { return solution()[lit]; }); };
   // From below, since the least is mostly small and a small bound is a small formula.
   std::int64_t least = 0;

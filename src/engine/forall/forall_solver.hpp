@@ -19,53 +19,49 @@ struct CircuitMark {
 };
 
 /// The inputs and variables that were made between two times.
-struct OwnUnknowns {
+struct BoundVariables {
   CircuitMark first;
   CircuitMark end;
   std::vector<Lit> inputs;  ///< Ascending.
 
-  static OwnUnknowns since(const Circuit& circuit, CircuitMark first);
+  static BoundVariables since(const Circuit& circuit, CircuitMark first);
   bool hasVariable(std::uint32_t number) const { return first.variables <= number && number < end.variables; }
 };
 
 /// A formula together with the unknowns that are its own, which are the latest that it has.
 struct Quantified {
   Lit formula;
-  OwnUnknowns own;
+  BoundVariables own;
 };
 
 /// That no values of some unknowns make a formula true.
 struct Forall {
   Lit where;  ///< It binds only where this holds.
-  Quantified denied;
+  Quantified forbidden;
   /// Values do not count if some values of its further unknowns make this true.
-  Quantified excuse;
+  Quantified exception;
   /// Foralls of one family have unknowns of the same meaning, so values that refute one are worth trying on all.
   std::size_t family = 0;
 };
 
-/// How much work one question to `Prover::solve` may take. With endlessly many values, it need not come to an end.
-struct Patience {
-  Effort withTheories = 40'000'000;
-  Effort otherwise = anyEffort;
-};
-
 /// A solver that also takes universal constraints. It solves without them, looks for values that refute a universal
 /// constraint in the solution, rules those out, and tries again.
-class Prover {
+class ForallSolver {
  public:
-  Prover(Circuit& circuit, const SearchOptions& options, Patience patience = {});
-  Prover(const Prover&) = delete;
-  Prover& operator=(const Prover&) = delete;
-  ~Prover();
+  ForallSolver(Circuit& circuit, const SearchOptions& options);
+  ForallSolver(const ForallSolver&) = delete;
+  ForallSolver& operator=(const ForallSolver&) = delete;
+  ~ForallSolver();
 
   void require(Lit lit);
-  void deny(Forall forall);
-  void limitTheoriesTo(Effort effort) { patience_.withTheories = effort; }
+  void requireForall(Forall forall);
+  /// How much work one call of `solve` may take, if it needs the theories and if it does not.
+  void limitTheoriesTo(Effort effort) { effortWithTheories_ = effort; }
+  void limitSatTo(Effort effort) { effortWithSat_ = effort; }
 
   /// Keeps the last solution unless it finds one.
   Verdict check(std::span<const Lit> assumptions, Effort& budget);
-  /// The same without a budget. Throws LimitReached if its patience ends, or the theories cannot decide it.
+  /// The same without a budget. Throws LimitReached past its limits, or if the theories cannot decide it.
   bool solve(std::span<const Lit> assumptions);
   /// After a solution under `assumptions`: grants each soft constraint in turn if that takes little work, and assumes
   /// it.
@@ -90,7 +86,7 @@ class Prover {
   Family familyOf(const Forall& forall) const;
   /// Satisfiable, with the values, if there are some that refute the universal constraint.
   Verdict refute(const Forall& forall, const Assignment& candidate, Effort& budget, Values& values);
-  /// `counts` is the denied formula without the excuse, perhaps with terms for some of its variables.
+  /// `counts` is the forbidden formula without the exception, perhaps with terms for some of its variables.
   void ruleOut(const Forall& forall, Lit counts, const Values& values);
   void ruleOut(const Forall& forall, const Values& values);
   /// Rules the values out as they follow from the candidate. False if they are no more than constants.
@@ -99,12 +95,13 @@ class Prover {
 
   Circuit& circuit_;
   const SearchOptions& options_;
-  Patience patience_;
+  Effort effortWithTheories_;
+  Effort effortWithSat_ = anyEffort;
   Solver solver_;
   std::optional<Assignment> solution_;
   std::vector<Forall> foralls_;
   std::map<Family, std::vector<Values>> refutations_;
-  std::unique_ptr<Prover> opponent_;
+  std::unique_ptr<ForallSolver> verifier_;
   bool needsTheories_ = false;
 };
 

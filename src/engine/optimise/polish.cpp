@@ -2,14 +2,12 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "ground/values/comparison.hpp"
 #include "model/values/floating_point.hpp"
 
 namespace specimen {
 namespace {
-
-constexpr Effort polishingEffort = 2'000'000;
-constexpr std::size_t largestPolished = 300'000;
 
 /// Each call to the solver takes time in proportion to the formula, whatever work it reports.
 Answer improve(Attempt& attempt, std::span<const Lit> assumptions, Effort& budget) {
@@ -19,7 +17,7 @@ Answer improve(Attempt& attempt, std::span<const Lit> assumptions, Effort& budge
 
 /// Asks for all the soft constraints, and gives up the last of each set that the solver finds cannot hold together.
 void grantByCores(Attempt& attempt, const std::vector<Lit>& kept, std::vector<Lit> soft, Effort& budget) {
-  const auto isGranted = [&](Lit softOne) { return attempt.solution()[softOne]; };
+  const auto isGranted = [&](Lit lit) { return attempt.solution()[lit]; };
   while (!std::ranges::all_of(soft, isGranted)) {
     std::vector<Lit> assumptions = kept;
     assumptions.insert(assumptions.end(), soft.begin(), soft.end());
@@ -33,7 +31,7 @@ void grantByCores(Attempt& attempt, const std::vector<Lit>& kept, std::vector<Li
 /// Keeps what is granted and asks for any one soft constraint more, until there is none.
 void grantOneByOne(Attempt& attempt, std::vector<Lit>& kept, std::vector<Lit> soft, Effort& budget) {
   for (;;) {
-    const auto isGranted = [&](Lit softOne) { return attempt.solution()[softOne]; };
+    const auto isGranted = [&](Lit lit) { return attempt.solution()[lit]; };
     std::ranges::copy_if(soft, std::back_inserter(kept), isGranted);
     std::erase_if(soft, isGranted);
     if (soft.empty()) return;
@@ -53,7 +51,7 @@ std::vector<Lit> absentObjects(const SymbolicModel& objects) {
   std::ranges::stable_sort(byPlace, std::greater<>{}, &std::pair<std::size_t, Lit>::first);
   std::vector<Lit> soft;
   soft.reserve(byPlace.size());
-  for (const auto& [place, softOne] : byPlace) soft.push_back(softOne);
+  for (const auto& [place, lit] : byPlace) soft.push_back(lit);
   return soft;
 }
 
@@ -145,7 +143,7 @@ std::vector<Lit> plainValues(Attempt& attempt) {
 
 std::vector<Lit> openOnes(std::span<const Lit> soft) {
   std::vector<Lit> open;
-  std::ranges::copy_if(soft, std::back_inserter(open), [](Lit softOne) { return !softOne.isConstant(); });
+  std::ranges::copy_if(soft, std::back_inserter(open), [](Lit lit) { return !lit.isConstant(); });
   return open;
 }
 
@@ -173,9 +171,8 @@ std::vector<Lit> loadableReals(Attempt& attempt) {
 
 /// Moving some Reals may move others that depend on them, so it takes rounds.
 void makeRealsLoadable(Attempt& attempt, std::vector<Lit> kept) {
-  constexpr int roundsOfMoving = 8;
-  Effort budget = polishingEffort;
-  for (int round = 0; round < roundsOfMoving; ++round) {
+  Effort budget = budgets::polishingEffort;
+  for (int round = 0; round < budgets::roundsOfMovingReals; ++round) {
     const std::vector<Lit> soft = loadableReals(attempt);
     if (soft.empty()) return;
     const std::size_t before = kept.size();
@@ -196,19 +193,19 @@ void satisfyMost(Attempt& attempt, std::vector<Lit>& kept, std::span<const Lit> 
 }
 
 void polish(Attempt& attempt, std::vector<Lit> kept) {
-  if (!attempt.canImprove() || attempt.circuit().size() > largestPolished)
+  if (!attempt.canImprove() || attempt.circuit().size() > budgets::largestPolished)
     return attempt.makeValuesPlain(std::move(kept));
-  Effort budget = polishingEffort;
+  Effort budget = budgets::polishingEffort;
   satisfyMost(attempt, kept, givenOrder(attempt), budget);
   satisfyMost(attempt, kept, absentObjects(attempt.objects()), budget);
   // The solution has few links to lose, and asking for none at all would give them up one call at a time.
   grantOneByOne(attempt, kept, openOnes(absentLinks(attempt.objects())), budget);
   if (const auto places = unshiftedPlaces(attempt); !places.empty()) satisfyMost(attempt, kept, places, budget);
   if (const auto defaults = keptDefaults(attempt); !defaults.empty()) satisfyMost(attempt, kept, defaults, budget);
-  budget = std::min(budget, polishingEffort / 4);
+  budget = std::min(budget, budgets::polishingEffort / 4);
   const std::vector<Lit> plain = openOnes(plainValues(attempt));
   grantByCores(attempt, kept, plain, budget);
-  std::ranges::copy_if(plain, std::back_inserter(kept), [&](Lit softOne) { return attempt.solution()[softOne]; });
+  std::ranges::copy_if(plain, std::back_inserter(kept), [&](Lit lit) { return attempt.solution()[lit]; });
   attempt.makeValuesPlain(kept);
   makeRealsLoadable(attempt, std::move(kept));
 }

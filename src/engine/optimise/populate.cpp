@@ -1,5 +1,6 @@
 #include "engine/optimise/populate.hpp"
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "engine/optimise/polish.hpp"
 #include "engine/verify.hpp"
@@ -9,8 +10,6 @@
 
 namespace specimen {
 namespace {
-
-constexpr Effort growingEffort = 5'000'000;
 
 Lit hasObjects(Attempt& attempt, ClassId cls) {
   return attempt.circuit().any(guardsOf(attempt.objects().instances(cls)));
@@ -38,7 +37,7 @@ void grow(Attempt& attempt, const std::vector<ClassId>& populated, const std::fu
     }
     associations.push_back(attempt.circuit().any(std::move(links)));
   }
-  Effort budget = growingEffort;
+  Effort budget = budgets::growingEffort;
   satisfyMost(attempt, kept, classes, budget);
   keep();
   satisfyMost(attempt, kept, associations, budget);
@@ -80,7 +79,7 @@ void populate(const Demands& demands, Search& search, const SearchOptions& optio
             return attempt.circuit().all(std::move(conditions));
           },
           std::move(hasMore));
-      answer = search.next(growingEffort);
+      answer = search.next(budgets::growingEffort);
       population.isMaximal = answer == Answer::None;
     }
   } catch (const LimitReached&) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "engine/prove/open_requirements.hpp"
 #include "ground/values/theory_values.hpp"
@@ -10,24 +11,11 @@
 namespace specimen {
 namespace {
 
-struct ProofBudget {
-  int rounds = 0;
-  std::size_t witnesses = 0;
-  std::size_t gates = 0;
-  Effort effort = 0;
-};
-
-constexpr ProofBudget quickProof{150, 150, 400'000, 1'000'000};
-constexpr ProofBudget deepProof{500, 400, 2'000'000, 6'000'000};
-/// The witnesses of the question are taken to be least or greatest once so many rounds have not sufficed.
-constexpr int roundsWithoutExtremes = 25;
-constexpr std::int64_t largestLikelyCount = 2'000;
-
 class Proof {
  public:
   Proof(const Demands& demands, const ProofQuestion& question, const Control& control)
       : question_(question),
-        budget_(question.isDeep ? deepProof : quickProof),
+        budget_(question.isDeep ? budgets::deepProof : budgets::quickProof),
         circuit_(budget_.gates),
         world_(circuit_, budget_.witnesses),
         objects_(circuit_, world_, demands, question.requirements),
@@ -48,7 +36,8 @@ class Proof {
       if (verdict != Verdict::Satisfiable) return verdict == Verdict::Unsatisfiable;
       bool hasGrown = world_.unfold(solver_.solution());
       hasGrown = requirements_.assumeDoubleCounting() || hasGrown;
-      if (!hasGrown || round == roundsWithoutExtremes) hasGrown = requirements_.assumeExtremeWitnesses() || hasGrown;
+      if (!hasGrown || round == budgets::roundsWithoutExtremes)
+        hasGrown = requirements_.assumeExtremeWitnesses() || hasGrown;
       if (!hasGrown) break;
     }
     return false;
@@ -75,7 +64,7 @@ class Proof {
       if (verdict != Verdict::Unsatisfiable || solver_.core().empty()) return verdict;
       // The oldest gives way, since a young object escapes only by not having been unfolded yet.
       const auto blamed = std::ranges::find(limits_, solver_.core().front(), &Limit::holds);
-      if (!blamed->cls || caps_[*blamed->cls] > largestLikelyCount) {
+      if (!blamed->cls || caps_[*blamed->cls] > budgets::largestLikelyCount) {
         limits_.erase(blamed);
         continue;
       }
@@ -101,7 +90,7 @@ class Proof {
   };
 
   const ProofQuestion& question_;
-  ProofBudget budget_;
+  budgets::ProofBudget budget_;
   Circuit circuit_;
   OpenWorld world_;
   OpenModel objects_;
@@ -127,7 +116,7 @@ ProofResult proveForAnySize(const Demands& demands, const ProofQuestion& questio
   }
   ClassCounts counts = proof ? proof->likelyCounts() : ClassCounts();
   // A cap that never had to give says nothing, and neither does one that never sufficed.
-  std::ranges::replace_if(counts, [](std::int64_t cap) { return cap == 1 || cap > largestLikelyCount; }, 0);
+  std::ranges::replace_if(counts, [](std::int64_t cap) { return cap == 1 || cap > budgets::largestLikelyCount; }, 0);
   return {isRefuted, std::move(counts)};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "ground/space/space.hpp"
 #include "ground/space/unknowns.hpp"
 #include "ground/values/comparison.hpp"
@@ -9,9 +10,6 @@
 #include "ground/values/theory_values.hpp"
 
 namespace specimen {
-
-constexpr std::int64_t longestListedRange = 32;
-constexpr std::int64_t mostListedObjects = 5;
 
 bool isObjectType(const Model& model, const Type& type) {
   return type.is(TypeKind::Class) && model.classes[type.classId()].kind == ClassKind::Class;
@@ -32,7 +30,7 @@ OpenModel::OpenModel(Circuit& circuit, OpenWorld& world, const Demands& demands,
     const bool isClosed = !model_.classes[cls].hasObjects() || keeps({Need::FrozenClass, cls.index}) || hasNone;
     // Where only some classes are bounded, those bounds are what limits the others, so their objects are all named.
     const std::int64_t most = demands.bounds().classes[cls].count.max.value;
-    const bool isListed = !isClosed && keeps({Need::ClassMax, cls.index}) && most <= mostListedObjects &&
+    const bool isListed = !isClosed && keeps({Need::ClassMax, cls.index}) && most <= budgets::mostListedObjects &&
                           demands.givenCount(cls) == 0 && !demands.isFrozen(cls) && hasGuessedClass(demands, {});
     world.addPool(identity, isClosed || isListed);
     Lit exists = always;
@@ -197,7 +195,7 @@ Elements OpenModel::integersBetween(TermId first, TermId last) {
   Terms& terms = circuit_.terms();
   const Numeric* from = terms[first].constant.asNumeric();
   const Numeric* to = terms[last].constant.asNumeric();
-  if (from != nullptr && to != nullptr && to->number - from->number < longestListedRange) {
+  if (from != nullptr && to != nullptr && to->number - from->number < std::int64_t{budgets::shortList}) {
     std::vector<Guarded<Sym>> items;
     for (Number number = from->number; number <= to->number; number = number + 1)
       items.push_back({always, Sym(Value::integer(number))});

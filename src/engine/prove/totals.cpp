@@ -1,14 +1,12 @@
 // The open world's rules for counts and sums.
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "engine/prove/open_world.hpp"
 #include "ground/values/theory_values.hpp"
 
 namespace specimen {
 namespace {
-
-/// A solution may count thousands, and a few of them show what all are like.
-constexpr std::size_t witnessesPerTotal = 4;
 
 /// That of a weight that is one of some constants.
 std::optional<OpenWorld::WeightRange> rangeOf(const Terms& terms, TermId weight) {
@@ -93,7 +91,7 @@ void OpenWorld::planTotal(Total& total, const Assignment& solution) {
   }
   if (uncovered) {
     plan(std::max(total.level, *uncovered), [this, &total, &solution] { cover(total, solution); });
-  } else if (solution[total.rest] > Value::integer(0) && total.witnesses < witnessesPerTotal) {
+  } else if (solution[total.rest] > Value::integer(0) && total.witnesses < budgets::witnessesPerTotal) {
     plan(total.level + total.witnesses, [this, &total] { addWitnessOf(total); });
   }
   for (Total* other : totalsInUse_) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "engine/explain/selectors.hpp"
@@ -108,11 +109,14 @@ std::vector<const Expr*> UnboundedProver::goalsFor(const Combination& combinatio
 
 std::optional<Refutation> UnboundedProver::coreOf(Refutation whole, const ClassCounts& refuted,
                                                   std::unique_ptr<Selectors>& space) {
-  if (denseSize(demands_, refuted) > largestSelectable) return std::nullopt;
+  if (denseSize(demands_, refuted) > budgets::largestSelectable) return std::nullopt;
   try {
     if (!space) {
-      Selectors::Plan plan{
-          relaxation_, without(whole.requirements, std::mem_fn(&Requirement::shapesSpace)), {}, 2, hastyEffort};
+      Selectors::Plan plan{relaxation_,
+                           without(whole.requirements, std::mem_fn(&Requirement::shapesSpace)),
+                           {},
+                           2,
+                           budgets::effortPerQuickTrial};
       plan.relaxation.dropped.insert(plan.selectable.begin(), plan.selectable.end());
       plan.relaxation.listsValues = false;
       plan.terms = terms_;
@@ -157,7 +161,7 @@ void UnboundedProver::widen(const Refutation& core, const ClassCounts& refuted, 
   const Table<ClassId, bool> isBlamed = relevantClasses(demands_, rules, goals);
   if (counts.empty()) counts = ClassCounts(refuted.size());
   for (const ClassId cls : counts.ids()) {
-    if (counts[cls] > demands_.givenCount(cls) + refuted[cls] + leastExtraObjects) return;
+    if (counts[cls] > demands_.givenCount(cls) + refuted[cls] + budgets::extraWhenDropped) return;
   }
   const std::int64_t most = std::ranges::max(counts);
   for (const ClassId cls : counts.ids()) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/limits.hpp"
 #include "engine/prove/unbounded_prover.hpp"
 #include "engine/refutation.hpp"
@@ -28,8 +29,8 @@ bool Search::isProved(ProofEffort effort, const ClassCounts* refuted) {
 }
 
 void Search::startFrom(const ClassCounts& counts) {
-  if (!isUnbounded() || census_.conflict) return;
-  for (const ClassId cls : counts.ids()) census_.newObjects[cls] = std::max(census_.newObjects[cls], counts[cls]);
+  if (!isUnbounded() || counting_.conflict) return;
+  for (const ClassId cls : counts.ids()) counting_.newObjects[cls] = std::max(counting_.newObjects[cls], counts[cls]);
   planStages();
 }
 
@@ -41,7 +42,7 @@ void Search::addLikelyStage(const ClassCounts& counts, std::span<const Expr* con
     std::int64_t& min = problem.bounds.classes[cls].count.min.value;
     // What an earlier proof asked for is most likely still needed.
     likelyCounts_[cls] =
-        std::max({likelyCounts_[cls], counts[cls], census_.newObjects[cls] + demands_.givenCount(cls)});
+        std::max({likelyCounts_[cls], counts[cls], counting_.newObjects[cls] + demands_.givenCount(cls)});
     if (isGuessed(demands_, relaxation_, cls)) min = std::max(min, likelyCounts_[cls]);
   }
   for (const End& end : demands_.model().ends) {
@@ -55,19 +56,20 @@ void Search::addLikelyStage(const ClassCounts& counts, std::span<const Expr* con
   const Demands needy(problem);
   Relaxation relaxation = relaxation_;
   std::erase_if(relaxation.dropped, [](const Requirement& each) { return each.need == Need::ClassMin; });
-  const Census census = takeCensus(needy, relaxation, options_.control, true, goals);
-  if (census.conflict || !likelyTried_.emplace(census.newObjects.begin(), census.newObjects.end()).second) return;
+  const CountingResult counting = solveByCounting(needy, relaxation, options_.control, true, goals);
+  if (counting.conflict || !likelyTried_.emplace(counting.newObjects.begin(), counting.newObjects.end()).second) return;
   stages_.resize(std::min(stage_ + 1, stages_.size()));
-  std::ranges::move(narrowStages(demands_, relaxation_, census.newObjects, options_), std::back_inserter(stages_));
+  std::ranges::move(narrowStages(demands_, relaxation_, counting.newObjects, options_), std::back_inserter(stages_));
 }
 
 /// If so, the guesses become those bounds, and there is a whole space to search.
 bool Search::isBoundedByCounting() {
   if (std::exchange(hasCounted_, true) || !options_.strategies.counting) return false;
   const ClassCounts most = mostNewObjects(
-      demands_, withRoom(demands_, relaxation_, ClassCounts(census_.newObjects.size(), limits::objectSlots)),
+      demands_, withRoom(demands_, relaxation_, ClassCounts(counting_.newObjects.size(), limits::objectSlots)),
       options_.control);
-  if (std::ranges::count(most, limits::objectSlots) > 0 || denseSize(demands_, most) > largestSelectable) return false;
+  if (std::ranges::count(most, limits::objectSlots) > 0 || denseSize(demands_, most) > budgets::largestSelectable)
+    return false;
   relaxation_ = withRoom(demands_, std::move(relaxation_), most);
   relaxation_.guessesSuffice = true;
   return true;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/budgets.hpp"
 #include "base/hash.hpp"
 #include "base/overloaded.hpp"
 #include "ground/operations.hpp"
@@ -19,9 +20,6 @@
 
 namespace specimen {
 namespace {
-
-/// How often a body may call itself before the call takes any value.
-constexpr std::ptrdiff_t recursiveCalls = 1;
 
 /// What tells a node from others of its kind, apart from its type and operands.
 std::string detailOf(const Model& model, Expr::Node node) {
@@ -225,7 +223,7 @@ Operand Unfolder::builtin(const Expr& expr, Op op, const Frame& frame) {
 
 Operand Unfolder::call(const Expr& body, std::vector<Operand> arguments, const Frame& caller) {
   Frame frame{std::move(arguments), caller.active};
-  if (std::ranges::count(frame.active, &body) > recursiveCalls) return unknown(body, frame);
+  if (std::ranges::count(frame.active, &body) > budgets::recursiveCalls) return unknown(body, frame);
   frame.active.push_back(&body);
   return value(loosened_.empty() ? normalFormOf(model_).body(body) : body, frame);
 }

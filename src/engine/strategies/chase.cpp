@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "eval/evaluator.hpp"
 #include "model/objects/instances.hpp"
 #include "model/ocl/join.hpp"
@@ -12,11 +13,6 @@
 
 namespace specimen {
 namespace {
-
-constexpr int mostRounds = 40;
-constexpr int deepestCall = 4;
-/// An invariant visits each object a few times. Many more visits mean a nested loop that the solver had better handle.
-constexpr std::size_t visitsPerObject = 30;
 
 using Frame = std::vector<Value>;
 
@@ -73,10 +69,10 @@ class ChaseRound {
   /// once nothing else is left to do.
   void satisfy(std::span<const InvariantId> invariants) {
     const std::size_t revision = draft_.revision();
-    for (const bool isBold : {false, true}) {
-      isBold_ = isBold;
+    for (const bool mayGuess : {false, true}) {
+      mayGuess_ = mayGuess;
       for (const InvariantId invariant : invariants) {
-        visitsLeft_ = visitsPerObject * (before_.size() + 50);
+        visitsLeft_ = budgets::visitsPerObject * (before_.size() + 50);
         satisfy(normal_.invariant(invariant), {});
       }
       if (!hasPostponed_ || draft_.revision() != revision) return;
@@ -139,7 +135,7 @@ class ChaseRound {
   void satisfyCall(const Expr& call, const Frame& frame) {
     Frame arguments;
     for (const Expr& operand : call.operands) arguments.push_back(valueOf(operand, frame));
-    if (arguments.front().asObject() == nullptr || callDepth_ == deepestCall) return;
+    if (arguments.front().asObject() == nullptr || callDepth_ == budgets::followedCalls) return;
     const auto& body =
         model_.operations[model_.dispatch(call.as<node::Call>()->operation, arguments.front().asObject()->cls)].query;
     ++callDepth_;
@@ -267,7 +263,7 @@ class ChaseRound {
     if (!std::ranges::all_of(filters, [&](const Filter& filter) { return addTraits(filter, traits, cls); })) return;
     if (!cls) cls = owner ? model_.ends[owner->second].cls : source.as<node::AllInstances>()->cls;
     const std::optional<Match> match = owner ? std::nullopt : openMatchIn(filters);
-    if (match && !isKey(*match->askersKey.attribute) && !isBold_) {
+    if (match && !isKey(*match->askersKey.attribute) && !mayGuess_) {
       hasPostponed_ = true;
       return;
     }
@@ -344,7 +340,7 @@ class ChaseRound {
   Evaluator evaluator_;
   std::size_t visitsLeft_ = 0;
   int callDepth_ = 0;
-  bool isBold_ = false;
+  bool mayGuess_ = false;
   bool hasPostponed_ = false;
   std::map<const Expr*, std::vector<ObjectId>> unclaimed_;
 };
@@ -394,7 +390,7 @@ void chase(const Demands& demands, const Relaxation& relaxation, const ClassCoun
       invariants.push_back(id);
   }
   std::map<std::vector<Value>, ObjectId> assigned;
-  for (int count = 0; count < mostRounds; ++count) {
+  for (int count = 0; count < budgets::mostChaseRounds; ++count) {
     const std::size_t revision = draft.revision();
     ChaseRound(demands, least, draft, assigned, control).satisfy(invariants);
     if (draft.revision() == revision) addOwnPartners(model, draft);

@@ -4,6 +4,7 @@
 #include <array>
 #include <numeric>
 
+#include "base/budgets.hpp"
 #include "logic/linear.hpp"
 #include "model/metamodel.hpp"
 #include "model/navigation.hpp"
@@ -13,7 +14,6 @@
 namespace specimen {
 namespace {
 
-constexpr Effort countingEffort = 3'000'000;
 /// Larger constants are left to the grounder, so that no coefficient overflows.
 constexpr std::int64_t largestConstant = std::int64_t{1} << 40U;
 
@@ -47,34 +47,34 @@ class CountingSystem {
 
   void addGoal(const Expr& goal) { addGroup(inequalitiesOf(factsOf(model_, normalise(model_, goal)).sizes), {}); }
 
-  Census solve(bool populate) {
-    Census census{.newObjects = newObjectsNeeded(demands_, relaxation_)};
+  CountingResult solve(bool populate) {
+    CountingResult counting{.newObjects = newObjectsNeeded(demands_, relaxation_)};
     std::vector<std::size_t> groups(blamed_.size());
     std::iota(groups.begin(), groups.end(), 0);
-    Effort budget = countingEffort;
+    Effort budget = budgets::effortPerFrequentQuery;
     const Verdict verdict = system_.check(groups, budget);
     if (verdict == Verdict::Unsatisfiable) {
-      census.conflict.emplace();
+      counting.conflict.emplace();
       for (const std::size_t group : system_.core())
-        std::ranges::copy(blamed_[group], std::back_inserter(*census.conflict));
-      std::ranges::sort(*census.conflict);
+        std::ranges::copy(blamed_[group], std::back_inserter(*counting.conflict));
+      std::ranges::sort(*counting.conflict);
     }
-    if (verdict != Verdict::Satisfiable || (populate && !populateMost(groups, budget))) return census;
+    if (verdict != Verdict::Satisfiable || (populate && !populateMost(groups, budget))) return counting;
     LinearSum total;
     for (const LinearSum& count : exact_) total.add(count);
     system_.minimise(total, budget);
     for (const ClassId cls : model_.classes.ids()) {
-      census.newObjects[cls] =
-          std::max(census.newObjects[cls], system_.valueOf(exact_[cls]) - demands_.givenCount(cls));
+      counting.newObjects[cls] =
+          std::max(counting.newObjects[cls], system_.valueOf(exact_[cls]) - demands_.givenCount(cls));
     }
-    return census;
+    return counting;
   }
 
   ClassCounts most() {
     ClassCounts counts = newObjectsAllowed(demands_, relaxation_);
     std::vector<std::size_t> groups(blamed_.size() + 1);
     std::iota(groups.begin(), groups.end(), 0);
-    Effort budget = countingEffort;
+    Effort budget = budgets::effortPerFrequentQuery;
     for (const ClassId cls : model_.classes.ids()) {
       // The answer is mostly the bound itself, or else small.
       for (std::int64_t possible = 0, guess = counts[cls]; possible < counts[cls] && budget > 0;) {
@@ -268,8 +268,8 @@ class CountingSystem {
 
 }  // namespace
 
-Census takeCensus(const Demands& demands, const Relaxation& relaxation, const Control& control, bool populate,
-                  std::span<const Expr* const> goals) {
+CountingResult solveByCounting(const Demands& demands, const Relaxation& relaxation, const Control& control,
+                               bool populate, std::span<const Expr* const> goals) {
   CountingSystem system(demands, relaxation, control);
   for (const Expr* goal : goals) system.addGoal(*goal);
   return system.solve(populate);

@@ -10,7 +10,7 @@ namespace specimen {
 
 /// What linear reasoning on the numbers of objects and links shows. It never grounds, so its cost does not depend on
 /// those numbers.
-struct Census {
+struct CountingResult {
   /// Requirements that no numbers satisfy together, ascending, if there are any.
   std::optional<std::vector<Requirement>> conflict;
   /// Otherwise the new objects of a smallest solution. It is a guess: an object model may need others.
@@ -18,8 +18,8 @@ struct Census {
 };
 
 /// With `populate`, the solution gives objects to as many classes as it can. The `goals` are true, and never blamed.
-Census takeCensus(const Demands& demands, const Relaxation& relaxation, const Control& control, bool populate = false,
-                  std::span<const Expr* const> goals = {});
+CountingResult solveByCounting(const Demands& demands, const Relaxation& relaxation, const Control& control,
+                               bool populate = false, std::span<const Expr* const> goals = {});
 
 /// For each class, a number of new objects that no object model exceeds: its bound, or less if counting shows it.
 ClassCounts mostNewObjects(const Demands& demands, const Relaxation& relaxation, const Control& control);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "engine/stopwatch.hpp"
@@ -11,12 +12,6 @@
 #include "logic/neighbourhood.hpp"
 
 namespace specimen {
-namespace {
-
-constexpr Effort effortPerSlice = 300'000;
-constexpr Effort effortForAllSlices = 2'000'000;
-
-}  // namespace
 
 LazyWhole::LazyWhole(const Demands& demands, const Relaxation& relaxation, std::span<const Term> terms,
                      std::size_t unrolling, const SearchOptions& options)
@@ -73,17 +68,18 @@ bool LazyWhole::refutesAlone(std::span<const Lit> lits) {
   const Stopwatch stopwatch(options_, Phase::Solving);
   Solver solver(attempt_.circuit(), options_.seed, options_.control);
   for (const Lit lit : lits) solver.require(lit);
-  Effort budget = effortPerSlice;
+  Effort budget = budgets::effortPerRelaxation;
   return attempt_.objects().space().isComplete && solver.check({}, budget) == Verdict::Unsatisfiable;
 }
 
 bool LazyWhole::refutesWithCheapInvariants() {
   groundWhatIsCheap();
-  const std::size_t slices = std::min<std::size_t>(cheapInvariants_.size(), effortForAllSlices / effortPerSlice);
-  const Effort each = effortPerSlice * slices / std::max<std::size_t>(1, cheapInvariants_.size());
-  return refutes({}, effortPerSlice) ||
+  const std::size_t slices =
+      std::min<std::size_t>(cheapInvariants_.size(), budgets::effortForAllRelaxations / budgets::effortPerRelaxation);
+  const Effort each = budgets::effortPerRelaxation * slices / std::max<std::size_t>(1, cheapInvariants_.size());
+  return refutes({}, budgets::effortPerRelaxation) ||
          std::ranges::any_of(cheapInvariants_, [&](Lit invariant) { return refutes(std::array{invariant}, each); }) ||
-         refutes(cheapInvariants_, effortForAllSlices);
+         refutes(cheapInvariants_, budgets::effortForAllRelaxations);
 }
 
 bool LazyWhole::sparesWork() {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/reachable.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "model/navigation.hpp"
 
 namespace specimen {

@@ -4,22 +4,15 @@
 #include <cmath>
 #include <set>
 
+#include "base/budgets.hpp"
 #include "base/limits.hpp"
-#include "engine/reachable.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "engine/strategies/seeding.hpp"
 #include "engine/strategies/sparse.hpp"
 #include "model/objects/link_order.hpp"
 
 namespace specimen {
 namespace {
-
-/// A stage must be this many times smaller than the next to be worth its cost.
-constexpr double worthwhileSaving = 1.5;
-/// Sparse and seeded stages come in at this share of the size of a small problem. Few choices can still make a hard
-/// formula, and these stages cost next to nothing.
-constexpr double sparseFrom = 0.3;
-constexpr std::size_t widestSparse = 32;
-constexpr double largestHopelessGuess = 10'000;
 
 std::set<OperationId> operationsRunBy(const Model& model, std::vector<const Expr*> roots) {
   std::set<OperationId> operations;
@@ -41,7 +34,8 @@ void addSparseStages(const Demands& demands, const Relaxation& relaxation, const
                      std::vector<Stage>& stages) {
   std::int64_t largest = 0;
   for (const ClassId cls : counts.ids()) largest = std::max(largest, counts[cls] + demands.givenCount(cls));
-  for (std::size_t width = 1; width <= widestSparse && static_cast<std::int64_t>(2 * width) <= largest; width *= 2) {
+  for (std::size_t width = 1; width <= budgets::widestSparse && static_cast<std::int64_t>(2 * width) <= largest;
+       width *= 2) {
     for (const bool tree : {false, true}) {
       if (tree && !hasReflexiveAssociation(demands.model())) continue;
       stages.push_back({"sparse links", [&demands, &relaxation, counts, width, tree] {
@@ -64,7 +58,7 @@ std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxa
   std::vector<Stage> stages;
   const bool isSmall = !relaxation.listsValues && whole <= small && !invariantsRecurse(demands.model());
 
-  if (strategies.seeding && demands.facts().size() > 0 && denseSize(demands, guess) > sparseFrom * small) {
+  if (strategies.seeding && demands.facts().size() > 0 && denseSize(demands, guess) > budgets::sparseFrom * small) {
     for (const std::size_t width : {1, 4}) {
       stages.push_back({"witness seeding",
                         [&, guess, width] { return seededSpace(demands, relaxation, guess, width, options.control); }});
@@ -73,7 +67,7 @@ std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxa
   // Where the whole space is out of reach, large guesses mostly delay the answer that it is.
   const double largest = whole <= limits::candidateLinks && !isUnbounded
                              ? whole
-                             : std::max(largestHopelessGuess, 2 * denseSize(demands, guess));
+                             : std::max(budgets::largestHopelessGuess, 2 * denseSize(demands, guess));
   double previous = 0;
   for (std::int64_t spare = 0; previous <= std::min<double>(largest, limits::candidateLinks) &&
                                (!isUnbounded || spare <= limits::guessedObjects);
@@ -85,11 +79,12 @@ std::vector<Stage> narrowStages(const Demands& demands, const Relaxation& relaxa
     }
     const double size = denseSize(demands, counts);
     const bool isWhole = std::ranges::equal(counts, allowed);
-    if (size < worthwhileSaving * previous && !isWhole && (spare > 1 || !isUnbounded)) continue;
-    if (strategies.sparseLinks && size > sparseFrom * small && (spare <= 1 || isWhole) && (!isSmall || spare == 0))
+    if (size < budgets::worthwhileSaving * previous && !isWhole && (spare > 1 || !isUnbounded)) continue;
+    if (strategies.sparseLinks && size > budgets::sparseFrom * small && (spare <= 1 || isWhole) &&
+        (!isSmall || spare == 0))
       addSparseStages(demands, relaxation, counts, stages);
     if (isWhole && !relaxation.listsValues) break;
-    if (!isSmall && (isWhole || worthwhileSaving * size <= whole)) {
+    if (!isSmall && (isWhole || budgets::worthwhileSaving * size <= whole)) {
       stages.push_back(
           {"smallest first",
            [&demands, &relaxation, counts, spare] { return denseSpace(demands, relaxation, counts, 2 + spare); }, spare,
@@ -119,7 +114,6 @@ bool isFinite(const Demands& demands) {
 }
 
 double denseSize(const Demands& demands, const ClassCounts& newObjects) {
-  constexpr double valuesPerQualifier = 10;
   const Model& model = demands.model();
   const auto slotsOf = [&](ClassId cls) {
     double slots = 0;
@@ -135,7 +129,7 @@ double denseSize(const Demands& demands, const ClassCounts& newObjects) {
     const Association& association = model.associations[id];
     double links = association.linkClass ? slotsOf(*association.linkClass) : 1;
     for (const EndId end : association.ends)
-      links *= slotsOf(model.ends[end].cls) * std::pow(valuesPerQualifier, model.ends[end].qualifiers.size());
+      links *= slotsOf(model.ends[end].cls) * std::pow(budgets::keysOfEndlessType, model.ends[end].qualifiers.size());
     size += links;
   }
   return size;

@@ -5,14 +5,12 @@
 #include <ranges>
 #include <set>
 
-#include "engine/reachable.hpp"
+#include "base/budgets.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "model/navigation.hpp"
 
 namespace specimen {
 namespace {
-
-/// Comparing any prefix is sound, and the first literals do nearly all the pruning.
-constexpr std::size_t comparedLiterals = 50;
 
 void markClassesIn(const Model& model, const Type& type, Table<ClassId, bool>& marked) {
   const bool mayHoldAnything =
@@ -120,9 +118,9 @@ Lit leadsItsSwap(Circuit& circuit, const SymbolicModel& objects, ObjectId one, O
     for (std::size_t i = 0; i < own.size(); ++i) pairs.emplace_back(own[i], theirs[i]);
   }
   for (const AssociationId association : model.associations.ids()) {
-    if (pairs.size() < comparedLiterals) addLinkPairs(objects, association, one, other, pairs);
+    if (pairs.size() < budgets::comparedLiterals) addLinkPairs(objects, association, one, other, pairs);
   }
-  pairs.resize(std::min(pairs.size(), comparedLiterals));
+  pairs.resize(std::min(pairs.size(), budgets::comparedLiterals));
   Lit leads = always;
   for (auto& pair : std::ranges::reverse_view(pairs)) {
     leads = circuit.both(circuit.implies(pair.second, pair.first),

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "engine/reachable.hpp"
+#include "engine/reachable_expressions.hpp"
 
 namespace specimen {
 namespace {

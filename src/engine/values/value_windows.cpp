@@ -3,17 +3,13 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "engine/reachable.hpp"
+#include "base/budgets.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "engine/strategies/sparse.hpp"
 #include "normal/normal_form.hpp"
 
 namespace specimen {
 namespace {
-
-/// Up to this many listed values, every object keeps them all.
-constexpr std::size_t shortList = 32;
-/// Up to this many literals of the invariants stay in every window.
-constexpr std::size_t fewLiterals = 8;
 
 using ValueSet = std::unordered_set<Value, ValueHash>;
 
@@ -67,10 +63,10 @@ class WindowCutter {
     const Holders& holders = holders_[attribute];
     if (holders.objects.empty() || !holders.domain->ranges.empty()) return;
     const std::vector<Value> values = listOf(holders, false);
-    if (std::max(values.size(), holders.domain->values.size()) <= shortList) return;
+    if (std::max(values.size(), holders.domain->values.size()) <= budgets::shortList) return;
     Domain common;
     for (const Value& value : holders.domain->values) {
-      if (value.isNull() || (literals_.contains(value) && common.values.size() < fewLiterals))
+      if (value.isNull() || (literals_.contains(value) && common.values.size() < budgets::literalsInEachWindow))
         common.values.push_back(value);
     }
     const std::size_t count = holders.objects.size();
@@ -79,7 +75,7 @@ class WindowCutter {
       const std::size_t past = std::min(count, first + block);
       const std::size_t from = first * values.size() / count;
       const std::size_t length =
-          std::clamp((past * values.size() + count - 1) / count - from, block, shortList + block);
+          std::clamp((past * values.size() + count - 1) / count - from, block, budgets::shortList + block);
       Domain window = common;
       for (std::size_t i = 0; i < length; ++i) window.add(values[(from + i) % values.size()]);
       const auto shared = std::make_shared<const Domain>(std::move(window));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "engine/optimise/polish.hpp"
@@ -16,27 +17,10 @@
 namespace specimen {
 namespace {
 
-using Quarries = std::vector<OpenVariant*>;
-
-constexpr std::size_t narrowestSpaces = 2;
-constexpr std::size_t miterUnrolling = 4;
-constexpr std::size_t groundingPerGuess = 300'000;
-constexpr Effort effortPerGuess = 1'000'000;
-constexpr Effort effortPerProof = 10'000'000;
-constexpr Effort effortPerSoftList = 300'000;
-/// How often a call is tried that does not go as the solver, which knows no statements, took it to.
-constexpr std::size_t callsTried = 12;
-/// Where nothing bounds the objects: how many more than are needed each class gets before a deep proof, and after it.
-constexpr std::int64_t modestRoom = 4;
-constexpr std::int64_t amplestRoom = 16;
-/// A failed proof may suggest a space with up to so many objects of a class, and with all links if they are so few.
-constexpr std::int64_t mostLikelyObjects = 1'000;
-constexpr double largestLikelySpace = 20'000;
-/// How far a small space is unrolled where the whole cannot be.
-constexpr std::size_t deepestGuess = 64;
+using OpenVariants = std::vector<OpenVariant*>;
 
 /// What a finding of nothing in a space is worth.
-struct Reach {
+struct Extent {
   bool isWhole = false;
   Standing standing = Standing::Open;  ///< If it is the whole.
   std::int64_t room = 0;  ///< If not, and it leaves out nothing but objects: how many new ones each class can have.
@@ -50,7 +34,7 @@ Relaxation withoutInvariants(const Demands& demands) {
   return relaxation;
 }
 
-Quarries openAmong(Quarries openVariants) {
+OpenVariants openAmong(OpenVariants openVariants) {
   std::erase_if(openVariants, [](const OpenVariant* openVariant) { return !openVariant->isOpen(); });
   return openVariants;
 }
@@ -58,16 +42,16 @@ Quarries openAmong(Quarries openVariants) {
 /// The search in one space.
 class MiterRound {
  public:
-  MiterRound(Miter& miter, const Reach& reach, const Tactics& tactics, const OnWitness& onWitness)
+  MiterRound(Miter& miter, const Extent& extent, const MiterPlan& plan, const OnWitness& onWitness)
       : miter_(miter),
         attempt_(miter.attempt()),
         circuit_(attempt_.circuit()),
-        reach_(reach),
-        tactics_(tactics),
+        extent_(extent),
+        plan_(plan),
         onWitness_(onWitness) {}
 
   /// The open variants of a site must stand together.
-  void run(const Quarries& openVariants, const SearchOptions& options) {
+  void run(const OpenVariants& openVariants, const SearchOptions& options) {
     {
       const Stopwatch stopwatch(options, Phase::Grounding);
       for (OpenVariant* openVariant : openVariants) ground(*openVariant);
@@ -93,11 +77,12 @@ class MiterRound {
     try {
       circuit_.allow(limits::groundingSize);
       if (!premises_.contains(&site)) {
-        std::vector<Lit> premises = tactics_.keepsOtherConstraints ? miter_.otherConstraints(site) : std::vector<Lit>();
+        std::vector<Lit> premises = plan_.keepsOtherConstraints ? miter_.otherConstraints(site) : std::vector<Lit>();
         premises.push_back(miter_.admits(site));
         premises_[&site] = circuit_.all(std::move(premises));
       }
-      if (!reach_.isWhole) circuit_.allow(std::min(limits::groundingSize, circuit_.spent() + groundingPerGuess));
+      if (!extent_.isWhole)
+        circuit_.allow(std::min(limits::groundingSize, circuit_.spent() + budgets::groundingPerVariant));
       const auto [differs, cutOff] = miter_.differs(*openVariant.variant);
       literals_[&openVariant] = {circuit_.both(differs, !cutOff), circuit_.either(differs, cutOff)};
       grounded_.push_back(&openVariant);
@@ -108,9 +93,9 @@ class MiterRound {
   }
 
   /// Asks for any of a group at once, since one proof then serves all. A group that is too hard falls apart.
-  void settle(const Site& site, Quarries all) {
-    for (std::deque<Quarries> groups{std::move(all)}; !groups.empty();) {
-      const Quarries group = openAmong(std::move(groups.front()));
+  void settle(const Site& site, OpenVariants all) {
+    for (std::deque<OpenVariants> groups{std::move(all)}; !groups.empty();) {
+      const OpenVariants group = openAmong(std::move(groups.front()));
       groups.pop_front();
       if (group.empty()) continue;
       const Answer answer = ask(site, group);
@@ -127,21 +112,21 @@ class MiterRound {
         group.front()->obstacle = "the answer may lie past the limit on recursion and ranges";
       } else {
         wasTooHard_ = true;
-        if (reach_.isWhole) group.front()->obstacle = "the solver's budget ran out; a higher --effort may settle it";
+        if (extent_.isWhole) group.front()->obstacle = "the solver's budget ran out; a higher --effort may settle it";
       }
     }
   }
 
-  void ruleOut(const Site& site, const Quarries& group, bool isComplete) {
+  void ruleOut(const Site& site, const OpenVariants& group, bool isComplete) {
     const bool coversCalls = miter_.coversCalls(site);
     for (OpenVariant* openVariant : group) {
       const Difference& difference = literals_.at(openVariant);
-      if (!reach_.isWhole) {
+      if (!extent_.isWhole) {
         const bool isExact = coversCalls && difference.surely == difference.possibly;
-        if (isExact) openVariant->roomRefuted = std::max(openVariant->roomRefuted, reach_.room);
+        if (isExact) openVariant->roomRefuted = std::max(openVariant->roomRefuted, extent_.room);
         wasTooShallow_ = wasTooShallow_ || (!isExact && difference.misses == 0);
       } else if (isComplete && coversCalls) {
-        openVariant->standing = reach_.standing;
+        openVariant->standing = extent_.standing;
       } else {
         openVariant->obstacle = isComplete
                                     ? "no test with short collections as arguments tells it from the original, and "
@@ -151,27 +136,27 @@ class MiterRound {
     }
   }
 
-  Answer ask(const Site& site, const Quarries& group) {
+  Answer ask(const Site& site, const OpenVariants& group) {
     std::vector<Lit> surely;
     std::vector<Lit> possibly;
     for (const OpenVariant* openVariant : group) {
       surely.push_back(literals_.at(openVariant).surely);
       possibly.push_back(literals_.at(openVariant).possibly);
     }
-    const bool isProof = reach_.isWhole && !tactics_.polishes;
-    Effort budget = (isProof ? effortPerProof : effortPerGuess) * tactics_.effort;
+    const bool isProof = extent_.isWhole && !plan_.polishes;
+    Effort budget = (isProof ? budgets::effortPerRefutation : budgets::effortPerGuess) * plan_.effort;
     asked_ = {premises_.at(&site), circuit_.any(surely)};
     const Answer answer = attempt_.check(asked_, budget);
-    if ((answer != Answer::None && answer != Answer::NoneInGuess) || !reach_.isWhole || surely == possibly)
+    if ((answer != Answer::None && answer != Answer::NoneInGuess) || !extent_.isWhole || surely == possibly)
       return answer;
     const Answer relaxed = attempt_.check(std::array{premises_.at(&site), circuit_.any(possibly)}, budget);
     return relaxed == Answer::Found ? Answer::TooShallow : relaxed;
   }
 
   /// Hands the solution over, and returns the open variants that are worth asking for again.
-  Quarries follow(const Site& site, Quarries group) {
-    if (tactics_.polishes) polishFor(site, group);
-    Quarries claimed;
+  OpenVariants follow(const Site& site, OpenVariants group) {
+    if (plan_.polishes) polishFor(site, group);
+    OpenVariants claimed;
     for (OpenVariant* openVariant : openAmong(grounded_)) {
       const Site& other = *openVariant->variant->site;
       const bool canServe = &other == &site || (!site.needsCall() && !other.needsCall());
@@ -179,7 +164,7 @@ class MiterRound {
           attempt_.solution()[literals_.at(openVariant).surely])
         claimed.push_back(openVariant);
     }
-    if (!tactics_.polishes) {
+    if (!plan_.polishes) {
       std::vector<Lit> kept = asked_;
       for (const OpenVariant* openVariant : claimed)
         kept.insert(kept.end(), {premises_.at(openVariant->variant->site), literals_.at(openVariant).surely});
@@ -193,22 +178,22 @@ class MiterRound {
       // `possibly` stays, so that ruling out what was tried never passes for a proof.
       Difference& difference = literals_.at(openVariant);
       difference.surely = circuit_.both(difference.surely, miter_.startsElsewhere(site));
-      return ++difference.misses >= callsTried || difference.surely == never;
+      return ++difference.misses >= budgets::callsTried || difference.surely == never;
     });
     return group;
   }
 
-  void polishFor(const Site& site, const Quarries& group) {
+  void polishFor(const Site& site, const OpenVariants& group) {
     std::vector<Lit> kept = asked_;
-    const auto softOne = [&](const std::vector<Lit>& soft) {
-      Effort budget = effortPerSoftList;
+    const auto prefer = [&](const std::vector<Lit>& soft) {
+      Effort budget = budgets::effortPerSoft;
       satisfyMost(attempt_, kept, soft, budget);
     };
-    if (!tactics_.keepsOtherConstraints) softOne(miter_.otherConstraints(site));
+    if (!plan_.keepsOtherConstraints) prefer(miter_.otherConstraints(site));
     std::vector<Lit> served;
     for (const OpenVariant* openVariant : group) served.push_back(literals_.at(openVariant).surely);
-    softOne(served);
-    softOne(miter_.sameness(site));
+    prefer(served);
+    prefer(miter_.sameness(site));
     polish(attempt_, kept);
   }
 
@@ -221,10 +206,10 @@ class MiterRound {
   Miter& miter_;
   Attempt& attempt_;
   Circuit& circuit_;
-  const Reach& reach_;
-  const Tactics& tactics_;
+  const Extent& extent_;
+  const MiterPlan& plan_;
   const OnWitness& onWitness_;
-  Quarries grounded_;
+  OpenVariants grounded_;
   std::map<const Site*, Lit> premises_;
   std::map<const OpenVariant*, Difference> literals_;
   std::vector<Lit> asked_;
@@ -234,13 +219,13 @@ class MiterRound {
 };
 
 /// The search for open variants that can share a relaxation.
-class Party {
+class VariantSearch {
  public:
-  Party(const Demands& demands, Quarries openVariants, const Tactics& tactics, const OnWitness& onWitness,
-        const SearchOptions& options)
+  VariantSearch(const Demands& demands, OpenVariants openVariants, const MiterPlan& plan, const OnWitness& onWitness,
+                const SearchOptions& options)
       : demands_(demands),
         openVariants_(std::move(openVariants)),
-        tactics_(tactics),
+        plan_(plan),
         onWitness_(onWitness),
         options_(options),
         relaxation_(withoutInvariants(demands)) {
@@ -251,25 +236,25 @@ class Party {
   }
 
   void run() {
-    using Spaces = Tactics::Spaces;
-    if (!tactics_.slice.empty()) return searchSlice();
-    if (tactics_.spaces == Spaces::Rest) prove(ProofEffort::Quick);
+    using Spaces = MiterPlan::Spaces;
+    if (!plan_.slice.empty()) return searchSlice();
+    if (plan_.spaces == Spaces::Rest) prove(ProofEffort::Quick);
     if (openAmong(openVariants_).empty()) return;
-    const Census census = takeCensus(demands_, withoutInvariants(demands_), options_.control);
-    needed_ = census.conflict ? newObjectsNeeded(demands_, relaxation_) : census.newObjects;
+    const CountingResult counting = solveByCounting(demands_, withoutInvariants(demands_), options_.control);
+    needed_ = counting.conflict ? newObjectsNeeded(demands_, relaxation_) : counting.newObjects;
     const std::vector<Stage> stages = narrowStages(demands_, relaxation_, needed_, options_);
-    const std::span narrowest = std::span(stages).first(std::min(stages.size(), narrowestSpaces));
+    const std::span narrowest = std::span(stages).first(std::min(stages.size(), budgets::narrowestSpaces));
     const std::span wider = std::span(stages).subspan(narrowest.size());
-    if (tactics_.spaces != Spaces::Rest) search(narrowest);
-    if (tactics_.spaces == Spaces::Narrowest) {
+    if (plan_.spaces != Spaces::Rest) search(narrowest);
+    if (plan_.spaces == Spaces::Narrowest) {
       if (stages.empty() && !isUnbounded()) searchWhole();
       return;
     }
-    if (isUnbounded()) return tactics_.spaces == Spaces::Rest ? widen(wider) : searchGuess(wider);
-    if (tactics_.spaces == Spaces::Rest) searchWhole();
+    if (isUnbounded()) return plan_.spaces == Spaces::Rest ? widen(wider) : searchGuess(wider);
+    if (plan_.spaces == Spaces::Rest) searchWhole();
     search(wider);
-    if (tactics_.spaces == Spaces::Widening) searchWhole();
-    if (tactics_.polishes) return;
+    if (plan_.spaces == Spaces::Widening) searchWhole();
+    if (plan_.polishes) return;
     searchOtherwise();
     prove(ProofEffort::Deep);
   }
@@ -283,7 +268,7 @@ class Party {
   Requirements requirementsFor(const Site& site) const {
     Requirements requirements = demands_.all();
     std::erase_if(requirements, [&](const Requirement& each) {
-      return isOf(each, site) || (each.need == Need::Invariant && !tactics_.keepsOtherConstraints);
+      return isOf(each, site) || (each.need == Need::Invariant && !plan_.keepsOtherConstraints);
     });
     return requirements;
   }
@@ -295,7 +280,7 @@ class Party {
     for (OpenVariant* openVariant : isQuick ? openVariants_ : openAmong(openVariants_)) {
       if (openVariant->isFound || openVariant->wasMissed || openVariant->standing == Standing::ForAnyNumber) continue;
       Requirements requirements = requirementsFor(*openVariant->variant->site);
-      if (isQuick && !tactics_.keepsOtherConstraints)
+      if (isQuick && !plan_.keepsOtherConstraints)
         requirements = bearingOn(demands_, *openVariant->variant, std::move(requirements));
       ClassCounts likely;
       // Within bounds, the whole space will give an answer anyway.
@@ -303,7 +288,7 @@ class Party {
       const Standing standing = standingOfVariant(demands_, *openVariant->variant, requirements, own, options_.control,
                                                   isQuick && isUnbounded() ? &likely : nullptr);
       openVariant->standing = std::max(openVariant->standing, standing);
-      if (std::ranges::any_of(likely, [](std::int64_t count) { return count > modestRoom; }))
+      if (std::ranges::any_of(likely, [](std::int64_t count) { return count > budgets::modestSpare; }))
         likelyCounts_.emplace_back(openVariant, std::move(likely));
     }
   }
@@ -312,8 +297,9 @@ class Party {
     const ClassCounts allowed = newObjectsAllowed(demands_, relaxation_);
     ClassCounts counts = newObjectsNeeded(demands_, relaxation_);
     for (const std::int64_t room : {1, 3}) {
-      for (const ClassId cls : tactics_.slice) counts[cls] = std::max(counts[cls], std::min(room, allowed[cls]));
-      search([&] { return denseSpace(demands_, relaxation_, counts, miterUnrolling); }, {}, miterUnrolling);
+      for (const ClassId cls : plan_.slice) counts[cls] = std::max(counts[cls], std::min(room, allowed[cls]));
+      search([&] { return denseSpace(demands_, relaxation_, counts, budgets::miterUnrolling); }, {},
+             budgets::miterUnrolling);
     }
   }
 
@@ -324,7 +310,7 @@ class Party {
       return !stage.dense || denseSize(demands_, *stage.dense) < denseSize(demands_, guess) / 2;
     };
     search({stages.begin(), std::ranges::find_if_not(stages, isSmaller)});
-    search([&] { return denseSpace(demands_, relaxation_, guess); }, {}, miterUnrolling);
+    search([&] { return denseSpace(demands_, relaxation_, guess); }, {}, budgets::miterUnrolling);
   }
 
   /// Where there is no whole space: ever further, with proofs in between.
@@ -332,7 +318,7 @@ class Party {
     const auto upTo = [&](std::int64_t room) {
       return std::ranges::find_if(stages, [&](const Stage& stage) { return stage.spare > room; });
     };
-    search({stages.begin(), upTo(modestRoom)});
+    search({stages.begin(), upTo(budgets::modestSpare)});
     // More objects would not make a body run as the solver expects.
     std::erase_if(openVariants_, [](const OpenVariant* openVariant) { return openVariant->wasMissed; });
     for (const auto& [openVariant, counts] : likelyCounts_) {
@@ -340,7 +326,7 @@ class Party {
     }
     searchOtherwise();
     prove(ProofEffort::Deep);
-    search({upTo(modestRoom), upTo(amplestRoom)});
+    search({upTo(budgets::modestSpare), upTo(budgets::amplestSpare)});
     for (OpenVariant* openVariant : openAmong(openVariants_)) {
       if (openVariant->roomRefuted > 0 && !openVariant->wasMissed)
         openVariant->obstacle = noneUpTo(openVariant->roomRefuted);
@@ -355,8 +341,8 @@ class Party {
     const std::optional<ClassCounts> objects = objectsAround(demands_, relaxation_, counts, options_.control);
     if (!objects || !searchedNear_.emplace(objects->begin(), objects->end()).second) return;
     for (const Stage& stage : narrowStages(demands_, relaxation_, *objects, options_)) {
-      if (stage.spare <= 1 && !(stage.dense && denseSize(demands_, *objects) > largestLikelySpace))
-        search(stage.build, {}, miterUnrolling);
+      if (stage.spare <= 1 && !(stage.dense && denseSize(demands_, *objects) > budgets::largestDenseSpace))
+        search(stage.build, {}, budgets::miterUnrolling);
     }
   }
 
@@ -366,12 +352,12 @@ class Party {
     for (const ClassId cls : counts.ids()) {
       if (isGuessed(demands_, relaxation_, cls) || counts[cls] > needed_[cls]) counts[cls] = needed_[cls] + 1;
     }
-    const auto build = [&] { return denseSpace(demands_, relaxation_, counts, miterUnrolling); };
-    for (std::size_t unrolling = miterUnrolling; unrolling <= deepestGuess; unrolling *= 4) {
+    const auto build = [&] { return denseSpace(demands_, relaxation_, counts, budgets::miterUnrolling); };
+    for (std::size_t unrolling = budgets::miterUnrolling; unrolling <= budgets::deepestMiterGuess; unrolling *= 4) {
       if (search(build, {}, unrolling) != Sequel::Deeper) break;
     }
     relaxation_.listsValues = true;
-    if (wasTooHard_) search(build, {}, miterUnrolling);
+    if (wasTooHard_) search(build, {}, budgets::miterUnrolling);
     relaxation_.listsValues = false;
   }
 
@@ -381,17 +367,17 @@ class Party {
     const auto tracks = [&](const OpenVariant* openVariant) {
       return tracksObjects(demands_.model(), *openVariant->variant->site);
     };
-    if (!tactics_.polishes && std::ranges::any_of(openAmong(openVariants_), tracks)) {
+    if (!plan_.polishes && std::ranges::any_of(openAmong(openVariants_), tracks)) {
       relaxation.extraObjects = newObjectsAllowed(demands_, relaxation_);
       std::ranges::copy_if(demands_.all(), std::inserter(relaxation.dropped, relaxation.dropped.end()),
                            [](const Requirement& each) { return each.need == Need::ClassMax; });
     }
-    const Reach reach{true, standingOf(demands_, {.requirements = demands_.all(), .restsOnGuess = false},
-                                       ProofEffort::Least, options_.control)};
+    const Extent extent{true, standingOf(demands_, {.requirements = demands_.all(), .restsOnGuess = false},
+                                         ProofEffort::Least, options_.control)};
     std::swap(relaxation, relaxation_);
     const auto build = [&] { return denseSpace(demands_, relaxation_, newObjectsAllowed(demands_, relaxation_)); };
-    for (std::size_t unrolling = miterUnrolling; unrolling <= limits::unrollDepth;) {
-      const Sequel sequel = search(build, reach, unrolling);
+    for (std::size_t unrolling = budgets::miterUnrolling; unrolling <= limits::unrollDepth;) {
+      const Sequel sequel = search(build, extent, unrolling);
       if (sequel == Sequel::None) break;
       if (sequel == Sequel::Deeper) unrolling *= 4;
     }
@@ -399,30 +385,31 @@ class Party {
   }
 
   void search(std::span<const Stage> stages) {
-    for (const Stage& stage : stages) search(stage.build, {.room = stage.dense ? stage.spare : 0}, miterUnrolling);
+    for (const Stage& stage : stages)
+      search(stage.build, {.room = stage.dense ? stage.spare : 0}, budgets::miterUnrolling);
   }
 
-  Sequel search(const std::function<Space()>& build, const Reach& reach, std::size_t unrolling) {
-    const Quarries open = openAmong(openVariants_);
+  Sequel search(const std::function<Space()>& build, const Extent& extent, std::size_t unrolling) {
+    const OpenVariants open = openAmong(openVariants_);
     if (open.empty()) return Sequel::None;
     try {
       Miter miter(demands_, relaxation_, build(), unrolling, options_);
-      if ((reach.isWhole || reach.room > 1) && options_.strategies.symmetry) breakSymmetry(miter, open);
-      MiterRound round(miter, reach, tactics_, onWitness_);
+      if ((extent.isWhole || extent.room > 1) && options_.strategies.symmetry) breakSymmetry(miter, open);
+      MiterRound round(miter, extent, plan_, onWitness_);
       round.run(open, options_);
       wasTooHard_ = wasTooHard_ || round.wasTooHard();
       if (round.ranOutOfRoom() && openAmong(open).size() < open.size()) return Sequel::Afresh;
       return round.wasTooShallow() ? Sequel::Deeper : Sequel::None;
     } catch (const LimitReached& limit) {
       for (OpenVariant* openVariant : open) {
-        if (reach.isWhole) openVariant->obstacle = limit.what();
+        if (extent.isWhole) openVariant->obstacle = limit.what();
       }
       return Sequel::None;
     }
   }
 
   /// Renaming the objects of one of two states would change what lies between them.
-  void breakSymmetry(Miter& miter, const Quarries& open) const {
+  void breakSymmetry(Miter& miter, const OpenVariants& open) const {
     std::vector<Term> bodies;
     for (const OpenVariant* openVariant : open) {
       const Site& site = *openVariant->variant->site;
@@ -435,8 +422,8 @@ class Party {
   }
 
   const Demands& demands_;
-  Quarries openVariants_;
-  const Tactics& tactics_;
+  OpenVariants openVariants_;
+  const MiterPlan& plan_;
   const OnWitness& onWitness_;
   const SearchOptions& options_;
   Relaxation relaxation_;
@@ -448,8 +435,8 @@ class Party {
 
 }  // namespace
 
-Quarries pointersTo(std::vector<OpenVariant>& openVariants) {
-  Quarries pointers;
+OpenVariants pointersTo(std::vector<OpenVariant>& openVariants) {
+  OpenVariants pointers;
   pointers.reserve(openVariants.size());
   for (OpenVariant& openVariant : openVariants) pointers.push_back(&openVariant);
   return pointers;
@@ -462,11 +449,11 @@ std::optional<ClassCounts> objectsAround(const Demands& demands, const Relaxatio
     std::int64_t& min = problem.bounds.classes[cls].count.min.value;
     min = std::max(min, counts[cls]);
   }
-  Census census = takeCensus(Demands(problem), relaxation, control);
-  if (census.conflict ||
-      std::ranges::any_of(census.newObjects, [](std::int64_t count) { return count > mostLikelyObjects; }))
+  CountingResult counting = solveByCounting(Demands(problem), relaxation, control);
+  if (counting.conflict ||
+      std::ranges::any_of(counting.newObjects, [](std::int64_t count) { return count > budgets::mostLikelyObjects; }))
     return std::nullopt;
-  return std::move(census.newObjects);
+  return std::move(counting.newObjects);
 }
 
 std::string noneUpTo(std::int64_t objects) {
@@ -476,21 +463,21 @@ std::string noneUpTo(std::int64_t objects) {
       objects, objects == 1 ? "" : "s");
 }
 
-void distinguish(const Demands& demands, const Quarries& openVariants, const Tactics& tactics,
+void distinguish(const Demands& demands, const OpenVariants& openVariants, const MiterPlan& plan,
                  const OnWitness& onWitness, const SearchOptions& options) {
   // Expressions ground to less where all multiplicities are certain.
   for (const bool ofMultiplicities : {false, true}) {
-    Quarries members = openVariants;
+    OpenVariants members = openVariants;
     std::erase_if(members, [&](const OpenVariant* openVariant) {
       return (openVariant->variant->site->kind == SiteKind::Multiplicity) != ofMultiplicities;
     });
-    Party(demands, std::move(members), tactics, onWitness, options).run();
+    VariantSearch(demands, std::move(members), plan, onWitness, options).run();
   }
 }
 
 bool hasNoRoomForTests(const Demands& demands, const SearchOptions& options) {
   try {
-    return Search(demands, withoutInvariants(demands), options).next(effortPerProof) == Answer::None;
+    return Search(demands, withoutInvariants(demands), options).next(budgets::effortPerRefutation) == Answer::None;
   } catch (const LimitReached&) {
     return false;
   }

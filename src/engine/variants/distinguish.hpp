@@ -22,7 +22,7 @@ struct OpenVariant {
 
 std::vector<OpenVariant*> pointersTo(std::vector<OpenVariant>& openVariants);
 
-struct Tactics {
+struct MiterPlan {
   enum class Spaces {
     Narrowest,  ///< The first few, which may be the whole.
     Rest,  ///< Those that `Narrowest` left out, after a proof for any size has been tried for all that it did not find.
@@ -42,7 +42,7 @@ struct Tactics {
 using OnWitness = std::function<void(const Witness&, const std::vector<OpenVariant*>& claimed)>;
 
 /// Throws Stopped.
-void distinguish(const Demands& demands, const std::vector<OpenVariant*>& openVariants, const Tactics& tactics,
+void distinguish(const Demands& demands, const std::vector<OpenVariant*>& openVariants, const MiterPlan& plan,
                  const OnWitness& onWitness, const SearchOptions& options);
 
 /// The new objects of a smallest object model that has so many, as far as counting tells. Empty if there is none, or

@@ -170,9 +170,9 @@ std::vector<Requirement> Miter::structureFor(const Site& site) const {
   return structure;
 }
 
-Lit Miter::chooseFrame(const Site& site, Scene& scene) {
+Lit Miter::chooseFrame(const Site& site, GroundSite& grounded) {
   Circuit& circuit = attempt_.circuit();
-  std::vector<Sym>& frame = scene.frame;
+  std::vector<Sym>& frame = grounded.frame;
   const bool isPost = site.kind == SiteKind::Postcondition;
   std::vector<Lit> conditions;
   for (Slot slot = 0; slot < site.frame.size(); ++slot) {
@@ -181,11 +181,11 @@ Lit Miter::chooseFrame(const Site& site, Scene& scene) {
       const Unrolled<Sym> result =
           grounder_.run([&] { return grounder_.call(*model_.operations[site.operation].query, frame); });
       frame.push_back(result.value);
-      scene.resultIsCutOff = result.cutOff;
+      grounded.resultIsCutOff = result.cutOff;
       continue;
     }
     Domain domain = domainOfSlot(demands_, site, slot);
-    scene.coversCalls = scene.coversCalls && !domain.isPartial;
+    grounded.coversCalls = grounded.coversCalls && !domain.isPartial;
     for (Domain::Collections& each : domain.collections) each.maxSize *= each.sizeIsGuess ? growthFor(unrolling_) : 1;
     if (relaxation_.listsValues) domain = finitePartOf(demands_, std::move(domain), site.frame.size());
     const auto [isValid, value] =
@@ -196,28 +196,28 @@ Lit Miter::chooseFrame(const Site& site, Scene& scene) {
   return circuit.all(std::move(conditions));
 }
 
-Miter::Scene& Miter::sceneOf(const Site& site) {
-  if (const auto known = scenes_.find(&site); known != scenes_.end()) return known->second;
+Miter::GroundSite& Miter::groundSiteOf(const Site& site) {
+  if (const auto known = sites_.find(&site); known != sites_.end()) return known->second;
   Circuit& circuit = attempt_.circuit();
-  Scene scene;
-  std::vector<Lit> conditions{chooseFrame(site, scene)};
+  GroundSite grounded;
+  std::vector<Lit> conditions{chooseFrame(site, grounded)};
   for (const Requirement& requirement : structureFor(site)) {
     if (!relaxation_.keeps(requirement)) conditions.push_back(dropped_.at(requirement));
     if (changesState(site)) conditions.push_back(mayHold(twoStates(site).before, requirement));
   }
   if (site.kind == SiteKind::Postcondition)
-    std::ranges::copy(conditionsHold(site, SiteKind::Precondition, scene.frame), std::back_inserter(conditions));
+    std::ranges::copy(conditionsHold(site, SiteKind::Precondition, grounded.frame), std::back_inserter(conditions));
   if (changesState(site)) {
     const SymbolicModel& start = *twoStates(site).start;
     conditions.insert(conditions.end(), {start.wellFormed(), linkObjectsStay(circuit, start, attempt_.objects())});
-    for (const Case& receiver : scene.frame.front().cases()) {
+    for (const Case& receiver : grounded.frame.front().cases()) {
       if (!receiver.isNull())
         conditions.push_back(
             circuit.implies(receiver.guard, attempt_.objects().exists(receiver.value()->asObject()->id)));
     }
   }
-  scene.isInOrder = circuit.all(std::move(conditions));
-  return scenes_[&site] = std::move(scene);
+  grounded.isInOrder = circuit.all(std::move(conditions));
+  return sites_[&site] = std::move(grounded);
 }
 
 /// Those of this kind, but for the site itself.
@@ -249,22 +249,22 @@ Unrolled<Sym> Miter::ground(const Site& site, const Meaning& meaning, const std:
 }
 
 Lit Miter::admits(const Site& site) {
-  return sceneOf(site).isInOrder;
+  return groundSiteOf(site).isInOrder;
 }
 
 Unrolled<Lit> Miter::differs(const Variant& variant) {
   Circuit& circuit = attempt_.circuit();
   const Site& site = *variant.site;
-  Scene& scene = sceneOf(site);
-  if (!scene.original) scene.original = ground(site, site.original, scene.frame);
-  const Unrolled<Sym> mutated = ground(site, variant.meaning, scene.frame);
-  return {!equal(circuit, scene.original->value, mutated.value),
-          circuit.any({scene.resultIsCutOff, scene.original->cutOff, mutated.cutOff})};
+  GroundSite& grounded = groundSiteOf(site);
+  if (!grounded.original) grounded.original = ground(site, site.original, grounded.frame);
+  const Unrolled<Sym> mutated = ground(site, variant.meaning, grounded.frame);
+  return {!equal(circuit, grounded.original->value, mutated.value),
+          circuit.any({grounded.resultIsCutOff, grounded.original->cutOff, mutated.cutOff})};
 }
 
 std::vector<Lit> Miter::otherConstraints(const Site& site) {
   std::vector<Lit> others;
-  if (site.isContract()) others = conditionsHold(site, site.kind, sceneOf(site).frame);
+  if (site.isContract()) others = conditionsHold(site, site.kind, groundSiteOf(site).frame);
   for (const Requirement& requirement : demands_.all()) {
     if (requirement.need != Need::Invariant || isOf(requirement, site)) continue;
     if (!dropped_.contains(requirement)) dropped_.emplace(requirement, mayHold(grounder_, requirement));
@@ -289,8 +289,9 @@ Lit Miter::startsElsewhere(const Site& site) {
   Circuit& circuit = attempt_.circuit();
   std::vector<Sym> parts = partsOf(circuit, changesState(site) ? *twoStates(site).start : attempt_.objects());
   if (site.needsCall()) {
-    std::ranges::copy(std::span(sceneOf(site).frame).first(model_.operations[site.operation].parameters.size() + 1),
-                      std::back_inserter(parts));
+    std::ranges::copy(
+        std::span(groundSiteOf(site).frame).first(model_.operations[site.operation].parameters.size() + 1),
+        std::back_inserter(parts));
   }
   std::vector<Lit> same;
   same.reserve(parts.size());
@@ -308,7 +309,7 @@ Witness Miter::witness(const Site& site) {
   }
   if (!site.needsCall()) return found;
   found.operation = site.operation;
-  for (const Sym& variable : sceneOf(site).frame) found.frame.push_back(decode(variable, solution));
+  for (const Sym& variable : groundSiteOf(site).frame) found.frame.push_back(decode(variable, solution));
   if (changesState(site)) found.before = twoStates(site).start->decode(solution);
   return found;
 }

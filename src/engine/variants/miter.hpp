@@ -38,7 +38,7 @@ class Miter {
   /// Where the variant differs from the original in such a test. Throws LimitReached.
   Unrolled<Lit> differs(const Variant& variant);
   /// Whether the site's calls can have every argument and result that the bounds allow.
-  bool coversCalls(const Site& site) { return sceneOf(site).coversCalls; }
+  bool coversCalls(const Site& site) { return groundSiteOf(site).coversCalls; }
   /// That each constraint but the site's holds.
   std::vector<Lit> otherConstraints(const Site& site);
   /// That each part of the state is the same before and after the site's call.
@@ -52,7 +52,7 @@ class Miter {
  private:
   struct TwoStates;
   /// A site with values for its variables.
-  struct Scene {
+  struct GroundSite {
     std::vector<Sym> frame;
     Lit isInOrder;
     bool coversCalls = true;
@@ -60,10 +60,10 @@ class Miter {
     std::optional<Unrolled<Sym>> original;
   };
 
-  Scene& sceneOf(const Site& site);
+  GroundSite& groundSiteOf(const Site& site);
   bool changesState(const Site& site) const;
   TwoStates& twoStates(const Site& site);
-  Lit chooseFrame(const Site& site, Scene& scene);
+  Lit chooseFrame(const Site& site, GroundSite& grounded);
   Unrolled<Sym> ground(const Site& site, const Meaning& meaning, const std::vector<Sym>& frame);
   std::vector<Lit> conditionsHold(const Site& site, SiteKind kind, const std::vector<Sym>& frame);
   std::vector<Requirement> structureFor(const Site& site) const;
@@ -76,7 +76,7 @@ class Miter {
   Attempt attempt_;
   Grounder grounder_;
   std::map<bool, std::unique_ptr<TwoStates>> twoStates_;  ///< By whether the states may differ.
-  std::map<const Site*, Scene> scenes_;
+  std::map<const Site*, GroundSite> sites_;
   std::map<Requirement, Lit> dropped_;
 };
 

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/reachable.hpp"
+#include "base/budgets.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "model/ocl/expr_shapes.hpp"
 #include "normal/conditions.hpp"
 #include "normal/trees.hpp"
@@ -13,29 +14,25 @@ namespace {
 /// What cannot be said of the base. The nearest expression of a basic type becomes an unknown.
 struct NoRegression {};
 
-constexpr int deepestInlining = 6;
-/// Each write is copied into each later read, which could double the size at every statement.
-constexpr std::size_t largestRegression = 4'000;
-
 bool areKindred(const Model& model, ClassId one, ClassId other) {
   return std::ranges::any_of(model.classes[one].descendants, [&](ClassId cls) { return model.isKindOf(cls, other); });
 }
 
-/// Whether the node itself may read something else at that moment than in the base.
-bool readsChange(const Model& model, const Expr& expr, const Moment& moment) {
+/// Whether the node itself may read something else in that state than in the base.
+bool readsChange(const Model& model, const Expr& expr, const StateDelta& delta) {
   if (const auto* field = expr.as<node::Attribute>())
-    return moment.isAllLost || moment.lostAttributes.contains(field->attribute) ||
-           moment.writes.contains(field->attribute);
+    return delta.isAllLost || delta.lostAttributes.contains(field->attribute) ||
+           delta.writes.contains(field->attribute);
   if (const auto* instances = expr.as<node::AllInstances>()) {
-    return moment.isAllLost || std::ranges::any_of(moment.absences, [&](const Moment::Absence& each) {
+    return delta.isAllLost || std::ranges::any_of(delta.absences, [&](const StateDelta::Absence& each) {
              return areKindred(model, instances->cls, each.object.type.classId());
            });
   }
   if (const std::optional<AssociationId> association = associationReadBy(model, expr)) {
-    if (moment.isAllLost || moment.lostLinks.contains(*association) || moment.linkEdits.contains(*association))
+    if (delta.isAllLost || delta.lostLinks.contains(*association) || delta.linkEdits.contains(*association))
       return true;
-    const bool hasOthers = !moment.lostLinks.empty() || !moment.linkEdits.empty() || !moment.absences.empty() ||
-                           !moment.writes.empty() || !moment.lostAttributes.empty();
+    const bool hasOthers = !delta.lostLinks.empty() || !delta.linkEdits.empty() || !delta.absences.empty() ||
+                           !delta.writes.empty() || !delta.lostAttributes.empty();
     return !hasSimpleLinks(model, *association) && hasOthers;
   }
   return expr.as<node::InState>() != nullptr || expr.as<node::ObjectNamed>() != nullptr;
@@ -48,10 +45,10 @@ Expr asType(Expr value, const Type& type, Slot unused) {
                   movedOperands(std::move(value), makeExpr(node::Variable{unused}, type, {})));
 }
 
-Expr afterWrites(Expr field, const std::vector<Moment::Write>& writes) {
+Expr afterWrites(Expr field, const std::vector<StateDelta::Write>& writes) {
   const Expr object = field.operands.front();
   const Type type = field.type;
-  for (const Moment::Write& write : writes) {
+  for (const StateDelta::Write& write : writes) {
     const bool isThat = isSameExpr(object, write.object);
     field = guarded(isThat ? write.guard : condition::both(write.guard, areSame(object, write.object)), write.value,
                     std::move(field), type);
@@ -59,14 +56,14 @@ Expr afterWrites(Expr field, const std::vector<Moment::Write>& writes) {
   return field;
 }
 
-Expr afterLinkEdits(const Model& model, Expr partners, const std::vector<Moment::LinkEdit>& edits) {
+Expr afterLinkEdits(const Model& model, Expr partners, const std::vector<StateDelta::LinkEdit>& edits) {
   const auto* step = partners.as<node::Navigate>();
   const Type type = partners.type;
   if (step == nullptr || !type.is(TypeKind::Collection) || type.collection != CollectionKind::Set) throw NoRegression();
   const std::size_t from = model.ends[step->from].position;
   const Expr source = partners.operands.front();
-  for (const Moment::LinkEdit& edit : edits) {
-    if (nodeCount(partners) > largestRegression) throw NoRegression();
+  for (const StateDelta::LinkEdit& edit : edits) {
+    if (nodeCount(partners) > budgets::largestRegression) throw NoRegression();
     Expr edited = builtinOf(edit.inserts ? Op::Including : Op::Excluding, type, {partners, edit.ends[1 - from]});
     partners = guarded(condition::both(edit.guard, areSame(source, edit.ends[from])), std::move(edited),
                        std::move(partners), type);
@@ -135,16 +132,16 @@ bool Regressor::runsRedefined(const Expr& expr) const {
 
 std::optional<Expr> Regressor::regress(const Expr& expr, const Bindings& bindings, const Viewpoint& view) {
   try {
-    return told(expr, {bindings}, view);
+    return regressed(expr, {bindings}, view);
   } catch (const NoRegression&) {
     return std::nullopt;
   }
 }
 
-Expr Regressor::told(const Expr& expr, const Scope& scope, const Viewpoint& view) {
+Expr Regressor::regressed(const Expr& expr, const Scope& scope, const Viewpoint& view) {
   try {
-    Expr exact = toldExactly(expr, scope, view);
-    if (exact.operands.empty() || nodeCount(exact) <= largestRegression) return exact;
+    Expr exact = regressedExactly(expr, scope, view);
+    if (exact.operands.empty() || nodeCount(exact) <= budgets::largestRegression) return exact;
     throw NoRegression();
   } catch (const NoRegression&) {
     const auto varies = [&](Slot slot) { return scope.iterators.contains(slot); };
@@ -164,7 +161,7 @@ Expr Regressor::abstractionOf(const Expr& expr, Viewpoint view) {
   return abstractTerms_.back().variable;
 }
 
-Expr Regressor::toldExactly(const Expr& expr, const Scope& scope, const Viewpoint& view) {
+Expr Regressor::regressedExactly(const Expr& expr, const Scope& scope, const Viewpoint& view) {
   if (const auto* variable = expr.as<node::Variable>()) {
     const auto bound = scope.bindings.find(variable->slot);
     if (bound == scope.bindings.end()) return makeExpr(node::Literal{}, expr.type, {});
@@ -178,7 +175,7 @@ Expr Regressor::toldExactly(const Expr& expr, const Scope& scope, const Viewpoin
   if (isEarlier && !variables.empty()) throw NoRegression();
   std::vector<Expr> operands;
   for (const Expr& operand : std::span(own.operands).first(own.operands.size() - (variables.empty() ? 0 : 1)))
-    operands.push_back(told(operand, scope, view));
+    operands.push_back(regressed(operand, scope, view));
   if (variables.empty())
     return read(head, std::move(operands), scope.depth, isEarlier ? Viewpoint{view.model, view.before} : view);
   Scope inner = scope;
@@ -187,39 +184,39 @@ Expr Regressor::toldExactly(const Expr& expr, const Scope& scope, const Viewpoin
     const Expr& renamed = inner.bindings[variable->slot].emplace(anyValue(variable->type));
     variable->slot = renamed.as<node::Variable>()->slot;
   }
-  operands.push_back(told(own.operands.back(), inner, view));
+  operands.push_back(regressed(own.operands.back(), inner, view));
   return makeExpr(std::move(head.node), own.type, own.span, std::move(operands));
 }
 
-/// The node of `expr`, at that moment, on operands that are retold already.
+/// The node of `expr`, in that state, on operands that are regressed already.
 Expr Regressor::read(const Expr& expr, std::vector<Expr> operands, int depth, const Viewpoint& view) {
-  const Moment& moment = *view.now;
+  const StateDelta& delta = *view.now;
   Expr plain = makeExpr(expr.node, expr.type, expr.span, std::move(operands));
   const auto* field = expr.as<node::Attribute>();
   const bool isCall = expr.as<node::Call>() != nullptr;
-  if (moment.precedesBase && (field != nullptr || isCall) && isBasicType(expr.type))
+  if (delta.precedesBase && (field != nullptr || isCall) && isBasicType(expr.type))
     return makeExpr(node::AtPre{}, expr.type, expr.span, movedOperands(std::move(plain)));
   if (isCall || (field != nullptr && model_.attributes[field->attribute].derivation)) {
     bool isAffected = runsRedefined(plain);
     forEachRunBy(model_, {&plain},
-                 [&](const Expr& part) { isAffected = isAffected || readsChange(model_, part, moment); });
+                 [&](const Expr& part) { isAffected = isAffected || readsChange(model_, part, delta); });
     return isAffected ? inlined(plain, depth, view) : plain;
   }
   const std::optional<AssociationId> association = associationReadBy(model_, expr);
   if (association && !hasSimpleLinks(model_, *association) && !redefined_.empty()) throw NoRegression();
-  if (!readsChange(model_, expr, moment)) return plain;
-  if (moment.isAllLost) throw NoRegression();
-  if (field != nullptr && !moment.lostAttributes.contains(field->attribute))
-    return afterWrites(std::move(plain), moment.writes.at(field->attribute));
-  if (expr.as<node::AllInstances>() != nullptr) return withoutAbsent(std::move(plain), moment);
-  if (!association || moment.lostLinks.contains(*association) || !hasSimpleLinks(model_, *association))
+  if (!readsChange(model_, expr, delta)) return plain;
+  if (delta.isAllLost) throw NoRegression();
+  if (field != nullptr && !delta.lostAttributes.contains(field->attribute))
+    return afterWrites(std::move(plain), delta.writes.at(field->attribute));
+  if (expr.as<node::AllInstances>() != nullptr) return withoutAbsent(std::move(plain), delta);
+  if (!association || delta.lostLinks.contains(*association) || !hasSimpleLinks(model_, *association))
     throw NoRegression();
-  return afterLinkEdits(model_, std::move(plain), moment.linkEdits.at(*association));
+  return afterLinkEdits(model_, std::move(plain), delta.linkEdits.at(*association));
 }
 
 Expr Regressor::inlined(const Expr& use, int depth, const Viewpoint& view) {
   const Expr* definition = onlyDefinitionOf(*view.model, use);
-  if (definition == nullptr || depth >= deepestInlining) throw NoRegression();
+  if (definition == nullptr || depth >= budgets::deepestInlining) throw NoRegression();
   Scope scope{.depth = depth + 1};
   Expr fails = condition::isUndefined(use.operands.front());
   for (Slot slot = 0; slot < use.operands.size(); ++slot) {
@@ -230,14 +227,14 @@ Expr Regressor::inlined(const Expr& use, int depth, const Viewpoint& view) {
                                 builtinOf(Op::IsInvalid, Type::of(TypeKind::Boolean), {use.operands[slot]}));
   }
   return guarded(fails, makeExpr(node::Literal{Value::failure(model_.dialect)}, use.type, {}),
-                 told(*definition, scope, view), use.type);
+                 regressed(*definition, scope, view), use.type);
 }
 
-Expr Regressor::withoutAbsent(Expr instances, const Moment& moment) {
+Expr Regressor::withoutAbsent(Expr instances, const StateDelta& delta) {
   const Type type = instances.type;
   const Expr each = anyValue(type.element());
   Expr isThere = condition::constant(true);
-  for (const auto& [guard, object] : moment.absences) {
+  for (const auto& [guard, object] : delta.absences) {
     if (areKindred(model_, type.element().classId(), object.type.classId()))
       isThere = condition::both(std::move(isThere), condition::negation(condition::both(guard, areSame(each, object))));
   }

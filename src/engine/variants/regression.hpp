@@ -10,7 +10,7 @@
 namespace specimen {
 
 /// How a state differs from the base. Each expression in it is read in the base, and no guard is ever undefined.
-struct Moment {
+struct StateDelta {
   struct Write {
     Expr guard;
     Expr object;
@@ -45,8 +45,8 @@ using Bindings = std::map<Slot, std::optional<Expr>>;
 /// Where an expression is read.
 struct Viewpoint {
   const Model* model = nullptr;  ///< Its queries and derivations count.
-  const Moment* now = nullptr;
-  const Moment* before = nullptr;  ///< For `@pre`.
+  const StateDelta* now = nullptr;
+  const StateDelta* before = nullptr;  ///< For `@pre`.
 };
 
 class Regressor {
@@ -60,7 +60,7 @@ class Regressor {
   /// An expression that has the same value in the base, for some values of its free variables. It is empty only if
   /// the type is not a basic one.
   std::optional<Expr> regress(const Expr& expr, const Bindings& bindings, const Viewpoint& view);
-  /// Must be called whenever the bindings or a moment change: until then, like unknowns have like values.
+  /// Must be called whenever the bindings or a delta change: until then, like unknowns have like values.
   void moveOn() { abstractTerms_.clear(); }
 
   /// Says that another model defines this query or derivation of the proofs' model otherwise.
@@ -82,11 +82,11 @@ class Regressor {
     Expr variable;
   };
 
-  Expr told(const Expr& expr, const Scope& scope, const Viewpoint& view);
-  Expr toldExactly(const Expr& expr, const Scope& scope, const Viewpoint& view);
+  Expr regressed(const Expr& expr, const Scope& scope, const Viewpoint& view);
+  Expr regressedExactly(const Expr& expr, const Scope& scope, const Viewpoint& view);
   Expr read(const Expr& expr, std::vector<Expr> operands, int depth, const Viewpoint& view);
   Expr inlined(const Expr& use, int depth, const Viewpoint& view);
-  Expr withoutAbsent(Expr instances, const Moment& moment);
+  Expr withoutAbsent(Expr instances, const StateDelta& delta);
   Expr abstractionOf(const Expr& expr, Viewpoint view);
 
   const Model& model_;

@@ -2,18 +2,11 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "engine/strategies/relevance.hpp"
 
 namespace specimen {
 namespace {
-
-constexpr std::size_t mostSlicedClasses = 32;
-/// Sites share a slice up to so many classes, since each slice costs a walk over the whole model.
-constexpr std::size_t sharedSliceClasses = 16;
-/// Each test that is found is tried on all open variants in its formula, so many are sliced even if the classes are
-/// few.
-constexpr std::size_t mostUnslicedQuarries = 2'000;
-constexpr std::size_t sharedSliceQuarries = 250;
 
 /// For each class, those in which its objects must have a partner.
 Table<ClassId, std::vector<ClassId>> requiredPartnersIn(const Model& model) {
@@ -43,7 +36,7 @@ std::set<ClassId> classesToTest(const Demands& demands, std::span<OpenVariant* c
   }
   if (!site.frame.empty()) pending.push_back(site.frame.front().classId());
   std::set<ClassId> classes;
-  while (!pending.empty() && classes.size() <= mostSlicedClasses) {
+  while (!pending.empty() && classes.size() <= budgets::mostSlicedClasses) {
     const ClassId next = pending.back();
     pending.pop_back();
     for (const ClassId cls : model.classes[next].descendants) {
@@ -57,7 +50,9 @@ std::set<ClassId> classesToTest(const Demands& demands, std::span<OpenVariant* c
 
 std::vector<SiteSlice> sliceSites(const Demands& demands, const std::vector<OpenVariant*>& openVariants) {
   std::vector<SiteSlice> slices;
-  if (demands.model().classes.size() <= mostSlicedClasses && openVariants.size() <= mostUnslicedQuarries) return slices;
+  if (demands.model().classes.size() <= budgets::mostSlicedClasses &&
+      openVariants.size() <= budgets::mostUnslicedVariants)
+    return slices;
   const Table<ClassId, std::vector<ClassId>> partners = requiredPartnersIn(demands.model());
   const Requirements minima = without(
       demands.all(), [](const Requirement& each) { return each.need != Need::ClassMin && each.need != Need::LinkMin; });
@@ -67,9 +62,9 @@ std::vector<SiteSlice> sliceSites(const Demands& demands, const std::vector<Open
     });
     const std::span<OpenVariant* const> ofSite(std::exchange(first, past), past);
     std::set<ClassId> classes = classesToTest(demands, ofSite, minima, partners);
-    if (classes.empty() || classes.size() > mostSlicedClasses) continue;
-    if (slices.empty() || slices.back().classes.size() >= sharedSliceClasses ||
-        slices.back().openVariants.size() >= sharedSliceQuarries)
+    if (classes.empty() || classes.size() > budgets::mostSlicedClasses) continue;
+    if (slices.empty() || slices.back().classes.size() >= budgets::sharedSliceClasses ||
+        slices.back().openVariants.size() >= budgets::sharedSliceVariants)
       slices.emplace_back();
     slices.back().classes.merge(classes);
     slices.back().openVariants.insert(slices.back().openVariants.end(), ofSite.begin(), ofSite.end());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/budgets.hpp"
 #include "base/limits.hpp"
 #include "engine/behaviour/footprint.hpp"
 #include "ground/behaviour/execution.hpp"
@@ -11,9 +12,6 @@
 
 namespace specimen {
 namespace {
-
-/// For the objects that the step makes.
-constexpr std::int64_t spareSlots = 3;
 
 bool hasAllObjects(const Problem& problem, const ClassCounts& mostObjects) {
   for (const ClassId cls : problem.model->classes.ids()) {
@@ -66,7 +64,7 @@ Footprint footprintOfAnyState(const Problem& problem) {
 }
 
 ClassCounts withSpareSlots(const Problem& problem, ClassCounts counts, std::size_t unrolling) {
-  const std::int64_t spare = std::max(spareSlots, static_cast<std::int64_t>(unrolling) / 2);
+  const std::int64_t spare = std::max(budgets::slotsForOneStep, static_cast<std::int64_t>(unrolling) / 2);
   for (const ClassId cls : footprintOfBodies(*problem.model, problem.bounds).created) counts[cls] += spare;
   return counts;
 }
@@ -90,13 +88,13 @@ StepMiter::StepMiter(const Problem& problem, const ClassCounts& mostObjects, std
       open_(anyState(context_, counts_)),
       firstRank_(context_.nextRank),
       state_(std::make_shared<Snapshot>(context_, open_.content)),
-      prover_(circuit_, options),
+      solver_(circuit_, options),
       coversValues_(hasAllValues(universe_)),
       isComplete_(coversValues_ && hasAllObjects(problem, mostObjects)) {
   circuit_.obey(options.control);
   const auto [isValid, cutOff] = state_->isValid();
   validityIsCutOff_ = cutOff;
-  prover_.require(circuit_.both(open_.isInBounds, circuit_.either(isValid, cutOff)));
+  solver_.require(circuit_.both(open_.isInBounds, circuit_.either(isValid, cutOff)));
 }
 
 StepMiter::Response StepMiter::respond(RunContext& context, const std::shared_ptr<Snapshot>& state,
@@ -142,7 +140,7 @@ Answer StepMiter::compare(const Model& variant, std::optional<OperationId> chang
   const auto state = std::make_shared<Snapshot>(context, open_.content);
   bool isDecided = true;
   const auto finds = [&](Lit wanted) {
-    const Verdict verdict = wanted == never ? Verdict::Unsatisfiable : prover_.check(std::array{wanted}, budget);
+    const Verdict verdict = wanted == never ? Verdict::Unsatisfiable : solver_.check(std::array{wanted}, budget);
     isDecided = isDecided && verdict != Verdict::OutOfBudget;
     return verdict == Verdict::Satisfiable;
   };
@@ -182,14 +180,14 @@ Answer StepMiter::compare(const Model& variant, std::optional<OperationId> chang
 
 StepWitness StepMiter::polished(const Round* round, Lit isWitness) {
   std::vector<Lit> assumptions{isWitness};
-  prover_.prefer(open_.soft, assumptions);
-  if (round != nullptr) prover_.prefer(round->arguments.soft, assumptions);
-  prover_.makeValuesPlain(assumptions);
-  StepWitness witness{state_->decode(prover_.solution())};
+  solver_.prefer(open_.soft, assumptions);
+  if (round != nullptr) solver_.prefer(round->arguments.soft, assumptions);
+  solver_.makeValuesPlain(assumptions);
+  StepWitness witness{state_->decode(solver_.solution())};
   if (round == nullptr) return witness;
   witness.call = {round->operation};
   for (const Sym& argument : round->arguments.frame)
-    witness.call->arguments.push_back(decode(argument, prover_.solution()));
+    witness.call->arguments.push_back(decode(argument, solver_.solution()));
   return witness;
 }
 

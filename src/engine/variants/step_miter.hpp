@@ -64,7 +64,7 @@ class StepMiter {
   OpenState open_;
   std::int64_t firstRank_;
   std::shared_ptr<Snapshot> state_;
-  Prover prover_;
+  ForallSolver solver_;
   Lit validityIsCutOff_;
   bool coversValues_;
   bool isComplete_;

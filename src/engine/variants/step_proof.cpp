@@ -7,8 +7,8 @@
 
 #include "base/overloaded.hpp"
 #include "engine/behaviour/footprint.hpp"
-#include "engine/reachable.hpp"
-#include "engine/variants/effects.hpp"
+#include "engine/reachable_expressions.hpp"
+#include "engine/variants/statement_effects.hpp"
 #include "engine/variants/variant_proof.hpp"
 #include "normal/conditions.hpp"
 #include "normal/trees.hpp"
@@ -92,10 +92,10 @@ ExprPairs pairsOf(const std::vector<Condition>& mine, const std::vector<Conditio
 }
 
 /// The comparison of one call, or of no call.
-class SideBySide {
+class ProductProgram {
  public:
   /// A call that a body makes may start in any state, and with undefined arguments.
-  SideBySide(StepQuestion& question, const Operation* operation, bool startsValid)
+  ProductProgram(StepQuestion& question, const Operation* operation, bool startsValid)
       : question_(question),
         model_(question.demands.model()),
         regressor_(question.regressor),
@@ -161,7 +161,7 @@ class SideBySide {
   /// Those that hold of a valid state even with the unborn objects in it.
   void listRequirements() {
     const auto isOfUnborn = [&](const End& end) {
-      return std::ranges::any_of(effects_.unborn(), [&](const Moment::Absence& each) {
+      return std::ranges::any_of(effects_.unborn(), [&](const StateDelta::Absence& each) {
         return !hasSimpleLinks(model_, end.association) ||
                std::ranges::any_of(model_.associations[end.association].ends, [&](EndId own) {
                  return model_.isKindOf(each.object.type.classId(), model_.ends[own].cls);
@@ -389,14 +389,14 @@ Standing standingOfSteps(const Demands& demands, const Model& variant, std::opti
     };
     question.invariants.emplace_back(closed(model.invariants[id]), closed(variant.invariants[id]));
   }
-  if (!changed && !(noteRedefinitions(question) && SideBySide(question, nullptr, true).acceptsValidStates()))
+  if (!changed && !(noteRedefinitions(question) && ProductProgram(question, nullptr, true).acceptsValidStates()))
     return Standing::Open;
   const std::vector<OperationId> callable = callableOperations(model);
   const std::set<std::string> called = operationsThatBodiesCall(model);
   for (const OperationId id : model.operations.ids()) {
     const Operation& operation = model.operations[id];
     const auto goesAlike = [&](bool startsValid) {
-      return SideBySide(question, &operation, startsValid).goesAlike(operation, variant.operations[id]);
+      return ProductProgram(question, &operation, startsValid).goesAlike(operation, variant.operations[id]);
     };
     if (changed.value_or(id) != id) continue;
     if ((std::ranges::binary_search(callable, id) && !goesAlike(true)) ||

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "engine/reachable.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "engine/variants/regression.hpp"
 #include "normal/conditions.hpp"
 #include "normal/trees.hpp"
@@ -45,8 +45,8 @@ bool partsAgree(const Demands& demands, const Expr& one, const Expr& other, Comp
   for (const Expr* part : {&one, &other}) {
     for (const Slot slot : part->freeVariables) bind(*part, slot);
   }
-  const Moment base;
-  const Moment earlier{.isAllLost = true, .precedesBase = true};
+  const StateDelta base;
+  const StateDelta earlier{.isAllLost = true, .precedesBase = true};
   const std::optional<Expr> first = regressor.regress(one, bindings, {&model, &base, &earlier});
   const std::optional<Expr> second = regressor.regress(other, bindings, {&model, &base, &earlier});
   return first && second &&
@@ -111,8 +111,8 @@ std::vector<Expr> bodyGoals(const Demands& demands, const Variant& variant, cons
   const Model& model = demands.model();
   const Site& site = *variant.site;
   const bool hasTwoStates = leadsToOtherState(model, site);
-  const Moment base;
-  const Moment earlier{.isAllLost = hasTwoStates, .precedesBase = hasTwoStates};
+  const StateDelta base;
+  const StateDelta earlier{.isAllLost = hasTwoStates, .precedesBase = hasTwoStates};
   const Viewpoint view{&model, &base, &earlier};
   Regressor regressor(model);
   Bindings bindings;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "ground/behaviour/contract.hpp"
 #include "ground/behaviour/guessed_sizes.hpp"
 #include "ground/behaviour/hints.hpp"
@@ -10,12 +11,6 @@
 
 namespace specimen {
 namespace {
-
-/// A number in bits with up to so many values has each of them tried, and is listed if few are left.
-constexpr std::int64_t valuesWorthTrying = 2'000;
-constexpr std::size_t valuesWorthListing = 32;
-/// Up to so many values, bits are quicker than a theory.
-constexpr std::int64_t valuesWorthBits = 256;
 
 Domain receiversOf(const Model& model, OperationId operation) {
   Domain receivers;
@@ -63,7 +58,7 @@ OpenArguments argumentsIn(const RunContext& context, Snapshot& state, OperationI
   return arguments;
 }
 
-OpenArguments withSoft(Circuit& circuit, OpenArguments arguments) {
+OpenArguments withPlainnessPreferred(Circuit& circuit, OpenArguments arguments) {
   for (const Sym& value : arguments.frame) addPlainness(circuit, value, arguments.soft);
   return arguments;
 }
@@ -82,7 +77,7 @@ void groundEachPart(Grounder& grounder, const Expr& condition, const std::vector
 Domain integersIn(const IntegerRange& whole, const Domain::Open& allowed) {
   const Domain::Range range{std::max(whole.min, allowed.min.value_or(whole.min)),
                             std::min(whole.max, allowed.max.value_or(whole.max))};
-  if (range.count() > std::int64_t{valuesWorthListing}) return {.ranges = {range}};
+  if (range.count() > std::int64_t{budgets::shortList}) return {.ranges = {range}};
   Domain listed;
   for (std::int64_t place = 0; place < range.count(); ++place) listed.values.push_back(plainValue(range, place));
   return listed;
@@ -108,7 +103,7 @@ void confineIntegers(const RunContext& context, const Snapshot& state, Operation
     const TermId variable = arguments.frame[slot].cases().front().as<TheoryValue>()->term;
     std::optional<IntegerRange> range = rangeWhereTrue(circuit, matters, variable, firstGate);
     if (range && calls == Calls::AlsoRefused) range = rangeOfChanges(circuit, variable, firstGate);
-    if (range && range->max - range->min < valuesWorthBits)
+    if (range && range->max - range->min < budgets::valuesWorthBits)
       domains[slot] = integersIn(*range, domains[slot].open.front());
   }
 }
@@ -117,7 +112,8 @@ bool isWorthTrying(const Sym& value) {
   return std::ranges::all_of(value.cases(), [](const Case& each) {
     const auto* number = each.as<Quantity>();
     if (number == nullptr) return each.value() != nullptr;
-    return number->denominator.isConstant() && number->numerator.high - number->numerator.low < valuesWorthTrying;
+    return number->denominator.isConstant() &&
+           number->numerator.high - number->numerator.low < budgets::valuesWorthTrying;
   });
 }
 
@@ -125,15 +121,15 @@ bool isWorthTrying(const Sym& value) {
 
 OpenArguments anyArguments(const RunContext& context, Snapshot& state, OperationId operation, ArgumentValues values,
                            std::span<const std::optional<Value>> fixed) {
-  return withSoft(context.circuit,
-                  argumentsIn(context, state, operation, argumentDomains(context, operation, values, fixed)));
+  return withPlainnessPreferred(
+      context.circuit, argumentsIn(context, state, operation, argumentDomains(context, operation, values, fixed)));
 }
 
 OpenArguments relevantArguments(const RunContext& context, Snapshot& state, OperationId operation,
                                 ArgumentValues values, Calls calls, std::span<const std::optional<Value>> fixed) {
   std::vector<Domain> domains = argumentDomains(context, operation, values, fixed);
   if (std::ranges::any_of(domains, isOfOpenIntegers)) confineIntegers(context, state, operation, calls, domains);
-  return withSoft(context.circuit, argumentsIn(context, state, operation, domains));
+  return withPlainnessPreferred(context.circuit, argumentsIn(context, state, operation, domains));
 }
 
 bool dividesIntoParts(const Expr& expr) {
@@ -160,7 +156,7 @@ std::vector<Sym> narrowed(Snapshot& state, OperationId operation, std::vector<Sy
       });
       if (!isRefused) kept.push_back({guard, value});
     }
-    if (!kept.empty() && (frame[slot].isChoice() || kept.size() <= valuesWorthListing))
+    if (!kept.empty() && (frame[slot].isChoice() || kept.size() <= budgets::shortList))
       frame[slot] = merge(circuit, std::move(kept));
   }
   return frame;

@@ -87,8 +87,8 @@ Unrolled<Lit> checkReturn(const RunContext& context, const Snapshot& before, con
                           OperationId operation, const std::vector<Sym>& frame, std::span<const MachineMove> moves,
                           Content& next) {
   Circuit& circuit = context.circuit;
-  Hindsight hindsight(context, before, after);
-  ConditionChecker checker{hindsight.grounder()};
+  TwoStateGrounder twoStates(context, before, after);
+  ConditionChecker checker{twoStates.grounder()};
   const Lit conditionsHold = checker.checkAll(context.model().operations[operation].postconditions, frame);
   Lit isSound = conditionsHold;
   for (const MachineMove& move : moves) {

@@ -54,7 +54,7 @@ Sym SymbolicExecution::value(const Expr& expr) {
 
 Sym SymbolicExecution::valueWith(const Expr& expr, std::vector<Sym> frame) {
   // A collection in a variable may still hold an object that is gone, which only a grounder of two states expects.
-  std::optional<Hindsight> wary;
+  std::optional<TwoStateGrounder> wary;
   if (hasDestroyed_) wary.emplace(context_, *snapshot(), *snapshot());
   const Unrolled<Sym> result = valueIn(wary ? wary->grounder() : snapshot()->grounder(), expr, std::move(frame));
   note(cutOff_, result.cutOff);
@@ -78,7 +78,7 @@ void SymbolicExecution::branch(Lit condition, const std::function<void()>& then,
   if (circuit_.both(path_, condition) == never) return otherwise ? otherwise() : void();
   if (circuit_.both(path_, !condition) == never) return then();
   const Lit outer = path_;
-  Moment taken = now_;
+  PathState taken = now_;
   path_ = circuit_.both(outer, condition);
   then();
   std::swap(now_, taken);

@@ -32,7 +32,7 @@ class SymbolicExecution {
 
  private:
   /// All that branches may differ in.
-  struct Moment {
+  struct PathState {
     Content state;
     std::vector<Sym> frame;
     SlotSet isTaken;  ///< The names that an object has had in this step.
@@ -83,7 +83,7 @@ class SymbolicExecution {
   RunContext& context_;
   Circuit& circuit_;
   const Model& model_;
-  Moment now_;
+  PathState now_;
   Lit path_ = always;     ///< Where the present statement is reached, if nothing went wrong.
   Lit isSound_ = always;  ///< Where nothing has gone wrong so far.
   Lit fails_;

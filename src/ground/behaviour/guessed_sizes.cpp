@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "ground/operations.hpp"
 #include "ground/space/unknowns.hpp"
 #include "ground/values/theory_values.hpp"
 
 namespace specimen {
 namespace {
-
-constexpr std::size_t listedStringCount = 3;
 
 void growCollections(Domain& domain, std::int64_t factor) {
   for (Domain::Collections& each : domain.collections) {
@@ -34,9 +33,10 @@ std::optional<std::int64_t> firstSizeBeyond(const Domain& domain) {
 }  // namespace
 
 Domain choicesFrom(const RunContext& context, Domain domain) {
-  growCollections(domain,
-                  static_cast<std::int64_t>(std::clamp<std::size_t>(context.unrolling, 2, deepestCollections) / 2));
-  return context.listsValues ? finitePartOf(context.universe.demands(), std::move(domain), listedStringCount) : domain;
+  growCollections(domain, static_cast<std::int64_t>(
+                              std::clamp<std::size_t>(context.unrolling, 2, budgets::deepestCollections) / 2));
+  return context.listsValues ? finitePartOf(context.universe.demands(), std::move(domain), budgets::listedStrings)
+                             : domain;
 }
 
 Guarded<Sym> anyChoiceIn(Circuit& circuit, const SymbolicModel& objects, const Domain& domain) {

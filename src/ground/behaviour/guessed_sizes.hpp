@@ -7,9 +7,6 @@
 /// Collections for the solver to choose, whose sizes nobody has bounded.
 namespace specimen {
 
-/// The unrolling up to which such collections get more room.
-inline constexpr std::size_t deepestCollections = 8;
-
 /// What the solver chooses from in this context: the domain with that room, or only a finite part of it.
 Domain choicesFrom(const RunContext& context, Domain domain);
 

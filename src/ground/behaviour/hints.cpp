@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "ground/operations.hpp"
 #include "ground/values/comparison.hpp"
 #include "ground/values/theory_values.hpp"
@@ -16,7 +17,7 @@ struct HintFinder {
   const std::function<bool(const Expr&, const Expr&)>& isWanted;
   const std::function<void(const Hint&)>& visit;
   std::map<Slot, Sym> bound;
-  std::size_t definitionDepth = 0;
+  int definitionDepth = 0;
 
   Sym valueOf(const Expr& expr) {
     std::vector<Sym> frame = outerFrame;
@@ -48,8 +49,7 @@ struct HintFinder {
 
   /// Of a derived attribute or a query, unless too many have been followed.
   const Expr* definitionOf(const Expr& expr) const {
-    constexpr std::size_t deepest = 4;
-    if (definitionDepth == deepest || !isNumber(expr)) return nullptr;
+    if (definitionDepth == budgets::followedCalls || !isNumber(expr)) return nullptr;
     const auto* attribute = expr.as<node::Attribute>();
     const auto* call = expr.as<node::Call>();
     if (attribute == nullptr && call == nullptr) return nullptr;
@@ -187,21 +187,21 @@ struct HintFinder {
 
 void addPlainNumber(Circuit& circuit, const Case& number, std::vector<Lit>& soft) {
   const Word& word = number.as<Quantity>()->numerator;
-  const auto softOne = [&](Lit lit) { soft.push_back(circuit.implies(number.guard, lit)); };
-  softOne(equal(circuit, symOf(number), Sym(Value::integer(1))));
-  softOne(less(circuit, Word::of(0), word));
-  softOne(!word.isNegative());
-  for (std::size_t bit = word.bits.size(); bit-- > 0;) softOne(circuit.same(word.bits[bit], word.isNegative()));
+  const auto prefer = [&](Lit lit) { soft.push_back(circuit.implies(number.guard, lit)); };
+  prefer(equal(circuit, symOf(number), Sym(Value::integer(1))));
+  prefer(less(circuit, Word::of(0), word));
+  prefer(!word.isNegative());
+  for (std::size_t bit = word.bits.size(); bit-- > 0;) prefer(circuit.same(word.bits[bit], word.isNegative()));
 }
 
 void addPlainTerm(Circuit& circuit, const Case& number, std::vector<Lit>& soft) {
-  const auto softOne = [&](Lit lit) { soft.push_back(circuit.implies(number.guard, lit)); };
+  const auto prefer = [&](Lit lit) { soft.push_back(circuit.implies(number.guard, lit)); };
   const TermId term = number.as<TheoryValue>()->term;
   const auto whole = [&](int value) { return circuit.terms().integer(value); };
-  softOne(relateTerms(circuit, Op::Equal, term, whole(1)));
-  softOne(relateTerms(circuit, Op::Less, whole(0), term));
-  softOne(!relateTerms(circuit, Op::Less, term, whole(0)));
-  for (const int most : {100, 10, 5, 3, 2}) softOne(!relateTerms(circuit, Op::Less, whole(most), term));
+  prefer(relateTerms(circuit, Op::Equal, term, whole(1)));
+  prefer(relateTerms(circuit, Op::Less, whole(0), term));
+  prefer(!relateTerms(circuit, Op::Less, term, whole(0)));
+  for (const int most : {100, 10, 5, 3, 2}) prefer(!relateTerms(circuit, Op::Less, whole(most), term));
 }
 
 }  // namespace

@@ -7,47 +7,47 @@ namespace specimen {
 namespace {
 
 /// An end that is missing is infinite.
-struct Spread {
+struct Interval {
   std::optional<Number> low;
   std::optional<Number> high;
 
   bool isEmpty() const { return low && high && *high < *low; }
 
-  Spread times(const Number& factor) const {
+  Interval times(const Number& factor) const {
     const auto scaled = [&](const std::optional<Number>& end) { return end ? std::optional(*end * factor) : end; };
-    return factor < 0 ? Spread{scaled(high), scaled(low)} : Spread{scaled(low), scaled(high)};
+    return factor < 0 ? Interval{scaled(high), scaled(low)} : Interval{scaled(low), scaled(high)};
   }
-  Spread plus(const Spread& other) const {
+  Interval plus(const Interval& other) const {
     return {low && other.low ? std::optional(*low + *other.low) : std::nullopt,
             high && other.high ? std::optional(*high + *other.high) : std::nullopt};
   }
-  Spread hull(const Spread& other) const {
+  Interval hull(const Interval& other) const {
     if (isEmpty() || other.isEmpty()) return isEmpty() ? other : *this;
     return {low && other.low ? std::min(low, other.low) : std::nullopt,
             high && other.high ? std::max(high, other.high) : std::nullopt};
   }
-  Spread overlap(const Spread& other) const {
+  Interval overlap(const Interval& other) const {
     return {std::max(low, other.low), high && other.high ? std::min(high, other.high) : std::max(high, other.high)};
   }
 };
 
-Spread emptySpread() {
+Interval emptyInterval() {
   return {Number(1), Number(0)};
 }
 
 /// `slope` times the variable, plus something within `offset`.
-struct Slant {
+struct AffineForm {
   bool isLinear = true;
   Number slope;
-  Spread offset;
+  Interval offset;
 
   bool isLevel() const { return isLinear && slope == 0; }
-  Slant times(const Number& factor) const { return {isLinear, slope * factor, offset.times(factor)}; }
-  Slant plus(const Slant& other) const {
+  AffineForm times(const Number& factor) const { return {isLinear, slope * factor, offset.times(factor)}; }
+  AffineForm plus(const AffineForm& other) const {
     return {isLinear && other.isLinear, slope + other.slope, offset.plus(other.offset)};
   }
   /// Where it may be 0.
-  Spread roots() const { return offset.times(-1 / slope); }
+  Interval roots() const { return offset.times(-1 / slope); }
 };
 
 class RangeFinder {
@@ -56,37 +56,37 @@ class RangeFinder {
       : circuit_(circuit), variable_(variable), firstGate_(firstGate) {}
 
   /// Of a comparison, its left side less its right one.
-  Slant ofAtom(std::uint32_t gate) {
+  AffineForm ofAtom(std::uint32_t gate) {
     const TermNode& node = circuit_.terms()[circuit_.termOf(gate)];
     if (!node.is(Op::Less) && !node.is(Op::Equal)) return ofTerm(circuit_.termOf(gate));
     return ofTerm(node.operands[0]).plus(ofTerm(node.operands[1]).times(-1));
   }
 
-  Spread whereTrue(Lit lit) {
-    if (lit == never) return emptySpread();
+  Interval whereTrue(Lit lit) {
+    if (lit == never) return emptyInterval();
     if (lit.gate() < firstGate_ || !circuit_.reachesAtom(lit.gate())) return {};
-    if (const auto known = spreads_.find(lit.code()); known != spreads_.end()) return known->second;
-    Spread spread = circuit_.kind(lit.gate()) == GateKind::Atom ? whereAtomIs(lit) : whereGateIs(lit);
-    return spreads_[lit.code()] = std::move(spread);
+    if (const auto known = intervals_.find(lit.code()); known != intervals_.end()) return known->second;
+    Interval interval = circuit_.kind(lit.gate()) == GateKind::Atom ? whereAtomIs(lit) : whereGateIs(lit);
+    return intervals_[lit.code()] = std::move(interval);
   }
 
  private:
-  Slant ofTerm(TermId term) {
+  AffineForm ofTerm(TermId term) {
     if (term == variable_) return {true, 1, {Number(0), Number(0)}};
-    if (const auto known = slants_.find(term.index); known != slants_.end()) return known->second;
-    Slant slant = ofNode(circuit_.terms()[term]);
-    return slants_[term.index] = std::move(slant);
+    if (const auto known = forms_.find(term.index); known != forms_.end()) return known->second;
+    AffineForm form = ofNode(circuit_.terms()[term]);
+    return forms_[term.index] = std::move(form);
   }
 
-  Slant ofNode(const TermNode& node) {
+  AffineForm ofNode(const TermNode& node) {
     if (const Numeric* numeric = node.constant.asNumeric()) return {true, 0, {numeric->number, numeric->number}};
     if (node.kind == TermKind::Choice) {
-      const Slant one = ofTerm(node.operands[0]);
-      const Slant other = ofTerm(node.operands[1]);
+      const AffineForm one = ofTerm(node.operands[0]);
+      const AffineForm other = ofTerm(node.operands[1]);
       return {one.isLinear && other.isLinear && one.slope == other.slope, one.slope, one.offset.hull(other.offset)};
     }
     if (node.is(Op::Add)) {
-      Slant sum{true, 0, {Number(0), Number(0)}};
+      AffineForm sum{true, 0, {Number(0), Number(0)}};
       for (const TermId operand : node.operands) sum = sum.plus(ofTerm(operand));
       return sum;
     }
@@ -95,21 +95,21 @@ class RangeFinder {
     return {std::ranges::all_of(node.operands, [&](TermId operand) { return ofTerm(operand).isLevel(); })};
   }
 
-  Spread whereAtomIs(Lit lit) {
-    const Slant slant = ofAtom(lit.gate());
-    if (!slant.isLinear || slant.slope == 0) return {};
-    const auto [low, high] = slant.roots();
+  Interval whereAtomIs(Lit lit) {
+    const AffineForm form = ofAtom(lit.gate());
+    if (!form.isLinear || form.slope == 0) return {};
+    const auto [low, high] = form.roots();
     const bool isEquation = circuit_.terms()[circuit_.termOf(lit.gate())].is(Op::Equal);
     if (isEquation && lit.negated()) return {};
     const bool isStrict = !isEquation && !lit.negated();
-    const bool liesBelow = (slant.slope > 0) != lit.negated();
-    Spread whole;
+    const bool liesBelow = (form.slope > 0) != lit.negated();
+    Interval whole;
     if (low && (isEquation || !liesBelow)) whole.low = isStrict ? low->floor() + 1 : -(-*low).floor();
     if (high && (isEquation || liesBelow)) whole.high = isStrict ? -(-*high).floor() - 1 : high->floor();
     return whole;
   }
 
-  Spread whereGateIs(Lit lit) {
+  Interval whereGateIs(Lit lit) {
     const auto operands = circuit_.operands(lit.gate());
     const auto whereAlike = [&](Lit operand) { return whereTrue(lit.negated() ? !operand : operand); };
     if (circuit_.kind(lit.gate()) == GateKind::Choose) {
@@ -117,17 +117,17 @@ class RangeFinder {
           .overlap(whereAlike(operands[1]))
           .hull(whereTrue(!operands[0]).overlap(whereAlike(operands[2])));
     }
-    Spread spread = lit.negated() ? emptySpread() : Spread{};
+    Interval interval = lit.negated() ? emptyInterval() : Interval{};
     for (const Lit operand : operands)
-      spread = lit.negated() ? spread.hull(whereAlike(operand)) : spread.overlap(whereAlike(operand));
-    return spread;
+      interval = lit.negated() ? interval.hull(whereAlike(operand)) : interval.overlap(whereAlike(operand));
+    return interval;
   }
 
   const Circuit& circuit_;
   TermId variable_;
   std::uint32_t firstGate_;
-  std::unordered_map<std::uint32_t, Slant> slants_;    ///< By term.
-  std::unordered_map<std::uint32_t, Spread> spreads_;  ///< By literal.
+  std::unordered_map<std::uint32_t, AffineForm> forms_;    ///< By term.
+  std::unordered_map<std::uint32_t, Interval> intervals_;  ///< By literal.
 };
 
 }  // namespace
@@ -140,12 +140,12 @@ std::optional<IntegerRange> rangeWhereTrue(const Circuit& circuit, Lit formula, 
 
 std::optional<IntegerRange> rangeOfChanges(const Circuit& circuit, TermId variable, std::uint32_t firstGate) {
   RangeFinder finder(circuit, variable, firstGate);
-  Spread roots = emptySpread();
+  Interval roots = emptyInterval();
   for (std::uint32_t gate = firstGate; gate < circuit.size(); ++gate) {
     if (circuit.kind(gate) != GateKind::Atom) continue;
-    const Slant slant = finder.ofAtom(gate);
-    if (!slant.isLinear) return std::nullopt;
-    if (slant.slope != 0) roots = roots.hull(slant.roots());
+    const AffineForm form = finder.ofAtom(gate);
+    if (!form.isLinear) return std::nullopt;
+    if (form.slope != 0) roots = roots.hull(form.roots());
   }
   if (!roots.low || !roots.high) return std::nullopt;
   return IntegerRange{roots.low->floor() - 1, roots.high->floor() + 1};

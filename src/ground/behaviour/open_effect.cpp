@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "ground/behaviour/edits.hpp"
 #include "ground/behaviour/guessed_sizes.hpp"
 #include "ground/behaviour/hints.hpp"
@@ -11,16 +12,14 @@
 namespace specimen {
 namespace {
 
-/// Up to this count, costs are compared in unary, from which the solver learns most.
-constexpr std::size_t smallCost = 8;
-
 Lit isFewer(Circuit& circuit, const std::vector<Lit>& one, const std::vector<Lit>& other) {
-  std::vector<Lit> own = unaryCount(circuit, one, smallCost);
-  std::vector<Lit> theirs = unaryCount(circuit, other, smallCost);
-  own.resize(smallCost, never);
-  theirs.resize(smallCost, never);
-  std::vector<Lit> ways(smallCost);
-  for (std::size_t digit = 0; digit < smallCost; ++digit) ways[digit] = circuit.both(!own[digit], theirs[digit]);
+  std::vector<Lit> own = unaryCount(circuit, one, budgets::smallCost);
+  std::vector<Lit> theirs = unaryCount(circuit, other, budgets::smallCost);
+  own.resize(budgets::smallCost, never);
+  theirs.resize(budgets::smallCost, never);
+  std::vector<Lit> ways(budgets::smallCost);
+  for (std::size_t digit = 0; digit < budgets::smallCost; ++digit)
+    ways[digit] = circuit.both(!own[digit], theirs[digit]);
   if (own.back() != never)
     ways.push_back(circuit.both(own.back(), less(circuit, binaryCount(circuit, one), binaryCount(circuit, other))));
   return circuit.any(std::move(ways));
@@ -200,8 +199,8 @@ class EffectOpener {
 
   void define(const ValueFacts::Definition& definition) {
     const Snapshot present(context_, state_);
-    Hindsight hindsight(context_, before_, present);
-    Sym value = withoutObjects(circuit_, valueIn(hindsight.grounder(), *definition.source, frame_).value, isGone_);
+    TwoStateGrounder twoStates(context_, before_, present);
+    Sym value = withoutObjects(circuit_, valueIn(twoStates.grounder(), *definition.source, frame_).value, isGone_);
     takeInvalid(circuit_, value);
     if (const auto* attribute = definition.target->as<node::Attribute>()) {
       const Slot holder = definition.target->operands[0].as<node::Variable>()->slot;
@@ -236,9 +235,9 @@ class EffectOpener {
   }
 
   void noteGuesses(const Snapshot& ended) {
-    Hindsight hindsight(context_, before_, ended);
+    TwoStateGrounder twoStates(context_, before_, ended);
     const auto mayHold = [&](const Domain& domain, const std::function<bool(const Expr&)>& isSubject) {
-      return mayHoldIfLarger(hindsight.grounder(), model_.operations[operation_].postconditions, frame_, domain,
+      return mayHoldIfLarger(twoStates.grounder(), model_.operations[operation_].postconditions, frame_, domain,
                              isSubject, [&](const Expr& expr) { return facts_.local.contains(&expr); });
     };
     const auto localPartsHold = [&] { return mayHold({}, [](const Expr&) { return false; }); };
@@ -272,7 +271,7 @@ class EffectOpener {
     for (std::size_t most = 0; most < isShort.size(); ++most)
       isShort[most] = circuit_.both(isShort[most], exceeds[most]);
     effect_.mayNotBeLeast = circuit_.both(effect_.isAllowed, circuit_.any(std::move(isShort)));
-    if (hinted_.size() >= context_.unrolling && context_.unrolling < deepestEffect) {
+    if (hinted_.size() >= context_.unrolling && context_.unrolling < budgets::deepestEffect) {
       effect_.mayExistBeyond = always;
     } else if (isAnyShort != never) {
       effect_.mayExistBeyond = circuit_.both(isAnyShort, localPartsHold());
@@ -297,10 +296,10 @@ class EffectOpener {
   /// Lets attributes and the result take the values that the postconditions compute for them.
   void followHints(std::span<const MachineMove> moves, bool isRepeat) {
     std::optional<Snapshot> snapshot;
-    std::optional<Hindsight> hindsight;
+    std::optional<TwoStateGrounder> twoStates;
     const auto present = [&]() -> Grounder& {
-      if (!hindsight) hindsight.emplace(context_, before_, snapshot.emplace(context_, state_));
-      return hindsight->grounder();
+      if (!twoStates) twoStates.emplace(context_, before_, snapshot.emplace(context_, state_));
+      return twoStates->grounder();
     };
     const auto isWanted = [&](const Expr& target, const Expr& source) {
       const auto* attribute = target.as<node::Attribute>();
@@ -319,7 +318,7 @@ class EffectOpener {
       }
       setField(context_, state_, choose(circuit_, isUsed, hint.object, Sym()),
                hint.target->as<node::Attribute>()->attribute, value);
-      hindsight.reset();
+      twoStates.reset();
     };
     for (const Condition& condition : model_.operations[operation_].postconditions)
       forEachHint(model_, condition.body, frame_, present, isWanted, follow);

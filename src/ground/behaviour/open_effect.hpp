@@ -38,9 +38,6 @@ struct OpenEffect {
   Lit mayExistBeyond;  ///< If none is allowed, one with more new objects or a longer chain of equations may be.
 };
 
-/// The unrolling up to which effects are sought.
-inline constexpr std::size_t deepestEffect = 16;
-
 OpenEffect anyEffect(RunContext& context, Snapshot& before, OperationId operation, const Footprint& footprint,
                      std::vector<Sym> frame, std::span<const MachineMove> moves);
 

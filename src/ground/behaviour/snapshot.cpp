@@ -74,7 +74,7 @@ ObjectModel Snapshot::decode(const Assignment& assignment) const {
   return state;
 }
 
-Hindsight::Hindsight(const RunContext& context, const Snapshot& before, const Snapshot& after)
+TwoStateGrounder::TwoStateGrounder(const RunContext& context, const Snapshot& before, const Snapshot& after)
     : before_(context.circuit, before.objects(), context.universe.relaxation(), context.unrolling, context.control),
       after_(context.circuit, after.objects(), context.universe.relaxation(), context.unrolling, context.control) {
   after_.succeed(before_);

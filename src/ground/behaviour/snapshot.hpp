@@ -47,11 +47,11 @@ class Snapshot {
 };
 
 /// Grounds what sees two states, as a postcondition does.
-class Hindsight {
+class TwoStateGrounder {
  public:
-  Hindsight(const RunContext& context, const Snapshot& before, const Snapshot& after);
-  Hindsight(const Hindsight&) = delete;
-  Hindsight& operator=(const Hindsight&) = delete;
+  TwoStateGrounder(const RunContext& context, const Snapshot& before, const Snapshot& after);
+  TwoStateGrounder(const TwoStateGrounder&) = delete;
+  TwoStateGrounder& operator=(const TwoStateGrounder&) = delete;
 
   Grounder& grounder() { return after_; }
 

@@ -7,18 +7,12 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/budgets.hpp"
 #include "model/metamodel.hpp"
 #include "model/values/date.hpp"
 
 namespace specimen {
 namespace {
-
-/// A dropped max of a collection's size starts with so many more elements.
-constexpr std::int64_t extraElements = 2;
-/// The finite part of all numbers reaches at least so far from 0.
-constexpr std::int64_t leastMagnitude = 10;
-/// Up to this many values, a range is listed, and each of its values gets a literal.
-constexpr std::int64_t shortRange = 32;
 
 void dropRepeats(std::vector<Value>& values) {
   std::unordered_set<Value, ValueHash> seen;
@@ -88,7 +82,7 @@ Mentions mentionsOf(const Demands& demands, std::span<const Term> terms) {
 Domain finished(Domain domain) {
   std::vector<Value> listed;
   std::erase_if(domain.ranges, [&](const Domain::Range& range) {
-    if (range.count() > shortRange) return false;
+    if (range.count() > std::int64_t{budgets::shortList}) return false;
     for (std::int64_t place = 0; place < range.count(); ++place) listed.push_back(plainValue(range, place));
     return true;
   });
@@ -103,7 +97,7 @@ Domain finished(Domain domain) {
 Domain::Range finitePartOf(const Domain::Open& numbers, const Mentions& mentions, std::size_t count) {
   const Number largest = -(-mentions.magnitude).floor();
   const Number reach =
-      std::max<Number>(leastMagnitude, largest + std::max<Number>(largest, static_cast<std::int64_t>(count)));
+      std::max<Number>(budgets::leastMagnitude, largest + std::max<Number>(largest, static_cast<std::int64_t>(count)));
   const Number step = numbers.step.value_or(1 / (mentions.denominator * 2));
   const Number low = numbers.min.value_or(std::min<Number>(numbers.max.value_or(0), 0) - reach);
   const Number high = numbers.max.value_or(std::max<Number>(low, 0) + reach);
@@ -143,10 +137,11 @@ class DomainBuilder {
          {CollectionKind::Set, CollectionKind::Bag, CollectionKind::Sequence, CollectionKind::OrderedSet}) {
       if (type.collection != kind && type.collection != CollectionKind::Collection) continue;
       Domain::Collections& collections =
-          domain.collections.emplace_back(Domain::Collections{kind, sizeWithoutAttribute, element});
-      if (size != nullptr) collections.maxSize = size->max.value + (isDropped ? extraElements : 0);
+          domain.collections.emplace_back(Domain::Collections{kind, budgets::sizeWithoutAttribute, element});
+      if (size != nullptr) collections.maxSize = size->max.value + (isDropped ? budgets::extraWhenDropped : 0);
       if (size != nullptr && !size->maxIsGuess) continue;
-      collections.sizeIsGuess = !isListed || !isUnique(kind) || std::ssize(element.values) > shortRange;
+      collections.sizeIsGuess =
+          !isListed || !isUnique(kind) || std::ssize(element.values) > std::int64_t{budgets::shortList};
       if (!collections.sizeIsGuess) collections.maxSize = std::ssize(element.values);
       domain.isPartial = domain.isPartial || collections.sizeIsGuess;
     }
@@ -251,9 +246,6 @@ class DomainBuilder {
     append(domain.values, listed->value);
     append(domain.values, givenMentions(demands_).strings);
   }
-
-  /// Of a collection inside a tuple, or as a qualifier, which no key bounds.
-  static constexpr std::int64_t sizeWithoutAttribute = 3;
 
   const Demands& demands_;
   const IsDropped& isDropped_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/budgets.hpp"
 #include "base/combinations.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
@@ -13,9 +14,6 @@
 
 namespace specimen {
 namespace {
-
-/// A link's qualifier values are constants, so those of a type without bounds are a guess.
-constexpr std::size_t keysOfEndlessType = 10;
 
 Shared<Domain> only(const Value& value) {
   return std::make_shared<const Domain>(Domain{.values = {value}});
@@ -103,7 +101,7 @@ SpaceBuilder::SpaceBuilder(const Demands& demands, const Relaxation& relaxation,
   for (const ClassId cls : model.classes.ids()) {
     std::size_t objects = 0;
     for (const ClassId exact : model.classes[cls].descendants) objects += newObjects[exact] + demands.givenCount(exact);
-    listedStrings_ = std::max({listedStrings_, objects, keysOfEndlessType});
+    listedStrings_ = std::max({listedStrings_, objects, budgets::keysOfEndlessType});
   }
   addGivenSlots();
   addNewSlots(newObjects);
@@ -194,9 +192,9 @@ SpaceBuilder::QualifierLists SpaceBuilder::qualifierListsOf(AssociationId associ
   for (const EndId end : ends) {
     for (const Parameter& qualifier : model.ends[end].qualifiers) {
       const Domain all = domainOf(demands_, qualifier.type, [](const Requirement&) { return false; });
-      const Domain domain = finitePartOf(demands_, all, std::min(choices, keysOfEndlessType));
+      const Domain domain = finitePartOf(demands_, all, std::min(choices, budgets::keysOfEndlessType));
       const std::size_t most =
-          all.open.empty() ? choices : std::min(choices, domain.values.size() + 2 * keysOfEndlessType);
+          all.open.empty() ? choices : std::min(choices, domain.values.size() + 2 * budgets::keysOfEndlessType);
       std::vector<Value>& column = columns.emplace_back(domain.values);
       for (const Domain::Range& range : domain.ranges) {
         for (std::int64_t place = 0; place < range.count() && column.size() <= most; ++place)

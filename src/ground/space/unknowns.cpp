@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "base/budgets.hpp"
 #include "ground/values/collections.hpp"
 #include "ground/values/comparison.hpp"
 #include "ground/values/merge.hpp"
@@ -12,9 +13,6 @@
 
 namespace specimen {
 namespace {
-
-/// Up to this many candidates, a Set has a literal for each rather than a choice for each place.
-constexpr std::size_t fewElements = 200;
 
 Lit isWithin(Circuit& circuit, const Sym& sym, const Domain::Open& open) {
   const Case& only = sym.cases().front();
@@ -143,7 +141,7 @@ Guarded<Sym> Unknowns::anyOf(const Domain::Collections& collections) {
   Group group{collections.kind};
   std::vector<Lit> valid;
   const auto listed = listedIn(element);
-  if (collections.kind == CollectionKind::Set && listed.size() <= fewElements && element.ranges.empty() &&
+  if (collections.kind == CollectionKind::Set && listed.size() <= budgets::fewElements && element.ranges.empty() &&
       element.open.empty() && element.collections.empty() && element.tuples.empty()) {
     for (const auto& [isValid, value] : listed) {
       group.items.push_back({circuit_.input(), value});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "eval/library/library.hpp"
 #include "ground/values/lift.hpp"
@@ -13,11 +14,6 @@
 
 namespace specimen {
 namespace {
-
-/// Up to this many combinations of operands, listing the results beats an adder.
-constexpr std::size_t fewCombinations = 100;
-/// Up to this many literals, two counts are compared digit by digit in unary.
-constexpr std::size_t shortTally = 150;
 
 Quantity quantityOf(const Number& number, bool isReal) {
   return {Word::of(number.numerator()), Word::of(number.denominator()), isReal};
@@ -163,7 +159,7 @@ std::optional<Tally> asTally(const Sym& sym) {
 std::size_t candidateCount(const Sym& sym) {
   std::size_t count = 0;
   for (const Case& each : sym.cases()) {
-    if (each.as<Quantity>() != nullptr || each.as<TheoryValue>() != nullptr) return fewCombinations + 1;
+    if (each.as<Quantity>() != nullptr || each.as<TheoryValue>() != nullptr) return budgets::fewCombinations + 1;
     const auto* tally = each.as<Tally>();
     count += tally != nullptr ? 4 * tally->counted.size() : 1;  // Listing a count takes a counter as well.
   }
@@ -207,9 +203,10 @@ std::optional<Lit> relateByCardinality(Circuit& circuit, Relation relation, cons
   const auto needsBits = [&](const Case& each) {
     return each.as<Quantity>() != nullptr || each.as<TheoryValue>() != nullptr ||
            (each.as<Tally>() != nullptr &&
-            std::min(tally.counted.size(), each.as<Tally>()->counted.size()) > shortTally);
+            std::min(tally.counted.size(), each.as<Tally>()->counted.size()) > budgets::shortTally);
   };
-  if (other.cases().size() > fewCombinations || std::ranges::any_of(other.cases(), needsBits)) return std::nullopt;
+  if (other.cases().size() > budgets::fewCombinations || std::ranges::any_of(other.cases(), needsBits))
+    return std::nullopt;
   std::vector<Lit> ways;
   for (const Case& each : other.cases()) {
     if (!each.isNumber()) continue;
@@ -306,7 +303,7 @@ Sym arithmetic(Circuit& circuit, Op op, std::span<const Sym> arguments, const Ty
       return symOf(std::move(*joined));
     }
   }
-  if (candidateCount(left) * (arguments.size() == 2 ? candidateCount(right) : 1) <= fewCombinations) {
+  if (candidateCount(left) * (arguments.size() == 2 ? candidateCount(right) : 1) <= budgets::fewCombinations) {
     return lift(circuit, op, arguments, result);
   }
   if (prefersTerms(circuit, arguments)) return *applyToTerms(circuit, op, arguments, Dialect::Use);

@@ -7,12 +7,10 @@
 #include <numeric>
 #include <set>
 
+#include "base/budgets.hpp"
+
 namespace specimen {
 namespace {
-
-/// Elimination is cubic in the nodes that may share a cycle, but lets the solver refute cycles by propagation.
-/// Past this many nodes, ranks are cheaper.
-constexpr std::int64_t largestEliminatedComponent = 40;
 
 /// Numbered so that edges lead only to the same or to lower components.
 std::vector<std::uint32_t> strongComponents(const GuardedGraph& graph) {
@@ -69,15 +67,15 @@ std::vector<Guarded<std::uint32_t>> Paths::reachedFrom(Circuit& circuit,
                                                        std::span<const Guarded<std::uint32_t>> sources) const {
   Ways reached;
   for (const auto& [guard, node] : sources) reached[turnOf_[node]].push_back(guard);
-  const auto spread = [&](Ways::value_type& entry, const GuardedGraph& edges) {
+  const auto interval = [&](Ways::value_type& entry, const GuardedGraph& edges) {
     const Lit here = circuit.any(entry.second);
     entry.second = {here};
     circuit.spend(1 + edges[entry.first].size());
     for (const auto& [guard, to] : edges[entry.first]) reached[to].push_back(circuit.both(here, guard));
   };
   // Both passes visit the entries that they add on the way.
-  for (auto& entry : reached) spread(entry, forward_);
-  for (auto entry = reached.end(); entry != reached.begin();) spread(*--entry, backward_);
+  for (auto& entry : reached) interval(entry, forward_);
+  for (auto entry = reached.end(); entry != reached.begin();) interval(*--entry, backward_);
 
   std::vector<Guarded<std::uint32_t>> result;
   for (const auto& [turn, ways] : reached) result.push_back({ways.front(), nodeAt_[turn]});
@@ -93,7 +91,8 @@ Lit canBeAcyclic(Circuit& circuit, const GuardedGraph& graph) {
   std::vector<Word> ranks(graph.size());
   for (std::size_t node = 0; node < graph.size(); ++node) {
     const std::int64_t size = sizes[components[node]];
-    if (size > largestEliminatedComponent) ranks[node] = freshWord(circuit, 0, size - 1, conditions.emplace_back());
+    if (size > budgets::largestEliminatedCycle)
+      ranks[node] = freshWord(circuit, 0, size - 1, conditions.emplace_back());
   }
   GuardedGraph eliminated(graph.size());
   for (std::size_t from = 0; from < graph.size(); ++from) {

@@ -4,14 +4,12 @@
 #include <array>
 #include <map>
 
+#include "base/budgets.hpp"
 #include "base/combinations.hpp"
 #include "ground/values/merge.hpp"
 
 namespace specimen {
 namespace {
-
-/// A higher power is left to the library, one value at a time.
-constexpr std::int64_t highestUnrolledPower = 8;
 
 template <class Wanted>
 Guarded<TermId> termAmong(Circuit& circuit, const Sym& sym, const Wanted& isWanted, Value otherwise) {
@@ -96,7 +94,7 @@ class TermRules {
   Sym power(TermId base, TermId exponent) {
     const Numeric* known = terms_[exponent].constant.asNumeric();
     const std::int64_t factors = known != nullptr ? known->number.toInt().value_or(0) : 0;
-    if (factors < 1 || factors > highestUnrolledPower) return partial(Op::Pow, Sort::Real, {base, exponent});
+    if (factors < 1 || factors > budgets::highestUnrolledPower) return partial(Op::Pow, Sort::Real, {base, exponent});
     TermId product = base;
     for (std::int64_t i = 1; i < factors; ++i) product = times(product, base);
     return always(terms_.apply(Op::Add, Sort::Real, {product}));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <list>
 
+#include "base/budgets.hpp"
 #include "base/cut_short.hpp"
 #include "base/limits.hpp"
 #include "engine/explain/all_conflicts.hpp"
@@ -20,9 +21,6 @@ namespace specimen {
 namespace {
 
 using Depth = QueryBatch::Depth;
-
-/// What defeats so many thorough tries is likely to defeat the rest. docs/analyze.md states it.
-constexpr int fruitlessTries = 5;
 
 std::shared_ptr<const Term> goalOf(const std::string& name, Expr expr) {
   return std::make_shared<const Term>(Term{name, std::move(expr)});
@@ -58,7 +56,7 @@ class Examination {
     queries_.addExample(std::move(valid), true);
     for (const Depth depth : {Depth::Quick, Depth::Thorough}) {
       int fruitless = 0;
-      for (auto check = checks_.begin(); check != checks_.end() && fruitless < fruitlessTries;) {
+      for (auto check = checks_.begin(); check != checks_.end() && fruitless < budgets::fruitlessTries;) {
         options_.control.progress(fmt::format("analyzing {}, {} checks left", check->name, checks_.size()));
         const bool isDone = check->attempt(depth);
         if (!isDone && depth == Depth::Thorough) ++fruitless;

@@ -4,7 +4,8 @@
 #include <array>
 #include <set>
 
-#include "engine/reachable.hpp"
+#include "base/budgets.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "model/ocl/expr_shapes.hpp"
 #include "normal/conditions.hpp"
 
@@ -12,9 +13,6 @@ namespace specimen {
 namespace {
 
 using namespace condition;
-
-/// How many queries and derived attributes deep navigations are sought.
-constexpr int inlinedCalls = 3;
 
 /// Whether it reads as the exception in `exception or demand`.
 bool isException(const Expr& expr) {
@@ -121,7 +119,7 @@ class Trails {
     } else if (const auto* call = expr.as<node::Call>()) {
       body = onlyQueryOf(model_, call->operation);
     }
-    if (body == nullptr || depth_ >= inlinedCalls) return std::nullopt;
+    if (body == nullptr || depth_ >= budgets::inlinedCalls) return std::nullopt;
     Expr inlined = *body;
     const Slot first = firstFree_;
     firstFree_ += static_cast<Slot>(expr.operands.size());

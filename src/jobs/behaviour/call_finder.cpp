@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/budgets.hpp"
 #include "base/combinations.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
@@ -168,7 +169,6 @@ class CallFinder::Search {
 
   /// Returns whether what it tried stands for all values.
   bool tryLikelyValues(const Inputs& inputs, std::span<const Value> inputValues) {
-    constexpr std::size_t mostTries = 1'000;
     std::vector<Slot> open;
     for (const Slot slot : plan_.wide) {
       if (open_.arguments[slot]) {
@@ -187,9 +187,9 @@ class CallFinder::Search {
     forEachCombination(columns, [&](const std::vector<Value>& row) {
       for (std::size_t i = 0; i < row.size(); ++i) call_.arguments[open[i]] = row[i];
       keepIfAccepted();
-      return ++tries < mostTries && found_.size() < most_;
+      return ++tries < budgets::mostLikelyCalls && found_.size() < most_;
     });
-    return thresholds.areComplete() && tries > 0 && tries < mostTries;
+    return thresholds.areComplete() && tries > 0 && tries < budgets::mostLikelyCalls;
   }
 
   void trySolver(Answer& answer) {

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "base/one_line.hpp"
-#include "engine/behaviour/aims.hpp"
+#include "engine/behaviour/objectives.hpp"
 #include "jobs/behaviour/exploring.hpp"
 
 namespace specimen {
@@ -38,7 +38,7 @@ class Coverer {
   }
 
   Exploration run(std::size_t steps) && {
-    FoundTraces foundTraces = findSimulatedTraces(problem_, aims_, steps, ArgumentStyle::Varied, options_);
+    FoundTraces foundTraces = findSimulatedTraces(problem_, objectives_, steps, ArgumentStyle::Varied, options_);
     Exploration exploration = explorationOf(Exploration::Question::Cover, steps, foundTraces);
     keepNeeded(foundTraces.traces);
     std::ranges::stable_sort(kept_, {}, [](const Kept& one) { return one.trace.steps.size(); });
@@ -72,22 +72,22 @@ class Coverer {
     Coverage coverage;
   };
 
-  void addAim(Aim aim, bool isDecisive = false) {
-    aims_.push_back(std::move(aim));
+  void addObjective(Objective objective, bool isDecisive = false) {
+    objectives_.push_back(std::move(objective));
     purposes_.push_back({goals_.size() - 1, isDecisive});
   }
 
   void addTransition(OperationId operation) {
     goals_.push_back({{Criterion::Transitions, nameOf(model_, operation)},
                       [=](const Coverage& coverage) { return coverage.fired.contains(operation); }});
-    addAim(aim::effectOf(operation));
+    addObjective(objective::effectOf(operation));
   }
 
   void addPairsFrom(OperationId first) {
     for (const OperationId second : blank_.operations) {
       goals_.push_back({{Criterion::Pairs, fmt::format("{} then {}", nameOf(model_, first), nameOf(model_, second))},
                         [=](const Coverage& coverage) { return coverage.pairs.contains({first, second}); }});
-      addAim(aim::effectOf(second, first));
+      addObjective(objective::effectOf(second, first));
     }
   }
 
@@ -100,8 +100,9 @@ class Coverer {
                           return isTrue ? coverage.parts[index].wasTrue : coverage.parts[index].wasNotTrue;
                         }});
       for (const bool decides : {true, false})
-        addAim(aim::truthOf({part.operation, part.precondition, part.expr, isTrue, decides}, options_.control),
-               decides);
+        addObjective(
+            objective::truthOf({part.operation, part.precondition, part.expr, isTrue, decides}, options_.control),
+            decides);
     }
   }
 
@@ -109,18 +110,18 @@ class Coverer {
   void keepNeeded(std::vector<std::optional<Trace>>& traces) {
     std::vector<std::size_t> order(traces.size());
     std::iota(order.begin(), order.end(), 0);
-    std::erase_if(order, [&](std::size_t aim) { return !traces[aim]; });
-    std::ranges::stable_sort(order, std::greater<>(), [&](std::size_t aim) {
-      return std::pair(purposes_[aim].isDecisive, traces[aim]->steps.size());
+    std::erase_if(order, [&](std::size_t objective) { return !traces[objective]; });
+    std::ranges::stable_sort(order, std::greater<>(), [&](std::size_t objective) {
+      return std::pair(purposes_[objective].isDecisive, traces[objective]->steps.size());
     });
-    for (const std::size_t aim : order) {
-      const Purpose purpose = purposes_[aim];
+    for (const std::size_t objective : order) {
+      const Purpose purpose = purposes_[objective];
       const auto serves = [&](const Kept& other) {
         return goals_[purpose.goal].isMetBy(other.coverage) &&
-               (!purpose.isDecisive || beginsWith(other.trace, *traces[aim]));
+               (!purpose.isDecisive || beginsWith(other.trace, *traces[objective]));
       };
       if (std::ranges::any_of(kept_, serves)) continue;
-      Kept& added = kept_.emplace_back(Kept{std::move(*traces[aim]), blank_});
+      Kept& added = kept_.emplace_back(Kept{std::move(*traces[objective]), blank_});
       added.coverage.note(added.trace, {});
     }
   }
@@ -130,8 +131,8 @@ class Coverer {
   const SearchOptions& options_;
   Coverage blank_;
   std::vector<Goal> goals_;
-  std::vector<Aim> aims_;
-  std::vector<Purpose> purposes_;  ///< One an aim.
+  std::vector<Objective> objectives_;
+  std::vector<Purpose> purposes_;  ///< One an objective.
   std::vector<Kept> kept_;
 };
 

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/diagnostic.hpp"
-#include "engine/behaviour/aims.hpp"
+#include "engine/behaviour/objectives.hpp"
 #include "jobs/behaviour/exploring.hpp"
 #include "jobs/setup.hpp"
 
@@ -51,11 +51,11 @@ void requireValidStart(const Problem& problem, const Control& control) {
                                            first.detail.empty() ? "" : " ", first.detail));
 }
 
-FoundTraces findSimulatedTraces(const Problem& problem, std::span<const Aim> aims, std::size_t steps,
+FoundTraces findSimulatedTraces(const Problem& problem, std::span<const Objective> objectives, std::size_t steps,
                                 ArgumentStyle style, const SearchOptions& options) {
   Stepper stepper(*problem.model, options, problem.bounds);
   const Fire fire = [&](const ObjectModel& state, const Call& call) { return stepper.fire(state, call); };
-  return findTraces(problem, aims, steps, fire, style, options);
+  return findTraces(problem, objectives, steps, fire, style, options);
 }
 
 Exploration explorationOf(Exploration::Question question, std::size_t steps, const FoundTraces& foundTraces) {
@@ -75,8 +75,8 @@ void completeTraces(Exploration& exploration, const Problem& problem, SearchOpti
 Exploration reach(const Problem& problem, const Expr& target, std::size_t steps, const SearchOptions& options) {
   requireValidStart(problem, options.control);
   const Expr lasting = withObjectsByName(target);
-  FoundTraces foundTraces = findSimulatedTraces(problem, std::array{aim::stateWhere(lasting, options.control)}, steps,
-                                                ArgumentStyle::Plain, options);
+  FoundTraces foundTraces = findSimulatedTraces(problem, std::array{objective::stateWhere(lasting, options.control)},
+                                                steps, ArgumentStyle::Plain, options);
   Exploration exploration = explorationOf(Exploration::Question::Reach, steps, foundTraces);
   addIfFound(exploration, foundTraces.traces.front(), TracePurpose::Target,
              fmt::format("It reaches {}", textOf(target.span)));
@@ -88,8 +88,9 @@ Exploration verify(const Problem& problem, std::size_t steps, const SearchOption
   if (std::vector<Breach> breaches = breachesOf(problem.given, options.control); !breaches.empty())
     return {.question = Exploration::Question::Verify, .steps = steps, .ofStart = std::move(breaches.front())};
   Stepper stepper(*problem.model, options);
-  const std::array aims{aim::deadlock([&](const ObjectModel& state) { return stepper.fireable(state); }), aim::fault()};
-  FoundTraces foundTraces = findSimulatedTraces(problem, aims, steps, ArgumentStyle::Plain, options);
+  const std::array objectives{objective::deadlock([&](const ObjectModel& state) { return stepper.fireable(state); }),
+                              objective::fault()};
+  FoundTraces foundTraces = findSimulatedTraces(problem, objectives, steps, ArgumentStyle::Plain, options);
   Exploration exploration = explorationOf(Exploration::Question::Verify, steps, foundTraces);
   std::optional<Trace>& deadlock = foundTraces.traces.front();
   std::optional<Trace>& violation = foundTraces.traces.back();

@@ -10,8 +10,8 @@ namespace specimen {
 /// Throws InputError if the starting state has a breach.
 void requireValidStart(const Problem& problem, const Control& control);
 
-/// As `pursue`, with the simulator as the judge of calls without a body.
-FoundTraces findSimulatedTraces(const Problem& problem, std::span<const Aim> aims, std::size_t steps,
+/// As `findTraces`, with the simulator as the judge of calls without a body.
+FoundTraces findSimulatedTraces(const Problem& problem, std::span<const Objective> objectives, std::size_t steps,
                                 ArgumentStyle style, const SearchOptions& options);
 
 /// Without the traces.

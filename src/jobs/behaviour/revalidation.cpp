@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "engine/reachable.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "model/navigation.hpp"
 
 namespace specimen {

@@ -146,7 +146,7 @@ class MutantExaminer {
     forEachInParallel(problems.size(), setup_.options.jobs, [&](std::size_t source) {
       unknown[source] = open(sources_[source],
                              [&](const Site& site) { return isOfCorrespondence(transformation.sides, model_, site); });
-      compareCompletions(problems[source], sources_[source], unknown[source], Tactics::Spaces::Widening);
+      compareCompletions(problems[source], sources_[source], unknown[source], MiterPlan::Spaces::Widening);
     });
     // That a source does not kill a mutant takes a proof, which is worth it only if nothing else kills the mutant.
     for (std::size_t source = 0; source < problems.size(); ++source)
@@ -154,12 +154,12 @@ class MutantExaminer {
                     [&](std::size_t index) { return sources_[source].kills[index] || isKilled(index); });
     forEachInParallel(problems.size(), setup_.options.jobs, [&](std::size_t source) {
       if (hasGuessedClass(Demands(problems[source]), {}))
-        compareCompletions(problems[source], sources_[source], unknown[source], Tactics::Spaces::Rest);
+        compareCompletions(problems[source], sources_[source], unknown[source], MiterPlan::Spaces::Rest);
     });
   }
 
   void compareCompletions(const Problem& problem, Column& column, const std::vector<std::size_t>& indices,
-                          Tactics::Spaces spaces) const {
+                          MiterPlan::Spaces spaces) const {
     std::vector<const Variant*> variants;
     variants.reserve(indices.size());
     for (const std::size_t index : indices) variants.push_back(&setup_.mutants[index]->variant);
@@ -257,7 +257,7 @@ class MutantExaminer {
       distinguish(demands_, slices[index].openVariants, {.effort = setup_.effort, .slice = slices[index].classes},
                   confirm, quiet_);
     });
-    distinguish(demands_, ofStates, {.spaces = Tactics::Spaces::Narrowest, .effort = setup_.effort}, confirm,
+    distinguish(demands_, ofStates, {.spaces = MiterPlan::Spaces::Narrowest, .effort = setup_.effort}, confirm,
                 setup_.options);
 
     std::vector<std::vector<OpenVariant*>> bySite;
@@ -270,9 +270,10 @@ class MutantExaminer {
     // A solver of its own for each site keeps its answers apart from --jobs and --shard.
     forEachInParallel(bySite.size(), setup_.options.jobs, [&](std::size_t site) {
       if (bySite[site].front()->variant->site->needsCall())
-        distinguish(demands_, bySite[site], {.spaces = Tactics::Spaces::Narrowest, .effort = setup_.effort}, confirm,
+        distinguish(demands_, bySite[site], {.spaces = MiterPlan::Spaces::Narrowest, .effort = setup_.effort}, confirm,
                     quiet_);
-      distinguish(demands_, bySite[site], {.spaces = Tactics::Spaces::Rest, .effort = setup_.effort}, confirm, quiet_);
+      distinguish(demands_, bySite[site], {.spaces = MiterPlan::Spaces::Rest, .effort = setup_.effort}, confirm,
+                  quiet_);
       for (const OpenVariant* openVariant : bySite[site]) {
         if (!openVariant->isFound) noteRuling(*openVariant, rulingOf(openVariant->standing, openVariant->obstacle));
       }

@@ -37,7 +37,7 @@ Problem completionsOf(const Transformation& transformation, ObjectModel source) 
 }
 
 std::vector<std::optional<bool>> completionsDiffer(const Problem& completion, std::span<const Variant* const> variants,
-                                                   Tactics::Spaces spaces, unsigned effort,
+                                                   MiterPlan::Spaces spaces, unsigned effort,
                                                    const SearchOptions& options) {
   const Demands demands(completion);
   std::vector<OpenVariant> openVariants;

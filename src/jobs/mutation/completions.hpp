@@ -15,7 +15,7 @@ Problem completionsOf(const Transformation& transformation, ObjectModel source);
 /// For each variant, whether some target completes the problem's source under just one of it and the original; empty
 /// if that could not be decided.
 std::vector<std::optional<bool>> completionsDiffer(const Problem& completion, std::span<const Variant* const> variants,
-                                                   Tactics::Spaces spaces, unsigned effort,
+                                                   MiterPlan::Spaces spaces, unsigned effort,
                                                    const SearchOptions& options);
 
 }  // namespace specimen

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/budgets.hpp"
 #include "base/combinations.hpp"
 #include "eval/violations.hpp"
 #include "ground/space/domain.hpp"
@@ -10,9 +11,6 @@
 
 namespace specimen {
 namespace {
-
-/// The lists of arguments that a query is tried with, for each receiver.
-constexpr std::size_t argumentListsTried = 64;
 
 /// Nothing if it reaches a limit, or an operation without a body.
 template <class Evaluate>
@@ -32,7 +30,7 @@ void trimArguments(std::vector<std::vector<Value>>& columns) {
     const auto arguments = std::span(columns).subspan(1);
     double lists = 1;
     for (const std::vector<Value>& column : arguments) lists *= static_cast<double>(column.size());
-    if (lists <= argumentListsTried) return;
+    if (lists <= budgets::argumentListsTried) return;
     std::ranges::max_element(arguments, {}, &std::vector<Value>::size)->pop_back();
   }
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "engine/strategies/counting.hpp"
 #include "engine/variants/distinguish.hpp"
@@ -16,20 +17,10 @@
 namespace specimen {
 namespace {
 
-constexpr Effort effortPerStepMutant = 20'000'000;
-/// Larger bounds are not searched whole.
-constexpr std::int64_t manyObjects = 50;
-
 struct MiterSize {
   std::int64_t objects = 0;
   std::size_t unrolling = 0;
 };
-/// Most witnesses are small, and few mutants need a space unrolled further.
-constexpr MiterSize smallestMiter{2, 4};
-constexpr std::array wholeMiters{MiterSize{manyObjects, 4}, MiterSize{manyObjects, 32}};
-/// Where nothing bounds the objects, each class has so many more than are needed.
-constexpr std::array guessedMiters{MiterSize{4, 4}, MiterSize{2, 32}};
-
 class StepJudge {
  public:
   StepJudge(const MutationSetup& setup, const Demands& demands, std::span<const Mutant* const> mutants,
@@ -43,14 +34,15 @@ class StepJudge {
         progress_(mutants.size()) {}
 
   std::vector<Ruling> run() && {
-    search(smallestMiter);
+    search({budgets::smallestStepMiter, budgets::miterUnrolling});
     prove(ProofEffort::Quick);
     if (hasGuessedClass(demands_, {})) {
       widen();
     } else {
       // What a part of the space has shown says nothing of why the whole is not decided.
       progress_.assign(mutants_.size(), {});
-      for (const MiterSize size : wholeMiters) search(size);
+      search({budgets::largestStepMiter, budgets::miterUnrolling});
+      search({budgets::largestStepMiter, budgets::deepStepUnrolling});
     }
     prove(ProofEffort::Deep);
     return std::move(rulings_);
@@ -89,16 +81,18 @@ class StepJudge {
     for (std::size_t index = 0; index < mutants_.size(); ++index) {
       const ClassCounts& likely = progress_[index].likelyCounts;
       if (rulings_[index].fate != Fate::Undecided ||
-          std::ranges::all_of(likely, [](std::int64_t count) { return count <= smallestMiter.objects; }))
+          std::ranges::all_of(likely, [](std::int64_t count) { return count <= budgets::smallestStepMiter; }))
         continue;
       const std::optional<ClassCounts> objects = objectsAround(demands_, {}, likely, options_.control);
-      if (objects && std::ranges::max(*objects) <= manyObjects &&
+      if (objects && std::ranges::max(*objects) <= budgets::largestStepMiter &&
           tried.emplace(objects->begin(), objects->end()).second)
-        search({1, smallestMiter.unrolling}, *objects);
+        search({1, budgets::miterUnrolling}, *objects);
     }
     if (std::ranges::count(rulings_, Fate::Undecided, &Ruling::fate) == 0) return;
-    const Census census = takeCensus(demands_, {}, options_.control, true);
-    for (const MiterSize size : guessedMiters) search(size, census.conflict ? ClassCounts() : census.newObjects);
+    const CountingResult counting = solveByCounting(demands_, {}, options_.control, true);
+    const ClassCounts needed = counting.conflict ? ClassCounts() : counting.newObjects;
+    search({budgets::modestSpare, budgets::miterUnrolling}, needed);
+    search({budgets::smallestStepMiter, budgets::deepStepUnrolling}, needed);
   }
 
   /// The size comes on top of the `needed` objects.
@@ -108,7 +102,7 @@ class StepJudge {
     std::optional<StepMiter> miter;
     for (std::size_t index = 0; index < mutants_.size(); ++index) {
       const Progress& progress = progress_[index];
-      const bool isDeeper = size.unrolling > smallestMiter.unrolling;
+      const bool isDeeper = size.unrolling > budgets::miterUnrolling;
       if (rulings_[index].fate != Fate::Undecided || progress.isTooHard || (isDeeper && !progress.wasTooShallow))
         continue;
       try {
@@ -138,7 +132,8 @@ class StepJudge {
       return;
     }
     std::optional<StepWitness> witness;
-    switch (miter.compare(mutated.model(), operationChangedBy(mutant), effortPerStepMutant * setup_.effort, witness)) {
+    switch (miter.compare(mutated.model(), operationChangedBy(mutant), budgets::effortPerRareQuery * setup_.effort,
+                          witness)) {
       case Answer::Found:
         if (!mutated.isKilledBy(killers_.emplace_back(traceFileOf(*witness, mutant.site())))) {
           throw InternalError(

@@ -6,7 +6,7 @@
 #include <boost/pending/disjoint_sets.hpp>
 
 #include "base/diagnostic.hpp"
-#include "engine/reachable.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "jobs/setup.hpp"
 
 namespace specimen {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "engine/optimise/polish.hpp"
 #include "engine/strategies/symmetry.hpp"
@@ -15,12 +16,6 @@
 
 namespace specimen {
 namespace {
-
-constexpr Effort effortPerTarget = 50'000'000;
-constexpr Effort effortPerDifference = 3'000'000;
-/// Symmetry breaking leaves some renamings of a target, which have to be ruled out one by one.
-constexpr int renamingsOfATarget = 2'000;
-constexpr int renamingsPerDifference = 20;
 
 using Lits = std::vector<Lit>;
 
@@ -138,9 +133,9 @@ class Differences {
         known_, [&](const Difference& each) { return each.kind == kind && each.subject == subject; });
     Lits assumptions = sameIn(unchanged);
     assumptions.push_back(changed);
-    Effort budget = effortPerDifference;
-    for (int tries = 0; tries < renamingsPerDifference && attempt_.improve(assumptions, budget) == Answer::Found;
-         ++tries) {
+    Effort budget = budgets::effortPerFrequentQuery;
+    for (int tries = 0;
+         tries < budgets::renamingsPerDifference && attempt_.improve(assumptions, budget) == Answer::Found; ++tries) {
       if (known == known_.end()) {
         Lits kept = assumptions;
         satisfyMost(attempt_, kept, sameIn({Aspect::Present, Aspect::Value, Aspect::Linked}), budget);
@@ -181,9 +176,9 @@ Completions countInWholeSpace(const Sides& sides, Search& search, bool hasAllVal
   if (options.strategies.symmetry)
     search.require([&sides, target](Attempt& attempt) { return alignWith(sides, attempt, target); });
   ObjectModel latest = target;
-  for (int renamings = 0; renamings < renamingsOfATarget; ++renamings) {
+  for (int renamings = 0; renamings < budgets::renamingsOfATarget; ++renamings) {
     search.require([&sides, latest](Attempt& attempt) { return hasOtherTarget(sides, attempt, latest); });
-    Effort budget = effortPerTarget;
+    Effort budget = budgets::effortPerTarget;
     const Answer answer = hasAllValues ? search.next(budget) : search.attempt().check({}, budget);
     if (answer == Answer::OutOfBudget) throw LimitReached("it could not be shown that the completion is the only one");
     if (answer != Answer::Found) return hasAllValues ? Completions::One : Completions::OneFound;

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "base/budgets.hpp"
 #include "base/cut_short.hpp"
 #include "engine/search.hpp"
 #include "ground/values/comparison.hpp"
@@ -12,8 +13,6 @@
 
 namespace specimen {
 namespace {
-
-constexpr int roomsForMapping = 4;
 
 using Values = ClassMapping::Values;
 
@@ -43,7 +42,7 @@ std::optional<ClassMapping::Dependency> dependencyOf(const ClassMapping& mapping
 /// A space that is known to hold all the pairs can be searched whole, which decides more than a proof for any size.
 Problem problemOfPairs(const Transformation& transformation, Room room, std::span<const Term> terms,
                        const SearchOptions& options) {
-  for (int rooms = 0; rooms < roomsForMapping && !transformation.isUnbounded(); ++rooms) {
+  for (int rooms = 0; rooms < budgets::mostLargerRooms && !transformation.isUnbounded(); ++rooms) {
     room = room.withSpare();
     Problem problem = pairProblem(transformation, room, terms);
     const Beyond beyond = lookBeyondGuessedPairs(problem, transformation.sides, options);

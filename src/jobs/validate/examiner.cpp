@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "engine/optimise/polish.hpp"
 #include "engine/verify.hpp"
@@ -12,9 +13,6 @@
 
 namespace specimen {
 namespace {
-
-/// How often the guesses grow to hold a larger completion that has the same target.
-constexpr int mostLargerGuesses = 3;
 
 void guessRoom(Bounds& bounds, const Room& room) {
   for (const ClassId cls : bounds.classes.ids()) {
@@ -77,14 +75,14 @@ Examiner::Result Examiner::examineAnySize(std::size_t testCase, Problem& problem
     if (result.count != Completions::One) return result;
     const Beyond beyond = lookBeyondGuesses(problem, thoroughness, options_);
     if (!beyond.exceeded.empty()) result.count = Completions::OneFound;
-    if (!beyond.example || !room.growFor(*beyond.example) || guesses == mostLargerGuesses) return result;
+    if (!beyond.example || !room.growFor(*beyond.example) || guesses == budgets::mostLargerGuesses) return result;
   }
 }
 
 Examiner::Result Examiner::examineWithin(std::size_t testCase, Problem problem, const ObjectModel* small) {
   problem = tightened(std::move(problem), options_);
   const Demands demands(problem);
-  const bool isSmall = wholeSize(demands) <= largestWholeSpace;
+  const bool isSmall = wholeSize(demands) <= budgets::largestDenseSpace;
   const SearchOptions options = isSmall ? inWholeSpaceOnly(options_) : options_;
   Search search(demands, {}, options);
   Result result;

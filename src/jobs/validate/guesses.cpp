@@ -4,13 +4,12 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "engine/refutation.hpp"
 #include "normal/conditions.hpp"
 
 namespace specimen {
 namespace {
-
-constexpr Effort effortBeyondGuess = 10'000'000;
 
 /// That one guess is exceeded.
 struct Excess {
@@ -106,7 +105,7 @@ class GuessInspector {
   bool isNeverFound(const Excess& excess) {
     const Demands demands(excess.problem);
     SideSearch side(demands, {}, excess.premises, options_);
-    const Answer answer = side.run(effortBeyondGuess);
+    const Answer answer = side.run(budgets::effortPerRefutation);
     if (answer == Answer::Found)
       beyond_ = {excess.key,
                  checkedSolution(side.search().attempt(), demands.all(), excess.premises, options_.control)};

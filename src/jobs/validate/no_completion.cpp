@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "engine/explain/causes.hpp"
 #include "engine/explain/explain.hpp"
 #include "engine/explain/narrow.hpp"
@@ -11,8 +12,6 @@
 
 namespace specimen {
 namespace {
-
-constexpr Effort effortPerSearch = 3'000'000;
 
 std::string neededFor(const Requirement& bound, Evaluator& pair) {
   if (bound.need == Need::ClassMin || bound.need == Need::ClassMax)
@@ -57,8 +56,8 @@ bool sharesConflict(const Demands& demands, const Sides& sides, const Requiremen
   // The facts of one problem are not those of another.
   if (std::ranges::any_of(conflict, &Requirement::isGiven)) return false;
   const Requirements kept = unionOf(conflict, backgroundOf(demands, sides));
-  return SideSearch(demands, keepingOnly(demands, kept, options.control), {}, options).run(effortPerSearch) ==
-         Answer::None;
+  return SideSearch(demands, keepingOnly(demands, kept, options.control), {}, options)
+             .run(budgets::effortPerFrequentQuery) == Answer::None;
 }
 
 }  // namespace specimen

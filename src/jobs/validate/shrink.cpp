@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <ranges>
 
-#include "jobs/validate/rules.hpp"
+#include "base/budgets.hpp"
+#include "jobs/validate/rule_checks.hpp"
 
 namespace specimen {
 namespace {
-
-constexpr std::size_t shrinkingTrials = 200;
 
 class SourceShrinker {
  public:
@@ -35,7 +34,7 @@ class SourceShrinker {
     std::size_t successes = 0;
     for (std::size_t run = source_.size(); run > 1;) {
       run = (run + 1) / 2;
-      for (std::size_t start = 0; start < source_.size() && trials_ < shrinkingTrials;) {
+      for (std::size_t start = 0; start < source_.size() && trials_ < budgets::shrinkingTrials;) {
         const std::vector<ObjectId> all = source_.objects();
         const auto doomed = std::span(all).subspan(start, std::min(run, all.size() - start));
         ObjectModel smaller = source_;
@@ -53,7 +52,7 @@ class SourceShrinker {
   std::size_t removeLinks() {
     std::size_t successes = 0;
     for (const AssociationId association : sides_.associations.ids()) {
-      for (std::size_t place = 0; place < source_.links(association).size() && trials_ < shrinkingTrials;) {
+      for (std::size_t place = 0; place < source_.links(association).size() && trials_ < budgets::shrinkingTrials;) {
         ObjectModel smaller = source_;
         smaller.erase(association, *source_.links(association)[place]);
         ++(accept(std::move(smaller)) ? successes : place);

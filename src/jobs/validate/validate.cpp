@@ -13,7 +13,7 @@
 #include "jobs/validate/examiner.hpp"
 #include "jobs/validate/exhaustive/exhaustive.hpp"
 #include "jobs/validate/implementation/tester.hpp"
-#include "jobs/validate/rules.hpp"
+#include "jobs/validate/rule_checks.hpp"
 #include "model/objects/isomorphism.hpp"
 
 namespace specimen {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/budgets.hpp"
 #include "base/cut_short.hpp"
 #include "base/diagnostic.hpp"
 #include "engine/optimise/polish.hpp"
@@ -13,23 +14,20 @@
 namespace specimen {
 namespace {
 
-constexpr Effort effortPerWidening = 3'000'000;
-constexpr Effort effortWithinGuesses = 1'000'000;
-
 WiderCompletion completeWithout(const Demands& demands, const Requirements& bounds, const SearchOptions& options) {
   const Requirements kept = differenceOf(demands.all(), bounds);
   Relaxation relaxation = keepingOnly(demands, kept, options.control);
   for (std::int64_t& extra : relaxation.extraObjects)
     extra = std::max(extra, static_cast<std::int64_t>(demands.facts().size()));
   SideSearch side(demands, std::move(relaxation), {}, options);
-  const Answer answer = side.run(effortPerWidening);
+  const Answer answer = side.run(budgets::effortPerFrequentQuery);
   if (answer != Answer::Found) return {answer == Answer::None ? Status::Unsatisfiable : Status::Unknown};
 
   Attempt& attempt = side.search().attempt();
   std::vector<Lit> met;
   std::vector<Lit> soft;
   for (const Requirement& bound : bounds) soft.push_back(attempt.literalOf(bound));
-  Effort budget = effortPerWidening;
+  Effort budget = budgets::effortPerFrequentQuery;
   satisfyMost(attempt, met, soft, budget);
   polish(attempt, met);
   WiderCompletion wider{Status::Satisfiable, attempt.objects().decode(attempt.solution())};
@@ -62,7 +60,7 @@ SmallCompletion searchSmall(const Problem& problem, Effort effort, const SearchO
       }
       areDefined.push_back(isDefined);
     }
-    Effort budget = effortPerWidening;
+    Effort budget = budgets::effortPerFrequentQuery;
     satisfyMost(attempt, kept, areDefined, budget);
   }
   polish(attempt, std::move(kept));
@@ -73,7 +71,7 @@ SmallCompletion searchSmall(const Problem& problem, Effort effort, const SearchO
 SmallCompletion searchGuessesFirst(const Problem& problem, Effort effort, const SearchOptions& options) {
   SmallCompletion small;
   if (hasGuesses(problem))
-    reasonIfCutShort([&] { small = searchSmall(withinGuesses(problem), effortWithinGuesses, options); });
+    reasonIfCutShort([&] { small = searchSmall(withinGuesses(problem), budgets::effortPerGuess, options); });
   options.control.throwIfStopped();
   return small.pair ? small : searchSmall(problem, effort, options);
 }
@@ -178,7 +176,7 @@ SmallCompletion smallCompletion(Problem& problem, const Sides& sides, const Sear
   if (gaps.empty()) return small;
   // More objects may do without the gaps.
   SmallCompletion strict;
-  reasonIfCutShort([&] { strict = searchGuessesFirst(problem, effortWithinGuesses, options); });
+  reasonIfCutShort([&] { strict = searchGuessesFirst(problem, budgets::effortPerGuess, options); });
   options.control.throwIfStopped();
   if (strict.pair) return strict;
   allowUndefinedInTarget(problem, sides, gaps);

@@ -6,9 +6,6 @@
 /// Completing a frozen source in wider bounds than those of its problem.
 namespace specimen {
 
-/// Only the whole space can show that a completion is the only one, or the nearest. Past this size, it is not tried.
-inline constexpr double largestWholeSpace = 20'000;
-
 /// Without the strategies that try a part of the space first.
 SearchOptions inWholeSpaceOnly(SearchOptions options);
 

@@ -3,19 +3,18 @@
 #include <algorithm>
 #include <map>
 
+#include "base/budgets.hpp"
 #include "eval/library/java_regex.hpp"
 
 namespace specimen {
 namespace {
 
-constexpr std::size_t mostStates = 2'000;
-/// Unicode's letters are hundreds of ranges, of which those of Latin scripts are worth a formula.
-constexpr std::size_t mostRanges = 16;
 constexpr char32_t lastLatin = 0x24F;
 
 CharacterClass classOfRanges(CodePointRanges ranges) {
   const auto isBeyondLatin = [](const auto& range) { return range.first > lastLatin; };
-  if (static_cast<std::size_t>(std::ranges::count_if(ranges, isBeyondLatin)) <= mostRanges) return {std::move(ranges)};
+  if (static_cast<std::size_t>(std::ranges::count_if(ranges, isBeyondLatin)) <= budgets::mostCharacterRanges)
+    return {std::move(ranges)};
   std::erase_if(ranges, isBeyondLatin);
   return {std::move(ranges), lastLatin};
 }
@@ -65,8 +64,9 @@ class AutomatonBuilder {
   }
 
   Fragment fragmentOf(const Regex& regex, Edges edges) {
-    constexpr std::size_t partsPerState = 8;
-    if (failed_ || automaton_.states.size() > mostStates || ++parts_ > partsPerState * mostStates) return fail();
+    if (failed_ || automaton_.states.size() > budgets::mostAutomatonStates ||
+        ++parts_ > budgets::regexPartsPerState * budgets::mostAutomatonStates)
+      return fail();
     switch (regex.kind) {
       case Regex::Kind::Characters:
         return position(regex.ranges);

@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "base/budgets.hpp"
 #include "base/utf8.hpp"
 #include "logic/theory/products.hpp"
 
 namespace specimen {
 namespace {
-
-/// Trying a letter evaluates the whole string, so this is quadratic.
-constexpr std::size_t longestRespelt = 200;
-constexpr std::size_t variationsPerPlace = 40;
 
 std::map<std::uint32_t, std::vector<Assertion>> byVariable(const Terms& terms, std::span<const Assertion> assertions) {
   std::map<std::uint32_t, std::vector<Assertion>> uses;
@@ -91,7 +88,7 @@ void makeStringsPlain(const Terms& terms, std::span<const Assertion> assertions,
     if (values[variable].asString() == nullptr) continue;
     std::u32string text = codePointsOf(*values[variable].asString());
     if (text.empty() && trySetting(terms, uses, variable, Value::string("a"), values)) continue;
-    for (std::size_t place = 0; place < text.size() && text.size() <= longestRespelt; ++place) {
+    for (std::size_t place = 0; place < text.size() && text.size() <= budgets::longestRespelt; ++place) {
       const auto letter = static_cast<char32_t>(place % 26);
       for (const char32_t character : std::array<char32_t, 5>{'a' + letter, 'A' + letter, '1' + letter % 9, 'a', 'A'}) {
         const char32_t before = std::exchange(text[place], character);
@@ -126,8 +123,8 @@ bool vary(const Terms& terms, std::span<const Assertion> assertions, std::uint32
           std::size_t& attempt) {
   const std::u32string text = codePointsOf(*values[variable].asString());
   // A form may fix its end, so the odometer moves to the left when counting there fails.
-  for (const std::size_t tries : {std::size_t{2}, variationsPerPlace}) {
-    for (std::size_t end = text.size(); end > 0 && text.size() - end < longestRespelt; --end) {
+  for (const std::size_t tries : {std::size_t{2}, budgets::variationsPerPlace}) {
+    for (std::size_t end = text.size(); end > 0 && text.size() - end < budgets::longestRespelt; --end) {
       for (std::size_t step = 1; step <= tries; ++step) {
         if (!trySetting(terms, assertions, variable, Value::string(utf8Of(advanced(text, end, attempt + step))),
                         values))

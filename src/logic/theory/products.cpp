@@ -1,12 +1,10 @@
 #include "logic/theory/products.hpp"
 
+#include "base/budgets.hpp"
 #include "logic/theory/arithmetic.hpp"
 
 namespace specimen {
 namespace {
-
-/// Trial division up to its root takes a millisecond.
-constexpr std::int64_t largestFactorised = 100'000'000'000;
 
 z3::expr like(const z3::expr& example, const Number& number) {
   return numeral(example.ctx(), number, example.is_int() ? Sort::Integer : Sort::Real);
@@ -52,7 +50,8 @@ bool Product::refine(z3::solver& solver, const z3::model& model) {
   solver.add(tangentLemma(value, left, right, *ofLeft, *ofRight));
   solver.add(tangentLemma(value, left, right, 0, *ofRight));
   solver.add(tangentLemma(value, left, right, *ofLeft, 0));
-  if (value.is_int() && *own != 0 && own->abs() <= largestFactorised) solver.add(factorisations(*this, *own->toInt()));
+  if (value.is_int() && *own != 0 && own->abs() <= budgets::largestFactorised)
+    solver.add(factorisations(*this, *own->toInt()));
   return true;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <set>
 
+#include "base/budgets.hpp"
 #include "logic/theory/arithmetic.hpp"
 #include "logic/theory/slice_encoding.hpp"
 #include "logic/z3_session.hpp"
@@ -11,16 +12,7 @@
 namespace specimen {
 namespace {
 
-constexpr std::int64_t firstWindow = 12;
-constexpr std::int64_t widestWindow = 400;
-/// After so many refinements, Z3's non-linear arithmetic gets its turn.
-constexpr int linearRounds = 8;
-constexpr int mostRounds = 24;
-/// Z3 counts the steps of its non-linear arithmetic as small, though its numbers grow with each.
-constexpr Effort effortForNonLinear = 30'000;
 constexpr std::array<unsigned, 3> bitsPerInteger{5, 9, 14};
-/// One choice of atoms is often wrong in many like ways, as for each character of a string.
-constexpr std::size_t mostCores = 16;
 
 bool isLinear(const Terms& terms, std::span<const Assertion> assertions) {
   std::set<TermId> seen;
@@ -70,7 +62,7 @@ SliceSolver::SliceSolver(Z3Session& session, const Terms& terms, std::vector<Ass
     : session_(session),
       terms_(terms),
       assertions_(std::move(assertions)),
-      encoding_(std::make_unique<Encoding>(*this, firstWindow)) {}
+      encoding_(std::make_unique<Encoding>(*this, budgets::firstWindow)) {}
 
 SliceSolver::~SliceSolver() = default;
 
@@ -78,7 +70,7 @@ std::vector<std::vector<std::size_t>> SliceSolver::cores(Effort& budget) {
   std::vector<std::vector<std::size_t>> found{core_};
   z3::solver& solver = encoding_->solver();
   std::set<std::size_t> leftOut;
-  while (found.size() < mostCores && !found.back().empty()) {
+  while (found.size() < budgets::mostCores && !found.back().empty()) {
     leftOut.insert(found.back().back());
     z3::expr_vector assumptions(solver.ctx());
     for (std::size_t place = 0; place < assertions_.size(); ++place) {
@@ -114,7 +106,7 @@ bool SliceSolver::isSolvedInBits(Valuation& values, Effort& budget) {
 Verdict SliceSolver::solve(Valuation& values, Effort& budget, const Pins& pins) {
   std::optional<z3::expr> exact;
   bool looksBeyondWindows = false;
-  for (int round = 0; round < mostRounds;) {
+  for (int round = 0; round < budgets::mostRefinements;) {
     z3::solver& solver = encoding_->solver();
     z3::expr_vector assumptions(solver.ctx());
     for (const z3::expr& selector : encoding_->selectors) assumptions.push_back(selector);
@@ -124,7 +116,7 @@ Verdict SliceSolver::solve(Valuation& values, Effort& budget, const Pins& pins) 
     }
     if (exact) assumptions.push_back(*exact);
     encoding_->addGuesses(assumptions);
-    const Verdict verdict = check(solver, assumptions, exact ? effortForNonLinear : budget, budget);
+    const Verdict verdict = check(solver, assumptions, exact ? budgets::effortForNonLinear : budget, budget);
     if (verdict == Verdict::OutOfBudget) return verdict;
     if (verdict == Verdict::Unsatisfiable) {
       bool blamesGuess = false;
@@ -147,14 +139,14 @@ Verdict SliceSolver::solve(Valuation& values, Effort& budget, const Pins& pins) 
         encoding_->strings().instantiateBeyondWindows();
         continue;
       }
-      if (window == widestWindow) break;
-      encoding_ = std::make_unique<Encoding>(*this, std::min(widestWindow, 2 * window));
+      if (window == budgets::widestWindow) break;
+      encoding_ = std::make_unique<Encoding>(*this, std::min(budgets::widestWindow, 2 * window));
       looksBeyondWindows = false;
       exact.reset();
       continue;
     }
     if (!isRead || !encoding_->refine(model, found)) break;
-    if (round >= linearRounds && !exact && encoding_->hasProducts()) {
+    if (round >= budgets::linearRounds && !exact && encoding_->hasProducts()) {
       if (!pins.empty()) break;
       if (encoding_->isOfIntegers() && isSolvedInBits(values, budget)) return verdict;
       exact = encoding_->productsAreExact();

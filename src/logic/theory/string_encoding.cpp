@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/limits.hpp"
 #include "base/utf8.hpp"
 #include "logic/theory/arithmetic.hpp"
@@ -9,9 +10,6 @@
 
 namespace specimen {
 namespace {
-
-/// Each is tried with every statement about all positions.
-constexpr std::size_t mostOpenPositions = 24;
 
 std::optional<std::int64_t> knownInteger(const z3::expr& number) {
   std::int64_t value = 0;
@@ -264,7 +262,7 @@ void StringEncoding::forAllPositions(std::int64_t window, AtPosition holds) {
 void StringEncoding::instantiateBeyondWindows() {
   std::vector<z3::expr> positions;
   for (const auto& [id, position] : openPositions_) {
-    if (positions.size() < mostOpenPositions) positions.push_back(position);
+    if (positions.size() < budgets::mostOpenPositions) positions.push_back(position);
   }
   for (const AtPosition& holds : std::exchange(universals_, {})) {
     for (const z3::expr& position : positions) solver_.add(z3::implies(position >= 0, holds(position)));

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/budgets.hpp"
 #include "logic/theory/plain_values.hpp"
 #include "logic/theory/slicing.hpp"
 
 namespace specimen {
 namespace {
-
-constexpr Effort effortPerValueSlice = 2'000'000;
-constexpr Effort effortForPlainValues = 1'000'000;
 
 /// These would join all the strings of a key into one slice. Varying a solution of one mostly meets them.
 bool tellsStringsApart(const Slicing& slicing, std::size_t place) {
@@ -97,7 +95,7 @@ ValueSolver::Solved ValueSolver::solveSlice(const Terms& terms, std::span<const 
   if (known == solved_.end()) {
     Solved solved{.values = Valuation(variables.size())};
     SliceSolver solver(session_, canonical_, form);
-    const Effort granted = std::min(budget, effortPerValueSlice);
+    const Effort granted = std::min(budget, budgets::effortPerValueSlice);
     Effort left = granted;
     solved.verdict = solver.solve(solved.values, left);
     if (solved.verdict == Verdict::Unsatisfiable) {
@@ -122,7 +120,7 @@ Valuation ValueSolver::plainValues(const Assignment& solution, std::span<const L
   Slicing::Places all(atoms.size());
   std::iota(all.begin(), all.end(), 0);
   Valuation values = solution.variables();
-  Effort budget = effortForPlainValues;
+  Effort budget = budgets::effortPerSoftSet;
   for (const Slicing::Places& places : slicing.slicesOf(all))
     makeNumbersPlain(session_, slicing.terms(), slicing.at(places), circuit_.plainValues(), values, budget);
   slicing.finish(values);

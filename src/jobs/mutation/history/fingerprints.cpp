@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/digest.hpp"
-#include "engine/reachable.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "ground/space/domain.hpp"
 #include "specimen/version.hpp"
 

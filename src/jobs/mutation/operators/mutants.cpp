@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/digest.hpp"
-#include "engine/reachable.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "formats/xmi/xml.hpp"
 #include "jobs/mutation/operators/end_retyping.hpp"
 #include "jobs/mutation/operators/operators.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "engine/strategies/counting.hpp"
 #include "engine/strategies/stages.hpp"
@@ -10,17 +11,6 @@
 #include "logic/counting.hpp"
 
 namespace specimen {
-namespace {
-
-constexpr std::int64_t deepestUnrolling = 16;
-constexpr int triesWithSoft = 16;
-constexpr Effort effortPerSoft = 1'000'000;
-constexpr Effort effortForCounterexample = 5'000'000;
-/// Work in the theories takes far longer for each unit than work in the SAT core.
-constexpr Effort effortWithOpenValues = 200'000'000;
-constexpr Effort effortWithListedValues = 2'000'000'000;
-
-}  // namespace
 
 AllPairs::AllPairs(const Transformation& transformation, Purpose purpose, const Room& room,
                    const SearchOptions& options)
@@ -37,7 +27,7 @@ AllPairs::AllPairs(const Transformation& transformation, Purpose purpose, const 
   }
 }
 
-View::Setting AllPairs::makeSetting() const {
+ModelCopy::Setting AllPairs::makeSetting() const {
   // What the bounds ask of the other side is a rule to meet, and must not be built into the space: a source has none of
   // it.
   Relaxation relaxation;
@@ -55,7 +45,7 @@ View::Setting AllPairs::makeSetting() const {
   }
   Space space = denseSpace(demands_, relaxation, counts);
   return {demands_, std::move(relaxation), std::move(space),
-          static_cast<std::size_t>(std::min(longestChain + 1, deepestUnrolling)), options_.control};
+          std::min<std::size_t>(longestChain + 1, budgets::deepestNarrowUnrolling), options_.control};
 }
 
 bool AllPairs::isSource(ObjectId slot) const {
@@ -114,28 +104,27 @@ Table<ClassId, bool> AllPairs::pinnedClasses(std::initializer_list<Side> pinnedS
 }
 
 Effort AllPairs::effortPerCheck() const {
-  if (purpose_ == Purpose::FindCounterexample) return effortForCounterexample;
-  return isFinite(demands_) ? effortWithListedValues : effortWithOpenValues;
+  if (purpose_ == Purpose::FindCounterexample) return budgets::effortForCounterexample;
+  return isFinite(demands_) ? budgets::effortForWholeSpace : budgets::effortWithOpenValues;
 }
 
-std::optional<Assignment> AllPairs::solveWithSoft(Solver& solver, const std::vector<Lit>& assumptions,
-                                                  std::vector<Lit> soft) const {
-  std::erase_if(soft,
-                [&](Lit softOne) { return softOne.isConstant() || std::ranges::count(assumptions, softOne) > 0; });
+std::optional<Assignment> AllPairs::solvePreferring(Solver& solver, const std::vector<Lit>& assumptions,
+                                                    std::vector<Lit> soft) const {
+  std::erase_if(soft, [&](Lit lit) { return lit.isConstant() || std::ranges::count(assumptions, lit) > 0; });
   for (int tries = 1;; ++tries) {
     std::vector<Lit> all = assumptions;
     all.insert(all.end(), soft.begin(), soft.end());
-    Effort budget = soft.empty() ? effortPerCheck() : effortPerSoft;
+    Effort budget = soft.empty() ? effortPerCheck() : budgets::effortPerSoftSet;
     const Verdict verdict = solver.check(all, budget);
     if (verdict == Verdict::Satisfiable) return solver.withPlainValues(solver.solution(), all);
     std::vector<Lit> blamed;
     std::ranges::copy_if(soft, std::back_inserter(blamed),
-                         [&](Lit softOne) { return std::ranges::count(solver.core(), softOne) > 0; });
+                         [&](Lit lit) { return std::ranges::count(solver.core(), lit) > 0; });
     if (verdict == Verdict::Unsatisfiable && blamed.empty()) return std::nullopt;
     if (soft.empty()) throw LimitReached("the solver gave up; a smaller scope, or bounds on the values, may settle it");
     const std::span givenUp = std::span(blamed).subspan(blamed.size() / 2);
-    const bool givesAllUp = verdict == Verdict::OutOfBudget || tries == triesWithSoft;
-    std::erase_if(soft, [&](Lit softOne) { return givesAllUp || std::ranges::count(givenUp, softOne) > 0; });
+    const bool givesAllUp = verdict == Verdict::OutOfBudget || tries == budgets::triesWithSoft;
+    std::erase_if(soft, [&](Lit lit) { return givesAllUp || std::ranges::count(givenUp, lit) > 0; });
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/model_copy.hpp"
 #include "engine/outcome.hpp"
-#include "engine/view.hpp"
 #include "jobs/transformation/transformation.hpp"
 #include "logic/solver.hpp"
 
@@ -22,7 +22,7 @@ class AllPairs {
   Purpose purpose() const { return purpose_; }
   const Sides& sides() const { return transformation_.sides; }
   const SearchOptions& options() const { return options_; }
-  const View::Setting& setting() const { return setting_; }
+  const ModelCopy::Setting& setting() const { return setting_; }
   /// What a well-formed source meets by itself, with the carriers, and what it meets together with a completion.
   const std::vector<Requirement>& sourceRules() const { return sourceRules_; }
   const std::vector<Requirement>& completionRules() const { return completionRules_; }
@@ -41,21 +41,21 @@ class AllPairs {
 
   /// Solves with the assumptions and as many of the soft constraints as a few tries allow, the earlier ones first.
   /// Throws LimitReached if the solver cannot tell.
-  std::optional<Assignment> solveWithSoft(Solver& solver, const std::vector<Lit>& assumptions,
-                                          std::vector<Lit> soft) const;
+  std::optional<Assignment> solvePreferring(Solver& solver, const std::vector<Lit>& assumptions,
+                                            std::vector<Lit> soft) const;
   /// After no solution: throws LimitReached if the unrolling, or a value that the space lacks, may be the reason.
   void requireNothingLeftOut(Solver& solver, Lit cutOff) const;
 
  private:
   Effort effortPerCheck() const;
-  View::Setting makeSetting() const;
+  ModelCopy::Setting makeSetting() const;
 
   const Transformation& transformation_;
   Purpose purpose_;
   const SearchOptions& options_;
   Problem problem_;
   Demands demands_;
-  View::Setting setting_;
+  ModelCopy::Setting setting_;
   std::vector<Requirement> sourceRules_;
   std::vector<Requirement> completionRules_;
 };

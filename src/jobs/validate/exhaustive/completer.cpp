@@ -50,7 +50,7 @@ bool Completer::teach(SkolemFunction& skolemFunction, const ObjectModel& source,
   auto [needs, soft] = skolemFunction.expect(circuit_, Observation(features_, solution));
   for (const Agreement& each : agreementsOn(Side::Source, pairs_.sides(), circuit_, objects(), source))
     needs.push_back(each.holds);
-  std::optional<Assignment> example = pairs_.solveWithSoft(solver_, needs, std::move(soft));
+  std::optional<Assignment> example = pairs_.solvePreferring(solver_, needs, std::move(soft));
   if (!example) return false;
   // Other values could break what the Skolem function needs, and so leave one of its parts without a feature.
   Assignment general = addMeasuresOf(*example);

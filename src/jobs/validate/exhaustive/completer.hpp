@@ -35,8 +35,8 @@ class Completer {
   const SymbolicModel& source_;
   SourceFeatures& features_;
   Circuit circuit_{limits::groundingSize};
-  View free_;
-  View view_;
+  ModelCopy free_;
+  ModelCopy view_;
   Solver solver_;
   Lit isRight_;
   std::map<std::uint32_t, OpenField> openFields_;  ///< By variable.

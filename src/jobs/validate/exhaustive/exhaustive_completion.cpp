@@ -8,6 +8,7 @@
 #include <list>
 #include <random>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "engine/strategies/symmetry.hpp"
@@ -17,18 +18,6 @@
 
 namespace specimen {
 namespace {
-
-constexpr std::size_t mostRounds = 2'000;
-/// Endlessly many sources are never used up one by one, and each round in the theories is slow.
-constexpr std::size_t mostRoundsWithOpenValues = 250;
-constexpr std::size_t mostRoundsForCounterexample = 40;
-/// Values that nothing limits may ask for ever more objects.
-constexpr int mostGrowthsOfRoom = 20;
-constexpr std::size_t roundsForShrinking = 40;
-/// How many of the latest Skolem functions are asked to learn an example before it starts a new one.
-constexpr std::size_t askedFunctions = 4;
-/// The solver starts afresh when it holds this many outdated Skolem functions more than current ones.
-constexpr std::size_t outdatedFunctions = 4;
 
 class Refinement {
  public:
@@ -50,9 +39,9 @@ class Refinement {
 
   /// False if it has to start again, with more room.
   bool run(Room& room) {
-    const std::size_t rounds = pairs_.purpose() == Purpose::FindCounterexample ? mostRoundsForCounterexample
-                               : circuit_.hasVariables()                       ? mostRoundsWithOpenValues
-                                                                               : mostRounds;
+    const std::size_t rounds = pairs_.purpose() == Purpose::FindCounterexample ? budgets::roundsForCounterexample
+                               : circuit_.hasVariables()                       ? budgets::mostOpenExamples
+                                                                               : budgets::mostExamples;
     for (std::size_t round = 0, last = rounds; round < last; ++round) {
       options_.control.progress(
           fmt::format("all sources: example {}, with {} ways to complete", round + 1, skolemFunctions_.size()));
@@ -65,7 +54,7 @@ class Refinement {
         require(!isThisSource(*solution));
         continue;
       }
-      if (!counterexample_) last = round + roundsForShrinking;
+      if (!counterexample_) last = round + budgets::roundsForCounterexample;
       counterexample_ = std::move(source);
       require(pairs_.isSmaller(circuit_, source_.objects(), *solution));
     }
@@ -89,20 +78,20 @@ class Refinement {
   }
 
   std::optional<Assignment> nextSource() {
-    if (!solver_ || outdated_ > skolemFunctions_.size() + outdatedFunctions) {
+    if (!solver_ || outdated_ > skolemFunctions_.size() + budgets::outdatedFunctions) {
       solver_.emplace(circuit_, options_.seed, options_.control);
       for (const Lit lit : required_) solver_->require(lit);
       for (const Known& known : skolemFunctions_) solver_->require(!known.serves);
       outdated_ = 0;
     }
-    std::optional<Assignment> solution =
-        pairs_.solveWithSoft(*solver_, {!isWellFormed_.cutOff}, counterexample_ ? std::vector<Lit>() : tellingSoft());
+    std::optional<Assignment> solution = pairs_.solvePreferring(
+        *solver_, {!isWellFormed_.cutOff}, counterexample_ ? std::vector<Lit>() : informativeSource());
     if (!solution && !counterexample_) pairs_.requireNothingLeftOut(*solver_, isWellFormed_.cutOff);
     return solution;
   }
 
   /// An example teaches most if it has all objects, no value twice, and other links than those before it.
-  std::vector<Lit> tellingSoft() {
+  std::vector<Lit> informativeSource() {
     std::vector<Lit> soft;
     for (const ObjectId slot : pairs_.setting().space.slots.ids()) soft.push_back(source_.objects().exists(slot));
     for (const Lit coincidence : features_.coincidences) soft.push_back(!coincidence);
@@ -118,7 +107,7 @@ class Refinement {
     auto known = skolemFunctions_.begin();
     for (std::size_t asked = 0;
          known != skolemFunctions_.end() && !completer_.teach(known->skolemFunction, source, solution);)
-      known = ++asked < askedFunctions ? std::next(known) : skolemFunctions_.end();
+      known = ++asked < budgets::askedFunctions ? std::next(known) : skolemFunctions_.end();
     if (known == skolemFunctions_.end()) {
       SkolemFunction skolemFunction(pairs_, features_, completer_.objects());
       if (!completer_.teach(skolemFunction, source, solution)) return false;
@@ -128,7 +117,7 @@ class Refinement {
       ++outdated_;
     }
     Known& latest = skolemFunctions_.front();
-    View pair(circuit_, pairs_.setting(), latest.skolemFunction.apply(circuit_, source_.objects().content()));
+    ModelCopy pair(circuit_, pairs_.setting(), latest.skolemFunction.apply(circuit_, source_.objects().content()));
     const auto [meets, cutOff] = pair.meets(pairs_.completionRules());
     latest.serves = circuit_.both(meets, !cutOff);
     solver_->require(!latest.serves);
@@ -143,8 +132,8 @@ class Refinement {
   const SearchOptions& options_;
   std::optional<ObjectModel>& counterexample_;
   Circuit circuit_{limits::groundingSize};
-  View free_;
-  View source_;
+  ModelCopy free_;
+  ModelCopy source_;
   Unrolled<Lit> isWellFormed_;
   SourceFeatures features_;
   Completer completer_;
@@ -159,7 +148,7 @@ class Refinement {
 
 void findSourceWithoutCompletion(const Transformation& transformation, Purpose purpose, Room& room,
                                  const SearchOptions& options, std::optional<ObjectModel>& counterexample) {
-  for (int growths = 0; growths <= mostGrowthsOfRoom; ++growths) {
+  for (int growths = 0; growths <= budgets::mostGrowthsOfRoom; ++growths) {
     const AllPairs pairs(transformation, purpose, room, options);
     if (Refinement(pairs, counterexample).run(room)) return;
   }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "engine/optimise/agreement.hpp"
@@ -20,11 +21,6 @@
 namespace specimen {
 namespace {
 
-constexpr std::size_t mostRenamings = 20'000;
-constexpr std::size_t mostRenamingsForCounterexample = 100;
-/// How often the room grows for a source whose only known target does not fit it.
-constexpr int mostLargerRooms = 4;
-
 using Renaming = std::map<ObjectId, ObjectId>;
 
 class TwoCompletions {
@@ -36,7 +32,7 @@ class TwoCompletions {
         free_(circuit_, pairs.setting()),
         other_(circuit_, pairs.setting(), pairs.withSource(free_.objects().content(), one_.objects().content())),
         solver_(circuit_, pairs.options().seed, pairs.options().control) {
-    View source(circuit_, pairs.setting(), pairs.sourceAlone(one_.objects().content()));
+    ModelCopy source(circuit_, pairs.setting(), pairs.sourceAlone(one_.objects().content()));
     for (const auto& [meets, cutOff] : {source.meets(pairs.sourceRules()), one_.meets(pairs.completionRules()),
                                         other_.meets(pairs.completionRules())}) {
       solver_.require(meets);
@@ -53,10 +49,11 @@ class TwoCompletions {
   }
 
   void run(std::optional<ObjectModel>& counterexample) {
-    const std::size_t most = pairs_.purpose() == Purpose::Decide ? mostRenamings : mostRenamingsForCounterexample;
+    const std::size_t most =
+        pairs_.purpose() == Purpose::Decide ? budgets::mostRenamings : budgets::renamingsForExample;
     for (std::size_t renamings = 0; renamings < most;) {
       pairs_.options().control.progress(fmt::format("all sources: {} renamings of the target ruled out", renamings));
-      const std::optional<Assignment> solution = pairs_.solveWithSoft(solver_, {!cutOff_}, {});
+      const std::optional<Assignment> solution = pairs_.solvePreferring(solver_, {!cutOff_}, {});
       if (!solution) {
         if (!counterexample) pairs_.requireNothingLeftOut(solver_, cutOff_);
         return;
@@ -156,9 +153,9 @@ class TwoCompletions {
   const AllPairs& pairs_;
   const Sides& sides_;
   Circuit circuit_{limits::groundingSize};
-  View one_;
-  View free_;
-  View other_;
+  ModelCopy one_;
+  ModelCopy free_;
+  ModelCopy other_;
   Solver solver_;
   Lit cutOff_ = never;
 };
@@ -184,7 +181,7 @@ void findAmbiguousSource(const Transformation& transformation, Purpose purpose, 
         return;
       }
     }
-    if (!beyond.example || !room.growFor(*beyond.example) || rooms == mostLargerRooms) {
+    if (!beyond.example || !room.growFor(*beyond.example) || rooms == budgets::mostLargerRooms) {
       throw LimitReached(
           fmt::format("no counterexample was found, but a completion may be larger than those tried; {} in a bounds "
                       "file settles it",

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/budgets.hpp"
 #include "ground/values/comparison.hpp"
 
 namespace specimen {
 namespace {
 
-constexpr std::size_t fewOptions = 8;
 constexpr std::uint32_t neverIndex = 0;
 constexpr std::uint32_t alwaysIndex = 1;
 
@@ -171,7 +171,8 @@ void SkolemFunction::meet(ObjectId slot, const Assignment& example) {
     for (std::uint32_t each = 0; each < features_.measures.size(); ++each) {
       if (conforms(model, features_.measures[each].type, attribute.type)) field.candidates.push_back(each);
     }
-    if (!field.actual.isChoice() || (field.actual.cases().size() > fewOptions && !holdsObjects(model, attribute.type)))
+    if (!field.actual.isChoice() ||
+        (field.actual.cases().size() > budgets::fewOptions && !holdsObjects(model, attribute.type)))
       continue;
     for (const Case& option : field.actual.cases())
       field.options.emplace_back(*option.value(), makeSwitch(option.guard, {slot}));

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include "engine/reachable.hpp"
+#include "base/budgets.hpp"
+#include "engine/reachable_expressions.hpp"
 #include "jobs/stored_values.hpp"
 
 namespace specimen {
 namespace {
-
-constexpr std::size_t mostVariables = 2;
 
 std::vector<Binding> freeVariablesOf(const Expr& expr) {
   std::vector<Binding> variables;
@@ -33,7 +32,7 @@ std::vector<SourceExpression> sourceExpressions(const Model& model, const Sides&
   };
   std::vector<SourceExpression> found;
   forEachRunBy(model, roots, [&](const Expr& expr) {
-    if (expr.freeVariables.size() > mostVariables || expr.as<node::Variable>() != nullptr ||
+    if (expr.freeVariables.size() > budgets::mostFeatureVariables || expr.as<node::Variable>() != nullptr ||
         expr.as<node::Range>() != nullptr)
       return;
     std::vector<Binding> variables = freeVariablesOf(expr);
@@ -52,7 +51,7 @@ std::vector<SourceExpression> numberExpressions(const Model& model, const Sides&
   }
   std::vector<SourceExpression> found;
   forEachRunBy(model, roots, [&](const Expr& expr) {
-    if (expr.freeVariables.size() > mostVariables || expr.as<node::Range>() != nullptr) return;
+    if (expr.freeVariables.size() > budgets::mostFeatureVariables || expr.as<node::Range>() != nullptr) return;
     const Type& basic = basicTypeOf(expr.type);
     if (!basic.is(TypeKind::Real) && !basic.is(TypeKind::Integer)) return;
     std::vector<Binding> variables = freeVariablesOf(expr);

@@ -15,7 +15,7 @@ namespace {
 
 class Collector {
  public:
-  Collector(Circuit& circuit, View& source, const AllPairs& pairs)
+  Collector(Circuit& circuit, ModelCopy& source, const AllPairs& pairs)
       : circuit_(circuit), source_(source), objects_(source.objects()), model_(objects_.model()), pairs_(pairs) {}
 
   SourceFeatures run() && {
@@ -131,7 +131,7 @@ class Collector {
   }
 
   Circuit& circuit_;
-  View& source_;
+  ModelCopy& source_;
   const SymbolicModel& objects_;
   const Model& model_;
   const AllPairs& pairs_;
@@ -143,7 +143,7 @@ class Collector {
 
 }  // namespace
 
-SourceFeatures featuresOf(Circuit& circuit, View& source, const AllPairs& pairs) {
+SourceFeatures featuresOf(Circuit& circuit, ModelCopy& source, const AllPairs& pairs) {
   return Collector(circuit, source, pairs).run();
 }
 

@@ -29,6 +29,6 @@ struct SourceFeatures {
 };
 
 /// The source's objects, values and links, equalities among its values, and what the correspondence reads of it.
-SourceFeatures featuresOf(Circuit& circuit, View& source, const AllPairs& pairs);
+SourceFeatures featuresOf(Circuit& circuit, ModelCopy& source, const AllPairs& pairs);
 
 }  // namespace specimen

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "engine/optimise/polish.hpp"
 #include "jobs/validate/guesses.hpp"
 #include "jobs/validate/side_agreement.hpp"
@@ -10,13 +11,6 @@
 
 namespace specimen {
 namespace {
-
-constexpr Effort effortOfNearest = 10'000'000;
-/// A count of more changes than this costs the solver more than a reader gains from their being the fewest.
-constexpr std::int64_t mostChangesCounted = 30;
-
-/// An output with so many more objects than a right target has is near to none.
-constexpr std::size_t hopelessSurplus = 100;
 
 /// Returns what keeps the solution as near as it has come.
 std::vector<Lit> approach(Attempt& attempt, std::vector<Agreement> agreements) {
@@ -27,16 +21,16 @@ std::vector<Lit> approach(Attempt& attempt, std::vector<Agreement> agreements) {
     soft.push_back(each.holds);
     changes.push_back(!each.holds);
   }
-  Effort budget = effortOfNearest;
+  Effort budget = budgets::effortOfNearest;
   std::vector<Lit> kept;
   satisfyMost(attempt, kept, soft, budget);
   for (;;) {
     const std::int64_t count = std::ranges::count_if(changes, [&](Lit change) { return attempt.solution()[change]; });
-    if (count <= 1 || count > mostChangesCounted) break;
+    if (count <= 1 || count > budgets::mostChangesCounted) break;
     const Lit fewer = atMost(attempt.circuit(), changes, count - 1);
     if (attempt.improve({&fewer, 1}, budget) != Answer::Found) break;
   }
-  std::erase_if(soft, [&](Lit softOne) { return !attempt.solution()[softOne]; });
+  std::erase_if(soft, [&](Lit lit) { return !attempt.solution()[lit]; });
   return soft;
 }
 
@@ -44,7 +38,7 @@ std::vector<Lit> approach(Attempt& attempt, std::vector<Agreement> agreements) {
 
 std::optional<ObjectModel> nearestRightPair(Problem problem, const Sides& sides, const ObjectModel& known,
                                             const SearchOptions& options) {
-  if (problem.given.size() > known.size() + hopelessSurplus) return std::nullopt;
+  if (problem.given.size() > known.size() + budgets::hopelessSurplus) return std::nullopt;
   // An object of the output can become any other of its class, so the known target needs no room beside them.
   widenToHold(problem.bounds, sides, known);
   for (const ClassId cls : sides.classes.ids()) {
@@ -53,12 +47,12 @@ std::optional<ObjectModel> nearestRightPair(Problem problem, const Sides& sides,
   }
   problem = withinGuesses(std::move(problem));
   const Demands demands(problem);
-  if (wholeSize(demands) > largestWholeSpace) return std::nullopt;
+  if (wholeSize(demands) > budgets::largestDenseSpace) return std::nullopt;
   const Requirements kept = without(demands.all(), [&](const Requirement& each) {
     return each.isGiven() && sideOf(sides, demands, each) == Side::Target;
   });
   SideSearch side(demands, dropping(demands, kept, 0), {}, inWholeSpaceOnly(options));
-  if (side.run(effortOfNearest) != Answer::Found) return std::nullopt;
+  if (side.run(budgets::effortOfNearest) != Answer::Found) return std::nullopt;
   Attempt& attempt = side.search().attempt();
   const ObjectModel output = projection(sides, demands.facts(), Side::Target);
   polish(attempt, approach(attempt, agreementsOn(Side::Target, sides, attempt.circuit(), attempt.objects(), output)));

@@ -2,16 +2,15 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "jobs/validate/implementation/nearest_target.hpp"
 #include "jobs/validate/pairing.hpp"
-#include "jobs/validate/rules.hpp"
+#include "jobs/validate/rule_checks.hpp"
 #include "jobs/validate/widening.hpp"
 #include "model/objects/isomorphism.hpp"
 
 namespace specimen {
 namespace {
-
-constexpr Effort effortOfMatching = 20'000'000;
 
 /// Nothing limits the size of a correspondence. The guess at it is the objects and values that the known completion
 /// has, and an object of each class for each that the output has beyond that completion's target.
@@ -125,7 +124,7 @@ RunVerdict Output::verdict() const {
   if (!violationsIn(withCarriers(sides_, pair), settled).empty()) return RunVerdict::Wrong;
   if (!hasChoices_) return RunVerdict::Right;
   SideSearch side(demands_, keepingOnly(demands_, rules, options_.control), {}, options_);
-  const Answer answer = side.run(effortOfMatching);
+  const Answer answer = side.run(budgets::effortPerRareQuery);
   if (answer != Answer::Found) return answer == Answer::None ? RunVerdict::Wrong : RunVerdict::Undecided;
   checkedSolution(side.search().attempt(), rules, {}, options_.control);
   return RunVerdict::Right;

@@ -1,8 +1,8 @@
-#include "engine/behaviour/definitions.hpp"
+#include "engine/behaviour/contract_facts.hpp"
 
 #include <algorithm>
 
-#include "engine/reachable.hpp"
+#include "engine/reachable_expressions.hpp"
 
 namespace specimen {
 namespace {

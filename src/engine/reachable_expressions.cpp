@@ -1,4 +1,4 @@
-#include "engine/reachable.hpp"
+#include "engine/reachable_expressions.hpp"
 
 #include <set>
 

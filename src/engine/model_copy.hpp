@@ -7,7 +7,7 @@
 namespace specimen {
 
 /// One of several object models that share a circuit, and so may depend on each other.
-class View {
+class ModelCopy {
  public:
   /// What they all have in common.
   struct Setting {
@@ -19,8 +19,8 @@ class View {
   };
 
   /// Any object model of the space.
-  View(Circuit& circuit, const Setting& setting);
-  View(Circuit& circuit, const Setting& setting, const Content& content);
+  ModelCopy(Circuit& circuit, const Setting& setting);
+  ModelCopy(Circuit& circuit, const Setting& setting, const Content& content);
 
   const SymbolicModel& objects() const { return objects_; }
   /// Where it is well formed and meets all the requirements, as far as they were unrolled.

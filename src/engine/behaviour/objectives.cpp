@@ -1,4 +1,4 @@
-#include "engine/behaviour/aims.hpp"
+#include "engine/behaviour/objectives.hpp"
 
 #include <fmt/format.h>
 
@@ -9,11 +9,11 @@
 #include "eval/evaluator.hpp"
 #include "model/net.hpp"
 
-namespace specimen::aim {
+namespace specimen::objective {
 namespace {
 
 std::string confirmed(bool isMet) {
-  if (!isMet) throw InternalError("the evaluator finds that the solver's trace misses its aim");
+  if (!isMet) throw InternalError("the evaluator finds that the solver's trace misses its objective");
   return {};
 }
 
@@ -22,7 +22,7 @@ Unrolled<Lit> hasNoValidEffect(Chain& chain, const CallOption& option) {
   Circuit& circuit = chain.context().circuit;
   const auto [isValid, cutOff] = option.choice->effect.after->isValid();
   const Lit isStuck = circuit.all({circuit.input(), option.isPicked, option.isAccepted});
-  chain.prover().deny(
+  chain.solver().requireForall(
       option.choice->noneIs(circuit, isValid, isStuck, familyOf(ForallKind::NoValidEffect, option.operation)));
   return {isStuck, circuit.both(option.ends, cutOff)};
 }
@@ -43,7 +43,7 @@ Truth truthWith(Snapshot& state, const Expr& condition, const std::vector<Sym>& 
 }
 
 /// Where the other preconditions hold and the part decides its own. Without `wanted.decides`, only the arcs must hold.
-Lit isDecisive(Snapshot& state, const CallOption& option, const PartAim& wanted) {
+Lit isDecisive(Snapshot& state, const CallOption& option, const ConditionObjective& wanted) {
   Circuit& circuit = state.grounder().circuit();
   const Model& model = state.objects().model();
   const std::vector<Sym>& frame = option.arguments.frame;
@@ -66,13 +66,13 @@ Lit isDecisive(Snapshot& state, const CallOption& option, const PartAim& wanted)
 
 }  // namespace
 
-Aim stateWhere(const Expr& target, const Control& control) {
+Objective stateWhere(const Expr& target, const Control& control) {
   return {.isMet = [&target](Chain& chain) { return isTrueIn(chain.present().grounder(), target, {}); },
           .doubtAbout =
               [&](const Trace& trace) { return confirmed(Evaluator(trace.end(), control).evaluate(target).isTrue()); }};
 }
 
-Aim fault() {
+Objective fault() {
   const auto isMet = [](Chain& chain) {
     Circuit& circuit = chain.context().circuit;
     const SymbolicStep& step = chain.steps().back();
@@ -101,7 +101,7 @@ Aim fault() {
   return {true, isMet, doubtAbout, true};
 }
 
-Aim deadlock(std::function<Fireable(const ObjectModel&)> fireableIn) {
+Objective deadlock(std::function<Fireable(const ObjectModel&)> fireableIn) {
   const auto isMet = [](Chain& chain) {
     RunContext& context = chain.context();
     const Lit isDead = context.circuit.input();
@@ -112,10 +112,10 @@ Aim deadlock(std::function<Fireable(const ObjectModel&)> fireableIn) {
       if (arguments.areValid == never) continue;
       const Admission admission = admitCall(context, chain.present(), operation, arguments.frame);
       const Lit canFire = context.circuit.all({arguments.areValid, admission.isAccepted, !admission.cutOff});
-      chain.prover().deny({isDead,
-                           {canFire, OwnUnknowns::since(context.circuit, mark)},
-                           {},
-                           familyOf(ForallKind::NoArguments, operation)});
+      chain.solver().requireForall({isDead,
+                                    {canFire, BoundVariables::since(context.circuit, mark)},
+                                    {},
+                                    familyOf(ForallKind::NoArguments, operation)});
     }
     return Unrolled<Lit>{isDead, never};
   };
@@ -127,7 +127,7 @@ Aim deadlock(std::function<Fireable(const ObjectModel&)> fireableIn) {
   return {false, isMet, doubtAbout};
 }
 
-Aim effectOf(OperationId operation, std::optional<OperationId> previous) {
+Objective effectOf(OperationId operation, std::optional<OperationId> previous) {
   const auto isMet = [=](Chain& chain) {
     const std::deque<SymbolicStep>& steps = chain.steps();
     const auto picks = [&](std::size_t back, OperationId wanted) {
@@ -143,7 +143,7 @@ Aim effectOf(OperationId operation, std::optional<OperationId> previous) {
           }};
 }
 
-Aim truthOf(const PartAim& wanted, const Control& control) {
+Objective truthOf(const ConditionObjective& wanted, const Control& control) {
   const auto isMet = [=](Chain& chain) {
     Circuit& circuit = chain.context().circuit;
     const SymbolicStep& step = chain.steps().back();
@@ -165,4 +165,4 @@ Aim truthOf(const PartAim& wanted, const Control& control) {
           false, true};
 }
 
-}  // namespace specimen::aim
+}  // namespace specimen::objective

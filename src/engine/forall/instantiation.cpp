@@ -1,14 +1,13 @@
-#include "engine/behaviour/witness.hpp"
+#include "engine/forall/instantiation.hpp"
 
 #include <algorithm>
 #include <set>
 #include <unordered_map>
 
+#include "base/budgets.hpp"
+
 namespace specimen {
 namespace {
-
-/// Of so many bounds of a Real, each two give the point between them.
-constexpr std::size_t boundsToPair = 6;
 
 class Isolator {
  public:
@@ -103,11 +102,11 @@ class Isolator {
 
 }  // namespace
 
-std::vector<TermId> witnessesFor(Circuit& circuit, TermId variable, std::span<const TermId> atoms,
-                                 const Assignment& solution) {
+std::vector<TermId> instantiationsFor(Circuit& circuit, TermId variable, std::span<const TermId> atoms,
+                                      const Assignment& solution) {
   Terms& terms = circuit.terms();
   Isolator isolator(terms, variable, solution);
-  std::vector<TermId> witnesses;
+  std::vector<TermId> instances;
   std::vector<TermId> ends;
   std::set<Number> divisors;
   std::set<TermId> seen;
@@ -116,27 +115,27 @@ std::vector<TermId> witnessesFor(Circuit& circuit, TermId variable, std::span<co
     const TermNode& node = terms[atom];
     if (!node.is(Op::Equal) && !node.is(Op::Less)) continue;
     const std::optional<TermId> root = isolator.root(node.operands[0], node.operands[1]);
-    if (root) (node.is(Op::Equal) && solution[atom].isTrue() ? witnesses : ends).push_back(*root);
+    if (root) (node.is(Op::Equal) && solution[atom].isTrue() ? instances : ends).push_back(*root);
   }
   for (const TermId end : ends) {
-    witnesses.push_back(end);
+    instances.push_back(end);
     if (terms[variable].sort == Sort::String) {
-      witnesses.push_back(terms.apply(Op::Concat, Sort::String, {end, terms.constant(Value::string("a"))}));
+      instances.push_back(terms.apply(Op::Concat, Sort::String, {end, terms.constant(Value::string("a"))}));
       continue;
     }
-    for (const int step : {1, -1}) witnesses.push_back(isolator.plus(end, terms.integer(step)));
+    for (const int step : {1, -1}) instances.push_back(isolator.plus(end, terms.integer(step)));
     for (const Number& divisor : divisors) {
       if (divisor <= 1) continue;
       const TermId aligned = isolator.alignedBelow(end, divisor);
       for (const Number& step : {Number(0), divisor, -divisor})
-        witnesses.push_back(isolator.plus(aligned, terms.integer(step)));
+        instances.push_back(isolator.plus(aligned, terms.integer(step)));
     }
   }
-  for (std::size_t i = 0; terms[variable].sort == Sort::Real && i < std::min(ends.size(), boundsToPair); ++i) {
+  for (std::size_t i = 0; terms[variable].sort == Sort::Real && i < std::min(ends.size(), budgets::boundsToPair); ++i) {
     for (std::size_t j = 0; j < i; ++j)
-      witnesses.push_back(isolator.times(Number(1) / 2, isolator.plus(ends[i], ends[j])));
+      instances.push_back(isolator.times(Number(1) / 2, isolator.plus(ends[i], ends[j])));
   }
-  return witnesses;
+  return instances;
 }
 
 }  // namespace specimen

@@ -1,4 +1,4 @@
-#include "engine/variants/effects.hpp"
+#include "engine/variants/statement_effects.hpp"
 
 #include <algorithm>
 
@@ -90,7 +90,7 @@ void Effects::write(AttributeId attribute, const std::optional<Expr>& object, co
 
 void Effects::editLink(AssociationId association, const std::vector<soil::Participant>& ends, bool inserts,
                        const Expr& guard) {
-  Moment::LinkEdit edit{guard, {}, inserts};
+  StateDelta::LinkEdit edit{guard, {}, inserts};
   for (const soil::Participant& end : ends) {
     if (std::optional<Expr> object = valueOf(end.object)) edit.ends.push_back(std::move(*object));
   }
@@ -100,7 +100,7 @@ void Effects::editLink(AssociationId association, const std::vector<soil::Partic
 
 bool Effects::create(const soil::New& make, const Expr& guard) {
   if (!absenceOf_.contains(&make)) return false;
-  Moment::Absence& absence = now_.absences[absenceOf_.at(&make)];
+  StateDelta::Absence& absence = now_.absences[absenceOf_.at(&make)];
   absence.guard = condition::negation(guard);
   const Expr object = absence.object;
   const std::vector<AttributeId>& attributes = model_.classes[make.cls].attributes;

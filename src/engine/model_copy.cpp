@@ -1,18 +1,18 @@
-#include "engine/view.hpp"
+#include "engine/model_copy.hpp"
 
 #include "ground/requirement_logic.hpp"
 
 namespace specimen {
 
-View::View(Circuit& circuit, const Setting& setting)
+ModelCopy::ModelCopy(Circuit& circuit, const Setting& setting)
     : objects_(circuit, setting.demands, setting.space),
       grounder_(circuit, objects_, setting.relaxation, setting.unrolling, setting.control) {}
 
-View::View(Circuit& circuit, const Setting& setting, const Content& content)
+ModelCopy::ModelCopy(Circuit& circuit, const Setting& setting, const Content& content)
     : objects_(circuit, setting.demands, setting.space, content),
       grounder_(circuit, objects_, setting.relaxation, setting.unrolling, setting.control) {}
 
-Unrolled<Lit> View::meets(std::span<const Requirement> requirements) {
+Unrolled<Lit> ModelCopy::meets(std::span<const Requirement> requirements) {
   Circuit& circuit = grounder_.circuit();
   std::vector<Lit> conditions{objects_.wellFormed()};
   std::vector<Lit> cutOffs;
@@ -24,7 +24,7 @@ Unrolled<Lit> View::meets(std::span<const Requirement> requirements) {
   return {circuit.all(std::move(conditions)), circuit.any(std::move(cutOffs))};
 }
 
-Sym View::guessValue(const Expr& expr, std::vector<Sym> frame) {
+Sym ModelCopy::guessValue(const Expr& expr, std::vector<Sym> frame) {
   return grounder_.run([&] { return grounder_.call(expr, std::move(frame)); }).value;
 }
 

@@ -11,11 +11,11 @@ class Effects {
   /// `body` may be null.
   Effects(const Model& model, Regressor& regressor, const Statement* body, Bindings arguments);
 
-  const Moment& start() const { return start_; }
-  const Moment& now() const { return now_; }
+  const StateDelta& start() const { return start_; }
+  const StateDelta& now() const { return now_; }
   const Bindings& bindings() const { return bindings_; }
   /// The objects that the body may make. The base has them already, without links.
-  const std::vector<Moment::Absence>& unborn() const { return start_.absences; }
+  const std::vector<StateDelta::Absence>& unborn() const { return start_.absences; }
   bool mayHaveDestroyed() const { return mayHaveDestroyed_; }
 
   std::optional<Expr> valueOf(const Expr& expr);
@@ -37,8 +37,8 @@ class Effects {
 
   const Model& model_;
   Regressor& regressor_;
-  Moment start_;
-  Moment now_;
+  StateDelta start_;
+  StateDelta now_;
   Bindings bindings_;
   std::map<const soil::New*, std::size_t> absenceOf_;
   bool mayHaveDestroyed_ = false;

@@ -1,4 +1,4 @@
-#include "jobs/validate/rules.hpp"
+#include "jobs/validate/rule_checks.hpp"
 
 #include "engine/explain/causes.hpp"
 #include "engine/verify.hpp"
