@@ -64,17 +64,17 @@ specimen_layer(ground ABOVE specimen_normal specimen_logic USES Boost::headers)
 specimen_layer(engine ABOVE specimen_ground APART prove behaviour variants USES Boost::headers)
 specimen_layer(jobs ABOVE specimen_engine specimen_formats APART validate mutation USES Boost::headers SQLite::SQLite3)
 specimen_layer(report ABOVE specimen_jobs USES Boost::headers nlohmann_json::nlohmann_json pugixml::pugixml)
-specimen_layer(cli ABOVE specimen_report USES Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json
-  PkgConfig::Editline Threads::Threads tomlplusplus::tomlplusplus)
+specimen_layer(workspace ABOVE specimen_report APART library USES Boost::headers)
+specimen_layer(cli ABOVE specimen_workspace USES Boost::headers CLI11::CLI11 PkgConfig::Editline Threads::Threads
+  tomlplusplus::tomlplusplus)
 
 specimen_expose(specimen_formats PRIVATE grammars ${PROJECT_SOURCE_DIR}/grammars)
 specimen_embed_page(specimen_report)
 target_include_directories(specimen_base PUBLIC include)
 set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS SPECIMEN_VERSION="${PROJECT_VERSION}")
 
-file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.cpp)
-add_library(specimen_library SHARED ${api_sources})
-target_link_libraries(specimen_library PRIVATE specimen_cli nlohmann_json::nlohmann_json specimen_warnings)
+add_library(specimen_library SHARED $<TARGET_OBJECTS:specimen_workspace>)
+target_link_libraries(specimen_library PRIVATE specimen_report)
 target_include_directories(specimen_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(specimen_library PUBLIC cxx_std_20)
 set_target_properties(specimen_library PROPERTIES OUTPUT_NAME specimen EXPORT_NAME specimen

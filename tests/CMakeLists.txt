@@ -11,7 +11,7 @@ specimen_expose(test_support PUBLIC support ${CMAKE_CURRENT_SOURCE_DIR}/support)
 
 # One program for each folder of tests, which mirror the layers. Cases are written in the input languages, so all
 # of them may use `formats`.
-foreach(layer base model eval formats normal logic ground engine jobs report cli)
+foreach(layer base model eval formats normal logic ground engine jobs report workspace cli)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(sources)
     add_executable(test_${layer} ${sources})

@@ -5,17 +5,21 @@
 #include <concepts>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "specimen/results.hpp"
 #include "specimen/version.hpp"
 
 /// Specimen as a library. Each job, and each member of its request, means what the command and the option of the same
 /// name mean on the command line.
 namespace specimen {
+
+class Workspace;
 
 /// A file, or text in memory that stands for one. Either way, the path's extension says what language it is in.
 struct Input {
@@ -42,6 +46,8 @@ struct Settings {
   std::optional<std::filesystem::path> out{};
   std::vector<std::string> formats{};
   std::optional<std::filesystem::path> report{};
+  /// Is told what a search is doing: on one of the job's threads at a time, and never after the job has returned.
+  std::function<void(std::string_view activity)> progress{};
 };
 
 struct FindRequest {
@@ -108,6 +114,8 @@ struct Example {
   std::vector<std::string> values;           ///< Those of the terms.
   std::string script;                        ///< In SOIL. Empty with `Settings::out`.
   std::vector<std::filesystem::path> files;  ///< Empty without `Settings::out`.
+  std::vector<results::Value> termValues{};  ///< `values`, not as text.
+  results::ObjectModel state{};
 };
 
 struct Result {
@@ -116,21 +124,43 @@ struct Result {
   std::string json;   ///< What it prints with `--json`.
   std::string notes;  ///< What it prints on standard error: warnings, and why it is undecided.
   std::vector<Example> examples;
+
+  std::vector<results::Diagnostic> warnings{};
+  std::optional<results::Value> value{};         ///< Of `eval`.
+  std::vector<results::Violation> violations{};  ///< Of `check`.
+  std::vector<std::string> terms{};              ///< Of `classify`: their names.
+  bool exhaustive = false;    ///< It is proved that there is no further example or, for `validate`, test case.
+  bool forAnyNumber = false;  ///< That proof, or the conflict, rests on none of the bounds.
+  std::vector<results::Conflict> conflicts{};  ///< Why there is no object model.
+  std::vector<results::Finding> findings{};    ///< Of `analyze` and `validate`.
 };
 
 /// Bad input. `what()` has each fault with its place and source line.
 class [[gnu::visibility("default")]] BadInput : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+  BadInput(const std::string& text, std::vector<results::Diagnostic> diagnostics)
+      : std::runtime_error(text), diagnostics_(std::move(diagnostics)) {}
+
+  const std::vector<results::Diagnostic>& diagnostics() const { return diagnostics_; }
+
+ private:
+  std::vector<results::Diagnostic> diagnostics_;
 };
 
-/// A class model with its constraints, or a net. It keeps its files as they were when it was made. Copies are cheap,
-/// and several threads may run jobs on one at once.
+/// A class model with its constraints, or a net. It never changes: it keeps its files as they were when it was made.
+/// Copies are cheap, and several threads may run jobs on one at once. No job parses what an earlier one has parsed.
 /// The constructors and jobs throw BadInput; any other exception is a fault in Specimen or a lack of memory.
 class [[gnu::visibility("default")]] Specification {
  public:
   explicit Specification(Input model) : Specification(std::vector<Input>{std::move(model)}, {}) {}
   Specification(const std::vector<Input>& model, const std::vector<Input>& constraints);
+
+  /// A copy in which the file has the input's text or, for a mere path, is as the disk has it. It may be any file that
+  /// the model or a job reads. The copy reads it when it is first needed; if it is faulty, those jobs throw BadInput.
+  [[nodiscard]] Specification edited(const Input& file) const;
+  /// The model's errors or, if it has none, its warnings.
+  std::vector<results::Diagnostic> diagnostics() const;
 
   Result check(const std::vector<Input>& state, const Settings& settings = {}) const;
   Result eval(const std::string& expression, const std::vector<Input>& state = {}, const Settings& settings = {}) const;
@@ -146,8 +176,7 @@ class [[gnu::visibility("default")]] Specification {
   Result draw(const std::string& format, const std::vector<Input>& state = {}) const;
 
  private:
-  class Job;
-  std::shared_ptr<const Job> common_;
+  std::shared_ptr<const Workspace> workspace_;
 };
 
 }  // namespace specimen

@@ -21,7 +21,6 @@ struct Console {
   void (*forgetInterrupt)() = nullptr;
   bool outHasColour = false;
   bool errHasColour = false;
-  std::ostream* json = nullptr;  ///< If set, it gets each result as JSON, while `out` gets the text.
   /// Ends the process as undecided, with these texts for `out` and `err`, though a command is still running.
   /// Without it, the program waits for a command that does not stop.
   void (*abandon)(std::string_view out, std::string_view err) = nullptr;

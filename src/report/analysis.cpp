@@ -165,6 +165,10 @@ Json toJson(const Implication& implication) {
 
 }  // namespace
 
+std::string_view nameOf(FlawKind kind) {
+  return wordingOf(kind).id;
+}
+
 std::string verdictOf(const Analysis& analysis) {
   return (analysis.status == Status::Unknown ? "" : summaryOf(analysis)) + describeStatus(analysis);
 }

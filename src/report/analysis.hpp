@@ -7,6 +7,8 @@
 
 namespace specimen {
 
+std::string_view nameOf(FlawKind kind);
+
 std::string verdictOf(const Analysis& analysis);
 std::vector<Passage> findingsOf(const Analysis& analysis);
 std::string textReport(const Analysis& analysis);

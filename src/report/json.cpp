@@ -90,8 +90,9 @@ std::string jsonReport(const CheckReport& report) {
 }
 
 std::string jsonReport(const EvalReport& report) {
-  return print(
-      {{"value", orNull(report.value)}, {"type", orNull(report.type)}, {"undecided", unlessEmpty(report.undecided)}});
+  return print({{"value", report.value ? Json(toString(*report.value)) : Json()},
+                {"type", orNull(report.type)},
+                {"undecided", unlessEmpty(report.undecided)}});
 }
 
 std::string jsonReport(const FindReport& report) {

@@ -19,7 +19,7 @@ struct CheckReport {
 };
 
 struct EvalReport {
-  std::optional<std::string> value;
+  std::optional<Value> value;
   std::optional<std::string> type;
   std::string undecided;
 };

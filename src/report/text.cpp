@@ -153,7 +153,7 @@ std::string textReport(const CheckReport& report) {
 }
 
 std::string textReport(const EvalReport& report) {
-  return report.value ? fmt::format("{} : {}\n", *report.value, *report.type) : "";
+  return report.value ? fmt::format("{} : {}\n", toString(*report.value), *report.type) : "";
 }
 
 std::string describeContent(const ObjectModel& objects, const ObjectModel* given) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/diagnostic.hpp"
+#include "base/system/command_line.hpp"
 #include "base/system/files.hpp"
-#include "cli/options/command_line.hpp"
 #include "run.hpp"
 #include "support/inputs.hpp"
 

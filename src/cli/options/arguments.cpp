@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "base/diagnostic.hpp"
-#include "cli/options/option_rules.hpp"
+#include "base/system/files.hpp"
 #include "cli/options/option_table.hpp"
 #include "cli/options/settings.hpp"
 #include "cli/options/usage.hpp"
@@ -87,8 +87,8 @@ void refuseLeftovers(const CLI::App& app, const CLI::App* command) {
 
 }  // namespace
 
-std::optional<Options> parseOptions(std::span<const std::string> arguments, Sources& sources, Control& control,
-                                    std::ostream& out, std::ostream& err) {
+std::optional<Options> parseOptions(std::span<const std::string> arguments, Control& control, std::ostream& out,
+                                    std::ostream& err) {
   const auto start = std::chrono::steady_clock::now();
   Parsed parsed;
   CLI::App app;
@@ -112,21 +112,26 @@ std::optional<Options> parseOptions(std::span<const std::string> arguments, Sour
     refuseUsage("", "a command is needed");
   }
 
-  parsed.options.command = command->get_name();
   std::error_code unreadable;
   if (parsed.config || (!parsed.noConfig && std::filesystem::exists(defaultConfig, unreadable))) {
-    const bool namesOut = parsed.options.out.has_value();
+    const bool namesOut = parsed.options.request.out.has_value();
     // The file may be a pipe.
-    control.deadline = deadlineOf(parsed.options, start);
+    control.deadline = deadlineAfter(parsed.options.timeout, start);
+    Sources sources(diskReader(control));
     applyConfig(app, *command, sources.load(parsed.config.value_or(defaultConfig)), err);
-    parsed.options.isOutFromFile = !namesOut;
+    parsed.options.request.isOutFromFile = !namesOut;
   }
-  control.deadline = deadlineOf(parsed.options, start);
+  control.deadline = deadlineAfter(parsed.options.timeout, start);
   if (parsed.all && command->count("--count") > 0)
     refuseUsage(command->get_name(), fmt::format("`{}` takes --count or --all, not both", command->get_name()));
-  checkOptions(parsed.options);
-  if (parsed.all) parsed.options.count.reset();
-  parsed.options.formats = formatsFor(parsed.options, parsed.formats);
+  question::Any& asked = parsed.options.request.question = parsed.questions.at(command->get_name());
+  std::visit(
+      [&](auto& own) {
+        if constexpr (requires { own.count; }) {
+          if (parsed.all) own.count.reset();
+        }
+      },
+      asked);
   return parsed.options;
 }
 

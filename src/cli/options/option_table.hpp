@@ -11,8 +11,8 @@ inline constexpr const char* defaultConfig = "specimen.toml";
 /// What the options leave behind: `options`, and what still has to be turned into a part of it.
 struct Parsed {
   Options options;
+  std::map<std::string, question::Any> questions;  ///< By command.
   bool all = false;
-  std::vector<std::string> formats;
   std::optional<std::string> config;
   bool noConfig = false;
   std::optional<std::string> toGenerate;

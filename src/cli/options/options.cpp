@@ -5,12 +5,8 @@
 #include <thread>
 
 #include "base/limits.hpp"
-#include "cli/options/option_rules.hpp"
 #include "cli/options/option_table.hpp"
-#include "jobs/behaviour/explore.hpp"
-#include "jobs/setup.hpp"
-#include "logic/solver_version.hpp"
-#include "specimen/version.hpp"
+#include "workspace/response.hpp"
 
 namespace specimen {
 namespace {
@@ -56,16 +52,20 @@ CLI::Option* addFiles(CLI::App& command, const std::string& name, std::vector<st
 }
 
 void addState(CLI::App& command, Options& options, const std::string& what) {
-  addFiles(command, "--state", options.state, what + ": a script, a marking, JSON, or XMI files (one --state each)")
+  addFiles(command, "--state", options.request.state,
+           what + ": a script, a marking, JSON, or XMI files (one --state each)")
       ->allow_extra_args(false);
 }
 
-CLI::App& addCommand(CLI::App& app, Parsed& parsed, const std::string& name, const std::string& purpose,
-                     const std::string& example) {
+/// Returns the command, and the question that its own options fill in.
+template <class Asked>
+std::pair<CLI::App&, Asked&> addCommand(CLI::App& app, Parsed& parsed, const std::string& purpose,
+                                        const std::string& example) {
+  const std::string name = Asked::name;
   CLI::App& command = *app.add_subcommand(name, purpose);
   command.group("Commands")->footer(fmt::format("Example:\n  specimen {} {}", name, example));
-  addFiles(command, "MODEL", parsed.options.model, "A .use file, a .net file, or .ecore files");
-  addList(command, "--constraints", parsed.options.constraints, "FILE", "Further invariants; may be repeated");
+  addFiles(command, "MODEL", parsed.options.files.model, "A .use file, a .net file, or .ecore files");
+  addList(command, "--constraints", parsed.options.files.constraints, "FILE", "Further invariants; may be repeated");
   addNumber(command, "--timeout", parsed.options.timeout, 0.001, longestTimeout,
             "Stop after this time, with what was found")
       ->type_name("SECONDS");
@@ -74,7 +74,7 @@ CLI::App& addCommand(CLI::App& app, Parsed& parsed, const std::string& name, con
   CLI::Option* noConfig = command.add_flag("--no-config", parsed.noConfig, "Take options from no file");
   config->configurable(false)->group("Configuration")->excludes(noConfig);
   noConfig->configurable(false)->group("Configuration");
-  return command;
+  return {command, parsed.questions[name].emplace<Asked>()};
 }
 
 void addJson(CLI::App& command, Parsed& parsed) {
@@ -82,26 +82,30 @@ void addJson(CLI::App& command, Parsed& parsed) {
 }
 
 void addReport(CLI::App& command, Parsed& parsed) {
-  addText(command, "--report", parsed.options.report, "FILE", "Also write the result as an .html page, with diagrams")
+  addText(command, "--report", parsed.options.request.report, "FILE",
+          "Also write the result as an .html page, with diagrams")
       ->group("Output");
 }
 
 void addStats(CLI::App& command, Parsed& parsed) {
-  command.add_flag("--stats", parsed.options.stats, "Say on standard error where the time went")->group("Output");
+  command.add_flag("--stats", parsed.options.request.stats, "Say on standard error where the time went")
+      ->group("Output");
 }
 
 CLI::Option* addScope(CLI::App& command, Parsed& parsed, const std::string& help) {
-  return addNumber<std::int64_t>(command, "--scope", parsed.options.scope, 0, 1'000'000'000'000, help);
+  return addNumber<std::int64_t>(command, "--scope", parsed.options.request.scope, 0, 1'000'000'000'000, help);
 }
 
 void addSpace(CLI::App& command, Parsed& parsed) {
   Options& options = parsed.options;
   for (CLI::Option* option :
-       {addText(command, "--bounds", options.bounds, "FILE", "The space to search, a .properties file"),
-        addText(command, "--section", options.section, "NAME", "The section of the bounds file (default: the first)"),
+       {addText(command, "--bounds", options.request.bounds, "FILE", "The space to search, a .properties file"),
+        addText(command, "--section", options.request.section, "NAME",
+                "The section of the bounds file (default: the first)"),
         addScope(command, parsed, "Without --bounds: up to N new objects a class (default: any number)"),
-        addNumber<std::uint32_t>(command, "--seed", options.seed, 0, UINT32_MAX, "Varies what is found (default 0)"),
-        addNumber(command, "--jobs", options.jobs, 1U, mostJobs, "Threads to use (default: one a core)")}) {
+        addNumber<std::uint32_t>(command, "--seed", options.request.seed, 0, UINT32_MAX,
+                                 "Varies what is found (default 0)"),
+        addNumber(command, "--jobs", options.request.jobs, 1U, mostJobs, "Threads to use (default: one a core)")}) {
     option->group("Search");
   }
   addJson(command, parsed);
@@ -111,15 +115,16 @@ void addSpace(CLI::App& command, Parsed& parsed) {
 
 void addSearch(CLI::App& command, Parsed& parsed) {
   addSpace(command, parsed);
-  addText(command, "--out", parsed.options.out, "DIR", "Write a file for each object model, and a manifest")
+  addText(command, "--out", parsed.options.request.out, "DIR", "Write a file for each object model, and a manifest")
       ->group("Output");
-  addList(command, "--format", parsed.formats, "{soil,json,xmi,dot,svg}", "What --out writes; a list (default: soil)")
+  addList(command, "--format", parsed.options.request.formats, "{soil,json,xmi,dot,svg}",
+          "What --out writes; a list (default: soil)")
       ->delimiter(',')
       ->group("Output");
 }
 
-void addCount(CLI::App& command, Parsed& parsed) {
-  addNumber<std::size_t>(command, "--count", parsed.options.count, 1, 1'000'000'000,
+void addCount(CLI::App& command, Parsed& parsed, std::optional<std::size_t>& count) {
+  addNumber<std::size_t>(command, "--count", count, 1, 1'000'000'000,
                          "Find up to N, of which no two differ only in names (default 1)");
   command.add_flag("--all", parsed.all,
                    fmt::format("Find all; up to {} unless objects and values are bounded", limits::endlessEnumeration));
@@ -127,30 +132,30 @@ void addCount(CLI::App& command, Parsed& parsed) {
 
 void addValidate(CLI::App& app, Parsed& parsed) {
   Options& options = parsed.options;
-  CLI::App& validate = addCommand(app, parsed, "validate",
-                                  "Find the sources to which a transformation model gives no target, or several",
-                                  "families.use --source Family --target Person --scope 3 --exhaustive");
-  addList(validate, "--source", options.source, "CLASSES", "Classes of the source side")->delimiter(',');
-  addList(validate, "--target", options.target, "CLASSES", "Classes of the target side")->delimiter(',');
-  addText(validate, "--terms", options.terms, "FILE",
+  auto [validate, own] = addCommand<question::Validate>(
+      app, parsed, "Find the sources to which a transformation model gives no target, or several",
+      "families.use --source Family --target Person --scope 3 --exhaustive");
+  addList(validate, "--source", options.request.source, "CLASSES", "Classes of the source side")->delimiter(',');
+  addList(validate, "--target", options.request.target, "CLASSES", "Classes of the target side")->delimiter(',');
+  addText(validate, "--terms", own.terms, "FILE",
           "Test one source for each class of these terms (default: derive terms)");
-  addText(validate, "--tests", options.tests, "DIR", "Test the sources in this folder instead");
-  addText(validate, "--target-terms", options.targetTerms, "FILE", "Map the source's classes to those of these terms");
-  addList(validate, "--correspond", options.correspondences, "TERM=TERM",
+  addText(validate, "--tests", own.tests, "DIR", "Test the sources in this folder instead");
+  addText(validate, "--target-terms", own.targetTerms, "FILE", "Map the source's classes to those of these terms");
+  addList(validate, "--correspond", own.correspondences, "TERM=TERM",
           "A source and a target term that must be equal; may be repeated");
-  validate.add_flag("--exhaustive", options.exhaustive, "Also decide for every source within the bounds");
-  validate.add_flag("--bidirectional", options.bidirectional, "A target with no source, or several, is a fault too");
-  addText(validate, "--run", options.run.command, "COMMAND",
+  validate.add_flag("--exhaustive", own.exhaustive, "Also decide for every source within the bounds");
+  validate.add_flag("--bidirectional", own.bidirectional, "A target with no source, or several, is a fault too");
+  addText(validate, "--run", own.run, "COMMAND",
           "Test an implementation, which reads the file {source} and writes the file {target}");
-  addNumber(validate, "--run-timeout", options.run.timeout, 0.001, longestTimeout,
-            fmt::format("The time that one run of it may take (default {})", options.run.timeout))
+  addNumber(validate, "--run-timeout", own.runTimeout, 0.001, longestTimeout,
+            fmt::format("The time that one run of it may take (default {})", own.runTimeout))
       ->type_name("SECONDS");
   addSearch(validate, parsed);
 }
 
 void addTest(CLI::App& app, Parsed& parsed) {
-  CLI::App& test =
-      addCommand(app, parsed, "test", "Replay a suite, and say which cases changed and why", "library.use suite");
+  auto [test, own] = addCommand<question::Test>(app, parsed, "Replay a suite, and say which cases changed and why",
+                                                "library.use suite");
   // Lets `specimen test DIR` take its model from the configuration.
   CLI::Option* model = test.validate_positionals()->get_option("MODEL");
   model->check([model](const std::string& path) {
@@ -159,19 +164,18 @@ void addTest(CLI::App& app, Parsed& parsed) {
     const bool isModel = !std::filesystem::is_directory(path, unreadable) && (!isFurther || isPartOfEcoreModel(path));
     return std::string(isModel ? "" : "it is not a model");
   });
-  addText(test, "DIR,--tests", parsed.options.tests, "DIR", "A folder that --out wrote, or one with scripts or traces");
-  test.add_flag("--update", parsed.options.update, "Accept the changes of traces, and of the cases that Specimen wrote")
+  addText(test, "DIR,--tests", own.tests, "DIR", "A folder that --out wrote, or one with scripts or traces");
+  test.add_flag("--update", own.update, "Accept the changes of traces, and of the cases that Specimen wrote")
       ->configurable(false);
-  addText(test, "--junit", parsed.options.junit, "FILE", "Also write the result as JUnit XML")->group("Output");
+  addText(test, "--junit", own.junit, "FILE", "Also write the result as JUnit XML")->group("Output");
   addJson(test, parsed);
   addReport(test, parsed);
 }
 
 void addSimulate(CLI::App& app, Parsed& parsed) {
-  CLI::App& command = addCommand(app, parsed, "simulate",
-                                 "Step through a net or a model's operations, and record traces", "balancer.net");
+  auto [command, own] = addCommand<question::Simulate>(
+      app, parsed, "Step through a net or a model's operations, and record traces", "balancer.net");
   addState(command, parsed.options, "Where to start");
-  SimulateOptions& own = parsed.options.simulate;
   for (CLI::Option* option :
        {addText(command, "--reach", own.reach, "OCL", "Find a shortest trace to a state in which this is true"),
         command.add_flag("--verify", own.verify, "Find a shortest trace to a violation or a deadlock"),
@@ -181,8 +185,9 @@ void addSimulate(CLI::App& app, Parsed& parsed) {
             ->check(CLI::IsMember({"transitions", "pairs", "conditions"})),
         addNumber<std::size_t>(command, "--steps", own.steps, 0, longestTrace,
                                fmt::format("The longest trace to try (default {})", defaultSteps)),
-        addText(command, "--out", parsed.options.out, "DIR", "Write the traces that were found, and a manifest"),
-        addList(command, "--format", parsed.formats, "{svg,dot}",
+        addText(command, "--out", parsed.options.request.out, "DIR",
+                "Write the traces that were found, and a manifest"),
+        addList(command, "--format", parsed.options.request.formats, "{svg,dot}",
                 "With --out: also draw the state in which each trace ends")
             ->delimiter(',')
             ->check(CLI::IsMember({"svg", "dot"}))
@@ -192,7 +197,7 @@ void addSimulate(CLI::App& app, Parsed& parsed) {
   addSpace(command, parsed);
 }
 
-void readShard(const std::string& text, MutateOptions& options) {
+void readShard(const std::string& text, question::Mutate& options) {
   const char* const end = text.data() + text.size();
   const auto [slash, error] = std::from_chars(text.data(), end, options.shard);
   const bool isPair = error == std::errc() && *slash == '/' &&
@@ -203,16 +208,17 @@ void readShard(const std::string& text, MutateOptions& options) {
 }
 
 void addMutate(CLI::App& app, Parsed& parsed) {
-  CLI::App& command =
-      addCommand(app, parsed, "mutate", "Score a suite by the faults that it would catch, and repair it",
-                 "library.use --tests suite --strengthen");
-  MutateOptions& own = parsed.options.mutate;
-  addText(command, "--tests", parsed.options.tests, "DIR", "A folder that --out wrote, or one with scripts or traces");
+  auto [command, own] =
+      addCommand<question::Mutate>(app, parsed, "Score a suite by the faults that it would catch, and repair it",
+                                   "library.use --tests suite --strengthen");
+  addText(command, "--tests", own.tests, "DIR", "A folder that --out wrote, or one with scripts or traces");
   addList(command, "--operators", own.operators, "LIST", "jin-lano, offutt, structure or single ones (default: all)")
       ->delimiter(',');
-  addList(command, "--source", parsed.options.source, "CLASSES", "With --target: let sources kill by their completions")
+  addList(command, "--source", parsed.options.request.source, "CLASSES",
+          "With --target: let sources kill by their completions")
       ->delimiter(',');
-  addList(command, "--target", parsed.options.target, "CLASSES", "The transformation's target side")->delimiter(',');
+  addList(command, "--target", parsed.options.request.target, "CLASSES", "The transformation's target side")
+      ->delimiter(',');
   command.add_flag("--strengthen", own.strengthen, "Add tests that kill the survivors to the suite")
       ->configurable(false);
   command.add_flag("--minimize", own.minimize, "Name few tests that kill the same mutants");
@@ -220,7 +226,7 @@ void addMutate(CLI::App& app, Parsed& parsed) {
   addSpace(command, parsed);
   addNumber(command, "--effort", own.effort, 1U, 100U, "Multiplies the solver's budget for each mutant")
       ->group("Search");
-  const auto shard = [&own](const std::string& text) { readShard(text, own); };
+  const auto shard = [&asked = own](const std::string& text) { readShard(text, asked); };
   for (CLI::Option* option :
        {addText(command, "--history", own.history, "FILE",
                 "Keep the mutants in this SQLite file, and reuse its results"),
@@ -236,23 +242,23 @@ void addMutate(CLI::App& app, Parsed& parsed) {
 
 void addDraw(CLI::App& app, Parsed& parsed) {
   Options& options = parsed.options;
-  CLI::App& draw = addCommand(app, parsed, "draw", "Draw a class model, an object model or a net",
-                              "library.use --state loans.soil --out loans.svg");
+  auto [draw, own] = addCommand<question::Draw>(app, parsed, "Draw a class model, an object model or a net",
+                                                "library.use --state loans.soil --out loans.svg");
   addState(draw, options, "An object model to draw, with its violations");
-  CLI::Option* given = addText(draw, "--given", options.draw.given, "FILE", "Mark what the state adds to this one");
+  CLI::Option* given = addText(draw, "--given", own.given, "FILE", "Mark what the state adds to this one");
   CLI::Option* focus =
-      addList(draw, "--focus", options.draw.focus, "NAMES", "Only these classes or objects, and their neighbours");
-  addText(draw, "--against", options.draw.against, "FILE", "Show how the state differs from this one")
-      ->excludes(given, focus);
-  addList(draw, "--source", options.source, "CLASSES", "With --target: put the sides next to each other")
+      addList(draw, "--focus", own.focus, "NAMES", "Only these classes or objects, and their neighbours");
+  addText(draw, "--against", own.against, "FILE", "Show how the state differs from this one")->excludes(given, focus);
+  addList(draw, "--source", options.request.source, "CLASSES", "With --target: put the sides next to each other")
       ->delimiter(',');
-  addList(draw, "--target", options.target, "CLASSES", "The transformation's target side")->delimiter(',');
-  addNumber<std::size_t>(draw, "--size", options.draw.size, 2, 200, "Show at most N classes or objects (default 40)");
+  addList(draw, "--target", options.request.target, "CLASSES", "The transformation's target side")->delimiter(',');
+  addNumber<std::size_t>(draw, "--size", own.size, 2, 200, "Show at most N classes or objects (default 40)");
   focus->delimiter(',');
   // The configuration's `out` and `format` are those of a suite.
   for (CLI::Option* option :
-       {addText(draw, "--out", options.out, "FILE|DIR", "Write to this .svg or .dot file, or into this folder"),
-        addList(draw, "--format", parsed.formats, "{svg,dot}", "svg (default), dot or, into a folder, both")
+       {addText(draw, "--out", options.request.out, "FILE|DIR", "Write to this .svg or .dot file, or into this folder"),
+        addList(draw, "--format", parsed.options.request.formats, "{svg,dot}",
+                "svg (default), dot or, into a folder, both")
             ->delimiter(',')}) {
     option->group("Output")->configurable(false);
   }
@@ -260,19 +266,20 @@ void addDraw(CLI::App& app, Parsed& parsed) {
 
 void addCommands(CLI::App& app, Parsed& parsed) {
   Options& options = parsed.options;
-  CLI::App& check = addCommand(app, parsed, "check", "Type-check a model, and check an object model against it",
-                               "library.use --state loans.soil");
+  auto [check, checking] = addCommand<question::Check>(
+      app, parsed, "Type-check a model, and check an object model against it", "library.use --state loans.soil");
   addState(check, options, "The object model");
   addJson(check, parsed);
   addReport(check, parsed);
   addStats(check, parsed);
 
-  CLI::App& eval = addCommand(app, parsed, "eval", "Print the value of an OCL expression",
-                              "library.use --state loans.soil --expr 'Book.allInstances.title'");
+  auto [eval, evaluating] =
+      addCommand<question::Eval>(app, parsed, "Print the value of an OCL expression",
+                                 "library.use --state loans.soil --expr 'Book.allInstances.title'");
   addState(eval, options, "The object model");
-  addText(eval, "--expr", options.expr, "OCL", "The expression, which may name the state's objects");
+  addText(eval, "--expr", evaluating.expr, "OCL", "The expression, which may name the state's objects");
   const auto chooseDialect = [&options](const std::string& name) {
-    options.dialect = name == "omg" ? Dialect::Omg : Dialect::Use;
+    options.files.dialect = name == "omg" ? Dialect::Omg : Dialect::Use;
   };
   eval.add_option_function<std::string>("--dialect", chooseDialect,
                                         "The OCL of a .use model, or of none; Ecore has omg")
@@ -280,32 +287,36 @@ void addCommands(CLI::App& app, Parsed& parsed) {
       ->type_name("NAME");
   addJson(eval, parsed);
 
-  CLI::App& find = addCommand(app, parsed, "find", "Find valid object models, or the reason why there is none",
-                              "library.use --scope 3 --count 2");
-  addCount(find, parsed);
+  auto [find, finding] = addCommand<question::Find>(
+      app, parsed, "Find valid object models, or the reason why there is none", "library.use --scope 3 --count 2");
+  addCount(find, parsed, finding.count);
   addSearch(find, parsed);
 
-  CLI::App& classify = addCommand(app, parsed, "classify", "Find one object model for each equivalence class of terms",
-                                  "library.use --bounds library.properties --terms library.ct --out suite");
-  addText(classify, "--terms", options.terms, "FILE", "The classifying terms");
-  classify.add_flag("--explain", options.explain, "Give the conflict for each combination that cannot occur");
+  auto [classify, classifying] =
+      addCommand<question::Classify>(app, parsed, "Find one object model for each equivalence class of terms",
+                                     "library.use --bounds library.properties --terms library.ct --out suite");
+  addText(classify, "--terms", classifying.terms, "FILE", "The classifying terms");
+  classify.add_flag("--explain", classifying.explain, "Give the conflict for each combination that cannot occur");
   addSearch(classify, parsed);
 
-  CLI::App& complete = addCommand(app, parsed, "complete", "Extend a partial object model to a valid one",
-                                  "library.use --state draft.soil --freeze Book,Member");
+  auto [complete, completing] =
+      addCommand<question::Complete>(app, parsed, "Extend a partial object model to a valid one",
+                                     "library.use --state draft.soil --freeze Book,Member");
   addState(complete, options, "The partial object model");
-  addList(complete, "--freeze", options.freeze, "CLASSES", "Add nothing to these classes")->delimiter(',');
-  addCount(complete, parsed);
+  addList(complete, "--freeze", completing.freeze, "CLASSES", "Add nothing to these classes")->delimiter(',');
+  addCount(complete, parsed, completing.count);
   addSearch(complete, parsed);
 
-  CLI::App& analyze = addCommand(app, parsed, "analyze", "Find contradictions, dead classes and idle invariants",
-                                 "library.use --implies 'Book.allInstances->isUnique(title)'");
-  addList(analyze, "--implies", options.implies, "OCL", "Ask whether this property follows; may be repeated");
+  auto [analyze, analyzing] =
+      addCommand<question::Analyze>(app, parsed, "Find contradictions, dead classes and idle invariants",
+                                    "library.use --implies 'Book.allInstances->isUnique(title)'");
+  addList(analyze, "--implies", analyzing.implies, "OCL", "Ask whether this property follows; may be repeated");
   addSpace(analyze, parsed);
 
-  CLI::App& bounds = addCommand(app, parsed, "bounds", "Print a bounds file with a finite space to start from",
-                                "library.use --scope 3 > library.properties");
-  addText(bounds, "--terms", options.terms, "FILE", "Classifying terms, whose literals the bounds should cover");
+  auto [bounds, bounding] =
+      addCommand<question::BoundsFile>(app, parsed, "Print a bounds file with a finite space to start from",
+                                       "library.use --scope 3 > library.properties");
+  addText(bounds, "--terms", bounding.terms, "FILE", "Classifying terms, whose literals the bounds should cover");
   addScope(bounds, parsed, fmt::format("Up to N objects a class (default {})", defaultScope));
 
   addValidate(app, parsed);
@@ -318,12 +329,12 @@ void addCommands(CLI::App& app, Parsed& parsed) {
 }  // namespace
 
 void declareOptions(CLI::App& app, Parsed& parsed) {
-  parsed.options.jobs = std::clamp(std::thread::hardware_concurrency(), 1U, mostJobs);
+  parsed.options.request.jobs = std::clamp(std::thread::hardware_concurrency(), 1U, mostJobs);
   app.name("specimen")
       ->description("Specimen validates UML and Ecore models with OCL constraints, and model transformations.");
   app.allow_extras()->require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  app.set_version_flag("--version", fmt::format("specimen {}\nZ3 {}", version(), solverVersion()));
+  app.set_version_flag("--version", versionsText());
   addText(app, "--generate", parsed.toGenerate, "NAME", "Print a shell's completion script, or the man page")
       ->check(CLI::IsMember({"bash", "zsh", "fish", "man"}));
   addCommands(app, parsed);

@@ -23,8 +23,8 @@ std::vector<std::string> namesOn(const Table<Key, Side>& sides, Side side, const
 
 void attachEvidence(const ValidationReport& report, const Finding& finding, FolderCase& example) {
   const auto attach = [&](std::string_view role, std::string text) {
-    const Format format = exchangeFormatOf(*report.transformation->model);
-    example.attachments.emplace(fmt::format("{}-{}.{}", example.stem, role, nameOf(format)), std::move(text));
+    const std::string_view extension = exchangeExtensionOf(*report.transformation->model);
+    example.attachments.emplace(fmt::format("{}-{}.{}", example.stem, role, extension), std::move(text));
   };
   const Execution& execution = finding.misbehaviour.execution;
   attach("source", exchangeText(*example.source));
@@ -97,14 +97,6 @@ std::string_view nameOf(RunVerdict verdict) {
 std::string_view nameOf(Execution::Failure failure) {
   return std::array{
       "none", "exit-code", "signal", "timeout", "no-output", "unreadable"}[static_cast<std::size_t>(failure)];
-}
-
-Format exchangeFormatOf(const Model& model) {
-  return model.metamodel ? Format::Xmi : Format::Soil;
-}
-
-std::string exchangeText(const ObjectModel& objects) {
-  return objects.model().metamodel ? xmiText(objects) : soilScript(objects);
 }
 
 WrittenFiles writeFolder(const OutputFolder& folder, const ValidationReport& report) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jobs/validate/implementation/command.hpp"
 #include "jobs/validate/validate.hpp"
 #include "report/report.hpp"
 #include "report/wording/passage.hpp"
@@ -7,7 +8,6 @@
 namespace specimen {
 
 struct OutputFolder;
-enum class Format;
 
 struct ValidationReport {
   std::optional<Transformation> transformation;  ///< Empty if the work ended before the model was read.
@@ -31,10 +31,6 @@ std::string_view nameOf(DifferenceKind kind);
 std::string_view nameOf(Completions completions);
 std::string_view nameOf(RunVerdict verdict);
 std::string_view nameOf(Execution::Failure failure);
-
-/// What an implementation reads and writes: XMI for a model from Ecore, and otherwise scripts.
-Format exchangeFormatOf(const Model& model);
-std::string exchangeText(const ObjectModel& objects);
 
 /// The parts of the text. All but the verdict need the transformation.
 std::string verdictOf(const ValidationReport& report);

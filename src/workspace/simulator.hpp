@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/run.hpp"
 #include "report/simulation.hpp"
+#include "workspace/run.hpp"
 
 namespace specimen {
 
@@ -15,12 +15,12 @@ class Simulator {
   /// The run must have its model.
   explicit Simulator(Run& run);
 
-  /// Prints it, unless the result is to be JSON.
-  void show(std::string_view text);
   /// Shows the state, and what can fire or why nothing may.
   void showAll();
   /// One line. Throws InputError, LimitReached and Stopped, and is then as it was before.
-  void obey(Span line);
+  void enter(const std::string& typed);
+  /// Shows the start, and obeys each line. A faulty command ends a script, since the later ones count on it.
+  void follow(std::streambuf* script);
   /// The words that may follow these in a line.
   std::vector<std::string> completions(std::string_view before) const;
 
@@ -44,6 +44,8 @@ class Simulator {
 
   const Trace& trace() const { return traces_.back(); }
   const ObjectModel& state() const { return trace().end(); }
+  void show(std::string_view text);
+  void obey(Span line);
   void showOffers(std::size_t mostRows);
   void checkStart();
 

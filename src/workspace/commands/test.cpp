@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "cli/commands.hpp"
 #include "report/folder/owned_files.hpp"
 #include "report/folder/suite_folder.hpp"
 #include "report/test_report.hpp"
+#include "workspace/commands/commands.hpp"
 
 namespace specimen {
 
@@ -44,7 +44,7 @@ class TraceTester {
 
   void replay(const TraceText& text, CaseResult& result) {
     Trace taken{ObjectModel(run_.model())};
-    const bool isKept = run_.options().report.has_value();
+    const bool isKept = run_.request().report.has_value();
     TraceReplay first = replayTrace(run_.model(), text, stepper_, run_.control(),
                                     {.coverage = &coverage_, .taken = isKept ? &taken : nullptr});
     if (isKept) report_.traces.emplace(result.name, std::move(taken));
@@ -72,13 +72,12 @@ class TraceTester {
 
 }  // namespace
 
-ExitCode runTest(Run& run) {
-  const Options& options = run.options();
-  TestReport report{.suite = *options.tests, .isUpdating = options.update};
-  if (options.junit) checkReportFile(*options.junit, junitMark);
+void answer(Run& run, const question::Test& asked) {
+  TestReport report{.suite = *asked.tests, .isUpdating = asked.update};
+  if (asked.junit) checkReportFile(*asked.junit, junitMark);
   Suite suite;
   std::size_t scripts = 0;
-  run.attempt(report.undecided, [&] {
+  attempt(report.undecided, [&] {
     Replayer replayer(run.loadModel(), run.sources(), run.control());
     suite = readSuite(report.suite, run.sources(), run.control());
     scripts = suite.size();
@@ -99,14 +98,14 @@ ExitCode runTest(Run& run) {
   while (report.cases.size() < suite.size()) {
     report.cases.push_back({.name = suite[report.cases.size()].name, .undecided = report.undecided});
   }
-  if (options.update) {
-    run.attempt(report.undecided, [&] {
+  if (asked.update) {
+    attempt(report.undecided, [&] {
       std::ranges::move(acceptChanges(report.suite, suite, std::span(report.cases).first(scripts), run.control()),
                         std::back_inserter(report.updated));
     });
   }
-  if (options.junit) writeReportFile(*options.junit, junitMark, junitReport(report));
-  return run.deliver(report, report.undecided, report.count(TestReport::Status::Failed) == 0);
+  if (asked.junit) writeReportFile(*asked.junit, junitMark, junitReport(report));
+  run.deliver(report, report.undecided, report.count(TestReport::Status::Failed) == 0);
 }
 
 }  // namespace specimen

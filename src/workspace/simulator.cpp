@@ -1,4 +1,4 @@
-#include "cli/simulator.hpp"
+#include "workspace/simulator.hpp"
 
 #include <fmt/format.h>
 
@@ -13,6 +13,7 @@
 #include "formats/ocl/check_loop.hpp"
 #include "formats/soil/script_lines.hpp"
 #include "formats/soil/write_script.hpp"
+#include "formats/syntax/syntax.hpp"
 #include "formats/trace/trace_text.hpp"
 #include "report/diagram/net.hpp"
 #include "report/diagram/render.hpp"
@@ -63,6 +64,27 @@ std::vector<std::string> namesWithin(const ObjectModel& state) {
   return names;
 }
 
+/// Without blank lines and comments. There are several only where lines end in a lone carriage return.
+std::vector<Span> commandsIn(const std::string& typed, Sources& sources) {
+  std::vector<Span> commands;
+  for (Span rest = wholeOf(sources.add("input", typed)); rest.begin < rest.end;) {
+    const Span line = takeLine(rest);
+    if (!textOf(line).empty() && !textOf(line).starts_with("--")) commands.push_back(line);
+  }
+  return commands;
+}
+
+/// Each command is read as a file of one line. This puts its errors on the line that it has in the whole input.
+InputError onLine(std::size_t number, const InputError& error, const SourceFile& command, Sources& sources) {
+  const SourceFile& placed = sources.add(command.name, std::string(number - 1, '\n') + command.text);
+  const auto shift = static_cast<std::uint32_t>(number - 1);
+  std::vector<Diagnostic> faults = error.diagnostics();
+  for (Diagnostic& fault : faults) {
+    if (fault.span.file == &command) fault.span = {&placed, fault.span.begin + shift, fault.span.end + shift};
+  }
+  return InputError(std::move(faults));
+}
+
 }  // namespace
 
 std::span<const Simulator::Command> Simulator::commands() {
@@ -87,15 +109,37 @@ Simulator::Simulator(Run& run)
     : run_(run),
       model_(run.model()),
       reader_(model_, run.control()),
-      stepper_(model_, run.search(), run.loadBounds(), run.options().scope),
+      stepper_(model_, run.search(), run.loadBounds(), run.request().scope),
       traces_{{run.loadStart()}} {
   checkStart();
 }
 
 void Simulator::show(std::string_view text) {
-  if (run_.options().json) return;
-  run_.warn({});
-  run_.console().print(text);
+  run_.client().show(text);
+}
+
+void Simulator::enter(const std::string& typed) {
+  for (const Span command : commandsIn(typed, run_.sources())) obey(command);
+}
+
+void Simulator::follow(std::streambuf* script) {
+  showAll();
+  if (!hasValidStart() || script == nullptr) return;
+  std::istream in(script);
+  in.exceptions(std::ios::badbit);
+  std::string typed;
+  for (std::size_t number = 1; !hasQuit_ && std::getline(in, typed); ++number) {
+    run_.control().throwIfStopped();
+    for (const Span command : commandsIn(typed, run_.sources())) {
+      if (hasQuit_) return;
+      show("> " + printable(textOf(command)) + "\n");
+      try {
+        obey(command);
+      } catch (const InputError& error) {
+        throw onLine(number, error, *command.file, run_.sources());
+      }
+    }
+  }
 }
 
 void Simulator::checkStart() {

@@ -1,4 +1,4 @@
-#include "cli/implementation.hpp"
+#include "jobs/validate/implementation/command.hpp"
 
 #include <fmt/core.h>
 
@@ -8,11 +8,13 @@
 #include <cstring>
 
 #include "base/cut_short.hpp"
+#include "base/system/command_line.hpp"
 #include "base/system/files.hpp"
 #include "base/system/process.hpp"
-#include "cli/options/command_line.hpp"
+#include "formats/read.hpp"
+#include "formats/soil/write_script.hpp"
 #include "formats/xmi/read_xmi.hpp"
-#include "report/validation/validation_report.hpp"
+#include "formats/xmi/write_xmi.hpp"
 
 namespace specimen {
 namespace {
@@ -61,23 +63,23 @@ bool looksLikeScript(std::string_view text) {
 
 class CommandRunner {
  public:
-  CommandRunner(Run& run, std::vector<std::string> words) : run_(run), words_(std::move(words)) {}
+  CommandRunner(std::vector<std::string> words, double seconds, const Model& model, const Control& control)
+      : words_(std::move(words)), seconds_(seconds), model_(model), control_(control) {}
 
   Implemented operator()(const ObjectModel& source) {
-    const RunOptions& options = run_.options().run;
     const PrivateFolder folder;
-    const std::string_view extension = nameOf(exchangeFormatOf(run_.model()));
+    const std::string_view extension = exchangeExtensionOf(model_);
     const std::string sourcePath = folder.path() / fmt::format("source.{}", extension);
     const std::string targetPath = folder.path() / fmt::format("target.{}", extension);
     const std::string sourceText = exchangeText(source);
     writeFile(sourcePath, sourceText);
 
-    ProcessPlan plan{.timeLimit = std::chrono::duration<double>(options.timeout), .keptBytes = keptBytesOfCommand};
+    ProcessPlan plan{.timeLimit = std::chrono::duration<double>(seconds_), .keptBytes = keptBytesOfCommand};
     for (const std::string& word : words_) plan.arguments.push_back(withPaths(word, sourcePath, targetPath));
-    Implemented result{executionOf(runProcess(plan, run_.control()), options.timeout)};
+    Implemented result{executionOf(runProcess(plan, control_), seconds_)};
     if (result.execution.failure == RunFailure::None) {
       // The target may refer to the source, which the command may have changed.
-      sources_ = std::make_shared<Sources>(diskReader(run_.control()));
+      sources_ = std::make_shared<Sources>(diskReader(control_));
       readTarget(sources_->add(sourcePath, sourceText), targetPath, result);
     }
     // The folder's name is new each time, and the report must not be.
@@ -104,7 +106,7 @@ class CommandRunner {
     } catch (const InputError& error) {
       fault = error.what();
     }
-    run_.control().throwIfStopped();
+    control_.throwIfStopped();
     if (result.target) return;
     execution.failure = RunFailure::Unreadable;
     execution.problem = "wrote a target that cannot be read";
@@ -112,14 +114,13 @@ class CommandRunner {
   }
 
   ObjectModel objectsIn(const SourceFile& source, const SourceFile& target) const {
-    const Model& model = run_.model();
     std::vector<Diagnostic> warnings;
-    if (model.metamodel && !looksLikeScript(target.text))
-      return readXmi(model, std::array{XmiFile{&source, true}, XmiFile{&target, true}}, *sources_, run_.control());
+    if (model_.metamodel && !looksLikeScript(target.text))
+      return readXmi(model_, std::array{XmiFile{&source, true}, XmiFile{&target, true}}, *sources_, control_);
     try {
-      return readScript(model, target, *sources_, run_.control(), warnings).objects;
+      return readScript(model_, target, *sources_, control_, warnings).objects;
     } catch (const InputError&) {
-      if (model.metamodel) throw;
+      if (model_.metamodel) throw;
       // A script with trace links names the objects of the source.
       if (std::optional<ObjectModel> both = afterSource(source, target)) return std::move(*both);
       throw;
@@ -129,20 +130,31 @@ class CommandRunner {
   std::optional<ObjectModel> afterSource(const SourceFile& source, const SourceFile& target) const try {
     std::vector<Diagnostic> warnings;
     const SourceFile& both = sources_->add(target.name, source.text + target.text);
-    return readScript(run_.model(), both, *sources_, run_.control(), warnings).objects;
+    return readScript(model_, both, *sources_, control_, warnings).objects;
   } catch (const InputError&) {
     return std::nullopt;
   }
 
-  Run& run_;
   std::vector<std::string> words_;
+  double seconds_;
+  const Model& model_;
+  const Control& control_;
   std::shared_ptr<Sources> sources_;  ///< Those of the latest run.
 };
 
 }  // namespace
 
-Implementation commandAsImplementation(Run& run) {
-  const std::vector<std::string> words = wordsOfCommand(*run.options().run.command, "--run");
+std::string_view exchangeExtensionOf(const Model& model) {
+  return model.metamodel ? "xmi" : "soil";
+}
+
+std::string exchangeText(const ObjectModel& objects) {
+  return objects.model().metamodel ? xmiText(objects) : soilScript(objects);
+}
+
+Implementation commandAsImplementation(std::string_view command, double seconds, const Model& model,
+                                       const Control& control, std::vector<Diagnostic>& warnings) {
+  const std::vector<std::string> words = wordsOfCommand(command, "--run");
   for (const std::string_view mark : {sourceMark, targetMark}) {
     if (std::ranges::none_of(words, [&](const std::string& word) { return word.find(mark) != word.npos; })) {
       throw InputError({}, fmt::format("--run lacks {}", mark),
@@ -151,12 +163,12 @@ Implementation commandAsImplementation(Run& run) {
   }
   constexpr std::array<std::string_view, 8> ofAShell{"|", "<", ">", ">>", "2>", ";", "&&", "||"};
   if (const auto word = std::ranges::find_first_of(words, ofAShell); word != words.end()) {
-    run.warn({{Severity::Warning,
-               {},
-               fmt::format("--run uses no shell, so '{}' is an argument like any other", *word),
-               R"(for a shell, write: sh -c 'convert < "$1" > "$2"' sh {source} {target})"}});
+    warnings.push_back({Severity::Warning,
+                        {},
+                        fmt::format("--run uses no shell, so '{}' is an argument like any other", *word),
+                        R"(for a shell, write: sh -c 'convert < "$1" > "$2"' sh {source} {target})"});
   }
-  return CommandRunner(run, words);
+  return CommandRunner(words, seconds, model, control);
 }
 
 }  // namespace specimen

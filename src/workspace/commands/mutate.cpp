@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "cli/commands.hpp"
 #include "jobs/mutation/operators/sites.hpp"
 #include "report/folder/owned_files.hpp"
 #include "report/folder/suite_folder.hpp"
@@ -10,16 +9,17 @@
 #include "report/mutation/witness.hpp"
 #include "report/test_report.hpp"
 #include "report/trace.hpp"
+#include "workspace/commands/commands.hpp"
 
 namespace specimen {
 namespace {
 
 class MutateCommand {
  public:
-  explicit MutateCommand(Run& run)
-      : run_(run), options_(run.options()), own_(options_.mutate), operators_(operatorsNamed(own_.operators)) {}
+  MutateCommand(Run& run, const question::Mutate& asked)
+      : run_(run), request_(run.request()), own_(asked), operators_(operatorsNamed(own_.operators)) {}
 
-  ExitCode show() {
+  void show() {
     std::optional<std::string> text =
         own_.history ? VersionTable::rebuild(*own_.history, *own_.show, run_.control()) : std::nullopt;
     if (!own_.history) {
@@ -28,16 +28,16 @@ class MutateCommand {
       if (found != mutants_.end()) text = found->editedFile();
     }
     if (!text)
-      throw InputError({}, fmt::format("'{}' has no mutant '{}'", own_.history ? *own_.history : options_.model.front(),
-                                       *own_.show));
-    run_.console().out << *text;
-    return ExitCode::Yes;
+      throw InputError({}, fmt::format("'{}' has no mutant '{}'",
+                                       own_.history ? *own_.history : run_.files().model.front(), *own_.show));
+    Document file{std::move(*text)};
+    run_.deliver(file, "", true);
   }
 
-  ExitCode analyse() {
+  void analyse() {
     if (own_.viewerReport) checkReportFile(*own_.viewerReport, viewerReportMark);
-    run_.attempt(report_.undecided, [&] {
-      if (own_.strengthen) checkAdding(*options_.tests, run_.control());
+    attempt(report_.undecided, [&] {
+      if (own_.strengthen) checkAdding(*own_.tests, run_.control());
       work();
     });
     for (std::size_t index = report_.mutants.size(); index < mutants_.size(); ++index) {
@@ -49,7 +49,7 @@ class MutateCommand {
       report_.neededTests = neededTests(report_.mutants, report_.tests.size());
     const bool isGood = judge();
     if (own_.viewerReport) writeReportFile(*own_.viewerReport, viewerReportMark, viewerReport(report_));
-    return run_.deliver(report_, report_.undecided, isGood);
+    run_.deliver(report_, report_.undecided, isGood);
   }
 
  private:
@@ -57,8 +57,8 @@ class MutateCommand {
     const Model& model = run_.loadModel();
     report_.files = run_.modelFiles();
     std::error_code unreadable;
-    const bool hasFolder = !own_.show && std::filesystem::exists(*options_.tests, unreadable);
-    if (hasFolder) traces_ = tracesIn(*options_.tests, run_.sources(), run_.control());
+    const bool hasFolder = !own_.show && std::filesystem::exists(*own_.tests, unreadable);
+    if (hasFolder) traces_ = tracesIn(*own_.tests, run_.sources(), run_.control());
     std::vector<Site> all = sitesOf(model, report_.files, own_.show || !traces_.empty());
     terms_ = termsFor(all);
     std::size_t position = 0;
@@ -78,9 +78,9 @@ class MutateCommand {
                         .files = report_.files,
                         .traceFileOf = traceFile};
     for (const Mutant& mutant : mutants_) setup.mutants.push_back(&mutant);
-    if (!options_.source.empty()) {
-      setup.transformation = {&run_.model(), splitModel(run_.model(), options_.source, options_.target),
-                              options_.bounds ? std::optional(setup.problem.bounds) : std::nullopt, options_.scope};
+    if (!request_.source.empty()) {
+      setup.transformation = {&run_.model(), splitModel(run_.model(), request_.source, request_.target),
+                              request_.bounds ? std::optional(setup.problem.bounds) : std::nullopt, request_.scope};
     }
     std::vector<Trial> trials = trialsOf(setup);
     VersionTable table(own_.history, run_.control());
@@ -88,14 +88,13 @@ class MutateCommand {
     table.adopt(report_.files);
     const std::size_t reused = runMutants(setup, trials, table);
     if (reused > 0 && (own_.history || !own_.merge.empty())) {
-      run_.console().err << fmt::format("note: earlier results served for {} of the {} mutants\n", reused,
-                                        mutants_.size());
+      run_.client().note(fmt::format("note: earlier results served for {} of the {} mutants", reused, mutants_.size()));
     }
     if (own_.shards == 1) table.tidy();
     if (!own_.strengthen) return;
     report_.scoreBefore = metricsOf(report_.mutants, {}).score();
     const std::vector<NewTest> tests = strengthen(setup, report_.mutants);
-    report_.added = addTests(*options_.tests, run_.model(), tests, run_.control());
+    report_.added = addTests(*own_.tests, run_.model(), tests, run_.control());
     // This stands if there is no time to run the whole suite again.
     for (std::size_t test = 0; test < tests.size(); ++test) {
       for (const Mutant* victim : tests[test].victims) {
@@ -106,7 +105,7 @@ class MutateCommand {
       report_.tests.push_back(report_.added[test]);
     }
     if (tests.empty()) return;
-    traces_ = tracesIn(*options_.tests, run_.sources(), run_.control());
+    traces_ = tracesIn(*own_.tests, run_.sources(), run_.control());
     trials = trialsOf(setup);
     runMutants(setup, trials, table);
   }
@@ -114,10 +113,10 @@ class MutateCommand {
   /// Gives the setup its traces.
   std::vector<Trial> trialsOf(MutationSetup& setup) {
     std::error_code unreadable;
-    const bool startsAfresh = own_.strengthen && !std::filesystem::exists(*options_.tests, unreadable);
-    const Suite suite = startsAfresh ? Suite() : readSuite(*options_.tests, run_.sources(), run_.control());
+    const bool startsAfresh = own_.strengthen && !std::filesystem::exists(*own_.tests, unreadable);
+    const Suite suite = startsAfresh ? Suite() : readSuite(*own_.tests, run_.sources(), run_.control());
     if (suite.empty() && traces_.empty() && !own_.strengthen) {
-      throw InputError({}, fmt::format("'{}' holds no test case", *options_.tests),
+      throw InputError({}, fmt::format("'{}' holds no test case", *own_.tests),
                        "--strengthen writes a suite from nothing");
     }
     Replayer replayer(run_.model(), run_.sources(), run_.control());
@@ -169,8 +168,8 @@ class MutateCommand {
   }
 
   Run& run_;
-  const Options& options_;
-  const MutateOptions& own_;
+  const Request& request_;
+  const question::Mutate& own_;
   std::vector<std::string> operators_;
   std::vector<Term> terms_;
   Suite traces_;
@@ -181,9 +180,10 @@ class MutateCommand {
 
 }  // namespace
 
-ExitCode runMutate(Run& run) {
-  MutateCommand command(run);
-  return run.options().mutate.show ? command.show() : command.analyse();
+void answer(Run& run, const question::Mutate& asked) {
+  // The report points to its mutants.
+  auto& command = run.keep<MutateCommand>(run, asked);
+  asked.show ? command.show() : command.analyse();
 }
 
 }  // namespace specimen

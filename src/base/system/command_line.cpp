@@ -1,4 +1,4 @@
-#include "cli/options/command_line.hpp"
+#include "base/system/command_line.hpp"
 
 #include <fmt/core.h>
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "cli/commands.hpp"
 #include "jobs/behaviour/stepper.hpp"
 #include "jobs/setup.hpp"
 #include "report/diagram/net.hpp"
 #include "report/diagram/render.hpp"
 #include "report/diagram/uml.hpp"
+#include "workspace/commands/commands.hpp"
 
 namespace specimen {
 namespace {
@@ -15,18 +15,20 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Empty for standard output.
-std::vector<fs::path> diagramPaths(const Options& options) {
-  const std::vector<Format> formats = options.formats.empty() ? std::vector{Format::Svg} : options.formats;
+std::vector<fs::path> diagramPaths(const Run& run) {
+  const Request& request = run.request();
+  const std::vector<Format> formats = run.formats().empty() ? std::vector{Format::Svg} : run.formats();
   if (!std::ranges::all_of(formats, isDiagram)) throw InputError({}, "the formats of `draw` are svg and dot");
-  const fs::path out = options.out.value_or("");
+  const fs::path out = request.out.value_or("");
   std::error_code unreachable;
   const bool isFile = out.has_extension() && !fs::is_directory(out, unreachable);
   if (formats.size() > 1 && (isFile || out.empty())) throw InputError({}, "for two formats, --out must name a folder");
-  if (isFile && !options.formats.empty() && (out.extension() == ".svg") != (formats.front() == Format::Svg))
+  if (isFile && !run.formats().empty() && (out.extension() == ".svg") != (formats.front() == Format::Svg))
     throw InputError({}, fmt::format("'{}' is no name for --format {}", out.string(), nameOf(formats.front())));
   if (isFile) return {out};
   std::vector<fs::path> paths;
-  const std::string stem = fs::path((options.state.empty() ? options.model : options.state).front()).stem().string();
+  const std::string stem =
+      fs::path((request.state.empty() ? run.files().model : request.state).front()).stem().string();
   for (const Format format : formats) {
     if (!out.empty()) paths.push_back(out / fmt::format("{}.{}", stem, nameOf(format)));
   }
@@ -52,21 +54,21 @@ std::vector<ObjectId> objectsInFocus(const ObjectModel& objects, const std::vect
   return focus;
 }
 
-Diagram diagramOfState(Run& run, const Sides* sides, std::size_t size, std::string& undecided) {
-  const Options& options = run.options();
-  const DrawOptions& own = options.draw;
+Diagram diagramOfState(Run& run, const question::Draw& own, const Sides* sides, std::size_t size,
+                       std::string& undecided) {
+  const Request& request = run.request();
   if (run.model().net && (own.given || own.against || !own.focus.empty() || sides != nullptr))
     throw InputError({}, "a net is drawn whole, without --given, --against, --focus or --source");
   const ObjectModel objects = run.loadStart();
   if (own.against)
-    return differenceDiagram(objects, run.loadState({&*own.against, 1}).objects, options.state.front(), *own.against,
+    return differenceDiagram(objects, run.loadState({&*own.against, 1}).objects, request.state.front(), *own.against,
                              size);
   const ObjectModel given = own.given ? run.loadState({&*own.given, 1}).objects : ObjectModel(run.model());
   const CheckResult checked = checkState(objects, run.control());
   undecided = checked.undecided;
   if (run.model().net && checked.violations.empty() && undecided.empty()) {
     Fireable fireable;
-    run.attempt(undecided, [&] { fireable = Stepper(run.model(), run.search()).fireable(objects); });
+    attempt(undecided, [&] { fireable = Stepper(run.model(), run.search()).fireable(objects); });
     if (undecided.empty()) return netDiagram(objects, fireable);
   }
   Diagram diagram = objectDiagram(
@@ -77,28 +79,28 @@ Diagram diagramOfState(Run& run, const Sides* sides, std::size_t size, std::stri
 
 }  // namespace
 
-ExitCode runDraw(Run& run) {
-  const Options& options = run.options();
-  const std::vector<fs::path> paths = diagramPaths(options);
+void answer(Run& run, const question::Draw& asked) {
+  const Request& request = run.request();
+  const std::vector<fs::path> paths = diagramPaths(run);
   std::ranges::for_each(paths, checkDiagramFile);
+  Document picture;
   std::string undecided;
-  run.attempt(undecided, [&] {
+  attempt(undecided, [&] {
     const Model& model = run.loadModel();
     const std::optional<Sides> split =
-        options.source.empty() ? std::nullopt : std::optional(splitModel(model, options.source, options.target));
+        request.source.empty() ? std::nullopt : std::optional(splitModel(model, request.source, request.target));
     const Sides* sides = split ? &*split : nullptr;
-    const std::size_t size = options.draw.size.value_or(defaultDiagramSize);
+    const std::size_t size = asked.size.value_or(defaultDiagramSize);
     const Diagram diagram =
-        !options.state.empty() || model.net
-            ? diagramOfState(run, sides, size, undecided)
-            : classDiagram(model,
-                           {.sides = sides, .focus = classesNamed(model, options.draw.focus, "--focus"), .most = size});
+        !request.state.empty() || model.net
+            ? diagramOfState(run, asked, sides, size, undecided)
+            : classDiagram(model, {.sides = sides, .focus = classesNamed(model, asked.focus, "--focus"), .most = size});
     for (const fs::path& path : paths) saveDiagram(path, diagram, run.control());
     if (!paths.empty()) return;
-    const bool isSvg = options.formats.empty() || options.formats.front() == Format::Svg;
-    run.console().out << (isSvg ? svgFiles({&diagram, 1}, run.control()).front() : dotFile(diagram));
+    const bool isSvg = run.formats().empty() || run.formats().front() == Format::Svg;
+    picture.text = isSvg ? svgFiles({&diagram, 1}, run.control()).front() : dotFile(diagram);
   });
-  return run.conclude(undecided, true);
+  run.deliver(picture, undecided, true);
 }
 
 }  // namespace specimen

@@ -1,14 +1,13 @@
 #include <fmt/core.h>
 
-#include "cli/commands.hpp"
-#include "report/analysis.hpp"
+#include "workspace/commands/commands.hpp"
 
 namespace specimen {
 namespace {
 
-std::vector<Term> readProperties(Run& run) {
+std::vector<Term> readProperties(Run& run, std::span<const std::string> texts) {
   std::vector<Term> properties;
-  for (const std::string& text : run.options().implies) {
+  for (const std::string& text : texts) {
     Expr expr = run.loadExpression("--implies", text, {ObjectModel(run.model())});
     if (!expr.type.is(TypeKind::Boolean)) {
       throw InputError(expr.span,
@@ -21,14 +20,14 @@ std::vector<Term> readProperties(Run& run) {
 
 }  // namespace
 
-ExitCode runAnalyze(Run& run) {
+void answer(Run& run, const question::Analyze& asked) {
   Analysis analysis;
-  run.attempt(analysis.undecided, [&] {
+  attempt(analysis.undecided, [&] {
     run.loadModel();
-    const std::vector<Term> properties = readProperties(run);
+    const std::vector<Term> properties = readProperties(run, asked.implies);
     analysis = analyze(run.loadProblem(properties), properties, run.search());
   });
-  return run.deliver(analysis, analysis.undecided, !analysis.isFaulty());
+  run.deliver(analysis, analysis.undecided, !analysis.isFaulty());
 }
 
 }  // namespace specimen

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "cli/commands.hpp"
-#include "cli/implementation.hpp"
 #include "formats/state_files.hpp"
+#include "jobs/validate/implementation/command.hpp"
 #include "report/folder/suite_folder.hpp"
 #include "report/validation/validation_report.hpp"
+#include "workspace/commands/commands.hpp"
 
 namespace specimen {
 namespace {
@@ -26,27 +26,32 @@ std::vector<ValidationPlan::Test> loadTests(Run& run, const std::string& folder)
 
 }  // namespace
 
-ExitCode runValidate(Run& run) {
-  const Options& options = run.options();
-  ValidationReport report{.plan = {.correspondences = options.correspondences,
-                                   .exhaustive = options.exhaustive,
-                                   .bidirectional = options.bidirectional}};
-  run.attempt(report.result.undecided, [&] {
+void answer(Run& run, const question::Validate& asked) {
+  const Request& request = run.request();
+  ValidationReport report{.plan = {.correspondences = asked.correspondences,
+                                   .exhaustive = asked.exhaustive,
+                                   .bidirectional = asked.bidirectional}};
+  attempt(report.result.undecided, [&] {
     const Model& model = run.loadModel();
     if (model.net)
       throw InputError({}, "`validate` takes a transformation model, not a net", "see `specimen simulate --help`");
-    report.transformation = {&model, splitModel(model, options.source, options.target), run.loadBounds(),
-                             options.scope};
-    report.plan.sourceTerms = run.loadTerms(options.terms);
-    report.plan.targetTerms = run.loadTerms(options.targetTerms);
-    if (options.tests) report.plan.tests = loadTests(run, *options.tests);
-    if (options.run.command) report.plan.implementation = commandAsImplementation(run);
-    if (options.out) checkFolder(run.outputFolder(), std::nullopt);
+    report.transformation = {&model, splitModel(model, request.source, request.target), run.loadBounds(),
+                             request.scope};
+    report.plan.sourceTerms = run.loadTerms(asked.terms);
+    report.plan.targetTerms = run.loadTerms(asked.targetTerms);
+    if (asked.tests) report.plan.tests = loadTests(run, *asked.tests);
+    if (asked.run) {
+      std::vector<Diagnostic> warnings;
+      report.plan.implementation =
+          commandAsImplementation(*asked.run, asked.runTimeout, model, run.control(), warnings);
+      run.warn(warnings);
+    }
+    if (request.out) checkFolder(run.outputFolder(), std::nullopt);
     report.result = validate(*report.transformation, report.plan, run.search());
   });
-  if (options.out && !report.result.cases.empty())
+  if (request.out && !report.result.cases.empty())
     run.writeOut([&](const OutputFolder& folder) { report.files = writeFolder(folder, report); });
-  return run.deliver(report, report.result.undecided, report.faults() == 0 && !report.result.cases.empty());
+  run.deliver(report, report.result.undecided, report.faults() == 0 && !report.result.cases.empty());
 }
 
 }  // namespace specimen
