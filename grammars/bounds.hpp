@@ -10,7 +10,7 @@ struct RestOfLine : star<not_one<'\n'>> {};
 struct Comment : sor<seq<one<'#', ';', '!'>, RestOfLine>, LineComment, BlockComment> {};
 struct NextLine : seq<one<'\\'>, star<blank>, one<'\n'>> {};
 struct Blanks : star<sor<blank, NextLine>> {};
-struct Filler : Characters<star<sor<space, Comment>>> {};
+struct Filler : Characters<plus<sor<space, Comment>>> {};
 
 template <char Quote>
 struct QuotedOnLine : seq<one<Quote>, until<one<Quote>, sor<seq<one<'\\'>, any>, not_one<'\n'>>>> {};
@@ -27,10 +27,12 @@ struct Entry : Node<Kind::Entry, Node<Kind::Name, Characters<KeyName>>,
                     Characters<Blanks, opt<sor<Spelled<":=">, one<'=', ':'>>>, Blanks>,
                     Node<Kind::Words, Characters<RawValue>>> {};
 struct Title : opt<list<plus<not_at<space>, not_one<']'>>, plus<blank>>> {};
-struct Section : Node<Kind::Section, Characters<one<'['>, star<blank>>, Node<Kind::Name, Characters<Title>>,
-                      Expect<"']' to close the section's name", Characters<star<blank>, one<']'>>>> {};
+struct Section
+    : Node<Kind::Section, Characters<one<'['>, star<blank>>, Node<Kind::Name, Characters<Title>>,
+           Part<AfterLineEnds<1>, Expect<"']' to close the section's name", Characters<star<blank>, one<']'>>>,
+                Loses::Itself>> {};
 
-struct Bounds : File<"a key or a [section]", Filler, star<sor<Section, Entry>, Filler>> {};
+struct Bounds : File<"a key or a [section]", Units<AfterLineEnds<1>, sor<Filler, Section, Entry>>> {};
 
 // A value: a collection, a tuple of objects, a string in quotes, or any other text.
 

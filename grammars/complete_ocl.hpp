@@ -23,20 +23,37 @@ struct Invariant : Node<Kind::Invariant, Key<"inv">, Constraint> {};
 struct Helper : Node<Kind::Helper, opt<Leaf<Kind::Static, Word<"static">>>, Key<"def">, opt<Token<Identifier>>,
                      NeedColon, ocl::NeedName, opt<Parameters>, opt<Colon, opt<ocl::Type>>, ocl::NeedEquals,
                      Node<Kind::Query, NeedExpression>> {};
-struct Conditions
-    : plus<sor<Node<Kind::Precondition, Key<"pre">, Constraint>, Node<Kind::Postcondition, Key<"post">, Constraint>,
-               Node<Kind::Query, Key<"body">, Constraint>>> {};
-struct Values
-    : plus<sor<Node<Kind::Derivation, Key<"derive">, Constraint>, Node<Kind::Initial, Key<"init">, Constraint>>> {};
+struct Condition : sor<Node<Kind::Precondition, Key<"pre">, Constraint>,
+                       Node<Kind::Postcondition, Key<"post">, Constraint>, Node<Kind::Query, Key<"body">, Constraint>> {
+};
+struct Value : sor<Node<Kind::Derivation, Key<"derive">, Constraint>, Node<Kind::Initial, Key<"init">, Constraint>> {};
 
-struct OfOperation : Node<Kind::Contract, Path, Parameters, Result, Expect<"'pre', 'post' or 'body'", Conditions>> {};
-struct OfProperty : Node<Kind::PropertyContext, Path, opt<Colon, ocl::Type>, Values> {};
-struct OfClass : Node<Kind::Context, opt<Node<Kind::Variables, ocl::Name>, Colon>, Expect<"the name of a class", Path>,
-                      Expect<"'inv' or 'def'", plus<sor<Invariant, Helper>>>> {};
+struct ConditionStart : ocl::ConstraintStart<"pre", "post", "body"> {};
+struct MemberStart : sor<Word<"inv", "def">, seq<Word<"static">, Gap, Word<"def">>> {};
+struct ContextStart : ocl::ConstraintStart<"context"> {};
+template <class Rule>
+using Before = Characters<at<Rule>>;
+
+struct OfOperation
+    : Node<Kind::Contract,
+           Part<sor<ConditionStart, MemberStart>,
+                seq<Path, Parameters, Result, Expect<"'pre', 'post' or 'body'", Before<Word<"pre", "post", "body">>>>>,
+           Units<ConditionStart, Condition>> {};
+struct OfProperty : Node<Kind::PropertyContext, Path, opt<Colon, ocl::Type>, Before<Word<"derive", "init">>,
+                         Units<ocl::ConstraintStart<"derive", "init">, Value>> {};
+struct OfClass
+    : Node<Kind::Context,
+           Part<MemberStart, seq<opt<Node<Kind::Variables, ocl::Name>, Colon>, Expect<"the name of a class", Path>,
+                                 Expect<"'inv' or 'def'", Before<MemberStart>>>>,
+           Units<MemberStart, sor<Invariant, Helper>>> {};
 struct Context : seq<Key<"context">, sor<OfOperation, OfProperty, OfClass>> {};
-struct Package : Node<Kind::Package,
-                      Enclosed<Key<"package">, "endpackage", Expect<"the name of a package", Path>, star<Context>>> {};
+struct Package
+    : Node<Kind::Package, Body<Key<"package">, "endpackage", ContextStart,
+                               Part<failure, Expect<"the name of a package", Path>>, Units<ContextStart, Context>>> {};
 
-struct Document : File<"'import', 'package', 'context' or a constraint", star<sor<Import, Package, Context>>> {};
+struct PartStart
+    : sor<ContextStart, seq<Word<"package", "import", "include", "library">, Gap, sor<Letter, one<'\''>>>> {};
+struct Document
+    : File<"'import', 'package', 'context' or a constraint", Units<PartStart, sor<Import, Package, Context>>> {};
 
 }  // namespace specimen::grammar::complete_ocl

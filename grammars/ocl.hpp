@@ -129,9 +129,11 @@ struct Let : Node<Kind::Let, Key<"let">, LetRest> {};
 struct Parenthesized : Node<Kind::Parenthesized, Parens<NeedExpression>> {};
 struct ObjectReference : Node<Kind::ObjectReference, Symbol<"@">, AnyName> {};
 
+template <Chars... Keywords>
+struct ConstraintStart
+    : seq<Word<Keywords...>, Gap, sor<seq<one<':'>, not_at<one<':', '='>>>, seq<not_at<Reserved>, Identifier>>> {};
 /// Keeps an unfinished expression from taking the first word of the next constraint as its operand.
-struct NextConstraint : seq<Word<"context", "inv", "pre", "post">, Gap,
-                            sor<seq<one<':'>, not_at<one<':', '='>>>, seq<not_at<Reserved>, Identifier>>> {};
+struct NextConstraint : ConstraintStart<"context", "inv", "pre", "post"> {};
 
 struct Primary : sor<Strings, Real, Integer, Parenthesized, Boolean, Null, Invalid, If, Let, CollectionLiteral,
                      TupleLiteral, EnumLiteral, ObjectLiteral, Path, seq<Characters<not_at<NextConstraint>>, Feature>,

@@ -12,6 +12,8 @@ struct Named : Marked<Mark::Term, Label, ocl::NeedExpression> {};
 struct Unnamed : Marked<Mark::Term, ocl::Expression> {};
 struct Term : Node<Kind::Term, sor<Named, Unnamed>> {};
 
-struct Terms : File<"a term", star<sor<Separator, Term>>> {};
+struct TermStart : sor<one<'[', '~'>, AfterLineEnds<2>>, NoKeyword {};
+
+struct Terms : File<"a term", Units<TermStart, sor<Separator, Term>>> {};
 
 }  // namespace specimen::grammar::terms

@@ -24,7 +24,21 @@ struct Chars {
   constexpr std::string_view view() const { return {chars, Size - 1}; }
 };
 
-enum class Mark { Characters, Token, Node, Fold, Expect, Enclosed, Nested, Continuation, Term, Dialect };
+enum class Mark {
+  Characters,
+  Token,
+  Node,
+  Fold,
+  Expect,
+  Enclosed,
+  Nested,
+  Continuation,
+  Term,
+  Dialect,
+  Units,
+  Part,
+  File
+};
 
 template <Mark M, class... Rules>
 struct Marked : seq<Rules...> {
@@ -124,8 +138,65 @@ struct Colon : Token<one<':'>, not_at<one<':', '='>>> {};
 template <Chars What, class Item>
 using List = seq<Item, star<Comma, Expect<What, Item>>>;
 
+template <Chars What, class... Rules>
+struct Whole : Marked<Mark::File, Characters<Gap>, Rules..., Expect<What, Characters<eof>>> {
+  static constexpr std::string_view what = What.view();
+};
+
 /// A whole input. `What` is what else might have stood where it should end.
 template <Chars What, class... Rules>
-using File = Node<Kind::File, Characters<Gap>, Rules..., Expect<What, Characters<eof>>>;
+using File = Node<Kind::File, Whole<What, Rules...>>;
+
+// Where to go on after a syntax error; see formats/syntax/recovery.hpp. None of this changes what a rule matches.
+// `Starts`, `Follower` and `Landmarks` are plain PEGTL rules.
+
+/// What an error in a unit costs: that unit, or the one around it too.
+enum class Loses { Itself, Owner };
+
+/// Any number of items, each a unit. `Starts` shows where one begins.
+template <class Starts, class Rule, Loses Loss = Loses::Itself>
+struct Units : Marked<Mark::Units, star<Rule>> {
+  using Item = Rule;
+  using Start = Starts;
+  static constexpr bool isEssential = Loss == Loses::Owner;
+};
+
+/// The base of each `Starts` that is no keyword.
+struct NoKeyword {};
+template <class... Rules>
+struct NameAnd : seq<Identifier, Gap, Rules...>, NoKeyword {};
+
+/// One unit, such as the heading of a declaration. `Follower` shows where the text after it begins.
+template <class Follower, class Rule, Loses Loss = Loses::Owner>
+struct Part : Marked<Mark::Part, Rule> {
+  using Item = Rule;
+  using Next = Follower;
+  static constexpr bool isEssential = Loss == Loses::Owner;
+};
+
+/// An `Enclosed` with units in it. `Landmarks` show where its sections begin.
+template <class Open, Chars Close, class Landmarks, class... Rules>
+struct Body : Enclosed<Open, Close, Rules...> {
+  using Sections = Landmarks;
+};
+
+/// Looks back: the white space before this place ends at least so many lines.
+template <int Count>
+struct AfterLineEnds {
+  using rule_t = AfterLineEnds;
+  using subs_t = empty_list;
+
+  template <class Input>
+  static bool match(Input& input) {
+    const std::string_view before(input.begin(), input.current());
+    return std::ranges::count(before.substr(before.find_last_not_of(" \t\n") + 1), '\n') >= Count;
+  }
+};
+
+/// In text that is skipped, a string ends with its line.
+struct SkippedToken : seq<sor<Identifier, seq<one<'\''>, until<sor<one<'\''>, eolf>, opt<one<'\\'>>, any>>,
+                              seq<Spelled<"/*">, until<sor<Spelled<"*/">, eof>>>, any>,
+                          Gap> {};
+struct Navigations : star<sor<one<'.'>, Spelled<"->">>, Identifier> {};
 
 }  // namespace specimen::grammar

@@ -27,7 +27,20 @@ struct Annotations : star<Symbol<"@">, Token<Identifier>, Parens<opt<List<"a nam
 
 /// Any number of these, each with its annotations.
 template <class... Alternatives>
-using Members = star<Annotations, sor<Alternatives...>, opt<Semicolon>>;
+using Member = seq<Annotations, sor<Alternatives...>, opt<Semicolon>>;
+template <class Starts, class... Alternatives>
+using Members = Units<Starts, Member<Alternatives...>>;
+
+// Where parsing goes on after an error.
+
+struct InvariantStart : seq<opt<Word<"existential">, Gap>, Word<"inv">> {};
+struct ConditionStart : ocl::ConstraintStart<"pre", "post"> {};
+struct AttributeStart : NameAnd<one<':'>, not_at<one<':', '='>>> {};
+struct OperationStart : NameAnd<one<'('>> {};
+struct SectionStart : Word<"attributes", "operations", "constraints", "statemachines"> {};
+struct AnnotationStart : seq<one<'@'>, NameAnd<one<'('>>> {};
+struct ConstraintsStart : sor<Word<"constraints">, ocl::ConstraintStart<"context">, AnnotationStart> {};
+struct DeclarationStart : sor<NextDeclaration, ConstraintsStart> {};
 
 // Constraints.
 
@@ -36,13 +49,17 @@ struct Invariant : Node<Kind::Invariant, opt<Leaf<Kind::Existential, Word<"exist
 /// `pre(...)` is an operation of that name.
 template <Chars Spelling>
 using ConditionKey = seq<Key<Spelling>, Characters<not_at<one<'('>>>>;
-struct Conditions : Members<Node<Kind::Precondition, ConditionKey<"pre">, NamedBody>,
+struct Conditions : Members<ConditionStart, Node<Kind::Precondition, ConditionKey<"pre">, NamedBody>,
                             Node<Kind::Postcondition, ConditionKey<"post">, NamedBody>> {};
 
-struct Contract : Node<Kind::Contract, Node<Kind::Type, ocl::Name>, Symbol<"::">, NeedName,
-                       Expect<"the parameters in parentheses", Parameters>,
-                       opt<Node<Kind::Declaration, Colon, NeedType>>, Conditions> {};
-struct Context : Node<Kind::Context, opt<soil::Names, Colon>, Node<Kind::Type, soil::NeedClass>, Members<Invariant>> {};
+struct Signature
+    : seq<Node<Kind::Type, ocl::Name>, Symbol<"::">, NeedName, Expect<"the parameters in parentheses", Parameters>,
+          opt<Node<Kind::Declaration, Colon, NeedType>>> {};
+struct Contract : Node<Kind::Contract, Part<ConditionStart, Signature>, Conditions> {};
+struct Invariants : Members<InvariantStart, Invariant> {};
+struct Context
+    : Node<Kind::Context, Part<InvariantStart, seq<opt<soil::Names, Colon>, Node<Kind::Type, soil::NeedClass>>>,
+           Invariants> {};
 struct Constraints : sor<Key<"constraints">, seq<Key<"context">, sor<Contract, Context>>> {};
 
 // Associations.
@@ -56,11 +73,12 @@ struct EndProperty : sor<Node<Kind::Role, Key<"role">, NeedName>, Leaf<Kind::Ord
                          Node<Kind::Derivation, Key<"derived", "derive">, opt<Parens<ocl::Variables>>,
                               Expect<"'='", sor<Equals, Colon>>, NeedExpression>> {};
 struct End : Node<Kind::End, MemberName, Expect<"a multiplicity such as [0..1]", Multiplicity>, star<EndProperty>> {};
-struct Ends : seq<Key<"between">, Members<End>> {};
+struct Ends : seq<Key<"between">, Units<NameAnd<one<'['>>, Member<End>, Loses::Owner>> {};
 
 struct WholeKind : sor<Leaf<Kind::Aggregation, Word<"aggregation">>, Leaf<Kind::Composition, Word<"composition">>> {};
-struct Association : Node<Kind::Association,
-                          Enclosed<sor<Key<"association">, WholeKind>, "end", NeedName, Expect<"'between'", Ends>>> {};
+struct Association
+    : Node<Kind::Association,
+           Body<sor<Key<"association">, WholeKind>, "end", failure, NeedName, Expect<"'between'", Ends>>> {};
 
 // State machines.
 
@@ -82,23 +100,26 @@ struct GivenBy : seq<sor<Colon, Equals>, NeedExpression> {};
 struct Attribute : Node<Kind::Attribute, MemberName, Expect<"':' and a type", Colon>, NeedType,
                         opt<sor<Node<Kind::Derivation, Key<"derived", "derive">, GivenBy>,
                                 Node<Kind::Initial, Key<"init">, GivenBy>>>> {};
-struct Operation : Node<Kind::Operation, MemberName, Expect<"the parameters in parentheses", Parameters>,
+struct Definition : seq<MemberName, Expect<"the parameters in parentheses", Parameters>,
                         opt<Node<Kind::Inherited, Parens<opt<List<"a name", ocl::Name>>>>>, opt<Colon, NeedType>,
-                        opt<sor<Node<Kind::Query, Equals, NeedExpression>, soil::Begin>>, Conditions> {};
+                        opt<sor<Node<Kind::Query, Equals, NeedExpression>, soil::Begin>>> {};
+struct Operation : Node<Kind::Operation, Part<ConditionStart, Definition>, Conditions> {};
 
-struct Heading : seq<NeedName, opt<Node<Kind::Parents, Symbol<"<">, Names>>> {};
-struct Sections
-    : star<sor<seq<Key<"attributes">, Members<Attribute>>, seq<Key<"operations">, Members<Operation>>,
-               seq<Key<"constraints">, Members<Invariant>>, seq<Key<"statemachines">, star<StateMachine>>>> {};
+struct Heading : Part<Word<"between">, seq<NeedName, opt<Node<Kind::Parents, Symbol<"<">, Names>>>> {};
+struct Section : sor<seq<Key<"attributes">, Members<AttributeStart, Attribute>>,
+                     seq<Key<"operations">, Members<OperationStart, Operation>>, seq<Key<"constraints">, Invariants>,
+                     seq<Key<"statemachines">, Units<Word<"psm">, StateMachine>>> {};
+struct Sections : Units<SectionStart, Section> {};
 
 template <Kind K, class Keyword, class... Rules>
-using Classifier = Node<K, opt<Leaf<Kind::Abstract, Word<"abstract">>>, Enclosed<Keyword, "end", Heading, Rules...>>;
+using Classifier =
+    Node<K, opt<Leaf<Kind::Abstract, Word<"abstract">>>, Body<Keyword, "end", SectionStart, Heading, Rules...>>;
 
 struct Class : Classifier<Kind::Class, Key<"class">, Sections> {};
 struct DataType : Classifier<Kind::DataType, Key<"dataType">, Sections> {};
 struct Signal : Classifier<Kind::Signal, Key<"signal">, Sections> {};
 struct AssociationClass : Classifier<Kind::AssociationClass, Key<"associationclass", "associationClass">, opt<Ends>,
-                                     Sections, opt<WholeKind>> {};
+                                     Units<SectionStart, Section, Loses::Owner>, opt<WholeKind>> {};
 struct Enumeration : Node<Kind::Enumeration, Key<"enum">, NeedName,
                           Expect<"'{'", Braces<Expect<"a literal", List<"a literal", ocl::AnyName>>>>> {};
 
@@ -107,10 +128,14 @@ struct Import : Node<Kind::Import, Key<"import">,
                      Expect<"'from'", Key<"from">>,
                      Expect<"the name of a file in quotes", sor<soil::QuotedPath<'"'>, soil::QuotedPath<'\''>>>> {};
 
-struct Model : File<"a class, an association, an enumeration or a constraint", star<Import>, Annotations,
-                    Expect<"'model' and the model's name", Key<"model">>, NeedName,
-                    Members<Class, DataType, Signal, AssociationClass, Association, Enumeration, Constraints>> {};
+struct Model
+    : File<
+          "a class, an association, an enumeration or a constraint",
+          star<Part<sor<Word<"import", "model">, DeclarationStart>, Import>>,
+          Part<DeclarationStart, seq<Annotations, Expect<"'model' and the model's name", Key<"model">>, NeedName>>,
+          Members<DeclarationStart, Class, DataType, Signal, AssociationClass, Association, Enumeration, Constraints>> {
+};
 
-struct ConstraintsFile : File<"'context' or a constraint", Members<Constraints>> {};
+struct ConstraintsFile : File<"'context' or a constraint", Members<ConstraintsStart, Constraints>> {};
 
 }  // namespace specimen::grammar::use

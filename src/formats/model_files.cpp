@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "formats/ecore/ecore_draft.hpp"
+#include "formats/net/net_draft.hpp"
+#include "formats/net/read_net.hpp"
 #include "formats/read.hpp"
 
 namespace specimen {
@@ -18,7 +20,11 @@ std::vector<const Syntax*> loadEcoreFiles(EcoreDraft& draft, std::span<const Sou
   for (std::size_t next = 0; next < files.size(); ++next) {
     const SourceFile& file = *files[next];
     if (isXml(file)) continue;
-    documents.push_back(&draft.trees.emplace_back(parse(Language::CompleteOcl, wholeOf(file), Dialect::Omg)));
+    const std::size_t known = draft.errors.found().size();
+    documents.push_back(
+        &draft.trees.emplace_back(parse(Language::CompleteOcl, wholeOf(file), draft.errors, Dialect::Omg)));
+    draft.syntaxErrors += draft.errors.found().size() - known;
+    draft.errors.throwIfImportSkipped();
     for (const Syntax* import : documents.back()->all(SyntaxKind::Import)) {
       const XmiReference uri = importedBy(*import);
       if (!uri.document.ends_with(".ocl")) {
@@ -55,17 +61,17 @@ std::string nameOfEcoreModel(const EcoreDraft& draft) {
   return name.empty() ? metamodel.packages.begin()->name : name;
 }
 
-Model readEcore(std::span<const SourceFile* const> files, Sources& sources, std::vector<Diagnostic>& warnings) {
-  EcoreDraft draft{sources, warnings};
+void readEcore(EcoreDraft& draft, std::span<const SourceFile* const> files) {
   draft.model.dialect = Dialect::Omg;
   draft.model.metamodel = draft.metamodel;
   const std::vector<const Syntax*> documents = loadEcoreFiles(draft, files);
   declareEcoreTypes(draft);
   nameOclImports(draft, documents);
   // Without its types, all that follows would fail too.
-  draft.errors.throwIfAny();
+  if (draft.errors.found().size() > draft.syntaxErrors) draft.errors.throwIfAny();
   draft.model.name = nameOfEcoreModel(draft);
   draft.names = Names(draft.model);
+  draft.names.excuseSkipped(draft.errors);
   gatherFeatureContexts(draft, documents);
   declareEcoreFeatures(draft);
   finishEcoreClasses(draft);
@@ -76,23 +82,55 @@ Model readEcore(std::span<const SourceFile* const> files, Sources& sources, std:
   draft.errors.throwIfAny();
   warnOfJavaConstraints(draft);
   addImpliedRules(draft);
-  draft.errors.throwIfAny();
+}
+
+/// Runs the reader of one language on its draft.
+template <class Draft, class Reader>
+Reading<Model> readWith(Draft& draft, std::vector<Diagnostic>& warnings, const Reader& read) {
+  draft.errors.collect(read);
   draft.errors.moveWarningsTo(warnings);
-  return std::move(draft.model);
+  return {std::move(draft.model), draft.errors.sorted()};
 }
 
 }  // namespace
 
+Reading<Model> tryReadModelFiles(std::span<const SourceFile* const> files, Sources& sources,
+                                 std::vector<Diagnostic>& warnings, Dialect dialect) {
+  const SourceFile& first = *files.front();
+  const auto refusal = [](const SourceFile* file, std::string message) {
+    return Reading<Model>({}, {{Severity::Error, {file}, std::move(message)}});
+  };
+  if (first.name.ends_with(".ecore") && !isXml(first))
+    return refusal(&first, "expected XML, as Eclipse saves an .ecore file");
+  if (isXml(first) || first.name.ends_with(".ocl")) {
+    EcoreDraft draft{sources, warnings};
+    return readWith(draft, warnings, [&] { readEcore(draft, files); });
+  }
+  for (const SourceFile* file : files) {
+    if (isXml(*file)) return refusal(file, "Ecore and USE cannot be mixed in one model");
+  }
+  if (isNetFile(first)) {
+    NetDraft draft;
+    return readWith(draft, warnings, [&] { readNet(draft, first, files.subspan(1)); });
+  }
+  ModelDraft draft;
+  draft.model.dialect = dialect;
+  return readWith(draft, warnings, [&] { readUse(draft, first, files.subspan(1), sources); });
+}
+
 Model readModelFiles(std::span<const SourceFile* const> files, Sources& sources, std::vector<Diagnostic>& warnings,
                      Dialect dialect) {
-  const SourceFile& first = *files.front();
-  if (first.name.ends_with(".ecore") && !isXml(first))
-    throw InputError({&first}, "expected XML, as Eclipse saves an .ecore file");
-  if (isXml(first) || first.name.ends_with(".ocl")) return readEcore(files, sources, warnings);
-  for (const SourceFile* file : files) {
-    if (isXml(*file)) throw InputError({file}, "Ecore and USE cannot be mixed in one model");
-  }
-  return readModel(first, files.subspan(1), dialect, sources, warnings);
+  return tryReadModelFiles(files, sources, warnings, dialect).sound();
+}
+
+Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints, Dialect dialect) {
+  Sources nowhere([](const std::filesystem::path&, Span import) -> std::string {
+    throw InputError(import, "this model is read on its own, so it cannot import files");
+  });
+  std::vector<const SourceFile*> files{&file};
+  files.insert(files.end(), constraints.begin(), constraints.end());
+  std::vector<Diagnostic> warnings;
+  return readModelFiles(files, nowhere, warnings, dialect);
 }
 
 }  // namespace specimen

@@ -7,16 +7,15 @@
 
 #include "base/control.hpp"
 #include "base/diagnostic.hpp"
+#include "formats/reading.hpp"
 #include "model/bounds.hpp"
 #include "model/objects/object_model.hpp"
 
-/// Text to typed data. Each reader throws one InputError with all the errors that it can find.
+/// Text to typed data. Each `read` function throws one InputError with all the errors that it can find. Its `tryRead`
+/// twin returns them instead, with all that was sound.
 namespace specimen {
 
-/// A `.use` or a `.net` file, and files of further invariants. Files that it imports are loaded into `sources`.
-Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints, Dialect dialect,
-                Sources& sources, std::vector<Diagnostic>& warnings);
-/// The same for a model without imports, and without the warnings.
+/// A `.use` or a `.net` file without imports, and files of further invariants. model_files.hpp reads any model.
 Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints = {},
                 Dialect dialect = Dialect::Use);
 
@@ -35,9 +34,13 @@ ScriptState readScript(const Model& model, const SourceFile& file, Sources& sour
 Expr readExpression(const SourceFile& file, const ScriptState& state, std::vector<Diagnostic>* warnings = nullptr);
 
 std::vector<Term> readTerms(const Model& model, const SourceFile& file, std::vector<Diagnostic>* warnings = nullptr);
+Reading<std::vector<Term>> tryReadTerms(const Model& model, const SourceFile& file,
+                                        std::vector<Diagnostic>* warnings = nullptr);
 
 /// A `.properties` file: the named section or, by default, the first.
 Bounds readBounds(const Model& model, const SourceFile& file, const std::optional<std::string>& section,
                   std::vector<Diagnostic>& warnings);
+Reading<Bounds> tryReadBounds(const Model& model, const SourceFile& file, const std::optional<std::string>& section,
+                              std::vector<Diagnostic>& warnings);
 
 }  // namespace specimen

@@ -28,7 +28,7 @@ ScriptState readStateFiles(const Model& model, std::span<const SourceFile* const
   if (files.size() == 1 && isJson(*files.front()))
     return {readJsonState(model, *files.front(), sources, control, warnings)};
   if (files.size() == 1 && !isXmi(files.front()))
-    return readObservedScript(model, *files.front(), sources, control, warnings, observer);
+    return tryReadScript(model, *files.front(), sources, control, warnings, observer).sound();
   std::vector<XmiFile> all;
   all.reserve(files.size());
   for (const SourceFile* file : files) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/soil/observed_script.hpp"
+#include "formats/soil/read_script.hpp"
 
 namespace specimen {
 

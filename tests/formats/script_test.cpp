@@ -107,7 +107,7 @@ TEST_CASE_FIXTURE(Bank, "scripts open others, relative to themselves") {
   };
   CHECK(after(read("open -q \"more parts/clients.soil\" -- all"), "c.name") == "'Cy'");
   CHECK(after(read("open 'more parts\\clients.soil'"), "c.name") == "'Cy'");
-  checkFaults(read, {{"# the rest\nopen 0", "1:1: '#' does not begin a comment here (write '--')"},
+  checkFaults(read, {{"# the rest\ncheck", "1:1: '#' does not begin a comment here (write '--')"},
                      {"open ./main.cmd\nopen main.cmd", "1:6: './main.cmd' is already open"},
                      {"open 0", "more than 32 deep"},
                      {"\nopen missing.soil", "2:6: "},

@@ -12,7 +12,6 @@
 #include "eval/statements/step.hpp"
 #include "formats/model_files.hpp"
 #include "formats/net/marking.hpp"
-#include "formats/net/read_net.hpp"
 #include "formats/read.hpp"
 #include "formats/trace/step_reader.hpp"
 #include "formats/trace/trace_text.hpp"
@@ -93,7 +92,7 @@ void tryXmi(Trial& trial) {
 }
 
 void tryNet(Trial& trial) {
-  readNet(trial.input, {});
+  readModel(trial.sources.add("input.net", trial.input.text));
 }
 
 void tryMarking(Trial& trial) {

@@ -21,10 +21,10 @@ namespace {
 
 }  // namespace
 
-Properties::Properties(const SourceFile& file, const std::optional<std::string>& section,
+Properties::Properties(const SourceFile& file, const std::optional<std::string>& section, Errors& errors,
                        std::vector<Diagnostic>& warnings)
-    : warnings_(warnings) {
-  const Syntax syntax = parse(Language::Bounds, wholeOf(file));
+    : errors_(errors), warnings_(warnings) {
+  const Syntax syntax = parse(Language::Bounds, wholeOf(file), errors);
   // The keys before the first heading are a section without a name.
   const bool hasPreamble = !syntax.children.empty() && syntax[0].is(SyntaxKind::Entry);
   const std::string wanted = section.value_or(hasPreamble || syntax.children.empty() ? "" : syntax[0].name().string());
@@ -49,7 +49,11 @@ Properties::Properties(const SourceFile& file, const std::optional<std::string>&
 
 void Properties::add(const Syntax& entry) {
   const Syntax& key = entry[0];
-  refuseStrayCharacters(key.span);
+  try {
+    refuseStrayCharacters(key.span);
+  } catch (const InputError& error) {
+    return errors_.add(error.diagnostics().front());
+  }
   const auto [place, isNew] = places_.emplace(unescapedKey(key.text()), entries_.size());
   if (isNew) {
     entries_.push_back({entry.span, key.span, entry[1].span});
@@ -84,13 +88,12 @@ void Properties::dismiss(const std::string& key, std::string reason) {
     entries_[place->second].dismissal = std::move(reason);
 }
 
-std::vector<Diagnostic> Properties::finish() {
-  std::vector<Diagnostic> errors;
+void Properties::finish() {
   for (const Entry& entry : entries_) {
     if (entry.isUsed) continue;
     const std::string_view key = textOf(entry.key);
     if (entry.fault) {
-      errors.push_back(*entry.fault);
+      errors_.add(*entry.fault);
     } else if (!entry.dismissal.empty()) {
       // Tools write every key, with -1 for those that restrict nothing.
       if (textOf(entry.value) == "-1") continue;
@@ -102,7 +105,6 @@ std::vector<Diagnostic> Properties::finish() {
                            isShown ? suggestName(key, wantedKeys_) : ""});
     }
   }
-  return errors;
 }
 
 }  // namespace specimen

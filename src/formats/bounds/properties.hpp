@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.hpp"
 #include "formats/ocl/names.hpp"
+#include "formats/syntax/errors.hpp"
 #include "formats/syntax/syntax.hpp"
 #include "model/bounds.hpp"
 
@@ -16,8 +17,9 @@ namespace specimen {
 /// could have, and what it never asks for is stale.
 class Properties {
  public:
-  /// The named section or, by default, the first. Throws InputError.
-  Properties(const SourceFile& file, const std::optional<std::string>& section, std::vector<Diagnostic>& warnings);
+  /// The named section or, by default, the first. Throws InputError if there is no such section.
+  Properties(const SourceFile& file, const std::optional<std::string>& section, Errors& errors,
+             std::vector<Diagnostic>& warnings);
 
   /// The key's value, if it is given and `convert` takes it without an InputError. One key may have two meanings, as
   /// when an attribute and an invariant share a name; a value is faulty only if it fits neither.
@@ -42,8 +44,8 @@ class Properties {
   /// If the key is given and has no other meaning, it gets this warning.
   void dismiss(const std::string& key, std::string reason);
 
-  /// Warns of the keys that nothing took, and returns the errors in the values.
-  std::vector<Diagnostic> finish();
+  /// Warns of the keys that nothing took, and adds the errors in the values.
+  void finish();
 
  private:
   struct Entry {
@@ -59,6 +61,7 @@ class Properties {
   Entry* find(const std::string& key);
   static Syntax valueOf(const Entry& entry);
 
+  Errors& errors_;
   std::vector<Diagnostic>& warnings_;
   std::vector<Entry> entries_;
   ByName<std::size_t> places_;

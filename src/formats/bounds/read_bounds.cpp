@@ -41,10 +41,11 @@ std::string ownSpelling(const Model& model, std::string_view key) {
 /// Overrides the default bounds with the keys of one section.
 class BoundsReader {
  public:
-  BoundsReader(const Model& model, Properties& properties, std::vector<Diagnostic>& warnings)
-      : model_(model), properties_(properties), warnings_(warnings), bounds_(defaultBounds(model)) {}
+  BoundsReader(const Model& model, Properties& properties, Bounds& bounds, Errors& errors,
+               std::vector<Diagnostic>& warnings)
+      : model_(model), properties_(properties), warnings_(warnings), errors_(errors), bounds_(bounds) {}
 
-  Bounds read() {
+  void read() {
     for (const ClassId id : model_.classes.ids()) readClass(id);
     for (const ClassId id : model_.classes.ids()) readFixedValues(id);
     for (const AssociationId id : model_.associations.ids()) readAssociation(id);
@@ -60,10 +61,7 @@ class BoundsReader {
       ClassBounds& cls = bounds_.classes[id];
       makeRoom(cls.count.max, std::ssize(cls.names.value), "named objects");
     }
-    for (Diagnostic& fault : properties_.finish())
-      errors_.add(fault.span, std::move(fault.message), std::move(fault.hint));
-    errors_.throwIfAny();
-    return std::move(bounds_);
+    properties_.finish();
   }
 
  private:
@@ -286,22 +284,31 @@ class BoundsReader {
   const Model& model_;
   Properties& properties_;
   std::vector<Diagnostic>& warnings_;
-  Errors errors_;
+  Errors& errors_;
   std::set<std::string> claimed_;
-  Bounds bounds_;
+  Bounds& bounds_;
   NamedObjects objects_{model_, bounds_};
   ObjectLookup lookup_ = [this](const Syntax& name, ClassId cls) { return objects_.need(name, cls); };
 };
 
 }  // namespace
 
+Reading<Bounds> tryReadBounds(const Model& model, const SourceFile& file, const std::optional<std::string>& section,
+                              std::vector<Diagnostic>& warnings) {
+  Bounds bounds = defaultBounds(model);
+  Errors errors;
+  errors.collect([&] {
+    Properties properties(file, section, errors, warnings);
+    if (model.metamodel) properties.respell([&](std::string_view key) { return ownSpelling(model, key); });
+    BoundsReader(model, properties, bounds, errors, warnings).read();
+    if (model.net) requireMarkings(model, bounds);
+  });
+  return {std::move(bounds), errors.sorted()};
+}
+
 Bounds readBounds(const Model& model, const SourceFile& file, const std::optional<std::string>& section,
                   std::vector<Diagnostic>& warnings) {
-  Properties properties(file, section, warnings);
-  if (model.metamodel) properties.respell([&](std::string_view key) { return ownSpelling(model, key); });
-  Bounds bounds = BoundsReader(model, properties, warnings).read();
-  if (model.net) requireMarkings(model, bounds);
-  return bounds;
+  return tryReadBounds(model, file, section, warnings).sound();
 }
 
 }  // namespace specimen

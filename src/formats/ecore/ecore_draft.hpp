@@ -48,6 +48,7 @@ struct EcoreDraft {
   Sources& sources;
   std::vector<Diagnostic>& warnings;
   Errors errors;
+  std::size_t syntaxErrors = 0;  ///< How many of them are in the syntax of Complete OCL files.
   EcoreFiles files{sources, errors};
   std::shared_ptr<Metamodel> metamodel = std::make_shared<Metamodel>();
   Model model;

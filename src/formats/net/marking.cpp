@@ -23,7 +23,9 @@ class MarkingReader {
   }
 
   /// Tokens come before values, which may name any of them.
-  void read(const Syntax& marking) {
+  void read(Span text) {
+    const Syntax file = parse(Language::Marking, text, errors_);
+    const Syntax& marking = file[0];
     for (const Syntax& fact : marking.children) {
       if (!fact.is(SyntaxKind::Definition)) attempt([&] { putToken(fact); });
     }
@@ -103,7 +105,7 @@ class MarkingReader {
 
 void applyMarking(Span text, const Names& names, ObjectModel& state, const Control& control) {
   MarkingReader reader(names, state, control);
-  if (text) reader.read(parse(Language::Marking, text)[0]);
+  if (text) reader.read(text);
 }
 
 ObjectModel initialMarking(const Model& model, const Control& control) {

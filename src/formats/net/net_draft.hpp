@@ -14,6 +14,9 @@ struct NetDraft : ModelDraft {
   std::shared_ptr<Net> net = std::make_shared<Net>();
 };
 
+/// Makes the class model that a net is translated to, with `Model::net` set.
+void readNet(NetDraft& draft, const SourceFile& file, std::span<const SourceFile* const> constraints);
+
 /// The types that a net declares with `type`. The class model knows only their base types, and has their constraints
 /// as invariants and preconditions.
 class TypeConstraints {

@@ -109,6 +109,7 @@ void declarePlaces(NetDraft& draft, const Syntax& netFile) {
   for (const ClassId cls : draft.model.classes.ids()) {
     if (!areSound || cls == net.cls || net.tokenTypeOf(cls) != nullptr) continue;
     const Class& type = draft.model.classes[cls];
+    if (draft.names.isExcused("place") || draft.names.isExcused(type.name)) continue;
     draft.errors.add(type.span, fmt::format("no place holds tokens of the type '{}'", type.name),
                      fmt::format("declare one with 'place NAME : {}'", type.name));
   }
@@ -143,17 +144,22 @@ void requireMarkings(const Model& model, const Bounds& bounds) {
   }
 }
 
-Model readNet(const SourceFile& file, std::span<const SourceFile* const> constraints,
-              std::vector<Diagnostic>& warnings) {
-  Syntax netFile = parse(Language::Net, wholeOf(file));
-  NetDraft draft;
+void readNet(NetDraft& draft, const SourceFile& file, std::span<const SourceFile* const> constraints) {
+  Syntax netFile = parse(Language::Net, wholeOf(file), draft.errors);
+  if (!netFile.has(SyntaxKind::Name)) {
+    // Without a heading and a place, this is some other kind of file.
+    if (!netFile.has(SyntaxKind::Place)) return;
+    netFile.children.push_back({.kind = SyntaxKind::Name, .span = {&file}});
+  }
   draft.model.name = netFile.name().string();
   draft.model.net = draft.net;
   TypeConstraints types(draft, netFile);
 
   std::vector<Syntax> files;
   files.push_back(classifiersOf(netFile));
-  for (const SourceFile* further : constraints) files.push_back(parse(Language::Constraints, wholeOf(*further)));
+  for (const SourceFile* further : constraints)
+    files.push_back(parse(Language::Constraints, wholeOf(*further), draft.errors));
+  draft.names.excuseSkipped(draft.errors);
   declareClassifiers(draft, files.front());
   const Type* own = draft.names.type(draft.model.name);
   // A type has taken the net's name, so there is no class for the places.
@@ -175,8 +181,6 @@ Model readNet(const SourceFile& file, std::span<const SourceFile* const> constra
 
   draft.net->globals = ownAttributes(draft.model, draft.net->cls);
   initialMarking(draft.model, {});
-  draft.errors.moveWarningsTo(warnings);
-  return std::move(draft.model);
 }
 
 }  // namespace specimen

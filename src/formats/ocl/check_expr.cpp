@@ -200,6 +200,7 @@ Expr checkBinary(Scope& scope, const Syntax& syntax) {
 
 Expr checkObjectReference(const Scope& scope, const Syntax& syntax) {
   auto object = objectExpr(scope, syntax[0]);
+  if (!object && scope.isDryRun) throw Abandoned{};
   if (!object) scope.failUnknown("object", syntax[0], {});
   object->span = syntax.span;
   return std::move(*object);

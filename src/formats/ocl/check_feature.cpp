@@ -244,7 +244,7 @@ std::vector<std::string> namesInScope(const Scope& scope) {
 
 [[noreturn]] void failBareName(const Scope& scope, const Feature& feature) {
   const std::string_view name = feature.name.text();
-  if (scope.names.isExcused(name)) throw Abandoned{};
+  if (scope.names.isExcused(name) || scope.isDryRun) throw Abandoned{};
   for (const Binding& source : scope.variables.implicitSources()) {
     if (isExcused(scope, source.type)) throw Abandoned{};
     if (std::ranges::count(memberNames(scope, source.type), name) > 0) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/utf8.hpp"
+#include "formats/syntax/errors.hpp"
 #include "formats/syntax/syntax.hpp"
 #include "model/metamodel.hpp"
 
@@ -212,6 +213,13 @@ std::vector<std::string> Names::memberNames(ClassId cls) const {
     names = withKeys(withKeys(std::move(names), members.roles), members.linkEnds);
   }
   return names;
+}
+
+void Names::excuseSkipped(const Errors& errors) {
+  for (const std::string_view name : errors.skippedNames()) {
+    excuse(name);
+    excuse(defaultRole(name));
+  }
 }
 
 bool Names::isExcused(ClassId cls) const {

@@ -11,6 +11,7 @@
 
 namespace specimen {
 
+class Errors;
 struct Declared;
 struct Syntax;
 
@@ -65,6 +66,8 @@ class Names {
   /// A declaration was faulty, so it is no further error that its name, or any member of its class, is unknown.
   void excuse(std::string_view name) { excusedNames_.emplace(name); }
   void excuse(ClassId cls) { excusedClasses_.insert(cls); }
+  /// The same for all that the text with syntax errors may have declared.
+  void excuseSkipped(const Errors& errors);
   bool isExcused(std::string_view name) const { return excusedNames_.contains(name); }
   bool isExcused(ClassId cls) const;
 

@@ -29,6 +29,18 @@ Expr checkTerm(Scope& scope, const Syntax& syntax, const std::string& name) {
   return expr;
 }
 
+void addTerms(Scope& scope, const Syntax& file, std::vector<Term>& terms) {
+  std::set<std::string> taken;
+  for (std::size_t i = 0; i < file.children.size(); ++i) {
+    const Syntax& first = file[i][0];
+    const std::string name = first.is(SyntaxKind::Words) ? first.string() : fmt::format("term{}", i + 1);
+    if (first.is(SyntaxKind::Words)) refuseUndecodedBytes(first.span);
+    if (!taken.insert(name).second)
+      scope.errors.add(first.span, fmt::format("there is already a term named '{}'", name));
+    attempt([&] { terms.push_back({name, checkTerm(scope, file[i].last(), name)}); });
+  }
+}
+
 }  // namespace
 
 Expr readExpression(const SourceFile& file, const ScriptState& state, std::vector<Diagnostic>* warnings) {
@@ -43,26 +55,20 @@ Expr readExpression(const SourceFile& file, const ScriptState& state, std::vecto
   return std::move(expr).value();
 }
 
-std::vector<Term> readTerms(const Model& model, const SourceFile& file, std::vector<Diagnostic>* warnings) {
-  const Syntax syntax = parse(Language::Terms, wholeOf(file), model.dialect);
-  if (syntax.children.empty()) {
-    throw InputError({&file}, "this file has no terms", "write one as: [name] expression");
-  }
+Reading<std::vector<Term>> tryReadTerms(const Model& model, const SourceFile& file, std::vector<Diagnostic>* warnings) {
   const Names names(model);
   Errors errors;
   Scope scope{model, names, errors};
   std::vector<Term> terms;
-  std::set<std::string> taken;
-  for (std::size_t i = 0; i < syntax.children.size(); ++i) {
-    const Syntax& first = syntax[i][0];
-    const std::string name = first.is(SyntaxKind::Words) ? first.string() : fmt::format("term{}", i + 1);
-    if (first.is(SyntaxKind::Words)) refuseUndecodedBytes(first.span);
-    if (!taken.insert(name).second) errors.add(first.span, fmt::format("there is already a term named '{}'", name));
-    attempt([&] { terms.push_back({name, checkTerm(scope, syntax[i].last(), name)}); });
-  }
-  errors.throwIfAny();
+  errors.collect([&] { addTerms(scope, parse(Language::Terms, wholeOf(file), errors, model.dialect), terms); });
+  if (terms.empty() && errors.found().empty())
+    errors.add({&file}, "this file has no terms", "write one as: [name] expression");
   if (warnings != nullptr) errors.moveWarningsTo(*warnings);
-  return terms;
+  return {std::move(terms), errors.sorted()};
+}
+
+std::vector<Term> readTerms(const Model& model, const SourceFile& file, std::vector<Diagnostic>* warnings) {
+  return tryReadTerms(model, file, warnings).sound();
 }
 
 }  // namespace specimen

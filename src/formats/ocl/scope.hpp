@@ -63,6 +63,8 @@ struct Scope {
   const SourceFile* origin =
       nullptr;           ///< On Ecore: the file or annotation that the expression stands in, or replaces a part of.
   bool isQuery = false;  ///< The expression is the body of an operation.
+  /// The commands before this one were not all run, so any name may be that of an object.
+  bool isDryRun = false;
 
   bool isOmg() const { return model.dialect == Dialect::Omg; }
   /// Whether the text is written for Eclipse's classic evaluator, which is older than OCL 2.4.

@@ -428,7 +428,7 @@ Statement checkBody(Scope& scope, const Syntax& block) {
 }
 
 Statement checkCommand(Scope& scope, const Syntax& command) {
-  scope.comingObjects.clear();
+  if (!scope.isDryRun) scope.comingObjects.clear();
   StatementChecker checker(scope, true);
   if (command.is(SyntaxKind::Enter)) return {checker.enter(command), command.span};
   return {checker.statements(command), command.span};

@@ -1,3 +1,5 @@
+#include "formats/soil/read_script.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,7 +11,6 @@
 #include "formats/net/marking.hpp"
 #include "formats/ocl/check_expr.hpp"
 #include "formats/soil/check_statement.hpp"
-#include "formats/soil/observed_script.hpp"
 #include "formats/soil/script_lines.hpp"
 #include "formats/soil/state_command.hpp"
 #include "formats/state_files.hpp"
@@ -37,16 +38,18 @@ fs::path pathOf(const Syntax& name) {
   return (fs::path(name.span.file->name).parent_path() / relative).lexically_normal();
 }
 
-/// Checks and runs one command at a time. After a faulty one it goes on, to find the script's other errors.
+/// Checks and runs one command at a time. After a faulty one it goes on, to find the script's other errors; but after
+/// a syntax error it only checks.
 class ScriptRunner {
  public:
-  ScriptRunner(ObjectModel& objects, Sources& sources, const Control& control, std::vector<Diagnostic>& warnings,
-               const ContractObserver& observer)
+  ScriptRunner(ObjectModel& objects, Sources& sources, const Control& control, Errors& errors,
+               std::vector<Diagnostic>& warnings, const ContractObserver& observer)
       : objects_(objects),
         sources_(sources),
         control_(control),
         warnings_(warnings),
         names_(objects.model()),
+        errors_(errors),
         interpreter_(objects, control, warnings, observer),
         isObserved_(observer) {
     pushFrame();
@@ -63,10 +66,9 @@ class ScriptRunner {
     errors_.moveWarningsTo(warnings_);
   }
 
-  /// Throws InputError if a command was faulty.
   std::vector<std::pair<Binding, Value>> variables() const {
-    errors_.throwIfAny();
     std::vector<std::pair<Binding, Value>> all;
+    if (!errors_.found().empty()) return all;
     for (const Binding& variable : frames_.back().variables.all())
       all.emplace_back(variable, interpreter_.variable(variable.slot));
     return all;
@@ -88,23 +90,22 @@ class ScriptRunner {
   }
 
   void record(const InputError& error) {
-    for (const Diagnostic& fault : error.diagnostics()) errors_.add(fault.span, fault.message, fault.hint);
+    for (const Diagnostic& fault : error.diagnostics()) errors_.add(fault);
   }
 
-  /// After a syntax error it is not known which names the later lines may use, so reading ends.
   std::optional<Syntax> parseNext(Span& rest) {
+    Span text;
     try {
-      Syntax line = parse(Language::Command, takeCommand(rest), objects_.model().dialect);
+      text = takeCommand(rest);
+      Syntax line = parse(Language::Command, text, objects_.model().dialect);
       if (!line.children.empty()) return std::move(line.children.front());
     } catch (const InputError& error) {
-      stopAt(error);
+      record(error);
+      // An open comment or block takes the rest of the file.
+      if (!text) rest.begin = rest.end;
+      frame().isDryRun = true;
     }
     return std::nullopt;
-  }
-
-  void stopAt(const InputError& error) {
-    record(error);
-    hasQuit_ = true;
   }
 
   void runCommand(const Syntax& command) {
@@ -114,7 +115,8 @@ class ScriptRunner {
       frame().variables.dropFrom(firstNew);
       excuseNewNames(command);
     } catch (const InputError& error) {
-      stopAt(error);
+      record(error);
+      hasQuit_ = true;
     } catch (const LimitReached&) {
       if (errors_.found().empty()) throw;
       hasQuit_ = true;
@@ -132,7 +134,15 @@ class ScriptRunner {
     }
   }
 
+  /// The names in scope after `openter`, `opexit` or `reset` are known only by running it, so the rest is only parsed.
+  void checkOnly(const Syntax& command) {
+    hasLostFrame_ = hasLostFrame_ || command.is(SyntaxKind::Enter) || command.is(SyntaxKind::Exit);
+    if (command.is(SyntaxKind::Block) && !hasLostFrame_) checkCommand(frame(), command);
+    if (command.is(SyntaxKind::ShellCommand)) shellCommand(command[0]);
+  }
+
   void dispatch(const Syntax& command) {
+    if (frame().isDryRun && !command.is(SyntaxKind::Open)) return checkOnly(command);
     switch (command.kind) {
       case SyntaxKind::Query:
         return query(command[0].span);
@@ -216,6 +226,10 @@ class ScriptRunner {
   }
 
   void reset() {
+    if (frame().isDryRun) {
+      hasLostFrame_ = true;
+      return;
+    }
     interpreter_.reset();
     frames_.clear();
     pushFrame();
@@ -260,13 +274,14 @@ class ScriptRunner {
   const Control& control_;
   std::vector<Diagnostic>& warnings_;
   Names names_;
-  Errors errors_;
+  Errors& errors_;
   Interpreter interpreter_;
   bool isObserved_;
   std::deque<Scope> frames_;  ///< The script's own, then one for each operation that `openter` has entered.
   std::vector<const SourceFile*> openFiles_;
   std::map<fs::path, const SourceFile*> loaded_;
   std::size_t commands_ = 0;
+  bool hasLostFrame_ = false;
   bool hasQuit_ = false;
 };
 
@@ -277,17 +292,17 @@ ScriptState readScript(const Model& model, const SourceFile& file, Sources& sour
   return readStateFiles(model, std::array{&file}, sources, control, warnings);
 }
 
-ScriptState readObservedScript(const Model& model, const SourceFile& file, Sources& sources, const Control& control,
-                               std::vector<Diagnostic>& warnings, const ContractObserver& observer) {
+Reading<ScriptState> tryReadScript(const Model& model, const SourceFile& file, Sources& sources, const Control& control,
+                                   std::vector<Diagnostic>& warnings, const ContractObserver& observer) {
   ScriptState state{ObjectModel(model)};
-  if (model.net) {
-    applyMarking(wholeOf(file), Names(model), state.objects, control);
-    return state;
-  }
-  ScriptRunner runner(state.objects, sources, control, warnings, observer);
-  runner.runFile(file);
-  state.variables = runner.variables();
-  return state;
+  Errors errors;
+  errors.collect([&] {
+    if (model.net) return applyMarking(wholeOf(file), Names(model), state.objects, control);
+    ScriptRunner runner(state.objects, sources, control, errors, warnings, observer);
+    runner.runFile(file);
+    state.variables = runner.variables();
+  });
+  return {std::move(state), errors.sorted()};
 }
 
 }  // namespace specimen

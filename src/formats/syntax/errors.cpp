@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/limits.hpp"
+#include "formats/syntax/syntax.hpp"
 
 namespace specimen {
 
@@ -27,14 +28,33 @@ void Errors::moveWarningsTo(std::vector<Diagnostic>& warnings) {
   std::ranges::move(std::exchange(warnings_, {}), std::back_inserter(warnings));
 }
 
-void Errors::throwIfAny() const {
-  if (found_.empty()) return;
+std::vector<Diagnostic> Errors::sorted() const {
   std::map<const SourceFile*, std::size_t> fileOrder;
   for (const Diagnostic& error : found_) fileOrder.emplace(error.span.file, fileOrder.size());
   std::vector<Diagnostic> sorted = found_;
   std::ranges::stable_sort(
       sorted, {}, [&](const Diagnostic& error) { return std::pair(fileOrder.at(error.span.file), error.span.begin); });
-  throw InputError(std::move(sorted));
+  return sorted;
+}
+
+void Errors::throwIfAny() const {
+  if (!found_.empty()) throw InputError(sorted());
+}
+
+void Errors::collect(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const InputError& thrown) {
+    std::set<std::tuple<const SourceFile*, std::uint32_t, std::string>> known;
+    for (const Diagnostic& error : found_) known.emplace(error.span.file, error.span.begin, error.message);
+    for (const Diagnostic& error : thrown.diagnostics()) {
+      if (!known.contains({error.span.file, error.span.begin, error.message})) found_.push_back(error);
+    }
+  }
+}
+
+void Errors::noteSkipped(Span text) {
+  skippedNames_.merge(declarableNames(text));
 }
 
 }  // namespace specimen

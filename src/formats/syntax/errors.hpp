@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <vector>
@@ -43,6 +45,7 @@ class Errors {
  public:
   /// Throws InputError once there are limits::errorsSought.
   void add(Span span, std::string message, std::string hint = {});
+  void add(const Diagnostic& error) { add(error.span, error.message, error.hint); }
   /// Adds the error and throws Abandoned.
   [[noreturn]] void fail(Span span, std::string message, std::string hint = {});
   /// A place gets one warning, however often it is checked.
@@ -50,13 +53,26 @@ class Errors {
   void moveWarningsTo(std::vector<Diagnostic>& warnings);
 
   const std::vector<Diagnostic>& found() const { return found_; }
-  /// Throws InputError with all of them, those of a file in the order of its lines.
+  /// Those of a file in the order of its lines.
+  std::vector<Diagnostic> sorted() const;
+  /// Throws InputError with all of them.
   void throwIfAny() const;
+  /// Runs a whole reading, and adds the errors that end it early.
+  void collect(const std::function<void()>& work);
+
+  /// The parser has passed over this text, which may have declared any name in it.
+  void noteSkipped(Span text);
+  /// Without an import, any name may be unknown, so there is no use in checking types.
+  void throwIfImportSkipped() const {
+    if (skippedNames_.contains("import")) throwIfAny();
+  }
+  const std::set<std::string_view>& skippedNames() const { return skippedNames_; }
 
  private:
   std::vector<Diagnostic> found_;
   std::vector<Diagnostic> warnings_;
   std::set<std::tuple<const SourceFile*, std::uint32_t, std::uint32_t>> warned_;
+  std::set<std::string_view> skippedNames_;
 };
 
 }  // namespace specimen

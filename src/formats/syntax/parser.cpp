@@ -2,8 +2,10 @@
 #include <tao/pegtl/memory_input.hpp>
 #include <tao/pegtl/normal.hpp>
 #include <tao/pegtl/nothing.hpp>
+#include <variant>
 
 #include "base/diagnostic.hpp"
+#include "formats/syntax/recovery.hpp"
 #include "formats/syntax/syntax.hpp"
 #include "formats/syntax/tree_builder.hpp"
 #include "grammars/bounds.hpp"
@@ -22,14 +24,14 @@ using pegtl::rewind_mode;
 using Input = pegtl::memory_input<pegtl::tracking_mode::lazy, pegtl::eol::lf, const char*>;
 
 template <class Rule>
-bool tryRuleRule(Input& input, TreeBuilder& tree);
+bool tryRule(Input& input, TreeBuilder& tree);
 
-/// Sends every rule through `tryRuleRule`, whatever the modes, so that each is instantiated once.
+/// Sends every rule through `tryRule`, whatever the modes, so that each is instantiated once.
 template <class Rule>
 struct BuildTree {
   template <apply_mode, rewind_mode, template <class...> class, template <class...> class>
   static bool match(Input& input, TreeBuilder& tree) {
-    return tryRuleRule<Rule>(input, tree);
+    return tryRule<Rule>(input, tree);
   }
 };
 
@@ -51,13 +53,45 @@ bool matchCharacters(Input& input) {
   matchCharacters<grammar::Gap>(input);
 }
 
+bool moveTo(std::optional<std::uint32_t> place, Input& input, const TreeBuilder& tree) {
+  if (place) input.iterator() = tree.text().file->text.data() + *place;
+  return place.has_value();
+}
+
+/// Makes a Matcher of a rule.
+template <bool (*Match)(Input&, TreeBuilder&)>
+std::optional<std::uint32_t> matchAt(TreeBuilder& tree, std::uint32_t place) {
+  Input input(textOf(tree.text()), "");
+  moveTo(place, input, tree);
+  return Match(input, tree) ? std::optional(tree.placeOf(input.current())) : std::nullopt;
+}
+
+template <class Rule>
+bool matchPlain(Input& input, TreeBuilder& /*tree*/) {
+  return matchCharacters<pegtl::seq<Rule, pegtl::success>>(input);
+}
+
+template <class Rule>
+constexpr Matcher matcher = matchAt<tryRule<Rule>>;
+template <class Rule>
+constexpr Matcher plainMatcher = matchAt<matchPlain<Rule>>;
+
 template <class Rule>
 bool matchEnclosed(Input& input, TreeBuilder& tree) {
-  if (!tryRuleRule<typename Rule::Opener>(input, tree)) return false;
+  if (!tryRule<typename Rule::Opener>(input, tree)) return false;
   const Span opener = tree.openBracket();
+  if constexpr (requires { typename Rule::Sections; }) {
+    if (tree.recovery != nullptr) {
+      tree.closeBracket();
+      return moveTo(
+          tree.recovery->readBlock({matcher<typename Rule::Closer>, Rule::closer, opener}, matchAt<matchParts<Rule>>,
+                                   plainMatcher<typename Rule::Sections>, tree.placeOf(input.current())),
+          input, tree);
+    }
+  }
   const bool matched = matchParts<Rule>(input, tree);
   tree.closeBracket();
-  if (matched && !tryRuleRule<typename Rule::Closer>(input, tree)) {
+  if (matched && !tryRule<typename Rule::Closer>(input, tree)) {
     tree.expectedCloser(Rule::closer, opener, tree.placeOf(input.current()));
   }
   return matched;
@@ -83,6 +117,19 @@ bool matchMarked(Input& input, TreeBuilder& tree) {
     if (!matchParts<Rule>(input, tree)) tree.expected(Rule::what, begin);
   } else if constexpr (Rule::mark == Mark::Enclosed) {
     return matchEnclosed<Rule>(input, tree);
+  } else if constexpr (Rule::mark == Mark::Units) {
+    if (tree.recovery == nullptr) return matchParts<Rule>(input, tree);
+    const Recovery::List list{matcher<typename Rule::Item>, plainMatcher<typename Rule::Start>,
+                              std::is_base_of_v<grammar::NoKeyword, typename Rule::Start>, Rule::isEssential};
+    return moveTo(tree.recovery->readList(list, begin), input, tree);
+  } else if constexpr (Rule::mark == Mark::Part) {
+    if (tree.recovery == nullptr) return matchParts<Rule>(input, tree);
+    return moveTo(tree.recovery->readPart(matcher<typename Rule::Item>, plainMatcher<typename Rule::Next>,
+                                          Rule::isEssential, begin),
+                  input, tree);
+  } else if constexpr (Rule::mark == Mark::File) {
+    if (tree.recovery != nullptr) tree.recovery->expectInFile(Rule::what);
+    return matchParts<Rule>(input, tree);
   } else if constexpr (Rule::mark == Mark::Nested) {
     tree.enterNesting(begin);
     const bool matched = matchParts<Rule>(input, tree);
@@ -102,7 +149,7 @@ bool matchMarked(Input& input, TreeBuilder& tree) {
 }
 
 template <class Rule>
-bool tryRuleRule(Input& input, TreeBuilder& tree) {
+bool tryRule(Input& input, TreeBuilder& tree) {
   const char* const place = input.current();
   const TreeBuilder::Checkpoint start = tree.checkpoint();
   if constexpr (requires { Rule::mark; }) {
@@ -115,32 +162,42 @@ bool tryRuleRule(Input& input, TreeBuilder& tree) {
   return false;
 }
 
-bool matchLanguage(Language language, Input& input, TreeBuilder& tree) {
+Matcher grammarOf(Language language) {
   switch (language) {
     case Language::Model:
-      return tryRuleRule<grammar::use::Model>(input, tree);
+      return matcher<grammar::use::Model>;
     case Language::Constraints:
-      return tryRuleRule<grammar::use::ConstraintsFile>(input, tree);
+      return matcher<grammar::use::ConstraintsFile>;
     case Language::CompleteOcl:
-      return tryRuleRule<grammar::complete_ocl::Document>(input, tree);
+      return matcher<grammar::complete_ocl::Document>;
     case Language::Expression:
-      return tryRuleRule<grammar::ocl::WholeExpression>(input, tree);
+      return matcher<grammar::ocl::WholeExpression>;
     case Language::Command:
-      return tryRuleRule<grammar::soil::Command>(input, tree);
+      return matcher<grammar::soil::Command>;
     case Language::Terms:
-      return tryRuleRule<grammar::terms::Terms>(input, tree);
+      return matcher<grammar::terms::Terms>;
     case Language::Bounds:
-      return tryRuleRule<grammar::bounds::Bounds>(input, tree);
+      return matcher<grammar::bounds::Bounds>;
     case Language::BoundsValue:
-      return tryRuleRule<grammar::bounds::WholeValue>(input, tree);
+      return matcher<grammar::bounds::WholeValue>;
     case Language::Net:
-      return tryRuleRule<grammar::net::Net>(input, tree);
+      return matcher<grammar::net::Net>;
     case Language::Marking:
-      return tryRuleRule<grammar::net::WholeMarking>(input, tree);
+      return matcher<grammar::net::WholeMarking>;
     case Language::Call:
-      return tryRuleRule<grammar::net::WholeCall>(input, tree);
+      return matcher<grammar::net::WholeCall>;
   }
-  return false;
+  throw InternalError("a language has no grammar");
+}
+
+std::variant<Syntax, Diagnostic> parseToFirstError(Language language, Span text, Dialect dialect) {
+  TreeBuilder tree(text, dialect);
+  try {
+    if (!grammarOf(language)(tree, text.begin)) throw InternalError("a grammar failed without saying what it expected");
+  } catch (SyntaxFault& fault) {
+    return std::move(fault.diagnostic);
+  }
+  return tree.takeRoot();
 }
 
 }  // namespace
@@ -150,11 +207,34 @@ bool isName(std::string_view text) {
   return matchCharacters<pegtl::seq<pegtl::not_at<grammar::ocl::Reserved>, grammar::Identifier, pegtl::eof>>(input);
 }
 
+std::set<std::string_view> declarableNames(Span text) {
+  std::set<std::string_view> names;
+  for (Input input(textOf(text), ""); !input.empty();) {
+    const char* const begin = input.current();
+    if (matchCharacters<pegtl::at<grammar::Letter>>(input)) {
+      matchCharacters<grammar::Identifier>(input);
+      names.emplace(begin, input.current());
+      matchCharacters<grammar::Navigations>(input);
+    } else {
+      skipGap(input);
+      if (input.current() == begin) input.bump();
+    }
+  }
+  return names;
+}
+
 Syntax parse(Language language, Span text, Dialect dialect) {
-  const char* const characters = text.file->text.data();
-  Input input(characters + text.begin, characters + text.end, "");
+  auto parsed = parseToFirstError(language, text, dialect);
+  if (const auto* error = std::get_if<Diagnostic>(&parsed)) throw InputError({*error});
+  return std::get<Syntax>(std::move(parsed));
+}
+
+Syntax parse(Language language, Span text, Errors& errors, Dialect dialect) {
+  auto parsed = parseToFirstError(language, text, dialect);
+  if (auto* sound = std::get_if<Syntax>(&parsed)) return std::move(*sound);
   TreeBuilder tree(text, dialect);
-  if (!matchLanguage(language, input, tree)) throw InternalError("a grammar failed without saying what it expected");
+  Recovery(tree, errors, std::get<Diagnostic>(parsed), plainMatcher<grammar::SkippedToken>)
+      .readFile(grammarOf(language));
   return tree.takeRoot();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "model/dialect.hpp"
 
 namespace specimen {
+
+class Errors;
 
 /// The kinds of node. The rules in grammars/ show which children each has.
 // clang-format off
@@ -77,6 +80,11 @@ Span wholeOf(const SourceFile& file);
 
 /// A File node with all that `text` holds. Throws InputError at the first syntax error.
 Syntax parse(Language language, Span text, Dialect dialect = Dialect::Use);
+/// The same for a language of whole files, but each syntax error goes to `errors`, and the tree lacks what it spoils.
+Syntax parse(Language language, Span text, Errors& errors, Dialect dialect = Dialect::Use);
+
+/// The words of a text that does not parse, except those in comments and those that are navigated to.
+std::set<std::string_view> declarableNames(Span text);
 
 /// Whether a script could use this as the name of an object.
 bool isName(std::string_view text);

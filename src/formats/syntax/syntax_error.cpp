@@ -50,13 +50,17 @@ constexpr std::array habits{
     Cause{"/*", "this comment is never closed", "end it with '*/'"},
 };
 
-InputError errorFor(const Cause& cause, Span span, std::size_t offset = 0) {
-  return {subspan(span, offset, cause.text.size()), std::string(cause.message), std::string(cause.hint)};
+Diagnostic errorAt(Span span, std::string message, std::string hint = {}) {
+  return {Severity::Error, span, std::move(message), std::move(hint)};
+}
+
+Diagnostic errorFor(const Cause& cause, Span span, std::size_t offset = 0) {
+  return errorAt(subspan(span, offset, cause.text.size()), std::string(cause.message), std::string(cause.hint));
 }
 
 void refuse(const Cause& cause, Span span) {
   const std::size_t at = textOf(span).find(cause.text);
-  if (at != std::string_view::npos) throw errorFor(cause, span, at);
+  if (at != std::string_view::npos) throw InputError({errorFor(cause, span, at)});
 }
 
 const Cause* causeAt(Span rest) {
@@ -79,7 +83,7 @@ std::string_view firstToken(std::string_view text) {
 
 }  // namespace
 
-InputError syntaxError(Span rest, Span previous, std::string_view expected) {
+Diagnostic syntaxError(Span rest, Span previous, std::string_view expected) {
   const std::string_view text = textOf(rest);
   const std::string_view before = textOf(previous);
   const bool followsEquals = before == "=" && previous.end == rest.begin && text.starts_with('=');
@@ -92,19 +96,20 @@ InputError syntaxError(Span rest, Span previous, std::string_view expected) {
     }
   }
   if (before.starts_with('\'') && before.find('\n') != std::string_view::npos) {
-    return {subspan(previous, 0, 1), "this string is not closed on its line", "end it with a single quote"};
+    return errorAt(subspan(previous, 0, 1), "this string is not closed on its line", "end it with a single quote");
   }
   if (text.starts_with('\'') && text.find('\'', 1) == std::string_view::npos) {
-    return {subspan(rest, 0, 1), "this string is never closed", "end it with a single quote"};
+    return errorAt(subspan(rest, 0, 1), "this string is never closed", "end it with a single quote");
   }
   if (before == "::" && text.starts_with('\'')) {
-    return {subspan(rest, 0, 1), "expected a name, found a string", "write a name that is a keyword as _'name'"};
+    return errorAt(subspan(rest, 0, 1), "expected a name, found a string", "write a name that is a keyword as _'name'");
   }
   if (text.empty()) {
-    return {Span{rest.file, previous.end, previous.end}, fmt::format("expected {}, but nothing follows", expected)};
+    return errorAt(Span{rest.file, previous.end, previous.end},
+                   fmt::format("expected {}, but nothing follows", expected));
   }
   const std::string_view found = firstToken(text);
-  return {subspan(rest, 0, found.size()), fmt::format("expected {}, found '{}'", expected, printable(found))};
+  return errorAt(subspan(rest, 0, found.size()), fmt::format("expected {}, found '{}'", expected, printable(found)));
 }
 
 InputError nestingError(Span span) {

@@ -8,7 +8,7 @@ namespace specimen {
 
 /// "expected X, found Y" at the start of `rest`, or the likely cause if that is a stray character or a habit from
 /// another language. `previous` is the last token that the parser has accepted.
-InputError syntaxError(Span rest, Span previous, std::string_view expected);
+Diagnostic syntaxError(Span rest, Span previous, std::string_view expected);
 
 /// The input nests deeper than limits::nesting.
 InputError nestingError(Span span);

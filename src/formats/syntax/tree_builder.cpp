@@ -54,16 +54,16 @@ void TreeBuilder::foldNode(SyntaxKind kind, Checkpoint start) {
 
 void TreeBuilder::enterNesting(std::uint32_t place) {
   // The outermost level is not within anything.
-  if (depth_++ > limits::nesting) throw nestingError({text_.file, place, place});
+  if (nesting.depth++ > limits::nesting) throw nestingError({text_.file, place, place});
 }
 
 Span TreeBuilder::openBracket() {
-  ++openBrackets_;
+  ++nesting.openBrackets;
   return lastToken_;
 }
 
 void TreeBuilder::beginTerm(std::uint32_t place) {
-  term_ = textFrom(place).starts_with('[') ? Term::Named : Term::Unnamed;
+  nesting.term = textFrom(place).starts_with('[') ? Term::Named : Term::Unnamed;
 }
 
 bool TreeBuilder::followsBlankLine(std::uint32_t place) const {
@@ -76,11 +76,11 @@ bool TreeBuilder::followsBlankLine(std::uint32_t place) const {
 }
 
 bool TreeBuilder::breaksTerm(std::uint32_t place) const {
-  if (openBrackets_ > 0) return false;
+  if (nesting.openBrackets > 0) return false;
   const std::string_view rest = textFrom(place);
   if (rest.starts_with('[')) return textOf({text_.file, consumed_, place}).find('\n') != std::string_view::npos;
   // What cannot begin a term, such as `and`, goes on with this one.
-  return term_ == Term::Unnamed && (rest.starts_with('(') || rest.starts_with('-')) && followsBlankLine(place);
+  return nesting.term == Term::Unnamed && (rest.starts_with('(') || rest.starts_with('-')) && followsBlankLine(place);
 }
 
 void TreeBuilder::endTerm(std::uint32_t place) {
@@ -89,14 +89,22 @@ void TreeBuilder::endTerm(std::uint32_t place) {
   expected("an operator or, before the next term, '~~~', its [name] or a blank line", place);
 }
 
+SyntaxFault TreeBuilder::missing(std::string_view what, std::uint32_t place) const {
+  return {syntaxError({text_.file, place, text_.end}, lastToken_, what), place};
+}
+
+SyntaxFault TreeBuilder::missingCloser(std::string_view closer, Span opener, std::uint32_t place) const {
+  const Position position = positionOf(opener);
+  return missing(fmt::format("'{}' to close the '{}' at {}:{}", closer, textOf(opener), position.line, position.column),
+                 place);
+}
+
 void TreeBuilder::expected(std::string_view what, std::uint32_t place) const {
-  throw syntaxError({text_.file, place, text_.end}, lastToken_, what);
+  throw missing(what, place);
 }
 
 void TreeBuilder::expectedCloser(std::string_view closer, Span opener, std::uint32_t place) const {
-  const Position position = positionOf(opener);
-  expected(fmt::format("'{}' to close the '{}' at {}:{}", closer, textOf(opener), position.line, position.column),
-           place);
+  throw missingCloser(closer, opener, place);
 }
 
 }  // namespace specimen

@@ -9,6 +9,7 @@
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "formats/ocl/names.hpp"
+#include "formats/syntax/errors.hpp"
 #include "model/metamodel.hpp"
 
 namespace specimen {
@@ -35,7 +36,7 @@ struct UseFile {
   std::vector<Element*> foreign;
   ByName<Element*> visible;  ///< Its own elements and those that it imports, by their plain names.
 
-  std::string modelName() const { return tree->name().string(); }
+  std::string modelName() const { return modelNameOf(*tree); }
 };
 
 bool isContext(const Syntax& part) {
@@ -45,7 +46,7 @@ bool isContext(const Syntax& part) {
 /// Resolves the imports, and then finds what the model needs of them.
 class Importer {
  public:
-  Importer(Sources& sources, Dialect dialect) : sources_(sources), dialect_(dialect) {}
+  Importer(Sources& sources, Errors& errors, Dialect dialect) : sources_(sources), errors_(errors), dialect_(dialect) {}
 
   void read(const Syntax& model) {
     UseFile& main = add(model, identityOf(model.span.file->name), 0);
@@ -135,9 +136,9 @@ class Importer {
                                                  limits::includeDepth));
     }
     const Syntax& tree =
-        trees_.emplace_back(parse(Language::Model, wholeOf(sources_.load(path, written.span)), dialect_));
-    if (!modelNames_.insert(tree.name().string()).second)
-      throw InputError(written.span, fmt::format("another imported model is named '{}' too", tree.name().text()));
+        trees_.emplace_back(parse(Language::Model, wholeOf(sources_.load(path, written.span)), errors_, dialect_));
+    if (!modelNames_.insert(modelNameOf(tree)).second)
+      throw InputError(written.span, fmt::format("another imported model is named '{}' too", modelNameOf(tree)));
     return add(tree, std::move(identity), depth);
   }
 
@@ -153,6 +154,7 @@ class Importer {
       const std::string plain(unqualified(name->text()));
       const std::string full = from.modelName() + "#" + plain;
       const auto found = qualified_.find(name->text() == plain ? full : name->string());
+      if (found == qualified_.end() && errors_.skippedNames().contains(plain)) continue;
       if (found == qualified_.end() || found->second->file != &from) {
         std::vector<std::string> names;
         for (const Element* own : from.own) names.push_back(own->declaration().name().string());
@@ -224,6 +226,7 @@ class Importer {
   }
 
   Sources& sources_;
+  Errors& errors_;
   Dialect dialect_;
   std::deque<Syntax> trees_;
   std::deque<UseFile> files_;  ///< The model's own first.
@@ -238,8 +241,12 @@ class Importer {
 
 }  // namespace
 
-std::vector<ImportedFile> addImports(Syntax& model, Sources& sources, Dialect dialect) {
-  Importer importer(sources, dialect);
+std::string modelNameOf(const Syntax& model) {
+  return model.has(SyntaxKind::Name) ? model.name().string() : "";
+}
+
+std::vector<ImportedFile> addImports(Syntax& model, Sources& sources, Errors& errors, Dialect dialect) {
+  Importer importer(sources, errors, dialect);
   importer.read(model);
   std::vector<ImportedFile> files = importer.importedFiles();
   std::ranges::move(importer.neededParts(), std::back_inserter(model.children));

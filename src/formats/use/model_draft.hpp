@@ -23,6 +23,10 @@ struct ModelDraft {
   std::string claimName(const Syntax& name);
 };
 
+/// A `.use` file, and files of further invariants. Files that it imports are loaded into `sources`.
+void readUse(ModelDraft& draft, const SourceFile& file, std::span<const SourceFile* const> constraints,
+             Sources& sources);
+
 /// Enumerations, classes, their hierarchy, attributes and operations' signatures.
 void declareClassifiers(ModelDraft& draft, const Syntax& file);
 /// Associations, also those of association classes, with what their ends subset and redefine.

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include "formats/net/read_net.hpp"
-#include "formats/read.hpp"
 #include "formats/use/imports.hpp"
 #include "formats/use/model_draft.hpp"
 
@@ -14,34 +12,26 @@ std::string ModelDraft::claimName(const Syntax& name) {
   errors.fail(name.span, fmt::format("the model already has a type or an association named '{}'", name.text()));
 }
 
-Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints, Dialect dialect) {
-  Sources nowhere([](const std::filesystem::path&, Span import) -> std::string {
-    throw InputError(import, "this model is read on its own, so it cannot import files");
-  });
-  std::vector<Diagnostic> warnings;
-  return readModel(file, constraints, dialect, nowhere, warnings);
-}
-
-Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints, Dialect dialect,
-                Sources& sources, std::vector<Diagnostic>& warnings) {
-  if (isNetFile(file)) return readNet(file, constraints, warnings);
+void readUse(ModelDraft& draft, const SourceFile& file, std::span<const SourceFile* const> constraints,
+             Sources& sources) {
+  const Dialect dialect = draft.model.dialect;
   std::vector<Syntax> files;
-  files.push_back(parse(Language::Model, wholeOf(file), dialect));
+  files.push_back(parse(Language::Model, wholeOf(file), draft.errors, dialect));
+  // Without a heading and a class, this is some other kind of file.
+  if (!files.front().has(SyntaxKind::Name) && !files.front().has(SyntaxKind::Class)) return;
   for (const SourceFile* further : constraints)
-    files.push_back(parse(Language::Constraints, wholeOf(*further), dialect));
+    files.push_back(parse(Language::Constraints, wholeOf(*further), draft.errors, dialect));
 
-  ModelDraft draft;
-  draft.model.dialect = dialect;
-  draft.model.name = files.front().name().string();
-  if (files.front().has(SyntaxKind::Import)) draft.model.imports = addImports(files.front(), sources, dialect);
+  draft.model.name = modelNameOf(files.front());
+  if (files.front().has(SyntaxKind::Import))
+    draft.model.imports = addImports(files.front(), sources, draft.errors, dialect);
+  draft.errors.throwIfImportSkipped();
+  draft.names.excuseSkipped(draft.errors);
   declareClassifiers(draft, files.front());
   declareAssociations(draft, files.front());
   declareStates(draft);
   checkDefinitions(draft, files);
   checkStateMachines(draft);
-  draft.errors.throwIfAny();
-  draft.errors.moveWarningsTo(warnings);
-  return std::move(draft.model);
 }
 
 }  // namespace specimen
