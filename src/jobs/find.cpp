@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
+#include <set>
 
 #include "base/budgets.hpp"
 #include "base/cut_short.hpp"
@@ -26,13 +26,9 @@ class Catalogue {
       : result_(result), pinned_(pinned), onModel_(onModel) {}
 
   bool has(const ObjectModel& objects) {
-    // Hashing waits for a second model, which most runs never have.
-    while (byShape_.size() < result_.models.size())
-      byShape_.emplace(shapeHash(result_.models[byShape_.size()], pinned_), byShape_.size());
-    if (byShape_.empty()) return false;
-    const auto [first, past] = byShape_.equal_range(shapeHash(objects, pinned_));
-    return std::any_of(first, past,
-                       [&](const auto& entry) { return isomorphic(result_.models[entry.second], objects, pinned_); });
+    // The forms wait for a second model, which most runs never have.
+    while (forms_.size() < result_.models.size()) forms_.insert(canonicalForm(result_.models[forms_.size()], pinned_));
+    return !forms_.empty() && forms_.contains(canonicalForm(objects, pinned_));
   }
 
   void add(ObjectModel objects) {
@@ -45,7 +41,7 @@ class Catalogue {
   FindResult& result_;
   std::uint32_t pinned_;
   const OnModel& onModel_;
-  std::unordered_multimap<std::size_t, std::size_t> byShape_;
+  std::multiset<CanonicalForm> forms_;
 };
 
 void findPopulated(const Demands& demands, const SearchOptions& options, Catalogue& catalogue, FindResult& result) {

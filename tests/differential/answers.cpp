@@ -53,39 +53,16 @@ std::string textOf(const Row& row) {
   return toString(Value::collection(CollectionKind::Sequence, row));
 }
 
-/// Object models up to isomorphism.
-class Shapes {
- public:
-  explicit Shapes(std::uint32_t pinned) : pinned_(pinned) {}
-
-  bool has(const ObjectModel& objects) const {
-    const auto [first, past] = byHash_.equal_range(shapeHash(objects, pinned_));
-    return std::any_of(first, past, [&](const auto& entry) { return isomorphic(*entry.second, objects, pinned_); });
-  }
-  void add(const ObjectModel& objects) {
-    if (!has(objects)) byHash_.emplace(shapeHash(objects, pinned_), &objects);
-  }
-  std::size_t size() const { return byHash_.size(); }
-
- private:
-  std::uint32_t pinned_;
-  std::multimap<std::size_t, const ObjectModel*> byHash_;
-};
-
 class AnswerComparison {
  public:
   AnswerComparison(const Scenario& scenario, std::vector<ObjectModel> valid, Events& events)
-      : problem_(scenario.problem),
-        terms_(scenario.terms),
-        events_(events),
-        valid_(std::move(valid)),
-        shapes_(problem_.given.idLimit()) {
+      : problem_(scenario.problem), terms_(scenario.terms), events_(events), valid_(std::move(valid)) {
     for (const ObjectModel& objects : valid_) {
       Evaluator evaluator(objects, scenario.inputs.control);
       Row row;
       for (const Term& term : terms_) row.push_back(evaluator.evaluate(term.expr));
       classes_.emplace(std::move(row), &objects);
-      if (shapes_.size() <= mostModels) shapes_.add(objects);
+      if (shapes_.size() <= mostModels) shapes_.emplace(formOf(objects), &objects);
     }
   }
 
@@ -102,6 +79,8 @@ class AnswerComparison {
   }
 
  private:
+  CanonicalForm formOf(const ObjectModel& objects) const { return canonicalForm(objects, problem_.given.idLimit()); }
+
   FindResult findModels(std::optional<std::size_t> count, const SearchOptions& options) {
     const bool completes = problem_.given.size() > 0;
     ++events_[fmt::format("runs of {} {}", completes ? "complete" : "find", count ? "for one" : "--all")];
@@ -119,9 +98,17 @@ class AnswerComparison {
     const FindResult result = findModels(1, options);
     if (isUndecided(result.outcome)) return "";
     if (result.models.empty()) return "nothing is found, but this is valid:\n" + soilScript(valid_.front());
-    // Only the solvers of separate parts can find a model when no clause has gone to the solver of the whole.
-    if (options.statistics->clauses == 0 && options.statistics->solverCalls == 1) ++events_["answered in parts"];
+    if (options.statistics->clauses == 0 && needsClausesUnsplit(options)) ++events_["answered in parts"];
     return "";
+  }
+
+  /// The solver of the whole gets no clause if the parts are solved apart, but also if nothing is required.
+  bool needsClausesUnsplit(SearchOptions options) const {
+    Statistics statistics;
+    options.statistics = &statistics;
+    options.strategies.splitting = false;
+    const FindResult result = problem_.given.size() > 0 ? complete(problem_, 1, options) : find(problem_, 1, options);
+    return !result.models.empty() && statistics.clauses > 0;
   }
 
   std::string checkConflict(const SearchOptions& options) {
@@ -158,14 +145,13 @@ class AnswerComparison {
     const FindResult result = findModels(std::nullopt, options);
     if (isUndecided(result.outcome)) return "";
     events_["models"] += result.models.size();
-    Shapes found(problem_.given.idLimit());
+    std::set<CanonicalForm> found;
     for (const ObjectModel& objects : result.models) {
-      if (found.has(objects)) return "--all repeats\n" + soilScript(objects);
-      if (!shapes_.has(objects)) return "--all invents\n" + soilScript(objects);
-      found.add(objects);
+      if (!shapes_.contains(formOf(objects))) return "--all invents\n" + soilScript(objects);
+      if (!found.insert(formOf(objects)).second) return "--all repeats\n" + soilScript(objects);
     }
-    for (const ObjectModel& objects : valid_) {
-      if (!found.has(objects)) return "--all misses\n" + soilScript(objects);
+    for (const auto& [form, witness] : shapes_) {
+      if (!found.contains(form)) return "--all misses\n" + soilScript(*witness);
     }
     return result.outcome.exhaustive ? "" : "--all is not exhaustive";
   }
@@ -175,7 +161,7 @@ class AnswerComparison {
   Events& events_;
   std::vector<ObjectModel> valid_;
   std::map<Row, const ObjectModel*> classes_;
-  Shapes shapes_;  ///< Complete only if there are few.
+  std::map<CanonicalForm, const ObjectModel*> shapes_;  ///< Complete only if there are few.
 };
 
 }  // namespace

@@ -92,7 +92,6 @@ TEST_CASE("isomorphism sees values, link objects, qualifiers and the order of or
     const ObjectModel left = inputs.state(model, "!create a, b, c : N\n!" + each.left).objects;
     const ObjectModel right = inputs.state(model, "!create a, b, c : N\n!" + each.right).objects;
     CHECK(isomorphic(left, right, each.pinned) == each.same);
-    CHECK((shapeHash(left, each.pinned) == shapeHash(right, each.pinned)) == each.same);
   }
 }
 
@@ -122,9 +121,37 @@ TEST_CASE("isomorphism agrees with trying every renaming") {
     } while (std::ranges::next_permutation(names).found);
     alike += static_cast<int>(same);
     REQUIRE(isomorphic(graphOf(model, size, left), graphOf(model, size, right), 0) == same);
-    if (same) REQUIRE(shapeHash(graphOf(model, size, left), 0) == shapeHash(graphOf(model, size, right), 0));
+    if (!same) continue;
+    for (const auto& [from, to] : renaming(graphOf(model, size, left), graphOf(model, size, right)))
+      names[from.index] = to.index;
+    REQUIRE(renamed(left, names) == right);
   }
   CHECK(alike > 0);
+}
+
+TEST_CASE("a canonical form does not depend on the order of the objects") {
+  Inputs inputs;
+  const Model model = inputs.model(modelText);
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 500; ++trial) {
+    // Copies of one random part, which may hang on some hubs and be joined in a ring.
+    const std::uint32_t hubs = random() % 3;
+    const std::uint32_t part = 1 + random() % 4;
+    const std::uint32_t copied = part * (2 + random() % 5);
+    std::set<Arcs::value_type> arcs;
+    for (std::size_t count = random() % 6; count > 0; --count) {
+      const std::uint32_t from = random() % part;
+      const std::uint32_t to = random() % (part + (trial % 3 == 0 ? part : 0));
+      const bool isToHub = hubs > 0 && random() % 3 == 0;
+      for (std::uint32_t first = 0; first < copied; first += part)
+        arcs.emplace(first + from, isToHub ? copied + (to + first / part * (trial % 2)) % hubs : (first + to) % copied);
+    }
+    std::vector<std::uint32_t> names(copied + hubs);
+    std::iota(names.begin(), names.end(), 0);
+    std::ranges::shuffle(names, random);
+    const Arcs own(arcs.begin(), arcs.end());
+    REQUIRE(isomorphic(graphOf(model, copied + hubs, own), graphOf(model, copied + hubs, renamed(own, names)), 0));
+  }
 }
 
 TEST_CASE("isomorphism copes with much symmetry") {

@@ -93,19 +93,17 @@ class Validator {
   }
 
   void takeTests() {
-    std::multimap<std::size_t, std::size_t> byShape;
+    std::set<CanonicalForm> forms;
     for (const ValidationPlan::Test& test : *plan_.tests) {
       ObjectModel source = projection(transformation_.sides, test.objects, Side::Source);
-      const std::size_t shape = shapeHash(source, 0);
-      const auto [first, past] = byShape.equal_range(shape);
-      if (std::any_of(first, past,
-                      [&](const auto& entry) { return isomorphic(result_.cases[entry.second].source, source, 0); }))
-        continue;
+      CanonicalForm form = canonicalForm(source, 0);
+      if (forms.contains(form)) continue;
       if (std::optional<Cause> fault = faultOfSource(transformation_, source, options_.control)) {
         result_.illFormed.push_back({test.name, std::move(*fault)});
         continue;
       }
-      byShape.emplace(shape, addCase(SourceCase::Origin::File, std::move(source)));
+      forms.insert(std::move(form));
+      addCase(SourceCase::Origin::File, std::move(source));
       result_.cases.back().name = test.name;
     }
     if (result_.cases.empty()) {

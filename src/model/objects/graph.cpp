@@ -1,170 +1,154 @@
 #include "model/objects/graph.hpp"
 
 #include <algorithm>
-#include <map>
+#include <numeric>
 #include <unordered_map>
+#include <utility>
+
+// nauty keeps its state for each thread, and declares that with C's keyword.
+#define _Thread_local thread_local  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+#include <traces.h>
+#undef _Thread_local
+
+static_assert(HAVE_TLS, "several jobs call nauty at once, so it must be built with --enable-tls");
 
 namespace specimen {
 namespace {
 
-using Vertex = std::uint32_t;
-using Colour = std::uint32_t;
-using Vertices = std::vector<Vertex>;
+using Vertices = std::vector<int>;
 
-/// The vertices of each colour. A list keeps those that have moved on until it is next read.
-struct Cells {
-  std::vector<Vertices> members;
-  std::vector<std::size_t> sizes;
-  std::vector<Colour> waiting;  ///< Those that may still split others.
-
-  void add(const Vertices& vertices, ColouredGraph& graph) {
-    const auto colour = static_cast<Colour>(members.size());
-    for (const Vertex vertex : vertices) graph.colours[vertex] = colour;
-    members.push_back(vertices);
-    sizes.push_back(vertices.size());
-    waiting.push_back(colour);
+/// A graph as nauty takes it, with an ordered partition of its vertices that starts as that by colours.
+class NautyGraph {
+ public:
+  explicit NautyGraph(const ColouredGraph& coloured) : order_(coloured.colours.size()) {
+    for (const Vertices& neighbours : coloured.neighbours) {
+      starts_.push_back(ends_.size());
+      degrees_.push_back(static_cast<int>(neighbours.size()));
+      ends_.insert(ends_.end(), neighbours.begin(), neighbours.end());
+    }
+    graph_.nv = static_cast<int>(order_.size());
+    graph_.nde = ends_.size();
+    graph_.v = starts_.data();
+    graph_.d = degrees_.data();
+    graph_.e = ends_.data();
+    const auto colourOf = [&](int vertex) { return coloured.colours[vertex]; };
+    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::stable_sort(order_, {}, colourOf);
+    for (std::size_t next = 1; next <= order_.size(); ++next)
+      goesOn_.push_back(next < order_.size() && colourOf(order_[next - 1]) == colourOf(order_[next]) ? 1 : 0);
   }
+
+  /// For each vertex, the place at which its cell starts once neighbours tell no more vertices apart.
+  std::vector<std::size_t> refinedColours() && {
+    const int words = SETWORDSNEEDED(graph_.nv);
+    std::vector<setword> cellStarts(words);
+    for (int at = 0; at < graph_.nv; ++at) {
+      if (at == 0 || goesOn_[at - 1] == 0) ADDELEMENT(cellStarts.data(), at);
+    }
+    int cells = static_cast<int>(std::ranges::count(goesOn_, 0));
+    int code = 0;
+    std::vector<int> scratch(order_.size());
+    // Traces has a refinement of its own, refine_tr, but in nauty 2.8.6 that writes past its arrays.
+    refine_sg(reinterpret_cast<graph*>(&graph_), order_.data(), goesOn_.data(), 0, &cells, scratch.data(),
+              cellStarts.data(), &code, words, graph_.nv);
+    std::vector<std::size_t> colours(order_.size());
+    for (std::size_t at = 1; at < order_.size(); ++at)
+      colours[order_[at]] = goesOn_[at - 1] != 0 ? colours[order_[at - 1]] : at;
+    return colours;
+  }
+
+  Vertices canonicalOrder() && {
+    Vertices orbits(order_.size());
+    TracesStats statistics{};
+    sparsegraph canonical{};
+    TracesOptions options{};
+    options.getcanon = TRUE;
+    // Which of the canonical orders it finds may depend on its random numbers.
+    ran_init(1);
+    Traces(&graph_, order_.data(), goesOn_.data(), orbits.data(), &options, &statistics, &canonical);
+    SG_FREE(canonical);
+    return std::move(order_);
+  }
+
+ private:
+  std::vector<std::size_t> starts_;
+  Vertices degrees_;
+  Vertices ends_;
+  Vertices order_;
+  std::vector<int> goesOn_;  ///< 0 where a cell ends in the order.
+  sparsegraph graph_{};
 };
 
-void splitBy(Colour splitter, Cells& cells, ColouredGraph& graph) {
-  std::erase_if(cells.members[splitter], [&](Vertex vertex) { return graph.colours[vertex] != splitter; });
-  std::unordered_map<Vertex, std::vector<std::uint32_t>> labelsTo;
-  for (const Vertex vertex : cells.members[splitter]) {
-    for (const auto& arc : graph.arcs[vertex]) labelsTo[arc.target].push_back(arc.label);
-  }
-  std::map<Colour, std::map<std::vector<std::uint32_t>, Vertices>> groups;
-  for (auto& [vertex, labels] : labelsTo) {
-    std::ranges::sort(labels);
-    groups[graph.colours[vertex]][std::move(labels)].push_back(vertex);
-  }
-  for (auto& [colour, byLabels] : groups) {
-    std::vector<const Vertices*> parts;
-    for (const auto& [labels, part] : byLabels) parts.push_back(&part);
-    // One part keeps the colour and need not split others again, so it had best be the largest.
-    std::ranges::stable_sort(parts, {}, &Vertices::size);
-    for (const Vertices* part : parts) {
-      if (part->size() == cells.sizes[colour]) break;
-      cells.sizes[colour] -= part->size();
-      cells.add(*part, graph);
-    }
-  }
-}
-
-ColouredGraph induced(const ColouredGraph& graph, const Vertices& left, const Vertices& right) {
-  Vertices vertices = left;
-  vertices.insert(vertices.end(), right.begin(), right.end());
-  std::unordered_map<Vertex, Vertex> renamed;
-  for (const Vertex vertex : vertices) renamed.emplace(vertex, static_cast<Vertex>(renamed.size()));
+ColouredGraph induced(const ColouredGraph& graph, const Vertices& vertices) {
+  std::unordered_map<int, int> renamed;
+  for (const int vertex : vertices) renamed.emplace(vertex, static_cast<int>(renamed.size()));
   ColouredGraph part;
-  for (const Vertex vertex : vertices) {
+  for (const int vertex : vertices) {
     part.colours.push_back(graph.colours[vertex]);
-    auto& arcs = part.arcs.emplace_back();
-    for (const auto& arc : graph.arcs[vertex]) {
-      if (const auto target = renamed.find(arc.target); target != renamed.end()) {
-        arcs.push_back({target->second, arc.label});
-      }
+    Vertices& neighbours = part.neighbours.emplace_back();
+    for (const int other : graph.neighbours[vertex]) {
+      if (const auto found = renamed.find(other); found != renamed.end()) neighbours.push_back(found->second);
     }
+    std::ranges::sort(neighbours);
   }
   return part;
 }
 
-/// The connected components of the vertices that are not `done`, in the order of their least vertices.
-std::vector<Vertices> componentsOf(const ColouredGraph& graph, std::vector<bool> done) {
-  std::vector<Vertices> components;
-  for (Vertex start = 0; start < done.size(); ++start) {
-    if (done[start]) continue;
-    done[start] = true;
-    Vertices& component = components.emplace_back(1, start);
-    for (std::size_t next = 0; next < component.size(); ++next) {
-      for (const auto& arc : graph.arcs[component[next]]) {
-        if (!done[arc.target]) component.push_back(arc.target);
-        done[arc.target] = true;
+/// The connected components that are left without the vertices that are alone in their colours. Each of those is a
+/// piece too: the refined colours of the others tell their edges to it.
+std::vector<Vertices> piecesOf(const ColouredGraph& refined) {
+  std::vector<int> counts(refined.colours.size());
+  for (const std::size_t colour : refined.colours) ++counts[colour];
+  std::vector<bool> isTaken(counts.size());
+  std::vector<Vertices> pieces;
+  for (int start = 0; start < std::ssize(counts); ++start) {
+    if (isTaken[start]) continue;
+    isTaken[start] = true;
+    Vertices& piece = pieces.emplace_back(1, start);
+    for (std::size_t next = 0; next < piece.size() && counts[refined.colours[start]] > 1; ++next) {
+      for (const int other : refined.neighbours[piece[next]]) {
+        if (!isTaken[other] && counts[refined.colours[other]] > 1) {
+          isTaken[other] = true;
+          piece.push_back(other);
+        }
       }
     }
   }
-  return components;
+  return pieces;
 }
 
-/// Isomorphism is an equivalence, so a component may take any partner that fits, and never gives it back.
-bool componentsMatch(const ColouredGraph& graph, const std::vector<Vertices>& components, Vertex split) {
-  std::map<std::vector<Colour>, std::vector<const Vertices*>> unmatched;
-  for (const Vertices& component : components) {
-    std::vector<Colour> colours;
-    for (const Vertex vertex : component) colours.push_back(graph.colours[vertex]);
-    std::ranges::sort(colours);
-    auto& alike = unmatched[std::move(colours)];
-    if (component.front() < split) {
-      alike.push_back(&component);
-      continue;
+// Traces takes seconds for some hundred alike parts around one hub, which object models often have. So it gets each
+// part alone.
+Vertices orderByPieces(ColouredGraph graph) {
+  graph.colours = NautyGraph(graph).refinedColours();
+  std::vector<Vertices> pieces = piecesOf(graph);
+  if (pieces.size() == 1) return NautyGraph(graph).canonicalOrder();
+  std::vector<std::pair<ColouredGraph, Vertices>> forms;
+  for (Vertices& piece : pieces) {
+    if (piece.size() > 1) {
+      Vertices order = orderByPieces(induced(graph, piece));
+      for (int& vertex : order) vertex = piece[vertex];
+      piece = std::move(order);
     }
-    const auto partner = std::find_if(alike.rbegin(), alike.rend(), [&](const Vertices* left) {
-      return halvesMatch(induced(graph, *left, component), static_cast<Vertex>(left->size()));
-    });
-    if (partner == alike.rend()) return false;
-    alike.erase(std::next(partner).base());
+    ColouredGraph form = induced(graph, piece);
+    forms.emplace_back(std::move(form), std::move(piece));
   }
-  return true;
-}
-
-/// Tries each partner for a vertex of the rarest colour.
-bool somePairingMatches(const ColouredGraph& graph, Vertex split, const std::vector<std::size_t>& counts) {
-  const auto chosen = std::min_element(graph.colours.begin(), graph.colours.begin() + split,
-                                       [&](Colour left, Colour right) { return counts[left] < counts[right]; });
-  for (Vertex partner = split; partner < graph.colours.size(); ++partner) {
-    if (graph.colours[partner] != *chosen) continue;
-    ColouredGraph paired = graph;
-    paired.colours[chosen - graph.colours.begin()] = paired.colours[partner] = static_cast<Colour>(counts.size());
-    if (halvesMatch(std::move(paired), split)) return true;
-  }
-  return false;
+  std::ranges::sort(forms);
+  Vertices order;
+  for (const auto& [form, piece] : forms) order.insert(order.end(), piece.begin(), piece.end());
+  return order;
 }
 
 }  // namespace
 
-void refine(ColouredGraph& graph) {
-  std::map<Colour, Vertices> initial;
-  for (Vertex vertex = 0; vertex < graph.colours.size(); ++vertex) initial[graph.colours[vertex]].push_back(vertex);
-  Cells cells;
-  for (const auto& [colour, vertices] : initial) cells.add(vertices, graph);
-  while (!cells.waiting.empty()) {
-    const Colour splitter = cells.waiting.back();
-    cells.waiting.pop_back();
-    splitBy(splitter, cells, graph);
-  }
-}
-
-bool halvesMatch(ColouredGraph graph, std::uint32_t split) {
-  refine(graph);
-  const std::size_t size = graph.colours.size();
-  std::vector<std::size_t> onLeft(size);
-  std::vector<std::size_t> onRight(size);
-  for (Vertex vertex = 0; vertex < size; ++vertex) ++(vertex < split ? onLeft : onRight)[graph.colours[vertex]];
-  if (onLeft != onRight) return false;
-
-  // A vertex that is alone in its colour has found its partner, and the colours of the others tell their arcs to it.
-  std::vector<bool> settled(size);
-  for (Vertex vertex = 0; vertex < size; ++vertex) settled[vertex] = onLeft[graph.colours[vertex]] == 1;
-  const auto components = componentsOf(graph, std::move(settled));
-  const bool isIndivisible = components.size() == 2 && components[0].size() + components[1].size() == size;
-  return isIndivisible ? somePairingMatches(graph, split, onLeft) : componentsMatch(graph, components, split);
-}
-
-std::vector<std::uint32_t> partnersInHalves(ColouredGraph graph, std::uint32_t split) {
-  std::vector<Vertex> partners;
-  const auto unusedColour = static_cast<Colour>(graph.colours.size());
-  for (Vertex vertex = 0; vertex < split; ++vertex) {
-    refine(graph);
-    const bool hasChoice = std::ranges::count(graph.colours, graph.colours[vertex]) > 2;
-    for (Vertex partner = split; partners.size() == vertex; ++partner) {
-      if (graph.colours.at(partner) != graph.colours[vertex]) continue;
-      ColouredGraph paired = graph;
-      paired.colours[vertex] = paired.colours[partner] = unusedColour;
-      if (hasChoice && !halvesMatch(paired, split)) continue;
-      graph = std::move(paired);
-      partners.push_back(partner);
-    }
-  }
-  return partners;
+std::vector<int> canonicalOrder(const ColouredGraph& graph) {
+  if (graph.colours.empty()) return {};
+  Vertices order = orderByPieces(graph);
+  // What nauty has allocated would be lost when the thread ends.
+  traces_freedyn();
+  schreier_freedyn();
+  nausparse_freedyn();
+  return order;
 }
 
 }  // namespace specimen

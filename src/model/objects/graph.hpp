@@ -1,31 +1,21 @@
 #pragma once
 
+#include <compare>
 #include <cstddef>
-#include <cstdint>
 #include <vector>
 
-/// Isomorphism of coloured graphs. Boost.Graph's tests take exponential time on the many interchangeable vertices
-/// that object models have, and know nothing of colour refinement.
+/// Canonical labelling of graphs, by nauty's Traces.
 namespace specimen {
 
+/// Undirected, without loops or parallel edges.
 struct ColouredGraph {
-  struct Arc {
-    std::uint32_t target = 0;
-    std::uint32_t label = 0;
-  };
+  std::vector<std::size_t> colours;
+  std::vector<std::vector<int>> neighbours;
 
-  /// Each arc has a reverse, whose label follows from its own.
-  std::vector<std::vector<Arc>> arcs;
-  std::vector<std::uint32_t> colours;
+  friend auto operator<=>(const ColouredGraph&, const ColouredGraph&) = default;
 };
 
-/// Splits the colours until any two vertices of one colour have the same labelled arcs to each colour. The new
-/// colours count from 0, and do not depend on how the vertices are numbered.
-void refine(ColouredGraph& graph);
-
-/// Whether the vertices below `split` and the rest, with no arc between them, are isomorphic graphs.
-bool halvesMatch(ColouredGraph graph, std::uint32_t split);
-/// For halves that match: the partner of each vertex below `split`.
-std::vector<std::uint32_t> partnersInHalves(ColouredGraph graph, std::uint32_t split);
+/// The vertices in such an order that isomorphic graphs become equal when they are numbered by it.
+std::vector<int> canonicalOrder(const ColouredGraph& graph);
 
 }  // namespace specimen

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/hash.hpp"
 #include "model/objects/graph.hpp"
 #include "model/objects/link_order.hpp"
 
@@ -10,8 +9,7 @@ namespace specimen {
 namespace {
 
 using Vertex = std::uint32_t;
-/// All that is known of a vertex without looking at others.
-using Label = std::vector<Value>;
+using Label = CanonicalForm::Label;
 
 enum class VertexKind { Object, Link, Collection, Tuple, Plain };
 
@@ -23,11 +21,10 @@ Label labelOf(VertexKind kind, Value detail) {
   return {tag(static_cast<std::size_t>(kind)), std::move(detail)};
 }
 
-/// Draws object models side by side: a vertex for each object, each link and each piece of a value that holds objects.
+/// An object model as a graph: a vertex for each object, each link and each piece of a value that holds objects.
 class Drawing {
  public:
-  void add(const ObjectModel& objects, std::uint32_t pinned) {
-    vertexOf_.clear();
+  Drawing(const ObjectModel& objects, std::uint32_t pinned) {
     for (const ObjectId id : objects.objects()) {
       vertexOf_[id.index] = addVertex(labelOf(VertexKind::Object, tag(objects[id].identity->cls.index)));
       labels_.back().push_back(id.index < pinned ? tag(id.index) : Value());
@@ -38,30 +35,51 @@ class Drawing {
     for (const AssociationId association : objects.model().associations.ids()) addLinks(objects, association);
   }
 
-  Vertex size() const { return static_cast<Vertex>(labels_.size()); }
-  const Label& label(Vertex vertex) const { return labels_[vertex]; }
+  /// The canonical number of each vertex. The first vertices are the objects.
+  std::vector<Vertex> numbers() const {
+    std::vector<Vertex> numbers(labels_.size());
+    for (Vertex next = 0; const int vertex : canonicalOrder(undirected())) {
+      if (vertex < std::ssize(labels_)) numbers[vertex] = next++;
+    }
+    return numbers;
+  }
 
-  ColouredGraph graph() const {
-    std::map<Label, std::uint32_t> ranks;
-    for (const Label& label : labels_) ranks.emplace(label, 0);
-    std::uint32_t next = 0;
-    for (auto& [label, rank] : ranks) rank = next++;
-    ColouredGraph graph{.arcs = arcs_};
-    for (const Label& label : labels_) graph.colours.push_back(ranks[label]);
-    return graph;
+  CanonicalForm form() && {
+    const std::vector<Vertex> numberOf = numbers();
+    CanonicalForm form{.labels = std::vector<Label>(labels_.size())};
+    for (Vertex vertex = 0; vertex < labels_.size(); ++vertex)
+      form.labels[numberOf[vertex]] = std::move(labels_[vertex]);
+    for (const auto& [from, to, role] : arcs_) form.arcs.push_back({numberOf[from], numberOf[to], role});
+    std::ranges::sort(form.arcs);
+    return form;
   }
 
  private:
+  /// An arc becomes a path through two vertices, whose colours tell its role and its direction.
+  ColouredGraph undirected() const {
+    std::map<Label, std::size_t> ranks;
+    for (const Label& label : labels_) ranks.emplace(label, 0);
+    for (std::size_t next = 0; auto& [label, rank] : ranks) rank = next++;
+    ColouredGraph graph{.neighbours = std::vector<std::vector<int>>(labels_.size())};
+    for (const Label& label : labels_) graph.colours.push_back(ranks[label]);
+    for (const auto& [from, to, role] : arcs_) {
+      const auto tail = static_cast<int>(graph.colours.size());
+      graph.colours.insert(graph.colours.end(), {ranks.size() + 1 + role, ranks.size()});
+      graph.neighbours.push_back({static_cast<int>(from), tail + 1});
+      graph.neighbours.push_back({static_cast<int>(to), tail});
+      graph.neighbours[from].push_back(tail);
+      graph.neighbours[to].push_back(tail + 1);
+    }
+    return graph;
+  }
+
   Vertex addVertex(Label label) {
     labels_.push_back(std::move(label));
-    arcs_.emplace_back();
-    return size() - 1;
+    return static_cast<Vertex>(labels_.size() - 1);
   }
 
   void connect(Vertex from, Vertex to, std::size_t role) {
-    const auto label = static_cast<std::uint32_t>(2 * role);
-    arcs_[from].push_back({to, label});
-    arcs_[to].push_back({from, label + 1});
+    arcs_.push_back({from, to, static_cast<std::uint32_t>(role)});
   }
 
   static bool holdsObjects(const Value& value) {
@@ -127,47 +145,28 @@ class Drawing {
   }
 
   std::vector<Label> labels_;
-  std::vector<std::vector<ColouredGraph::Arc>> arcs_;
-  std::unordered_map<std::uint32_t, Vertex> vertexOf_;  ///< For the object model that is being drawn.
+  std::vector<CanonicalForm::Arc> arcs_;
+  std::unordered_map<std::uint32_t, Vertex> vertexOf_;
 };
 
 }  // namespace
 
+CanonicalForm canonicalForm(const ObjectModel& objects, std::uint32_t pinned) {
+  return Drawing(objects, pinned).form();
+}
+
 bool isomorphic(const ObjectModel& left, const ObjectModel& right, std::uint32_t pinned) {
-  if (left.size() != right.size()) return false;
-  Drawing drawing;
-  drawing.add(left, pinned);
-  const Vertex split = drawing.size();
-  drawing.add(right, pinned);
-  return halvesMatch(drawing.graph(), split);
+  return left.size() == right.size() && canonicalForm(left, pinned) == canonicalForm(right, pinned);
 }
 
 std::map<ObjectId, ObjectId> renaming(const ObjectModel& left, const ObjectModel& right) {
-  Drawing drawing;
-  drawing.add(left, 0);
-  const Vertex split = drawing.size();
-  drawing.add(right, 0);
-  const std::vector<Vertex> partners = partnersInHalves(drawing.graph(), split);
-  // An object model's first vertices are its objects.
-  const std::vector<ObjectId> images = right.objects();
+  const std::vector<Vertex> onLeft = Drawing(left, 0).numbers();
+  const std::vector<Vertex> onRight = Drawing(right, 0).numbers();
+  std::map<Vertex, ObjectId> images;
+  for (const ObjectId id : right.objects()) images.emplace(onRight[images.size()], id);
   std::map<ObjectId, ObjectId> renamed;
-  for (const ObjectId id : left.objects()) renamed.emplace(id, images[partners[renamed.size()] - split]);
+  for (const ObjectId id : left.objects()) renamed.emplace(id, images.at(onLeft[renamed.size()]));
   return renamed;
-}
-
-std::size_t shapeHash(const ObjectModel& objects, std::uint32_t pinned) {
-  Drawing drawing;
-  drawing.add(objects, pinned);
-  ColouredGraph graph = drawing.graph();
-  refine(graph);
-  std::size_t sum = 0;
-  for (Vertex vertex = 0; vertex < drawing.size(); ++vertex) {
-    std::size_t hash = graph.colours[vertex];
-    for (const Value& value : drawing.label(vertex)) hash = mixHash(hash, ValueHash()(value));
-    for (const auto& arc : graph.arcs[vertex]) sum += mixHash(mixHash(hash, arc.label), graph.colours[arc.target]);
-    sum += hash;
-  }
-  return sum;
 }
 
 }  // namespace specimen
