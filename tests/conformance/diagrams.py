@@ -3,8 +3,8 @@
 
     diagrams.py build/specimen DIR
 
-A model fails if Graphviz complains of its DOT or cannot lay it out, if two boxes overlap, if a line runs behind a box,
-or if a box lies outside the picture. Files that `check` refuses are only counted.
+A model fails if Graphviz complains of its DOT or cannot lay it out, if two boxes or labels overlap, if a line runs behind
+a box, or if a box lies outside the picture. Files that `check` refuses are only counted.
 """
 import argparse
 import itertools
@@ -47,19 +47,24 @@ def numbers(text: str) -> list[float]:
 
 
 def points_on(path: str, offset: Point) -> Iterator[Point]:
-    """Samples of a path of straight lines and quadratic curves."""
-    here = (0.0, 0.0)
-    for command, arguments in re.findall(r"([MLQ])([^MLQ]+)", path):
-        values = numbers(arguments)
-        control, end = (values[0], values[1]), (values[-2], values[-1])
-        for t in (step / 24 for step in range(24 if command != "M" else 0)):
-            x, y = ((1 - t) ** 2 * a + 2 * t * (1 - t) * b + t * t * c for a, b, c in zip(here, control, end))
+    """Samples of a path of cubic Bézier curves."""
+    values = numbers(path)
+    for first in range(0, len(values) - 2, 6):
+        for t in (step / 24 for step in range(24)):
+            weights = ((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t ** 3)
+            x, y = (sum(w * v for w, v in zip(weights, values[first + axis::2])) for axis in (0, 1))
             yield x + offset[0], y + offset[1]
-        here = end
+
+
+def box_of(label: ElementTree.Element, offset: Point) -> Box:
+    """What the letters surely cover, whatever the font."""
+    x, y, text = float(label.attrib["x"]) + offset[0], float(label.attrib["y"]) + offset[1], label.text or ""
+    return Box(x - 2 * len(text), y - 7, x + 2 * len(text), y + 1, f"the label {text}")
 
 
 def faults_in(svg: ElementTree.Element) -> Iterator[str]:
     boxes: list[Box] = []
+    labels: list[Box] = []
     points: list[Point] = []
     for part in svg.iterfind(f"{SVG}g[@transform]"):
         across, down = numbers(part.attrib["transform"])
@@ -71,6 +76,8 @@ def faults_in(svg: ElementTree.Element) -> Iterator[str]:
                 boxes.append(Box(x + across, y + down, x + across + width, y + down + height, name))
             elif group.attrib["class"].startswith("edge") and path is not None:
                 points += points_on(path.attrib["d"], (across, down))
+            elif group.attrib["class"] == "labels":
+                labels += (box_of(text, (across, down)) for text in group.iterfind(f"{SVG}text"))
     x, y, width, height = numbers(svg.attrib["viewBox"])
     page = Box(x, y, x + width, y + height, "")
     for box in boxes:
@@ -78,7 +85,7 @@ def faults_in(svg: ElementTree.Element) -> Iterator[str]:
             yield f"{box.name} is outside the picture"
         if any(box.holds(point, 3) for point in points):
             yield f"a line runs behind {box.name}"
-    for one, other in itertools.combinations(boxes, 2):
+    for one, other in itertools.combinations(boxes + labels, 2):
         if one.overlaps(other):
             yield f"{one.name} overlaps {other.name}"
     if any("Graphviz failed" in (text.text or "") for text in svg.iter(f"{SVG}text")):

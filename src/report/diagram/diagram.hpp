@@ -53,9 +53,8 @@ struct Diagram {
   std::vector<std::string> frames;  ///< The titles of groups of nodes, which go side by side.
   std::vector<Node> nodes;
   std::vector<Edge> edges;
-  std::vector<Line> notes;    ///< Below the picture: what the marks mean, and what was left out.
-  bool isFlow = false;        ///< It reads from left to right, along curved arcs.
-  bool isComparison = false;  ///< The frames hold much the same, which so should be level.
+  std::vector<Line> notes;  ///< Below the picture: what the marks mean, and what was left out.
+  bool isFlow = false;      ///< It reads from left to right.
 };
 
 }  // namespace specimen

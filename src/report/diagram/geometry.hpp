@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -13,25 +15,23 @@ struct Point {
   Point operator+(Point other) const { return {x + other.x, y + other.y}; }
   Point operator-(Point other) const { return {x - other.x, y - other.y}; }
   Point operator*(double factor) const { return {x * factor, y * factor}; }
-  double dot(Point other) const { return x * other.x + y * other.y; }
-  double length() const;
+  double length() const { return std::sqrt(x * x + y * y); }
   /// Of length 1, or 0 if this is.
-  Point unit() const;
+  Point unit() const { return length() > 0 ? *this * (1 / length()) : *this; }
   Point turned() const { return {-y, x}; }
 };
 
+inline Point larger(Point one, Point other) {
+  return {std::max(one.x, other.x), std::max(one.y, other.y)};
+}
+
 struct Rect {
-  double left = 0;
-  double top = 0;
-  double right = 0;
-  double bottom = 0;
+  Point centre;
+  Point size;
 
-  static Rect around(Point centre, Point size);
-
-  double width() const { return right - left; }
-  double height() const { return bottom - top; }
-  Point centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
-  Rect grown(double margin) const { return {left - margin, top - margin, right + margin, bottom + margin}; }
+  Point topLeft() const { return centre - size * 0.5; }
+  Point bottomRight() const { return centre + size * 0.5; }
+  Rect grown(Point margin) const { return {centre, size + margin * 2}; }
   Rect joined(const Rect& other) const;
   /// The area that the two share.
   double overlap(const Rect& other) const;
@@ -40,18 +40,16 @@ struct Rect {
   Point borderTowards(Point aim) const;
 };
 
+inline Rect between(Point corner, Point opposite) {
+  return {(corner + opposite) * 0.5, {std::abs(corner.x - opposite.x), std::abs(corner.y - opposite.y)}};
+}
+
 /// Straight pieces from point to point.
 using Path = std::vector<Point>;
 
 /// Cubic Bézier curves, given by 3n + 1 points, as short pieces.
 Path flattened(std::span<const Point> controls);
 double lengthOf(const Path& path);
-Rect boundsOf(const Path& path);
-bool crosses(const Path& line, Point from, Point to);
-
-/// The shortest way round the boxes, at a distance of `margin` where that can be kept. Straight if there is none.
-/// Crossing one of the lines counts as some way.
-Path shortestWay(Point from, Point to, std::span<const Rect> boxes, double margin, std::span<const Path> lines = {});
 
 struct Heading {
   Point place;

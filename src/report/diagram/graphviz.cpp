@@ -2,101 +2,140 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "base/diagnostic.hpp"
 #include "base/system/process.hpp"
+#include "report/diagram/lettering.hpp"
 
 namespace specimen::drawing {
 namespace {
 
 constexpr double pointsPerInch = 72;
 
-std::string boxText(std::size_t index, const Graph::Box& box) {
-  return fmt::format("{}[width={:.3f} height={:.3f}{}]\n", index, box.size.x / pointsPerInch,
-                     box.size.y / pointsPerInch, box.isRound ? " shape=ellipse" : "");
+/// A label that is nothing but room.
+std::string blankLabel(Point size) {
+  if (size.x == 0) return "";
+  return fmt::format(R"( label=<<table border="0" cellpadding="0" cellspacing="0" fixedsize="true" width="{:.0f}")"
+                     R"( height="{:.0f}"><tr><td></td></tr></table>>)",
+                     size.x + 4, size.y);
 }
 
-std::string arcText(std::size_t index, const Graph::Arc& arc) {
-  std::string text = fmt::format("{}->{}[id={} weight={} minlen={}", arc.from, arc.to, index, arc.weight, arc.ranks);
-
-  if (arc.room.y > 0) {
-    text += fmt::format(R"( label=<<table border="0" cellpadding="0" cellspacing="0" fixedsize="true" width="{:.0f}")"
-                        R"( height="{:.0f}"><tr><td></td></tr></table>>)",
-                        arc.room.x + 4, arc.room.y);
+/// How many ranks each edge spans at least. Many leaves of one node take turns in several, or they would be a ribbon.
+std::vector<int> spansOf(const Diagram& diagram) {
+  constexpr int leavesInARow = 6;
+  std::vector<int> degrees(diagram.nodes.size());
+  for (const Diagram::Edge& edge : diagram.edges) {
+    ++degrees[edge.from.node];
+    ++degrees[edge.to.node];
   }
-  return text + "]\n";
+  std::vector<int> spans;
+  std::map<std::pair<std::size_t, bool>, int> leaves;
+  for (const Diagram::Edge& edge : diagram.edges) {
+    const bool isDownward = degrees[edge.to.node] == 1;
+    const std::size_t hub = isDownward ? edge.from.node : edge.to.node;
+    const bool hasLeaf = isDownward || degrees[edge.from.node] == 1;
+    spans.push_back(1 + (hasLeaf ? leaves[{hub, isDownward}]++ % (1 + (degrees[hub] - 1) / leavesInARow) : 0));
+  }
+  return spans;
+}
+
+/// How many generalisations lead up from each node.
+std::vector<int> depthsOf(const Diagram& diagram) {
+  std::vector<int> depths(diagram.nodes.size());
+  for (std::size_t round = 0; round < depths.size(); ++round) {
+    for (const Diagram::Edge& edge : diagram.edges) {
+      if (edge.from.tip == Diagram::Tip::Triangle)
+        depths[edge.to.node] = std::max(depths[edge.to.node], depths[edge.from.node] + 1);
+    }
+  }
+  return depths;
+}
+
+std::string edgeAttributes(const Diagram& diagram, const Diagram::Edge& edge, int span) {
+  const Diagram::Node& from = diagram.nodes[edge.from.node];
+  const Diagram::Node& to = diagram.nodes[edge.to.node];
+  if (edge.from.tip == Diagram::Tip::Triangle) return fmt::format("weight=3 minlen={}", span);
+  if (from.frame != to.frame) return "constraint=false" + blankLabel(roomAlong(edge));
+  if (edge.isAnchor) return "minlen=0";
+  // The sides of a box are for the edges to other frames.
+  if (&from == &to && !diagram.frames.empty()) return "tailport=n headport=ne" + blankLabel(roomBeside(edge));
+  const bool isLeg = from.shape == Diagram::Shape::Junction || to.shape == Diagram::Shape::Junction;
+  return fmt::format("weight={} minlen={}{}", isLeg ? 4 : 1, span, blankLabel(roomBeside(edge)));
 }
 
 /// The limits count iterations, so that a dense graph is quick and yet always looks the same.
-std::string graphText(const Graph& graph) {
-  // Many arcs make a wide picture, in which those between close ranks would lie almost level.
-  const double rankGap = std::clamp(0.015 * static_cast<double>(graph.arcs.size()), 0.45, 1.5);
+std::string graphText(const Part& part) {
+  const Diagram& diagram = part.diagram;
+  // Many edges make a wide picture, in which those between close ranks would lie almost level.
+  const double rankGap = std::clamp(0.015 * static_cast<double>(diagram.edges.size()), 0.45, 1.5);
   std::string text = fmt::format(
-      "digraph{{rankdir={} nodesep=0.3 ranksep={:.2f} nslimit=20 nslimit1=20 remincross=true newrank=true\n"
+      "digraph{{{} nodesep=0.3 ranksep={:.2f} nslimit=20 nslimit1=20 remincross=true newrank=true\n"
       "node[shape=box fixedsize=true label=\"\"] edge[dir=none]\n",
-      graph.isSideways ? "LR" : "TB", rankGap);
-  std::map<std::size_t, std::string> clusters;
-  for (std::size_t index = 0; index < graph.boxes.size(); ++index) {
-    text += boxText(index, graph.boxes[index]);
-    if (const auto cluster = graph.boxes[index].cluster) clusters[*cluster] += fmt::format(" {}", index);
+      diagram.isFlow ? "rankdir=LR" : "splines=polyline", rankGap);
+  std::vector<std::string> members(diagram.frames.size());
+  for (std::size_t index = 0; index < diagram.nodes.size(); ++index) {
+    const Diagram::Node& node = diagram.nodes[index];
+    const Point size = part.boxes[index].size * (1 / pointsPerInch);
+    const char* shape = node.shape == Diagram::Shape::Place     ? " shape=ellipse"
+                        : node.shape == Diagram::Shape::Diamond ? " shape=diamond"
+                                                                : "";
+    text += fmt::format("{}[width={:.3f} height={:.3f}{}]\n", index, size.x, size.y, shape);
+    if (node.frame && !members.empty()) members[*node.frame] += fmt::format(" {}", index);
   }
-  for (const auto& [cluster, boxes] : clusters)
-    text += fmt::format("subgraph cluster{}{{margin=32;{}}}\n", cluster, boxes);
-  for (std::size_t index = 0; index < graph.arcs.size(); ++index) text += arcText(index, graph.arcs[index]);
+  for (std::size_t frame = 0; frame < members.size(); ++frame) {
+    text += fmt::format("subgraph cluster{0}{{id={0} margin=14{1};{2}}}\n", frame,
+                        blankLabel({nameWidth(diagram.frames[frame]), labelHeight}), members[frame]);
+  }
+  const std::vector<int> spans = spansOf(diagram);
+  const std::vector<int> depths = depthsOf(diagram);
+  for (std::size_t index = 0; index < diagram.edges.size(); ++index) {
+    const Diagram::Edge& edge = diagram.edges[index];
+    std::pair ends{edge.from.node, edge.to.node};
+    // Graphviz breaks a cycle anywhere, and so might put a class above its superclass.
+    if (depths[ends.first] > depths[ends.second] && diagram.nodes[ends.second].shape == Diagram::Shape::Box)
+      std::swap(ends.first, ends.second);
+    text +=
+        fmt::format("{}->{}[id={} {}]\n", ends.first, ends.second, index, edgeAttributes(diagram, edge, spans[index]));
+  }
   return text + "}\n";
 }
 
-Path pointsIn(const nlohmann::json& element) {
-  std::istringstream text(element.value("pos", ""));
+Path pointsIn(const nlohmann::json& element, const char* attribute) {
+  std::string numbers = element.value(attribute, "");
+  std::ranges::replace(numbers, ',', ' ');
+  std::istringstream text(numbers);
   text.imbue(std::locale::classic());
   Path points;
-  char comma = 0;
-  for (Point point; text >> point.x >> comma >> point.y;) points.push_back({point.x, -point.y});
+  for (Point point; text >> point.x >> point.y;) points.push_back({point.x, -point.y});
   return points;
 }
 
-Placement inGrid(const Graph& graph) {
-  Point cell;
-  for (const Graph::Box& box : graph.boxes)
-    cell = {std::max(cell.x, box.size.x + 90), std::max(cell.y, box.size.y + 90)};
-  const auto columns = static_cast<std::size_t>(std::ceil(std::sqrt(graph.boxes.size())));
-  std::map<std::optional<std::size_t>, std::vector<std::size_t>> clusters;
-  for (std::size_t box = 0; box < graph.boxes.size(); ++box) clusters[graph.boxes[box].cluster].push_back(box);
-  std::vector<Point> centres(graph.boxes.size());
-  Point next;
-  for (const auto& [cluster, boxes] : clusters) {
-    for (std::size_t index = 0; index < boxes.size(); ++index) {
-      next = index % columns == 0 ? Point{next.x + cell.x, 0} : next + Point{0, cell.y};
-      centres[boxes[index]] = next;
+void adopt(const nlohmann::json& answer, Part& part) {
+  for (const nlohmann::json& object : answer.value("objects", nlohmann::json::array())) {
+    if (const Path place = pointsIn(object, "pos"); !place.empty()) {
+      part.boxes.at(std::stoul(object.value("name", ""))).centre = place.front();
+    } else if (const Path corners = pointsIn(object, "bb"); corners.size() == 2 && object.contains("nodes")) {
+      part.frames.push_back(
+          {part.diagram.frames.at(std::stoul(object.value("id", ""))), between(corners[0], corners[1])});
     }
   }
-  return {std::move(centres), std::vector<Path>(graph.arcs.size()), !graph.arcs.empty()};
+  for (const nlohmann::json& edge : answer.value("edges", nlohmann::json::array()))
+    part.curves.at(std::stoul(edge.value("id", ""))) = pointsIn(edge, "pos");
 }
 
-Placement placementIn(const nlohmann::json& answer, const Graph& graph) {
-  std::vector<Point> centres(graph.boxes.size());
-  for (const nlohmann::json& object : answer.at("objects")) {
-    if (const Path place = pointsIn(object); !place.empty())
-      centres.at(std::stoul(object.at("name").get<std::string>())) = place.front();
+void putInGrid(Part& part) {
+  constexpr double gap = 90;
+  Point cell;
+  for (const Rect& box : part.boxes) cell = larger(cell, box.size + Point{gap, gap});
+  const auto columns = static_cast<int>(std::ceil(std::sqrt(part.boxes.size())));
+  for (int index = 0; Rect & box : part.boxes) {
+    const auto [row, column] = std::div(index++, columns);
+    box.centre = {cell.x * column, cell.y * row};
   }
-  Placement placement{std::move(centres), std::vector<Path>(graph.arcs.size())};
-  for (const nlohmann::json& edge : answer.at("edges")) {
-    const Path controls = pointsIn(edge);
-    if (controls.size() < 4) continue;
-    const std::size_t index = std::stoul(edge.at("id").get<std::string>());
-    Path& curve = placement.arcs.at(index) = flattened(controls);
-    const auto gaps = [&](Point start, Point end) {
-      return (start - placement.centres[graph.arcs[index].from]).length() +
-             (end - placement.centres[graph.arcs[index].to]).length();
-    };
-    if (gaps(curve.back(), curve.front()) < gaps(curve.front(), curve.back())) std::ranges::reverse(curve);
-  }
-  return placement;
+  part.isGrid = true;
 }
 
 std::string runDot(const ProcessPlan& plan, const Control& control) try {
@@ -106,30 +145,28 @@ std::string runDot(const ProcessPlan& plan, const Control& control) try {
                    "install the package graphviz; the format dot needs no Graphviz");
 }
 
-struct Question {
-  const Graph* graph = nullptr;
-  std::string text;
-  Placement answer;
-};
+/// A graph, and the parts that are like it.
+using Question = std::pair<std::string, std::vector<Part*>>;
 
 /// Halves the questions until it has found those on which Graphviz fails.
-void ask(std::span<Question> questions, const Control& control) {
+void ask(std::span<const Question> questions, const Control& control) {
   std::string input;
-  for (const Question& question : questions) input += question.text;
+  for (const auto& [text, parts] : questions) input += text;
   std::istringstream output(runDot({.arguments = {"dot", "-Tjson0"}, .input = std::move(input)}, control));
+  std::vector<nlohmann::json> answers(questions.size());
   try {
-    for (Question& question : questions) {
-      nlohmann::json answer;
-      output >> answer;
-      question.answer = placementIn(answer, *question.graph);
-    }
+    for (nlohmann::json& answer : answers) output >> answer;
   } catch (const nlohmann::json::exception&) {
     if (questions.size() == 1) {
-      questions.front().answer = inGrid(*questions.front().graph);
-      return;
+      for (Part* part : questions.front().second) putInGrid(*part);
+    } else {
+      ask(questions.first(questions.size() / 2), control);
+      ask(questions.subspan(questions.size() / 2), control);
     }
-    ask(questions.first(questions.size() / 2), control);
-    ask(questions.subspan(questions.size() / 2), control);
+    return;
+  }
+  for (std::size_t index = 0; index < questions.size(); ++index) {
+    for (Part* part : questions[index].second) adopt(answers[index], *part);
   }
 }
 
@@ -140,25 +177,15 @@ void startDot() {
   runDot({.arguments = {"dot", "-V"}, .timeLimit = std::chrono::seconds(0)}, {});
 }
 
-std::vector<Placement> place(std::span<const Graph> graphs, const Control& control) {
+void place(std::span<Part* const> parts, const Control& control) {
   constexpr std::size_t questionsPerRun = 500;
-  std::vector<Question> questions;
-  std::map<std::string, std::size_t> known;
-  std::vector<std::optional<std::size_t>> asked;
-  for (const Graph& graph : graphs) {
-    asked.emplace_back();
-    if (graph.arcs.empty()) continue;
-    const auto [entry, isNew] = known.emplace(graphText(graph), questions.size());
-    if (isNew) questions.push_back({&graph, entry->first});
-    asked.back() = entry->second;
+  std::map<std::string, std::vector<Part*>> alike;
+  for (Part* part : parts) {
+    if (part->boxes.size() > 1 || !part->curves.empty()) alike[graphText(*part)].push_back(part);
   }
+  const std::vector<Question> questions(alike.begin(), alike.end());
   for (std::size_t first = 0; first < questions.size(); first += questionsPerRun)
     ask(std::span(questions).subspan(first, std::min(questionsPerRun, questions.size() - first)), control);
-  std::vector<Placement> placements;
-  placements.reserve(graphs.size());
-  for (std::size_t index = 0; index < graphs.size(); ++index)
-    placements.push_back(asked[index] ? questions[*asked[index]].answer : inGrid(graphs[index]));
-  return placements;
 }
 
 }  // namespace specimen::drawing

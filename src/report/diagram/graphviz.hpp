@@ -1,46 +1,20 @@
 #pragma once
 
-#include <optional>
 #include <span>
-#include <string>
-#include <vector>
 
 #include "base/control.hpp"
-#include "report/diagram/geometry.hpp"
+#include "report/diagram/picture.hpp"
 
-/// Asking Graphviz where boxes and arcs go. It is given only numbers, never a text from a model. It runs as a program
-/// because its library is not safe for threads, cannot be stopped, and ends the process on some graphs.
+/// Asking Graphviz where boxes and lines go. It is given only numbers, never a text from a model, so neither that nor
+/// the installed fonts can change its answer. It runs as a program because its library is not safe for threads, cannot
+/// be stopped, and ends the process on some graphs.
 namespace specimen::drawing {
-
-struct Graph {
-  struct Box {
-    Point size;
-    bool isRound = false;
-    std::optional<std::size_t> cluster;
-  };
-  struct Arc {
-    std::size_t from = 0;
-    std::size_t to = 0;
-    Point room;     ///< To keep free beside it.
-    int ranks = 1;  ///< How far `to` lies below `from`, at least.
-    int weight = 1;
-  };
-
-  std::vector<Box> boxes;
-  std::vector<Arc> arcs;
-  bool isSideways = false;
-};
-
-struct Placement {
-  std::vector<Point> centres;
-  std::vector<Path> arcs;  ///< Empty where Graphviz gave none.
-  bool hasFailed = false;
-};
 
 /// Throws InputError if it is not installed.
 void startDot();
 
-/// One for each graph; a plain grid for one on which Graphviz fails. Throws InputError and Stopped.
-std::vector<Placement> place(std::span<const Graph> graphs, const Control& control);
+/// Gives each part, whose boxes have their sizes, its places, curves and frames. One on which Graphviz fails becomes a
+/// plain grid. Throws InputError and Stopped.
+void place(std::span<Part* const> parts, const Control& control);
 
 }  // namespace specimen::drawing

@@ -43,5 +43,11 @@ Point textSize(const Diagram::Node& node);
 Point sizeOf(const Diagram::Node& node);
 Point labelSizeOf(std::string_view text);
 Point qualifierSize(const Diagram::End& end);
+/// How much of a box's border the end needs.
+double breadthOf(const Diagram::End& end);
+/// For all the texts of the edge, one above the other.
+Point roomBeside(const Diagram::Edge& edge);
+/// For the same in one row.
+Point roomAlong(const Diagram::Edge& edge);
 
 }  // namespace specimen::drawing

@@ -221,8 +221,7 @@ Diagram differenceDiagram(const ObjectModel& one, const ObjectModel& other, std:
                           std::string otherTitle, std::size_t most) {
   using namespace drawing;
   Diagram diagram{.title = fmt::format("Two object models of {}, and how they differ", one.model().name),
-                  .frames = {std::move(oneTitle), std::move(otherTitle)},
-                  .isComparison = true};
+                  .frames = {std::move(oneTitle), std::move(otherTitle)}};
   std::array drawers{ObjectDrawer(one, &other, Diagram::Mark::Differs),
                      ObjectDrawer(other, &one, Diagram::Mark::Differs)};
   Names urgent = drawers[0].marked();

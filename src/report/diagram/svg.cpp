@@ -38,10 +38,10 @@ Element addElement(Element parent, const char* name, Attributes attributes = {})
 
 Element addRect(Element parent, const Rect& box, std::string_view fill) {
   return addElement(parent, "rect",
-                    {{"x", figure(box.left)},
-                     {"y", figure(box.top)},
-                     {"width", figure(box.width())},
-                     {"height", figure(box.height())},
+                    {{"x", figure(box.topLeft().x)},
+                     {"y", figure(box.topLeft().y)},
+                     {"width", figure(box.size.x)},
+                     {"height", figure(box.size.y)},
                      {"fill", fill}});
 }
 
@@ -70,50 +70,28 @@ Element addText(Element parent, const Diagram::Line& line, Point at, double size
   return text;
 }
 
-Element addPolygon(Element parent, const Path& corners, std::string_view fill) {
-  std::string points;
-  for (const Point corner : corners) points += (points.empty() ? "" : " ") + figures(corner);
-  return addElement(parent, "polygon", {{"points", points}, {"fill", fill}});
+/// The command is what joins the points: L for lines, and C for curves.
+Element addPath(Element parent, const Path& points, char command, std::string_view fill = "none") {
+  std::string data = "M" + figures(points.front()) + command;
+  for (const Point point : std::span(points).subspan(1)) data += figures(point) + " ";
+  data.pop_back();
+  return addElement(parent, "path", {{"d", fill == "none" ? data : data + "Z"}, {"fill", fill}});
 }
 
-Element addPath(Element parent, const Part::Track& track) {
-  const Path& path = track.path;
-  std::string data = "M" + figures(path.front());
-  for (std::size_t index = 1; index < path.size(); ++index) {
-    if (index + 1 == path.size() || track.rounding == 0) {
-      data += "L" + figures(path[index]);
-      continue;
-    }
-    const Point back = path[index - 1] - path[index];
-    const Point ahead = path[index + 1] - path[index];
-    data += fmt::format("L{}Q{} {}", figures(path[index] + back.unit() * std::min(track.rounding, back.length() / 2)),
-                        figures(path[index]),
-                        figures(path[index] + ahead.unit() * std::min(track.rounding, ahead.length() / 2)));
-  }
-  return addElement(parent, "path", {{"d", data}, {"fill", "none"}});
-}
-
-/// At the start of the heading, which leads away from the node.
-void addTip(Element parent, Diagram::Tip tip, Heading heading, Diagram::Mark mark) {
+void addTip(Element parent, const Part::Tip& tip, Diagram::Mark mark) {
   using enum Diagram::Tip;
-  if (tip == None) return;
+  const Point back = tip.shape == Triangle ? Point{tipLength - 1, 7} : Point{8, 4};
   const auto at = [&](double ahead, double aside) {
-    return heading.place + heading.direction * ahead + heading.direction.turned() * aside;
+    return tip.heading.place + tip.heading.direction * ahead + tip.heading.direction.turned() * aside;
   };
-  const std::string_view fill = tip == SolidArrow || tip == SolidDiamond ? coloursOf(mark).ink : sheet.tint;
-  const double wing = tip == Triangle ? 7 : 3.5;
-  const double back = tip == Triangle ? tipLength - 1 : 9;
-  const Element shape =
-      tip == Arrow ? addPath(parent, {{at(back, 4), at(0, 0), at(back, -4)}})
-      : tip == Diamond || tip == SolidDiamond
-          ? addPolygon(parent, {at(0, 0), at(tipLength / 2 + 1, 4), at(tipLength + 2, 0), at(tipLength / 2 + 1, -4)},
-                       fill)
-          : addPolygon(parent, {at(0, 0), at(back, wing), at(back, -wing)}, fill);
-  stroked(shape, mark, false);
+  Path corners{at(back.x, back.y), at(0, 0), at(back.x, -back.y)};
+  if (tip.shape == Diamond || tip.shape == SolidDiamond) corners.push_back(at(2 * back.x, 0));
+  const std::string_view fill = tip.shape == SolidArrow || tip.shape == SolidDiamond ? coloursOf(mark).ink : sheet.tint;
+  stroked(addPath(parent, corners, 'L', tip.shape == Arrow ? "none" : fill), mark, false);
 }
 
 void addHead(Element group, const Diagram::Node& node, const Rect& head) {
-  Point centre = head.centre();
+  Point centre = head.centre;
   if (!node.stereotype.empty()) {
     addText(group, {node.stereotype}, centre - Point{0, lineHeight / 2}, labelSize, true);
     centre.y += labelHeight / 2;
@@ -125,9 +103,9 @@ void addCompartments(Element group, const Diagram::Node& node, const Rect& box, 
   const bool isPlace = node.shape == Diagram::Shape::Place;
   for (const std::vector<Diagram::Line>& lines : node.compartments) {
     if (!isPlace)
-      setAll(addPath(group, {{{box.left, top}, {box.right, top}}}),
+      setAll(addPath(group, {{box.topLeft().x, top}, {box.bottomRight().x, top}}, 'L'),
              {{"stroke", coloursOf(node.mark).ink}, {"stroke-width", "0.6"}});
-    Point at{isPlace ? box.centre().x : box.left + boxPadding.x, top + boxPadding.y + lineHeight / 2};
+    Point at{isPlace ? box.centre.x : box.topLeft().x + boxPadding.x, top + boxPadding.y + lineHeight / 2};
     for (const Diagram::Line& line : lines) {
       addText(group, line, at, lineSize, isPlace);
       at.y += lineHeight;
@@ -139,21 +117,22 @@ void addCompartments(Element group, const Diagram::Node& node, const Rect& box, 
 void addNode(Element parent, const Diagram::Node& node, const Rect& box) {
   if (node.shape == Diagram::Shape::Junction) return;
   const Element group = addGroup(parent, "node", node.mark);
-  const Point centre = box.centre();
+  const Point centre = box.centre;
+  const Point corner = box.topLeft();
   if (node.shape == Diagram::Shape::Diamond) {
-    const Path corners{{box.left, centre.y}, {centre.x, box.top}, {box.right, centre.y}, {centre.x, box.bottom}};
-    stroked(addPolygon(group, corners, sheet.tint), node.mark);
+    const Path corners{
+        {corner.x, centre.y}, {centre.x, corner.y}, {box.bottomRight().x, centre.y}, {centre.x, box.bottomRight().y}};
+    stroked(addPath(group, corners, 'L', sheet.tint), node.mark);
     return;
   }
-  Rect head{box.left, box.top, box.right, node.compartments.empty() ? box.bottom : box.top + headHeight(node)};
+  Rect head = node.compartments.empty() ? box : between(corner, corner + Point{box.size.x, headHeight(node)});
   if (node.shape == Diagram::Shape::Place) {
-    head.top = centre.y - textSize(node).y / 2;
-    head.bottom = head.top + headHeight(node);
+    head.centre.y += node.compartments.empty() ? 0 : (box.size.y - textSize(node).y) / 2;
     stroked(addElement(group, "ellipse",
                        {{"cx", figure(centre.x)},
                         {"cy", figure(centre.y)},
-                        {"rx", figure(box.width() / 2)},
-                        {"ry", figure(box.height() / 2)},
+                        {"rx", figure(box.size.x / 2)},
+                        {"ry", figure(box.size.y / 2)},
                         {"fill", sheet.tint}}),
             node.mark);
   } else {
@@ -162,7 +141,7 @@ void addNode(Element parent, const Diagram::Node& node, const Rect& box) {
     stroked(addRect(group, box, "none"), node.mark);
   }
   addHead(group, node, head);
-  addCompartments(group, node, box, head.bottom);
+  addCompartments(group, node, box, head.bottomRight().y);
 }
 
 void addLabel(Element parent, const Part::Label& label) {
@@ -170,20 +149,27 @@ void addLabel(Element parent, const Part::Label& label) {
   if (label.kind == Part::Label::Kind::Qualifier) stroked(addRect(parent, label.box, sheet.tint), label.mark);
   if (label.hidesLines) setAll(addRect(parent, label.box, sheet.tint), {{"opacity", "0.85"}});
   const Diagram::Mark mark = isName && label.mark == Diagram::Mark::Plain ? Diagram::Mark::Faint : label.mark;
-  addText(parent, {label.text, mark, isName}, label.box.centre(), labelSize, true);
+  addText(parent, {label.text, mark, isName}, label.box.centre, labelSize, true);
+}
+
+void addFrame(Element parent, const Frame& frame) {
+  const Element group = addElement(parent, "g", {{"class", "frame"}});
+  setAll(addRect(group, frame.box, coloursOf(Diagram::Mark::Faint).tint), {{"rx", "6"}, {"stroke", sheet.ink}});
+  setAll(addText(group, {frame.title, Diagram::Mark::Faint}, frame.box.topLeft() + Point{12, 14}, lineSize, false),
+         {{"font-weight", "bold"}});
 }
 
 void addPart(Element svg, const Part& part) {
   const Element group = addElement(svg, "g", {{"transform", fmt::format("translate({})", figures(part.offset))}});
-  for (std::size_t index = 0; index < part.tracks.size(); ++index) {
-    const Diagram::Edge& edge = part.diagram.edges[index];
-    const Path& path = part.tracks[index].path;
-    const Element own = addGroup(group, "edge", edge.mark);
-    const Element line = stroked(addPath(own, part.tracks[index]), edge.mark, !edge.isAnchor);
+  for (const Frame& frame : part.frames) addFrame(group, frame);
+  std::vector<Element> edges;
+  for (const Diagram::Edge& edge : part.diagram.edges) {
+    const Path& curve = part.curves[edges.size()];
+    edges.push_back(addGroup(group, "edge", edge.mark));
+    const Element line = stroked(addPath(edges.back(), curve, 'C'), edge.mark, !edge.isAnchor);
     if (edge.isAnchor) setAll(line, {{"stroke-dasharray", "2 3"}});
-    addTip(own, edge.from.tip, along(path, 0), edge.mark);
-    addTip(own, edge.to.tip, along({path.rbegin(), path.rend()}, 0), edge.mark);
   }
+  for (const Part::Tip& tip : part.tips) addTip(edges[tip.edge], tip, part.diagram.edges[tip.edge].mark);
   for (std::size_t index = 0; index < part.boxes.size(); ++index)
     addNode(group, part.diagram.nodes[index], part.boxes[index]);
   if (part.labels.empty()) return;
@@ -191,22 +177,14 @@ void addPart(Element svg, const Part& part) {
   for (const Part::Label& label : part.labels) addLabel(labels, label);
 }
 
-void addFrame(Element svg, const Picture::Frame& frame) {
-  const Element group = addElement(svg, "g", {{"class", "frame"}});
-  setAll(addRect(group, frame.box, coloursOf(Diagram::Mark::Faint).tint), {{"rx", "6"}, {"stroke", sheet.ink}});
-  setAll(
-      addText(group, {frame.title, Diagram::Mark::Faint}, {frame.box.left + 12, frame.box.top + 14}, lineSize, false),
-      {{"font-weight", "bold"}});
-}
-
 /// A note with a mark is a key to it. Gives the size of the picture with its notes.
 Point addNotes(Element svg, const Picture& picture) {
-  Point size = picture.size + Point{0, picture.notes.empty() || picture.parts.empty() ? 0 : 8.0};
+  Point size = picture.size + Point{0, picture.notes.empty() || picture.size.y == 0 ? 0 : 8.0};
   for (const Diagram::Line& note : picture.notes) {
     const Element group = addGroup(svg, "note", note.mark);
     const bool isKey = note.mark != Diagram::Mark::Faint;
     const Point at{isKey ? swatchWidth : 0, size.y + lineHeight / 2};
-    if (isKey) stroked(addRect(group, {1, at.y - 5, swatchWidth - 7, at.y + 5}, coloursOf(note.mark).tint), note.mark);
+    if (isKey) stroked(addRect(group, {{10, at.y}, {18, 10}}, coloursOf(note.mark).tint), note.mark);
     addText(group, note, at, labelSize, false);
     size = {std::max(size.x, at.x + textWidth(note.text, labelSize)), size.y + lineHeight};
   }
@@ -234,14 +212,15 @@ std::string svgOf(const Picture& picture, bool standsAlone) {
   Element svg = addElement(document, "svg", {{"xmlns", "http://www.w3.org/2000/svg"}, {"class", "diagram"}});
   const Element title = addElement(svg, "title");
   title.text() = picture.title.c_str();
-  for (const Picture::Frame& frame : picture.frames) addFrame(svg, frame);
+  for (const Frame& frame : picture.frames) addFrame(svg, frame);
   for (const Part& part : picture.parts) addPart(svg, part);
   const Point size = addNotes(svg, picture);
-  const Rect page = Rect{0, 0, std::ceil(size.x), std::ceil(size.y)}.grown(standsAlone ? pageMargin : 2);
+  const double margin = standsAlone ? pageMargin : 2;
+  const Rect page = between({}, {std::ceil(size.x), std::ceil(size.y)}).grown({margin, margin});
   setAll(svg, {{"role", "img"},
-               {"width", figure(std::ceil(page.width() * pixelsPerPoint))},
-               {"height", figure(std::ceil(page.height() * pixelsPerPoint))},
-               {"viewBox", fmt::format("{} {} {} {}", page.left, page.top, page.width(), page.height())},
+               {"width", figure(std::ceil(page.size.x * pixelsPerPoint))},
+               {"height", figure(std::ceil(page.size.y * pixelsPerPoint))},
+               {"viewBox", fmt::format("{} {} {} {}", -margin, -margin, page.size.x, page.size.y)},
                {"font-family", fontFamily},
                {"font-size", figure(lineSize)},
                {"fill", coloursOf(Diagram::Mark::Plain).ink}});
