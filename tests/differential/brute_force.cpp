@@ -270,6 +270,7 @@ bool isValid(const Problem& problem, const ObjectModel& objects) {
   const Control control;
   Evaluator evaluator(objects, control);
   for (const EndId end : problem.model->ends.ids()) {
+    if (std::ranges::count(problem.waivedEnds, end) > 0) continue;
     if (!multiplicityViolations(evaluator, end).empty() || !subsetViolations(evaluator, end).empty() ||
         !redefinitionViolations(evaluator, end).empty())
       return false;

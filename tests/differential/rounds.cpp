@@ -62,6 +62,12 @@ std::pair<std::uint32_t, std::uint32_t> seedsFor(std::uint32_t rounds) {
 }
 
 Events compareAtRandom(std::uint32_t rounds, Scale scale, const Comparison& comparison) {
+  return compareAtRandom(
+      rounds, [&](std::uint32_t seed, Dialect dialect) { return randomScenario(seed, scale, dialect); }, comparison);
+}
+
+Events compareAtRandom(std::uint32_t rounds, const std::function<Fragment(std::uint32_t seed, Dialect)>& make,
+                       const Comparison& comparison) {
   const Dialect dialect = eachDialect();
   Events events;
   const auto [first, past] = seedsFor(rounds);
@@ -71,7 +77,7 @@ Events compareAtRandom(std::uint32_t rounds, Scale scale, const Comparison& comp
     ++events["rounds"];
     std::string report;
     try {
-      const Fragment scenario = randomScenario(seed, scale, dialect);
+      const Fragment scenario = make(seed, dialect);
       const std::string fault = faultIn(scenario, dialect, seed, comparison, events);
       if (!fault.empty()) report = shrunkReport(scenario, dialect, fault, seed, comparison);
     } catch (const InputError& error) {

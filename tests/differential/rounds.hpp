@@ -25,5 +25,8 @@ std::pair<std::uint32_t, std::uint32_t> seedsFor(std::uint32_t rounds);
 /// In each dialect, compares on `rounds` random scenarios, and fails with a shrunk one for each of the first that
 /// disagree.
 Events compareAtRandom(std::uint32_t rounds, Scale scale, const Comparison& comparison);
+/// The same on scenarios of another kind, which have the parts of `Files`.
+Events compareAtRandom(std::uint32_t rounds, const std::function<Fragment(std::uint32_t seed, Dialect)>& make,
+                       const Comparison& comparison);
 
 }  // namespace specimen

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <pugixml.hpp>
 
 #include "base/system/process.hpp"
@@ -213,6 +214,37 @@ TEST_CASE("a diagram looks the same alone and among others, and fits into a page
     CHECK(selectedIn(together[index], "//@id | //@style | //style").empty());
   }
   CHECK(selectedIn(together[2], "//text") == Texts{"There are no objects."});
+}
+
+TEST_CASE("a superclass is above its subclass, and the source left of the target, however links point") {
+  const Diagram::Edge upward{{.node = 1, .role = "a"}, {.node = 0, .role = "b"}};
+  Diagram diagram{.nodes = {{.name = {"One"}}, {.name = {"Two"}}},
+                  .edges = {upward, upward, {{0, Tip::Triangle}, {1}}}};
+  const auto figureOf = [&](const char* query) { return std::stod(selectedIn(svgOfOne(diagram), query).at(0)); };
+  CHECK(figureOf("//text[.='One']/@y") < figureOf("//text[.='Two']/@y"));
+
+  diagram.frames = {"source", "target"};
+  for (const std::size_t source : {0, 1}) {
+    diagram.nodes = {{.frame = source}, {.frame = 1 - source}, {.frame = source}, {.frame = 1 - source}};
+    diagram.edges = {upward, {{0}, {2}}, {{1}, {3}}, {{2}, {3}}};
+    CHECK(figureOf("//text[.='source']/@x") < figureOf("//text[.='target']/@x"));
+  }
+}
+
+TEST_CASE("the labels of many lines between two boxes do not cover each other") {
+  Diagram diagram{.nodes = {{.name = {"A"}}, {.name = {"B"}}}};
+  for (std::size_t edge = 0; edge < 8; ++edge)
+    diagram.edges.push_back(
+        {{0, Tip::None, "xxxx", "xxxx"}, {edge % 4 == 0 ? 0U : 1U, Tip::None, "xxxx", "xxxx"}, "xxxx"});
+  const std::string svg = svgOfOne(diagram);
+  const Texts xs = selectedIn(svg, "//g[@class='labels']/text/@x");
+  const Texts ys = selectedIn(svg, "//g[@class='labels']/text/@y");
+  REQUIRE(xs.size() == 40);
+  for (std::size_t one = 0; one < xs.size(); ++one) {
+    for (std::size_t other = 0; other < one; ++other)
+      CHECK((std::abs(std::stod(xs[one]) - std::stod(xs[other])) >= 20 ||
+             std::abs(std::stod(ys[one]) - std::stod(ys[other])) >= 10));
+  }
 }
 
 TEST_CASE("nothing moves between the steps of a net") {

@@ -42,28 +42,29 @@ std::vector<int> spansOf(const Diagram& diagram) {
   return spans;
 }
 
-/// How many generalisations lead up from each node.
-std::vector<int> depthsOf(const Diagram& diagram) {
-  std::vector<int> depths(diagram.nodes.size());
-  for (std::size_t round = 0; round < depths.size(); ++round) {
+/// Edges lead down from earlier frames to later ones, and within a frame from more general classes to more special
+/// ones. Graphviz would break a cycle anywhere, and so might put a class above its superclass.
+std::vector<std::pair<std::size_t, int>> levelsOf(const Diagram& diagram) {
+  std::vector<std::pair<std::size_t, int>> levels;
+  levels.reserve(diagram.nodes.size());
+  // What has no frame lies between the first two.
+  for (const Diagram::Node& node : diagram.nodes) levels.emplace_back(node.frame ? 2 * *node.frame : 1, 0);
+  for (std::size_t round = 0; round < levels.size(); ++round) {
     for (const Diagram::Edge& edge : diagram.edges) {
       if (edge.from.tip == Diagram::Tip::Triangle)
-        depths[edge.to.node] = std::max(depths[edge.to.node], depths[edge.from.node] + 1);
+        levels[edge.to.node].second = std::max(levels[edge.to.node].second, levels[edge.from.node].second + 1);
     }
   }
-  return depths;
+  return levels;
 }
 
 std::string edgeAttributes(const Diagram& diagram, const Diagram::Edge& edge, int span) {
   const Diagram::Node& from = diagram.nodes[edge.from.node];
   const Diagram::Node& to = diagram.nodes[edge.to.node];
   if (edge.from.tip == Diagram::Tip::Triangle) return fmt::format("weight=3 minlen={}", span);
-  if (from.frame != to.frame) return "constraint=false" + blankLabel(roomAlong(edge));
   if (edge.isAnchor) return "minlen=0";
-  // The sides of a box are for the edges to other frames.
-  if (&from == &to && !diagram.frames.empty()) return "tailport=n headport=ne" + blankLabel(roomBeside(edge));
   const bool isLeg = from.shape == Diagram::Shape::Junction || to.shape == Diagram::Shape::Junction;
-  return fmt::format("weight={} minlen={}{}", isLeg ? 4 : 1, span, blankLabel(roomBeside(edge)));
+  return fmt::format("weight={} minlen={}{}", isLeg ? 4 : 1, span, blankLabel(roomFor(edge)));
 }
 
 /// The limits count iterations, so that a dense graph is quick and yet always looks the same.
@@ -90,13 +91,13 @@ std::string graphText(const Part& part) {
                         blankLabel({nameWidth(diagram.frames[frame]), labelHeight}), members[frame]);
   }
   const std::vector<int> spans = spansOf(diagram);
-  const std::vector<int> depths = depthsOf(diagram);
+  const auto levels = levelsOf(diagram);
   for (std::size_t index = 0; index < diagram.edges.size(); ++index) {
     const Diagram::Edge& edge = diagram.edges[index];
     std::pair ends{edge.from.node, edge.to.node};
-    // Graphviz breaks a cycle anywhere, and so might put a class above its superclass.
-    if (depths[ends.first] > depths[ends.second] && diagram.nodes[ends.second].shape == Diagram::Shape::Box)
-      std::swap(ends.first, ends.second);
+    const bool mayTurn =
+        edge.from.tip != Diagram::Tip::Triangle && diagram.nodes[ends.second].shape == Diagram::Shape::Box;
+    if (mayTurn && levels[ends.first] > levels[ends.second]) std::swap(ends.first, ends.second);
     text +=
         fmt::format("{}->{}[id={} {}]\n", ends.first, ends.second, index, edgeAttributes(diagram, edge, spans[index]));
   }

@@ -168,7 +168,7 @@ double breadthOf(const Diagram::End& end) {
   return std::max(qualifierSize(end).x, std::min(labelSizeOf(end.role + end.multiplicity).x, widestText)) + 14;
 }
 
-Point roomBeside(const Diagram::Edge& edge) {
+Point roomFor(const Diagram::Edge& edge) {
   Point room = labelSizeOf(edge.name);
   for (const Diagram::End* end : {&edge.from, &edge.to}) {
     const std::string texts = end->role + end->multiplicity;
@@ -176,11 +176,6 @@ Point roomBeside(const Diagram::Edge& edge) {
     room.y += qualifierSize(*end).y + (texts.empty() ? 0 : labelHeight + 6);
   }
   return room;
-}
-
-Point roomAlong(const Diagram::Edge& edge) {
-  const Point texts = labelSizeOf(edge.from.role + edge.name + edge.to.role);
-  return texts + Point{breadthOf({.qualifier = edge.from.qualifier + edge.to.qualifier}), 0};
 }
 
 }  // namespace specimen::drawing

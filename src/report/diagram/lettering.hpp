@@ -46,8 +46,6 @@ Point qualifierSize(const Diagram::End& end);
 /// How much of a box's border the end needs.
 double breadthOf(const Diagram::End& end);
 /// For all the texts of the edge, one above the other.
-Point roomBeside(const Diagram::Edge& edge);
-/// For the same in one row.
-Point roomAlong(const Diagram::Edge& edge);
+Point roomFor(const Diagram::Edge& edge);
 
 }  // namespace specimen::drawing

@@ -6,7 +6,7 @@
 #include "base/control.hpp"
 #include "report/diagram/diagram.hpp"
 
-/// Diagrams as text and files. An SVG needs Graphviz's `dot`, which places the nodes. All throw InputError and Stopped.
+/// Diagrams as text and files. An SVG needs Graphviz's `dot`, which lays it out. All throw InputError and Stopped.
 namespace specimen {
 
 /// Throws if Graphviz is not installed.
