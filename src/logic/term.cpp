@@ -62,6 +62,9 @@ TermId Terms::apply(Op op, Sort sort, std::vector<TermId> operands) {
   if (op == Op::Multiply) return product(sort, operands[0], operands[1]);
   if ((op == Op::Equal || op == Op::Less) && operands[0] == operands[1])
     return constant(Value::boolean(op == Op::Equal));
+  if (op == Op::Matches && (*this)[operands[1]].constant == Value::string(std::string(datePattern)) &&
+      instantIn(operands[0]))
+    return constant(Value::boolean(true));
   if (op == Op::Equal || op == Op::Less) {
     if (const std::optional<TermId> related = relateDates(op, operands[0], operands[1])) return *related;
   }

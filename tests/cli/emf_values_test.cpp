@@ -39,9 +39,9 @@ TEST_CASE("dates are instants, in files, scripts and bounds") {
   CHECK(run("complete p.ecore --state state.xmi --format xmi --out out").code == 0);
   CHECK(mentions(readFile("out/model1.xmi"), R"(from="2024-03-01T10:00:00.000+0200" to="2024-03-01T09:30:00Z")"));
   CHECK(verdictOn(R"(<p:A from="2024-03-01" to="2024-03-01T01:00:00+01:00"/>)") == 1);
-  CHECK(verdictOn(R"(<p:A from="next Tuesday"/>)") == 2);
+  CHECK(verdictOn(R"(<p:A from="2024-03-01" to="next Tuesday"/>)") == 1);
   CHECK(run("check p.ecore --state zones.soil").code == 0);
-  CHECK(mentions(run("check p.ecore --state none.soil").err, "'from' takes a date"));
+  CHECK(mentions(run("check p.ecore --state none.soil").out, "needs from to be a date"));
   CHECK(run("find p.ecore --bounds a.properties").code == 0);
 }
 

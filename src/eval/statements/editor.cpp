@@ -76,7 +76,7 @@ void Editor::destroy(const std::vector<ObjectId>& ids) {
 
 void Editor::set(ObjectId id, AttributeId attribute, const Value& value, Span span) {
   if (value.isInvalid()) throw InputError(span, "this value is invalid, so no attribute can hold it");
-  objects_.set(id, attribute, objects_.withoutDestroyed(requireHeld(model_, attribute, value, span)), span);
+  objects_.set(id, attribute, objects_.withoutDestroyed(heldValue(model_, attribute, value).value_or(value)), span);
 }
 
 void Editor::insert(AssociationId association, Link link, Span span) {

@@ -243,7 +243,9 @@ class EcoreFeatureDeclarer {
     const bool isText = facts.type.is(TypeKind::String) && !isDate(draft_.metamodel->attributes[id].form);
     if (written != nullptr && (!written->text().empty() || isText)) {
       try {
-        return valueOfXmiText(model_, id, written->text(), written->value);
+        Value value = valueOfXmiText(model_, id, written->text(), written->value);
+        if (!heldValue(model_, id, value)) throw InputError(written->value, "it is no date");
+        return value;
       } catch (const InputError& error) {
         // EMF loads such a file too.
         draft_.warnings.push_back(

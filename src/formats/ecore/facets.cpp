@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "formats/xmi/values.hpp"
+#include "model/values/date.hpp"
 
 namespace specimen {
 namespace {
@@ -187,6 +188,10 @@ std::vector<Facet> facetsOf(EcoreFiles& files, const XmlElement& dataType, const
                             const std::string& value) {
   std::vector<Facet> facets;
   if (metaclassOf(dataType) != "EDataType") return facets;
+  if (isDate(model.metamodel->attributes[attribute].form)) {
+    facets.push_back({"date", "to be a date such as 2024-03-01 or 2024-03-01T09:30:00+0100",
+                      fmt::format("{}.matches('{}')", value, datePattern)});
+  }
   const FacetReader reader(model, attribute, value, dataType.get("instanceClassName") == "byte[]");
   for (const XmlElement* type : withBaseTypes(files, dataType)) {
     for (const XmlElement* detail : schemaDetailsOf(*type)) {

@@ -36,8 +36,9 @@ Value valueOfXmiText(const Model& model, AttributeId attribute, std::string_view
   // XML Schema allows blanks around any value but a string.
   if (!type.is(TypeKind::Enum) && text.size() > 1) text = boost::trim_copy(text);
   if (isDate(traits.form)) {
-    if (const std::optional<Instant> instant = instantOf(text)) return Value::string(dateText(*instant));
-    throw refusal("a date", "write it as 2024-03-01 or 2024-03-01T09:30:00+0100, in the years 1 to 9999");
+    // Any other text breaks a rule.
+    const std::optional<Instant> instant = instantOf(text);
+    return Value::string(instant ? dateText(*instant) : std::string(text));
   }
   if (type.is(TypeKind::Boolean)) {
     if (boost::iequals(text, "true") || text == "1") return Value::boolean(true);

@@ -8,6 +8,7 @@
 #include "formats/ocl/literal.hpp"
 #include "formats/xmi/values.hpp"
 #include "formats/xmi/xml.hpp"
+#include "model/values/date.hpp"
 #include "model/values/floating_point.hpp"
 
 namespace specimen {
@@ -21,6 +22,7 @@ std::string realInXmi(const Number& number, TextForm form) {
 }
 
 std::string dateInXmi(const std::string& date, TextForm form) {
+  if (!instantOf(date)) return date;
   if (form == TextForm::XmlDate) return date.substr(0, date.find('T'));
   return form == TextForm::XmlDateTime ? date.substr(0, date.find('+')) + "Z" : date;
 }

@@ -17,6 +17,12 @@ inline constexpr Instant millisecondsPerDay = 86'400'000;
 inline constexpr Instant firstInstant = -719'162 * millisecondsPerDay;
 inline constexpr Instant lastInstant = 2'932'897 * millisecondsPerDay - 1;
 
+/// The texts of all instants, as a regular expression.
+inline constexpr std::string_view datePattern =
+    "([0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|"
+    "([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)"
+    "T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9][.][0-9]{3}[+]0000";
+
 /// Of the nearest instant within those years.
 std::string dateText(Instant instant);
 
