@@ -6,9 +6,9 @@
 #include <array>
 
 #include "base/utf8.hpp"
+#include "formats/trace/write_trace.hpp"
 #include "report/json_parts.hpp"
 #include "report/simulation.hpp"
-#include "report/trace.hpp"
 #include "report/wording/words.hpp"
 
 namespace specimen {

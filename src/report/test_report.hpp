@@ -1,7 +1,7 @@
 #pragma once
 
 #include "jobs/suite/replay.hpp"
-#include "report/folder/trace_suite.hpp"
+#include "report/trace_results.hpp"
 #include "report/wording/passage.hpp"
 
 namespace specimen {

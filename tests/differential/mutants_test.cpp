@@ -11,8 +11,6 @@
 #include "jobs/mutation/operators/sites.hpp"
 #include "jobs/mutation/traces.hpp"
 #include "jobs/setup.hpp"
-#include "report/mutation/witness.hpp"
-#include "report/trace.hpp"
 #include "rounds.hpp"
 #include "support/inputs.hpp"
 
@@ -161,8 +159,7 @@ TEST_CASE("no proof for any size succeeds for a mutant that a test kills") {
   const Problem problem{&model, deriveBounds(model, ObjectModel(model), termsFor(sites), 2), ObjectModel(model)};
   const Demands demands(problem);
   const SearchOptions options;
-  MutationSetup setup{
-      .problem = problem, .scriptOf = witnessScript, .options = options, .files = files, .traceFileOf = traceFile};
+  MutationSetup setup{.problem = problem, .options = options, .files = files};
   for (const Mutant& mutant : mutants) setup.mutants.push_back(&mutant);
   VersionTable table(std::nullopt);
   const std::vector<MutantResult> results = analyseMutants(setup, {}, table).mutants;

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/system/files.hpp"
-#include "report/folder/manifest.hpp"
+#include "formats/suite/manifest.hpp"
 #include "support/inputs.hpp"
 #include "support/scratch.hpp"
 

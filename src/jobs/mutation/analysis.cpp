@@ -13,6 +13,7 @@
 #include "jobs/mutation/completions.hpp"
 #include "jobs/mutation/history/fingerprints.hpp"
 #include "jobs/mutation/traces.hpp"
+#include "jobs/mutation/witness.hpp"
 
 namespace specimen {
 namespace {
@@ -98,7 +99,7 @@ class MutantExaminer {
       const Trial& trial = trials_[test];
       Column& column = states_[test];
       // The script is there for the states of state machines, which no script states outright.
-      column.digest = digestOf(setup_.scriptOf({*trial.result.objects}) + trial.script);
+      column.digest = digestOf(witnessScript({*trial.result.objects}) + trial.script);
       Judge judge(*trial.result.objects, quiet_.control);
       for (const std::size_t index : open(column, [&](const Site& site) { return trial.counts(site); })) {
         quiet_.control.throwIfStopped();
@@ -135,7 +136,7 @@ class MutantExaminer {
           std::ranges::none_of(result.verdicts, [](const ConstraintVerdict& one) { return one.holds == false; });
       if (!isValid && !holdsOnlySource(transformation.sides, *result.objects)) continue;
       ObjectModel source = projection(transformation.sides, *result.objects, Side::Source);
-      const auto [entry, isNew] = columnOf.try_emplace(setup_.scriptOf({source}), problems.size());
+      const auto [entry, isNew] = columnOf.try_emplace(witnessScript({source}), problems.size());
       sourceOf_[test] = entry->second;
       if (!isNew) continue;
       const Demands demands(problems.emplace_back(completionsOf(transformation, std::move(source))));
@@ -282,7 +283,7 @@ class MutantExaminer {
   }
 
   void confirmWitness(const Witness& witness, const std::vector<OpenVariant*>& claimed) {
-    const std::string script = setup_.scriptOf(witness);
+    const std::string script = witnessScript(witness);
     const std::vector<const Mutant*> mutants = mutantsOf(claimed);
     const std::optional<ScriptKills> played =
         witness.operation ? killsOf(model_, script, mutants, quiet_.control) : std::nullopt;

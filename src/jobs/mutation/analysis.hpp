@@ -8,21 +8,15 @@
 
 namespace specimen {
 
-struct Witness;
-
-struct Trace;
-
 /// What all steps of a mutation analysis share.
 struct MutationSetup {
   const Problem& problem;
   std::optional<Transformation> transformation;
   std::vector<const Mutant*> mutants;  ///< Site by site.
-  std::function<std::string(const Witness&)> scriptOf;
   const SearchOptions& options;
   unsigned effort = 1;
   std::vector<const SourceFile*> files;  ///< Those of the model.
   std::vector<TraceText> traces;         ///< They pass on the original.
-  std::function<std::string(const Trace&)> traceFileOf;
 };
 
 struct MutantResult {

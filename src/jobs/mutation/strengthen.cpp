@@ -6,6 +6,7 @@
 #include "engine/variants/distinguish.hpp"
 #include "jobs/mutation/metrics.hpp"
 #include "jobs/mutation/traces.hpp"
+#include "jobs/mutation/witness.hpp"
 
 namespace specimen {
 namespace {
@@ -25,7 +26,7 @@ class Strengthener {
     if (survivors_.empty()) return {};
     const Demands demands(setup_.problem);
     const auto onWitness = [&](const Witness& witness, const std::vector<OpenVariant*>&) {
-      consider(setup_.scriptOf(witness), setup_.options.control);
+      consider(witnessScript(witness), setup_.options.control);
     };
     reasonIfCutShort([&] {
       for (const bool keepsOthers : {true, false}) {

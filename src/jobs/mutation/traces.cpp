@@ -11,6 +11,7 @@
 #include "engine/variants/distinguish.hpp"
 #include "engine/variants/step_miter.hpp"
 #include "engine/variants/step_proof.hpp"
+#include "formats/trace/write_trace.hpp"
 #include "formats/variant_reader.hpp"
 #include "jobs/behaviour/replay_trace.hpp"
 
@@ -174,7 +175,7 @@ class StepJudge {
     Trace trace{.start = witness.state, .notes = {fmt::format("It kills mutants of {}.", site.name)}};
     if (witness.call) trace.add(stepper_.fire(witness.state, *witness.call));
     stepper_.noteFireable(trace);
-    return setup_.traceFileOf(trace);
+    return traceFile(trace);
   }
 
   const MutationSetup& setup_;

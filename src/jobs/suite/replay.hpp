@@ -4,7 +4,8 @@
 
 #include "base/diagnostic.hpp"
 #include "eval/statements/contracts.hpp"
-#include "jobs/suite/suite.hpp"
+#include "formats/suite/suite.hpp"
+#include "jobs/suite/verdicts.hpp"
 
 namespace specimen {
 

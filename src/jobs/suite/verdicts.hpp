@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "eval/violations.hpp"
+#include "formats/suite/suite.hpp"
 
 /// What each constraint says of an object model, under the names by which suites record it.
 namespace specimen {
@@ -26,14 +26,6 @@ std::vector<Constraint> constraintsOf(const Model& model);
 std::string multiplicityName(const Model& model, EndId end);
 /// "Class::operation::condition"
 std::string nameOf(const Model& model, OperationId operation, const Condition& condition);
-
-struct ConstraintVerdict {
-  std::string constraint;
-  std::optional<bool> holds;  ///< Empty if a limit was reached.
-  Span span;
-  std::string reason;  ///< Who violates it and how, or which limit was reached.
-  std::vector<Violation> violations;
-};
 
 using ConstraintFilter = std::function<bool(const Constraint&)>;
 

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "base/diagnostic.hpp"
+#include "formats/suite/owned_files.hpp"
 #include "report/diagram/dot.hpp"
 #include "report/diagram/graphviz.hpp"
 #include "report/diagram/picture.hpp"
-#include "report/folder/owned_files.hpp"
 
 namespace specimen {
 namespace {

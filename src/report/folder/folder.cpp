@@ -10,19 +10,19 @@
 #include "base/diagnostic.hpp"
 #include "base/utf8.hpp"
 #include "formats/soil/write_script.hpp"
+#include "formats/suite/locked_folder.hpp"
+#include "formats/suite/owned_files.hpp"
+#include "formats/suite/suite_folder.hpp"
 #include "formats/trace/trace_text.hpp"
+#include "formats/trace/write_trace.hpp"
 #include "jobs/behaviour/explore.hpp"
 #include "jobs/validate/validation.hpp"
 #include "model/net.hpp"
 #include "report/diagram/render.hpp"
 #include "report/diagram/trace.hpp"
 #include "report/diagram/uml.hpp"
-#include "report/folder/locked_folder.hpp"
-#include "report/folder/owned_files.hpp"
-#include "report/folder/suite_folder.hpp"
 #include "report/folder/xmi_files.hpp"
 #include "report/json.hpp"
-#include "report/trace.hpp"
 #include "report/wording/words.hpp"
 
 namespace specimen {
@@ -254,7 +254,7 @@ void checkFolder(const OutputFolder& folder, std::optional<std::size_t> count) {
 }
 
 WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const FolderContent& content) {
-  Batch batch{folder, content, {folder.command, model.name, content.status, content.exhaustive}};
+  Batch batch{folder, content, {folder.command, model.name, std::string(nameOf(content.status)), content.exhaustive}};
   for (const Term& term : content.terms)
     batch.manifest.terms.push_back({term.name, std::string(textOf(term.expr.span))});
   WrittenFiles written;
@@ -296,7 +296,7 @@ std::vector<std::string> writeFolder(const OutputFolder& folder, const Model& mo
   const bool isDecided = found.undecided.empty();
   const Status none = isDecided ? Status::Unsatisfiable : Status::Unknown;
   const FolderContent content{found.traces.empty() ? none : Status::Satisfiable, isDecided};
-  Batch batch{folder, content, {folder.command, model.name, content.status, content.exhaustive}};
+  Batch batch{folder, content, {folder.command, model.name, std::string(nameOf(content.status)), content.exhaustive}};
   std::vector<std::string> paths;
   std::vector<std::string> pictures;
   for (const FoundTrace& one : found.traces) {

@@ -6,8 +6,8 @@
 #include <cctype>
 
 #include "base/diagnostic.hpp"
+#include "formats/suite/owned_files.hpp"
 #include "report/diagram/render.hpp"
-#include "report/folder/owned_files.hpp"
 #include "report/html/html_report.hpp"
 
 namespace specimen {

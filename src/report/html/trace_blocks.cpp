@@ -2,9 +2,9 @@
 
 #include "formats/ocl/literal.hpp"
 #include "formats/soil/write_script.hpp"
+#include "formats/trace/write_trace.hpp"
 #include "report/diagram/trace.hpp"
 #include "report/html/page.hpp"
-#include "report/trace.hpp"
 
 namespace specimen {
 namespace {

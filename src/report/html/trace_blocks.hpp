@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/objects/trace.hpp"
-#include "report/folder/trace_suite.hpp"
 #include "report/html/passage_blocks.hpp"
+#include "report/trace_results.hpp"
 
 namespace specimen {
 

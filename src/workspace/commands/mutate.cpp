@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
+#include "formats/suite/owned_files.hpp"
+#include "formats/suite/suite_folder.hpp"
 #include "jobs/mutation/operators/sites.hpp"
-#include "report/folder/owned_files.hpp"
-#include "report/folder/suite_folder.hpp"
+#include "jobs/suite/update.hpp"
 #include "report/mutation/mutation_report.hpp"
-#include "report/mutation/witness.hpp"
 #include "report/test_report.hpp"
-#include "report/trace.hpp"
 #include "workspace/commands/commands.hpp"
 
 namespace specimen {
@@ -72,11 +71,10 @@ class MutateCommand {
     generate();
     const Problem& problem = run_.loadProblem(terms_);
     MutationSetup setup{.problem = problem,
-                        .scriptOf = witnessScript,
+
                         .options = run_.search(),
                         .effort = own_.effort,
-                        .files = report_.files,
-                        .traceFileOf = traceFile};
+                        .files = report_.files};
     for (const Mutant& mutant : mutants_) setup.mutants.push_back(&mutant);
     if (!request_.source.empty()) {
       setup.transformation = {&run_.model(), splitModel(run_.model(), request_.source, request_.target),

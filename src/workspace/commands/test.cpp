@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "report/folder/owned_files.hpp"
-#include "report/folder/suite_folder.hpp"
+#include "formats/suite/owned_files.hpp"
+#include "formats/suite/suite_folder.hpp"
+#include "jobs/suite/update.hpp"
 #include "report/test_report.hpp"
 #include "workspace/commands/commands.hpp"
 

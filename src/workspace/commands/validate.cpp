@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "formats/state_files.hpp"
+#include "formats/suite/suite_folder.hpp"
 #include "jobs/validate/implementation/command.hpp"
-#include "report/folder/suite_folder.hpp"
 #include "report/validation/validation_report.hpp"
 #include "workspace/commands/commands.hpp"
 

@@ -1,4 +1,4 @@
-#include "report/folder/locked_folder.hpp"
+#include "formats/suite/locked_folder.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -13,7 +13,7 @@
 #include "base/system/files.hpp"
 #include "base/system/process.hpp"
 #include "base/system/waiting.hpp"
-#include "report/folder/owned_files.hpp"
+#include "formats/suite/owned_files.hpp"
 
 // A folder also holds the user's files, and may be a working directory, so it cannot be swapped for a new one.
 // A replacement is therefore journalled:
@@ -111,7 +111,7 @@ void LockedFolder::moveIntoPlace(const Manifest& committed, const Control& contr
 void LockedFolder::replace(Manifest manifest, const std::map<std::string, std::string>& contents,
                            const Control& control) const try {
   Manifest committed = manifest;
-  committed.status = Status::Unknown;
+  committed.status = "unknown";
   committed.exhaustive = false;
   manifest.superseded.clear();
   const fs::path commit = staging_ / ".commit";

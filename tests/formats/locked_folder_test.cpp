@@ -1,10 +1,10 @@
-#include "report/folder/locked_folder.hpp"
+#include "formats/suite/locked_folder.hpp"
 
 #include <doctest/doctest.h>
 
 #include "base/diagnostic.hpp"
 #include "base/system/files.hpp"
-#include "report/folder/suite_folder.hpp"
+#include "formats/suite/suite_folder.hpp"
 #include "support/scratch.hpp"
 
 namespace specimen {

@@ -5,7 +5,7 @@
 
 #include "base/control.hpp"
 #include "base/system/descriptor.hpp"
-#include "report/folder/manifest.hpp"
+#include "formats/suite/manifest.hpp"
 
 namespace specimen {
 

@@ -1,15 +1,11 @@
-#include "report/folder/trace_suite.hpp"
+#include "report/trace_results.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
-#include "base/digest.hpp"
 #include "base/utf8.hpp"
-#include "report/folder/locked_folder.hpp"
-#include "report/folder/owned_files.hpp"
-#include "report/trace.hpp"
+#include "formats/trace/write_trace.hpp"
 
 namespace specimen {
 namespace {
@@ -51,30 +47,7 @@ std::string conditionText(const Model& model, const PreconditionPart& part) {
   return fmt::format("{}::{}: {}", nameOf(model, part.operation), part.precondition->name, text);
 }
 
-void addTraces(const std::filesystem::path& root, const std::filesystem::path& within, Sources& sources,
-               const Control& control, Suite& suite) {
-  namespace fs = std::filesystem;
-  const LockedFolder locked(root / within, LockedFolder::Access::Read, control);
-  for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(root / within), {})) {
-    const std::string name = path.filename().string();
-    if (name.starts_with('.') || name.starts_with('_')) continue;
-    if (fs::is_directory(fs::symlink_status(path))) {
-      addTraces(root, within / name, sources, control, suite);
-    } else if (name.ends_with(traceExtension) && !fs::is_directory(path)) {
-      suite.push_back({(within / name).string(), &sources.load(path)});
-    }
-  }
-}
-
 }  // namespace
-
-Suite tracesIn(const std::filesystem::path& folder, Sources& sources, const Control& control) try {
-  Suite suite;
-  addTraces(folder, {}, sources, control, suite);
-  return suite;
-} catch (const std::filesystem::filesystem_error& error) {
-  throw InputError({}, fmt::format("cannot read the suite '{}': {}", folder.string(), error.code().message()));
-}
 
 Change changeOf(const TraceDifference& difference) {
   return {Change::Kind::Step,
@@ -84,23 +57,6 @@ Change changeOf(const TraceDifference& difference) {
           difference.span || !difference.breach ? difference.span : difference.breach->span,
           sentenceFor(difference),
           difference.step};
-}
-
-void renewTraceFile(const std::filesystem::path& path, const Trace& trace, const Control& control) {
-  const LockedFolder locked(path.parent_path(), LockedFolder::Access::Write, control);
-  const std::string text = traceFile(trace);
-  const std::string digest = digestOf(plainText(path).value_or(""));
-  const std::optional<std::string> listing = plainText(path.parent_path() / manifestName);
-  if (listing && isSealed(*listing)) {
-    Manifest manifest = *ownManifest(path.parent_path());
-    for (Manifest::File& file : manifest.files) {
-      if (file.name != path.filename() || file.digest != digest) continue;
-      manifest.superseded.push_back({file.name, file.digest});
-      file.digest = digestOf(text);
-      return locked.replace(manifest, {{file.name, text}}, {});
-    }
-  }
-  writeReportFile(path, traceMark, text);
 }
 
 std::vector<CoverageCount> coverageCounts(const Model& model, const Coverage& coverage) {

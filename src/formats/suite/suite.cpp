@@ -1,4 +1,4 @@
-#include "jobs/suite/suite.hpp"
+#include "formats/suite/suite.hpp"
 
 #include <fmt/format.h>
 

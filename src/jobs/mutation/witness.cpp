@@ -1,4 +1,4 @@
-#include "report/mutation/witness.hpp"
+#include "jobs/mutation/witness.hpp"
 
 #include <fmt/format.h>
 

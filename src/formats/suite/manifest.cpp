@@ -1,14 +1,15 @@
-#include "report/folder/manifest.hpp"
+#include "formats/suite/manifest.hpp"
 
 #include <fmt/core.h>
 
-#include <boost/crc.hpp>
+#include <nlohmann/json.hpp>
+
 #include "base/diagnostic.hpp"
-#include "report/json_parts.hpp"
-#include "report/wording/words.hpp"
 
 namespace specimen {
 namespace {
+
+using Json = nlohmann::ordered_json;
 
 constexpr std::string_view manifestFormat = "specimen-manifest";
 
@@ -33,6 +34,12 @@ Json manifestEntry(const Manifest::File& file) {
   return json;
 }
 
+Json entriesOf(const std::vector<Manifest::File>& files) {
+  Json entries = Json::array();
+  for (const Manifest::File& file : files) entries.push_back(manifestEntry(file));
+  return entries;
+}
+
 std::vector<Manifest::File> filesIn(const Json& list) {
   std::vector<Manifest::File> files;
   for (const Json& json : list) {
@@ -55,9 +62,7 @@ std::vector<Manifest::File> filesIn(const Json& list) {
 
 Manifest manifestIn(const Json& json) {
   Manifest manifest{json.at("command").get<std::string>(), json.at("model").get<std::string>()};
-  for (const Status status : {Status::Satisfiable, Status::Unsatisfiable}) {
-    if (json.at("status") == nameOf(status)) manifest.status = status;
-  }
+  manifest.status = json.at("status").get<std::string>();
   manifest.exhaustive = json.at("exhaustive").get<bool>();
   for (const Json& term : json.at("terms")) {
     manifest.terms.push_back({term.at("name").get<std::string>(), term.at("expression").get<std::string>()});
@@ -73,12 +78,11 @@ Manifest manifestIn(const Json& json) {
 std::string toText(const Manifest& manifest) {
   Json terms = Json::array();
   for (const auto& [name, expression] : manifest.terms) terms.push_back({{"name", name}, {"expression", expression}});
-  Json json{{"format", manifestFormat},          {"version", manifestVersion},
-            {"command", manifest.command},       {"model", manifest.model},
-            {"status", nameOf(manifest.status)}, {"exhaustive", manifest.exhaustive},
-            {"terms", std::move(terms)},         {"files", arrayOf(manifest.files, manifestEntry)}};
+  Json json{{"format", manifestFormat},  {"version", manifestVersion},        {"command", manifest.command},
+            {"model", manifest.model},   {"status", manifest.status},         {"exhaustive", manifest.exhaustive},
+            {"terms", std::move(terms)}, {"files", entriesOf(manifest.files)}};
   if (!manifest.question.empty()) json["question"] = manifest.question;
-  if (!manifest.superseded.empty()) json["superseded"] = arrayOf(manifest.superseded, manifestEntry);
+  if (!manifest.superseded.empty()) json["superseded"] = entriesOf(manifest.superseded);
   std::string body = json.dump(2);
   body.erase(body.rfind('\n'));
   return body + sealOf(body);

@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "base/digest.hpp"
-#include "engine/outcome.hpp"
-#include "jobs/suite/suite.hpp"
+#include "formats/suite/suite.hpp"
 
 namespace specimen {
 
@@ -32,7 +31,7 @@ struct Manifest {
 
   std::string command;
   std::string model;
-  Status status = Status::Unknown;
+  std::string status = "unknown";  ///< Of the search, as its JSON spells it.
   bool exhaustive = false;
   std::vector<TermText> terms;
   std::vector<File> files;

@@ -5,10 +5,18 @@
 #include <vector>
 
 #include "base/source.hpp"
-#include "jobs/suite/verdicts.hpp"
+#include "eval/violations.hpp"
 
 /// Test cases, with what is expected of them. docs/suites.md describes how a folder states that.
 namespace specimen {
+
+struct ConstraintVerdict {
+  std::string constraint;
+  std::optional<bool> holds;  ///< Empty if a limit was reached.
+  Span span;
+  std::string reason;  ///< Who violates it and how, or which limit was reached.
+  std::vector<Violation> violations;
+};
 
 struct TermText {
   std::string name;

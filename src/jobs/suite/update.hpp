@@ -1,16 +1,10 @@
 #pragma once
 
-#include <filesystem>
-#include <span>
-
 #include "jobs/mutation/strengthen.hpp"
 #include "jobs/suite/replay.hpp"
 
-/// A suite as a folder. All functions throw InputError, and Stopped while they wait for another run.
+/// Changes to the folder of a suite. All functions throw InputError, and Stopped while they wait for another run.
 namespace specimen {
-
-/// The cases in the folder and below it: those that a manifest lists, then the other scripts by name.
-Suite readSuite(const std::filesystem::path& folder, Sources& sources, const Control& control);
 
 /// Records the present verdicts and values of the changed cases that a manifest lists and that still run, and
 /// returns their names. Of a script it changes only the comments with term values, and only if Specimen owns it.
@@ -22,9 +16,5 @@ void checkAdding(const std::filesystem::path& folder, const Control& control);
 /// Writes the tests under names that no file has, records them in the manifest, and returns the names.
 std::vector<std::string> addTests(const std::filesystem::path& folder, const Model& model,
                                   std::span<const NewTest> tests, const Control& control);
-
-/// The comments at the top of a script in a suite.
-std::string scriptHeader(std::string_view model, std::string_view command);
-std::string termComments(std::span<const TermText> terms, std::span<const std::string> values);
 
 }  // namespace specimen

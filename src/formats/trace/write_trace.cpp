@@ -1,13 +1,13 @@
-#include "report/trace.hpp"
+#include "formats/trace/write_trace.hpp"
 
 #include <fmt/format.h>
 
 #include "base/digest.hpp"
 #include "formats/ocl/literal.hpp"
 #include "formats/soil/write_script.hpp"
+#include "formats/suite/owned_files.hpp"
 #include "formats/syntax/spelling.hpp"
 #include "formats/trace/trace_text.hpp"
-#include "report/folder/owned_files.hpp"
 
 namespace specimen {
 namespace {

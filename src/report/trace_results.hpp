@@ -1,21 +1,13 @@
 #pragma once
 
-#include <filesystem>
-
 #include "jobs/behaviour/replay_trace.hpp"
 #include "jobs/suite/replay.hpp"
 
-/// Traces as the cases of a suite.
+/// What replaying the traces of a suite has shown, in words.
 namespace specimen {
-
-/// The `.trace` files in the folder and below it, by name. Throws InputError and Stopped.
-Suite tracesIn(const std::filesystem::path& folder, Sources& sources, const Control& control);
 
 /// With the whole sentence as its detail.
 Change changeOf(const TraceDifference& difference);
-
-/// Replaces the file. One that a manifest owns stays owned. Throws InputError and Stopped.
-void renewTraceFile(const std::filesystem::path& path, const Trace& trace, const Control& control);
 
 struct CoverageCount {
   std::string key;    ///< For JSON.

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "report/folder/manifest.hpp"
+#include "formats/suite/manifest.hpp"
 
 /// Changing files without ever losing one that Specimen did not write. All functions throw InputError.
 namespace specimen {

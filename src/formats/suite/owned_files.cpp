@@ -1,4 +1,4 @@
-#include "report/folder/owned_files.hpp"
+#include "formats/suite/owned_files.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
