@@ -102,6 +102,7 @@ Workspace::Shared<T> Workspace::parsed(FileContents fetched, const Control& cont
   // Nobody can load into these sources later, as they are const from here on.
   reading->sources = Sources([&](const std::filesystem::path& path, Span origin) {
     if (!fetched.contains(path)) fetched.emplace(path, contentOf(path, origin, control));
+    ++*parseCount_;
     return *(reading->contents[path] = fetched.at(path));
   });
   try {

@@ -63,6 +63,9 @@ class Workspace {
   Shared<Bounds> bounds(const std::string& path, const std::optional<std::string>& section,
                         const Control& control) const;
 
+  /// How often it, or a snapshot of it, has parsed a file.
+  std::size_t parseCount() const { return *parseCount_; }
+
  private:
   class Cache;
 
@@ -75,6 +78,7 @@ class Workspace {
   ModelFiles files_;
   FileContents texts_;            ///< Those that stand in for the disk, by their normal path.
   std::shared_ptr<Cache> cache_;  ///< Shared by the snapshots that have the same model.
+  std::shared_ptr<std::atomic<std::size_t>> parseCount_ = std::make_shared<std::atomic<std::size_t>>();
 };
 
 }  // namespace specimen

@@ -122,6 +122,32 @@ TEST_CASE("a specification keeps its own files as they were, but reads a state a
   CHECK(model.check({"s.soil"}).conclusion == Conclusion::No);
 }
 
+TEST_CASE("an edit makes a new specification, whose faults have places") {
+  const Specification model = countersInMemory();
+  const Specification broken = model.edited(Input::inMemory("counters.use", counters + "inv odd: levl > 0\n"));
+  const std::vector<results::Diagnostic> faults = broken.diagnostics();
+  REQUIRE(faults.size() == 1);
+  const results::Place& place = faults[0].place;
+  CHECK(faults[0].isError);
+  CHECK(faults[0].hint == "did you mean 'level'?");
+  CHECK(std::tie(place.file, place.line, place.column, place.endLine, place.endColumn) ==
+        std::tuple("counters.use", 11U, 10U, 11U, 14U));
+  CHECK_THROWS_AS(broken.find(), BadInput);
+
+  const Specification mended = broken.edited(Input::inMemory("counters.use", counters + "inv odd: level > 1\n"));
+  CHECK(mended.diagnostics().empty());
+  CHECK(mended.check({counterAt(1)}).conclusion == Conclusion::No);
+  CHECK(model.check({counterAt(1)}).conclusion == Conclusion::Yes);
+}
+
+TEST_CASE("progress is reported, and may stop the job") {
+  std::atomic<bool> stop = false;
+  const auto halt = [&](std::string_view activity) { stop = !activity.empty(); };
+  const Specification endless(Input::inMemory("m.use", "model M class A attributes n : Integer end"));
+  const Result result = endless.find({.count = 1'000'000}, {.stop = &stop, .progress = halt});
+  CHECK(result.notes == "undecided: interrupted\n");
+}
+
 TEST_CASE("jobs that run at once give what they give alone") {
   const Specification model = countersInMemory();
   const auto all = [&] { return model.find({.count = std::nullopt}, {.scope = 2}).text; };

@@ -10,7 +10,7 @@ struct Example {
 
 TEST_CASE_FIXTURE(Example, "the suite in testcases/ is current; scripts/update-testcases renews it") {
   CHECK(mentions(run("classify --out suite").out, "8 classes, exhaustive"));
-  if (isReferenceBuild()) CHECK(filesIn("suite") == filesIn(projectPath("testcases/bibliography")));
+  checkSuiteIsCurrent("bibliography");
 }
 
 TEST_CASE_FIXTURE(Example, "revision 1 needs more pages than there are volumes") {

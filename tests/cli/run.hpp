@@ -10,6 +10,7 @@
 
 #include "cli/program.hpp"
 #include "logic/solver_version.hpp"
+#include "support/inputs.hpp"
 #include "support/scratch.hpp"
 
 namespace specimen {
@@ -52,6 +53,23 @@ inline bool isReferenceBuild() {
 #else
   return false;
 #endif
+}
+
+/// The folder "suite" has the classes and verdicts of testcases/NAME, whose own object models still get those verdicts.
+inline void checkSuiteIsCurrent(const std::string& name) {
+  const auto classesAndVerdicts = [](const Files& files) {
+    nlohmann::json manifest = nlohmann::json::parse(files.at("manifest.json"));
+    manifest.erase("digest");
+    for (nlohmann::json& file : manifest["files"]) {
+      file.erase("digest");
+      file.erase("objects");
+    }
+    return manifest;
+  };
+  const std::filesystem::path kept = projectPath("testcases/" + name);
+  CHECK(classesAndVerdicts(filesIn("suite")) == classesAndVerdicts(filesIn(kept)));
+  CHECK(runArguments({"test", "--tests", kept}).code == 0);
+  if (isReferenceBuild()) CHECK(filesIn("suite") == filesIn(kept));
 }
 
 }  // namespace specimen

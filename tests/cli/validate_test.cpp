@@ -401,7 +401,7 @@ TEST_CASE(
     CHECK(run("validate --exhaustive").code == 0);
     CHECK(run("validate --scope 2 --exhaustive").code == 0);
     CHECK(run("validate --out suite").code == 0);
-    if (isReferenceBuild()) CHECK(filesIn("suite") == filesIn(projectPath("testcases/" + name)));
+    checkSuiteIsCurrent(name);
     CHECK(run("test suite").code == 0);
   }
 }
