@@ -52,6 +52,7 @@ constexpr Objects modestSpare = 4;                    // Objects to spare in a c
 constexpr Nodes mostCopiedNodes = 400;                // In all copies of a `let`'s value; keeps a normal form linear.
 constexpr Nodes mostInlinedNodes = 300;               // Of a query's body; keeps a normal form linear.
 constexpr Nodes mostDefinitionOptions = 16;           // Each is exempted by all the others, which is quadratic.
+constexpr Rounds definitionsEntered = 100;            // Definitions may be recursive, or use others twice over.
 constexpr Nodes mostKeyClauses = 8;                   // A conjunctive form can be exponential, and a key's is small.
 
 // logic
@@ -136,7 +137,6 @@ constexpr Tries mostChaseRounds = 40;                 // Witnesses may ask for f
 constexpr Rounds visitsPerObject = 30;                // More mean a nested loop, which the solver handles better.
 constexpr Literals comparedLiterals = 50;             // In breaking a symmetry, the first do nearly all the pruning.
 constexpr Values literalsInEachWindow = 8;            // The invariants' own values are likely to be needed anywhere.
-constexpr Rounds definitionsEntered = 100;            // Definitions may be recursive, or use others twice over.
 
 // engine/optimise
 constexpr Effort polishingEffort = 2'000'000;         // The answer is known, and only its looks are at stake.
@@ -171,6 +171,7 @@ constexpr Tries inlinedCalls = 3;                     // In which navigations ar
 // engine/variants and jobs/mutation
 constexpr Rounds narrowestSpaces = 2;                 // Stages that all sites share, where most mutants are killed.
 constexpr Depth miterUnrolling = 4;                   // Few mutants need more, and each level grounds them all anew.
+constexpr Depth miterDeepening = 4;                   // The factor between depths; doubling would ground too often.
 constexpr Depth deepestMiterGuess = 64;               // For a small space, where the whole cannot be unrolled.
 constexpr Depth deepStepUnrolling = 32;               // The one further try for a step that was cut off.
 constexpr Gates groundingPerVariant = 300'000;        // One variant must not use up a space that all share.

@@ -15,8 +15,7 @@ Attempt::Attempt(const Demands& demands, const Relaxation& relaxation, Space spa
                  std::size_t allowance, const SearchOptions& options)
     : options_(options),
       circuit_(allowance),
-      objects_(circuit_, demands, std::move(space),
-               std::max<std::int64_t>(1, static_cast<std::int64_t>(unrolling) / 2)),
+      objects_(circuit_, demands, std::move(space), growthFor(unrolling)),
       grounder_(circuit_, objects_, relaxation, unrolling, options.control) {
   circuit_.obey(options.control);
   require(objects_.wellFormed());
@@ -69,16 +68,16 @@ void Attempt::breakSymmetry(const Table<ClassId, bool>& namesMatter) {
 Answer Attempt::check(std::span<const Lit> assumptions, Effort& budget) {
   std::vector<Lit> all(assumptions.begin(), assumptions.end());
   all.push_back(symmetryBroken_);
-  const Answer answer = solve(all, budget);
-  const bool needsUnrolling = std::erase(core_, nothingCutOff_) > 0;
-  if (answer == Answer::None && needsUnrolling) {
+  const Verdict verdict = improve(all, budget);
+  if (verdict != Verdict::Unsatisfiable) return verdict == Verdict::Satisfiable ? Answer::Found : Answer::OutOfBudget;
+  if (std::erase(core_, nothingCutOff_) > 0) {
     // What is cut off counts as satisfied, so this is a relaxation.
     const Verdict relaxed = solveOnce(all, budget);
     if (relaxed != Verdict::Unsatisfiable)
       return relaxed == Verdict::Satisfiable ? Answer::TooShallow : Answer::OutOfBudget;
   }
   std::erase(core_, symmetryBroken_);
-  return answer == Answer::None && !objects_.space().isComplete ? Answer::NoneInGuess : answer;
+  return objects_.space().isComplete ? Answer::None : Answer::NoneInGuess;
 }
 
 std::optional<Answer> Attempt::checkInParts(Effort effortPerPart) {
@@ -90,13 +89,9 @@ std::optional<Answer> Attempt::checkInParts(Effort effortPerPart) {
   const Parts parts(circuit_, requirements);
   if (nothingCutOff_ == never || parts.largestShare() > 0.5) return std::nullopt;
   const auto trueInputs = parts.solve(options_.seed, options_.jobs, effortPerPart, options_.control);
-  noteCall();
+  noteSolverCall(options_, circuit_.size(), 0);
   if (trueInputs) solution_.emplace(circuit_, *trueInputs, Valuation());
   return trueInputs ? Answer::Found : Answer::OutOfBudget;
-}
-
-Answer Attempt::improve(std::span<const Lit> assumptions, Effort& budget) {
-  return solve({assumptions.begin(), assumptions.end()}, budget);
 }
 
 void Attempt::makeValuesPlain(std::vector<Lit> kept) {
@@ -106,13 +101,12 @@ void Attempt::makeValuesPlain(std::vector<Lit> kept) {
   solution_.emplace(solver_->withPlainValues(*solution_, kept));
 }
 
-Answer Attempt::solve(std::vector<Lit> assumptions, Effort& budget) {
+Verdict Attempt::improve(std::vector<Lit> assumptions, Effort& budget) {
   assumptions.push_back(nothingCutOff_);
   const Verdict verdict = solveOnce(assumptions, budget);
-  if (verdict != Verdict::Satisfiable) return verdict == Verdict::Unsatisfiable ? Answer::None : Answer::OutOfBudget;
   const Stopwatch stopwatch(options_, Phase::Solving);
-  solution_.emplace(solver_->solution());
-  return Answer::Found;
+  if (verdict == Verdict::Satisfiable) solution_.emplace(solver_->solution());
+  return verdict;
 }
 
 Verdict Attempt::solveOnce(std::span<const Lit> assumptions, Effort& budget) {
@@ -123,16 +117,8 @@ Verdict Attempt::solveOnce(std::span<const Lit> assumptions, Effort& budget) {
   for (const Lit lit : std::exchange(unsent_, {})) solver_->require(lit);
   const Verdict verdict = solver_->check(assumptions, budget);
   if (verdict == Verdict::Unsatisfiable) core_ = solver_->core();
-  noteCall();
+  noteSolverCall(options_, circuit_.size(), solver_->clauseCount());
   return verdict;
-}
-
-void Attempt::noteCall() {
-  Statistics* statistics = options_.statistics;
-  if (statistics == nullptr) return;
-  ++statistics->solverCalls;
-  statistics->gates = std::max(statistics->gates, circuit_.size());
-  statistics->clauses = std::max(statistics->clauses, solver_ ? solver_->clauseCount() : 0);
 }
 
 }  // namespace specimen

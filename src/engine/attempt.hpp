@@ -19,6 +19,11 @@ enum class Answer {
   TooShallow,  ///< There is no solution within what was unrolled, but there may be one past it.
 };
 
+/// How many times as long a collection may be, if its size is a guess.
+inline std::int64_t growthFor(std::size_t unrolling) {
+  return std::max<std::int64_t>(1, static_cast<std::int64_t>(unrolling) / 2);
+}
+
 /// One space, grounded once, with one incremental solver.
 class Attempt {
  public:
@@ -54,19 +59,18 @@ class Attempt {
   /// Whether the solution came from this attempt's own solver, which can then improve on it cheaply.
   bool canImprove() const { return solver_ != nullptr; }
   /// Looks for a solution near the last one, which symmetry breaking might rule out. Keeps the last one if it fails.
-  Answer improve(std::span<const Lit> assumptions, Effort& budget);
+  Verdict improve(std::vector<Lit> assumptions, Effort& budget);
 
   /// Gives the last solution numbers that a person would rather write. `kept` holds in it, and goes on holding.
   void makeValuesPlain(std::vector<Lit> kept);
   /// The last that was found.
   const Assignment& solution() const { return *solution_; }
+  ObjectModel objectModel() const { return objects_.decode(*solution_); }
   /// After None: assumptions that suffice for it.
   const std::vector<Lit>& core() const { return core_; }
 
  private:
   Unrolled<Sym> ground(const Expr& expr);
-  void noteCall();
-  Answer solve(std::vector<Lit> assumptions, Effort& budget);
   Verdict solveOnce(std::span<const Lit> assumptions, Effort& budget);
 
   const SearchOptions& options_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -50,6 +51,13 @@ struct SearchOptions {
   Strategies strategies;
   Statistics* statistics = nullptr;  ///< Added to, if set.
 };
+
+inline void noteSolverCall(const SearchOptions& options, std::size_t gates, std::size_t clauses) {
+  if (options.statistics == nullptr) return;
+  ++options.statistics->solverCalls;
+  options.statistics->gates = std::max(options.statistics->gates, gates);
+  options.statistics->clauses = std::max(options.statistics->clauses, clauses);
+}
 
 /// Values of terms: one entry a term, empty where any value will do.
 using Combination = std::vector<std::optional<Value>>;

@@ -4,6 +4,7 @@
 
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "engine/explain/explain.hpp"
 #include "engine/optimise/polish.hpp"
 #include "engine/refutation.hpp"
@@ -11,10 +12,6 @@
 
 namespace specimen {
 namespace {
-
-Requirements rulesAmong(const Requirements& requirements) {
-  return without(requirements, std::mem_fn(&Requirement::shapesSpace));
-}
 
 Problem withMinimum(Problem problem, const Requirement& minimum) {
   CountBounds& count = minimum.need == Need::ClassMin ? problem.bounds.classes[minimum.id<ClassId>()].count
@@ -68,7 +65,7 @@ class QueryBatch::SingleQuery {
       if (answer == Answer::Found) {
         if (question_.wantsExample) space.selectors->polishSolution();
         if (!meetsSkipped(*space.selectors)) break;
-        return found(checkedSolution(space.selectors->attempt(), required_, {{}, question_.goal}, options_.control));
+        return found(checkedSolution(space.selectors->attempt(), required_, options_, question_.goal.get()));
       }
       if (answer != Answer::None && answer != Answer::NoneInGuess) break;
       if (std::vector goals{&question_.goal->expr}; answer == Answer::NoneInGuess)
@@ -87,7 +84,7 @@ class QueryBatch::SingleQuery {
                     newObjects, options_);
     Requirements none;
     if (small.check(none) != Answer::Found) return {};
-    return found(checkedSolution(small.attempt(), required_, {{}, question_.goal}, options_.control));
+    return found(checkedSolution(small.attempt(), required_, options_, question_.goal.get()));
   }
 
   Reply bySearch() {
@@ -102,7 +99,7 @@ class QueryBatch::SingleQuery {
 
   bool meetsSkipped(const Selectors& selectors) const {
     if (selectors.skipped().empty()) return true;
-    const ObjectModel objects = selectors.attempt().objects().decode(selectors.attempt().solution());
+    const ObjectModel objects = selectors.attempt().objectModel();
     Evaluator evaluator(objects, options_.control);
     try {
       return std::ranges::all_of(differenceOf(selectors.skipped(), question_.setAside),
@@ -114,11 +111,14 @@ class QueryBatch::SingleQuery {
 
   Answer checkShared(SharedSpace& space, Requirements& suspects) const {
     try {
-      for (;; space.unrolling *= 2, space.isTried = false) {
-        if (queries_.open(space) == nullptr) return Answer::OutOfBudget;
-        const Answer answer = space.selectors->check(suspects, &question_.goal->expr);
-        if (answer != Answer::TooShallow || space.unrolling >= budgets::deepestSharedUnrolling) return answer;
-      }
+      Answer answer = Answer::OutOfBudget;
+      deepenUntil(space.unrolling, budgets::deepestSharedUnrolling, [&](bool hasGrown) {
+        if (hasGrown) space.isTried = false;
+        answer = queries_.open(space) != nullptr ? space.selectors->check(suspects, &question_.goal->expr)
+                                                 : Answer::OutOfBudget;
+        return answer != Answer::TooShallow;
+      });
+      return answer;
     } catch (const LimitReached&) {
       return Answer::OutOfBudget;
     }
@@ -126,11 +126,8 @@ class QueryBatch::SingleQuery {
 
   /// A few rules that have refuted the question in one space mostly do so in a larger one, and are cheap to ground.
   bool isQuicklyRefuted(const Requirements& suspects) const {
-    if (hasGuessedClass(demands_, {})) {
-      Refutation refutation = refutationOf({suspects, false, premises_});
-      refutation.restsOnGuess = true;
-      return standingOf(demands_, refutation, ProofEffort::Quick, options_.control) != Standing::Open;
-    }
+    if (hasGuessedClass(demands_, {}))
+      return isQuicklyProved(demands_, refutationOf({suspects, false, premises_}), options_.control);
     const auto whole = Selectors::open(
         demands_, {.relaxation = dropping(demands_, inForce(suspects), 0), .premises = premises_, .effort = effort()},
         options_);
@@ -147,7 +144,7 @@ class QueryBatch::SingleQuery {
     Attempt& attempt = side.search().attempt();
     if (question_.wantsExample || (question_.asMinimum && hasGuessedClass(demands_, {})))
       polish(attempt, {goalHolds(attempt, premises_)});
-    example = checkedSolution(attempt, kept, {{}, question_.goal}, options_.control);
+    example = checkedSolution(attempt, kept, options_, question_.goal.get());
     return answer;
   }
 
@@ -221,7 +218,7 @@ void QueryBatch::makeRoomFor(const ObjectModel& example) {
 
 Selectors* QueryBatch::open(SharedSpace& space) {
   if (std::exchange(space.isTried, true)) return space.selectors.get();
-  const Requirements rules = rulesAmong(demands_.all());
+  const Requirements rules = without(demands_.all(), &Requirement::shapesSpace);
   space.selectors.reset();
   try {
     space.selectors = std::make_unique<Selectors>(demands_,

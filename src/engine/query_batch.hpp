@@ -3,6 +3,7 @@
 #include <deque>
 #include <optional>
 
+#include "engine/deepening.hpp"
 #include "engine/explain/selectors.hpp"
 #include "engine/reason.hpp"
 #include "eval/evaluator.hpp"
@@ -54,7 +55,7 @@ class QueryBatch {
   struct SharedSpace {
     ClassCounts newObjects;
     bool isWhole = false;
-    std::size_t unrolling = 2;
+    std::size_t unrolling = firstUnrolling;
     bool isTried = false;
     int failures = 0;
     std::unique_ptr<Selectors> selectors;

@@ -2,12 +2,12 @@
 
 #include <set>
 
+#include "base/vectors.hpp"
+
 namespace specimen {
 
 std::vector<const Expr*> rootsOf(const Model& model, std::span<const Term> terms) {
-  std::vector<const Expr*> roots;
-  roots.reserve(model.invariants.size() + terms.size());
-  for (const Invariant& invariant : model.invariants) roots.push_back(&invariant.body);
+  std::vector<const Expr*> roots = mapped(model.invariants, [](const Invariant& invariant) { return &invariant.body; });
   for (const Term& term : terms) roots.push_back(&term.expr);
   return roots;
 }

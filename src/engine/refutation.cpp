@@ -28,7 +28,7 @@ bool isRefutedByCounting(const Demands& demands, const Refutation& refutation, c
 }  // namespace
 
 Refutation refutationOf(const Core& core) {
-  Refutation refutation{unionOf(core.requirements, core.premises.background), {}, {}, false};
+  Refutation refutation{unionOf(core.requirements, core.premises.background)};
   if (core.premises.goal) refutation.goals.push_back(&core.premises.goal->expr);
   return refutation;
 }
@@ -61,11 +61,17 @@ Standing standingOf(const Demands& demands, const Refutation& refutation, ProofE
   return refutation.restsOnGuess ? Standing::Open : Standing::WithinBounds;
 }
 
+bool isQuicklyProved(const Demands& demands, const Refutation& refutation, const Control& control) {
+  return standingOf(demands, refutation, ProofEffort::Quick, control) != Standing::Open;
+}
+
 Reason reasonOf(const Demands& demands, const Core& core, const SearchOptions& options) {
   Reason reason{conflictOf(demands, core), core.requirements};
+  Refutation refutation = refutationOf(core);
+  refutation.restsOnGuess = false;
   try {
     reason.holdsForAnyNumber =
-        standingOf(demands, refutationOf(core), ProofEffort::Quick, options.control) == Standing::ForAnyNumber;
+        standingOf(demands, refutation, ProofEffort::Quick, options.control) == Standing::ForAnyNumber;
   } catch (const Stopped&) {
     // What was found is delivered even once the time is up.
     reason.holdsForAnyNumber = false;

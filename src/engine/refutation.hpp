@@ -15,7 +15,7 @@ struct Refutation {
   bool restsOnGuess = true;
 };
 
-/// Of a core in a complete space, or of one that has been proved.
+/// It is taken to rest on a guess.
 Refutation refutationOf(const Core& core);
 
 enum class Standing {
@@ -35,6 +35,9 @@ enum class ProofEffort {
 /// `likelyCounts` may be set to numbers of objects that are worth a search. Throws Stopped.
 Standing standingOf(const Demands& demands, const Refutation& refutation, ProofEffort effort, const Control& control,
                     ClassCounts* likelyCounts = nullptr);
+
+/// Whether a quick proof makes it a "no".
+bool isQuicklyProved(const Demands& demands, const Refutation& refutation, const Control& control);
 
 /// Whether the user's bounds limit the objects or values at all.
 bool hasUpperBounds(const Demands& demands);

@@ -9,7 +9,8 @@
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
-#include "engine/blocking.hpp"
+#include "engine/deepening.hpp"
+#include "engine/optimise/agreement.hpp"
 #include "engine/prove/unbounded_prover.hpp"
 #include "engine/refutation.hpp"
 #include "engine/stopwatch.hpp"
@@ -18,8 +19,6 @@
 
 namespace specimen {
 namespace {
-
-constexpr std::size_t firstUnrolling = 2;
 
 bool hasOpenValues(const Demands& demands, const Relaxation& relaxation) {
   return std::ranges::any_of(demands.storedAttributes(), [&](AttributeId attribute) {
@@ -54,9 +53,13 @@ Search::Search(const Demands& demands, Relaxation relaxation, const SearchOption
 
 Search::~Search() = default;
 
-void Search::planStages() {
+void Search::forgetGroundings() {
   narrow_.reset();
   whole_.reset();
+}
+
+void Search::planStages() {
+  forgetGroundings();
   stages_ = narrowStages(demands_, relaxation_, counting_.newObjects, options_);
   stage_ = 0;
   undecidedStages_ = 0;
@@ -161,37 +164,39 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
   return std::nullopt;
 }
 
+Answer Search::checkNarrow(Effort budget, Effort& cost) {
+  const bool splits = options_.strategies.splitting && terms_.empty() && !narrow_->objects().space().isUniform &&
+                      narrow_->circuit().size() > budgets::gatesPerOpenChoice * options_.strategies.smallProblem;
+  if (const auto answer = splits ? narrow_->checkInParts(budgets::effortPerPart) : std::nullopt) return *answer;
+  const Effort usual = budgets::effortPerStage + budgets::effortPerGate * narrow_->circuit().size();
+  const bool isLastResort = isUnbounded() && stages_[stage_].dense && !relaxation_.listsValues;
+  const Effort granted = isLastResort ? std::clamp(budget, usual, budgets::stageFactorIfUnbounded * usual) : usual;
+  Effort left = granted;
+  const Answer answer = narrow_->check({}, left);
+  cost += granted - left + narrow_->circuit().spent();
+  return answer;
+}
+
 Answer Search::searchNarrow(Effort budget, Effort& cost) {
+  // What cannot be at any depth is cheaper to prove than to unroll.
+  const std::size_t deepest = isUnbounded() && proofsTried_ == 0 ? unrolling_ : budgets::deepestNarrowUnrolling;
+  Answer answer = Answer::OutOfBudget;
   try {
-    for (;;) {
+    deepenUntil(unrolling_, deepest, [&](bool hasGrown) {
+      if (hasGrown) forgetGroundings();
       if (!narrow_) openNarrow();
-      const bool splits = options_.strategies.splitting && terms_.empty() && !narrow_->objects().space().isUniform &&
-                          narrow_->circuit().size() > budgets::gatesPerOpenChoice * options_.strategies.smallProblem;
-      if (const auto answer = splits ? narrow_->checkInParts(budgets::effortPerPart) : std::nullopt) return *answer;
-      const Effort usual = budgets::effortPerStage + budgets::effortPerGate * narrow_->circuit().size();
-      const bool isLastResort = isUnbounded() && stages_[stage_].dense && !relaxation_.listsValues;
-      const Effort granted = isLastResort ? std::clamp(budget, usual, budgets::stageFactorIfUnbounded * usual) : usual;
-      Effort left = granted;
-      const Answer answer = narrow_->check({}, left);
-      cost += granted - left + narrow_->circuit().spent();
-      if (answer != Answer::TooShallow) return answer;
-      if (unrolling_ >= budgets::deepestNarrowUnrolling) {
-        if (isUnbounded())
-          obstacle_ = "it may need a deeper recursion or a longer collection, for which C_attr_minSize makes room";
-        return answer;
-      }
-      // What cannot be at any depth is cheaper to prove than to unroll.
-      if (isUnbounded() && proofsTried_ == 0) return answer;
-      unrolling_ *= 2;
-      narrow_.reset();
-      whole_.reset();
-    }
+      answer = checkNarrow(budget, cost);
+      return answer != Answer::TooShallow;
+    });
   } catch (const LimitReached& limit) {
     obstacle_ = limit.what();
     // More objects would only meet the limit again.
     if (stages_[stage_].dense) undecidedStages_ = budgets::undecidedTries;
     return Answer::OutOfBudget;
   }
+  if (answer == Answer::TooShallow && unrolling_ >= budgets::deepestNarrowUnrolling && isUnbounded())
+    obstacle_ = "it may need a deeper recursion or a longer collection, for which C_attr_minSize makes room";
+  return answer;
 }
 
 bool Search::isRefutedEarly(bool withInvariants) {
@@ -219,26 +224,31 @@ void Search::ruleOutTermValues() {
   }
 }
 
+Answer Search::checkWhole(Effort& budget) {
+  if (!whole_) openWhole();
+  if (whole_->sparesWork() && whole_->refutesWithCheapInvariants()) return answered(Answer::None, "relaxation");
+  whole_->finish();
+  const Answer answer = whole_->attempt().check({}, budget);
+  if (answer == Answer::NoneInGuess) throw LimitReached("a qualifier has more values than can be tried");
+  if (answer != Answer::TooShallow) return answered(answer, "whole space");
+  return isProved(ProofEffort::Quick) ? answered(Answer::None, "any size") : answer;
+}
+
 Answer Search::searchWhole(Effort budget) {
   options_.control.progress("searching the whole space");
   obstacle_.clear();
   try {
-    for (;; unrolling_ *= 2, whole_.reset()) {
-      if (!whole_) openWhole();
-      if (whole_->sparesWork() && whole_->refutesWithCheapInvariants()) return answered(Answer::None, "relaxation");
-      whole_->finish();
-      const Answer answer = whole_->attempt().check({}, budget);
-      if (answer == Answer::NoneInGuess) throw LimitReached("a qualifier has more values than can be tried");
-      if (answer != Answer::TooShallow) return answered(answer, "whole space");
-      if (isProved(ProofEffort::Quick)) return answered(Answer::None, "any size");
-      if (unrolling_ >= limits::unrollDepth) {
-        throw LimitReached(
-            fmt::format("the answer may depend on a recursion more than {} calls deep, on a range, closure or "
-                        "collection of very many "
-                        "values, or on an operation without an OCL body",
-                        limits::unrollDepth));
-      }
-    }
+    Answer answer = Answer::TooShallow;
+    const bool isSettled = deepenUntil(unrolling_, limits::unrollDepth, [&](bool hasGrown) {
+      if (hasGrown) whole_.reset();
+      answer = checkWhole(budget);
+      return answer != Answer::TooShallow;
+    });
+    if (isSettled) return answer;
+    throw LimitReached(
+        fmt::format("the answer may depend on a recursion more than {} calls deep, on a range, closure or collection "
+                    "of very many values, or on an operation without an OCL body",
+                    limits::unrollDepth));
   } catch (const LimitReached& limit) {
     if (!hasOtherValuesToTry_ && !isProved(ProofEffort::Deep)) throw;
     if (!hasOtherValuesToTry_) return answered(Answer::None, "any size");

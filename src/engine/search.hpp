@@ -51,11 +51,15 @@ class Search {
   std::size_t unrolling() const { return unrolling_; }
 
  private:
+  void forgetGroundings();
   void planStages();
   std::optional<Answer> searchStages(Effort& budget);
   void openNarrow();
   void openWhole();
   void ruleOutTermValues();
+  /// Each `check` is one try at the present unrolling, which its `search` deepens.
+  Answer checkNarrow(Effort budget, Effort& cost);
+  Answer checkWhole(Effort& budget);
   Answer searchNarrow(Effort budget, Effort& cost);
   Answer searchWhole(Effort budget);
   bool isRefutedEarly(bool withInvariants);

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "base/diagnostic.hpp"
+#include "engine/attempt.hpp"
 #include "engine/explain/causes.hpp"
 #include "engine/stopwatch.hpp"
 #include "eval/violations.hpp"
@@ -182,11 +183,11 @@ bool isMet(const Demands& demands, const Requirement& requirement, Evaluator& ev
   return RequirementChecker(demands, evaluator).isMet(requirement);
 }
 
-void verify(const Demands& demands, const ObjectModel& objects, const SearchOptions& options,
-            std::span<const Term> terms, std::span<const Value> values) {
+void verify(const Demands& demands, const Requirements& requirements, const ObjectModel& objects,
+            const SearchOptions& options, std::span<const Term> terms, std::span<const Value> values) {
   const Stopwatch stopwatch(options, Phase::Checking);
   Evaluator evaluator(objects, options.control);
-  for (const Requirement& requirement : demands.all()) {
+  for (const Requirement& requirement : requirements) {
     if (!isMet(demands, requirement, evaluator)) {
       throw InternalError(fmt::format("the solver's object model breaks {}", causeOf(demands, requirement).name));
     }
@@ -197,6 +198,18 @@ void verify(const Demands& demands, const ObjectModel& objects, const SearchOpti
                                       toString(values[i]), toString(value)));
     }
   }
+}
+
+ObjectModel checkedSolution(const Attempt& attempt, const SearchOptions& options) {
+  return checkedSolution(attempt, attempt.objects().demands().all(), options);
+}
+
+ObjectModel checkedSolution(const Attempt& attempt, const Requirements& requirements, const SearchOptions& options,
+                            const Term* goal) {
+  ObjectModel objects = attempt.objectModel();
+  verify(attempt.objects().demands(), requirements, objects, options, {goal, goal != nullptr ? 1U : 0U},
+         std::array{Value::boolean(true)});
+  return objects;
 }
 
 }  // namespace specimen

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "eval/library/library.hpp"
 #include "ground/values/collections.hpp"
 #include "ground/values/comparison.hpp"
@@ -84,10 +85,9 @@ Sym indexOf(Circuit& circuit, const Group& group, const Sym& element) {
 
 Sym slice(Circuit& circuit, const Group& group, const Sym& first, const Sym& last) {
   std::vector<Item> items = withOrder(group);
-  std::vector<Lit> inside;
-  for (const Sym& index : indicesOf(circuit, items)) {
-    inside.push_back(circuit.both(isAtMost(circuit, first, index), isAtMost(circuit, index, last)));
-  }
+  const std::vector<Lit> inside = mapped(indicesOf(circuit, items), [&](const Sym& index) {
+    return circuit.both(isAtMost(circuit, first, index), isAtMost(circuit, index, last));
+  });
   const Lit inRange = circuit.all({isLess(circuit, Sym(Value::integer(0)), first), isAtMost(circuit, first, last),
                                    isAtMost(circuit, last, symOf(Tally{guardsOf(items)}))});
   return choose(circuit, inRange, symOf(Group{group.kind, filtered(circuit, std::move(items), inside, true)}), Sym());
@@ -109,10 +109,9 @@ Sym insertAt(Circuit& circuit, const Group& group, const Sym& index, const Sym& 
 
 Sym single(Circuit& circuit, const Group& group) {
   const Lit isAlone = atMost(circuit, guardsOf(group.items), 1);
-  std::vector<Guarded<Sym>> candidates;
-  candidates.reserve(group.items.size());
-  for (const Item& item : group.items) candidates.push_back({circuit.both(isAlone, item.guard), item.value});
-  return mergeOrNull(circuit, std::move(candidates));
+  return mergeOrNull(circuit, mapped(group.items, [&](const Item& item) {
+                       return Guarded<Sym>{circuit.both(isAlone, item.guard), item.value};
+                     }));
 }
 
 Sym product(Circuit& circuit, const Group& left, const Group& right) {

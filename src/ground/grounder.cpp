@@ -6,12 +6,12 @@
 #include "base/diagnostic.hpp"
 #include "base/hash.hpp"
 #include "base/overloaded.hpp"
+#include "base/vectors.hpp"
 #include "ground/operations.hpp"
 #include "ground/values/collections.hpp"
 #include "ground/values/lift.hpp"
 #include "ground/values/sequences.hpp"
 #include "ground/values/theory_values.hpp"
-#include "model/navigation.hpp"
 #include "normal/normal_form.hpp"
 
 namespace specimen {
@@ -37,7 +37,7 @@ bool mayRepeatObjects(const Type& type) {
 }
 
 std::optional<ClassId> classOf(const Case& receiver) {
-  if (receiver.value() != nullptr && receiver.value()->asObject() != nullptr) return receiver.value()->asObject()->cls;
+  if (receiver.object() != nullptr) return receiver.object()->cls;
   const auto record = receiver.record();
   return record ? record->form.dataType : std::nullopt;
 }
@@ -114,10 +114,7 @@ Sym Grounder::remember(const Expr& expr, Detail detail) {
 }
 
 std::vector<Sym> Grounder::values(std::span<const Expr> exprs) {
-  std::vector<Sym> result;
-  result.reserve(exprs.size());
-  for (const Expr& expr : exprs) result.push_back(value(expr));
-  return result;
+  return mapped(exprs, [&](const Expr& expr) { return value(expr); });
 }
 
 Sym Grounder::compute(const Expr& expr, Detail detail) {
@@ -240,10 +237,7 @@ Sym Grounder::callOperation(OperationId operation, std::vector<Sym> arguments) {
   }
   std::vector<Guarded<Sym>> branches;
   for (const auto& entry : receivers) {
-    std::vector<Lit> guards;
-    guards.reserve(entry.second.size());
-    for (const Case& each : entry.second) guards.push_back(each.guard);
-    const Lit chosen = circuit_.any(std::move(guards));
+    const Lit chosen = circuit_.any(guardsOf(entry.second));
     arguments.front() = entry.second.size() == receiver.cases().size() ? receiver : merge(circuit_, entry.second);
     branches.push_back({chosen, under(chosen, [&] { return callOn(entry.first.first, arguments, 0); })});
   }

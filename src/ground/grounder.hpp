@@ -296,7 +296,7 @@ class Grounder {
 template <class OfObject>
 Sym Grounder::forEachObject(const Sym& receiver, const OfObject& ofObject) {
   return mapCases(circuit_, present(receiver), [&](const Case& each) {
-    const Identity* object = each.value() != nullptr ? each.value()->asObject() : nullptr;
+    const Identity* object = each.object();
     return object != nullptr ? under(each.guard, [&] { return ofObject(*object); }) : failure();
   });
 }

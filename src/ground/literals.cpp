@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/budgets.hpp"
+#include "base/vectors.hpp"
 #include "ground/grounder.hpp"
 #include "ground/values/collections.hpp"
 #include "ground/values/comparison.hpp"
@@ -15,8 +16,7 @@ namespace {
 
 /// The least and the greatest that an Integer may be, if it has any.
 std::optional<std::pair<Number, Number>> intervalOf(Circuit& circuit, const Sym& integer) {
-  std::vector<Case> numbers;
-  std::ranges::copy_if(integer.cases(), std::back_inserter(numbers), &Case::isNumber);
+  const std::vector<Case> numbers = filtered(integer.cases(), &Case::isNumber);
   if (numbers.empty() || hasTerms(integer)) return std::nullopt;
   const Word word = selectQuantity(circuit, numbers).numerator;
   return std::pair{word.low, word.high};

@@ -12,16 +12,6 @@
 #include "normal/normal_form.hpp"
 
 namespace specimen {
-namespace {
-
-std::vector<Lit> guardsOf(const std::vector<Guarded<std::uint32_t>>& hits) {
-  std::vector<Lit> guards;
-  guards.reserve(hits.size());
-  for (const auto& hit : hits) guards.push_back(hit.guard);
-  return guards;
-}
-
-}  // namespace
 
 Lit Grounder::holds(InvariantId invariant) {
   if (!groundsAsWritten()) return truth(normal_.invariant(invariant)).yes;

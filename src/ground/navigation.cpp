@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/combinations.hpp"
+#include "base/vectors.hpp"
 #include "ground/grounder.hpp"
 #include "ground/values/collections.hpp"
 #include "ground/values/comparison.hpp"
@@ -62,10 +63,9 @@ Sym Grounder::navigateFrom(const Expr& expr, EndId from, std::optional<EndId> to
                          !model_.isComputed(model_.ends[from].association) &&
                          relaxation_.keeps({Need::Multiplicity, far.index});
   const Lit isSingle = isBounded ? always : atMost(circuit_, guardsOf(items), 1);
-  std::vector<Guarded<Sym>> candidates;
-  candidates.reserve(items.size() + 1);
-  for (const Item& item : items) candidates.push_back({circuit_.both(item.guard, isSingle), item.value});
-  return mergeOrNull(circuit_, std::move(candidates));
+  return mergeOrNull(circuit_, mapped(items, [&](const Item& item) {
+                       return Guarded<Sym>{circuit_.both(item.guard, isSingle), item.value};
+                     }));
 }
 
 void Grounder::cutOffRepeats(AssociationId association, const std::vector<Item>& partners) {
@@ -186,10 +186,9 @@ std::vector<Guarded<Link>> Grounder::links(AssociationId association) {
 
 Sym Grounder::linkEnd(const Sym& linkObject, EndId end) {
   return forEachObject(linkObject, [&](const Identity& object) {
-    std::vector<Guarded<Sym>> candidates;
-    for (const SymbolicLink* symbolic : objects_.linksOf(object.id)) {
-      candidates.push_back({symbolic->guard, objects_.self(symbolic->link->ends[model_.ends[end].position])});
-    }
+    std::vector<Guarded<Sym>> candidates = mapped(objects_.linksOf(object.id), [&](const SymbolicLink* symbolic) {
+      return Guarded<Sym>{symbolic->guard, objects_.self(symbolic->link->ends[model_.ends[end].position])};
+    });
     return mergeOrNull(circuit_, std::move(candidates));
   });
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/vectors.hpp"
 #include "eval/library/library.hpp"
 #include "ground/collection_operations.hpp"
 #include "ground/values/comparison.hpp"
@@ -70,8 +71,7 @@ Sym cast(Circuit& circuit, const Model& model, const Sym& sym, const Type& type,
 /// No argument is invalid.
 Sym applyToValid(Circuit& circuit, Op op, std::span<const Sym> arguments, const Type& result, Dialect dialect) {
   if (std::ranges::all_of(arguments, [](const Sym& argument) { return argument.constant() != nullptr; })) {
-    std::vector<Value> values;
-    for (const Sym& argument : arguments) values.push_back(*argument.constant());
+    const std::vector<Value> values = mapped(arguments, [](const Sym& argument) { return *argument.constant(); });
     return Sym(apply(op, values, result, dialect));
   }
   switch (op) {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "ground/space/unknowns.hpp"
 #include "ground/structure.hpp"
-#include "ground/values/collections.hpp"
 #include "ground/values/comparison.hpp"
 #include "logic/counting.hpp"
 
@@ -47,9 +47,11 @@ class RequirementLogic {
       case Need::TotalMax:
         return totalFits(circuit_, objects_, cls, bounds_.classes[cls].maxTotal.value);
       case Need::LinkMin:
-        return atLeast(circuit_, linkGuards(association), bounds_.associations[association].count.min.value);
+        return atLeast(circuit_, guardsOf(grounder_.links(association)),
+                       bounds_.associations[association].count.min.value);
       case Need::LinkMax:
-        return atMost(circuit_, linkGuards(association), bounds_.associations[association].count.max.value);
+        return atMost(circuit_, guardsOf(grounder_.links(association)),
+                      bounds_.associations[association].count.max.value);
       case Need::DefinedMin:
         if (const auto min = bounds_.attributes[attribute].defined.min.value; min != unlimited)
           return atLeast(circuit_, definedValues(attribute), min);
@@ -87,22 +89,13 @@ class RequirementLogic {
   }
 
   Lit someObjectExists() {
-    std::vector<Lit> exist;
-    for (const ObjectId object : objects_.space().slots.ids()) exist.push_back(objects_.exists(object));
-    return circuit_.any(std::move(exist));
-  }
-
-  std::vector<Lit> linkGuards(AssociationId association) {
-    std::vector<Lit> guards;
-    for (const auto& link : grounder_.links(association)) guards.push_back(link.guard);
-    return guards;
+    return circuit_.any(mapped(objects_.space().slots.ids(), [&](ObjectId object) { return objects_.exists(object); }));
   }
 
   std::vector<Lit> definedValues(AttributeId attribute) {
-    std::vector<Lit> defined;
-    for (const Item& object : holdersOf(attribute))
-      defined.push_back(circuit_.both(object.guard, !isNull(objects_.field(identityOf(object).id, attribute))));
-    return defined;
+    return mapped(holdersOf(attribute), [&](const Item& object) {
+      return circuit_.both(object.guard, !isNull(objects_.field(identityOf(object).id, attribute)));
+    });
   }
 
   Lit hasGivenValue(ObjectId object, AttributeId attribute) {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/combinations.hpp"
+#include "base/vectors.hpp"
 #include "ground/values/collections.hpp"
 #include "logic/counting.hpp"
 #include "model/objects/link_order.hpp"
@@ -81,8 +82,7 @@ Lit naryMultiplicityHolds(Grounder& grounder, EndId end, const Multiplicity& mul
   }
   std::vector<Lit> conditions;
   for (const auto& [others, guards] : byOthers) {
-    std::vector<Lit> exist;
-    for (const ObjectId other : others) exist.push_back(grounder.objects().exists(other));
+    std::vector<Lit> exist = mapped(others, [&](ObjectId other) { return grounder.objects().exists(other); });
     conditions.push_back(circuit.implies(circuit.all(std::move(exist)), allows(circuit, multiplicity, guards)));
   }
   return circuit.all(std::move(conditions));

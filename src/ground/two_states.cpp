@@ -6,13 +6,6 @@
 #include "ground/grounder.hpp"
 
 namespace specimen {
-namespace {
-
-const Identity* objectOfCase(const Case& each) {
-  return each.value() != nullptr ? each.value()->asObject() : nullptr;
-}
-
-}  // namespace
 
 void Grounder::succeed(Grounder& before) {
   before_ = &before;
@@ -44,18 +37,18 @@ Sym Grounder::atPre(const Expr& expr) {
 Sym Grounder::isNew(const Expr& expr) {
   const SymbolicModel& before = earlier(expr).objects_;
   return mapCases(circuit_, value(expr.operands.front()), [&](const Case& each) {
-    if (objectOfCase(each) != nullptr) return symOf(circuit_, Truth::of(!before.exists(objectOfCase(each)->id)));
+    if (each.object() != nullptr) return symOf(circuit_, Truth::of(!before.exists(each.object()->id)));
     return isOmg() && each.isNull() ? Sym(Value::boolean(false)) : failure();
   });
 }
 
 Sym Grounder::present(const Sym& receiver) {
-  const auto isObject = [](const Case& each) { return objectOfCase(each) != nullptr; };
+  const auto isObject = [](const Case& each) { return each.object() != nullptr; };
   if (!isOneOfTwo_ || std::ranges::none_of(receiver.cases(), isObject)) return receiver;
   std::vector<Guarded<Sym>> existing;
   for (const Case& each : receiver.cases()) {
     if (isObject(each))
-      existing.push_back({circuit_.both(each.guard, objects_.exists(objectOfCase(each)->id)), symOf(each)});
+      existing.push_back({circuit_.both(each.guard, objects_.exists(each.object()->id)), symOf(each)});
   }
   return mergeOrNull(circuit_, std::move(existing));
 }

@@ -6,10 +6,11 @@
 #include <cmath>
 
 #include "base/cut_short.hpp"
-#include "engine/blocking.hpp"
+#include "base/vectors.hpp"
+#include "engine/optimise/agreement.hpp"
 #include "engine/optimise/polish.hpp"
 #include "engine/refutation.hpp"
-#include "engine/strategies/possible_values.hpp"
+#include "engine/values/possible_values.hpp"
 #include "engine/verify.hpp"
 #include "jobs/conclude.hpp"
 #include "normal/conditions.hpp"
@@ -30,9 +31,8 @@ class MissingCombinations {
   MissingCombinations(const Model& model, std::span<const Term> terms, const std::vector<EquivalenceClass>& classes)
       : classes_(classes) {
     for (const Term& term : terms) options_.push_back(literalValues(model, term.expr.type));
-    std::vector<const EquivalenceClass*> all;
-    all.reserve(classes.size());
-    for (const EquivalenceClass& each : classes) all.push_back(&each);
+    const std::vector<const EquivalenceClass*> all =
+        mapped(classes, [](const EquivalenceClass& each) { return &each; });
     Combination prefix(terms.size());
     walk(prefix, 0, all);
   }
@@ -45,9 +45,8 @@ class MissingCombinations {
     if (term == options_.size()) return;
     if (options_[term].empty()) return walk(prefix, term + 1, under);
     for (const Value& value : options_[term]) {
-      std::vector<const EquivalenceClass*> matching;
-      std::ranges::copy_if(under, std::back_inserter(matching),
-                           [&](const EquivalenceClass* each) { return each->values[term] == value; });
+      const std::vector<const EquivalenceClass*> matching =
+          filtered(under, [&](const EquivalenceClass* each) { return each->values[term] == value; });
       prefix[term] = value;
       walk(prefix, term + 1, matching);
     }
@@ -92,8 +91,8 @@ EquivalenceClass classOfSolution(const Demands& demands, Attempt& attempt, std::
   std::vector<Value> values;
   for (const Term& term : terms) values.push_back(decode(attempt.valueOf(term.expr).value, attempt.solution()));
   if (representatives == Representatives::Polished) polish(attempt, {hasValues(attempt, terms, values)});
-  ObjectModel objects = attempt.objects().decode(attempt.solution());
-  verify(demands, objects, options, terms, values);
+  ObjectModel objects = attempt.objectModel();
+  verify(demands, demands.all(), objects, options, terms, values);
   return {std::move(values), std::move(objects)};
 }
 

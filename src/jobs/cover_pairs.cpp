@@ -6,7 +6,8 @@
 
 #include "base/budgets.hpp"
 #include "base/cut_short.hpp"
-#include "engine/optimise/polish.hpp"
+#include "base/vectors.hpp"
+#include "engine/optimise/soft_constraints.hpp"
 #include "jobs/conclude.hpp"
 #include "jobs/validate/guesses.hpp"
 #include "normal/conditions.hpp"
@@ -28,8 +29,7 @@ Lit literalOf(Attempt& attempt, std::span<const Term> terms, Trait trait) {
 Lit hasOpenPair(Attempt& attempt, std::span<const Term> terms, const OpenPairs& open) {
   std::vector<Lit> ways;
   for (Trait trait = 0; trait < open.size(); ++trait) {
-    std::vector<Lit> partners;
-    for (const Trait partner : open[trait]) partners.push_back(literalOf(attempt, terms, partner));
+    std::vector<Lit> partners = mapped(open[trait], [&](Trait partner) { return literalOf(attempt, terms, partner); });
     if (!partners.empty()) ways.push_back(attempt.valueOf(terms[trait / 2].expr).cutOff);
     ways.push_back(
         attempt.circuit().both(literalOf(attempt, terms, trait), attempt.circuit().any(std::move(partners))));
@@ -63,9 +63,7 @@ void closeMorePairs(Attempt& attempt, std::span<const Term> terms, const OpenPai
     const auto partner = std::ranges::find_if(open[trait], has);
     if (has(trait) && partner != open[trait].end()) chosen = {trait, *partner};
   }
-  std::vector<Lit> kept;
-  kept.reserve(chosen.size());
-  for (const Trait trait : chosen) kept.push_back(literalOf(attempt, terms, trait));
+  std::vector<Lit> kept = mapped(chosen, [&](Trait trait) { return literalOf(attempt, terms, trait); });
   const auto gain = [&](Trait trait) {
     return std::pair{
         std::ranges::count_if(chosen, [&](Trait other) { return std::ranges::binary_search(open[trait], other); }),

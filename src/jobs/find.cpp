@@ -7,7 +7,7 @@
 
 #include "base/budgets.hpp"
 #include "base/cut_short.hpp"
-#include "engine/blocking.hpp"
+#include "engine/optimise/agreement.hpp"
 #include "engine/optimise/polish.hpp"
 #include "engine/optimise/populate.hpp"
 #include "engine/verify.hpp"
@@ -73,15 +73,15 @@ void enumerate(const Demands& demands, std::size_t count, const SearchOptions& o
   Search search(demands, {}, options);
   while (search.next() == Answer::Found) {
     Attempt& attempt = search.attempt();
-    ObjectModel objects = attempt.objects().decode(attempt.solution());
+    ObjectModel objects = attempt.objectModel();
     bool isNew = !catalogue.has(objects);
     if (isNew && result.models.size() < std::min(budgets::polishedModels, count)) {
       polish(attempt, {});
-      objects = attempt.objects().decode(attempt.solution());
+      objects = attempt.objectModel();
       isNew = !catalogue.has(objects);
     }
     if (isNew) {
-      verify(demands, objects, options);
+      verify(demands, demands.all(), objects, options);
       catalogue.add(std::move(objects));
       if (result.models.size() == count) return;
       if (count == std::numeric_limits<std::size_t>::max()) requireEnd(demands, result.models.size(), "object models");

@@ -33,7 +33,7 @@ bool boundsAllowDefault(const Demands& demands, AttributeId id) {
   const AttributeBounds& bounds = demands.bounds().attributes[id];
   if (value.isNull()) return bounds.defined.min.value != unlimited;
   if (value.asCollection() != nullptr) return bounds.size.min.value == 0;
-  return domainOf(demands, id, [](const Requirement&) { return false; }).contains(value);
+  return domainOf(demands, id).contains(value);
 }
 
 /// Nothing if no default is left to keep.
@@ -64,8 +64,8 @@ std::optional<ObjectModel> completionKeepingDefaults(const Demands& demands, con
   Search search(narrowed, {}, options);
   if (search.next(budgets::effortPerRareQuery) != Answer::Found) return std::nullopt;
   polish(search.attempt(), {});
-  ObjectModel objects = search.attempt().objects().decode(search.attempt().solution());
-  verify(demands, objects, options);
+  ObjectModel objects = search.attempt().objectModel();
+  verify(demands, demands.all(), objects, options);
   return objects;
 } catch (const LimitReached&) {
   return std::nullopt;

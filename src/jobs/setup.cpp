@@ -6,14 +6,14 @@
 #include <set>
 
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "jobs/transformation/computed_strings.hpp"
 #include "model/metamodel.hpp"
 
 namespace specimen {
 
 std::vector<ClassId> classesNamed(const Model& model, std::span<const std::string> names, std::string_view option) {
-  std::vector<std::string> known;
-  for (const Class& cls : model.classes) known.push_back(cls.name);
+  std::vector<std::string> known = mapped(model.classes, &Class::name);
   if (model.metamodel)
     std::ranges::transform(model.metamodel->packages, std::back_inserter(known), &Package::qualifiedName);
   std::set<ClassId> classes;

@@ -3,6 +3,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/vectors.hpp"
+
 namespace specimen {
 namespace {
 
@@ -41,8 +43,7 @@ class Substitution {
 
   Lit rebuilt(std::uint32_t gate) {
     if (circuit_.kind(gate) == GateKind::Atom) return circuit_.atom(copy_(circuit_.termOf(gate)));
-    std::vector<Lit> operands;
-    for (const Lit operand : circuit_.operands(gate)) operands.push_back(imageOf(operand));
+    std::vector<Lit> operands = mapped(circuit_.operands(gate), [&](Lit operand) { return imageOf(operand); });
     return circuit_.kind(gate) == GateKind::And ? circuit_.all(std::move(operands))
                                                 : circuit_.choose(operands[0], operands[1], operands[2]);
   }

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "base/hash.hpp"
+#include "base/vectors.hpp"
 #include "eval/library/library.hpp"
 #include "model/values/date.hpp"
 
@@ -180,9 +181,8 @@ Value evaluate(const Terms& terms, TermId term, const Valuation& variables, Term
   if (node.kind == TermKind::Choice) {
     value = inSort(node.sort, evaluate(terms, node.operands[holds(node.condition) ? 0 : 1], variables, known, holds));
   } else {
-    std::vector<Value> operands;
-    operands.reserve(node.operands.size());
-    for (const TermId operand : node.operands) operands.push_back(evaluate(terms, operand, variables, known, holds));
+    const std::vector<Value> operands =
+        mapped(node.operands, [&](TermId operand) { return evaluate(terms, operand, variables, known, holds); });
     value = applyNode(node, operands);
   }
   return known[term.index] = std::move(value);
@@ -193,9 +193,7 @@ TermId TermCopier::operator()(TermId term) {
   const TermNode& node = from_[term];
   std::optional<TermId> image = replace_(node, *this);
   if (!image) {
-    std::vector<TermId> operands;
-    operands.reserve(node.operands.size());
-    for (const TermId operand : node.operands) operands.push_back((*this)(operand));
+    std::vector<TermId> operands = mapped(node.operands, [&](TermId operand) { return (*this)(operand); });
     image = to_.rebuild(node, std::move(operands));
   }
   return images_[term.index] = *image;

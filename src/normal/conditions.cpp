@@ -1,15 +1,14 @@
 #include "normal/conditions.hpp"
 
 #include "model/ocl/expr_shapes.hpp"
+#include "normal/trees.hpp"
 
 namespace specimen::condition {
 namespace {
 
 template <class... Operands>
 Expr boolean(Expr::Node node, Span span, Operands... operands) {
-  std::vector<Expr> list;
-  (list.push_back(std::move(operands)), ...);
-  return makeExpr(std::move(node), Type::of(TypeKind::Boolean), span, std::move(list));
+  return makeExpr(std::move(node), Type::of(TypeKind::Boolean), span, movedOperands(std::move(operands)...));
 }
 
 bool isLiterallyTrue(const Expr& expr) {
@@ -66,7 +65,7 @@ Expr equals(Expr operand, const Value& value) {
   if (value == Value::boolean(true)) return operand;
   if (value == Value::boolean(false)) return negation(std::move(operand));
   const Span span = operand.span;
-  Expr literal = makeExpr(node::Literal{value}, operand.type, {});
+  Expr literal = constantOf(value, operand.type);
   return boolean(node::Builtin{Op::Equal}, span, std::move(operand), std::move(literal));
 }
 
@@ -101,7 +100,7 @@ Expr holds(const Invariant& invariant) {
 Expr hasObjects(ClassId cls) {
   const Type type = Type::of(cls);
   return exists(allInstances(cls), {{"", type, 0}},
-                boolean(node::TypeOp{TypeOpKind::IsTypeOf, type}, {}, makeExpr(node::Variable{0}, type, {})));
+                boolean(node::TypeOp{TypeOpKind::IsTypeOf, type}, {}, variableOf(0, type)));
 }
 
 Expr hasLinks(const Model& model, AssociationId association) {

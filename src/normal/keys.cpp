@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/budgets.hpp"
+#include "base/vectors.hpp"
 #include "normal/rewriter.hpp"
 
 namespace specimen {
@@ -92,9 +93,7 @@ std::optional<Expr> Rewriter::withKeysApart(const Expr& source, const Binding& i
   if (apart.empty() || !std::ranges::all_of(rest, [&](const Expr* conjunct) { return isTotal(*conjunct); }))
     return std::nullopt;
   if (!rest.empty()) {
-    std::vector<Expr> conjuncts;
-    conjuncts.reserve(rest.size());
-    for (const Expr* conjunct : rest) conjuncts.push_back(*conjunct);
+    std::vector<Expr> conjuncts = mapped(rest, [](const Expr* conjunct) { return *conjunct; });
     apart.push_back(makeExpr(node::Loop{LoopKind::ForAll, {iterator}}, Type::of(TypeKind::Boolean), span_,
                              movedOperands(source, connect(Op::And, conjuncts))));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "base/vectors.hpp"
 #include "normal/rewriter.hpp"
 
 namespace specimen {
@@ -33,8 +34,7 @@ const Expr& NormalModel::body(const Expr& written) const {
 }
 
 void NormalModel::guessKeys(const Model& model) {
-  std::vector<const Expr*> unread;
-  for (const Expr& form : invariants_) unread.push_back(&form);
+  std::vector<const Expr*> unread = mapped(invariants_, [](const Expr& form) { return &form; });
   std::set<const Expr*> seen{nullptr};
   while (!unread.empty()) {
     const Expr* form = unread.back();

@@ -9,8 +9,8 @@ namespace specimen {
 namespace {
 
 Obligation hasTruth(const Expr& attribute, bool truth) {
-  static const Expr yes = makeExpr(node::Literal{Value::boolean(true)}, Type::of(TypeKind::Boolean), {});
-  static const Expr no = makeExpr(node::Literal{Value::boolean(false)}, Type::of(TypeKind::Boolean), {});
+  static const Expr yes = constantOf(Value::boolean(true), Type::of(TypeKind::Boolean));
+  static const Expr no = constantOf(Value::boolean(false), Type::of(TypeKind::Boolean));
   return {ObligationKind::Equation, {&attribute, truth ? &yes : &no}};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "eval/library/library.hpp"
 #include "model/ocl/expr_shapes.hpp"
 #include "normal/conversions.hpp"
@@ -46,9 +47,7 @@ Expr Rewriter::rewrite(const Expr& expr, const Meanings& meanings) {
   const bool readsEarlier = expr.as<node::AtPre>() != nullptr;
   const Expr& read = readsEarlier ? expr.operands.front() : expr;
   if (readsEarlier && !variablesBoundBy(read).empty()) return copy(expr, meanings);
-  std::vector<Expr> operands;
-  operands.reserve(read.operands.size());
-  for (const Expr& operand : read.operands) operands.push_back(rewrite(operand, meanings));
+  std::vector<Expr> operands = mapped(read.operands, [&](const Expr& operand) { return rewrite(operand, meanings); });
   span_ = expr.span;
   if (readsEarlier) {
     return makeExpr(expr.node, expr.type, expr.span,
@@ -67,9 +66,8 @@ Expr Rewriter::rewrite(const Expr& expr, const Meanings& meanings) {
 
 Expr Rewriter::rewriteBinder(const Expr& expr, const Meanings& meanings) {
   const Expr& body = expr.operands.back();
-  std::vector<Expr> operands;
-  for (const Expr& operand : std::span(expr.operands).first(expr.operands.size() - 1))
-    operands.push_back(rewrite(operand, meanings));
+  std::vector<Expr> operands = mapped(std::span(expr.operands).first(expr.operands.size() - 1),
+                                      [&](const Expr& operand) { return rewrite(operand, meanings); });
   Meanings inner = meanings;
   if (const auto* let = expr.as<node::Let>()) {
     return share(let->variable, std::move(operands[0]), usesOf(body, let->variable.slot), [&](const Expr& value) {
@@ -174,9 +172,8 @@ Expr Rewriter::operation(Op op, Type type, std::vector<Expr> operands) {
     case Op::Subtract:
     case Op::Multiply:
       if (std::ranges::all_of(operands, [](const Expr& operand) { return smallInteger(operand).has_value(); })) {
-        std::vector<Value> values;
-        values.reserve(operands.size());
-        for (const Expr& operand : operands) values.push_back(operand.as<node::Literal>()->value);
+        const std::vector<Value> values =
+            mapped(operands, [&](const Expr& operand) { return operand.as<node::Literal>()->value; });
         return literal(specimen::apply(op, values, type, model_.dialect), type);
       }
       break;

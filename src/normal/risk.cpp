@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
+#include "base/vectors.hpp"
+#include "normal/call_graph.hpp"
 #include "normal/trees.hpp"
 
 namespace specimen {
@@ -17,8 +20,8 @@ bool isFinite(const Expr& number) {
 
 class RiskAnalysis {
  public:
-  RiskAnalysis(const Model& model, std::vector<Risk>& frame)
-      : model_(model), isOmg_(model.dialect == Dialect::Omg), frame_(frame) {}
+  RiskAnalysis(const Model& model, std::vector<Risk>& frame, const Guarantees* guarantees = nullptr)
+      : model_(model), isOmg_(model.dialect == Dialect::Omg), frame_(frame), guarantees_(guarantees) {}
 
   Risk of(const Expr& expr) {
     if (const auto* literal = expr.as<node::Literal>())
@@ -27,6 +30,7 @@ class RiskAnalysis {
     if (expr.as<node::AllInstances>() != nullptr || expr.as<node::AllLinks>() != nullptr) return {};
     if (expr.operands.empty() || expr.as<node::Iterate>() != nullptr || expr.as<node::AtPre>() != nullptr)
       return anything();
+    if (const Expr* body = guarantees_ != nullptr ? definitionOf(expr) : nullptr) return ofDefinition(expr, *body);
     const Risk first = of(expr.operands.front());
     for (const Binding& variable : variablesBoundBy(expr)) {
       if (frame_.size() <= variable.slot) frame_.resize(variable.slot + 1);
@@ -47,6 +51,24 @@ class RiskAnalysis {
   Risk anything() const { return {true, isOmg_, true}; }
   Risk failsIf(bool fails) const { return {fails && !isOmg_, fails && isOmg_}; }
 
+  const Expr* definitionOf(const Expr& use) const {
+    if (const auto* call = use.as<node::Call>()) return onlyQueryOf(model_, call->operation);
+    const auto* read = use.as<node::Attribute>();
+    return read != nullptr && model_.attributes[read->attribute].derivation
+               ? &*model_.attributes[read->attribute].derivation
+               : nullptr;
+  }
+
+  Risk ofDefinition(const Expr& use, const Expr& body) {
+    std::vector<Risk> frame = mapped(use.operands, [&](const Expr& operand) { return of(operand); });
+    if (frame.front().null || std::ranges::any_of(frame, &Risk::invalid) || ++entered_ > budgets::definitionsEntered)
+      return anything();
+    std::swap(frame_, frame);
+    const Risk risk = of(body);
+    std::swap(frame_, frame);
+    return risk;
+  }
+
   /// Its source is defined.
   Risk ofLoop(const Expr& loop, Risk source, Risk body) const {
     switch (loop.as<node::Loop>()->kind) {
@@ -65,6 +87,8 @@ class RiskAnalysis {
         const bool mayNest = element.is(TypeKind::Collection) || element.is(TypeKind::Any);
         return {false, body.invalid, body.null || mayNest || (givesMany && body.nullElement)};
       }
+      case LoopKind::Closure:
+        return {false, body.invalid, guarantees_ == nullptr || source.nullElement};
       case LoopKind::Any:
         return anything();
       default:
@@ -80,24 +104,33 @@ class RiskAnalysis {
     if (isAmong({Op::IsDefined, Op::IsUndefined, Op::IsInvalid, Op::IsTrue})) return {};
     if (isAmong({Op::Not, Op::And, Op::Or, Op::Xor, Op::Implies})) return all;
     if (isAmong({Op::Equal, Op::NotEqual})) return {false, all.invalid};
-    if (expr.is(Op::SetOf)) return {false, all.invalid, all.null && expr.operands[0].as<node::Navigate>() == nullptr};
+    if (expr.is(Op::SetOf))
+      return {false, all.invalid,
+              all.null && guarantees_ == nullptr && expr.operands[0].as<node::Navigate>() == nullptr};
     if (isAmong({Op::Includes, Op::Excludes, Op::Count})) return {false, all.invalid || (isOmg_ && first.null)};
     if (isAmong({Op::Including, Op::Excluding})) {
       return either(failsIf(first.null),
                     {false, all.invalid, first.nullElement || (rest.null && expr.is(Op::Including))});
     }
-    const bool isTotal = isAmong({Op::Less,       Op::LessEqual,  Op::Greater,      Op::GreaterEqual, Op::Size,
-                                  Op::IsEmpty,    Op::NotEmpty,   Op::IncludesAll,  Op::ExcludesAll,  Op::AsSet,
-                                  Op::AsBag,      Op::AsSequence, Op::AsOrderedSet, Op::Union,        Op::Intersection,
-                                  Op::Difference, Op::Length,     Op::Concat,       Op::ToUpper,      Op::ToLower}) ||
-                         isAmong({Op::DateText, Op::Resource}) || isFinite(expr);
+    const bool isTotal =
+        isAmong({Op::Less,       Op::LessEqual,  Op::Greater,      Op::GreaterEqual, Op::Size,
+                 Op::IsEmpty,    Op::NotEmpty,   Op::IncludesAll,  Op::ExcludesAll,  Op::AsSet,
+                 Op::AsBag,      Op::AsSequence, Op::AsOrderedSet, Op::Union,        Op::Intersection,
+                 Op::Difference, Op::Length,     Op::Concat,       Op::ToUpper,      Op::ToLower}) ||
+        isAmong({Op::DateText, Op::Resource}) || isFinite(expr) ||
+        (guarantees_ != nullptr && std::ranges::count(guarantees_->total, expr.as<node::Builtin>()->op) > 0);
     return isTotal ? either(failsIf(all.undefined()), {.nullElement = all.nullElement}) : anything();
   }
 
   Risk ofOther(const Expr& expr, Risk first, Risk rest) const {
     const Risk ofReceiver = failsIf(first.undefined() || rest.invalid);
-    if (const auto* read = expr.as<node::Attribute>())
-      return model_.attributes[read->attribute].derivation ? anything() : either(ofReceiver, {true, false, true});
+    if (const auto* read = expr.as<node::Attribute>()) {
+      const bool isSet = guarantees_ != nullptr && guarantees_->isSet(read->attribute);
+      return model_.attributes[read->attribute].derivation ? anything() : either(ofReceiver, {!isSet, false, true});
+    }
+    if (const auto* step = expr.as<node::Navigate>();
+        step != nullptr && guarantees_ != nullptr && expr.operands.size() == 1 && guarantees_->hasOnePartner(step->to))
+      return ofReceiver;
     if (expr.as<node::Navigate>() != nullptr || expr.as<node::LinkObjects>() != nullptr ||
         expr.as<node::LinkEnd>() != nullptr)
       return either(ofReceiver, {.null = !expr.type.is(TypeKind::Collection)});
@@ -113,12 +146,19 @@ class RiskAnalysis {
   const Model& model_;
   bool isOmg_;
   std::vector<Risk>& frame_;
+  const Guarantees* guarantees_;
+  std::size_t entered_ = 0;
 };
 
 }  // namespace
 
 Risk riskInAnyState(const Model& model, const Expr& expr, std::vector<Risk>& frame) {
   return RiskAnalysis(model, frame).of(expr);
+}
+
+Risk riskUnder(const Guarantees& guarantees, const Model& model, const Expr& term) {
+  std::vector<Risk> frame;
+  return RiskAnalysis(model, frame, &guarantees).of(term);
 }
 
 Risk riskOfVariable(const Expr::Node& binder, Slot slot, Risk first, Dialect dialect) {

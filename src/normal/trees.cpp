@@ -72,6 +72,10 @@ bool isVariable(const Expr& expr, Slot slot) {
   return expr.as<node::Variable>() != nullptr && expr.as<node::Variable>()->slot == slot;
 }
 
+bool isConnective(const Expr& expr) {
+  return expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Xor) || expr.is(Op::Implies) || expr.is(Op::Not);
+}
+
 std::optional<std::int64_t> smallInteger(const Expr& expr) {
   constexpr std::int64_t limit = std::int64_t{1} << 20U;
   const auto* literal = expr.as<node::Literal>();
@@ -113,6 +117,25 @@ Expr withLowestSlots(Expr expr, Slot next, const SlotMap& renaming) {
     operand = withLowestSlots(std::move(operand), next, inner);
   }
   return makeExpr(std::move(expr.node), std::move(expr.type), expr.span, std::move(expr.operands));
+}
+
+Expr builtinOf(Op op, Type type, std::vector<Expr> operands) {
+  return makeExpr(node::Builtin{op}, std::move(type), {}, std::move(operands));
+}
+
+Expr constantOf(Value value, Type type) {
+  return makeExpr(node::Literal{std::move(value)}, std::move(type), {});
+}
+
+Expr variableOf(Slot slot, Type type) {
+  return makeExpr(node::Variable{slot}, std::move(type), {});
+}
+
+Expr sizeIs(Expr collection, Op relation, std::int64_t number) {
+  const Type integer = Type::of(TypeKind::Integer);
+  Expr size = builtinOf(Op::Size, integer, movedOperands(std::move(collection)));
+  return builtinOf(relation, Type::of(TypeKind::Boolean),
+                   movedOperands(std::move(size), constantOf(Value::integer(number), integer)));
 }
 
 }  // namespace specimen

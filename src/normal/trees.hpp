@@ -20,6 +20,8 @@ std::vector<Binding> variablesBoundBy(const Expr& expr);
 /// The first variable of a loop.
 const Binding& iteratorOf(const Expr& loop);
 bool isVariable(const Expr& expr, Slot slot);
+/// `not`, `and`, `or`, `xor` or `implies`.
+bool isConnective(const Expr& expr);
 /// The value of a literal that is a whole number, and so small that sums and products of a few cannot overflow.
 std::optional<std::int64_t> smallInteger(const Expr& expr);
 
@@ -29,6 +31,13 @@ bool isSameExpr(const Expr& left, const Expr& right, const SlotMap& renaming = {
 
 /// With each binder in the lowest slots from `next` on that no variable in scope has, as frames need it.
 Expr withLowestSlots(Expr expr, Slot next, const SlotMap& renaming = {});
+
+// Nodes that stand for no text.
+Expr builtinOf(Op op, Type type, std::vector<Expr> operands);
+Expr constantOf(Value value, Type type);
+Expr variableOf(Slot slot, Type type);
+/// That the size of the collection stands in this relation to the number.
+Expr sizeIs(Expr collection, Op relation, std::int64_t number);
 
 /// Moves them, where a list in braces would copy whole trees.
 template <class... Operands>

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/definedness.hpp"
 #include "engine/explain/causes.hpp"
+#include "engine/values/possible_values.hpp"
 #include "engine/verify.hpp"
 #include "formats/soil/write_script.hpp"
 #include "ground/requirement_logic.hpp"

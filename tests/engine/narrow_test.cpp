@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "engine/explain/explain.hpp"
+#include "engine/refutation.hpp"
 #include "puzzle.hpp"
 
 namespace specimen {
@@ -22,7 +23,7 @@ Conflict narrowedConflictOf(const Puzzle& puzzle, const Premises& premises = {})
   const SearchOptions options;
   SideSearch side(puzzle.demands, {}, premises, options);
   REQUIRE(side.run(anyEffort) == Answer::None);
-  return explain(puzzle.demands, side.search(), options, premises);
+  return reasonOf(puzzle.demands, findCore(puzzle.demands, side.search(), options, premises), options).conflict;
 }
 
 std::string partsOf(const Conflict& conflict) {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/blocking.hpp"
+#include "engine/optimise/agreement.hpp"
 #include "engine/search.hpp"
 #include "model/objects/isomorphism.hpp"
 #include "puzzle.hpp"

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "engine/strategies/possible_values.hpp"
+#include "engine/values/possible_values.hpp"
 #include "eval/blame.hpp"
 #include "jobs/analyze/analyze.hpp"
 #include "jobs/classify.hpp"

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/budgets.hpp"
+#include "base/vectors.hpp"
 #include "ground/values/merge.hpp"
 #include "logic/counting.hpp"
 
@@ -36,9 +37,8 @@ void fixBackboneStructure(Circuit& circuit, ForallSolver& solver, const Content&
       if (before.links[association][i].guard == never) gained.push_back(&after.links[association][i].guard);
     }
   }
-  std::vector<Lit> doubtful(gained.size());
-  std::ranges::transform(gained, doubtful.begin(), [](const Lit* lit) { return *lit; });
-  const std::set<Lit> impossible = impossibleAmong(circuit, solver, std::move(doubtful));
+  const std::set<Lit> impossible =
+      impossibleAmong(circuit, solver, mapped(gained, [](const Lit* lit) { return *lit; }));
   for (Lit* lit : gained) {
     if (impossible.contains(*lit)) *lit = never;
   }
@@ -75,9 +75,7 @@ void stateCasesAreExclusive(Circuit& circuit, ForallSolver& solver, const Conten
   for (const ObjectId slot : state.exists.ids()) {
     for (const auto* parts : {&state.fields[slot], &state.machineStates[slot]}) {
       for (const Sym& part : *parts) {
-        std::vector<Lit> guards;
-        for (const Case& each : part.cases()) guards.push_back(each.guard);
-        solver.require(circuit.implies(state.exists[slot], exactly(circuit, guards, 1)));
+        solver.require(circuit.implies(state.exists[slot], exactly(circuit, guardsOf(part.cases()), 1)));
       }
     }
   }

@@ -1,7 +1,6 @@
 #include "engine/behaviour/chain.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
@@ -14,7 +13,6 @@
 #include "eval/statements/step.hpp"
 #include "ground/behaviour/execution.hpp"
 #include "ground/requirement_logic.hpp"
-#include "ground/values/collections.hpp"
 #include "logic/counting.hpp"
 
 namespace specimen {
@@ -210,8 +208,7 @@ bool Chain::commit() {
 
 TraceStep Chain::replayStep(const SymbolicStep& step, const ObjectModel& state, const Fire& fire) {
   const Assignment& solution = solver_.solution();
-  const CallOption& option =
-      *std::ranges::find_if(step.options, [&](const auto& one) { return solution[one.isPicked]; });
+  const CallOption& option = step.pickedIn(solution);
   Call call{option.operation};
   for (const Sym& argument : option.arguments.frame)
     call.arguments.push_back(rebased(decode(argument, solution), state));

@@ -4,6 +4,7 @@
 
 #include "engine/behaviour/effect_choice.hpp"
 #include "engine/behaviour/find_traces.hpp"
+#include "engine/deepening.hpp"
 #include "ground/behaviour/arguments.hpp"
 #include "model/objects/trace.hpp"
 
@@ -35,6 +36,9 @@ struct SymbolicStep {
 
   /// Nullptr if the operation has no receiver or no arguments here.
   const CallOption* optionFor(OperationId operation) const;
+  const CallOption& pickedIn(const Assignment& solution) const {
+    return *std::ranges::find_if(options, [&](const CallOption& each) { return solution[each.isPicked]; });
+  }
 };
 
 /// What a universal constraint is about. With an operation, it names the universal constraint's family.
@@ -43,7 +47,7 @@ std::size_t familyOf(ForallKind kind, OperationId operation);
 
 /// What is tried small first, and doubled where that may hide a trace.
 struct ChainSize {
-  std::size_t unrolling = 2;
+  std::size_t unrolling = firstUnrolling;
   std::int64_t roomFactor = 1;  ///< For the new objects of classes without a limit.
   bool listsValues = false;     ///< As in RunContext.
 

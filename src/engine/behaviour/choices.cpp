@@ -7,12 +7,14 @@
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
+#include "base/vectors.hpp"
 #include "engine/behaviour/footprint.hpp"
 #include "engine/behaviour/rebase.hpp"
+#include "engine/deepening.hpp"
 #include "engine/forall/forall_solver.hpp"
+#include "engine/optimise/soft_constraints.hpp"
 #include "eval/statements/step.hpp"
 #include "ground/behaviour/arguments.hpp"
-#include "ground/behaviour/guessed_sizes.hpp"
 #include "ground/behaviour/open_effect.hpp"
 #include "ground/values/comparison.hpp"
 
@@ -43,12 +45,11 @@ struct GroundState {
   }
 };
 
-/// Unrolls twice as deep until `isDone`. Returns why it had to give up, if it did.
-std::string deepenUntil(const std::function<bool(std::size_t unrolling)>& isDone) {
+/// Unrolls ever deeper until `isDone`. Returns why it had to give up, if it did.
+std::string reasonIfNeverDone(const std::function<bool(std::size_t unrolling)>& isDone) {
   try {
-    for (std::size_t unrolling = 2; unrolling <= limits::unrollDepth; unrolling *= 2) {
-      if (isDone(unrolling)) return {};
-    }
+    std::size_t unrolling = firstUnrolling;
+    if (deepenUntil(unrolling, limits::unrollDepth, [&](bool) { return isDone(unrolling); })) return {};
   } catch (const LimitReached& limit) {
     return limit.what();
   }
@@ -76,7 +77,7 @@ AcceptableCalls acceptableCalls(const Problem& now, OperationId operation, std::
                                 const SearchOptions& options, std::span<const std::optional<Value>> fixed) {
   AcceptableCalls found;
   Evaluator evaluator(now.given, options.control);
-  found.undecided = deepenUntil([&](std::size_t unrolling) {
+  found.undecided = reasonIfNeverDone([&](std::size_t unrolling) {
     found = {};
     GroundState present(now, {}, unrolling, options);
     present.solver.limitTheoriesTo(budgets::effortPerFrequentQuery);
@@ -92,7 +93,7 @@ AcceptableCalls acceptableCalls(const Problem& now, OperationId operation, std::
       found.hasMore = found.calls.size() == most;
       if (found.hasMore) return true;
       std::vector<Lit> assumptions = accepted;
-      solver.prefer(arguments.soft, assumptions);
+      satisfyInTurn(solver, assumptions, arguments.soft);
       solver.makeValuesPlain(assumptions);
       Call& call = found.calls.emplace_back(Call{operation});
       Lit isThis = always;
@@ -114,11 +115,9 @@ AcceptableCalls acceptableCalls(const Problem& now, OperationId operation, std::
 
 Successor nextState(const Problem& now, const Call& call, const SearchOptions& options) {
   const Footprint footprint = footprintOfContract(*now.model, call.operation);
-  std::vector<Sym> frame;
-  frame.reserve(call.arguments.size());
-  for (const Value& argument : call.arguments) frame.emplace_back(argument);
+  const std::vector<Sym> frame = mapped(call.arguments, [](const Value& argument) { return Sym(argument); });
   Successor next;
-  next.undecided = deepenUntil([&](std::size_t unrolling) {
+  next.undecided = reasonIfNeverDone([&](std::size_t unrolling) {
     GroundState present(now, footprint, unrolling, options);
     ForallSolver& solver = present.solver;
     const Admission admission = admitCall(present.context, present.state, call.operation, frame);
@@ -129,7 +128,7 @@ Successor nextState(const Problem& now, const Call& call, const SearchOptions& o
     std::vector<Lit> assumptions{effect.isAllowed, !effect.cutOff};
     if (!solver.solve(assumptions))
       return !solver.solve(std::array{effect.cutOff}) && hasRoomEnough(present, effect, {effect.mayExistBeyond});
-    for (const std::vector<Lit>& counted : effect.cost.counted) solver.minimise(counted, assumptions);
+    for (const std::vector<Lit>& counted : effect.cost.counted) minimiseCount(solver, assumptions, counted);
     assumptions.push_back(present.circuit.both(isValid, !validityIsCutOff));
     const bool keepsInvariants = solver.solve(assumptions);
     if (!keepsInvariants) {
@@ -139,7 +138,7 @@ Successor nextState(const Problem& now, const Call& call, const SearchOptions& o
       if (!hasRoomEnough(present, effect, assumptions)) return false;
       assumptions.pop_back();
     }
-    solver.prefer(effect.soft, assumptions);
+    satisfyInTurn(solver, assumptions, effect.soft);
     solver.makeValuesPlain(assumptions);
     Effect chosen =
         rebased({effect.after->decode(solver.solution()), decode(effect.result, solver.solution())}, now.given);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/reachable_expressions.hpp"
+#include "normal/trees.hpp"
 
 namespace specimen {
 namespace {
@@ -110,7 +111,7 @@ class ContractReader {
 
   bool defineResult() {
     if (!isResultOpen_) return false;
-    const auto found = equationFor([&](const Expr& expr) { return isVariableAt(expr, resultSlot_); });
+    const auto found = equationFor([&](const Expr& expr) { return isVariable(expr, resultSlot_); });
     if (!found) return false;
     facts_.definitions.push_back(*found);
     facts_.definesResult = true;

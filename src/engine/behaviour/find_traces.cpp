@@ -10,8 +10,9 @@
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "engine/behaviour/chain.hpp"
+#include "engine/deepening.hpp"
+#include "engine/optimise/soft_constraints.hpp"
 #include "engine/stopwatch.hpp"
-#include "ground/behaviour/guessed_sizes.hpp"
 #include "ground/values/comparison.hpp"
 
 namespace specimen {
@@ -127,11 +128,9 @@ class TraceFinder {
     return "the starting state";
   }
 
-  void deepen(std::size_t most) {
-    nextSize_.unrolling = std::max(nextSize_.unrolling, std::min(2 * size_.unrolling, most));
-  }
+  void deepen(std::size_t most) { nextSize_.unrolling = std::max(nextSize_.unrolling, deeper(size_.unrolling, most)); }
   void makeRoom(std::int64_t most) {
-    nextSize_.roomFactor = std::max(nextSize_.roomFactor, std::min(2 * size_.roomFactor, most));
+    nextSize_.roomFactor = std::max(nextSize_.roomFactor, deeper(size_.roomFactor, most));
   }
   void widenEffects() {
     deepen(budgets::deepestEffect);
@@ -207,9 +206,7 @@ class TraceFinder {
     }
     const auto isMetNow = [&](const Guarded<std::size_t>& objective) { return solver.solution()[objective.guard]; };
     while (!open.empty()) {
-      std::vector<Lit> guards(open.size());
-      std::ranges::transform(open, guards.begin(), &Guarded<std::size_t>::guard);
-      const Lit some = circuit.any(std::move(guards));
+      const Lit some = circuit.any(guardsOf(open));
       if (some == never || !solver.solve(std::array{some})) {
         solver.require(!some);
         break;
@@ -236,16 +233,12 @@ class TraceFinder {
   void polish(Chain& chain, Lit isMet) {
     ForallSolver& solver = chain.solver();
     std::vector<Lit> assumptions{isMet};
-    const auto pickedIn = [&](const SymbolicStep& step) -> const CallOption& {
-      return *std::ranges::find_if(step.options,
-                                   [&](const CallOption& one) { return solver.solution()[one.isPicked]; });
-    };
-    for (const SymbolicStep& step : chain.steps()) assumptions.push_back(pickedIn(step).isPicked);
+    for (const SymbolicStep& step : chain.steps()) assumptions.push_back(step.pickedIn(solver.solution()).isPicked);
     for (const SymbolicStep& step : chain.steps()) {
-      const CallOption& option = pickedIn(step);
-      if (style_ == ArgumentStyle::Varied) solver.prefer(variety(chain.context().circuit, option), assumptions);
-      solver.prefer(option.arguments.soft, assumptions);
-      if (option.choice) solver.prefer(option.choice->effect.soft, assumptions);
+      const CallOption& option = step.pickedIn(solver.solution());
+      if (style_ == ArgumentStyle::Varied) satisfyInTurn(solver, assumptions, variety(chain.context().circuit, option));
+      satisfyInTurn(solver, assumptions, option.arguments.soft);
+      if (option.choice) satisfyInTurn(solver, assumptions, option.choice->effect.soft);
     }
     solver.makeValuesPlain(assumptions);
   }

@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/diagnostic.hpp"
 #include "engine/behaviour/chain.hpp"
 #include "eval/evaluator.hpp"
 #include "model/net.hpp"
+#include "normal/trees.hpp"
 
 namespace specimen::objective {
 namespace {
@@ -31,7 +30,7 @@ Unrolled<Lit> hasNoValidEffect(Chain& chain, const CallOption& option) {
 Truth truthWith(Snapshot& state, const Expr& condition, const std::vector<Sym>& frame, const Expr* part, bool isTrue) {
   Circuit& circuit = state.grounder().circuit();
   if (&condition == part) return Truth::of(Lit::of(isTrue));
-  if (!dividesIntoParts(condition)) return specimen::truthOf(valueIn(state.grounder(), condition, frame).value);
+  if (!isConnective(condition)) return specimen::truthOf(valueIn(state.grounder(), condition, frame).value);
   const Truth left = truthWith(state, condition.operands.front(), frame, part, isTrue);
   if (condition.is(Op::Not)) return {left.no, left.yes};
   const Truth right = truthWith(state, condition.operands.back(), frame, part, isTrue);

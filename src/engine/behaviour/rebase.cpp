@@ -1,21 +1,15 @@
 #include "engine/behaviour/rebase.hpp"
 
+#include "engine/values/stored_values.hpp"
+
 namespace specimen {
 
 Value rebased(const Value& value, const ObjectModel& state) {
-  if (const Identity* object = value.asObject()) {
-    ObjectRef namesake = state.find(object->name);
+  return mapLeaves(value, [&](const Value& leaf) {
+    if (leaf.asObject() == nullptr) return leaf;
+    ObjectRef namesake = state.find(leaf.asObject()->name);
     return namesake ? Value(std::move(namesake)) : Value();
-  }
-  if (const Collection* collection = value.asCollection()) {
-    std::vector<Value> elements = collection->elements;
-    for (Value& element : elements) element = rebased(element, state);
-    return Value::collection(collection->kind, std::move(elements));
-  }
-  if (value.asTuple() == nullptr) return value;
-  Tuple tuple = *value.asTuple();
-  for (Value& part : tuple.parts) part = rebased(part, state);
-  return Value::tuple(std::move(tuple));
+  });
 }
 
 Effect rebased(const Effect& effect, const ObjectModel& before) {

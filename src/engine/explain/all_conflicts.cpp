@@ -8,10 +8,11 @@
 #include <algorithm>
 
 #include "base/budgets.hpp"
+#include "base/vectors.hpp"
 #include "engine/explain/causes.hpp"
 #include "engine/explain/explain.hpp"
-#include "engine/explain/selectors.hpp"
 #include "engine/refutation.hpp"
+#include "engine/verify.hpp"
 #include "logic/counting.hpp"
 
 namespace specimen {
@@ -50,9 +51,7 @@ class HittingSets {
 
  private:
   std::vector<Lit> literalsOf(const Requirements& requirements) const {
-    std::vector<Lit> literals;
-    for (const Requirement& requirement : requirements) literals.push_back(isDropped_.at(requirement));
-    return literals;
+    return mapped(requirements, [&](const Requirement& requirement) { return isDropped_.at(requirement); });
   }
 
   Circuit circuit_;
@@ -94,7 +93,7 @@ void findAllConflicts(const Demands& demands, const Core& first, const SearchOpt
       ++undecided;
       continue;
     }
-    checkedSolution(side.search().attempt(), kept, {}, options.control);
+    checkedSolution(side.search().attempt(), kept, options);
     // That would only make the empty object model count.
     if (std::ranges::count(dropped, Need::NonEmpty, &Requirement::need) > 0) continue;
     std::vector<Cause>& repair = found.repairs.emplace_back();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "ground/space/domain.hpp"
 
 namespace specimen {
@@ -116,9 +117,7 @@ Cause fact(const Demands& demands, const Requirement& requirement) {
   if (requirement.need == Need::GivenLink) {
     const auto association = requirement.id<AssociationId>();
     const Link& link = demands.givenLinks(association)[requirement.detail];
-    std::vector<std::string> ends;
-    ends.reserve(link.ends.size());
-    for (const ObjectId end : link.ends) ends.push_back(facts[end].identity->name);
+    const std::vector<std::string> ends = mapped(link.ends, [&](ObjectId end) { return facts[end].identity->name; });
     const std::string& name = model.associations[association].name;
     const std::string text = fmt::format("({}) in {}", fmt::join(ends, ", "), name);
     return given.findLink(association, link) != nullptr

@@ -5,8 +5,6 @@
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
-#include "engine/explain/causes.hpp"
-#include "engine/verify.hpp"
 
 namespace specimen {
 namespace {
@@ -68,22 +66,6 @@ Lit goalHolds(Attempt& attempt, const Premises& premises) {
   if (!premises.goal) return always;
   const auto& [value, cutOff] = attempt.valueOf(premises.goal->expr);
   return attempt.circuit().either(truthOf(value).yes, cutOff);
-}
-
-ObjectModel checkedSolution(const Attempt& attempt, const Requirements& kept, const Premises& premises,
-                            const Control& control) {
-  const Demands& demands = attempt.objects().demands();
-  ObjectModel objects = attempt.objects().decode(attempt.solution());
-  {
-    Evaluator evaluator(objects, control);
-    for (const Requirement& requirement : kept) {
-      if (!isMet(demands, requirement, evaluator))
-        throw InternalError("the solver's object model breaks " + causeOf(demands, requirement).name);
-    }
-    if (premises.goal && !evaluator.evaluate(premises.goal->expr).isTrue())
-      throw InternalError("the solver's object model is no example for " + premises.goal->name);
-  }
-  return objects;
 }
 
 SideSearch::SideSearch(const Demands& demands, Relaxation relaxation, Premises premises, SearchOptions options)

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/vectors.hpp"
 #include "engine/search.hpp"
 
 namespace specimen {
@@ -22,11 +23,6 @@ struct Core {
   bool isQuick = false;
 };
 
-template <class Predicate>
-Requirements without(Requirements requirements, const Predicate& isUnwanted) {
-  std::erase_if(requirements, isUnwanted);
-  return requirements;
-}
 Requirements unionOf(const Requirements& some, const Requirements& others);
 Requirements differenceOf(const Requirements& all, const Requirements& unwanted);
 
@@ -46,10 +42,6 @@ Relaxation keepingOnly(const Demands& demands, const Requirements& kept, const C
 std::span<const Term> termsOf(const Premises& premises);
 /// Where the goal is true or cut off. Always, if there is none.
 Lit goalHolds(Attempt& attempt, const Premises& premises);
-
-/// The attempt's solution. Throws InternalError unless the evaluator finds that it meets `kept` and the goal.
-ObjectModel checkedSolution(const Attempt& attempt, const Requirements& kept, const Premises& premises,
-                            const Control& control);
 
 /// A search, with all its strategies, that neither reports progress nor adds to the statistics.
 class SideSearch {

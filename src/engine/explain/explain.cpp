@@ -6,8 +6,8 @@
 
 #include "base/budgets.hpp"
 #include "base/limits.hpp"
+#include "base/vectors.hpp"
 #include "engine/explain/causes.hpp"
-#include "engine/explain/narrow.hpp"
 #include "engine/explain/selectors.hpp"
 #include "engine/refutation.hpp"
 
@@ -87,13 +87,13 @@ class Explainer {
       widenAndDropUnneeded();
       return true;
     };
-    if (!retryWithout(limitsSpace)) retryWithout(std::mem_fn(&Requirement::isDomain));
+    if (!retryWithout(limitsSpace)) retryWithout(&Requirement::isDomain);
   }
 
   /// Leaves the bounds and facts that shape the space folded, and finds which of the other requirements matter. That is
   /// a small problem, and what is needed in it is needed in any wider space too.
   void blameRulesInGivenSpace() {
-    const Requirements rules = without(suspects_, std::mem_fn(&Requirement::shapesSpace));
+    const Requirements rules = without(suspects_, &Requirement::shapesSpace);
     const Requirements kept = inForce(suspects_);
     Relaxation relaxation = kept == demands_.all() && !hasGuessedClass(demands_, {})
                                 ? Relaxation{}
@@ -101,7 +101,7 @@ class Explainer {
     relaxation.dropped.insert(rules.begin(), rules.end());
     selectors_ = Selectors::open(demands_, planFor(std::move(relaxation), rules, effort(), !isQuick_), options_);
     if (check(suspects_) != Answer::None) return;
-    drop(without(suspects_, std::mem_fn(&Requirement::shapesSpace)), false);
+    drop(without(suspects_, &Requirement::shapesSpace), false);
   }
 
   void widenAndDropUnneeded() {
@@ -145,15 +145,12 @@ class Explainer {
   Answer check(Requirements& kept) const {
     Requirements needed = kept;
     const Answer answer = selectors_ ? selectors_->check(needed) : Answer::OutOfBudget;
-    if (answer != Answer::None && (answer != Answer::NoneInGuess || !isProved(needed))) return answer;
+    const auto isProved = [&] {
+      return isQuicklyProved(demands_, refutationOf({needed, false, premises_}), options_.control);
+    };
+    if (answer != Answer::None && (answer != Answer::NoneInGuess || !isProved())) return answer;
     kept = std::move(needed);
     return Answer::None;
-  }
-
-  bool isProved(const Requirements& kept) const {
-    Refutation refutation = refutationOf({kept, false, premises_});
-    refutation.restsOnGuess = true;
-    return standingOf(demands_, refutation, ProofEffort::Quick, options_.control) != Standing::Open;
   }
 
   /// Whether no object model meets all of `kept`. If so, they or fewer become the suspects.
@@ -207,7 +204,7 @@ Core findCore(const Demands& demands, std::size_t unrolling, const SearchOptions
 }
 
 Core minimise(const Demands& demands, Core core, const SearchOptions& options) {
-  return Explainer(demands, std::move(core), Selectors::Plan().unrolling, options).run();
+  return Explainer(demands, std::move(core), firstUnrolling, options).run();
 }
 
 Conflict conflictOf(const Demands& demands, const Core& core) {
@@ -223,13 +220,6 @@ Conflict conflictOf(const Demands& demands, const Core& core) {
     cause.widenedTo = wideningOf(demands, requirement, relaxation);
     cause.lineToAdd = lineThatLifts(demands, requirement, relaxation);
   }
-  return conflict;
-}
-
-Conflict explain(const Demands& demands, const Search& search, const SearchOptions& options, Premises premises) {
-  const Core core = findCore(demands, search, options, std::move(premises));
-  Conflict conflict = conflictOf(demands, core);
-  narrow(demands, core, conflict, options);
   return conflict;
 }
 

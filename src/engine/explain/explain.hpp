@@ -17,7 +17,4 @@ Core minimise(const Demands& demands, Core core, const SearchOptions& options);
 /// The core in the user's words: one cause for each requirement, in their order.
 Conflict conflictOf(const Demands& demands, const Core& core);
 
-/// Finds a core, puts it into words and narrows it.
-Conflict explain(const Demands& demands, const Search& search, const SearchOptions& options, Premises premises = {});
-
 }  // namespace specimen

@@ -7,6 +7,7 @@
 #include "engine/reachable_expressions.hpp"
 #include "engine/refutation.hpp"
 #include "model/ocl/expr_shapes.hpp"
+#include "normal/trees.hpp"
 
 namespace specimen {
 namespace {
@@ -18,10 +19,9 @@ bool isPlain(const Expr& expr) {
 }
 
 /// Whether it only combines the verdicts of its parts, and so is never at fault apart from them.
-bool isConnective(const Expr& expr) {
-  return expr.is(Op::Not) || expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Xor) || expr.is(Op::Implies) ||
-         expr.as<node::If>() != nullptr || expr.as<node::Let>() != nullptr || expr.as<node::Call>() != nullptr ||
-         isQuantifier(expr);
+bool combinesVerdicts(const Expr& expr) {
+  return isConnective(expr) || expr.as<node::If>() != nullptr || expr.as<node::Let>() != nullptr ||
+         expr.as<node::Call>() != nullptr || isQuantifier(expr);
 }
 
 /// The nearest Boolean expressions below `expr` that are worth blaming by themselves.
@@ -33,8 +33,8 @@ void addParts(const Model& model, const Expr& expr, Exprs& parts) {
     const bool continuesChain = (expr.is(Op::And) && operand.is(Op::And)) || (expr.is(Op::Or) && operand.is(Op::Or));
     // `not x.active` and `x.active = true` say more as a whole.
     const bool readsWithParent =
-        (expr.is(Op::Not) && !isConnective(operand)) ||
-        (operand.as<node::Attribute>() != nullptr && !isConnective(expr) && expr.as<node::Loop>() == nullptr);
+        (expr.is(Op::Not) && !combinesVerdicts(operand)) ||
+        (operand.as<node::Attribute>() != nullptr && !combinesVerdicts(expr) && expr.as<node::Loop>() == nullptr);
 
     if (operand.type.is(TypeKind::Boolean) && !continuesChain && !readsWithParent && !isPlain(operand)) {
       parts.push_back(&operand);
@@ -133,8 +133,7 @@ class Narrower {
       for (const Exprs& some : {trial, untrimmed}) {
         Refutation refutation = refutationOf(core_);
         refutation.loosened = othersThan(some);
-        refutation.restsOnGuess = true;
-        if (standingOf(demands_, refutation, ProofEffort::Quick, options_.control) == Standing::Open) continue;
+        if (!isQuicklyProved(demands_, refutation, options_.control)) continue;
         kept_ = reachedAmong(refutation.loosened);
         return;
       }
@@ -161,7 +160,7 @@ class Narrower {
     const Exprs& parts = parts_.at(&expr);
     const auto keptCount =
         static_cast<std::size_t>(std::ranges::count_if(parts, [&](auto* part) { return isKept(part); }));
-    if (keptCount == 0 || !isConnective(expr)) {
+    if (keptCount == 0 || !combinesVerdicts(expr)) {
       // If the body of a quantifier does not matter, its collection does.
       const bool bodyIsDropped = isQuantifier(expr) && std::ranges::find(parts, &expr.operands[1]) != parts.end();
       if (const Span span = bodyIsDropped ? expr.operands[0].span : expr.span) spans.push_back(span);

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 
+#include "engine/deepening.hpp"
 #include "engine/explain/core.hpp"
 
 namespace specimen {
@@ -14,7 +15,7 @@ class Selectors {
     Relaxation relaxation;    ///< The space is built from what it keeps, which is always required.
     Requirements selectable;  ///< Some of those that it drops.
     Premises premises;
-    std::size_t unrolling = 2;
+    std::size_t unrolling = firstUnrolling;
     Effort effort = anyEffort;  ///< For each check.
     bool mayBeLarge = false;    ///< If not, a space is refused that would take long to ground.
     /// Whether to leave out the invariants that are costly to ground. Then a solution may break them.

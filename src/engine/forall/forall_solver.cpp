@@ -4,9 +4,10 @@
 
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "engine/forall/instantiation.hpp"
+#include "engine/optimise/soft_constraints.hpp"
 #include "engine/stopwatch.hpp"
-#include "logic/counting.hpp"
 #include "logic/substitute.hpp"
 
 namespace specimen {
@@ -150,9 +151,7 @@ Verdict ForallSolver::refute(const Forall& forall, const Assignment& candidate, 
   const Verdict verdict = verifier->check(assumptions, budget);
   if (verdict != Verdict::Satisfiable) return verdict;
   // Values that set few inputs refute more candidates than this one.
-  std::vector<Lit> unset(own.inputs.size());
-  std::ranges::transform(own.inputs, unset.begin(), [](Lit input) { return !input; });
-  verifier->prefer(unset, assumptions);
+  satisfyInTurn(*verifier, assumptions, mapped(own.inputs, &Lit::operator!));
   for (const Lit input : own.inputs) values.inputs.push_back(verifier->solution()[input]);
   const Valuation& variables = verifier->solution().variables();
   values.variables.assign(variables.begin() + own.first.variables, variables.begin() + own.end.variables);
@@ -163,11 +162,7 @@ Verdict ForallSolver::check(std::span<const Lit> assumptions, Effort& budget) {
   const Stopwatch stopwatch(options_, Phase::Solving);
   for (std::size_t endlessRounds = 0; endlessRounds < budgets::roundsWithTheories;) {
     const Verdict verdict = solver_.check(assumptions, budget);
-    if (Statistics* statistics = options_.statistics) {
-      ++statistics->solverCalls;
-      statistics->gates = std::max(statistics->gates, circuit_.size());
-      statistics->clauses = std::max(statistics->clauses, solver_.clauseCount());
-    }
+    noteSolverCall(options_, circuit_.size(), solver_.clauseCount());
     if (verdict != Verdict::Satisfiable) return verdict;
     Assignment candidate = solver_.solution();
     bool isRefuted = false;
@@ -212,28 +207,6 @@ void ForallSolver::makeValuesPlain(std::span<const Lit> assumptions) {
     if (plain[forall.where] && refute(forall, plain, budget, values) != Verdict::Unsatisfiable) return;
   }
   solution_ = std::move(plain);
-}
-
-void ForallSolver::prefer(std::span<const Lit> soft, std::vector<Lit>& assumptions) {
-  for (const Lit lit : soft) {
-    if (lit.isConstant()) continue;
-    assumptions.push_back(lit);
-    Effort budget = budgets::effortPerSoft;
-    if (!solution()[lit] && check(assumptions, budget) != Verdict::Satisfiable) assumptions.pop_back();
-  }
-}
-
-void ForallSolver::minimise(std::span<const Lit> counted, std::vector<Lit>& assumptions) {
-  const auto count = [&] { return std::ranges::count_if(counted, [&](Lit lit) { return solution()[lit]; }); };
-  // From below, since the least is mostly small and a small bound is a small formula.
-  std::int64_t least = 0;
-  for (std::int64_t stride = 1; least < count(); stride *= 2) {
-    const std::int64_t bound = std::min(least + stride - 1, (least + count() - 1) / 2);
-    assumptions.push_back(atMost(circuit_, counted, bound));
-    if (!solve(assumptions)) least = bound + 1;
-    assumptions.pop_back();
-  }
-  assumptions.push_back(atMost(circuit_, counted, least));
 }
 
 }  // namespace specimen

@@ -53,6 +53,7 @@ class ForallSolver {
   ForallSolver& operator=(const ForallSolver&) = delete;
   ~ForallSolver();
 
+  Circuit& circuit() { return circuit_; }
   void require(Lit lit);
   void requireForall(Forall forall);
   /// How much work one call of `solve` may take, if it needs the theories and if it does not.
@@ -63,12 +64,7 @@ class ForallSolver {
   Verdict check(std::span<const Lit> assumptions, Effort& budget);
   /// The same without a budget. Throws LimitReached past its limits, or if the theories cannot decide it.
   bool solve(std::span<const Lit> assumptions);
-  /// After a solution under `assumptions`: grants each soft constraint in turn if that takes little work, and assumes
-  /// it.
-  void prefer(std::span<const Lit> soft, std::vector<Lit>& assumptions);
-  /// Likewise makes as few of the literals true as can be.
-  void minimise(std::span<const Lit> counted, std::vector<Lit>& assumptions);
-  /// Last of all: gives the solution numbers that a person would rather write.
+  /// After all soft constraints: gives the solution numbers that a person would rather write.
   void makeValuesPlain(std::span<const Lit> assumptions);
 
   const Assignment& solution() const { return *solution_; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "ground/values/comparison.hpp"
 #include "model/objects/link_order.hpp"
 
@@ -34,11 +35,9 @@ void addLinks(Circuit& circuit, const SymbolicModel& objects, const ObjectModel&
 
 std::vector<EndId> endsThatSeeOrder(const Model& model, AssociationId association) {
   const std::vector<EndId>& all = model.associations[association].ends;
-  std::vector<EndId> ends;
-  std::ranges::copy_if(all, std::back_inserter(ends), [&](EndId from) {
+  return filtered(all, [&](EndId from) {
     return std::ranges::any_of(all, [&](EndId to) { return to != from && model.ends[to].ordered; });
   });
-  return ends;
 }
 
 std::vector<Agreement> agreementsTo(Circuit& circuit, const SymbolicModel& objects, const ObjectModel& reference) {
@@ -65,9 +64,21 @@ std::vector<Agreement> agreementsTo(Circuit& circuit, const SymbolicModel& objec
 }
 
 Lit isExactly(Circuit& circuit, const SymbolicModel& objects, const ObjectModel& reference) {
+  return circuit.all(mapped(agreementsTo(circuit, objects, reference), &Agreement::holds));
+}
+
+Lit isCurrentModel(Attempt& attempt) {
+  return isExactly(attempt.circuit(), attempt.objects(), attempt.objectModel());
+}
+
+Lit hasValues(Attempt& attempt, std::span<const Term> terms, std::span<const Value> values) {
   std::vector<Lit> conditions;
-  for (const Agreement& agreement : agreementsTo(circuit, objects, reference)) conditions.push_back(agreement.holds);
-  return circuit.all(std::move(conditions));
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    const auto& [value, cutOff] = attempt.valueOf(terms[i].expr);
+    conditions.push_back(!cutOff);
+    conditions.push_back(equal(attempt.circuit(), value, Sym(values[i])));
+  }
+  return attempt.circuit().all(std::move(conditions));
 }
 
 }  // namespace specimen

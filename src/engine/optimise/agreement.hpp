@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/attempt.hpp"
 #include "ground/space/symbolic_model.hpp"
 
 namespace specimen {
@@ -27,6 +28,11 @@ struct Agreement {
 std::vector<Agreement> agreementsTo(Circuit& circuit, const SymbolicModel& objects, const ObjectModel& reference);
 
 Lit isExactly(Circuit& circuit, const SymbolicModel& objects, const ObjectModel& reference);
+
+/// Holds where the object model is the one of the attempt's solution, name for name.
+Lit isCurrentModel(Attempt& attempt);
+/// Holds where the terms have these values and are not cut off.
+Lit hasValues(Attempt& attempt, std::span<const Term> terms, std::span<const Value> values);
 
 /// The ends at whose objects the order of the association's links shows.
 std::vector<EndId> endsThatSeeOrder(const Model& model, AssociationId association);

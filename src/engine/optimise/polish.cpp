@@ -3,43 +3,13 @@
 #include <algorithm>
 
 #include "base/budgets.hpp"
+#include "base/vectors.hpp"
+#include "engine/optimise/soft_constraints.hpp"
 #include "ground/values/comparison.hpp"
 #include "model/values/floating_point.hpp"
 
 namespace specimen {
 namespace {
-
-/// Each call to the solver takes time in proportion to the formula, whatever work it reports.
-Answer improve(Attempt& attempt, std::span<const Lit> assumptions, Effort& budget) {
-  budget -= std::min<Effort>(budget, attempt.circuit().size());
-  return attempt.improve(assumptions, budget);
-}
-
-/// Asks for all the soft constraints, and gives up the last of each set that the solver finds cannot hold together.
-void grantByCores(Attempt& attempt, const std::vector<Lit>& kept, std::vector<Lit> soft, Effort& budget) {
-  const auto isGranted = [&](Lit lit) { return attempt.solution()[lit]; };
-  while (!std::ranges::all_of(soft, isGranted)) {
-    std::vector<Lit> assumptions = kept;
-    assumptions.insert(assumptions.end(), soft.begin(), soft.end());
-    if (improve(attempt, assumptions, budget) != Answer::None) return;
-    const auto last = std::find_first_of(soft.rbegin(), soft.rend(), attempt.core().begin(), attempt.core().end());
-    if (last == soft.rend()) return;
-    std::erase(soft, Lit(*last));
-  }
-}
-
-/// Keeps what is granted and asks for any one soft constraint more, until there is none.
-void grantOneByOne(Attempt& attempt, std::vector<Lit>& kept, std::vector<Lit> soft, Effort& budget) {
-  for (;;) {
-    const auto isGranted = [&](Lit lit) { return attempt.solution()[lit]; };
-    std::ranges::copy_if(soft, std::back_inserter(kept), isGranted);
-    std::erase_if(soft, isGranted);
-    if (soft.empty()) return;
-    std::vector<Lit> assumptions = kept;
-    assumptions.push_back(attempt.circuit().any(soft));
-    if (improve(attempt, assumptions, budget) != Answer::Found) return;
-  }
-}
 
 std::vector<Lit> absentObjects(const SymbolicModel& objects) {
   std::vector<std::pair<std::size_t, Lit>> byPlace;
@@ -49,10 +19,7 @@ std::vector<Lit> absentObjects(const SymbolicModel& objects) {
   }
   // Giving up the first object of a class before the second of another keeps the classes level.
   std::ranges::stable_sort(byPlace, std::greater<>{}, &std::pair<std::size_t, Lit>::first);
-  std::vector<Lit> soft;
-  soft.reserve(byPlace.size());
-  for (const auto& [place, lit] : byPlace) soft.push_back(lit);
-  return soft;
+  return mapped(byPlace, &std::pair<std::size_t, Lit>::second);
 }
 
 std::vector<Lit> absentLinks(const SymbolicModel& objects) {
@@ -141,12 +108,6 @@ std::vector<Lit> plainValues(Attempt& attempt) {
   return modest;
 }
 
-std::vector<Lit> openOnes(std::span<const Lit> soft) {
-  std::vector<Lit> open;
-  std::ranges::copy_if(soft, std::back_inserter(open), [](Lit lit) { return !lit.isConstant(); });
-  return open;
-}
-
 /// For each Real that EMF would load as another number: that it is one of the two next to it that EMF can hold.
 std::vector<Lit> loadableReals(Attempt& attempt) {
   Circuit& circuit = attempt.circuit();
@@ -166,7 +127,7 @@ std::vector<Lit> loadableReals(Attempt& attempt) {
                                     equal(circuit, field, Sym(Value::real(above)))));
     }
   }
-  return openOnes(soft);
+  return without(std::move(soft), &Lit::isConstant);
 }
 
 /// Moving some Reals may move others that depend on them, so it takes rounds.
@@ -184,14 +145,6 @@ void makeRealsLoadable(Attempt& attempt, std::vector<Lit> kept) {
 
 }  // namespace
 
-void satisfyMost(Attempt& attempt, std::vector<Lit>& kept, std::span<const Lit> soft, Effort& budget) {
-  Effort half = budget / 2;
-  budget -= half;
-  grantByCores(attempt, kept, openOnes(soft), half);
-  budget += half;
-  grantOneByOne(attempt, kept, openOnes(soft), budget);
-}
-
 void polish(Attempt& attempt, std::vector<Lit> kept) {
   if (!attempt.canImprove() || attempt.circuit().size() > budgets::largestPolished)
     return attempt.makeValuesPlain(std::move(kept));
@@ -199,12 +152,12 @@ void polish(Attempt& attempt, std::vector<Lit> kept) {
   satisfyMost(attempt, kept, givenOrder(attempt), budget);
   satisfyMost(attempt, kept, absentObjects(attempt.objects()), budget);
   // The solution has few links to lose, and asking for none at all would give them up one call at a time.
-  grantOneByOne(attempt, kept, openOnes(absentLinks(attempt.objects())), budget);
-  if (const auto places = unshiftedPlaces(attempt); !places.empty()) satisfyMost(attempt, kept, places, budget);
-  if (const auto defaults = keptDefaults(attempt); !defaults.empty()) satisfyMost(attempt, kept, defaults, budget);
+  satisfyOneMore(attempt, kept, absentLinks(attempt.objects()), budget);
+  satisfyMost(attempt, kept, unshiftedPlaces(attempt), budget);
+  satisfyMost(attempt, kept, keptDefaults(attempt), budget);
   budget = std::min(budget, budgets::polishingEffort / 4);
-  const std::vector<Lit> plain = openOnes(plainValues(attempt));
-  grantByCores(attempt, kept, plain, budget);
+  const std::vector<Lit> plain = without(plainValues(attempt), &Lit::isConstant);
+  satisfyByCores(attempt, kept, plain, budget);
   std::ranges::copy_if(plain, std::back_inserter(kept), [&](Lit lit) { return attempt.solution()[lit]; });
   attempt.makeValuesPlain(kept);
   makeRealsLoadable(attempt, std::move(kept));

@@ -2,9 +2,10 @@
 
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "engine/optimise/polish.hpp"
+#include "engine/optimise/soft_constraints.hpp"
 #include "engine/verify.hpp"
-#include "ground/values/collections.hpp"
 #include "model/metamodel.hpp"
 #include "normal/conditions.hpp"
 
@@ -19,9 +20,7 @@ Lit hasObjects(Attempt& attempt, ClassId cls) {
 void grow(Attempt& attempt, const std::vector<ClassId>& populated, const std::function<void()>& keep) {
   keep();
   const Model& model = attempt.objects().model();
-  std::vector<Lit> kept;
-  kept.reserve(populated.size());
-  for (const ClassId cls : populated) kept.push_back(hasObjects(attempt, cls));
+  std::vector<Lit> kept = mapped(populated, [&](ClassId cls) { return hasObjects(attempt, cls); });
   std::vector<Lit> classes;
   for (const ClassId cls : model.classes.ids()) {
     if (isWorthPopulating(model, cls)) classes.push_back(hasObjects(attempt, cls));
@@ -50,11 +49,7 @@ void grow(Attempt& attempt, const std::vector<ClassId>& populated, const std::fu
 void populate(const Demands& demands, Search& search, const SearchOptions& options, Population& population) {
   const Model& model = demands.model();
   std::vector<ClassId> populated;
-  const auto keep = [&] {
-    ObjectModel objects = search.attempt().objects().decode(search.attempt().solution());
-    verify(demands, objects, options);
-    population.objects = std::move(objects);
-  };
+  const auto keep = [&] { population.objects = checkedSolution(search.attempt(), options); };
   try {
     for (Answer answer = Answer::Found; answer == Answer::Found;) {
       grow(search.attempt(), populated, keep);
@@ -71,9 +66,7 @@ void populate(const Demands& demands, Search& search, const SearchOptions& optio
       for (const ClassId cls : populated) hasMore = condition::both(std::move(hasMore), condition::hasObjects(cls));
       search.require(
           [populated, empty](Attempt& attempt) {
-            std::vector<Lit> more;
-            more.reserve(empty.size());
-            for (const ClassId cls : empty) more.push_back(hasObjects(attempt, cls));
+            std::vector<Lit> more = mapped(empty, [&](ClassId cls) { return hasObjects(attempt, cls); });
             std::vector<Lit> conditions{attempt.circuit().any(std::move(more))};
             for (const ClassId cls : populated) conditions.push_back(hasObjects(attempt, cls));
             return attempt.circuit().all(std::move(conditions));

@@ -4,6 +4,7 @@
 
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "engine/prove/open_requirements.hpp"
 #include "ground/values/theory_values.hpp"
 #include "logic/solver.hpp"
@@ -58,9 +59,7 @@ class Proof {
     for (const Lit exists : world_.takeNewWitnesses()) limits_.push_back({!exists});
     budget_.effort -= std::min<Effort>(budget_.effort, circuit_.size());
     for (bool mayNeedMore = false;;) {
-      std::vector<Lit> assumptions(limits_.size());
-      std::ranges::transform(limits_, assumptions.begin(), &Limit::holds);
-      const Verdict verdict = solver_.check(assumptions, budget_.effort);
+      const Verdict verdict = solver_.check(mapped(limits_, &Limit::holds), budget_.effort);
       if (verdict != Verdict::Unsatisfiable || solver_.core().empty()) return verdict;
       // The oldest gives way, since a young object escapes only by not having been unfolded yet.
       const auto blamed = std::ranges::find(limits_, solver_.core().front(), &Limit::holds);

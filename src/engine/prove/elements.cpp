@@ -30,45 +30,40 @@ Elements listed(Circuit& circuit, std::vector<Guarded<Sym>> items) {
 }
 
 Elements filtered(Circuit& circuit, const Elements& source, const Elements::Predicate& keeps) {
-  return flatMapped(
-      source, [&circuit, keeps](const Sym& element) { return listed(circuit, {{keeps(element), element}}); }, true);
+  return flatMapped(source,
+                    [&circuit, keeps](const Sym& element) { return listed(circuit, {{keeps(element), element}}); });
 }
 
 Elements joined(Circuit& circuit, const std::vector<Guarded<Elements>>& parts) {
   if (parts.size() == 1 && parts.front().guard == always) return parts.front().value;
-  Elements all{[&circuit, parts](const Elements::Predicate& holds) {
-    std::vector<Lit> ways;
-    for (const auto& [guard, part] : parts) {
-      if (guard != never) ways.push_back(circuit.both(guard, part.some(holds)));
-    }
-    return circuit.any(std::move(ways));
+  const auto present = filtered(parts, [](const Guarded<Elements>& part) { return part.guard != never; });
+  const auto inAnyPart = [&circuit, present](const auto& holdsIn) {
+    return circuit.any(
+        mapped(present, [&](const Guarded<Elements>& part) { return circuit.both(part.guard, holdsIn(part.value)); }));
+  };
+  Elements all{[inAnyPart](const Elements::Predicate& holds) {
+    return inAnyPart([&](const Elements& part) { return part.some(holds); });
   }};
-  if (std::ranges::all_of(parts, [](const Guarded<Elements>& part) { return part.guard == never || part.value.has; })) {
-    all.has = [&circuit, parts](const Sym& element) {
-      std::vector<Lit> ways;
-      for (const auto& [guard, part] : parts) {
-        if (guard != never) ways.push_back(circuit.both(guard, part.has(element)));
-      }
-      return circuit.any(std::move(ways));
+  if (std::ranges::all_of(present, [](const Guarded<Elements>& part) { return static_cast<bool>(part.value.has); }))
+    all.has = [inAnyPart](const Sym& element) {
+      return inAnyPart([&](const Elements& part) { return part.has(element); });
     };
-  }
   if (std::ranges::any_of(parts, [](const Guarded<Elements>& part) { return !part.value.sum; })) return all;
-  all.sum = [&circuit, parts](const Elements::Weight& weight) {
+  all.sum = [&circuit, present](const Elements::Weight& weight) {
     const TermId zero = circuit.terms().integer(0);
     TermId total = zero;
-    for (const auto& [guard, part] : parts) {
-      if (guard != never) total = addTerms(circuit, total, circuit.terms().choice(guard, part.sum(weight), zero));
-    }
+    for (const auto& [guard, part] : present)
+      total = addTerms(circuit, total, circuit.terms().choice(guard, part.sum(weight), zero));
     return total;
   };
   return all;
 }
 
-Elements flatMapped(const Elements& source, const std::function<Elements(const Sym&)>& ofElement, bool knowsRepeats) {
+Elements flatMapped(const Elements& source, const SharedFunction<Elements, Sym>& ofElement) {
   Elements all{[some = source.some, ofElement](const Elements::Predicate& holds) {
     return some([=](const Sym& element) { return ofElement(element).some(holds); });
   }};
-  if (!source.sum || !knowsRepeats) return all;
+  if (!source.sum) return all;
   all.sum = [sum = source.sum, ofElement](const Elements::Weight& weight) {
     return sum([=](const Sym& element) {
       const Elements inner = ofElement(element);

@@ -10,10 +10,8 @@
 namespace specimen {
 
 bool OpenModel::hasPlainLinks(AssociationId association) const {
-  const std::vector<EndId>& ends = model_.associations[association].ends;
-  return ends.size() == 2 && !model_.isComputed(association) && contributorsOf(model_, association).size() == 1 &&
-         !mayRepeatLinks(model_, association) &&
-         std::ranges::all_of(ends, [&](EndId end) { return model_.ends[end].qualifiers.empty(); });
+  return isUnqualifiedBinary(model_, association) && !model_.isComputed(association) &&
+         contributorsOf(model_, association).size() == 1 && !mayRepeatLinks(model_, association);
 }
 
 bool OpenModel::hasOnePartner(EndId to) const {

@@ -11,13 +11,8 @@
 
 namespace specimen {
 
-bool isObjectType(const Model& model, const Type& type) {
-  return type.is(TypeKind::Class) && model.classes[type.classId()].kind == ClassKind::Class;
-}
-
 bool isScalarType(const Model& model, const Type& type) {
-  return isObjectType(model, type) || type.is(TypeKind::Void) || type.is(TypeKind::Boolean) ||
-         type.is(TypeKind::Integer) || type.is(TypeKind::Real) || type.is(TypeKind::String) || type.is(TypeKind::Enum);
+  return isObjectType(model, type) || type.is(TypeKind::Void) || isBasicType(type);
 }
 
 OpenModel::OpenModel(Circuit& circuit, OpenWorld& world, const Demands& demands, const Requirements& kept)
@@ -113,7 +108,7 @@ void OpenModel::addGivenObjects() {
 }
 
 const OpenModel::Member* OpenModel::objectIn(const Case& each) const {
-  const Identity* object = each.value() != nullptr ? each.value()->asObject() : nullptr;
+  const Identity* object = each.object();
   return object != nullptr ? &world_[object->id.index] : nullptr;
 }
 
@@ -159,17 +154,13 @@ Elements elementsOfPool(OpenWorld& world, Circuit& circuit, OpenWorld::Pool pool
   return {some, sum};
 }
 
-Lit admitsAll(const OpenWorld::Member& /*member*/) {
-  return always;
-}
-
 }  // namespace
 
 Elements OpenModel::instances(ClassId cls, const OpenWorld::Predicate& admits) {
   std::vector<Guarded<Elements>> parts;
   for (const ClassId exact : model_.classes[cls].descendants) {
     if (model_.classes[exact].hasObjects())
-      parts.push_back({always, elementsOfPool(world_, circuit_, exact.index, admits ? admits : admitsAll)});
+      parts.push_back({always, elementsOfPool(world_, circuit_, exact.index, admits ? admits : OpenWorld::anyMember)});
   }
   Elements all = joined(circuit_, parts);
   all.has = [this, cls, admits](const Sym& element) {
@@ -250,7 +241,7 @@ Elements OpenModel::anyElements(const Type& type, const Domain& element, bool ma
       return (isIn->contains(member.id) ? isIn->find(member.id) : isIn->emplace(member.id, circuit_.input()).first)
           ->second;
     });
-    if (!isUnique(type.collection)) all.sum = nullptr;
+    if (!isUnique(type.collection)) all.sum = {};
   } else {
     const auto valueOf = [this, element, areDistinct = isUnique(type.collection)](const Member& member) {
       Sym value = anyScalar(element, member.exists);
@@ -259,11 +250,11 @@ Elements OpenModel::anyElements(const Type& type, const Domain& element, bool ma
         world_.require(!circuit_.all({member.exists, other->exists, equal(value, other->value)}));
       return value;
     };
-    all = elementsOfPool(world_, circuit_, world_.addPool(valueOf), admitsAll);
+    all = elementsOfPool(world_, circuit_, world_.addPool(valueOf), OpenWorld::anyMember);
   }
   if (!mayHoldNull) return all;
   all = joined(circuit_, {{always, all}, {always, listed(circuit_, {{circuit_.input(), Sym()}})}});
-  if (!isUnique(type.collection)) all.sum = nullptr;
+  if (!isUnique(type.collection)) all.sum = {};
   return all;
 }
 

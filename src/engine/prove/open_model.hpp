@@ -5,6 +5,7 @@
 #include "engine/prove/elements.hpp"
 #include "engine/prove/open_world.hpp"
 #include "ground/space/domain.hpp"
+#include "normal/model_shapes.hpp"
 
 namespace specimen {
 
@@ -80,7 +81,6 @@ class OpenModel {
   std::map<std::uint32_t, TermId> ranks_;
 };
 
-bool isObjectType(const Model& model, const Type& type);
 /// Whether a Sym can hold its values without hiding an object or a collection.
 bool isScalarType(const Model& model, const Type& type);
 

@@ -2,16 +2,13 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "ground/values/theory_values.hpp"
 #include "model/metamodel.hpp"
 #include "model/objects/link_order.hpp"
 
 namespace specimen {
 namespace {
-
-Lit isAnyObject(const Sym& /*object*/) {
-  return always;
-}
 
 /// The stored numbers that a comparison sets against themselves, as in `depth = parent.depth + 1`.
 void addRankingAttributes(const Model& model, const Expr& root, std::set<AttributeId>& ranking) {
@@ -89,7 +86,6 @@ Lit OpenRequirements::isBetween(TermId count, std::int64_t least, std::optional<
 
 Lit OpenRequirements::literalOf(const Requirement& requirement) {
   const Bounds& bounds = demands_.bounds();
-  const OpenWorld::Predicate isAny = [](const Member&) { return always; };
   switch (requirement.need) {
     case Need::Invariant: {
       const Lit holds = unfolder_.holds(requirement.id<InvariantId>());
@@ -98,15 +94,15 @@ Lit OpenRequirements::literalOf(const Requirement& requirement) {
     case Need::Multiplicity:
       return multiplicityHolds(requirement.id<EndId>());
     case Need::NonEmpty: {
-      std::vector<Lit> ways;
-      for (const ClassId cls : model_.classes.ids()) ways.push_back(world_.exists(cls.index, isAny));
-      return circuit_.any(std::move(ways));
+      return circuit_.any(
+          mapped(model_.classes.ids(), [&](ClassId cls) { return world_.exists(cls.index, OpenWorld::anyMember); }));
     }
     case Need::ClassMin:
     case Need::ClassMax: {
       const CountBounds& count = bounds.classes[requirement.id<ClassId>()].count;
-      if (requirement.need == Need::ClassMin && count.min.value == 1) return world_.exists(requirement.subject, isAny);
-      const TermId objects = world_.count(requirement.subject, isAny);
+      if (requirement.need == Need::ClassMin && count.min.value == 1)
+        return world_.exists(requirement.subject, OpenWorld::anyMember);
+      const TermId objects = world_.count(requirement.subject, OpenWorld::anyMember);
       return requirement.need == Need::ClassMin ? isBetween(objects, count.min.value, std::nullopt)
                                                 : isBetween(objects, 0, count.max.value);
     }
@@ -122,7 +118,7 @@ Lit OpenRequirements::literalOf(const Requirement& requirement) {
         return isPlain ? isBetween(linkCount(ends[0]), 0, count.max.value) : always;
       if (isPlain && count.min.value > 1) return isBetween(linkCount(ends[0]), count.min.value, std::nullopt);
       return objects_.instances(model_.ends[ends[0]].cls).some([this, &ends](const Sym& source) {
-        return unfolder_.partners(ends[0], ends[1], objects_.objectOf(source)).some(isAnyObject);
+        return unfolder_.partners(ends[0], ends[1], objects_.objectOf(source)).some(anyElement);
       });
     }
     default:
@@ -135,24 +131,20 @@ Lit OpenRequirements::multiplicityHolds(EndId to) {
   if (model_.associations[end.association].ends.size() != 2) return always;
   const EndId from = model_.opposite(to);
   const bool isPlain = objects_.hasPlainLinks(end.association);
-  const bool hasKeys =
-      std::ranges::any_of(contributorsOf(model_, end.association), [&](const std::vector<EndId>& ends) {
-        return std::ranges::any_of(ends, [&](EndId each) { return !model_.ends[each].qualifiers.empty(); });
-      });
+  const bool hasKeys = std::ranges::any_of(contributorsOf(model_, end.association),
+                                           [&](const std::vector<EndId>& ends) { return hasQualifiers(model_, ends); });
   const std::optional<std::int64_t> most = end.multiplicity.upper();
   return !objects_.instances(model_.ends[from].cls).some([=, this, &end](const Sym& source) {
     const Elements partners = unfolder_.partners(from, to, objects_.objectOf(source));
-    const Lit isEnough = end.multiplicity.lower() > 0 ? partners.some(isAnyObject) : always;
+    const Lit isEnough = end.multiplicity.lower() > 0 ? partners.some(anyElement) : always;
     // The open model itself keeps a plain link from having a second.
     if (hasKeys || mayRepeatLinks(model_, end.association) ||
         (end.multiplicity.ranges.size() == 1 && end.multiplicity.lower() <= 1 && (!most || (most == 1 && isPlain))))
       return !isEnough;
     const TermId count = unfolder_.sizeOf(partners);
-    std::vector<Lit> ways;
-    ways.reserve(end.multiplicity.ranges.size());
-    for (const Multiplicity::Range& range : end.multiplicity.ranges)
-      ways.push_back(isBetween(count, range.lower, range.upper));
-    return !circuit_.any(std::move(ways));
+    return !circuit_.any(mapped(end.multiplicity.ranges, [&](const Multiplicity::Range& range) {
+      return isBetween(count, range.lower, range.upper);
+    }));
   });
 }
 
@@ -166,7 +158,7 @@ TermId OpenRequirements::linkCount(EndId from) {
     const auto partners = [this, from, to](const Member& source) {
       return unfolder_.sizeOf(unfolder_.partners(from, to, source));
     };
-    total = addTerms(circuit_, total, world_.sum(cls.index, [](const Member&) { return always; }, partners, range));
+    total = addTerms(circuit_, total, world_.sum(cls.index, OpenWorld::anyMember, partners, range));
   }
   return total;
 }
@@ -199,7 +191,7 @@ void OpenRequirements::assumeExtremesOf(const Elements& objects, const Rank& ran
         return isLeast ? relateTerms(circuit_, Op::Less, theirs, own) : relateTerms(circuit_, Op::Less, own, theirs);
       });
     });
-    world_.assume(circuit_.implies(ranked.some(isAnyObject), hasExtreme));
+    world_.assume(circuit_.implies(ranked.some(anyElement), hasExtreme));
   }
 }
 

@@ -35,6 +35,7 @@ class OpenWorld {
   using Predicate = std::function<Lit(const Member&)>;
   using Weight = std::function<TermId(const Member&)>;
 
+  static Lit anyMember(const Member& /*member*/) { return always; }
   struct WeightRange {
     std::optional<Number> least;
     std::optional<Number> most;

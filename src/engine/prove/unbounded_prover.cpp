@@ -5,10 +5,11 @@
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
+#include "base/vectors.hpp"
 #include "engine/explain/selectors.hpp"
-#include "engine/strategies/possible_values.hpp"
 #include "engine/strategies/relevance.hpp"
 #include "engine/strategies/stages.hpp"
+#include "engine/values/possible_values.hpp"
 #include "normal/conditions.hpp"
 
 namespace specimen {
@@ -24,9 +25,7 @@ UnboundedProver::Progress UnboundedProver::prove(const ClassCounts* refuted, Pro
   Progress progress;
   std::unique_ptr<Selectors> space;
   for (;;) {
-    std::vector<const Combination*> known;
-    known.reserve(excluded_.size());
-    for (const Combination& each : excluded_) known.push_back(&each);
+    const std::vector<const Combination*> known = mapped(excluded_, [](const Combination& each) { return &each; });
     Combination open(possible_.size());
     progress.isProved = !findOpenCombination(open, 0, known);
     if (progress.isProved) return progress;
@@ -71,9 +70,8 @@ bool UnboundedProver::findOpenCombination(Combination& combination, std::size_t 
   if (possible_[term].empty()) return findOpenCombination(combination, term + 1, fitting);
   return std::ranges::any_of(possible_[term], [&](const Value& value) {
     combination[term] = value;
-    std::vector<const Combination*> still;
-    std::ranges::copy_if(fitting, std::back_inserter(still),
-                         [&](const Combination* known) { return (*known)[term].value_or(value) == value; });
+    const std::vector<const Combination*> still =
+        filtered(fitting, [&](const Combination* known) { return (*known)[term].value_or(value) == value; });
     return findOpenCombination(combination, term + 1, still);
   });
 }
@@ -113,9 +111,9 @@ std::optional<Refutation> UnboundedProver::coreOf(Refutation whole, const ClassC
   try {
     if (!space) {
       Selectors::Plan plan{relaxation_,
-                           without(whole.requirements, std::mem_fn(&Requirement::shapesSpace)),
+                           without(whole.requirements, &Requirement::shapesSpace),
                            {},
-                           2,
+                           firstUnrolling,
                            budgets::effortPerQuickTrial};
       plan.relaxation.dropped.insert(plan.selectable.begin(), plan.selectable.end());
       plan.relaxation.listsValues = false;
@@ -153,9 +151,7 @@ void UnboundedProver::splitInvariants(Refutation& refutation) {
 /// Unless the proof asks for clearly more objects than there were, the other classes of the core are too small: they
 /// get as many, or twice what they had.
 void UnboundedProver::widen(const Refutation& core, const ClassCounts& refuted, ClassCounts& counts) const {
-  std::vector<Term> goals;
-  goals.reserve(core.goals.size());
-  for (const Expr* goal : core.goals) goals.push_back({"", *goal});
+  const std::vector<Term> goals = mapped(core.goals, [](const Expr* goal) { return Term{"", *goal}; });
   const Requirements rules =
       without(core.requirements, [](const Requirement& each) { return each.need == Need::NonEmpty; });
   const Table<ClassId, bool> isBlamed = relevantClasses(demands_, rules, goals);

@@ -1,21 +1,28 @@
 // The unfolder's rules for the operations on collections.
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "engine/prove/unfolder.hpp"
 #include "eval/library/library.hpp"
 #include "ground/values/comparison.hpp"
 #include "ground/values/invalid.hpp"
 #include "ground/values/merge.hpp"
 #include "ground/values/theory_values.hpp"
+#include "normal/trees.hpp"
 
 namespace specimen {
-namespace {
 
-Lit anyElement(const Sym& /*element*/) {
-  return always;
+const Expr& Unfolder::whereDefined(const Expr& expr) {
+  const auto [key, isNew] = ofDefined_.try_emplace(&expr);
+  if (isNew) key->second = builtinOf(Op::Plus, expr.type, {expr});
+  return key->second;
 }
 
-}  // namespace
+Elements Unfolder::spliced(const Operand& value, const Type& type) {
+  if (!type.is(TypeKind::Collection)) return listed(circuit_, {{always, value.value}});
+  return joined(circuit_,
+                {{isDefined(value), elementsOf(value)}, {isNull(value.value), listed(circuit_, {{always, Sym()}})}});
+}
 
 TermId Unfolder::sizeOf(const Elements& elements) {
   if (!elements.sum) throw Inexpressible();
@@ -77,7 +84,7 @@ Operand Unfolder::characters(const Sym& text) {
     const TermId place = numberTermIn(circuit_, position).value;
     return listed(circuit_, {{always, symOf(terms, terms.apply(Op::Substring, Sort::String, {whole, place, place}))}});
   };
-  const Elements all = flatMapped(objects_.integersBetween(terms.integer(1), length), at, true);
+  const Elements all = flatMapped(objects_.integersBetween(terms.integer(1), length), at);
   return mergeOperands(circuit_, {{isString, Operand::of(all)}}, failure());
 }
 
@@ -122,7 +129,7 @@ Operand Unfolder::onElements(const Expr& expr, Op op, const Elements& elements, 
   };
   // The abstract kind may be a Set or a Bag.
   const auto collection = [&](Elements all) {
-    if (own.collection == CollectionKind::Collection && op != Op::Excluding) all.sum = nullptr;
+    if (own.collection == CollectionKind::Collection && op != Op::Excluding) all.sum = {};
     return Operand::of(std::move(all));
   };
   const bool takesElement = op == Op::Includes || op == Op::Excludes || op == Op::Count || op == Op::Including ||
@@ -146,9 +153,7 @@ Operand Unfolder::onElements(const Expr& expr, Op op, const Elements& elements, 
       Lit differ = circuit_.either(hasMore, others.some(isAmong(elements, false)));
       if (own.collection != CollectionKind::Set || expr.operands[1].type.collection != CollectionKind::Set) {
         // With the same elements and size they may still differ, in their kind, their order or their repeats.
-        const auto [key, isNew] = ofDefined_.try_emplace(&expr);
-        if (isNew) key->second = makeExpr(node::Builtin{Op::Plus}, expr.type, {}, {expr});
-        differ = circuit_.either(differ, truthOf(unknown(key->second, frame).value).yes);
+        differ = circuit_.either(differ, truthOf(unknown(whereDefined(expr), frame).value).yes);
         if (elements.sum && others.sum) {
           const TermId size = sizeOf(elements);
           differ = circuit_.either(differ, !relateTerms(circuit_, Op::Equal, size, sizeOf(others)));
@@ -202,10 +207,7 @@ Operand Unfolder::aggregate(const Expr& expr, Op op, const Elements& elements, c
   const bool isExtreme = op == Op::Smallest || op == Op::Largest;
   if (op != Op::Size && op != Op::First && op != Op::Last && op != Op::At && !isExtreme) throw Inexpressible();
   if (isExtreme && !expr.type.is(TypeKind::Integer) && !expr.type.is(TypeKind::Real)) throw Inexpressible();
-  // The lemma may speak of a collection that is undefined, whose result is not this one.
-  const auto [key, isNew] = ofDefined_.try_emplace(&expr);
-  if (isNew) key->second = makeExpr(node::Builtin{Op::Plus}, expr.type, {}, {expr});
-  return unknown(key->second, frame, [=, this](const Operand& found) {
+  return unknown(whereDefined(expr), frame, [=, this](const Operand& found) {
     const Lit hasAny = elements.some(anyElement);
     if (op == Op::Size) {
       const auto exceeds = [&](int count) {

@@ -1,6 +1,7 @@
 // The unfolder's rules for iterators.
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "engine/prove/unfolder.hpp"
 #include "ground/operations.hpp"
 #include "ground/values/invalid.hpp"
@@ -26,9 +27,7 @@ Operand Unfolder::loop(const Expr& expr, const node::Loop& loop, const Frame& fr
 
 Operand Unfolder::loopOver(const Expr& expr, const node::Loop& loop, const Elements& source, const Frame& frame) {
   const Expr& body = expr.operands[1];
-  std::vector<Slot> variables;
-  variables.reserve(loop.variables.size());
-  for (const Binding& variable : loop.variables) variables.push_back(variable.slot);
+  const std::vector<Slot> variables = mapped(loop.variables, &Binding::slot);
   const auto someVerdict = [&](const std::function<Lit(Truth)>& test) {
     return some(source, variables, frame, [this, &body, test](const Frame& inner) { return test(truth(body, inner)); });
   };
@@ -92,16 +91,11 @@ Operand Unfolder::loopOver(const Expr& expr, const node::Loop& loop, const Eleme
       }));
       break;
     default:
-      result = Operand::of(flatMapped(
-          source,
-          [=, this, &body](const Sym& element) {
-            Operand found = ofElement(element);
-            invalidToNull(found.value);
-            if (!body.type.is(TypeKind::Collection)) return listed(circuit_, {{always, found.value}});
-            return joined(circuit_, {{isDefined(found), elementsOf(found)},
-                                     {isNull(found.value), listed(circuit_, {{always, Sym()}})}});
-          },
-          true));
+      result = Operand::of(flatMapped(source, [=, this, &body](const Sym& element) {
+        Operand found = ofElement(element);
+        invalidToNull(found.value);
+        return spliced(found, body.type);
+      }));
   }
   result.value = invalidWhere(circuit_, spoilt, result.value);
   return result;
@@ -118,18 +112,15 @@ Operand Unfolder::iterate(const Expr& expr, const node::Iterate& loop, const Fra
   if (addend.reads(total)) throw Inexpressible();
   const Operand source = value(expr.operands[0], frame);
   const Elements addends = flatMapped(
-      elementsOf(source),
-      [this, &addend, frame, variable = loop.variables.front().slot](const Sym& element) {
+      elementsOf(source), [this, &addend, frame, variable = loop.variables.front().slot](const Sym& element) {
         return listed(circuit_, {{always, value(addend, frame.with(variable, {element})).value}});
-      },
-      true);
+      });
   const Sym initial = value(expr.operands[1], frame).value;
   const Sym sum =
       applySymbolic(circuit_, Op::Add, {initial, sumOver(addends, expr.type).value}, expr.type, model_.dialect);
   // Without elements, null stays null rather than failing.
-  const Lit staysNull = isOmg() && isNull(initial) != never
-                            ? circuit_.both(isNull(initial), !addends.some([](const Sym&) { return always; }))
-                            : never;
+  const Lit staysNull =
+      isOmg() && isNull(initial) != never ? circuit_.both(isNull(initial), !addends.some(anyElement)) : never;
   return {choose(circuit_, isDefined(source), choose(circuit_, staysNull, Sym(), sum), failure())};
 }
 

@@ -1,9 +1,11 @@
 // The unfolder's rules for associations and for `closure`.
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "engine/prove/unfolder.hpp"
 #include "ground/values/invalid.hpp"
 #include "ground/values/merge.hpp"
+#include "normal/trees.hpp"
 
 namespace specimen {
 
@@ -31,10 +33,8 @@ Elements Unfolder::partners(EndId from, EndId to, const Member& object, const Fr
       throw Inexpressible();
   }
   return objects_.instances(model_.ends[to].cls, [this, routes, &object, active = caller.active](const Member& target) {
-    std::vector<Lit> ways;
-    ways.reserve(routes.size());
-    for (const Route route : routes) ways.push_back(follows(route, object, target, {.active = active}));
-    return circuit_.any(std::move(ways));
+    return circuit_.any(
+        mapped(routes, [&](Route route) { return follows(route, object, target, {.active = active}); }));
   });
 }
 
@@ -54,25 +54,21 @@ Operand Unfolder::navigate(const Expr& expr, EndId from, std::optional<EndId> to
   if (isMany) {
     return forEachObject(receiver, [&](const Member& object) {
       Elements elements = reached(object);
-      if (!isPlain && !isUnique(expr.type.collection)) elements.sum = nullptr;
+      if (!isPlain && !isUnique(expr.type.collection)) elements.sum = {};
       return Operand::of(std::move(elements));
     });
   }
   return forEachObject(receiver, [&](const Member& object) {
     if (to && isPlain) {
-      return Operand{objects_.onlyPartner(from, *to, object, [=, this, &object] {
-        return hasTwo(partners(from, *to, object), [](const Sym&) { return always; });
-      })};
+      return Operand{objects_.onlyPartner(
+          from, *to, object, [=, this, &object] { return hasTwo(partners(from, *to, object), anyElement); })};
     }
     // As `self.role`, so that it is the same value wherever the object comes from.
     const auto [step, isNew] = steps_.try_emplace({from, to});
-    if (isNew)
-      step->second =
-          makeExpr(expr.node, expr.type, {}, {makeExpr(node::Variable{0}, Type::of(model_.ends[from].cls), {})});
+    if (isNew) step->second = makeExpr(expr.node, expr.type, {}, {variableOf(0, Type::of(model_.ends[from].cls))});
     return unknown(step->second, {{{object.value}}}, [this, all = reached(object)](const Operand& one) {
-      const Elements::Predicate any = [](const Sym&) { return always; };
-      const Lit hasAny = all.some(any);
-      const Lit hasOne = circuit_.both(hasAny, !hasTwo(all, any));
+      const Lit hasAny = all.some(anyElement);
+      const Lit hasOne = circuit_.both(hasAny, !hasTwo(all, anyElement));
       return circuit_.choose(hasOne, includes(all, one.value), isNull(one.value));
     });
   });
@@ -87,7 +83,7 @@ Lit Unfolder::reaches(Relation& relation, const Member& from, const Member& to) 
     return includes(relation.step(one.value), other.value);
   };
   const auto through = [this, &relation](const std::function<Lit(const Member&)>& joins) {
-    return objects_.instances(relation.cls, joins).some([](const Sym&) { return always; });
+    return objects_.instances(relation.cls, joins).some(anyElement);
   };
   world_.onDemand(isReached, [=, this, &relation, &from, &to] {
     assumeEnds(relation);
@@ -126,7 +122,7 @@ void Unfolder::assumeEnds(Relation& relation) {
         return circuit_.both(steps, !reaches(relation, objects_.objectOf(second), objects_.objectOf(first)));
       });
     });
-    world_.assume(circuit_.implies(all.some([](const Sym&) { return always; }), hasEnd));
+    world_.assume(circuit_.implies(all.some(anyElement), hasEnd));
   }
 }
 
@@ -136,12 +132,7 @@ Operand Unfolder::closure(const Expr& expr, const Binding& variable, const Eleme
   const auto next = [this, &body, &variable, frame](const Sym& element) {
     return value(body, frame.with(variable.slot, {element}));
   };
-  const auto step = [this, next, &body](const Sym& element) {
-    const Operand found = next(element);
-    if (!body.type.is(TypeKind::Collection)) return listed(circuit_, {{always, found.value}});
-    return joined(circuit_,
-                  {{isDefined(found), elementsOf(found)}, {isNull(found.value), listed(circuit_, {{always, Sym()}})}});
-  };
+  const auto step = [this, next, &body](const Sym& element) { return spliced(next(element), body.type); };
   // In USE's dialect null is an element like any other, and need not be the end of a path.
   const auto isObject = [](const Sym& element) { return !isNull(element); };
   if (!isOmg() && step(Sym()).some(isObject) != never) throw Inexpressible();

@@ -9,6 +9,7 @@
 #include "base/budgets.hpp"
 #include "base/hash.hpp"
 #include "base/overloaded.hpp"
+#include "base/vectors.hpp"
 #include "ground/operations.hpp"
 #include "ground/values/comparison.hpp"
 #include "ground/values/invalid.hpp"
@@ -150,18 +151,15 @@ Operand Unfolder::compute(const Expr& expr, const Frame& frame) {
             if (!selects || !isObjectType(model_, source.element()) || !isObjectType(model_, node.target))
               throw Inexpressible();
             const Operand all = operand(0);
-            Operand kept = Operand::of(flatMapped(
-                elementsOf(all),
-                [this, &node](const Sym& element) {
-                  std::vector<Guarded<Sym>> passing;
-                  for (const Case& each : element.cases()) {
-                    if (!each.isNull() &&
-                        hasType(model_, *each.value(), node.target, node.kind == TypeOpKind::SelectByType))
-                      passing.push_back({each.guard, symOf(each)});
-                  }
-                  return listed(circuit_, std::move(passing));
-                },
-                true));
+            Operand kept = Operand::of(flatMapped(elementsOf(all), [this, &node](const Sym& element) {
+              std::vector<Guarded<Sym>> passing;
+              for (const Case& each : element.cases()) {
+                if (!each.isNull() &&
+                    hasType(model_, *each.value(), node.target, node.kind == TypeOpKind::SelectByType))
+                  passing.push_back({each.guard, symOf(each)});
+              }
+              return listed(circuit_, std::move(passing));
+            }));
             return mergeOperands(circuit_, {{isDefined(all), std::move(kept)}}, failure());
           },
           [&](const node::If&) {
@@ -185,9 +183,8 @@ Operand Unfolder::builtin(const Expr& expr, Op op, const Frame& frame) {
     return boolean(connected(circuit_, op, left, truth(expr.operands[1], frame)));
   }
   if (readsOrderOfEnd(expr)) return readOrder(expr, frame);
-  std::vector<Operand> arguments;
-  arguments.reserve(expr.operands.size());
-  for (const Expr& operand : expr.operands) arguments.push_back(value(operand, frame));
+  const std::vector<Operand> arguments =
+      mapped(expr.operands, [&](const Expr& operand) { return value(operand, frame); });
   const Operand& first = arguments.front();
   if (op == Op::Resource) {
     const ObjectModel& given = objects_.demands().facts();
@@ -215,9 +212,7 @@ Operand Unfolder::builtin(const Expr& expr, Op op, const Frame& frame) {
   if (isObjectType(model_, receiver) || (op == Op::ToString && receiver.is(TypeKind::Real))) throw Inexpressible();
   if (op >= Op::Less && op <= Op::GreaterEqual)
     return boolean(related(circuit_, op, first.value, arguments[1].value, model_.dialect));
-  std::vector<Sym> values;
-  values.reserve(arguments.size());
-  for (const Operand& argument : arguments) values.push_back(argument.value);
+  std::vector<Sym> values = mapped(arguments, &Operand::value);
   return {applySymbolic(circuit_, op, std::move(values), expr.type, model_.dialect)};
 }
 

@@ -95,6 +95,11 @@ class Unfolder {
   Sym partnerAt(const node::Navigate& end, const Member& source, TermId position);
 
   // unfold_collections.cpp
+  /// Names the unknown result for defined operands. A lemma on it may speak of a collection that is undefined, and must
+  /// then say nothing of the expression itself.
+  const Expr& whereDefined(const Expr& expr);
+  /// What a body's value adds to `collect` or `closure`: its elements, or else itself.
+  Elements spliced(const Operand& value, const Type& type);
   Operand collectionLiteral(const Expr& expr, const Frame& frame);
   Operand rangeLiteral(const Expr& expr, const Frame& frame);
   Operand characters(const Sym& text);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/budgets.hpp"
+#include "engine/optimise/soft_constraints.hpp"
 #include "logic/linear.hpp"
 #include "model/metamodel.hpp"
 #include "model/navigation.hpp"
@@ -91,16 +92,14 @@ class CountingSystem {
   }
 
  private:
-  bool populateMost(std::vector<std::size_t> groups, Effort& budget) {
-    const std::size_t firstSoft = groups.size();
+  bool populateMost(const std::vector<std::size_t>& groups, Effort& budget) {
+    std::vector<std::size_t> soft;
     for (const ClassId cls : model_.classes.ids()) {
       if (isWorthPopulating(model_, cls))
-        groups.push_back(system_.addGroup(std::array{Inequality{excess(exact_[cls], constant(1))}}));
+        soft.push_back(system_.addGroup(std::array{Inequality{excess(exact_[cls], constant(1))}}));
     }
-    Verdict verdict = Verdict::Unsatisfiable;
-    while ((verdict = system_.check(groups, budget)) == Verdict::Unsatisfiable && system_.core().back() >= firstSoft)
-      std::erase(groups, system_.core().back());
-    return verdict == Verdict::Satisfiable;
+    const auto check = [&](const std::vector<std::size_t>& all) { return system_.check(all, budget); };
+    return relaxByCores(system_, groups, soft, GiveUp::Last, check) == Verdict::Satisfiable;
   }
 
   LinearSum instancesOf(ClassId cls) const {

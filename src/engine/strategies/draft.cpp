@@ -4,7 +4,9 @@
 #include <ranges>
 
 #include "base/limits.hpp"
+#include "base/vectors.hpp"
 #include "model/navigation.hpp"
+#include "normal/model_shapes.hpp"
 
 namespace specimen {
 
@@ -26,16 +28,12 @@ Draft::Draft(const Demands& demands, const Relaxation& relaxation)
 
 bool Draft::canLink(EndId to) const {
   const AssociationId id = model_.ends[to].association;
-  const Association& association = model_.associations[id];
-  return association.ends.size() == 2 && !association.linkClass && !model_.isComputed(id) &&
-         std::ranges::all_of(association.ends, [&](EndId end) { return model_.ends[end].qualifiers.empty(); });
+  return isUnqualifiedBinary(model_, id) && !model_.associations[id].linkClass && !model_.isComputed(id);
 }
 
 std::vector<ObjectId> Draft::partners(ObjectId object, EndId to) const {
-  std::vector<ObjectId> found;
-  for (const Link* link : objects_.linksAt(model_.opposite(to), object))
-    found.push_back(link->ends[model_.ends[to].position]);
-  return found;
+  return mapped(objects_.linksAt(model_.opposite(to), object),
+                [&](const Link* link) { return link->ends[model_.ends[to].position]; });
 }
 
 bool Draft::hasRoom(ObjectId object, EndId to) const {

@@ -7,8 +7,8 @@
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "engine/stopwatch.hpp"
-#include "engine/strategies/possible_values.hpp"
 #include "engine/strategies/stages.hpp"
+#include "engine/values/possible_values.hpp"
 #include "logic/neighbourhood.hpp"
 
 namespace specimen {

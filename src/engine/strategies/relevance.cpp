@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "engine/reachable_expressions.hpp"
 #include "model/navigation.hpp"
+#include "normal/model_shapes.hpp"
 
 namespace specimen {
 namespace {
@@ -17,8 +19,7 @@ class Relevance {
         associations_(model_.associations.size()) {}
 
   Table<ClassId, bool> of(const Requirements& requirements, std::span<const Term> terms) && {
-    std::vector<const Expr*> roots;
-    for (const Term& term : terms) roots.push_back(&term.expr);
+    std::vector<const Expr*> roots = mapped(terms, [](const Term& term) { return &term.expr; });
     for (const Requirement& requirement : requirements) {
       mark(requirement);
       if (requirement.need == Need::Invariant) roots.push_back(&model_.invariants[requirement.id<InvariantId>()].body);
@@ -88,7 +89,7 @@ class Relevance {
   }
 
   void mark(const Type& type) {
-    const bool isClass = type.is(TypeKind::Class) && model_.classes[type.classId()].kind == ClassKind::Class;
+    const bool isClass = isObjectType(model_, type);
     if (isClass) mark(type.classId());
     if (type.is(TypeKind::Any) || (type.is(TypeKind::Class) && !isClass && holdsObjects(model_, type))) markAll();
     for (const Type& part : type.parts) mark(part);

@@ -3,16 +3,16 @@
 #include <algorithm>
 
 #include "base/combinations.hpp"
+#include "base/vectors.hpp"
 #include "engine/values/value_windows.hpp"
+#include "normal/model_shapes.hpp"
 
 namespace specimen {
 namespace {
 
 bool isReflexive(const Model& model, const Association& association) {
-  if (association.ends.size() != 2) return false;
-  const ClassId other = model.ends[association.ends[1]].cls;
-  return std::ranges::any_of(model.classes[model.ends[association.ends[0]].cls].descendants,
-                             [&](ClassId cls) { return model.isKindOf(cls, other); });
+  const std::vector<EndId>& ends = association.ends;
+  return ends.size() == 2 && classesOverlap(model, model.ends[ends[0]].cls, model.ends[ends[1]].cls);
 }
 
 std::int64_t capacityOf(const Model& model, EndId end) {
@@ -85,9 +85,8 @@ void NearbyLinks::offerBlocks(std::vector<std::vector<ObjectId>> columns, Layout
       makesTree && capacityOf(model_, declared.ends[1]) < capacityOf(model_, declared.ends[0]) ? 1 : 0;
   const std::size_t children = makesTree && capacityOf(model_, declared.ends[1 - parentEnd]) > 1 ? 2 : 1;
   for (std::size_t index = 0; index < blocks.count(); ++index) {
-    std::vector<std::vector<ObjectId>> block;
-    block.reserve(columns.size());
-    for (const auto& column : columns) block.push_back(blocks.of(column, index));
+    std::vector<std::vector<ObjectId>> block =
+        mapped(columns, [&](const auto& column) { return blocks.of(column, index); });
     offerAll(block);
     if (!makesTree || index == 0) continue;
     block[parentEnd] = blocks.of(columns[parentEnd], (index - 1) / children);

@@ -108,7 +108,7 @@ bool isFinite(const Demands& demands) {
     if (mayRepeatLinks(demands.model(), association)) return false;
   }
   return !hasGuessedClass(demands, {}) && std::ranges::none_of(demands.storedAttributes(), [&](AttributeId attribute) {
-    const Domain domain = domainOf(demands, attribute, [](const Requirement&) { return false; });
+    const Domain domain = domainOf(demands, attribute);
     return domain.isOpen() || domain.isPartial;
   });
 }

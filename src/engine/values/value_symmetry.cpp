@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "base/vectors.hpp"
 #include "engine/reachable_expressions.hpp"
 
 namespace specimen {
@@ -107,9 +108,7 @@ Lit usesStringsInOrder(Circuit& circuit, const SymbolicModel& objects, std::span
   const std::map<Value, Uses> uses = usesOfStrings(objects);
   std::map<std::pair<std::vector<std::size_t>, std::vector<bool>>, std::vector<const Uses*>> alike;
   for (const auto& [value, where] : uses) {
-    std::vector<bool> isWithin;
-    isWithin.reserve(domains.size());
-    for (const std::set<Value>& domain : domains) isWithin.push_back(domain.contains(value));
+    std::vector<bool> isWithin = mapped(domains, [&](const std::set<Value>& domain) { return domain.contains(value); });
     if (!singledOut->contains(value)) alike[{where.fields, std::move(isWithin)}].push_back(&where);
   }
   std::vector<Lit> conditions;

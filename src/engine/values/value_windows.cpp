@@ -85,7 +85,7 @@ class WindowCutter {
 
  private:
   void note(const Identity& object, AttributeId attribute, const Shared<Domain>& domain) {
-    if (!domain || !domain->open.empty() || !domain->collections.empty() || !domain->tuples.empty()) return;
+    if (!domain || !domain->isListable()) return;
     Holders& holders = holders_[attribute];
     if (domain->values.size() == 1 && domain->ranges.empty() && domain->objectsOf.empty()) {
       holders.taken.insert(domain->values.front());

@@ -8,7 +8,10 @@
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
+#include "base/vectors.hpp"
+#include "engine/deepening.hpp"
 #include "engine/optimise/polish.hpp"
+#include "engine/optimise/soft_constraints.hpp"
 #include "engine/search.hpp"
 #include "engine/stopwatch.hpp"
 #include "engine/strategies/symmetry.hpp"
@@ -34,9 +37,8 @@ Relaxation withoutInvariants(const Demands& demands) {
   return relaxation;
 }
 
-OpenVariants openAmong(OpenVariants openVariants) {
-  std::erase_if(openVariants, [](const OpenVariant* openVariant) { return !openVariant->isOpen(); });
-  return openVariants;
+OpenVariants openAmong(const OpenVariants& variants) {
+  return filtered(variants, &OpenVariant::isOpen);
 }
 
 /// The search in one space.
@@ -95,7 +97,7 @@ class MiterRound {
   /// Asks for any of a group at once, since one proof then serves all. A group that is too hard falls apart.
   void settle(const Site& site, OpenVariants all) {
     for (std::deque<OpenVariants> groups{std::move(all)}; !groups.empty();) {
-      const OpenVariants group = openAmong(std::move(groups.front()));
+      const OpenVariants group = openAmong(groups.front());
       groups.pop_front();
       if (group.empty()) continue;
       const Answer answer = ask(site, group);
@@ -260,7 +262,7 @@ class VariantSearch {
   }
 
  private:
-  enum class Sequel { None, Deeper, Afresh };
+  enum class NextTry { None, Deeper, Afresh };
 
   bool isUnbounded() const { return hasGuessedClass(demands_, relaxation_); }
 
@@ -310,7 +312,7 @@ class VariantSearch {
       return !stage.dense || denseSize(demands_, *stage.dense) < denseSize(demands_, guess) / 2;
     };
     search({stages.begin(), std::ranges::find_if_not(stages, isSmaller)});
-    search([&] { return denseSpace(demands_, relaxation_, guess); }, {}, budgets::miterUnrolling);
+    search([&] { return denseSpace(demands_, relaxation_, guess); });
   }
 
   /// Where there is no whole space: ever further, with proofs in between.
@@ -342,7 +344,7 @@ class VariantSearch {
     if (!objects || !searchedNear_.emplace(objects->begin(), objects->end()).second) return;
     for (const Stage& stage : narrowStages(demands_, relaxation_, *objects, options_)) {
       if (stage.spare <= 1 && !(stage.dense && denseSize(demands_, *objects) > budgets::largestDenseSpace))
-        search(stage.build, {}, budgets::miterUnrolling);
+        search(stage.build);
     }
   }
 
@@ -353,11 +355,9 @@ class VariantSearch {
       if (isGuessed(demands_, relaxation_, cls) || counts[cls] > needed_[cls]) counts[cls] = needed_[cls] + 1;
     }
     const auto build = [&] { return denseSpace(demands_, relaxation_, counts, budgets::miterUnrolling); };
-    for (std::size_t unrolling = budgets::miterUnrolling; unrolling <= budgets::deepestMiterGuess; unrolling *= 4) {
-      if (search(build, {}, unrolling) != Sequel::Deeper) break;
-    }
+    searchEverDeeper(build, {}, budgets::deepestMiterGuess);
     relaxation_.listsValues = true;
-    if (wasTooHard_) search(build, {}, budgets::miterUnrolling);
+    if (wasTooHard_) search(build);
     relaxation_.listsValues = false;
   }
 
@@ -376,35 +376,41 @@ class VariantSearch {
                                          ProofEffort::Least, options_.control)};
     std::swap(relaxation, relaxation_);
     const auto build = [&] { return denseSpace(demands_, relaxation_, newObjectsAllowed(demands_, relaxation_)); };
-    for (std::size_t unrolling = budgets::miterUnrolling; unrolling <= limits::unrollDepth;) {
-      const Sequel sequel = search(build, extent, unrolling);
-      if (sequel == Sequel::None) break;
-      if (sequel == Sequel::Deeper) unrolling *= 4;
-    }
+    searchEverDeeper(build, extent, limits::unrollDepth);
     relaxation_ = std::move(relaxation);
   }
 
-  void search(std::span<const Stage> stages) {
-    for (const Stage& stage : stages)
-      search(stage.build, {.room = stage.dense ? stage.spare : 0}, budgets::miterUnrolling);
+  void searchEverDeeper(const std::function<Space()>& build, const Extent& extent, std::size_t deepest) {
+    std::size_t unrolling = budgets::miterUnrolling;
+    const auto settles = [&](bool) {
+      NextTry next = search(build, extent, unrolling);
+      while (next == NextTry::Afresh && extent.isWhole) next = search(build, extent, unrolling);
+      return next != NextTry::Deeper;
+    };
+    deepenUntil(unrolling, deepest, settles, budgets::miterDeepening);
   }
 
-  Sequel search(const std::function<Space()>& build, const Extent& extent, std::size_t unrolling) {
+  void search(std::span<const Stage> stages) {
+    for (const Stage& stage : stages) search(stage.build, {.room = stage.dense ? stage.spare : 0});
+  }
+
+  NextTry search(const std::function<Space()>& build, const Extent& extent = {},
+                 std::size_t unrolling = budgets::miterUnrolling) {
     const OpenVariants open = openAmong(openVariants_);
-    if (open.empty()) return Sequel::None;
+    if (open.empty()) return NextTry::None;
     try {
       Miter miter(demands_, relaxation_, build(), unrolling, options_);
       if ((extent.isWhole || extent.room > 1) && options_.strategies.symmetry) breakSymmetry(miter, open);
       MiterRound round(miter, extent, plan_, onWitness_);
       round.run(open, options_);
       wasTooHard_ = wasTooHard_ || round.wasTooHard();
-      if (round.ranOutOfRoom() && openAmong(open).size() < open.size()) return Sequel::Afresh;
-      return round.wasTooShallow() ? Sequel::Deeper : Sequel::None;
+      if (round.ranOutOfRoom() && openAmong(open).size() < open.size()) return NextTry::Afresh;
+      return round.wasTooShallow() ? NextTry::Deeper : NextTry::None;
     } catch (const LimitReached& limit) {
       for (OpenVariant* openVariant : open) {
         if (extent.isWhole) openVariant->obstacle = limit.what();
       }
-      return Sequel::None;
+      return NextTry::None;
     }
   }
 
@@ -436,10 +442,7 @@ class VariantSearch {
 }  // namespace
 
 OpenVariants pointersTo(std::vector<OpenVariant>& openVariants) {
-  OpenVariants pointers;
-  pointers.reserve(openVariants.size());
-  for (OpenVariant& openVariant : openVariants) pointers.push_back(&openVariant);
-  return pointers;
+  return mapped(std::span(openVariants), [](OpenVariant& each) { return &each; });
 }
 
 std::optional<ClassCounts> objectsAround(const Demands& demands, const Relaxation& relaxation,

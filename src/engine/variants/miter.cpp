@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "base/diagnostic.hpp"
 #include "base/limits.hpp"
-#include "engine/explain/causes.hpp"
+#include "base/vectors.hpp"
 #include "engine/verify.hpp"
 #include "ground/requirement_logic.hpp"
 #include "ground/space/unknowns.hpp"
@@ -14,11 +13,6 @@
 
 namespace specimen {
 namespace {
-
-/// How many times as long a collection may be, if its size is a guess.
-std::int64_t growthFor(std::size_t unrolling) {
-  return std::max<std::int64_t>(1, static_cast<std::int64_t>(unrolling) / 2);
-}
 
 /// What is cut off counts as met, so that no proof rests on it.
 Lit mayHold(Grounder& grounder, const Requirement& requirement) {
@@ -30,7 +24,7 @@ Lit mayHold(Grounder& grounder, const Requirement& requirement) {
 Domain domainOfSlot(const Demands& demands, const Site& site, Slot slot) {
   const Model& model = demands.model();
   if (slot == 0) return {.objectsOf = classesInSlot(model, site, slot)};
-  Domain domain = domainOf(demands, site.frame[slot], [](const Requirement&) { return false; });
+  Domain domain = domainOf(demands, site.frame[slot]);
   const auto add = [&](const Value& value) {
     if (!value.isUndefined() && hasType(model, value, site.frame[slot], false) && !domain.contains(value))
       domain.add(value);
@@ -99,8 +93,12 @@ bool isOf(const Requirement& requirement, const Site& site) {
   return site.kind == SiteKind::Multiplicity && requirement == Requirement{Need::Multiplicity, site.end.index};
 }
 
+bool leadsToOtherState(const Model& model, const Site& site) {
+  return site.kind == SiteKind::Postcondition && !model.operations[site.operation].query;
+}
+
 bool tracksObjects(const Model& model, const Site& site) {
-  if (site.kind != SiteKind::Postcondition || model.operations[site.operation].query) return false;
+  if (!leadsToOtherState(model, site)) return false;
   const auto holds = [&](const Type& type) { return holdsObjects(model, type) || innermost(type).is(TypeKind::Any); };
   bool tracks = false;
   forEachNode(site.original.body, [&](const Expr& expr) {
@@ -154,10 +152,6 @@ Miter::Miter(const Demands& demands, const Relaxation& relaxation, Space space, 
 
 Miter::~Miter() = default;
 
-bool Miter::changesState(const Site& site) const {
-  return site.kind == SiteKind::Postcondition && !model_.operations[site.operation].query;
-}
-
 Miter::TwoStates& Miter::twoStates(const Site& site) {
   std::unique_ptr<TwoStates>& states = twoStates_[changesState(site)];
   if (!states) states = std::make_unique<TwoStates>(*this, changesState(site));
@@ -165,9 +159,8 @@ Miter::TwoStates& Miter::twoStates(const Site& site) {
 }
 
 std::vector<Requirement> Miter::structureFor(const Site& site) const {
-  std::vector<Requirement> structure = demands_.all();
-  std::erase_if(structure, [&](const Requirement& one) { return one.need == Need::Invariant || isOf(one, site); });
-  return structure;
+  return without(demands_.all(),
+                 [&](const Requirement& one) { return one.need == Need::Invariant || isOf(one, site); });
 }
 
 Lit Miter::chooseFrame(const Site& site, GroundSite& grounded) {
@@ -293,20 +286,14 @@ Lit Miter::startsElsewhere(const Site& site) {
         std::span(groundSiteOf(site).frame).first(model_.operations[site.operation].parameters.size() + 1),
         std::back_inserter(parts));
   }
-  std::vector<Lit> same;
-  same.reserve(parts.size());
-  for (const Sym& part : parts) same.push_back(equal(circuit, part, Sym(decode(part, attempt_.solution()))));
-  return !circuit.all(std::move(same));
+  return !circuit.all(
+      mapped(parts, [&](const Sym& part) { return equal(circuit, part, Sym(decode(part, attempt_.solution()))); }));
 }
 
 Witness Miter::witness(const Site& site) {
   const Assignment& solution = attempt_.solution();
-  Witness found{attempt_.objects().decode(solution)};
-  Evaluator evaluator(found.objects, options_.control);
-  for (const Requirement& requirement : structureFor(site)) {
-    if (!isMet(demands_, requirement, evaluator))
-      throw InternalError("the solver's test breaks " + causeOf(demands_, requirement).name);
-  }
+  Witness found{attempt_.objectModel()};
+  verify(demands_, structureFor(site), found.objects, options_);
   if (!site.needsCall()) return found;
   found.operation = site.operation;
   for (const Sym& variable : groundSiteOf(site).frame) found.frame.push_back(decode(variable, solution));

@@ -18,6 +18,8 @@ struct Witness {
 /// Whether the requirement is the constraint that the site has.
 bool isOf(const Requirement& requirement, const Site& site);
 
+/// Whether the site is a postcondition of an operation that is no query.
+bool leadsToOtherState(const Model& model, const Site& site);
 /// Whether the site is a postcondition that can tell an object which its call keeps from one that it replaces.
 bool tracksObjects(const Model& model, const Site& site);
 
@@ -61,7 +63,7 @@ class Miter {
   };
 
   GroundSite& groundSiteOf(const Site& site);
-  bool changesState(const Site& site) const;
+  bool changesState(const Site& site) const { return leadsToOtherState(model_, site); }
   TwoStates& twoStates(const Site& site);
   Lit chooseFrame(const Site& site, GroundSite& grounded);
   Unrolled<Sym> ground(const Site& site, const Meaning& meaning, const std::vector<Sym>& frame);

@@ -3,20 +3,16 @@
 #include <algorithm>
 
 #include "base/budgets.hpp"
+#include "base/vectors.hpp"
 #include "engine/reachable_expressions.hpp"
 #include "model/ocl/expr_shapes.hpp"
 #include "normal/conditions.hpp"
-#include "normal/trees.hpp"
 
 namespace specimen {
 namespace {
 
 /// What cannot be said of the base. The nearest expression of a basic type becomes an unknown.
 struct NoRegression {};
-
-bool areKindred(const Model& model, ClassId one, ClassId other) {
-  return std::ranges::any_of(model.classes[one].descendants, [&](ClassId cls) { return model.isKindOf(cls, other); });
-}
 
 /// Whether the node itself may read something else in that state than in the base.
 bool readsChange(const Model& model, const Expr& expr, const StateDelta& delta) {
@@ -25,7 +21,7 @@ bool readsChange(const Model& model, const Expr& expr, const StateDelta& delta) 
            delta.writes.contains(field->attribute);
   if (const auto* instances = expr.as<node::AllInstances>()) {
     return delta.isAllLost || std::ranges::any_of(delta.absences, [&](const StateDelta::Absence& each) {
-             return areKindred(model, instances->cls, each.object.type.classId());
+             return classesOverlap(model, instances->cls, each.object.type.classId());
            });
   }
   if (const std::optional<AssociationId> association = associationReadBy(model, expr)) {
@@ -41,8 +37,7 @@ bool readsChange(const Model& model, const Expr& expr, const StateDelta& delta) 
 /// Rules for an expression may rely on the declared types of its operands.
 Expr asType(Expr value, const Type& type, Slot unused) {
   if (value.type == type) return value;
-  return makeExpr(node::Let{{"", type, unused}}, type, {},
-                  movedOperands(std::move(value), makeExpr(node::Variable{unused}, type, {})));
+  return makeExpr(node::Let{{"", type, unused}}, type, {}, movedOperands(std::move(value), variableOf(unused, type)));
 }
 
 Expr afterWrites(Expr field, const std::vector<StateDelta::Write>& writes) {
@@ -74,7 +69,7 @@ Expr afterLinkEdits(const Model& model, Expr partners, const std::vector<StateDe
 /// Null unless all receivers run the same.
 const Expr* onlyDefinitionOf(const Model& model, const Expr& use) {
   const Type& receiver = use.operands.front().type;
-  if (!receiver.is(TypeKind::Class) || model.classes[receiver.classId()].kind != ClassKind::Class) return nullptr;
+  if (!isObjectType(model, receiver)) return nullptr;
   if (const auto* field = use.as<node::Attribute>()) return &*model.attributes[field->attribute].derivation;
   const OperationId called = use.as<node::Call>()->operation;
   const OperationId run = model.dispatch(called, receiver.classId());
@@ -86,11 +81,6 @@ const Expr* onlyDefinitionOf(const Model& model, const Expr& use) {
 
 }  // namespace
 
-bool isBasicType(const Type& type) {
-  return type.is(TypeKind::Boolean) || type.is(TypeKind::Integer) || type.is(TypeKind::Real) ||
-         type.is(TypeKind::String) || type.is(TypeKind::Enum);
-}
-
 std::optional<AssociationId> associationReadBy(const Model& model, const Expr& expr) {
   if (const auto* step = expr.as<node::Navigate>()) return model.ends[step->to].association;
   if (const auto* step = expr.as<node::LinkObjects>()) return model.ends[step->from].association;
@@ -101,16 +91,11 @@ std::optional<AssociationId> associationReadBy(const Model& model, const Expr& e
 
 bool hasSimpleLinks(const Model& model, AssociationId association) {
   const Association& declared = model.associations[association];
-  return declared.ends.size() == 2 && !declared.linkClass && !model.isComputed(association) &&
+  return isUnqualifiedBinary(model, association) && !declared.linkClass && !model.isComputed(association) &&
          std::ranges::all_of(declared.ends, [&](EndId id) {
            const End& end = model.ends[id];
-           return end.qualifiers.empty() && end.subsets.empty() && end.subsettedBy.empty() && end.redefines.empty() &&
-                  end.redefinedBy.empty();
+           return end.subsets.empty() && end.subsettedBy.empty() && end.redefines.empty() && end.redefinedBy.empty();
          });
-}
-
-Expr builtinOf(Op op, Type type, std::vector<Expr> operands) {
-  return makeExpr(node::Builtin{op}, std::move(type), {}, std::move(operands));
 }
 
 Expr guarded(const Expr& guard, Expr then, Expr otherwise, const Type& type) {
@@ -164,7 +149,7 @@ Expr Regressor::abstractionOf(const Expr& expr, Viewpoint view) {
 Expr Regressor::regressedExactly(const Expr& expr, const Scope& scope, const Viewpoint& view) {
   if (const auto* variable = expr.as<node::Variable>()) {
     const auto bound = scope.bindings.find(variable->slot);
-    if (bound == scope.bindings.end()) return makeExpr(node::Literal{}, expr.type, {});
+    if (bound == scope.bindings.end()) return constantOf(Value(), expr.type);
     return bound->second ? asType(*bound->second, expr.type, nextSlot_++) : throw NoRegression();
   }
   const bool isEarlier = expr.as<node::AtPre>() != nullptr;
@@ -173,9 +158,8 @@ Expr Regressor::regressedExactly(const Expr& expr, const Scope& scope, const Vie
   Expr head = makeExpr(own.node, own.type, own.span);
   const std::vector<Binding*> variables = bindingsOf(head.node);
   if (isEarlier && !variables.empty()) throw NoRegression();
-  std::vector<Expr> operands;
-  for (const Expr& operand : std::span(own.operands).first(own.operands.size() - (variables.empty() ? 0 : 1)))
-    operands.push_back(regressed(operand, scope, view));
+  std::vector<Expr> operands = mapped(std::span(own.operands).first(own.operands.size() - (variables.empty() ? 0 : 1)),
+                                      [&](const Expr& operand) { return regressed(operand, scope, view); });
   if (variables.empty())
     return read(head, std::move(operands), scope.depth, isEarlier ? Viewpoint{view.model, view.before} : view);
   Scope inner = scope;
@@ -226,8 +210,8 @@ Expr Regressor::inlined(const Expr& use, int depth, const Viewpoint& view) {
       fails = condition::either(std::move(fails),
                                 builtinOf(Op::IsInvalid, Type::of(TypeKind::Boolean), {use.operands[slot]}));
   }
-  return guarded(fails, makeExpr(node::Literal{Value::failure(model_.dialect)}, use.type, {}),
-                 regressed(*definition, scope, view), use.type);
+  return guarded(fails, constantOf(Value::failure(model_.dialect), use.type), regressed(*definition, scope, view),
+                 use.type);
 }
 
 Expr Regressor::withoutAbsent(Expr instances, const StateDelta& delta) {
@@ -235,7 +219,7 @@ Expr Regressor::withoutAbsent(Expr instances, const StateDelta& delta) {
   const Expr each = anyValue(type.element());
   Expr isThere = condition::constant(true);
   for (const auto& [guard, object] : delta.absences) {
-    if (areKindred(model_, type.element().classId(), object.type.classId()))
+    if (classesOverlap(model_, type.element().classId(), object.type.classId()))
       isThere = condition::both(std::move(isThere), condition::negation(condition::both(guard, areSame(each, object))));
   }
   return makeExpr(node::Loop{LoopKind::Select, {{"", each.type, each.as<node::Variable>()->slot}}}, type, {},
@@ -247,7 +231,7 @@ Expr Regressor::goalOf(std::vector<Expr> conditions) const {
   for (Expr& each : conditions) goal = condition::both(std::move(goal), std::move(each));
   for (const Expr& size : sizes_) {
     if (!goal.reads(size.as<node::Variable>()->slot)) continue;
-    const Expr zero = makeExpr(node::Literal{Value::integer(0)}, size.type, {});
+    const Expr zero = constantOf(Value::integer(0), size.type);
     Expr isNatural = condition::isNotTrue(builtinOf(Op::Less, goal.type, {size, zero}));
     goal = condition::both(std::move(goal), std::move(isNatural));
   }

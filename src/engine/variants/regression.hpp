@@ -5,6 +5,8 @@
 #include <set>
 
 #include "model/model.hpp"
+#include "normal/model_shapes.hpp"
+#include "normal/trees.hpp"
 
 /// A proof for any size sees one object model, the base. These say in terms of it what holds in other states.
 namespace specimen {
@@ -55,7 +57,7 @@ class Regressor {
   explicit Regressor(const Model& model) : model_(model) {}
 
   /// A free variable, which a proof lets have any value or none.
-  Expr anyValue(const Type& type) { return makeExpr(node::Variable{nextSlot_++}, type, {}); }
+  Expr anyValue(const Type& type) { return variableOf(nextSlot_++, type); }
 
   /// An expression that has the same value in the base, for some values of its free variables. It is empty only if
   /// the type is not a basic one.
@@ -96,14 +98,11 @@ class Regressor {
   std::vector<Expr> sizes_;  ///< The unknowns that stand for one.
 };
 
-/// Whether a value of the type holds nothing that a change of state could touch.
-bool isBasicType(const Type& type);
 /// By the node itself.
 std::optional<AssociationId> associationReadBy(const Model& model, const Expr& expr);
 /// Whether the association's links are stored, are pairs of objects and nothing more, and count for no other.
 bool hasSimpleLinks(const Model& model, AssociationId association);
 
-Expr builtinOf(Op op, Type type, std::vector<Expr> operands);
 /// `then` where the guard holds.
 Expr guarded(const Expr& guard, Expr then, Expr otherwise, const Type& type);
 /// Never undefined.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/budgets.hpp"
+#include "base/vectors.hpp"
 #include "engine/strategies/relevance.hpp"
 
 namespace specimen {
@@ -30,10 +31,7 @@ std::set<ClassId> classesToTest(const Demands& demands, std::span<OpenVariant* c
   for (const OpenVariant* openVariant : ofSite) terms.push_back({"", openVariant->variant->meaning.body});
   if (site.kind == SiteKind::Multiplicity) requirements.push_back({Need::Multiplicity, site.end.index});
   const Table<ClassId, bool> isRelevant = relevantClasses(demands, requirements, terms);
-  std::vector<ClassId> pending;
-  for (const ClassId cls : isRelevant.ids()) {
-    if (isRelevant[cls]) pending.push_back(cls);
-  }
+  std::vector<ClassId> pending = filtered(isRelevant.ids(), [&](ClassId cls) { return isRelevant[cls]; });
   if (!site.frame.empty()) pending.push_back(site.frame.front().classId());
   std::set<ClassId> classes;
   while (!pending.empty() && classes.size() <= budgets::mostSlicedClasses) {

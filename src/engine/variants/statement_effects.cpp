@@ -13,9 +13,7 @@ namespace {
 /// Whether an object of the class can be, or be within, a value of the type.
 bool canHold(const Model& model, const Type& type, ClassId cls) {
   const Type& inner = innermost(type);
-  if (!inner.is(TypeKind::Class) || model.classes[inner.classId()].kind != ClassKind::Class) return !isBasicType(inner);
-  return std::ranges::any_of(model.classes[cls].descendants,
-                             [&](ClassId each) { return model.isKindOf(each, inner.classId()); });
+  return isObjectType(model, inner) ? classesOverlap(model, cls, inner.classId()) : !isBasicType(inner);
 }
 
 /// Whether no link or stored value can lead to its objects, so that destroying one changes nothing else.
@@ -72,7 +70,7 @@ void Effects::apply(const Statement& statement, const Expr& guard) {
 void Effects::assign(Slot variable, std::optional<Expr> value, const Expr& guard) {
   if (!value || isLiteral(guard, Value::boolean(true))) return bind(variable, std::move(value));
   const auto known = bindings_.find(variable);
-  const std::optional<Expr> old = known != bindings_.end() ? known->second : makeExpr(node::Literal{}, value->type, {});
+  const std::optional<Expr> old = known != bindings_.end() ? known->second : constantOf(Value(), value->type);
   const std::optional<Type> type = old ? commonSupertype(model_, old->type, value->type) : std::nullopt;
   bind(variable, type ? std::optional(guarded(guard, *value, *old, *type)) : std::nullopt);
 }
@@ -105,7 +103,7 @@ bool Effects::create(const soil::New& make, const Expr& guard) {
   const Expr object = absence.object;
   const std::vector<AttributeId>& attributes = model_.classes[make.cls].attributes;
   for (const AttributeId id : attributes)
-    write(id, object, makeExpr(node::Literal{model_.attributes[id].unsetValue}, model_.attributes[id].type, {}), guard);
+    write(id, object, constantOf(model_.attributes[id].unsetValue, model_.attributes[id].type), guard);
   for (const AttributeId id : attributes) {
     if (const std::optional<Expr>& initial = model_.attributes[id].initial)
       write(id, object, regressor_.regress(*initial, {{0, object}}, {&model_, &now_}), guard);

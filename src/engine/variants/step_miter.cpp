@@ -6,6 +6,7 @@
 #include "base/budgets.hpp"
 #include "base/limits.hpp"
 #include "engine/behaviour/footprint.hpp"
+#include "engine/optimise/soft_constraints.hpp"
 #include "ground/behaviour/execution.hpp"
 #include "ground/values/comparison.hpp"
 #include "model/net.hpp"
@@ -26,14 +27,9 @@ bool hasAllObjects(const Problem& problem, const ClassCounts& mostObjects) {
 bool hasAllValues(const Universe& universe) {
   const Model& model = universe.model();
   const auto isPartial = [&](const Parameter& parameter) { return universe.allValuesOf(parameter.type).isPartial; };
-  const auto isUnlisted = [&](const Parameter& qualifier) {
-    const Domain domain = universe.domainOf(qualifier.type);
-    return domain.isOpen() || !domain.collections.empty() || !domain.tuples.empty();
-  };
   return std::ranges::none_of(universe.demands().storedAttributes(),
                               [&](AttributeId id) { return universe.domainOf(id).isPartial; }) &&
-         std::ranges::none_of(model.ends,
-                              [&](const End& end) { return std::ranges::any_of(end.qualifiers, isUnlisted); }) &&
+         std::ranges::none_of(model.ends, [&](const End& end) { return universe.hasUnlistedKeys(end); }) &&
          std::ranges::none_of(callableOperations(model), [&](OperationId id) {
            return std::ranges::any_of(model.operations[id].parameters, isPartial);
          });
@@ -180,8 +176,8 @@ Answer StepMiter::compare(const Model& variant, std::optional<OperationId> chang
 
 StepWitness StepMiter::polished(const Round* round, Lit isWitness) {
   std::vector<Lit> assumptions{isWitness};
-  solver_.prefer(open_.soft, assumptions);
-  if (round != nullptr) solver_.prefer(round->arguments.soft, assumptions);
+  satisfyInTurn(solver_, assumptions, open_.soft);
+  if (round != nullptr) satisfyInTurn(solver_, assumptions, round->arguments.soft);
   solver_.makeValuesPlain(assumptions);
   StepWitness witness{state_->decode(solver_.solution())};
   if (round == nullptr) return witness;

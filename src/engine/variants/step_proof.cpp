@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "base/overloaded.hpp"
+#include "base/vectors.hpp"
 #include "engine/behaviour/footprint.hpp"
 #include "engine/reachable_expressions.hpp"
 #include "engine/variants/statement_effects.hpp"
@@ -234,9 +235,7 @@ class ProductProgram {
       }
     }
     if (common.size() == conditions.size() + invariants.size()) return true;
-    std::vector<Expr> shared;
-    shared.reserve(common.size());
-    for (const Expr* each : common) shared.push_back(truthNow(*each, model_));
+    const std::vector<Expr> shared = mapped(common, [&](const Expr* each) { return truthNow(*each, model_); });
     return cannotDiffer(condition::constant(true), mine, theirs, true, shared);
   }
 
@@ -254,7 +253,7 @@ class ProductProgram {
     if (const auto* assign = std::get_if<soil::Assign>(&statement.action)) {
       value = &assign->value;
       const auto bound = effects_.bindings().find(assign->variable);
-      target = bound != effects_.bindings().end() ? bound->second : makeExpr(node::Literal{}, value->type, {});
+      target = bound != effects_.bindings().end() ? bound->second : constantOf(Value(), value->type);
     } else if (const auto* set = std::get_if<soil::SetAttribute>(&statement.action)) {
       value = &set->value;
       target = effects_.valueOf(
@@ -334,6 +333,19 @@ class ProductProgram {
   std::vector<Expr> background_;
 };
 
+/// By name, since the receiver picks among those that have it.
+std::set<std::string> operationsThatBodiesCall(const Model& model) {
+  std::set<std::string> names;
+  for (const Operation& operation : model.operations) {
+    if (!operation.body) continue;
+    forEachStatement(*operation.body, [&](const Statement& statement) {
+      if (const auto* call = std::get_if<soil::Call>(&statement.action))
+        names.insert(model.operations[call->operation].name);
+    });
+  }
+  return names;
+}
+
 /// Notes the queries and derivations that may have other values. False if what is not compared may run one.
 bool noteRedefinitions(StepQuestion& question) {
   const Model& model = question.demands.model();
@@ -350,30 +362,12 @@ bool noteRedefinitions(StepQuestion& question) {
   for (const OperationId id : model.operations.ids())
     compare(model.operations[id].query, question.variant.operations[id].query);
   if (!hasAny) return true;
-  bool isRun = std::ranges::any_of(model.classes, [](const Class& cls) { return !cls.stateMachines.empty(); }) ||
-               std::ranges::any_of(model.ends, [](const End& end) { return end.derivation.has_value(); }) ||
-               std::ranges::any_of(model.attributes, [&](const Attribute& each) {
-                 return each.initial && question.regressor.runsRedefined(*each.initial);
-               });
-  for (const Operation& operation : model.operations) {
-    if (!operation.body) continue;
-    forEachStatement(*operation.body,
-                     [&](const Statement& each) { isRun = isRun || std::holds_alternative<soil::Call>(each.action); });
-  }
-  return !isRun;
-}
-
-/// By name, since the receiver picks among those that have it.
-std::set<std::string> operationsThatBodiesCall(const Model& model) {
-  std::set<std::string> names;
-  for (const Operation& operation : model.operations) {
-    if (!operation.body) continue;
-    forEachStatement(*operation.body, [&](const Statement& statement) {
-      if (const auto* call = std::get_if<soil::Call>(&statement.action))
-        names.insert(model.operations[call->operation].name);
-    });
-  }
-  return names;
+  return std::ranges::all_of(model.classes, [](const Class& cls) { return cls.stateMachines.empty(); }) &&
+         std::ranges::none_of(model.ends, [](const End& end) { return end.derivation.has_value(); }) &&
+         std::ranges::none_of(
+             model.attributes,
+             [&](const Attribute& each) { return each.initial && question.regressor.runsRedefined(*each.initial); }) &&
+         operationsThatBodiesCall(model).empty();
 }
 
 }  // namespace

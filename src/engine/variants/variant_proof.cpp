@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "engine/reachable_expressions.hpp"
+#include "engine/variants/miter.hpp"
 #include "engine/variants/regression.hpp"
 #include "normal/conditions.hpp"
 #include "normal/trees.hpp"
@@ -52,20 +53,16 @@ bool partsAgree(const Demands& demands, const Expr& one, const Expr& other, Comp
   return first && second &&
          std::ranges::all_of(waysToDiffer(*first, *second, comparing.onlyTruth), [&](const Expr& way) {
            const Expr goal = regressor.goalOf({way});
-           return standingOf(demands, {{}, {&goal}}, ProofEffort::Quick, control) != Standing::Open;
+           return isQuicklyProved(demands, {{}, {&goal}}, control);
          });
 }
 
-Expr allows(const Multiplicity& multiplicity, const Expr& count) {
-  const auto compared = [&](Op op, std::int64_t bound) {
-    return builtinOf(op, Type::of(TypeKind::Boolean),
-                     {count, makeExpr(node::Literal{Value::integer(bound)}, count.type, {})});
-  };
+Expr allows(const Multiplicity& multiplicity, const Expr& partners) {
   Expr any = condition::constant(false);
   for (const auto& [lower, upper] : multiplicity.ranges) {
+    Expr isNotTooMany = upper ? sizeIs(partners, Op::LessEqual, *upper) : condition::constant(true);
     any = condition::either(std::move(any),
-                            condition::both(compared(Op::GreaterEqual, lower),
-                                            upper ? compared(Op::LessEqual, *upper) : condition::constant(true)));
+                            condition::both(sizeIs(partners, Op::GreaterEqual, lower), std::move(isNotTooMany)));
   }
   return any;
 }
@@ -74,23 +71,16 @@ Expr allows(const Multiplicity& multiplicity, const Expr& count) {
 /// their keys, or by several objects.
 std::vector<Expr> multiplicityGoals(const Model& model, const Variant& variant) {
   const EndId to = variant.site->end;
-  const std::vector<EndId>& ends = model.associations[model.ends[to].association].ends;
-  if (ends.size() != 2 || std::ranges::any_of(ends, [&](EndId end) { return !model.ends[end].qualifiers.empty(); }))
-    return {};
+  if (!isUnqualifiedBinary(model, model.ends[to].association)) return {};
   const EndId from = model.opposite(to);
   const Type source = Type::of(model.ends[from].cls);
   const Expr partners = makeExpr(node::Navigate{from, to}, Type::of(CollectionKind::Set, Type::of(model.ends[to].cls)),
-                                 {}, {makeExpr(node::Variable{0}, source, {})});
-  const Expr count = builtinOf(Op::Size, Type::of(TypeKind::Integer), {partners});
-  std::vector<Expr> goals = waysToDiffer(allows(variant.site->original.multiplicity, count),
-                                         allows(variant.meaning.multiplicity, count), true);
+                                 {}, {variableOf(0, source)});
+  std::vector<Expr> goals = waysToDiffer(allows(variant.site->original.multiplicity, partners),
+                                         allows(variant.meaning.multiplicity, partners), true);
   for (Expr& goal : goals)
     goal = condition::exists(condition::allInstances(source.classId()), {{"", source, 0}}, std::move(goal));
   return goals;
-}
-
-bool leadsToOtherState(const Model& model, const Site& site) {
-  return site.kind == SiteKind::Postcondition && !model.operations[site.operation].query;
 }
 
 /// That the receiver had values before the call wherever the requirements demand them.

@@ -8,6 +8,7 @@
 #include "ground/behaviour/hints.hpp"
 #include "ground/behaviour/integer_range.hpp"
 #include "ground/values/lift.hpp"
+#include "normal/trees.hpp"
 
 namespace specimen {
 namespace {
@@ -53,7 +54,7 @@ OpenArguments argumentsIn(const RunContext& context, Snapshot& state, OperationI
         circuit.either(arguments.isOversized,
                        mayHoldIfLarger(
                            state.grounder(), context.model().operations[operation].preconditions, arguments.frame,
-                           domains[slot], [&](const Expr& expr) { return isVariableAt(expr, slot); }, isKnown));
+                           domains[slot], [&](const Expr& expr) { return isVariable(expr, slot); }, isKnown));
   }
   return arguments;
 }
@@ -69,8 +70,8 @@ bool isOfOpenIntegers(const Domain& domain) {
 
 /// The grounder skips the parts that do not bear on the whole.
 void groundEachPart(Grounder& grounder, const Expr& condition, const std::vector<Sym>& frame) {
-  if (!dividesIntoParts(condition)) valueIn(grounder, condition, frame);
-  for (std::size_t i = 0; dividesIntoParts(condition) && i < condition.operands.size(); ++i)
+  if (!isConnective(condition)) valueIn(grounder, condition, frame);
+  for (std::size_t i = 0; isConnective(condition) && i < condition.operands.size(); ++i)
     groundEachPart(grounder, condition.operands[i], frame);
 }
 
@@ -130,10 +131,6 @@ OpenArguments relevantArguments(const RunContext& context, Snapshot& state, Oper
   std::vector<Domain> domains = argumentDomains(context, operation, values, fixed);
   if (std::ranges::any_of(domains, isOfOpenIntegers)) confineIntegers(context, state, operation, calls, domains);
   return withPlainnessPreferred(context.circuit, argumentsIn(context, state, operation, domains));
-}
-
-bool dividesIntoParts(const Expr& expr) {
-  return expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Xor) || expr.is(Op::Implies) || expr.is(Op::Not);
 }
 
 std::vector<Sym> narrowed(Snapshot& state, OperationId operation, std::vector<Sym> frame) {

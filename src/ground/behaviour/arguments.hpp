@@ -21,9 +21,6 @@ enum class ArgumentValues { OfBounds, Any };
 OpenArguments anyArguments(const RunContext& context, Snapshot& state, OperationId operation, ArgumentValues values,
                            std::span<const std::optional<Value>> fixed = {});
 
-/// Whether it divides a condition into parts.
-bool dividesIntoParts(const Expr& expr);
-
 /// The calls that a question is about.
 enum class Calls {
   Accepted,

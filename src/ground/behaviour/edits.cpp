@@ -39,9 +39,7 @@ class Blender {
       if (const Sym own = partOf(*state); !sameSym(own, part)) changed.push_back({guard, own});
     }
     if (changed.empty()) return;
-    std::vector<Lit> guards(changed.size());
-    std::ranges::transform(changed, guards.begin(), &Guarded<Sym>::guard);
-    changed.insert(changed.begin(), {!circuit_.any(std::move(guards)), part});
+    changed.insert(changed.begin(), {!circuit_.any(guardsOf(changed)), part});
     part = merge(circuit_, changed);
   }
 

@@ -210,15 +210,6 @@ class EffectOpener {
     }
   }
 
-  bool hasUnlistedKeys(AssociationId association) const {
-    return std::ranges::any_of(model_.associations[association].ends, [&](EndId end) {
-      return std::ranges::any_of(model_.ends[end].qualifiers, [&](const Parameter& qualifier) {
-        const Domain keys = context_.universe.domainOf(qualifier.type);
-        return !keys.open.empty() || !keys.collections.empty() || !keys.tuples.empty();
-      });
-    });
-  }
-
   /// For each number of new objects, where some class has no room for more, though the user allows more.
   std::vector<Lit> shortages() {
     std::vector<Lit> isShort(context_.unrolling + 1, never);
@@ -256,7 +247,8 @@ class EffectOpener {
     if (model_.operations[operation_].result && !facts_.definesResult && valuesOfResult().isPartial)
       ways.push_back(mayHold(valuesOfResult(), [&](const Expr& expr) { return isResult(expr); }));
     for (const AssociationId association : model_.associations.ids()) {
-      if (!hasUnlistedKeys(association)) continue;
+      const auto hasUnlistedKeys = [&](EndId end) { return context_.universe.hasUnlistedKeys(model_.ends[end]); };
+      if (std::ranges::none_of(model_.associations[association].ends, hasUnlistedKeys)) continue;
       if (footprint_.associations.contains(association)) ways.push_back(localPartsHold());
       if (footprint_.attachments.contains(association))
         ways.push_back(circuit_.both(effect_.isAllowed, circuit_.any({isNew_.begin(), isNew_.end()})));

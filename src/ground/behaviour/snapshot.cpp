@@ -94,8 +94,7 @@ Unrolled<Lit> isTrueIn(Grounder& grounder, const Expr& expr, std::vector<Sym> fr
 std::vector<Guarded<ObjectId>> objectsIn(const Sym& value) {
   std::vector<Guarded<ObjectId>> objects;
   for (const Case& each : value.cases()) {
-    if (each.value() != nullptr && each.value()->asObject() != nullptr)
-      objects.push_back({each.guard, each.value()->asObject()->id});
+    if (each.object() != nullptr) objects.push_back({each.guard, each.object()->id});
   }
   return objects;
 }

@@ -47,10 +47,6 @@ Relaxation withoutLinkRules(const Demands& demands) {
   return relaxation;
 }
 
-bool nothingIsDropped(const Requirement& /*requirement*/) {
-  return false;
-}
-
 }  // namespace
 
 void Footprint::add(const Footprint& other) {
@@ -130,8 +126,7 @@ Domain Universe::withAllSets(Domain domain) const {
   if (domain.collections.size() != 1) return domain;
   Domain::Collections& sets = domain.collections.front();
   const Domain& element = sets.element;
-  if (!sets.sizeIsGuess || sets.kind != CollectionKind::Set || !element.ranges.empty() || !element.open.empty() ||
-      !element.collections.empty() || !element.tuples.empty())
+  if (!sets.sizeIsGuess || sets.kind != CollectionKind::Set || !element.ranges.empty() || !element.isListable())
     return domain;
   sets.maxSize = std::ssize(element.values) + std::ranges::count_if(slots_, [&](ObjectId slot) {
                    return std::ranges::count(element.objectsOf, identity(slot).cls) > 0;
@@ -142,15 +137,19 @@ Domain Universe::withAllSets(Domain domain) const {
 }
 
 Domain Universe::domainOf(AttributeId attribute) const {
-  return withAllSets(specimen::domainOf(demands_, attribute, nothingIsDropped));
+  return withAllSets(specimen::domainOf(demands_, attribute));
 }
 
 Domain Universe::domainOf(const Type& type) const {
-  return withAllSets(specimen::domainOf(demands_, type, nothingIsDropped));
+  return withAllSets(specimen::domainOf(demands_, type));
 }
 
 Domain Universe::allValuesOf(const Type& type) const {
   return withAllSets(specimen::domainOf(demands_, type, [](const Requirement&) { return true; }));
+}
+
+bool Universe::hasUnlistedKeys(const End& end) const {
+  return std::ranges::any_of(end.qualifiers, [&](const Parameter& key) { return !domainOf(key.type).isListable(); });
 }
 
 }  // namespace specimen

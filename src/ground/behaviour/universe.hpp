@@ -56,6 +56,8 @@ class Universe {
   Domain domainOf(const Type& type) const;
   /// The defined values, whatever the bounds say.
   Domain allValuesOf(const Type& type) const;
+  /// Whether a qualifier of the end has values that no candidate link has.
+  bool hasUnlistedKeys(const End& end) const;
 
  private:
   Domain withAllSets(Domain domain) const;

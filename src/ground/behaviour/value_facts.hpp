@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/ocl/expr.hpp"
+#include "normal/trees.hpp"
 
 namespace specimen {
 
@@ -26,13 +27,9 @@ struct ValueFacts {
   std::set<const Expr*> local;
 };
 
-inline bool isVariableAt(const Expr& expr, Slot slot) {
-  return expr.as<node::Variable>() != nullptr && expr.as<node::Variable>()->slot == slot;
-}
-
 inline bool isAttributeOf(const Expr& expr, AttributeId attribute, Slot holder) {
   return expr.as<node::Attribute>() != nullptr && expr.as<node::Attribute>()->attribute == attribute &&
-         isVariableAt(expr.operands[0], holder);
+         isVariable(expr.operands[0], holder);
 }
 
 }  // namespace specimen

@@ -130,8 +130,7 @@ class DomainBuilder {
     const CountBounds* size = attribute ? &demands_.bounds().attributes[*attribute].size : nullptr;
     const bool isDropped = attribute && isDropped_({Need::SizeMax, attribute->index});
     const Domain element = of(type.element(), attribute);
-    const bool isListed = element.ranges.empty() && element.open.empty() && element.objectsOf.empty() &&
-                          element.collections.empty() && element.tuples.empty();
+    const bool isListed = element.ranges.empty() && element.objectsOf.empty() && element.isListable();
     Domain domain{.isPartial = element.isPartial};
     for (const auto kind :
          {CollectionKind::Set, CollectionKind::Bag, CollectionKind::Sequence, CollectionKind::OrderedSet}) {

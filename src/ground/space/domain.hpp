@@ -49,6 +49,8 @@ struct Domain {
 
   /// Whether it has endlessly many numbers or strings, at any depth.
   bool isOpen() const;
+  /// Whether it has nothing but objects and finitely many single values, as the qualifier of a candidate link must.
+  bool isListable() const { return open.empty() && collections.empty() && tuples.empty(); }
   void add(const Value& value);
   /// Leaves sizes aside, which are requirements of their own.
   bool contains(const Value& value) const;
@@ -68,10 +70,14 @@ struct Domain::Tuples {
 
 using IsDropped = std::function<bool(const Requirement&)>;
 
+inline bool noneIsDropped(const Requirement& /*requirement*/) {
+  return false;
+}
+
 /// The defined values that the bounds allow an attribute, but for those that are dropped.
-Domain domainOf(const Demands& demands, AttributeId attribute, const IsDropped& isDropped);
+Domain domainOf(const Demands& demands, AttributeId attribute, const IsDropped& isDropped = noneIsDropped);
 /// The same for a qualifier of this type.
-Domain domainOf(const Demands& demands, const Type& type, const IsDropped& isDropped);
+Domain domainOf(const Demands& demands, const Type& type, const IsDropped& isDropped = noneIsDropped);
 /// What one bound alone allows an attribute. Empty if the bound has no say in it.
 std::optional<Domain> domainUnder(const Demands& demands, AttributeId attribute, const Requirement& requirement);
 

@@ -9,8 +9,10 @@
 #include "base/combinations.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
+#include "base/vectors.hpp"
 #include "model/navigation.hpp"
 #include "model/objects/object_names.hpp"
+#include "normal/model_shapes.hpp"
 
 namespace specimen {
 namespace {
@@ -191,7 +193,7 @@ SpaceBuilder::QualifierLists SpaceBuilder::qualifierListsOf(AssociationId associ
   std::vector<std::vector<Value>> columns;
   for (const EndId end : ends) {
     for (const Parameter& qualifier : model.ends[end].qualifiers) {
-      const Domain all = domainOf(demands_, qualifier.type, [](const Requirement&) { return false; });
+      const Domain all = domainOf(demands_, qualifier.type);
       const Domain domain = finitePartOf(demands_, all, std::min(choices, budgets::keysOfEndlessType));
       const std::size_t most =
           all.open.empty() ? choices : std::min(choices, domain.values.size() + 2 * budgets::keysOfEndlessType);
@@ -203,8 +205,7 @@ SpaceBuilder::QualifierLists SpaceBuilder::qualifierListsOf(AssociationId associ
       for (const ObjectSlot& slot : space_.slots) {
         if (slot.identity && domain.contains(Value(slot.identity))) column.emplace_back(slot.identity);
       }
-      if (column.size() > choices || !all.open.empty() || !domain.collections.empty() || !domain.tuples.empty())
-        space_.isComplete = space_.isComplete && !takesLinks();
+      if (column.size() > choices || !all.isListable()) space_.isComplete = space_.isComplete && !takesLinks();
       column.resize(std::min(column.size(), most));
     }
   }
@@ -233,10 +234,7 @@ std::vector<ObjectId> SpaceBuilder::openAt(EndId end) const {
   const Model& model = demands_.model();
   const AssociationId association = model.ends[end].association;
   std::optional<std::int64_t> capacity;
-  const auto isQualified = [&](EndId each) { return !model.ends[each].qualifiers.empty(); };
-  if (model.associations[association].ends.size() == 2 &&
-      std::ranges::none_of(model.associations[association].ends, isQualified) &&
-      relaxation_.keeps({Need::Multiplicity, model.opposite(end).index})) {
+  if (isUnqualifiedBinary(model, association) && relaxation_.keeps({Need::Multiplicity, model.opposite(end).index})) {
     capacity = model.ends[model.opposite(end)].multiplicity.upper();
   }
   Table<ClassId, bool> admitted(model.classes.size());
@@ -262,9 +260,7 @@ std::vector<ObjectId> SpaceBuilder::openLinkObjects(AssociationId association) c
 
 std::vector<std::vector<ObjectId>> SpaceBuilder::openColumns(AssociationId association) const {
   const Association& declared = demands_.model().associations[association];
-  std::vector<std::vector<ObjectId>> columns;
-  columns.reserve(declared.ends.size());
-  for (const EndId end : declared.ends) columns.push_back(openAt(end));
+  std::vector<std::vector<ObjectId>> columns = mapped(declared.ends, [&](EndId end) { return openAt(end); });
   const auto isFrozen = [&](ObjectId id) { return demands_.isFrozen(space_.slots[id].identity->cls); };
   const bool isClosed =
       relaxation_.keeps({Need::FrozenLinks, association.index}) &&

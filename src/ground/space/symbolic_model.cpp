@@ -5,6 +5,7 @@
 #include <bit>
 #include <map>
 
+#include "base/vectors.hpp"
 #include "ground/space/unknowns.hpp"
 #include "ground/values/paths.hpp"
 #include "ground/values/sequences.hpp"
@@ -33,9 +34,7 @@ Lit holdsOnlyExisting(Circuit& circuit, const Sym& value, const Table<ObjectId, 
   for (const Case& each : value.cases()) {
     std::vector<ObjectId> held;
     if (each.value() != nullptr) appendObjects(*each.value(), held);
-    std::vector<Lit> needs;
-    needs.reserve(held.size());
-    for (const ObjectId object : held) needs.push_back(exists[object]);
+    std::vector<Lit> needs = mapped(held, [&](ObjectId object) { return exists[object]; });
     if (const auto* group = each.as<Group>()) {
       for (const Item& item : group->items)
         needs.push_back(circuit.implies(item.guard, holdsOnlyExisting(circuit, item.value, exists)));

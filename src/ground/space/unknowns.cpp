@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "base/budgets.hpp"
+#include "base/vectors.hpp"
 #include "ground/values/collections.hpp"
 #include "ground/values/comparison.hpp"
 #include "ground/values/merge.hpp"
@@ -36,9 +37,7 @@ Lit isWithin(Circuit& circuit, const Sym& sym, const Domain::Open& open) {
 
 Lit scalarIsWithin(Circuit& circuit, const Case& scalar, const Domain& domain) {
   const Sym sym = symOf(scalar);
-  std::vector<Lit> ways;
-  ways.reserve(domain.values.size() + domain.ranges.size());
-  for (const Value& value : domain.values) ways.push_back(equal(circuit, sym, Sym(value)));
+  std::vector<Lit> ways = mapped(domain.values, [&](const Value& value) { return equal(circuit, sym, Sym(value)); });
   for (const auto& [min, max, step, isReal] : domain.ranges)
     ways.push_back(isWithin(circuit, sym, Domain::Open{isReal ? Sort::Real : Sort::Integer, min, max, step, min}));
   for (const Domain::Open& open : domain.open) ways.push_back(isWithin(circuit, sym, open));
@@ -49,10 +48,9 @@ Lit groupIsWithin(Circuit& circuit, const Group& group, const Domain& domain) {
   std::vector<Lit> ways;
   for (const Domain::Collections& allowed : domain.collections) {
     if (allowed.kind != group.kind) continue;
-    std::vector<Lit> conditions;
-    conditions.reserve(group.items.size());
-    for (const Item& item : group.items)
-      conditions.push_back(circuit.implies(item.guard, isWithin(circuit, item.value, allowed.element)));
+    std::vector<Lit> conditions = mapped(group.items, [&](const Item& item) {
+      return circuit.implies(item.guard, isWithin(circuit, item.value, allowed.element));
+    });
     ways.push_back(circuit.all(std::move(conditions)));
   }
   return circuit.any(std::move(ways));
@@ -78,9 +76,7 @@ std::vector<Guarded<Sym>> Unknowns::listedIn(const Domain& domain) const {
   for (const Value& value : domain.values) {
     std::vector<ObjectId> held;
     appendObjects(value, held);
-    std::vector<Lit> exist;
-    exist.reserve(held.size());
-    for (const ObjectId object : held) exist.push_back(exists_[object]);
+    std::vector<Lit> exist = mapped(held, [&](ObjectId object) { return exists_[object]; });
     listed.push_back({circuit_.all(std::move(exist)), Sym(value)});
   }
   for (const ClassId cls : domain.objectsOf) {
@@ -142,7 +138,7 @@ Guarded<Sym> Unknowns::anyOf(const Domain::Collections& collections) {
   std::vector<Lit> valid;
   const auto listed = listedIn(element);
   if (collections.kind == CollectionKind::Set && listed.size() <= budgets::fewElements && element.ranges.empty() &&
-      element.open.empty() && element.collections.empty() && element.tuples.empty()) {
+      element.isListable()) {
     for (const auto& [isValid, value] : listed) {
       group.items.push_back({circuit_.input(), value});
       valid.push_back(circuit_.implies(group.items.back().guard, isValid));

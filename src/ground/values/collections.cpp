@@ -4,6 +4,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "base/vectors.hpp"
 #include "ground/values/comparison.hpp"
 #include "ground/values/merge.hpp"
 #include "ground/values/sequences.hpp"
@@ -95,18 +96,9 @@ Lit countsAgree(Circuit& circuit, std::span<const Lit> left, std::span<const Lit
 
 }  // namespace
 
-std::vector<Lit> guardsOf(std::span<const Item> items) {
-  std::vector<Lit> guards(items.size());
-  std::ranges::transform(items, guards.begin(), &Item::guard);
-  return guards;
-}
-
 std::vector<Lit> matches(Circuit& circuit, std::span<const Item> items, const Sym& element) {
   circuit.spend(items.size());
-  std::vector<Lit> result;
-  result.reserve(items.size());
-  for (const Item& item : items) result.push_back(circuit.both(item.guard, equal(circuit, item.value, element)));
-  return result;
+  return mapped(items, [&](const Item& item) { return circuit.both(item.guard, equal(circuit, item.value, element)); });
 }
 
 std::vector<Lit> memberships(Circuit& circuit, std::span<const Item> items, std::span<const Item> wanted) {

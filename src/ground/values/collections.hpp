@@ -8,8 +8,6 @@
 /// What symbolic collections do whatever their order.
 namespace specimen {
 
-std::vector<Lit> guardsOf(std::span<const Item> items);
-
 /// For each item: whether it is present and equal to `element`.
 std::vector<Lit> matches(Circuit& circuit, std::span<const Item> items, const Sym& element);
 /// For each of `wanted`: whether its value is among `items`, be it present itself or not.

@@ -5,6 +5,7 @@
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
+#include "base/vectors.hpp"
 #include "eval/library/library.hpp"
 #include "ground/values/merge.hpp"
 #include "ground/values/sequences.hpp"
@@ -44,9 +45,7 @@ std::vector<Row> combinations(Circuit& circuit, const std::vector<Choices>& colu
 }
 
 std::vector<Row> combinationsOf(Circuit& circuit, std::span<const Sym> syms) {
-  std::vector<Choices> columns;
-  for (const Sym& sym : syms) columns.push_back(choicesOf(circuit, sym));
-  return combinations(circuit, columns);
+  return combinations(circuit, mapped(syms, [&](const Sym& sym) { return choicesOf(circuit, sym); }));
 }
 
 Choices valuesOf(Circuit& circuit, const Word& word) {
@@ -129,10 +128,8 @@ std::vector<Guarded<Value>> choicesOf(Circuit& circuit, const Sym& sym) {
 }
 
 Sym lift(Circuit& circuit, Op op, std::span<const Sym> arguments, const Type& result, Dialect dialect) {
-  std::vector<Case> cases;
-  for (const Row& row : combinationsOf(circuit, arguments))
-    cases.push_back({row.guard, apply(op, row.value, result, dialect)});
-  return merge(circuit, std::move(cases));
+  return merge(circuit, mapped(combinationsOf(circuit, arguments),
+                               [&](const Row& row) { return Case{row.guard, apply(op, row.value, result, dialect)}; }));
 }
 
 }  // namespace specimen

@@ -20,12 +20,6 @@ struct Identical {
   bool operator()(const Value& left, const Value& right) const { return identical(left, right); }
 };
 
-Lit anyGuard(Circuit& circuit, std::span<const Case> cases) {
-  std::vector<Lit> guards;
-  for (const Case& each : cases) guards.push_back(each.guard);
-  return circuit.any(std::move(guards));
-}
-
 void mergeValues(Circuit& circuit, std::vector<Case>& values, std::vector<Case>& merged) {
   std::unordered_map<Value, std::size_t, ValueHash, Identical> places;
   std::vector<std::vector<Lit>> guards;
@@ -151,13 +145,13 @@ Sym merge(Circuit& circuit, std::vector<Case> cases) {
   std::vector<Case> merged;
   mergeValues(circuit, values, merged);
   const auto join = [&](const std::vector<Case>& branches, const auto& joined) {
-    merged.push_back({anyGuard(circuit, branches),
+    merged.push_back({circuit.any(guardsOf(branches)),
                       branches.size() == 1 ? branches.front().shape : symOf(joined()).cases().front().shape});
   };
   for (const auto& entry : numbers) join(entry.second, [&] { return selectQuantity(circuit, entry.second); });
   for (const auto& [sort, branches] : terms) {
     const Sym selected = symOf(circuit.terms(), selectTerm(circuit, branches));
-    merged.push_back({anyGuard(circuit, branches), selected.cases().front().shape});
+    merged.push_back({circuit.any(guardsOf(branches)), selected.cases().front().shape});
   }
   for (const auto& entry : groups) {
     join(entry.second,
@@ -189,10 +183,7 @@ Sym merge(Circuit& circuit, const std::vector<Guarded<Sym>>& branches) {
 }
 
 Sym mergeOr(Circuit& circuit, std::vector<Guarded<Sym>> branches, Sym otherwise) {
-  std::vector<Lit> guards;
-  guards.reserve(branches.size());
-  for (const auto& branch : branches) guards.push_back(branch.guard);
-  branches.push_back({!circuit.any(std::move(guards)), std::move(otherwise)});
+  branches.push_back({!circuit.any(guardsOf(branches)), std::move(otherwise)});
   return merge(circuit, branches);
 }
 

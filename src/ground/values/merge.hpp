@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/vectors.hpp"
 #include "ground/values/sym.hpp"
 
 namespace specimen {
@@ -21,9 +22,7 @@ Sym choose(Circuit& circuit, Lit condition, const Sym& then, const Sym& otherwis
 template <class OfCase>
 Sym mapCases(Circuit& circuit, const Sym& sym, const OfCase& ofCase) {
   if (sym.cases().size() == 1) return ofCase(sym.cases().front());
-  std::vector<Guarded<Sym>> branches;
-  for (const Case& each : sym.cases()) branches.push_back({each.guard, ofCase(each)});
-  return merge(circuit, branches);
+  return merge(circuit, mapped(sym.cases(), [&](const Case& each) { return Guarded<Sym>{each.guard, ofCase(each)}; }));
 }
 
 }  // namespace specimen

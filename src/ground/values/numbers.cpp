@@ -5,6 +5,7 @@
 
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "eval/library/library.hpp"
 #include "ground/values/lift.hpp"
 #include "ground/values/merge.hpp"
@@ -251,10 +252,7 @@ Guarded<std::vector<Guarded<Quantity>>> numbersIn(Circuit& circuit, const Group&
 }
 
 bool prefersTermsFor(const Circuit& circuit, const Group& group) {
-  std::vector<Sym> elements;
-  elements.reserve(group.items.size());
-  for (const Item& item : group.items) elements.push_back(item.value);
-  return prefersTerms(circuit, elements);
+  return prefersTerms(circuit, mapped(group.items, &Item::value));
 }
 
 /// Where an element is a Real, supposing that there are elements and all are numbers.

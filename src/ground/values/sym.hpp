@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/vectors.hpp"
 #include "logic/word.hpp"
 #include "model/values/value.hpp"
 
@@ -88,6 +89,7 @@ struct Case {
     const auto* pointer = std::get_if<Shared<T>>(&shape);
     return pointer != nullptr ? pointer->get() : nullptr;
   }
+  const Identity* object() const { return value() != nullptr ? value()->asObject() : nullptr; }
   bool isNull() const { return value() != nullptr && value()->isNull(); }
   bool isInvalid() const { return value() != nullptr && value()->isInvalid(); }
   /// Of a number or a string.
@@ -108,6 +110,12 @@ struct Guarded {
   Lit guard;
   T value;
 };
+
+/// Of items, cases, links or anything else that has a guard.
+template <class Range>
+std::vector<Lit> guardsOf(const Range& guarded) {
+  return mapped(guarded, [](const auto& each) { return each.guard; });
+}
 
 /// A Boolean. Where neither holds it is undefined.
 struct Truth {

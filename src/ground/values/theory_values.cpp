@@ -1,11 +1,10 @@
 #include "ground/values/theory_values.hpp"
 
 #include <algorithm>
-#include <array>
-#include <map>
 
 #include "base/budgets.hpp"
 #include "base/combinations.hpp"
+#include "base/vectors.hpp"
 #include "ground/values/merge.hpp"
 
 namespace specimen {
@@ -207,8 +206,7 @@ TermId termOf(Circuit& circuit, const Case& each) {
   }
   const TermId one = terms.integer(1);
   const TermId zero = terms.integer(0);
-  std::vector<TermId> parts;
-  for (const Lit lit : each.as<Tally>()->counted) parts.push_back(terms.choice(lit, one, zero));
+  std::vector<TermId> parts = mapped(each.as<Tally>()->counted, [&](Lit lit) { return terms.choice(lit, one, zero); });
   circuit.spend(parts.size());
   return terms.apply(Op::Add, Sort::Integer, std::move(parts));
 }

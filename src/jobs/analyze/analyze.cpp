@@ -7,14 +7,14 @@
 
 #include "base/budgets.hpp"
 #include "base/cut_short.hpp"
-#include "base/limits.hpp"
+#include "base/vectors.hpp"
 #include "engine/explain/all_conflicts.hpp"
 #include "engine/explain/explain.hpp"
 #include "engine/optimise/polish.hpp"
 #include "engine/query_batch.hpp"
 #include "engine/refutation.hpp"
+#include "engine/verify.hpp"
 #include "jobs/analyze/probes.hpp"
-#include "jobs/setup.hpp"
 #include "normal/conditions.hpp"
 
 namespace specimen {
@@ -41,11 +41,9 @@ class Examination {
     for (std::size_t i = 0; i < properties.size(); ++i) planImplication(properties[i], analysis_.implications[i]);
     for (const ClassId cls : model_.classes.ids()) planClass(cls);
     for (const AssociationId association : model_.associations.ids()) planAssociation(association);
-    std::vector<InvariantId> active;
-    for (const InvariantId id : model_.invariants.ids()) {
-      if (demands_.bounds().invariants[id].value == InvariantUse::Active && !model_.invariants[id].isImplied())
-        active.push_back(id);
-    }
+    const std::vector<InvariantId> active = filtered(model_.invariants.ids(), [&](InvariantId id) {
+      return demands_.bounds().invariants[id].value == InvariantUse::Active && !model_.invariants[id].isImplied();
+    });
     planNavigations(active);
     for (const InvariantId id : active) planVacuity(id);
     for (const InvariantId id : active) planRedundancy(id);
@@ -67,10 +65,7 @@ class Examination {
 
   /// Finds the dead classes that have no cause of their own, so that a cause is shown once.
   void traceDeadClasses() {
-    std::vector<ClassId> dead;
-    for (const ClassId cls : model_.classes.ids()) {
-      if (withoutObjects_[cls]) dead.push_back(cls);
-    }
+    std::vector<ClassId> dead = filtered(model_.classes.ids(), [&](ClassId cls) { return withoutObjects_[cls]; });
     std::ranges::stable_sort(dead, {}, [&](ClassId cls) { return withoutObjects_[cls]->requirements.size(); });
     for (auto cls = dead.begin(); cls != dead.end(); ++cls) {
       const auto cause =
@@ -130,7 +125,7 @@ class Examination {
     const Expr goal = condition::both(condition::hasObjects(cls), condition::negation(condition::hasObjects(other)));
     const Requirements rest =
         differenceOf(own, without(theirs, [](const Requirement& each) { return each.need == Need::Multiplicity; }));
-    return standingOf(demands_, {rest, {&goal}}, ProofEffort::Quick, options_.control) != Standing::Open;
+    return isQuicklyProved(demands_, {rest, {&goal}}, options_.control);
   }
 
   bool has(FlawKind kind, const std::string& name) const {
@@ -189,9 +184,7 @@ class Examination {
     const Association& association = model_.associations[id];
     // An association class is examined as a class.
     if (association.linkClass) return;
-    std::vector<ClassId> classes;
-    classes.reserve(association.ends.size());
-    for (const EndId end : association.ends) classes.push_back(model_.ends[end].cls);
+    const std::vector<ClassId> classes = mapped(association.ends, [&](EndId end) { return model_.ends[end].cls; });
     planAbsence(
         {FlawKind::DeadAssociation, association.name, association.span}, classes,
         Question{goalOf(association.name, condition::hasLinks(model_, id)), {}, Requirement{Need::LinkMin, id.index}});
@@ -286,9 +279,7 @@ void reportContradictions(const Demands& demands, const Search& search, const Se
   analysis.undecided =
       reasonIfCutShort([&] { findAllConflicts(demands, findCore(demands, search, options), options, found); });
   for (Reason& reason : found.reasons) {
-    std::vector<std::string> names;
-    names.reserve(reason.conflict.causes.size());
-    for (const Cause& cause : reason.conflict.causes) names.push_back(cause.name);
+    const std::vector<std::string> names = mapped(reason.conflict.causes, &Cause::name);
     analysis.flaws.push_back({.name = fmt::to_string(fmt::join(names, ", ")), .reason = std::move(reason)});
   }
   // Those that no bound can cure come first.
@@ -336,8 +327,7 @@ Analysis analyze(const Problem& problem, std::span<const Term> properties, const
     Search search(demands, {}, options);
     if (search.next() != Answer::Found) return reportContradictions(demands, search, options, analysis);
     if (hasGuessedClass(demands, {})) polish(search.attempt(), {});
-    examine(demands, checkedSolution(search.attempt(), demands.all(), {}, options.control), properties, options,
-            analysis);
+    examine(demands, checkedSolution(search.attempt(), options), properties, options, analysis);
   });
   if (!cutShort.empty()) analysis.undecided = cutShort;
   return analysis;

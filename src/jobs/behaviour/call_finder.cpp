@@ -9,7 +9,9 @@
 #include "base/combinations.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
+#include "base/vectors.hpp"
 #include "eval/statements/protocol.hpp"
+#include "ground/space/domain.hpp"
 #include "jobs/behaviour/thresholds.hpp"
 
 namespace specimen {
@@ -21,17 +23,8 @@ bool isNarrowType(const Model& model, const Type& type) {
 }
 
 std::vector<Value> allValuesOf(Evaluator& state, const Type& type) {
-  if (type.is(TypeKind::Boolean)) return {Value::boolean(false), Value::boolean(true)};
-  std::vector<Value> values;
-  if (type.is(TypeKind::Enum)) {
-    const Enumeration& enumeration = state.objects().model().enums[type.enumId()];
-    values.reserve(enumeration.literals.size());
-    for (std::uint32_t index = 0; index < enumeration.literals.size(); ++index)
-      values.emplace_back(EnumLiteral{&enumeration, index});
-    return values;
-  }
-  for (const ObjectId id : state.instances(type.classId())) values.emplace_back(state.objects()[id].identity);
-  return values;
+  if (!type.is(TypeKind::Class)) return literalValues(state.objects().model(), type);
+  return mapped(state.instances(type.classId()), [&](ObjectId id) { return Value(state.objects()[id].identity); });
 }
 
 void addValuesNear(const Value& input, const Type& type, std::set<Value>& values) {
@@ -179,10 +172,9 @@ class CallFinder::Search {
     }
     Thresholds thresholds(state_, call_.arguments, open);
     for (const Expr* condition : inputs.conditions) thresholds.add(*condition);
-    std::vector<std::vector<Value>> columns;
-    columns.reserve(open.size());
-    for (const Slot slot : open)
-      columns.push_back(likelyValues(typeOf(slot), inputValues, thresholds.samples(slot, typeOf(slot))));
+    const std::vector<std::vector<Value>> columns = mapped(open, [&](Slot slot) {
+      return likelyValues(typeOf(slot), inputValues, thresholds.samples(slot, typeOf(slot)));
+    });
     std::size_t tries = 0;
     forEachCombination(columns, [&](const std::vector<Value>& row) {
       for (std::size_t i = 0; i < row.size(); ++i) call_.arguments[open[i]] = row[i];

@@ -1,14 +1,14 @@
 #include "jobs/behaviour/coverage.hpp"
 
 #include "engine/behaviour/footprint.hpp"
-#include "ground/behaviour/arguments.hpp"
 #include "model/net.hpp"
+#include "normal/trees.hpp"
 
 namespace specimen {
 namespace {
 
 void addPreconditionParts(const Expr& expr, PreconditionPart whole, std::vector<PreconditionPart>& parts) {
-  if (dividesIntoParts(expr)) {
+  if (isConnective(expr)) {
     for (const Expr& operand : expr.operands) addPreconditionParts(operand, whole, parts);
   } else if (expr.as<node::Literal>() == nullptr) {
     whole.expr = &expr;

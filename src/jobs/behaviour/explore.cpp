@@ -7,6 +7,7 @@
 #include "engine/behaviour/objectives.hpp"
 #include "jobs/behaviour/exploring.hpp"
 #include "jobs/setup.hpp"
+#include "normal/trees.hpp"
 
 namespace specimen {
 namespace {
@@ -16,10 +17,8 @@ Expr withObjectsByName(Expr expr) {
   for (Expr& operand : expr.operands) operand = withObjectsByName(std::move(operand));
   const auto* literal = expr.as<node::Literal>();
   if (literal == nullptr || literal->value.asObject() == nullptr) return expr;
-  std::vector<Expr> name;
-  name.push_back(
-      makeExpr(node::Literal{Value::string(literal->value.asObject()->name)}, Type::of(TypeKind::String), {}));
-  return makeExpr(node::ObjectNamed{}, expr.type, expr.span, std::move(name));
+  return makeExpr(node::ObjectNamed{}, expr.type, expr.span,
+                  {constantOf(Value::string(literal->value.asObject()->name), Type::of(TypeKind::String))});
 }
 
 void addIfFound(Exploration& exploration, std::optional<Trace>& trace, TracePurpose purpose, const std::string& note) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
+#include "normal/trees.hpp"
 
 namespace specimen {
 namespace {
@@ -128,8 +129,7 @@ void Thresholds::add(const Expr& condition) {
     frame_.resize(std::max<std::size_t>(frame_.size(), let->variable.slot + 1));
     frame_[let->variable.slot] = std::move(value);
     add(condition.operands[1]);
-  } else if (condition.is(Op::And) || condition.is(Op::Or) || condition.is(Op::Xor) || condition.is(Op::Implies) ||
-             condition.is(Op::Not) || condition.as<node::If>() != nullptr) {
+  } else if (isConnective(condition) || condition.as<node::If>() != nullptr) {
     for (const Expr& operand : condition.operands) add(operand);
   } else if (!addComparison(condition)) {
     areComplete_ = false;

@@ -7,6 +7,7 @@
 #include "base/cut_short.hpp"
 #include "base/digest.hpp"
 #include "base/system/parallel.hpp"
+#include "base/vectors.hpp"
 #include "engine/stopwatch.hpp"
 #include "engine/variants/distinguish.hpp"
 #include "engine/variants/site_slices.hpp"
@@ -161,9 +162,8 @@ class MutantExaminer {
 
   void compareCompletions(const Problem& problem, Column& column, const std::vector<std::size_t>& indices,
                           MiterPlan::Spaces spaces) const {
-    std::vector<const Variant*> variants;
-    variants.reserve(indices.size());
-    for (const std::size_t index : indices) variants.push_back(&setup_.mutants[index]->variant);
+    const std::vector<const Variant*> variants =
+        mapped(indices, [&](std::size_t index) { return &setup_.mutants[index]->variant; });
     const auto differ = completionsDiffer(problem, variants, spaces, setup_.effort, quiet_);
     for (std::size_t place = 0; place < indices.size(); ++place) column.kills[indices[place]] = differ[place];
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "engine/verify.hpp"
 
 namespace specimen {
@@ -52,11 +53,9 @@ std::vector<std::optional<bool>> completionsDiffer(const Problem& completion, st
   };
   distinguish(demands, pointersTo(openVariants), {.spaces = spaces, .keepsOtherConstraints = true, .effort = effort},
               confirm, options);
-  std::vector<std::optional<bool>> differ;
-  differ.reserve(openVariants.size());
-  for (const OpenVariant& openVariant : openVariants)
-    differ.push_back(openVariant.isOpen() ? std::nullopt : std::optional(openVariant.isFound));
-  return differ;
+  return mapped(openVariants, [](const OpenVariant& openVariant) {
+    return openVariant.isOpen() ? std::nullopt : std::optional(openVariant.isFound);
+  });
 }
 
 }  // namespace specimen

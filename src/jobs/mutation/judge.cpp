@@ -5,9 +5,9 @@
 
 #include "base/budgets.hpp"
 #include "base/combinations.hpp"
+#include "engine/values/stored_values.hpp"
 #include "eval/violations.hpp"
 #include "ground/space/domain.hpp"
-#include "jobs/stored_values.hpp"
 
 namespace specimen {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cut_short.hpp"
+#include "base/vectors.hpp"
 #include "engine/variants/distinguish.hpp"
 #include "jobs/mutation/metrics.hpp"
 #include "jobs/mutation/traces.hpp"
@@ -39,9 +40,7 @@ class Strengthener {
     for (std::size_t index = 0; index < survivors_.size(); ++index) {
       if (!openVariants_[index].isFound) consider(*knownKillers_[index], {});
     }
-    std::vector<NewTest> needed;
-    for (const std::size_t test : smallCover(kills_)) needed.push_back(std::move(tests_[test]));
-    return needed;
+    return mapped(smallCover(kills_), [&](std::size_t test) { return std::move(tests_[test]); });
   }
 
  private:
@@ -94,9 +93,7 @@ std::vector<NewTest> tracesThatKill(const MutationSetup& setup, std::span<const 
       tests[test].victims.push_back(survivors[index]->mutant);
     }
   }
-  std::vector<NewTest> needed;
-  for (const std::size_t test : smallCover(kills)) needed.push_back(std::move(tests[test]));
-  return needed;
+  return mapped(smallCover(kills), [&](std::size_t test) { return std::move(tests[test]); });
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"

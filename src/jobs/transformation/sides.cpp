@@ -6,6 +6,7 @@
 #include <boost/pending/disjoint_sets.hpp>
 
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "engine/reachable_expressions.hpp"
 #include "jobs/setup.hpp"
 
@@ -254,8 +255,7 @@ ObjectModel projection(const Sides& sides, const ObjectModel& objects, Side side
   projected.destroyAll(std::move(others));
   for (const AssociationId association : objects.model().associations.ids()) {
     if (sides.associations[association] == side) continue;
-    std::vector<Link> foreign;
-    for (const Link* link : projected.links(association)) foreign.push_back(*link);
+    const std::vector<Link> foreign = mapped(projected.links(association), [](const Link* link) { return *link; });
     for (const Link& link : foreign) projected.erase(association, link);
   }
   return projected;

@@ -5,7 +5,7 @@
 
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
-#include "engine/optimise/polish.hpp"
+#include "engine/optimise/soft_constraints.hpp"
 #include "engine/strategies/symmetry.hpp"
 #include "engine/verify.hpp"
 #include "ground/values/comparison.hpp"
@@ -41,7 +41,7 @@ Lit alignWith(const Sides& sides, Attempt& attempt, const ObjectModel& target) {
 }
 
 ObjectModel targetOf(const Sides& sides, const Attempt& attempt) {
-  return projection(sides, attempt.objects().decode(attempt.solution()), Side::Target);
+  return projection(sides, attempt.objectModel(), Side::Target);
 }
 
 /// Looks for each kind of difference from one target, among the solutions of one attempt.
@@ -135,7 +135,8 @@ class Differences {
     assumptions.push_back(changed);
     Effort budget = budgets::effortPerFrequentQuery;
     for (int tries = 0;
-         tries < budgets::renamingsPerDifference && attempt_.improve(assumptions, budget) == Answer::Found; ++tries) {
+         tries < budgets::renamingsPerDifference && attempt_.improve(assumptions, budget) == Verdict::Satisfiable;
+         ++tries) {
       if (known == known_.end()) {
         Lits kept = assumptions;
         satisfyMost(attempt_, kept, sameIn({Aspect::Present, Aspect::Value, Aspect::Linked}), budget);
@@ -147,7 +148,7 @@ class Differences {
         attempt_.require(hasOtherTarget(sides_, attempt_, other));
         continue;
       }
-      verify(attempt_.objects().demands(), attempt_.objects().decode(attempt_.solution()), options_);
+      checkedSolution(attempt_, options_);
       if (known == known_.end()) {
         known_.push_back({kind, subject, target_, std::move(other), {testCase_}});
       } else {
@@ -185,7 +186,7 @@ Completions countInWholeSpace(const Sides& sides, Search& search, bool hasAllVal
     const Attempt& attempt = search.attempt();
     latest = targetOf(sides, attempt);
     if (isomorphic(target, latest, 0)) continue;
-    verify(attempt.objects().demands(), attempt.objects().decode(attempt.solution()), options);
+    checkedSolution(attempt, options);
     return Completions::Several;
   }
   return Completions::Undecided;

@@ -2,23 +2,19 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
 #include "base/one_line.hpp"
 #include "ground/space/domain.hpp"
 #include "jobs/validate/exhaustive/source_expressions.hpp"
 #include "normal/conditions.hpp"
+#include "normal/trees.hpp"
 
 namespace specimen {
 namespace {
 
 Expr condition(Op op, std::vector<Expr> operands) {
-  return makeExpr(node::Builtin{op}, Type::of(TypeKind::Boolean), {}, std::move(operands));
-}
-
-Expr literal(Value value, Type type) {
-  return makeExpr(node::Literal{std::move(value)}, std::move(type), {});
+  return builtinOf(op, Type::of(TypeKind::Boolean), std::move(operands));
 }
 
 Expr quantified(LoopKind kind, const Binding& variable, Expr body) {
@@ -27,13 +23,11 @@ Expr quantified(LoopKind kind, const Binding& variable, Expr body) {
 }
 
 Expr ofObject(Expr::Node feature, Type type, ClassId cls) {
-  return makeExpr(std::move(feature), std::move(type), {}, {makeExpr(node::Variable{0}, Type::of(cls), {})});
+  return makeExpr(std::move(feature), std::move(type), {}, {variableOf(0, Type::of(cls))});
 }
 
 bool isAtomicCondition(const Expr& expr) {
-  const bool isConnective =
-      expr.is(Op::Not) || expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Xor) || expr.is(Op::Implies);
-  return expr.type.is(TypeKind::Boolean) && !isConnective && expr.as<node::Let>() == nullptr &&
+  return expr.type.is(TypeKind::Boolean) && !isConnective(expr) && expr.as<node::Let>() == nullptr &&
          expr.as<node::Attribute>() == nullptr;
 }
 
@@ -74,9 +68,9 @@ class Deriver {
     for (const AttributeId id : model_.classes[cls].attributes) {
       const Attribute& attribute = model_.attributes[id];
       for (const Value& value : literalValues(model_, attribute.type)) {
-        addSome(
-            cls, fmt::format("has {} = {}", attribute.name, toString(value)),
-            condition(Op::Equal, {ofObject(node::Attribute{id}, attribute.type, cls), literal(value, attribute.type)}));
+        addSome(cls, fmt::format("has {} = {}", attribute.name, toString(value)),
+                condition(Op::Equal,
+                          {ofObject(node::Attribute{id}, attribute.type, cls), constantOf(value, attribute.type)}));
       }
       const Type& type = attribute.type;
       if (type.is(TypeKind::Collection) && isSortKey(type.element()) &&
@@ -90,17 +84,17 @@ class Deriver {
     const Type& type = elements.type.element();
     const Type keyType = key ? model_.attributes[*key].type : type;
     const Type list = Type::of(CollectionKind::Sequence, keyType);
-    Expr keys = makeExpr(node::Builtin{Op::AsSequence}, Type::of(CollectionKind::Sequence, type), {}, {elements});
+    Expr keys = builtinOf(Op::AsSequence, Type::of(CollectionKind::Sequence, type), {elements});
     if (key) {
-      Expr keyOfOne = makeExpr(node::Attribute{*key}, keyType, {}, {makeExpr(node::Variable{1}, type, {})});
+      Expr keyOfOne = makeExpr(node::Attribute{*key}, keyType, {}, {variableOf(1, type)});
       keys = makeExpr(node::Loop{LoopKind::Collect, {{"", type, 1}}}, list, {}, {std::move(keys), std::move(keyOfOne)});
     }
-    const Expr sorted = makeExpr(node::Loop{LoopKind::SortedBy, {{"", keyType, 1}}}, list, {},
-                                 {keys, makeExpr(node::Variable{1}, keyType, {})});
+    const Expr sorted =
+        makeExpr(node::Loop{LoopKind::SortedBy, {{"", keyType, 1}}}, list, {}, {keys, variableOf(1, keyType)});
     const std::string byKey = key ? " by " + model_.attributes[*key].name : "";
     addSome(cls, fmt::format("has {} not ascending{}", feature, byKey), condition(Op::NotEqual, {keys, sorted}));
     addSome(cls, fmt::format("has {} not descending{}", feature, byKey),
-            condition(Op::NotEqual, {makeExpr(node::Builtin{Op::Reverse}, list, {}, {keys}), sorted}));
+            condition(Op::NotEqual, {builtinOf(Op::Reverse, list, {keys}), sorted}));
   }
 
   void addEnd(EndId id) {
@@ -109,12 +103,9 @@ class Deriver {
     const EndId from = ends[end.position == 0 ? 1 : 0];
     const ClassId cls = model_.ends[from].cls;
     const bool isPlain = ends.size() == 2 && model_.ends[from].qualifiers.empty();
-    const Type integer = Type::of(TypeKind::Integer);
     const auto addSize = [&](std::string_view words, Op op, std::int64_t size) {
       Expr partners = ofObject(node::Navigate{from, id}, Type::of(CollectionKind::Set, Type::of(end.cls)), cls);
-      addSome(cls, fmt::format("has {} {}", words, end.role),
-              condition(op, {makeExpr(node::Builtin{Op::Size}, integer, {}, {std::move(partners)}),
-                             literal(Value::integer(size), integer)}));
+      addSome(cls, fmt::format("has {} {}", words, end.role), sizeIs(std::move(partners), op, size));
     };
     if (isPlain && end.ordered && end.isNavigable && end.multiplicity.isMany()) {
       const Type list =

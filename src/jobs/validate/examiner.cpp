@@ -97,9 +97,9 @@ Examiner::Result Examiner::examineWithin(std::size_t testCase, Problem problem, 
     if (!isFound) return {Completions::None, std::nullopt, search.unrolling()};
     if (!isSmall) hasAll = search.isWhole() && hasAllValues(search.attempt().objects().space());
     polish(search.attempt(), {});
-    result.pair = search.attempt().objects().decode(search.attempt().solution());
+    result.pair = search.attempt().objectModel();
   }
-  verify(demands, *result.pair, options);
+  verify(demands, demands.all(), *result.pair, options);
   result.count = countCompletions(transformation_.sides, search, hasAll, *result.pair, testCase, options, differences_);
   return result;
 }

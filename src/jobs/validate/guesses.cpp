@@ -6,10 +6,29 @@
 
 #include "base/budgets.hpp"
 #include "engine/refutation.hpp"
+#include "engine/verify.hpp"
 #include "normal/conditions.hpp"
+#include "normal/trees.hpp"
 
 namespace specimen {
 namespace {
+
+/// The collection attributes whose max size is a guess, and which an object that is not frozen may have.
+std::vector<AttributeId> attributesOfGuessedSize(const Demands& demands) {
+  const Model& model = demands.model();
+  const auto mayHaveOpenObjects = [&](ClassId cls) {
+    const CountBounds& count = demands.bounds().classes[cls].count;
+    return model.classes[cls].hasObjects() && !demands.isFrozen(cls) && (count.max.value != 0 || count.maxIsGuess);
+  };
+  std::vector<AttributeId> guessed = demands.storedAttributes();
+  std::erase_if(guessed, [&](AttributeId id) {
+    const Attribute& attribute = model.attributes[id];
+    return !attribute.type.is(TypeKind::Collection) ||
+           std::ranges::none_of(model.classes[attribute.owner].descendants, mayHaveOpenObjects) ||
+           std::ranges::none_of(domainOf(demands, id).collections, &Domain::Collections::sizeIsGuess);
+  });
+  return guessed;
+}
 
 /// That one guess is exceeded.
 struct Excess {
@@ -30,12 +49,9 @@ Expr hasMoreElements(const Model& model, AttributeId id, std::int64_t most) {
   // The limit is also that of the inner collections, of which a proof cannot speak.
   if (attribute.type.element().is(TypeKind::Collection)) return condition::constant(true);
   const Type owner = Type::of(attribute.owner);
-  const Type integer = Type::of(TypeKind::Integer);
-  const Expr elements = makeExpr(node::Attribute{id}, attribute.type, {}, {makeExpr(node::Variable{0}, owner, {})});
-  const Expr exceeds = makeExpr(node::Builtin{Op::Greater}, Type::of(TypeKind::Boolean), {},
-                                {makeExpr(node::Builtin{Op::Size}, integer, {}, {elements}),
-                                 makeExpr(node::Literal{Value::integer(most)}, integer, {})});
-  return condition::exists(condition::allInstances(attribute.owner), {{"", owner, 0}}, exceeds);
+  const Expr elements = makeExpr(node::Attribute{id}, attribute.type, {}, {variableOf(0, owner)});
+  return condition::exists(condition::allInstances(attribute.owner), {{"", owner, 0}},
+                           sizeIs(elements, Op::Greater, most));
 }
 
 Excess excessOf(Problem problem, AttributeId id) {
@@ -99,7 +115,7 @@ class GuessInspector {
     const Demands demands(excess.problem);
     Refutation refutation{demands.all()};
     if (excess.premises.goal) refutation.goals.push_back(&excess.premises.goal->expr);
-    return standingOf(demands, refutation, ProofEffort::Quick, options_.control) != Standing::Open;
+    return isQuicklyProved(demands, refutation, options_.control);
   }
 
   bool isNeverFound(const Excess& excess) {
@@ -108,7 +124,7 @@ class GuessInspector {
     const Answer answer = side.run(budgets::effortPerRefutation);
     if (answer == Answer::Found)
       beyond_ = {excess.key,
-                 checkedSolution(side.search().attempt(), demands.all(), excess.premises, options_.control)};
+                 checkedSolution(side.search().attempt(), demands.all(), options_, excess.premises.goal.get())};
     return answer == Answer::None;
   }
 
@@ -118,23 +134,6 @@ class GuessInspector {
 };
 
 }  // namespace
-
-std::vector<AttributeId> attributesOfGuessedSize(const Demands& demands) {
-  const Model& model = demands.model();
-  const auto mayHaveOpenObjects = [&](ClassId cls) {
-    const CountBounds& count = demands.bounds().classes[cls].count;
-    return model.classes[cls].hasObjects() && !demands.isFrozen(cls) && (count.max.value != 0 || count.maxIsGuess);
-  };
-  std::vector<AttributeId> guessed = demands.storedAttributes();
-  std::erase_if(guessed, [&](AttributeId id) {
-    const Attribute& attribute = model.attributes[id];
-    return !attribute.type.is(TypeKind::Collection) ||
-           std::ranges::none_of(model.classes[attribute.owner].descendants, mayHaveOpenObjects) ||
-           std::ranges::none_of(domainOf(demands, id, [](const Requirement&) { return false; }).collections,
-                                &Domain::Collections::sizeIsGuess);
-  });
-  return guessed;
-}
 
 bool hasGuesses(const Problem& problem) {
   const Demands demands(problem);

@@ -11,8 +11,6 @@
 /// and then whether there are any others.
 namespace specimen {
 
-/// The collection attributes whose max size is a guess, and which an object that is not frozen may have.
-std::vector<AttributeId> attributesOfGuessedSize(const Demands& demands);
 bool hasGuesses(const Problem& problem);
 
 /// With each guess as a limit. Finding nothing in it is no "no" until `lookBeyondGuesses` has ruled out the rest.

@@ -47,8 +47,7 @@ bool rulesOutAnySize(const Demands& demands, const Sides& sides, const Requireme
                      const SearchOptions& options) {
   if (demands.bounds().isDerived) return true;
   if (std::ranges::any_of(conflict, isBound)) return false;
-  return standingOf(demands, {unionOf(conflict, backgroundOf(demands, sides))}, ProofEffort::Quick, options.control) !=
-         Standing::Open;
+  return isQuicklyProved(demands, {unionOf(conflict, backgroundOf(demands, sides))}, options.control);
 }
 
 bool sharesConflict(const Demands& demands, const Sides& sides, const Requirements& conflict,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "base/diagnostic.hpp"
+#include "engine/values/stored_values.hpp"
 
 namespace specimen {
 namespace {
@@ -49,18 +50,6 @@ void addItsTraces(const Sides& sides, const ObjectModel& objects, ObjectId objec
 }
 
 }  // namespace
-
-Value mapLeaves(const Value& value, const std::function<Value(const Value&)>& map) {
-  const auto all = [&](std::vector<Value> values) {
-    for (Value& each : values) each = mapLeaves(each, map);
-    return values;
-  };
-  if (const Collection* collection = value.asCollection())
-    return Value::collection(collection->kind, all(collection->elements));
-  if (value.asTuple() == nullptr) return map(value);
-  const Tuple& tuple = *value.asTuple();
-  return Value::tuple({tuple.names, all(tuple.parts), tuple.dataType, tuple.dataTypeName});
-}
 
 ObjectModel pairedWith(const Sides& sides, const ObjectModel& source, const ObjectModel& output) {
   const Model& model = source.model();

@@ -8,9 +8,6 @@
 /// Moving sources, targets and correspondences from one object model into another.
 namespace specimen {
 
-/// The value with `map` applied to each part, at any depth, that is no collection or tuple.
-Value mapLeaves(const Value& value, const std::function<Value(const Value&)>& map);
-
 /// The source, and after it the target side of `output`, under its own names as far as those are free. An attribute
 /// of the target that holds objects of the source is a trace, and is left unset.
 ObjectModel pairedWith(const Sides& sides, const ObjectModel& source, const ObjectModel& output);

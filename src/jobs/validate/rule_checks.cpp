@@ -1,5 +1,6 @@
 #include "jobs/validate/rule_checks.hpp"
 
+#include "base/vectors.hpp"
 #include "engine/explain/causes.hpp"
 #include "engine/verify.hpp"
 

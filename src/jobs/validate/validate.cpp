@@ -7,6 +7,7 @@
 
 #include "base/cut_short.hpp"
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "jobs/cover_pairs.hpp"
 #include "jobs/validate/class_mapping.hpp"
 #include "jobs/validate/derived_terms.hpp"
@@ -31,8 +32,7 @@ std::size_t positionOfTerm(std::span<const Term> terms, std::string name, std::s
   name.erase(0, name.find_first_not_of(' ')).erase(name.find_last_not_of(' ') + 1);
   const auto found = std::ranges::find(terms, name, &Term::name);
   if (found != terms.end()) return found - terms.begin();
-  std::vector<std::string> known;
-  for (const Term& term : terms) known.push_back(term.name);
+  const std::vector<std::string> known = mapped(terms, &Term::name);
   throw InputError({}, fmt::format("--correspond names '{}', which is not among the {}", name, option),
                    suggestName(name, known));
 }

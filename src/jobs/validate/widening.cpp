@@ -1,14 +1,14 @@
 #include "jobs/validate/widening.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/budgets.hpp"
 #include "base/cut_short.hpp"
-#include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "engine/optimise/polish.hpp"
+#include "engine/optimise/soft_constraints.hpp"
+#include "engine/values/stored_values.hpp"
 #include "engine/verify.hpp"
-#include "jobs/stored_values.hpp"
 #include "jobs/validate/guesses.hpp"
 
 namespace specimen {
@@ -25,16 +25,13 @@ WiderCompletion completeWithout(const Demands& demands, const Requirements& boun
 
   Attempt& attempt = side.search().attempt();
   std::vector<Lit> met;
-  std::vector<Lit> soft;
-  for (const Requirement& bound : bounds) soft.push_back(attempt.literalOf(bound));
+  const std::vector<Lit> soft = mapped(bounds, [&](const Requirement& bound) { return attempt.literalOf(bound); });
   Effort budget = budgets::effortPerFrequentQuery;
   satisfyMost(attempt, met, soft, budget);
   polish(attempt, met);
-  WiderCompletion wider{Status::Satisfiable, attempt.objects().decode(attempt.solution())};
+  WiderCompletion wider{Status::Satisfiable, checkedSolution(attempt, kept, options)};
   Evaluator evaluator(*wider.pair, options.control);
-  const auto isKept = [&](const Requirement& each) { return isMet(demands, each, evaluator); };
-  if (!std::ranges::all_of(kept, isKept)) throw InternalError("a completion in wider bounds breaks a rule");
-  wider.exceeded = without(bounds, isKept);
+  wider.exceeded = without(bounds, [&](const Requirement& each) { return isMet(demands, each, evaluator); });
   return wider;
 }
 
@@ -64,7 +61,7 @@ SmallCompletion searchSmall(const Problem& problem, Effort effort, const SearchO
     satisfyMost(attempt, kept, areDefined, budget);
   }
   polish(attempt, std::move(kept));
-  return {attempt.objects().decode(attempt.solution()), search.unrolling()};
+  return {attempt.objectModel(), search.unrolling()};
 }
 
 /// Most completions fit the guesses, and a search that may go past them spends its time on proofs that there is none.

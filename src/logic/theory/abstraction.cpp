@@ -1,6 +1,7 @@
 #include "logic/theory/abstraction.hpp"
 
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 #include "logic/theory/arithmetic.hpp"
 
 namespace specimen {
@@ -41,9 +42,7 @@ z3::sort Abstraction::sortFor(Sort sort) const {
 }
 
 z3::expr Abstraction::translate(const TermNode& node) {
-  std::vector<z3::expr> operands;
-  operands.reserve(node.operands.size());
-  for (const TermId operand : node.operands) operands.push_back(of(operand));
+  const std::vector<z3::expr> operands = mapped(node.operands, [&](TermId operand) { return of(operand); });
   if (node.kind == TermKind::Choice)
     return z3::ite(conditionOf_(node.condition), widened(operands[0], node.sort), widened(operands[1], node.sort));
   if (node.sort == Sort::String) return ofString(node, operands);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/vectors.hpp"
 #include "eval/library/library.hpp"
 #include "logic/theory/arithmetic.hpp"
 
@@ -72,9 +73,7 @@ EncodedString SliceEncoding::encodeString(TermId term) {
 }
 
 std::optional<z3::expr> SliceEncoding::onNumbers(const TermNode& node) {
-  std::vector<z3::expr> operands;
-  operands.reserve(node.operands.size());
-  for (const TermId operand : node.operands) operands.push_back(of(operand));
+  const std::vector<z3::expr> operands = mapped(node.operands, [&](TermId operand) { return of(operand); });
   if (auto linear = linearForm(terms_, node, operands)) return linear;
   const z3::expr left = widened(operands.front(), node.sort);
   const z3::expr right = widened(operands.back(), node.sort);
@@ -223,9 +222,8 @@ bool SliceEncoding::refine(Uninterpreted& application, const z3::model& model, c
   const std::optional<Value> own = valueIn(model, application.term);
   TermValues known;
   if (!own || *own == evaluate(terms_, application.term, values, known)) return false;
-  std::vector<Value> operands;
-  operands.reserve(node.operands.size());
-  for (const TermId operand : node.operands) operands.push_back(evaluate(terms_, operand, values, known));
+  std::vector<Value> operands =
+      mapped(node.operands, [&](TermId operand) { return evaluate(terms_, operand, values, known); });
   const auto guessOperands = [&] {
     z3::expr areSo = context_.bool_val(true);
     for (std::size_t i = 0; i < operands.size(); ++i) areSo = areSo && is(node.operands[i], operands[i]);

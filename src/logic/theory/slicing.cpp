@@ -4,6 +4,8 @@
 #include <boost/pending/disjoint_sets.hpp>
 #include <set>
 
+#include "base/vectors.hpp"
+
 namespace specimen {
 
 Slicing::Slicing(const Circuit& circuit, const Assignment& structure, std::span<const Lit> atoms)
@@ -59,10 +61,7 @@ bool Slicing::dependsOn(TermId term, std::uint32_t variable) const {
 }
 
 std::vector<Assertion> Slicing::at(const Places& places) const {
-  std::vector<Assertion> some;
-  some.reserve(places.size());
-  for (const std::size_t place : places) some.push_back(assertions_[place]);
-  return some;
+  return mapped(places, [&](std::size_t place) { return assertions_[place]; });
 }
 
 std::vector<Slicing::Places> Slicing::slicesOf(const Places& places) const {

@@ -125,21 +125,20 @@ std::string fingerprintOfBehaviour(const Model& model) {
 
 std::string fingerprintOfSpace(const Demands& demands) {
   const Bounds& bounds = demands.bounds();
-  const auto nothing = [](const Requirement&) { return false; };
   Fingerprint print(demands.model());
   print.add(editionOfRulings);
   for (const End& end : demands.model().ends) {
     print.add(toString(end.multiplicity));
-    for (const Parameter& qualifier : end.qualifiers) print.add(domainOf(demands, qualifier.type, nothing));
+    for (const Parameter& qualifier : end.qualifiers) print.add(domainOf(demands, qualifier.type));
   }
   for (const Operation& operation : demands.model().operations) {
-    for (const Parameter& parameter : operation.parameters) print.add(domainOf(demands, parameter.type, nothing));
-    if (operation.result && !operation.postconditions.empty()) print.add(domainOf(demands, *operation.result, nothing));
+    for (const Parameter& parameter : operation.parameters) print.add(domainOf(demands, parameter.type));
+    if (operation.result && !operation.postconditions.empty()) print.add(domainOf(demands, *operation.result));
   }
   for (const ClassBounds& cls : bounds.classes) print.add(cls.count, cls.names.value, cls.maxTotal.value);
   for (const AssociationBounds& association : bounds.associations) print.add(association.count, association.links);
   for (const AttributeId id : demands.storedAttributes())
-    print.add(domainOf(demands, id, nothing), bounds.attributes[id].defined, bounds.attributes[id].size);
+    print.add(domainOf(demands, id), bounds.attributes[id].defined, bounds.attributes[id].size);
   print.add(bounds.fixedValues, bounds.aggregationsAcyclic.value, bounds.sharingForbidden.value, bounds.isDerived,
             demands.problem().frozen);
   return print.digest();

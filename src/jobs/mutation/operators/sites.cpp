@@ -3,11 +3,20 @@
 #include <algorithm>
 
 #include "jobs/mutation/operators/step_sites.hpp"
-#include "jobs/open_terms.hpp"
 #include "jobs/suite/verdicts.hpp"
 
 namespace specimen {
 namespace {
+
+/// The expression within a loop that binds its free variables to nothing in particular. It is never evaluated.
+Expr withVariablesBound(Expr body) {
+  if (body.freeVariables.empty()) return body;
+  const Type any = Type::of(TypeKind::Any);
+  const Type bag = Type::of(CollectionKind::Bag, any);
+  node::Loop loop{LoopKind::CollectNested, {}};
+  for (const Slot slot : body.freeVariables) loop.variables.push_back({"", any, slot});
+  return makeExpr(std::move(loop), bag, {}, {makeExpr(node::CollectionLiteral{}, bag, {}), std::move(body)});
+}
 
 Site siteOf(SiteKind kind, std::string name, const Expr& body, std::vector<Type> frame, Type type) {
   return {.kind = kind,

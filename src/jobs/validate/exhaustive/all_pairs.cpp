@@ -4,6 +4,7 @@
 
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
+#include "engine/optimise/soft_constraints.hpp"
 #include "engine/strategies/counting.hpp"
 #include "engine/strategies/stages.hpp"
 #include "engine/strategies/symmetry.hpp"
@@ -111,21 +112,18 @@ Effort AllPairs::effortPerCheck() const {
 std::optional<Assignment> AllPairs::solvePreferring(Solver& solver, const std::vector<Lit>& assumptions,
                                                     std::vector<Lit> soft) const {
   std::erase_if(soft, [&](Lit lit) { return lit.isConstant() || std::ranges::count(assumptions, lit) > 0; });
-  for (int tries = 1;; ++tries) {
-    std::vector<Lit> all = assumptions;
-    all.insert(all.end(), soft.begin(), soft.end());
+  std::optional<Assignment> solution;
+  int tries = 0;
+  const auto check = [&](const std::vector<Lit>& all) {
+    if (!soft.empty() && ++tries > budgets::triesWithSoft) return Verdict::OutOfBudget;
     Effort budget = soft.empty() ? effortPerCheck() : budgets::effortPerSoftSet;
     const Verdict verdict = solver.check(all, budget);
-    if (verdict == Verdict::Satisfiable) return solver.withPlainValues(solver.solution(), all);
-    std::vector<Lit> blamed;
-    std::ranges::copy_if(soft, std::back_inserter(blamed),
-                         [&](Lit lit) { return std::ranges::count(solver.core(), lit) > 0; });
-    if (verdict == Verdict::Unsatisfiable && blamed.empty()) return std::nullopt;
-    if (soft.empty()) throw LimitReached("the solver gave up; a smaller scope, or bounds on the values, may settle it");
-    const std::span givenUp = std::span(blamed).subspan(blamed.size() / 2);
-    const bool givesAllUp = verdict == Verdict::OutOfBudget || tries == budgets::triesWithSoft;
-    std::erase_if(soft, [&](Lit lit) { return givesAllUp || std::ranges::count(givenUp, lit) > 0; });
-  }
+    if (verdict == Verdict::Satisfiable) solution = solver.withPlainValues(solver.solution(), all);
+    return verdict;
+  };
+  if (relaxByCores(solver, assumptions, soft, GiveUp::LaterHalf, check) != Verdict::OutOfBudget) return solution;
+  if (!soft.empty()) return solvePreferring(solver, assumptions, {});
+  throw LimitReached("the solver gave up; a smaller scope, or bounds on the values, may settle it");
 }
 
 void AllPairs::requireNothingLeftOut(Solver& solver, Lit cutOff) const {

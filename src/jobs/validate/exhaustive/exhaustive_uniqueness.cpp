@@ -67,7 +67,8 @@ class TwoCompletions {
         ++renamings;
         continue;
       }
-      for (const ObjectModel* pair : {&first, &second}) verify(pairs_.setting().demands, *pair, pairs_.options());
+      const Demands& demands = pairs_.setting().demands;
+      for (const ObjectModel* pair : {&first, &second}) verify(demands, demands.all(), *pair, pairs_.options());
       counterexample = projection(sides_, first, Side::Source);
       solver_.require(pairs_.isSmaller(circuit_, one_.objects(), *solution));
     }

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/budgets.hpp"
+#include "base/vectors.hpp"
 #include "ground/values/comparison.hpp"
 
 namespace specimen {
@@ -56,10 +57,7 @@ SkolemFunction::Switch SkolemFunction::makeSwitch(Lit actual, std::vector<Object
 }
 
 Lit SkolemFunction::matters(Circuit& circuit, const std::vector<ObjectId>& needed) const {
-  std::vector<Lit> exist;
-  exist.reserve(needed.size());
-  for (const ObjectId slot : needed) exist.push_back(completion_.exists(slot));
-  return circuit.all(std::move(exist));
+  return circuit.all(mapped(needed, [&](ObjectId slot) { return completion_.exists(slot); }));
 }
 
 Lit SkolemFunction::canAgree(const Switch& part, const Observation& source) {

@@ -4,7 +4,6 @@
 
 #include "base/budgets.hpp"
 #include "engine/reachable_expressions.hpp"
-#include "jobs/stored_values.hpp"
 
 namespace specimen {
 namespace {
@@ -52,7 +51,7 @@ std::vector<SourceExpression> numberExpressions(const Model& model, const Sides&
   std::vector<SourceExpression> found;
   forEachRunBy(model, roots, [&](const Expr& expr) {
     if (expr.freeVariables.size() > budgets::mostFeatureVariables || expr.as<node::Range>() != nullptr) return;
-    const Type& basic = basicTypeOf(expr.type);
+    const Type& basic = innermost(expr.type);
     if (!basic.is(TypeKind::Real) && !basic.is(TypeKind::Integer)) return;
     std::vector<Binding> variables = freeVariablesOf(expr);
     if (std::ranges::all_of(variables, [](const Binding& each) { return each.type.is(TypeKind::Class); }))

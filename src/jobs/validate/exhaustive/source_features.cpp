@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/combinations.hpp"
+#include "base/vectors.hpp"
 #include "ground/operations.hpp"
 #include "ground/values/comparison.hpp"
 #include "ground/values/invalid.hpp"
@@ -53,9 +54,7 @@ class Collector {
   }
 
   Lit allExist(const Origins& origins) {
-    std::vector<Lit> exist;
-    for (const ObjectId origin : origins) exist.push_back(objects_.exists(origin));
-    return circuit_.all(std::move(exist));
+    return circuit_.all(mapped(origins, [&](ObjectId origin) { return objects_.exists(origin); }));
   }
 
   /// Whether it is new.
@@ -95,9 +94,8 @@ class Collector {
   }
 
   void addExpression(const SourceExpression& part) {
-    std::vector<Origins> columns;
-    columns.reserve(part.variables.size());
-    for (const Binding& variable : part.variables) columns.push_back(slotsOf(variable.type.classId()));
+    const std::vector<Origins> columns =
+        mapped(part.variables, [&](const Binding& variable) { return slotsOf(variable.type.classId()); });
     forEachCombination(columns, [&](const Origins& origins) {
       std::vector<Sym> frame(part.expr->freeVariables.empty() ? 0 : part.expr->freeVariables.back() + 1);
       for (std::size_t i = 0; i < origins.size(); ++i) frame[part.variables[i].slot] = objects_.self(origins[i]);

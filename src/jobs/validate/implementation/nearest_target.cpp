@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "base/budgets.hpp"
+#include "base/vectors.hpp"
 #include "engine/optimise/polish.hpp"
+#include "engine/optimise/soft_constraints.hpp"
+#include "engine/verify.hpp"
 #include "jobs/validate/guesses.hpp"
 #include "jobs/validate/side_agreement.hpp"
 #include "jobs/validate/widening.hpp"
@@ -15,12 +18,8 @@ namespace {
 /// Returns what keeps the solution as near as it has come.
 std::vector<Lit> approach(Attempt& attempt, std::vector<Agreement> agreements) {
   std::ranges::stable_sort(agreements, {}, &Agreement::aspect);
-  std::vector<Lit> soft;
-  std::vector<Lit> changes;
-  for (const Agreement& each : agreements) {
-    soft.push_back(each.holds);
-    changes.push_back(!each.holds);
-  }
+  const std::vector<Lit> soft = mapped(agreements, &Agreement::holds);
+  const std::vector<Lit> changes = mapped(soft, &Lit::operator!);
   Effort budget = budgets::effortOfNearest;
   std::vector<Lit> kept;
   satisfyMost(attempt, kept, soft, budget);
@@ -28,10 +27,9 @@ std::vector<Lit> approach(Attempt& attempt, std::vector<Agreement> agreements) {
     const std::int64_t count = std::ranges::count_if(changes, [&](Lit change) { return attempt.solution()[change]; });
     if (count <= 1 || count > budgets::mostChangesCounted) break;
     const Lit fewer = atMost(attempt.circuit(), changes, count - 1);
-    if (attempt.improve({&fewer, 1}, budget) != Answer::Found) break;
+    if (attempt.improve({fewer}, budget) != Verdict::Satisfiable) break;
   }
-  std::erase_if(soft, [&](Lit lit) { return !attempt.solution()[lit]; });
-  return soft;
+  return filtered(soft, [&](Lit lit) { return attempt.solution()[lit]; });
 }
 
 }  // namespace
@@ -56,7 +54,7 @@ std::optional<ObjectModel> nearestRightPair(Problem problem, const Sides& sides,
   Attempt& attempt = side.search().attempt();
   const ObjectModel output = projection(sides, demands.facts(), Side::Target);
   polish(attempt, approach(attempt, agreementsOn(Side::Target, sides, attempt.circuit(), attempt.objects(), output)));
-  return checkedSolution(attempt, kept, {}, options.control);
+  return checkedSolution(attempt, kept, options);
 }
 
 }  // namespace specimen

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/budgets.hpp"
+#include "base/vectors.hpp"
+#include "engine/verify.hpp"
 #include "jobs/validate/implementation/nearest_target.hpp"
 #include "jobs/validate/pairing.hpp"
 #include "jobs/validate/rule_checks.hpp"
@@ -126,7 +128,7 @@ RunVerdict Output::verdict() const {
   SideSearch side(demands_, keepingOnly(demands_, rules, options_.control), {}, options_);
   const Answer answer = side.run(budgets::effortPerRareQuery);
   if (answer != Answer::Found) return answer == Answer::None ? RunVerdict::Wrong : RunVerdict::Undecided;
-  checkedSolution(side.search().attempt(), rules, {}, options_.control);
+  checkedSolution(side.search().attempt(), rules, options_);
   return RunVerdict::Right;
 }
 

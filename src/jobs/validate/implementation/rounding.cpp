@@ -7,8 +7,9 @@
 #include <limits>
 
 #include "base/combinations.hpp"
+#include "base/vectors.hpp"
+#include "engine/values/stored_values.hpp"
 #include "eval/evaluator.hpp"
-#include "jobs/stored_values.hpp"
 #include "jobs/validate/exhaustive/source_expressions.hpp"
 #include "jobs/validate/pairing.hpp"
 
@@ -89,9 +90,8 @@ std::vector<Value> valuesOfParts(const std::vector<SourceExpression>& parts, con
   Evaluator evaluator(objects, control);
   std::vector<Value> values;
   for (const auto& [expr, variables] : parts) {
-    std::vector<std::vector<ObjectId>> columns;
-    columns.reserve(variables.size());
-    for (const Binding& variable : variables) columns.push_back(evaluator.instances(variable.type.classId()));
+    const std::vector<std::vector<ObjectId>> columns =
+        mapped(variables, [&](const Binding& variable) { return evaluator.instances(variable.type.classId()); });
     forEachCombination(columns, [&, part = expr, bound = &variables](const std::vector<ObjectId>& chosen) {
       std::vector<Value> frame(part->freeVariables.empty() ? 0 : part->freeVariables.back() + 1);
       for (std::size_t i = 0; i < chosen.size(); ++i) frame[(*bound)[i].slot] = Value(objects[chosen[i]].identity);

@@ -1,12 +1,8 @@
-#include "jobs/stored_values.hpp"
+#include "engine/values/stored_values.hpp"
 
 #include <set>
 
 namespace specimen {
-
-const Type& basicTypeOf(const Type& type) {
-  return type.is(TypeKind::Collection) ? basicTypeOf(type.element()) : type;
-}
 
 void forEachBasicValue(const Value& value, const std::function<void(const Value&)>& visit) {
   if (const Collection* collection = value.asCollection()) {
@@ -16,6 +12,18 @@ void forEachBasicValue(const Value& value, const std::function<void(const Value&
   } else {
     visit(value);
   }
+}
+
+Value mapLeaves(const Value& value, const std::function<Value(const Value&)>& map) {
+  const auto all = [&](std::vector<Value> values) {
+    for (Value& each : values) each = mapLeaves(each, map);
+    return values;
+  };
+  if (const Collection* collection = value.asCollection())
+    return Value::collection(collection->kind, all(collection->elements));
+  if (value.asTuple() == nullptr) return map(value);
+  const Tuple& tuple = *value.asTuple();
+  return Value::tuple({tuple.names, all(tuple.parts), tuple.dataType, tuple.dataTypeName});
 }
 
 std::vector<Value> basicValuesOf(const ObjectModel& objects) {
