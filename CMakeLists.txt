@@ -71,6 +71,8 @@ specimen_layer(cli ABOVE specimen_workspace USES Boost::headers CLI11::CLI11 Pkg
 specimen_expose(specimen_formats PRIVATE grammars ${PROJECT_SOURCE_DIR}/grammars)
 specimen_embed_page(specimen_report)
 target_include_directories(specimen_base PUBLIC include)
+# nauty's header defines names such as `set`, `graph` and `TRUE`.
+set_source_files_properties(src/model/objects/graph.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS SPECIMEN_VERSION="${PROJECT_VERSION}")
 
 add_library(specimen_library SHARED $<TARGET_OBJECTS:specimen_workspace>)

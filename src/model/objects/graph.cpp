@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <unordered_map>
 #include <utility>
 
 // nauty keeps its state for each thread, and declares that with C's keyword.
@@ -38,8 +37,9 @@ class NautyGraph {
       goesOn_.push_back(next < order_.size() && colourOf(order_[next - 1]) == colourOf(order_[next]) ? 1 : 0);
   }
 
-  /// For each vertex, the place at which its cell starts once neighbours tell no more vertices apart.
-  std::vector<std::size_t> refinedColours() && {
+  /// Splits the cells until neighbours tell no more vertices apart, and gives the vertices cell by cell. The colour of
+  /// each becomes the place at which its cell starts.
+  Vertices refine(std::vector<std::size_t>& colours) && {
     const int words = SETWORDSNEEDED(graph_.nv);
     std::vector<setword> cellStarts(words);
     for (int at = 0; at < graph_.nv; ++at) {
@@ -51,10 +51,9 @@ class NautyGraph {
     // Traces has a refinement of its own, refine_tr, but in nauty 2.8.6 that writes past its arrays.
     refine_sg(reinterpret_cast<graph*>(&graph_), order_.data(), goesOn_.data(), 0, &cells, scratch.data(),
               cellStarts.data(), &code, words, graph_.nv);
-    std::vector<std::size_t> colours(order_.size());
-    for (std::size_t at = 1; at < order_.size(); ++at)
-      colours[order_[at]] = goesOn_[at - 1] != 0 ? colours[order_[at - 1]] : at;
-    return colours;
+    for (std::size_t at = 0; at < order_.size(); ++at)
+      colours[order_[at]] = at > 0 && goesOn_[at - 1] != 0 ? colours[order_[at - 1]] : at;
+    return std::move(order_);
   }
 
   Vertices canonicalOrder() && {
@@ -79,40 +78,40 @@ class NautyGraph {
   sparsegraph graph_{};
 };
 
-ColouredGraph induced(const ColouredGraph& graph, const Vertices& vertices) {
-  std::unordered_map<int, int> renamed;
-  for (const int vertex : vertices) renamed.emplace(vertex, static_cast<int>(renamed.size()));
+/// `numbers` has -1 for each vertex of the graph, before and after. It spares each small piece a table of its own.
+ColouredGraph induced(const ColouredGraph& graph, const Vertices& vertices, Vertices& numbers) {
+  for (int next = 0; const int vertex : vertices) numbers[vertex] = next++;
   ColouredGraph part;
   for (const int vertex : vertices) {
     part.colours.push_back(graph.colours[vertex]);
     Vertices& neighbours = part.neighbours.emplace_back();
     for (const int other : graph.neighbours[vertex]) {
-      if (const auto found = renamed.find(other); found != renamed.end()) neighbours.push_back(found->second);
+      if (numbers[other] >= 0) neighbours.push_back(numbers[other]);
     }
     std::ranges::sort(neighbours);
   }
+  for (const int vertex : vertices) numbers[vertex] = -1;
   return part;
 }
 
-/// The connected components that are left without the vertices that are alone in their colours. Each of those is a
-/// piece too: the refined colours of the others tell their edges to it.
+/// The connected components that are left without the vertices that are alone in their colours. The refined colours of
+/// the others tell their edges to those.
 std::vector<Vertices> piecesOf(const ColouredGraph& refined) {
   std::vector<int> counts(refined.colours.size());
   for (const std::size_t colour : refined.colours) ++counts[colour];
   std::vector<bool> isTaken(counts.size());
+  const auto take = [&](int vertex, Vertices& piece) {
+    if (!isTaken[vertex] && counts[refined.colours[vertex]] > 1) piece.push_back(vertex);
+    isTaken[vertex] = true;
+  };
   std::vector<Vertices> pieces;
   for (int start = 0; start < std::ssize(counts); ++start) {
-    if (isTaken[start]) continue;
-    isTaken[start] = true;
-    Vertices& piece = pieces.emplace_back(1, start);
-    for (std::size_t next = 0; next < piece.size() && counts[refined.colours[start]] > 1; ++next) {
-      for (const int other : refined.neighbours[piece[next]]) {
-        if (!isTaken[other] && counts[refined.colours[other]] > 1) {
-          isTaken[other] = true;
-          piece.push_back(other);
-        }
-      }
+    Vertices piece;
+    take(start, piece);
+    for (std::size_t next = 0; next < piece.size(); ++next) {
+      for (const int other : refined.neighbours[piece[next]]) take(other, piece);
     }
+    if (!piece.empty()) pieces.push_back(std::move(piece));
   }
   return pieces;
 }
@@ -120,30 +119,35 @@ std::vector<Vertices> piecesOf(const ColouredGraph& refined) {
 // Traces takes seconds for some hundred alike parts around one hub, which object models often have. So it gets each
 // part alone.
 Vertices orderByPieces(ColouredGraph graph) {
-  graph.colours = NautyGraph(graph).refinedColours();
+  Vertices order = NautyGraph(graph).refine(graph.colours);
   std::vector<Vertices> pieces = piecesOf(graph);
-  if (pieces.size() == 1) return NautyGraph(graph).canonicalOrder();
+  if (pieces.size() == 1 && pieces.front().size() == order.size()) return NautyGraph(graph).canonicalOrder();
   std::vector<std::pair<ColouredGraph, Vertices>> forms;
+  Vertices numbers(order.size(), -1);
   for (Vertices& piece : pieces) {
-    if (piece.size() > 1) {
-      Vertices order = orderByPieces(induced(graph, piece));
-      for (int& vertex : order) vertex = piece[vertex];
-      piece = std::move(order);
+    const auto colourOf = [&](int vertex) { return graph.colours[vertex]; };
+    std::ranges::sort(piece, {}, colourOf);
+    if (std::ranges::adjacent_find(piece, {}, colourOf) != piece.end()) {
+      Vertices inner = orderByPieces(induced(graph, piece, numbers));
+      for (int& vertex : inner) vertex = piece[vertex];
+      piece = std::move(inner);
     }
-    ColouredGraph form = induced(graph, piece);
+    ColouredGraph form = induced(graph, piece, numbers);
     forms.emplace_back(std::move(form), std::move(piece));
   }
   std::ranges::sort(forms);
-  Vertices order;
-  for (const auto& [form, piece] : forms) order.insert(order.end(), piece.begin(), piece.end());
+  std::vector<std::size_t> filled(order.size());
+  for (const auto& [form, piece] : forms) {
+    for (const int vertex : piece) order[graph.colours[vertex] + filled[graph.colours[vertex]]++] = vertex;
+  }
   return order;
 }
 
 }  // namespace
 
-std::vector<int> canonicalOrder(const ColouredGraph& graph) {
+std::vector<int> canonicalOrder(ColouredGraph graph) {
   if (graph.colours.empty()) return {};
-  Vertices order = orderByPieces(graph);
+  Vertices order = orderByPieces(std::move(graph));
   // What nauty has allocated would be lost when the thread ends.
   traces_freedyn();
   schreier_freedyn();

@@ -16,6 +16,6 @@ struct ColouredGraph {
 };
 
 /// The vertices in such an order that isomorphic graphs become equal when they are numbered by it.
-std::vector<int> canonicalOrder(const ColouredGraph& graph);
+std::vector<int> canonicalOrder(ColouredGraph graph);
 
 }  // namespace specimen

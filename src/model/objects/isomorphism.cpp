@@ -55,20 +55,31 @@ class Drawing {
   }
 
  private:
-  /// An arc becomes a path through two vertices, whose colours tell its role and its direction.
+  /// An arc becomes a path whose colours tell its role and its direction. No arc leads to a link, so one that leaves a
+  /// link needs no mark for its direction.
   ColouredGraph undirected() const {
-    std::map<Label, std::size_t> ranks;
-    for (const Label& label : labels_) ranks.emplace(label, 0);
-    for (std::size_t next = 0; auto& [label, rank] : ranks) rank = next++;
-    ColouredGraph graph{.neighbours = std::vector<std::vector<int>>(labels_.size())};
-    for (const Label& label : labels_) graph.colours.push_back(ranks[label]);
+    std::map<Label, std::vector<Vertex>> alike;
+    for (Vertex vertex = 0; vertex < labels_.size(); ++vertex) alike[labels_[vertex]].push_back(vertex);
+    ColouredGraph graph{std::vector<std::size_t>(labels_.size()), std::vector<std::vector<int>>(labels_.size())};
+    for (std::size_t colour = 0; const auto& [label, vertices] : alike) {
+      for (const Vertex vertex : vertices) graph.colours[vertex] = colour;
+      ++colour;
+    }
+    const auto join = [&](int one, int other) {
+      graph.neighbours[one].push_back(other);
+      graph.neighbours[other].push_back(one);
+    };
+    const auto extend = [&](int last, std::size_t colour) {
+      const auto next = static_cast<int>(graph.colours.size());
+      graph.colours.push_back(colour);
+      graph.neighbours.emplace_back().reserve(2);
+      join(last, next);
+      return next;
+    };
+    const Value link = tag(static_cast<std::size_t>(VertexKind::Link));
     for (const auto& [from, to, role] : arcs_) {
-      const auto tail = static_cast<int>(graph.colours.size());
-      graph.colours.insert(graph.colours.end(), {ranks.size() + 1 + role, ranks.size()});
-      graph.neighbours.push_back({static_cast<int>(from), tail + 1});
-      graph.neighbours.push_back({static_cast<int>(to), tail});
-      graph.neighbours[from].push_back(tail);
-      graph.neighbours[to].push_back(tail + 1);
+      const int tail = extend(static_cast<int>(from), alike.size() + 1 + role);
+      join(labels_[from].front() == link ? tail : extend(tail, alike.size()), static_cast<int>(to));
     }
     return graph;
   }

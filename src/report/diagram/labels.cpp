@@ -33,7 +33,7 @@ std::vector<Spot> spotsAlong(const Path& path, Point size, double ideal, double 
       // Beside a level line, a long text may start at the point rather than straddle it.
       const Point shift{heading.direction.x * size.x / 2, 0};
       spots.insert(spots.end(), {{centre, cost}, {centre + shift, cost + std::abs(shift.x) / 2}});
-      for (const double away : {1, 2, 3, 4})
+      for (const double away : {1, 2, 3, 4, 6, 8})
         spots.push_back({centre + normal * (away * labelHeight), cost + away * strayingCost});
     }
   }
