@@ -4,7 +4,6 @@
 
 #include "formats/ecore/ecore_draft.hpp"
 #include "formats/net/net_draft.hpp"
-#include "formats/net/read_net.hpp"
 #include "formats/read.hpp"
 
 namespace specimen {
@@ -109,7 +108,7 @@ Reading<Model> tryReadModelFiles(std::span<const SourceFile* const> files, Sourc
   for (const SourceFile* file : files) {
     if (isXml(*file)) return refusal(file, "Ecore and USE cannot be mixed in one model");
   }
-  if (isNetFile(first)) {
+  if (first.name.ends_with(".net") || first.name.ends_with(".NET")) {
     NetDraft draft;
     return readWith(draft, warnings, [&] { readNet(draft, first, files.subspan(1)); });
   }

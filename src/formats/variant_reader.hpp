@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 
-#include "formats/ecore/bounds_in_ecore.hpp"
+#include "formats/ecore/multiplicity_edits.hpp"
 #include "formats/ocl/scope.hpp"
 #include "model/variant.hpp"
 
@@ -44,7 +44,7 @@ class VariantReader {
   Sources& sources_;
   Names names_;
   std::map<const SourceFile*, Syntax> trees_;
-  BoundsInEcore ecoreBounds_;
+  MultiplicityEdits ecoreBounds_;
   std::map<ClassId, std::map<std::string, Type>> properties_;
 };
 

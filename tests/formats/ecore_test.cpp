@@ -181,6 +181,8 @@ TEST_CASE("annotations state invariants, bodies, derivations and contracts") {
   CHECK(loaded.warnings.size() == 1);
   CHECK(loaded.valueIn(xmi(R"(<p:A n="4" twice="0"/>)"), "Sequence{a1.twice, a1.all}") == "Sequence{8,OrderedSet{a1}}");
   CHECK(loaded.violationsIn(xmi(R"(<p:A n="4"/><p:A n="1"/>)")) == "A::small, A::notOne");
+  CHECK_THROWS_WITH_AS(loaded.valueIn(xmi("<p:A/>"), "a1.coded"),
+                       "A::coded is derived but has no OCL, so its value is unknown", LimitReached);
   CHECK_THROWS_AS(loaded.valueIn(xmi("<p:A/>"), "a1.coded"), LimitReached);
   const Operation& times = loaded.read.operations[loaded.read.classes.begin()->operations.front()];
   CHECK(times.preconditions.at(0).name == "positive");

@@ -52,7 +52,7 @@ void Properties::add(const Syntax& entry) {
   try {
     refuseStrayCharacters(key.span);
   } catch (const InputError& error) {
-    return errors_.add(error.diagnostics().front());
+    return errors_.add(error);
   }
   const auto [place, isNew] = places_.emplace(unescapedKey(key.text()), entries_.size());
   if (isNew) {

@@ -11,18 +11,14 @@
 #include "formats/bounds/default_bounds.hpp"
 #include "formats/bounds/named_objects.hpp"
 #include "formats/bounds/properties.hpp"
-#include "formats/net/read_net.hpp"
 #include "formats/read.hpp"
 #include "formats/syntax/errors.hpp"
+#include "model/net.hpp"
 
 namespace specimen {
 namespace {
 
 using Count = Setting<std::int64_t>;
-
-const Type& innermostElement(const Type& type) {
-  return type.is(TypeKind::Collection) ? innermostElement(type.element()) : type;
-}
 
 /// A key may qualify its class in any way that is clear.
 std::string ownSpelling(const Model& model, std::string_view key) {
@@ -223,7 +219,7 @@ class BoundsReader {
     }
     if (attribute.derivation) return dismissAttributeKeys(key, "the attribute is derived");
     AttributeBounds& bounds = bounds_.attributes[id];
-    if (auto domain = takeDomain(key, innermostElement(attribute.type), id)) {
+    if (auto domain = takeDomain(key, innermost(attribute.type), id)) {
       bounds.domain = std::move(domain);
       bounds.domainIsGuess = false;
     }
@@ -290,6 +286,22 @@ class BoundsReader {
   NamedObjects objects_{model_, bounds_};
   ObjectLookup lookup_ = [this](const Syntax& name, ClassId cls) { return objects_.need(name, cls); };
 };
+
+/// Throws InputError if the bounds of a net allow a state that is no marking.
+void requireMarkings(const Model& model, const Bounds& bounds) {
+  const CountBounds& nets = bounds.classes[model.net->cls].count;
+  for (const Setting<std::int64_t>& limit : {nets.min, nets.max}) {
+    if (limit.value != 1)
+      throw InputError(limit.span, fmt::format("'{}' is the net, of which there is one", model.name),
+                       "remove the line");
+  }
+  for (const Net::TokenType& type : model.net->tokenTypes) {
+    const CountBounds& placed = bounds.attributes[type.place].defined;
+    for (const Setting<std::int64_t>& limit : {placed.min, placed.max}) {
+      if (limit.value != unlimited) throw InputError(limit.span, "every token is in a place", "remove the line");
+    }
+  }
+}
 
 }  // namespace
 

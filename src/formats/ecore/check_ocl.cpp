@@ -30,10 +30,6 @@ class EcoreOclChecker {
     }
     for (const auto& [id, value] : ocl_.derivations)
       model_.attributes[id].derivation = valueOf(model_.attributes[id], value);
-    // No rule is implied for a feature whose value is unknown.
-    std::erase_if(draft_.ocl.derivations, [&](const auto& entry) {
-      return model_.attributes[entry.first].derivation->template as<node::Unknown>() != nullptr;
-    });
     for (const auto& [id, value] : ocl_.initials) model_.attributes[id].initial = valueOf(model_.attributes[id], value);
     for (const auto& [id, value] : ocl_.endDerivations) model_.ends[id].derivation = valueOf(id, value);
     for (const auto& [id, value] : ocl_.initialLinks) checkInitialLinks(id, value);

@@ -7,7 +7,7 @@
 #include "formats/ecore/ecore_draft.hpp"
 #include "formats/ecore/facets.hpp"
 #include "formats/ocl/check_type.hpp"
-#include "formats/xmi/values.hpp"
+#include "formats/xmi/read_values.hpp"
 
 namespace specimen {
 namespace {
@@ -226,11 +226,10 @@ class EcoreFeatureDeclarer {
     return id;
   }
 
-  /// A call of an operation without a body, so that whatever depends on the feature is undecided.
-  Expr unknownValue(const FeatureFacts& facts) {
-    const OperationId getter = model_.operations.add({facts.name, facts.span, facts.owner, {}, facts.type});
-    std::vector<Expr> self{makeExpr(node::Variable{0}, Type::of(facts.owner), facts.span)};
-    return makeExpr(node::Call{getter}, facts.type, facts.span, std::move(self));
+  Expr unknownValue(const FeatureFacts& facts) const {
+    const node::Unknown value{fmt::format("{}::{} is derived but has no OCL, so its value is unknown",
+                                          model_.classes[facts.owner].name, facts.name)};
+    return makeExpr(value, facts.type, facts.span, {makeExpr(node::Variable{0}, Type::of(facts.owner), facts.span)});
   }
 
   Value defaultOf(const FeatureFacts& facts, AttributeId id) {

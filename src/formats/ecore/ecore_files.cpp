@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
 
+#include "base/vectors.hpp"
+
 namespace specimen {
 
 EcoreFiles::EcoreFiles(Sources& sources, Errors& errors) : sources_(sources), errors_(errors) {
@@ -140,9 +142,7 @@ const XmlElement& EcoreFiles::resolve(const XmiReference& reference) {
                  "Specimen fetches nothing: name its .ecore file as a further MODEL");
   }
   if (const XmlElement* found = find(*package, reference.fragment)) return *found;
-  std::vector<std::string> paths;
-  paths.reserve(package->children.size());
-  for (const XmlElement* child : package->children) paths.push_back("//" + child->get("name"));
+  const auto paths = mapped(package->children, [](const XmlElement* child) { return "//" + child->get("name"); });
   std::string suggestion = suggestName(reference.fragment, paths);
   const std::string cutName = reference.fragment.substr(reference.fragment.rfind('/') + 1) + " ";
   const auto isCut = [&](const XmlElement& element) { return element.get("name").starts_with(cutName); };

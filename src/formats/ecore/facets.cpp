@@ -8,7 +8,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <sstream>
 
-#include "formats/xmi/values.hpp"
+#include "base/vectors.hpp"
+#include "formats/xmi/read_values.hpp"
 #include "model/values/date.hpp"
 
 namespace specimen {
@@ -103,9 +104,7 @@ class FacetReader {
   std::optional<Facet> enumeration(const XmlAttribute& written) const {
     const std::vector<std::string> texts = listedTexts(written.text());
     if (texts.empty()) return std::nullopt;
-    std::vector<std::string> literals;
-    literals.reserve(texts.size());
-    for (const std::string& text : texts) literals.push_back(literal(text, written));
+    const auto literals = mapped(texts, [&](const std::string& text) { return literal(text, written); });
     return Facet{"enumeration", fmt::format("to be one of {}", fmt::join(texts, ", ")),
                  fmt::format("Set{{{}}}->includes({})", fmt::join(literals, ", "), value_)};
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "formats/ecore/ecore_draft.hpp"
 #include "formats/ecore/facets.hpp"
 #include "formats/ocl/check_expr.hpp"
@@ -52,7 +53,7 @@ class ImpliedRules {
   void addForAttribute(const DeclaredFeature& declared) {
     const EcoreFeature& feature = declared.feature;
     const Attribute& attribute = model_.attributes[*feature.attribute];
-    if (attribute.derivation && !draft_.ocl.derivations.contains(*feature.attribute)) return;
+    if (attribute.derivation && attribute.derivation->as<node::Unknown>() != nullptr) return;
     const EcoreAttribute& traits = metamodel_.attributes[*feature.attribute];
     const std::string value = valueOf(feature.name);
     if (feature.isMany) {
@@ -180,9 +181,7 @@ class ImpliedRules {
     }
     const std::vector<std::string> keys = feature.isMany ? keysOf(declared, end.cls) : std::vector<std::string>();
     if (keys.empty()) return;
-    std::vector<std::string> parts;
-    parts.reserve(keys.size());
-    for (const std::string& key : keys) parts.push_back("each." + spelled(model_, key));
+    const auto parts = mapped(keys, [&](const std::string& key) { return "each." + spelled(model_, key); });
     add(declared.owner, feature.name + " keys", end.span,
         fmt::format("needs its {} to differ in {}", feature.name, fmt::join(keys, ", ")),
         fmt::format("{}->isUnique(each | Sequence{{{}}})", valueOf(feature.name), fmt::join(parts, ", ")));

@@ -7,6 +7,7 @@
 
 #include "base/limits.hpp"
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 #include "eval/evaluator.hpp"
 #include "eval/statements/editor.hpp"
 #include "formats/json/json_tree.hpp"
@@ -51,7 +52,7 @@ class JsonStateReader {
         attempt([&] { (this->*visit)(node); });
       } catch (const InputError& error) {
         if (errors_.found().size() >= limits::errorsSought) throw;
-        for (const Diagnostic& fault : error.diagnostics()) errors_.add(fault.span, fault.message, fault.hint);
+        errors_.add(error);
       }
     }
   }
@@ -85,21 +86,13 @@ class JsonStateReader {
     return field != nullptr ? std::span(expect(*field, kind).children) : std::span<const JsonNode>();
   }
 
-  [[noreturn]] void failUnknown(std::string_view what, const std::string& name, Span span,
-                                const std::vector<std::string>& known) {
-    const bool isShown = errors_.found().size() < limits::shownDiagnostics;
-    errors_.fail(span, fmt::format("unknown {} '{}'", what, printable(name)), isShown ? suggestName(name, known) : "");
-  }
-
   /// The place of the part that `nameOf` gives this name.
   template <class Parts, class NameOf>
   std::size_t placeOfNamed(std::string_view what, const std::string& name, Span span, const Parts& parts,
                            const NameOf& nameOf) {
     const auto found = std::ranges::find(parts, name, nameOf);
-    if (found != parts.end()) return found - parts.begin();
-    std::vector<std::string> known;
-    std::ranges::transform(parts, std::back_inserter(known), nameOf);
-    failUnknown(what, name, span, known);
+    if (found == parts.end()) errors_.failUnknown(what, printable(name), span, mapped(parts, nameOf));
+    return found - parts.begin();
   }
 
   void checkHead(const JsonNode& root) {
@@ -116,7 +109,7 @@ class JsonStateReader {
 
   ObjectRef objectNamed(const JsonNode& name) {
     if (ObjectRef object = state_.find(name.text)) return object;
-    failUnknown("object", name.text, name.span, {});
+    errors_.failUnknown("object", printable(name.text), name.span, {});
   }
 
   void declareObject(const JsonNode& node) {
@@ -124,7 +117,8 @@ class JsonStateReader {
     const JsonNode& name = stringOf(node, "name");
     const JsonNode& cls = stringOf(node, "class");
     const Type* type = names_.type(cls.text);
-    if (type == nullptr || !type->is(TypeKind::Class)) failUnknown("class", cls.text, cls.span, names_.typeNames());
+    if (type == nullptr || !type->is(TypeKind::Class))
+      errors_.failUnknown("class", printable(cls.text), cls.span, names_.typeNames());
     editor_.declare(type->classId(), name.text, name.span);
   }
 
@@ -214,7 +208,7 @@ class JsonStateReader {
     expectFields(node, {"association", "ends", "object"});
     const JsonNode& name = stringOf(node, "association");
     const std::optional<AssociationId> id = names_.association(name.text);
-    if (!id) failUnknown("association", name.text, name.span, names_.associationNames());
+    if (!id) errors_.failUnknown("association", printable(name.text), name.span, names_.associationNames());
     const Association& association = model_.associations[*id];
     Link link = endsOf(node, association);
     if (association.linkClass || node.find("object") != nullptr) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/vectors.hpp"
 #include "eval/statements/interpreter.hpp"
 #include "formats/net/net_names.hpp"
 #include "formats/ocl/check_expr.hpp"
@@ -74,9 +75,7 @@ class MarkingReader {
       errors_.fail(name.span, fmt::format("'{}' follows from the marking, so it cannot be set", name.text()),
                    "a token is put in a place with 'TOKEN in PLACE'");
     }
-    std::vector<std::string> known;
-    known.reserve(own.size());
-    for (const AttributeId other : own) known.push_back(scope_.model.attributes[other].name);
+    const auto known = mapped(own, [&](AttributeId other) { return scope_.model.attributes[other].name; });
     if (cls == net_.cls) scope_.failUnknown("global", name, known);
     scope_.failUnknown("attribute", name, known, " for " + scope_.model.classes[cls].name);
   }

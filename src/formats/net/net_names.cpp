@@ -25,14 +25,7 @@ soil::SetAttribute globalAssignment(const Scope& scope, const Syntax& name, Expr
 }
 
 PlaceId placeNamed(const Scope& scope, const Syntax& name) {
-  const Table<PlaceId, Net::Place>& places = scope.model.net->places;
-  for (const PlaceId id : places.ids()) {
-    if (places[id].name == name.text()) return id;
-  }
-  std::vector<std::string> known;
-  known.reserve(places.size());
-  for (const Net::Place& place : places) known.push_back(place.name);
-  scope.failUnknown("place", name, known);
+  return PlaceId{scope.indexOf("place", name, scope.model.net->places, &Net::Place::name)};
 }
 
 void requireHolds(const Scope& scope, PlaceId place, ClassId tokenType, const Syntax& placeName) {

@@ -1,9 +1,8 @@
-#include "formats/net/read_net.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "formats/net/marking.hpp"
 #include "formats/net/net_draft.hpp"
 #include "formats/net/net_names.hpp"
@@ -42,9 +41,7 @@ ClassId tokenClassOf(NetDraft& draft, const Syntax& name) {
     draft.errors.fail(name.span, fmt::format("'{}' is not a token type", name.text()),
                       "declare one with 'token NAME attributes ... end'");
   }
-  std::vector<std::string> known;
-  known.reserve(draft.model.classes.size());
-  for (const Class& cls : draft.model.classes) known.push_back(cls.name);
+  std::vector<std::string> known = mapped(draft.model.classes, &Class::name);
   known.pop_back();
   draft.scope().failUnknown("token type", name, known);
 }
@@ -124,25 +121,6 @@ void noteMarking(NetDraft& draft, const Syntax& netFile) {
 }
 
 }  // namespace
-
-bool isNetFile(const SourceFile& file) {
-  return file.name.ends_with(".net") || file.name.ends_with(".NET");
-}
-
-void requireMarkings(const Model& model, const Bounds& bounds) {
-  const CountBounds& nets = bounds.classes[model.net->cls].count;
-  for (const Setting<std::int64_t>& limit : {nets.min, nets.max}) {
-    if (limit.value != 1)
-      throw InputError(limit.span, fmt::format("'{}' is the net, of which there is one", model.name),
-                       "remove the line");
-  }
-  for (const Net::TokenType& type : model.net->tokenTypes) {
-    const CountBounds& placed = bounds.attributes[type.place].defined;
-    for (const Setting<std::int64_t>& limit : {placed.min, placed.max}) {
-      if (limit.value != unlimited) throw InputError(limit.span, "every token is in a place", "remove the line");
-    }
-  }
-}
 
 void readNet(NetDraft& draft, const SourceFile& file, std::span<const SourceFile* const> constraints) {
   Syntax netFile = parse(Language::Net, wholeOf(file), draft.errors);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
+#include "base/vectors.hpp"
 #include "eval/library/library.hpp"
 #include "formats/ocl/check_feature.hpp"
 #include "formats/ocl/check_omg.hpp"
@@ -210,8 +211,8 @@ Expr checkObjectReference(const Scope& scope, const Syntax& syntax) {
   try {
     parse(Language::Expression, syntax.span, scope.model.dialect);
   } catch (const InputError& error) {
-    const Diagnostic& fault = error.diagnostics().front();
-    scope.errors.fail(fault.span, fault.message, fault.hint);
+    scope.errors.add(error);
+    throw Abandoned{};
   }
   throw InternalError("an expression parsed at the second attempt");
 }
@@ -372,9 +373,7 @@ std::optional<Expr> standardCall(const Scope& scope, std::string_view name, Span
 }
 
 std::optional<Expr> libraryCall(const Scope& scope, std::string_view name, Span span, std::vector<Expr>& operands) {
-  std::vector<Type> types;
-  types.reserve(operands.size());
-  for (const Expr& operand : operands) types.push_back(operand.type);
+  const auto types = mapped(operands, &Expr::type);
   auto overload = findOverload(scope.model, name, types);
   if (!overload) return std::nullopt;
   spellAsDates(scope.model, overload->op, operands);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/vectors.hpp"
 #include "formats/ocl/check_expr.hpp"
 #include "formats/ocl/check_omg.hpp"
 #include "formats/ocl/check_type.hpp"
@@ -47,10 +48,7 @@ Type collected(const Type& source, const Type& element) {
 std::vector<Binding> declareVariables(Scope& scope, const Syntax* variables, const Type& element) {
   if (variables == nullptr) return {scope.variables.declare("", element, true)};
   checkDistinctNames(scope, *variables);
-  std::vector<Binding> bindings;
-  bindings.reserve(variables->children.size());
-  for (const Syntax& variable : variables->children) bindings.push_back(declareVariable(scope, variable, element));
-  return bindings;
+  return mapped(variables->children, [&](const Syntax& variable) { return declareVariable(scope, variable, element); });
 }
 
 Type sortedType(const Scope& scope, const Type& source, const Expr& key) {

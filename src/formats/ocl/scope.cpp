@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/limits.hpp"
 #include "model/metamodel.hpp"
 
 namespace specimen {
@@ -43,9 +42,7 @@ bool Scope::isClassic(Span text) const {
 void Scope::failUnknown(std::string_view what, const Syntax& name, std::span<const std::string> candidates,
                         std::string_view where) const {
   if (names.isExcused(name.text())) throw Abandoned{};
-  const bool isShown = errors.found().size() < limits::shownDiagnostics;
-  errors.fail(name.span, fmt::format("unknown {} '{}'{}", what, name.text(), where),
-              isShown ? suggestName(name.text(), candidates) : "");
+  errors.failUnknown(what, name.text(), name.span, candidates, where);
 }
 
 void Scope::require(const Expr& expr, const Type& type, std::string_view subject) const {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "base/vectors.hpp"
 #include "formats/ocl/names.hpp"
 #include "formats/syntax/errors.hpp"
 #include "formats/syntax/syntax.hpp"
@@ -74,9 +76,17 @@ struct Scope {
     return type.is(TypeKind::Class) && model.classes[type.classId()].kind != ClassKind::DataType;
   }
 
-  /// Fails with "unknown WHAT 'name'WHERE" and the nearest of the candidates.
+  /// As `Errors::failUnknown`, but without an error if the name is excused.
   [[noreturn]] void failUnknown(std::string_view what, const Syntax& name, std::span<const std::string> candidates,
                                 std::string_view where = {}) const;
+  /// The position of the part to which `nameOf` gives this name. Fails if there is none.
+  template <class Parts, class NameOf>
+  std::uint32_t indexOf(std::string_view what, const Syntax& name, const Parts& parts, const NameOf& nameOf,
+                        std::string_view where = {}) const {
+    const auto found = std::ranges::find(parts, name.text(), nameOf);
+    if (found == parts.end()) failUnknown(what, name, mapped(parts, nameOf), where);
+    return static_cast<std::uint32_t>(found - parts.begin());
+  }
   /// Fails unless the expression conforms to the type. `subject` says what the expression is there.
   void require(const Expr& expr, const Type& type, std::string_view subject) const;
 };

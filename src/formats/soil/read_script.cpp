@@ -14,6 +14,7 @@
 #include "formats/soil/script_lines.hpp"
 #include "formats/soil/state_command.hpp"
 #include "formats/state_files.hpp"
+#include "formats/xmi/references.hpp"
 
 namespace specimen {
 namespace {
@@ -25,11 +26,6 @@ constexpr std::array<std::string_view, 12> harmlessCommands{
     "check", "info", "step", "help", "write", "coverage", "plugins", "delay", "debug", "genvcg", "genmm", "genmonitor"};
 constexpr std::array<std::string_view, 9> unsupportedCommands{"undo",   "redo", "gen", "constraints",   "reopen",
                                                               "reload", "net",  "mv",  "modelvalidator"};
-
-bool isSameFile(const fs::path& left, const fs::path& right) {
-  std::error_code missing;
-  return fs::equivalent(left, right, missing);
-}
 
 /// Scripts from Windows separate folders by backslashes.
 fs::path pathOf(const Syntax& name) {
@@ -89,10 +85,6 @@ class ScriptRunner {
     }
   }
 
-  void record(const InputError& error) {
-    for (const Diagnostic& fault : error.diagnostics()) errors_.add(fault);
-  }
-
   std::optional<Syntax> parseNext(Span& rest) {
     Span text;
     try {
@@ -100,7 +92,7 @@ class ScriptRunner {
       Syntax line = parse(Language::Command, text, objects_.model().dialect);
       if (!line.children.empty()) return std::move(line.children.front());
     } catch (const InputError& error) {
-      record(error);
+      errors_.add(error);
       // An open comment or block takes the rest of the file.
       if (!text) rest.begin = rest.end;
       frame().isDryRun = true;
@@ -115,7 +107,7 @@ class ScriptRunner {
       frame().variables.dropFrom(firstNew);
       excuseNewNames(command);
     } catch (const InputError& error) {
-      record(error);
+      errors_.add(error);
       hasQuit_ = true;
     } catch (const LimitReached&) {
       if (errors_.found().empty()) throw;
@@ -173,7 +165,7 @@ class ScriptRunner {
         hasQuit_ = !broken->isHarmless();
         return;
       }
-      if (errors_.found().empty()) record(error);
+      if (errors_.found().empty()) errors_.add(error);
       throw Abandoned{};
     }
   }
@@ -254,10 +246,10 @@ class ScriptRunner {
   void open(const Syntax& name) {
     const fs::path path = pathOf(name);
     const Model& model = objects_.model();
-    if (!model.classes.empty() && isSameFile(path, model.classes.begin()->span.file->name)) return reset();
+    if (!model.classes.empty() && isSameFile(path, *model.classes.begin()->span.file)) return reset();
     if (path.extension() == ".use")
       throw InputError(name.span, "a script cannot open another model than the one given");
-    if (std::ranges::any_of(openFiles_, [&](const SourceFile* file) { return isSameFile(path, file->name); })) {
+    if (std::ranges::any_of(openFiles_, [&](const SourceFile* file) { return isSameFile(path, *file); })) {
       throw InputError(name.span, fmt::format("'{}' is already open: the script opens itself", name.text()));
     }
     if (openFiles_.size() > limits::includeDepth) {
@@ -290,6 +282,18 @@ class ScriptRunner {
 ScriptState readScript(const Model& model, const SourceFile& file, Sources& sources, const Control& control,
                        std::vector<Diagnostic>& warnings) {
   return readStateFiles(model, std::array{&file}, sources, control, warnings);
+}
+
+Expr readExpression(const SourceFile& file, const ScriptState& state, std::vector<Diagnostic>* warnings) {
+  const Syntax syntax = parse(Language::Expression, wholeOf(file), state.objects.model().dialect);
+  const Names names(state.objects.model());
+  Errors errors;
+  Scope scope{.model = state.objects.model(), .names = names, .errors = errors, .objects = &state.objects};
+  for (const auto& variable : state.variables) scope.variables.declare(variable.first.name, variable.first.type);
+  auto expr = attempt([&] { return checkExpr(scope, syntax[0]); });
+  errors.throwIfAny();
+  if (warnings != nullptr) errors.moveWarningsTo(*warnings);
+  return std::move(expr).value();
 }
 
 Reading<ScriptState> tryReadScript(const Model& model, const SourceFile& file, Sources& sources, const Control& control,

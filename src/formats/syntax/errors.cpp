@@ -1,5 +1,7 @@
 #include "formats/syntax/errors.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -14,9 +16,19 @@ void Errors::add(Span span, std::string message, std::string hint) {
   if (found_.size() >= limits::errorsSought) throwIfAny();
 }
 
+void Errors::add(const InputError& errors) {
+  for (const Diagnostic& error : errors.diagnostics()) add(error);
+}
+
 void Errors::fail(Span span, std::string message, std::string hint) {
   add(span, std::move(message), std::move(hint));
   throw Abandoned{};
+}
+
+void Errors::failUnknown(std::string_view what, std::string_view name, Span span,
+                         std::span<const std::string> candidates, std::string_view where) {
+  const bool isShown = found_.size() < limits::shownDiagnostics;
+  fail(span, fmt::format("unknown {} '{}'{}", what, name, where), isShown ? suggestName(name, candidates) : "");
 }
 
 void Errors::warn(Span span, std::string message, std::string hint) {

@@ -46,8 +46,12 @@ class Errors {
   /// Throws InputError once there are limits::errorsSought.
   void add(Span span, std::string message, std::string hint = {});
   void add(const Diagnostic& error) { add(error.span, error.message, error.hint); }
+  void add(const InputError& errors);
   /// Adds the error and throws Abandoned.
   [[noreturn]] void fail(Span span, std::string message, std::string hint = {});
+  /// Fails with "unknown WHAT 'name'WHERE" and the nearest of the candidates.
+  [[noreturn]] void failUnknown(std::string_view what, std::string_view name, Span span,
+                                std::span<const std::string> candidates, std::string_view where = {});
   /// A place gets one warning, however often it is checked.
   void warn(Span span, std::string message, std::string hint = {});
   void moveWarningsTo(std::vector<Diagnostic>& warnings);

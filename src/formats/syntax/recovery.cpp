@@ -50,7 +50,11 @@ std::optional<std::uint32_t> Recovery::readBlock(const Block& block, Matcher bod
   levels_.pop_back();
   blocks_.pop_back();
   if (!end) return end;
-  if (const auto closed = block.closer(tree_, *end)) return blockEnd_ = *closed;
+  if (const auto closed = block.closer(tree_, *end)) {
+    // Without indentation, the closer may have been that of a skipped statement.
+    if (lineStart(*end) > 0 && indentation(lineStart(*end) - 1) > indentation(*end)) isRecovering_ = false;
+    return blockEnd_ = *closed;
+  }
   if (!isRecovering_) report(tree_.missingCloser(block.spelling, block.opener, *end).diagnostic);
   isRecovering_ = true;
   return blockEnd_ = resumedAt_ = *end;
@@ -118,7 +122,8 @@ std::uint32_t Recovery::skipStrayText(const List& list, std::uint32_t place) {
 }
 
 std::uint32_t Recovery::recover(const Unit& unit, SyntaxFault fault, bool isFollowOn) {
-  std::uint32_t next = nextSyncPoint(unit.hasUnits ? fault.place : unit.begin, unit.begin, fault.place);
+  const std::uint32_t blamed = std::min(fault.place, fault.diagnostic.span.begin);
+  std::uint32_t next = nextSyncPoint(unit.hasUnits ? fault.place : unit.begin, unit.begin, blamed);
   // An unfinished unit, such as one that ends in `self.` or in an open string, has run on into the next.
   if (next < fault.place) {
     std::optional<Diagnostic> own = errorWithin(unit, next);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "eval/statements/step.hpp"
 #include "formats/net/marking.hpp"
 #include "formats/ocl/check_expr.hpp"
@@ -34,9 +35,7 @@ std::vector<ObjectId> receiversFor(const Scope& scope, const Syntax* name) {
   const ObjectModel& state = *scope.objects;
   if (name == nullptr) return scope.model.net ? state.objectsOf(scope.model.net->cls) : state.objects();
   if (const ObjectRef object = state.find(name->text())) return {object->id};
-  std::vector<std::string> known;
-  known.reserve(state.size());
-  for (const ObjectId id : state.objects()) known.push_back(state[id].identity->name);
+  const auto known = mapped(state.objects(), [&](ObjectId id) { return state[id].identity->name; });
   scope.failUnknown(scope.model.net ? "token" : "object", *name, known);
 }
 
@@ -68,21 +67,14 @@ std::vector<OpenCall> calleesOf(const Scope& scope, const Syntax* receiver, cons
   scope.failUnknown("operation", name, known, receiver != nullptr ? " for " + receiver->string() : " for any object");
 }
 
-std::size_t parameterNamed(const Scope& scope, const Operation& operation, const Syntax& name) {
-  const auto found = std::ranges::find(operation.parameters, name.text(), &Parameter::name);
-  if (found != operation.parameters.end()) return found - operation.parameters.begin();
-  std::vector<std::string> known;
-  known.reserve(operation.parameters.size());
-  for (const Parameter& parameter : operation.parameters) known.push_back(parameter.name);
-  scope.failUnknown("argument", name, known, " for " + operation.name);
-}
-
 void readCallArguments(Scope& scope, const Syntax& list, OpenCall& call, const Control& control) {
   const Operation& operation = scope.model.operations[call.operation];
   for (std::size_t position = 0; position < list.children.size(); ++position) {
     const Syntax& argument = list[position];
     const bool isNamed = argument.is(SyntaxKind::Definition);
-    const std::size_t index = isNamed ? parameterNamed(scope, operation, argument[0]) : position;
+    const std::size_t index = isNamed ? scope.indexOf("argument", argument[0], operation.parameters, &Parameter::name,
+                                                      " for " + operation.name)
+                                      : position;
     if (index >= operation.parameters.size()) {
       scope.errors.fail(argument.span,
                         fmt::format("'{}' takes {} argument{}, not {}", operation.name, operation.parameters.size(),

@@ -8,6 +8,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
+#include "base/vectors.hpp"
 #include "formats/ocl/names.hpp"
 #include "formats/syntax/errors.hpp"
 #include "model/metamodel.hpp"
@@ -74,10 +75,7 @@ class Importer {
       }
       std::ranges::sort(needed.begin() + first, needed.end(), {}, [](const Syntax* part) { return part->span.begin; });
     }
-    std::vector<Syntax> parts;
-    parts.reserve(needed.size());
-    for (const Syntax* part : needed) parts.push_back(*part);
-    return parts;
+    return mapped(needed, [](const Syntax* part) { return *part; });
   }
 
   std::vector<ImportedFile> importedFiles() const {

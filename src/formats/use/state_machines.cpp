@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <set>
 
 #include "formats/ocl/check_expr.hpp"
 #include "formats/soil/check_statement.hpp"
@@ -73,12 +73,7 @@ void checkMachine(ModelDraft& draft, ClassId cls, StateMachine& machine, const S
 }  // namespace
 
 std::uint32_t stateNamed(const Scope& scope, const StateMachine& machine, const Syntax& name) {
-  const auto found = std::ranges::find(machine.states, name.text(), &StateMachine::State::name);
-  if (found != machine.states.end()) return static_cast<std::uint32_t>(found - machine.states.begin());
-  std::vector<std::string> names;
-  names.reserve(machine.states.size());
-  for (const StateMachine::State& state : machine.states) names.push_back(state.name);
-  scope.failUnknown("state", name, names);
+  return scope.indexOf("state", name, machine.states, &StateMachine::State::name);
 }
 
 void declareStates(ModelDraft& draft) {

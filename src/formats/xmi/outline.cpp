@@ -6,7 +6,7 @@
 #include <set>
 #include <sstream>
 
-#include "formats/xmi/values.hpp"
+#include "formats/xmi/read_values.hpp"
 
 namespace specimen {
 

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "formats/ocl/literal.hpp"
-#include "formats/xmi/values.hpp"
+#include "formats/xmi/read_values.hpp"
 #include "formats/xmi/xml.hpp"
 #include "model/values/date.hpp"
 #include "model/values/floating_point.hpp"

@@ -1,4 +1,4 @@
-#include "formats/ecore/bounds_in_ecore.hpp"
+#include "formats/ecore/multiplicity_edits.hpp"
 
 #include <fmt/core.h>
 
@@ -6,19 +6,19 @@
 
 namespace specimen {
 
-const XmlElement& BoundsInEcore::elementNamedAt(Span name) {
+const XmlElement& MultiplicityEdits::elementNamedAt(Span name) {
   const auto& elements = documents_.try_emplace(name.file, *name.file).first->second.elements();
   return *std::prev(
       std::ranges::upper_bound(elements, name.begin, {}, [](const XmlElement& each) { return each.name.begin; }));
 }
 
-const Syntax& BoundsInEcore::syntaxOf(Span name) {
+const Syntax& MultiplicityEdits::syntaxOf(Span name) {
   const XmlElement& element = elementNamedAt(name);
   const Span whole{name.file, element.name.end, element.attributes.back().value.end + 1};
   return nodes_[&element] = {.kind = SyntaxKind::Multiplicity, .span = whole};
 }
 
-std::pair<Span, std::string> BoundsInEcore::editFor(const Site& site, const Multiplicity& multiplicity) {
+std::pair<Span, std::string> MultiplicityEdits::editFor(const Site& site, const Multiplicity& multiplicity) {
   const bool movesLower = multiplicity.lower() != site.original.multiplicity.lower();
   const char* const name = movesLower ? "lowerBound" : "upperBound";
   const std::string text =

@@ -43,18 +43,6 @@ void addTerms(Scope& scope, const Syntax& file, std::vector<Term>& terms) {
 
 }  // namespace
 
-Expr readExpression(const SourceFile& file, const ScriptState& state, std::vector<Diagnostic>* warnings) {
-  const Syntax syntax = parse(Language::Expression, wholeOf(file), state.objects.model().dialect);
-  const Names names(state.objects.model());
-  Errors errors;
-  Scope scope{.model = state.objects.model(), .names = names, .errors = errors, .objects = &state.objects};
-  for (const auto& variable : state.variables) scope.variables.declare(variable.first.name, variable.first.type);
-  auto expr = attempt([&] { return checkExpr(scope, syntax[0]); });
-  errors.throwIfAny();
-  if (warnings != nullptr) errors.moveWarningsTo(*warnings);
-  return std::move(expr).value();
-}
-
 Reading<std::vector<Term>> tryReadTerms(const Model& model, const SourceFile& file, std::vector<Diagnostic>* warnings) {
   const Names names(model);
   Errors errors;

@@ -9,7 +9,7 @@
 namespace specimen {
 
 /// Where an `.ecore` file states the bounds of its references.
-class BoundsInEcore {
+class MultiplicityEdits {
  public:
   /// A node that spans the attributes of the reference whose name stands there.
   const Syntax& syntaxOf(Span name);

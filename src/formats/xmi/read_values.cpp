@@ -1,4 +1,4 @@
-#include "formats/xmi/values.hpp"
+#include "formats/xmi/read_values.hpp"
 
 #include <fmt/format.h>
 
