@@ -79,10 +79,6 @@ std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const>
   }
   for (const Attribute& attribute : model.attributes) {
     if (!attribute.derivation || !isClass(attribute.owner)) continue;
-    // A feature of Ecore that Java code derives has no text but its name.
-    if (attribute.derivation->span.file == attribute.span.file &&
-        attribute.derivation->span.begin == attribute.span.begin)
-      continue;
     sites.push_back(siteOf(SiteKind::Attribute, model.classes[attribute.owner].name + "::" + attribute.name,
                            *attribute.derivation, {Type::of(attribute.owner)}, attribute.type));
   }
@@ -91,7 +87,7 @@ std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const>
   }
   for (const EndId id : model.ends.ids()) addEnd(model, id, sites);
   if (withTraces || model.net) adaptToSteps(model, sites);
-  // A faulty body has no meaning to change, and an imported file is not the model under test.
+  // An unknown value has no meaning to change, and an imported file is not the model under test.
   std::erase_if(sites, [&](const Site& site) {
     return site.original.body.as<node::Unknown>() != nullptr ||
            std::ranges::count(model.imports, site.span.file, &ImportedFile::file) > 0;
