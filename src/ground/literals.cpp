@@ -24,11 +24,7 @@ std::optional<std::pair<Number, Number>> intervalOf(Circuit& circuit, const Sym&
 
 /// Where an Integer is undefined or `*`.
 Lit isNoNumber(Circuit& circuit, const Sym& integer) {
-  std::vector<Lit> ways;
-  for (const Case& each : integer.cases()) {
-    if (!each.isNumber()) ways.push_back(each.guard);
-  }
-  return circuit.any(std::move(ways));
+  return circuit.any(guardsOf(filtered(integer.cases(), std::not_fn(&Case::isNumber))));
 }
 
 }  // namespace

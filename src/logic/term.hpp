@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <deque>
@@ -54,6 +55,9 @@ class Terms {
   TermId variable(std::uint32_t number, Sort sort);
   TermId choice(Lit condition, TermId then, TermId otherwise);
   TermId apply(Op op, Sort sort, std::vector<TermId> operands);
+  /// The result is a Real if either operand is.
+  TermId plus(TermId left, TermId right) { return sum(widerSort(left, right), {left, right}); }
+  TermId times(TermId left, TermId right) { return product(widerSort(left, right), left, right); }
   TermId defined(Op op, std::vector<TermId> operands);
   /// The instant of a string that is the text of a date whatever the variables are.
   std::optional<TermId> instantIn(TermId text);
@@ -65,6 +69,7 @@ class Terms {
   std::size_t size() const { return nodes_.size(); }
 
  private:
+  Sort widerSort(TermId left, TermId right) const { return std::max((*this)[left].sort, (*this)[right].sort); }
   TermId share(TermNode node);
   TermId folded(TermNode node);
   std::optional<TermId> relateDates(Op op, TermId left, TermId right);

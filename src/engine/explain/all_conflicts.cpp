@@ -35,9 +35,7 @@ class HittingSets {
     Effort budget = budgets::effortPerTrial;
     Verdict verdict = solver_.check({}, budget);
     if (verdict != Verdict::Satisfiable) return verdict;
-    std::vector<Lit> all;
-    all.reserve(isDropped_.size());
-    for (const auto& [requirement, isDropped] : isDropped_) all.push_back(isDropped);
+    const std::vector<Lit> all = mapped(isDropped_, [](const auto& entry) { return entry.second; });
     while ((verdict = solver_.check(std::array{atMost(circuit_, all, size_)}, budget)) == Verdict::Unsatisfiable)
       ++size_;
     if (verdict != Verdict::Satisfiable) return verdict;

@@ -21,7 +21,7 @@ class Isolator {
       return chosenIn(left) == variable_ && !mentions(right) ? std::optional(right) : std::nullopt;
     }
     if (terms_[variable_].sort == Sort::String) return std::nullopt;
-    const std::optional<Line> line = lineOf(plus(left, times(-1, right)));
+    const std::optional<Line> line = lineOf(terms_.plus(left, times(-1, right)));
     if (!line || line->slope == 0) return std::nullopt;
     const TermId exact = times(-1 / line->slope, line->offset);
     if (terms_[exact].sort == terms_[variable_].sort) return exact;
@@ -42,12 +42,8 @@ class Isolator {
   TermId alignedBelow(TermId end, const Number& divisor) {
     const Number value = solution_[variable_].asNumeric()->number;
     const Number remainder = value - (value / divisor).floor() * divisor;
-    const TermId quotient = times(1 / divisor, plus(end, terms_.integer(-remainder)));
-    return plus(times(divisor, terms_.apply(Op::Floor, Sort::Integer, {quotient})), terms_.integer(remainder));
-  }
-
-  TermId plus(TermId left, TermId right) {
-    return terms_.apply(Op::Add, std::max(terms_[left].sort, terms_[right].sort), {left, right});
+    const TermId quotient = times(1 / divisor, terms_.plus(end, terms_.integer(-remainder)));
+    return terms_.plus(times(divisor, terms_.apply(Op::Floor, Sort::Integer, {quotient})), terms_.integer(remainder));
   }
 
   TermId times(const Number& factor, TermId term) {
@@ -89,7 +85,7 @@ class Isolator {
     for (const TermId operand : node.operands) {
       const std::optional<Line> line = lineOf(operand);
       if (!line) return std::nullopt;
-      sum = {sum.slope + line->slope, plus(sum.offset, line->offset)};
+      sum = {sum.slope + line->slope, terms_.plus(sum.offset, line->offset)};
     }
     return sum;
   }
@@ -123,17 +119,17 @@ std::vector<TermId> instantiationsFor(Circuit& circuit, TermId variable, std::sp
       instances.push_back(terms.apply(Op::Concat, Sort::String, {end, terms.constant(Value::string("a"))}));
       continue;
     }
-    for (const int step : {1, -1}) instances.push_back(isolator.plus(end, terms.integer(step)));
+    for (const int step : {1, -1}) instances.push_back(terms.plus(end, terms.integer(step)));
     for (const Number& divisor : divisors) {
       if (divisor <= 1) continue;
       const TermId aligned = isolator.alignedBelow(end, divisor);
       for (const Number& step : {Number(0), divisor, -divisor})
-        instances.push_back(isolator.plus(aligned, terms.integer(step)));
+        instances.push_back(terms.plus(aligned, terms.integer(step)));
     }
   }
   for (std::size_t i = 0; terms[variable].sort == Sort::Real && i < std::min(ends.size(), budgets::boundsToPair); ++i) {
     for (std::size_t j = 0; j < i; ++j)
-      instances.push_back(isolator.times(Number(1) / 2, isolator.plus(ends[i], ends[j])));
+      instances.push_back(isolator.times(Number(1) / 2, terms.plus(ends[i], ends[j])));
   }
   return instances;
 }

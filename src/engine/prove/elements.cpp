@@ -6,24 +6,16 @@
 
 namespace specimen {
 
-TermId addTerms(Circuit& circuit, TermId left, TermId right) {
-  Terms& terms = circuit.terms();
-  return terms.apply(Op::Add, std::max(terms[left].sort, terms[right].sort), {left, right});
-}
-
 Elements listed(Circuit& circuit, std::vector<Guarded<Sym>> items) {
   std::erase_if(items, [](const Guarded<Sym>& item) { return item.guard == never; });
   const auto some = [&circuit, items](const Elements::Predicate& holds) {
-    std::vector<Lit> ways;
-    ways.reserve(items.size());
-    for (const auto& [guard, value] : items) ways.push_back(circuit.both(guard, holds(value)));
-    return circuit.any(std::move(ways));
+    return circuit.any(mapped(items, [&](const auto& item) { return circuit.both(item.guard, holds(item.value)); }));
   };
   const auto sum = [&circuit, items](const Elements::Weight& weight) {
     const TermId zero = circuit.terms().integer(0);
     TermId total = zero;
     for (const auto& [guard, value] : items)
-      total = addTerms(circuit, total, circuit.terms().choice(guard, weight(value), zero));
+      total = circuit.terms().plus(total, circuit.terms().choice(guard, weight(value), zero));
     return total;
   };
   return {some, sum};
@@ -53,7 +45,7 @@ Elements joined(Circuit& circuit, const std::vector<Guarded<Elements>>& parts) {
     const TermId zero = circuit.terms().integer(0);
     TermId total = zero;
     for (const auto& [guard, part] : present)
-      total = addTerms(circuit, total, circuit.terms().choice(guard, part.sum(weight), zero));
+      total = circuit.terms().plus(total, circuit.terms().choice(guard, part.sum(weight), zero));
     return total;
   };
   return all;

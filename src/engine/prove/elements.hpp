@@ -57,8 +57,6 @@ struct Operand {
   }
 };
 
-TermId addTerms(Circuit& circuit, TermId left, TermId right);
-
 Elements listed(Circuit& circuit, std::vector<Guarded<Sym>> items);
 Elements filtered(Circuit& circuit, const Elements& source, const Elements::Predicate& keeps);
 /// With the repeats of all.

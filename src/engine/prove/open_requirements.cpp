@@ -158,7 +158,7 @@ TermId OpenRequirements::linkCount(EndId from) {
     const auto partners = [this, from, to](const Member& source) {
       return unfolder_.sizeOf(unfolder_.partners(from, to, source));
     };
-    total = addTerms(circuit_, total, world_.sum(cls.index, OpenWorld::anyMember, partners, range));
+    total = circuit_.terms().plus(total, world_.sum(cls.index, OpenWorld::anyMember, partners, range));
   }
   return total;
 }

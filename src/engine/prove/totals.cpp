@@ -24,13 +24,9 @@ TermId sumOfTerms(Terms& terms, std::vector<TermId> parts) {
   return terms.apply(Op::Add, isReal ? Sort::Real : Sort::Integer, std::move(parts));
 }
 
-TermId productOfTerms(Terms& terms, TermId left, TermId right) {
-  return terms.apply(Op::Multiply, std::max(terms[left].sort, terms[right].sort), {left, right});
-}
-
 TermId lessParts(Terms& terms, TermId whole, const std::vector<TermId>& parts) {
   const TermId minusOne = terms.integer(-1);
-  return sumOfTerms(terms, {whole, productOfTerms(terms, minusOne, sumOfTerms(terms, parts))});
+  return sumOfTerms(terms, {whole, terms.times(minusOne, sumOfTerms(terms, parts))});
 }
 
 }  // namespace
@@ -60,7 +56,7 @@ TermId OpenWorld::sum(Pool pool, const Predicate& isCounted, Weight weight, cons
   if (countedProbe == never) return zero;
   const TermId weightOfProbe = onProbe(pool, weight);
   Total& counted = totalOf(pool, countedProbe, one, isCounted, [one](const Member&) { return one; });
-  if (terms[weightOfProbe].isConstant()) return productOfTerms(terms, weightOfProbe, counted.value);
+  if (terms[weightOfProbe].isConstant()) return terms.times(weightOfProbe, counted.value);
   Total& total = totalOf(pool, countedProbe, weightOfProbe, isCounted, std::move(weight));
   total.count = counted.value;
   if (range && !total.isStarted) total.range = range;
@@ -155,8 +151,8 @@ void OpenWorld::boundRest(Total& total) {
   const std::optional<TermId> most = total.range ? constant(total.range->most) : total.extremes->second;
   const TermId zero = terms.integer(0);
   std::vector<Lit> bounds{!isLess(others, zero)};
-  if (least) bounds.push_back(!isLess(total.rest, productOfTerms(terms, others, *least)));
-  if (most) bounds.push_back(!isLess(productOfTerms(terms, others, *most), total.rest));
+  if (least) bounds.push_back(!isLess(total.rest, terms.times(others, *least)));
+  if (most) bounds.push_back(!isLess(terms.times(others, *most), total.rest));
   const Lit hasOthers = isLess(zero, others);
   if (!most) bounds.push_back(circuit_.either(hasOthers, !isLess(zero, total.rest)));
   imply(total.isInUse, circuit_.all(std::move(bounds)));

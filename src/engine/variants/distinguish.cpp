@@ -192,9 +192,7 @@ class MiterRound {
       satisfyMost(attempt_, kept, soft, budget);
     };
     if (!plan_.keepsOtherConstraints) prefer(miter_.otherConstraints(site));
-    std::vector<Lit> served;
-    for (const OpenVariant* openVariant : group) served.push_back(literals_.at(openVariant).surely);
-    prefer(served);
+    prefer(mapped(group, [&](const OpenVariant* each) { return literals_.at(each).surely; }));
     prefer(miter_.sameness(site));
     polish(attempt_, kept);
   }
@@ -268,11 +266,9 @@ class VariantSearch {
 
   /// What each test of the site meets.
   Requirements requirementsFor(const Site& site) const {
-    Requirements requirements = demands_.all();
-    std::erase_if(requirements, [&](const Requirement& each) {
+    return without(demands_.all(), [&](const Requirement& each) {
       return isOf(each, site) || (each.need == Need::Invariant && !plan_.keepsOtherConstraints);
     });
-    return requirements;
   }
 
   /// The quick one leaves out the user's bounds, and so may also improve on what holds within them.
@@ -470,11 +466,10 @@ void distinguish(const Demands& demands, const OpenVariants& openVariants, const
                  const OnWitness& onWitness, const SearchOptions& options) {
   // Expressions ground to less where all multiplicities are certain.
   for (const bool ofMultiplicities : {false, true}) {
-    OpenVariants members = openVariants;
-    std::erase_if(members, [&](const OpenVariant* openVariant) {
-      return (openVariant->variant->site->kind == SiteKind::Multiplicity) != ofMultiplicities;
-    });
-    VariantSearch(demands, std::move(members), plan, onWitness, options).run();
+    const auto isMember = [&](const OpenVariant* each) {
+      return (each->variant->site->kind == SiteKind::Multiplicity) == ofMultiplicities;
+    };
+    VariantSearch(demands, filtered(openVariants, isMember), plan, onWitness, options).run();
   }
 }
 

@@ -67,10 +67,8 @@ ClassCounts withSpareSlots(const Problem& problem, ClassCounts counts, std::size
 
 bool callsOthers(const Operation& operation) {
   bool calls = false;
-  if (operation.body) {
-    forEachStatement(*operation.body,
-                     [&](const Statement& one) { calls = calls || std::holds_alternative<soil::Call>(one.action); });
-  }
+  const auto note = [&](const Statement& each) { calls = calls || std::holds_alternative<soil::Call>(each.action); };
+  if (operation.body) forEachStatement(*operation.body, note);
   return calls;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "ground/values/collections.hpp"
 
 namespace specimen {
@@ -166,9 +167,8 @@ void addObjectsOf(Circuit& circuit, const Sym& value, Lit guard, SlotSet& object
 }
 
 Lit isOneOf(Circuit& circuit, const Sym& value, const SlotSet& objects) {
-  std::vector<Lit> ways;
-  for (const auto& [guard, object] : objectsIn(value)) ways.push_back(circuit.both(guard, objects[object]));
-  return circuit.any(std::move(ways));
+  return circuit.any(
+      mapped(objectsIn(value), [&](auto each) { return circuit.both(each.guard, objects[each.value]); }));
 }
 
 Sym withoutObjects(Circuit& circuit, const Sym& value, const SlotSet& gone) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 
 namespace specimen {
 namespace {
@@ -152,12 +153,10 @@ void Demands::listRequirements() {
 }
 
 std::vector<AttributeId> Demands::storedAttributes() const {
-  std::vector<AttributeId> stored;
-  for (const AttributeId id : model().attributes.ids()) {
+  return filtered(model().attributes.ids(), [&](AttributeId id) {
     const Attribute& attribute = model().attributes[id];
-    if (!attribute.derivation && model().classes[attribute.owner].kind == ClassKind::Class) stored.push_back(id);
-  }
-  return stored;
+    return !attribute.derivation && model().classes[attribute.owner].kind == ClassKind::Class;
+  });
 }
 
 bool Demands::isSettled(const Identity& object, AttributeId attribute) const {

@@ -29,9 +29,8 @@ class TermRules {
   }
 
  private:
-  Sort sortFor(TermId left, TermId right) const { return std::max(terms_[left].sort, terms_[right].sort); }
-  TermId plus(TermId left, TermId right) { return terms_.apply(Op::Add, sortFor(left, right), {left, right}); }
-  TermId times(TermId left, TermId right) { return terms_.apply(Op::Multiply, sortFor(left, right), {left, right}); }
+  TermId plus(TermId left, TermId right) { return terms_.plus(left, right); }
+  TermId times(TermId left, TermId right) { return terms_.times(left, right); }
   TermId negated(TermId number) { return times(terms_.integer(-1), number); }
   TermId length(TermId text) { return terms_.apply(Op::Length, Sort::Integer, {text}); }
   TermId text(std::string content) { return terms_.constant(Value::string(std::move(content))); }

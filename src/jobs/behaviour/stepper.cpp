@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "engine/behaviour/choices.hpp"
 #include "jobs/behaviour/call_finder.hpp"
 #include "jobs/behaviour/revalidation.hpp"
@@ -110,9 +111,7 @@ Fireable Stepper::fireable(const ObjectModel& state) {
 }
 
 std::vector<std::string> Stepper::events(const ObjectModel& state) const {
-  std::vector<std::string> names;
-  for (const auto& [name, open] : parts_->eventsIn(state)) names.push_back(name);
-  return names;
+  return mapped(parts_->eventsIn(state), [](const auto& event) { return event.first; });
 }
 
 Offers Stepper::offers(const ObjectModel& state, std::size_t most, std::size_t mostEvents) {

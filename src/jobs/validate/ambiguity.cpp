@@ -5,6 +5,7 @@
 
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "engine/optimise/soft_constraints.hpp"
 #include "engine/strategies/symmetry.hpp"
 #include "engine/verify.hpp"
@@ -24,9 +25,7 @@ std::vector<Agreement> agreementsOfTarget(const Sides& sides, Attempt& attempt, 
 }
 
 Lit hasOtherTarget(const Sides& sides, Attempt& attempt, const ObjectModel& target) {
-  Lits same;
-  for (const Agreement& agreement : agreementsOfTarget(sides, attempt, target)) same.push_back(agreement.holds);
-  return !attempt.circuit().all(std::move(same));
+  return !attempt.circuit().all(mapped(agreementsOfTarget(sides, attempt, target), &Agreement::holds));
 }
 
 /// Takes the place of the attempt's own symmetry breaking in the classes that it aligns.

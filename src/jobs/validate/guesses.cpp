@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/budgets.hpp"
+#include "base/vectors.hpp"
 #include "engine/refutation.hpp"
 #include "engine/verify.hpp"
 #include "normal/conditions.hpp"
@@ -20,14 +21,12 @@ std::vector<AttributeId> attributesOfGuessedSize(const Demands& demands) {
     const CountBounds& count = demands.bounds().classes[cls].count;
     return model.classes[cls].hasObjects() && !demands.isFrozen(cls) && (count.max.value != 0 || count.maxIsGuess);
   };
-  std::vector<AttributeId> guessed = demands.storedAttributes();
-  std::erase_if(guessed, [&](AttributeId id) {
+  return without(demands.storedAttributes(), [&](AttributeId id) {
     const Attribute& attribute = model.attributes[id];
     return !attribute.type.is(TypeKind::Collection) ||
            std::ranges::none_of(model.classes[attribute.owner].descendants, mayHaveOpenObjects) ||
            std::ranges::none_of(domainOf(demands, id).collections, &Domain::Collections::sizeIsGuess);
   });
-  return guessed;
 }
 
 /// That one guess is exceeded.

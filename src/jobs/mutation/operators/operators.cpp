@@ -7,7 +7,7 @@
 
 #include "jobs/mutation/operators/mutants.hpp"
 #include "jobs/mutation/operators/ocl_text.hpp"
-#include "jobs/mutation/operators/step_operators.hpp"
+#include "model/net.hpp"
 
 namespace specimen {
 namespace {
@@ -244,6 +244,35 @@ void moveBounds(const Site& site, VariantReader& reader, std::vector<Edit>& edit
       use(lower, std::max<std::int64_t>(lower, 1) + 1);
     }
   }
+}
+
+void dropStatementsIn(const Syntax& syntax, std::vector<Edit>& edits) {
+  for (const Syntax& child : syntax.children) {
+    const bool isSimple = !child.is(SyntaxKind::Block) && !child.has(SyntaxKind::Block);
+    if (syntax.is(SyntaxKind::Block) && isSimple && !child.is(SyntaxKind::Declare))
+      edits.push_back({.span = child.span});
+    dropStatementsIn(child, edits);
+  }
+}
+
+void dropActions(const Site& actions, VariantReader& reader, std::vector<Edit>& edits) {
+  dropStatementsIn(reader.syntaxOf(actions), edits);
+}
+
+/// Each other place that holds the same type of token.
+void useOtherPlaces(const Site& arc, VariantReader& reader, std::vector<Edit>& edits) {
+  const Syntax& written = reader.syntaxOf(arc).last();
+  const auto& places = reader.model().net->places;
+  const ClassId tokens = std::ranges::find(places, written.text(), &Net::Place::name)->holds.cls;
+  for (const Net::Place& place : places) {
+    if (place.holds.cls == tokens && place.name != written.text())
+      edits.push_back({.span = written.span, .text = place.name});
+  }
+}
+
+/// The token is then consumed, or never made.
+void dropOutputArc(const Site& arc, VariantReader& reader, std::vector<Edit>& edits) {
+  if (reader.syntaxOf(arc).is(SyntaxKind::OutputArc)) edits.push_back({.span = arc.span});
 }
 
 struct Operator {

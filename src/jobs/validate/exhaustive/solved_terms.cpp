@@ -105,11 +105,8 @@ class Isolator {
     const bool isInFront = reads(node.operands[0], variable);
     const TermId length = terms_.apply(Op::Length, Sort::Integer, {whole});
     const TermId cut = terms_.apply(Op::Length, Sort::Integer, {node.operands[isInFront ? 1 : 0]});
-    const TermId first = isInFront ? terms_.integer(1) : terms_.apply(Op::Add, Sort::Integer, {cut, terms_.integer(1)});
-    const TermId last =
-        isInFront ? terms_.apply(Op::Add, Sort::Integer,
-                                 {length, terms_.apply(Op::Multiply, Sort::Integer, {terms_.integer(-1), cut})})
-                  : length;
+    const TermId first = isInFront ? terms_.integer(1) : terms_.plus(cut, terms_.integer(1));
+    const TermId last = isInFront ? terms_.plus(length, terms_.times(terms_.integer(-1), cut)) : length;
     return peeled(node.operands[isInFront ? 0 : 1], terms_.apply(Op::Substring, Sort::String, {whole, first, last}),
                   variable);
   }

@@ -46,11 +46,9 @@ class Collector {
   ClassId classOf(ObjectId slot) const { return objects_.space().slots[slot].identity->cls; }
 
   Origins slotsOf(std::optional<ClassId> cls) const {
-    Origins slots;
-    for (const ObjectId slot : objects_.space().slots.ids()) {
-      if (pairs_.isSource(slot) && (!cls || model_.isKindOf(classOf(slot), *cls))) slots.push_back(slot);
-    }
-    return slots;
+    return filtered(objects_.space().slots.ids(), [&](ObjectId slot) {
+      return pairs_.isSource(slot) && (!cls || model_.isKindOf(classOf(slot), *cls));
+    });
   }
 
   Lit allExist(const Origins& origins) {
