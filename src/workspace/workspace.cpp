@@ -142,9 +142,15 @@ Workspace::Shared<ProjectModel> Workspace::model(const Control& control) const {
     }
     std::vector<const SourceFile*> files = loadAll(files_.model, reading.sources);
     std::ranges::copy(loadAll(files_.constraints, reading.sources), std::back_inserter(files));
-    Model read = readModelFiles(files, reading.sources, reading.warnings, files_.dialect);
-    if (read.metamodel) files = read.metamodel->files;
-    reading.value = ProjectModel{std::move(read), std::move(files)};
+    Reading<Model> read = tryReadModelFiles(files, reading.sources, reading.warnings, files_.dialect);
+    if (read.partial().metamodel) files = read.partial().metamodel->files;
+    ProjectModel& project = reading.value.emplace(ProjectModel{.files = std::move(files)});
+    if (read.errors().empty()) {
+      project.model = std::move(read).sound();
+    } else {
+      reading.fault.emplace(read.errors());
+      project.faulty = std::move(read);
+    }
   }));
 }
 

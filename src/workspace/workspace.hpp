@@ -25,12 +25,13 @@ struct LoadedFiles {
 
 template <class T>
 struct Loaded : LoadedFiles {
-  std::optional<T> value;  ///< After a fault it is empty or, for a model, the part that is sound.
+  std::optional<T> value;  ///< Set if there is no fault, and for a model whose files could be opened.
 };
 
 struct ProjectModel {
-  Model model;
+  Model model;                           ///< Empty if there are errors.
   std::vector<const SourceFile*> files;  ///< Those that it was read from, its own first.
+  std::optional<Reading<Model>> faulty;  ///< If there are errors: all that they do not spoil, for an editor.
 };
 
 /// A model and the files that go with it, each parsed when it is first needed and again only once it has changed.

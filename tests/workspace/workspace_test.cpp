@@ -23,7 +23,7 @@ Response ask(const Workspace& workspace, const Request& request) {
 
 struct Counters {
   Scratch scratch{
-      {{"m.use", "model M class Counter attributes level : Integer end"},
+      {{"m.use", "model M class Counter attributes level : Integer operations rest() begin end end"},
        {"m.invs", atMost(2)},
        {"m.properties", "[one]\nCounter_min = 1\nCounter_max = 1\n[two]\nCounter_min = 2\nCounter_max = 2\n"},
        {"m.ct", "Counter.allInstances->size()"},
@@ -47,7 +47,7 @@ TEST_CASE_FIXTURE(Counters, "a second request parses nothing again") {
   CHECK(parsesFor(classify) == 0);
 
   classify.section = "two";
-  CHECK(mentions(ask(workspace, classify).text(), "counter2"));
+  CHECK(std::get<ClassifyReport>(ask(workspace, classify).report).result.classes.at(0).representative.size() == 2);
 }
 
 TEST_CASE_FIXTURE(Counters, "an edit costs only the parses that it affects, once they are needed") {
@@ -81,6 +81,7 @@ TEST_CASE_FIXTURE(Counters, "a state follows the disk, also in a file that it op
 TEST_CASE_FIXTURE(Counters, "a faulty project gives its diagnostics with places, and recovers") {
   workspace.replace("m.invs", "\ncontext Counter inv: levl > 0");
   const Response response = ask(workspace, check);
+  CHECK(workspace.model({})->value.value().faulty.value().partial().findClass("Counter").has_value());
   workspace.replace("m.invs", atMost(2));
   CHECK(locationOf(response.fault.value().diagnostics().at(0).span) == "m.invs:2:22");
   CHECK(ask(workspace, check).isYes);
@@ -108,7 +109,9 @@ TEST_CASE_FIXTURE(Counters, "the last words of a stuck request have all the fiel
                                       {.question = question::Mutate{"."}, .scope = 1}};
   for (const Request& request : requests) {
     const auto last = nlohmann::json::parse(lastWordsAfter(request, {.interrupted = &stop}).json);
-    const auto usual = nlohmann::json::parse(ask(workspace, request).json());
+    const Response response = ask(workspace, request);
+    REQUIRE_MESSAGE(!response.fault, std::string(response.fault->what()));
+    const auto usual = nlohmann::json::parse(response.json());
     CHECK(last["undecided"] == "interrupted");
     for (const auto& field : usual.items()) CHECK_MESSAGE(last.contains(field.key()), field.key());
   }
