@@ -8,6 +8,7 @@
 
 #include "base/limits.hpp"
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 #include "formats/bounds/default_bounds.hpp"
 #include "formats/ocl/literal.hpp"
 #include "ground/space/domain.hpp"
@@ -17,9 +18,7 @@ namespace specimen {
 namespace {
 
 std::string setOf(const std::vector<Value>& strings) {
-  std::vector<std::string> items;
-  items.reserve(strings.size());
-  for (const Value& value : strings) items.push_back(quote(*value.asString()));
+  std::vector<std::string> items = mapped(strings, [&](const Value& value) { return quote(*value.asString()); });
   return fmt::format("Set{{{}}}", fmt::join(items, ", "));
 }
 

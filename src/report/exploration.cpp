@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 #include "formats/trace/write_trace.hpp"
 #include "report/json_parts.hpp"
 #include "report/simulation.hpp"
@@ -155,10 +156,7 @@ std::vector<Passage> findingsOf(const ExplorationReport& report) {
             Passage(breachView(*result.ofStart, nullptr, {}) + "\n", Passage::Listing{})};
   }
   if (result.question == Question::Cover) return uncoveredGoals(result);
-  std::vector<Passage> findings;
-  findings.reserve(result.traces.size());
-  for (const FoundTrace& found : result.traces) findings.push_back(shownTrace(found));
-  return findings;
+  return mapped(result.traces, [&](const FoundTrace& found) { return shownTrace(found); });
 }
 
 std::string textReport(const ExplorationReport& report) {

@@ -6,6 +6,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 #include "formats/ocl/literal.hpp"
 #include "formats/soil/write_script.hpp"
 #include "formats/trace/write_trace.hpp"
@@ -82,9 +83,7 @@ std::string objectsView(const ObjectModel& state) {
         links.emplace_back();
         continue;
       }
-      std::vector<std::string> ends;
-      ends.reserve(link->ends.size());
-      for (const ObjectId end : link->ends) ends.push_back(state[end].identity->name);
+      std::vector<std::string> ends = mapped(link->ends, [&](const ObjectId end) { return state[end].identity->name; });
       links.push_back({std::exchange(name, ""), fmt::format("({})", fmt::join(ends, ", "))});
     }
   }
@@ -114,9 +113,8 @@ std::string stateView(const ObjectModel& state) {
 std::string offersView(const Model& model, const Offers& offers, std::size_t mostRows) {
   const std::string advice = "'fireable' lists all";
   if (offers.found.empty() && offers.untried == 0) return "Nothing can fire.\n";
-  std::vector<Row> rows;
-  rows.reserve(offers.found.size());
-  for (const Offer& offer : offers.found) rows.push_back(withoutEmptyEnd({offer.event, argumentLists(model, offer)}));
+  std::vector<Row> rows = mapped(
+      offers.found, [&](const Offer& offer) { return withoutEmptyEnd({offer.event, argumentLists(model, offer)}); });
   if (offers.untried == 0) return "Fireable:\n" + cutTable(std::move(rows), mostRows, advice);
   if (rows.empty()) return fmt::format("Too many operations to try them all unasked; {} that can fire.\n", advice);
   rows.resize(std::min(rows.size(), mostRows));

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 #include "formats/soil/write_script.hpp"
 #include "formats/xmi/xml.hpp"
 #include "model/metamodel.hpp"
@@ -66,9 +67,8 @@ std::string_view soughtBy(const FindReport& report) {
 std::vector<std::string> closingRemarks(const FindResult& result, std::string_view sought) {
   std::vector<std::string> remarks;
   if (!result.unpopulated.empty()) {
-    std::vector<std::string> names;
-    names.reserve(result.unpopulated.size());
-    for (const ClassId cls : result.unpopulated) names.push_back(result.models.front().model().classes[cls].name);
+    std::vector<std::string> names =
+        mapped(result.unpopulated, [&](const ClassId cls) { return result.models.front().model().classes[cls].name; });
     remarks.push_back(fmt::format("Left empty: {}. {}", fmt::join(names, ", "),
                                   result.unpopulatedIsProved && result.outcome.forAnyNumber
                                       ? "None of these can have objects beside the other classes."

@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 #include "eval/library/library.hpp"
 #include "formats/ocl/check_loop.hpp"
 #include "formats/soil/script_lines.hpp"
@@ -284,11 +285,9 @@ void Simulator::draw(Span file) {
 }
 
 void Simulator::help(Span /*nothing*/) {
-  std::vector<Row> rows;
-  rows.reserve(commands().size());
-  for (const Command& command : commands()) {
-    rows.push_back({fmt::format("{} {}", command.name, command.operand), std::string(command.purpose)});
-  }
+  std::vector<Row> rows = mapped(commands(), [&](const Command& command) {
+    return Row{fmt::format("{} {}", command.name, command.operand), std::string(command.purpose)};
+  });
   show(table(std::move(rows)));
 }
 

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "base/system/files.hpp"
+#include "base/vectors.hpp"
 #include "formats/model_files.hpp"
 #include "formats/state_files.hpp"
 #include "model/metamodel.hpp"
@@ -13,10 +14,7 @@ namespace specimen {
 namespace {
 
 std::vector<const SourceFile*> loadAll(std::span<const std::string> paths, Sources& sources) {
-  std::vector<const SourceFile*> files;
-  files.reserve(paths.size());
-  for (const std::string& path : paths) files.push_back(&sources.load(path));
-  return files;
+  return mapped(paths, [&](const std::string& path) { return &sources.load(path); });
 }
 
 }  // namespace

@@ -98,15 +98,16 @@ TEST_CASE_FIXTURE(Counters, "requests run on their snapshots while the project i
 
 TEST_CASE_FIXTURE(Counters, "the last words of a stuck request have all the fields of its JSON") {
   const std::atomic<bool> stop = true;
-  const std::vector<Request> requests{check,
-                                      classify,
-                                      {question::Eval{"1"}},
-                                      {question::Find()},
-                                      {question::Analyze()},
-                                      {question::Simulate()},
-                                      {.question = question::Simulate{.verify = true, .steps = 1}, .scope = 1},
-                                      {question::Test{"."}},
-                                      {.question = question::Mutate{"."}, .scope = 1}};
+  const std::vector<Request> requests{
+      check,
+      classify,
+      {question::Eval{"1"}},
+      {question::Find()},
+      {question::Analyze()},
+      {question::Simulate()},
+      {.question = question::Simulate{.verify = true, .steps = 1}, .state = {"s.soil"}, .scope = 1},
+      {question::Test{"."}},
+      {.question = question::Mutate{"."}, .scope = 1}};
   for (const Request& request : requests) {
     const auto last = nlohmann::json::parse(lastWordsAfter(request, {.interrupted = &stop}).json);
     const Response response = ask(workspace, request);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "formats/state_files.hpp"
 
 namespace specimen {
@@ -31,9 +32,8 @@ void noteContract(const Model& model, const ContractCheck& check, std::vector<Co
 }
 
 void noteMissing(const Expectation& expectation, CaseResult& result) {
-  std::vector<std::string> names;
-  names.reserve(result.verdicts.size());
-  for (const ConstraintVerdict& verdict : result.verdicts) names.push_back(verdict.constraint);
+  std::vector<std::string> names =
+      mapped(result.verdicts, [&](const ConstraintVerdict& verdict) { return verdict.constraint; });
   for (const ConstraintVerdict& expected : expectation.verdicts) {
     if (expected.holds != false || verdictOn(result.verdicts, expected.constraint) != nullptr) continue;
     result.changes.push_back({Change::Kind::Constraint, expected.constraint, inWords(false), "absent", expected.span,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/vectors.hpp"
 #include "formats/xmi/write_values.hpp"
 #include "formats/xmi/write_xmi.hpp"
 #include "model/metamodel.hpp"
@@ -66,9 +67,7 @@ XmiFiles xmiFilesOfPair(const ObjectModel& pair, const ObjectModel& side, const 
   std::vector<Side> order{sideHeldBy(side, sides)};
   if (hasObjectOn(pair, sides, Side::Transformation)) order.push_back(Side::Transformation);
   order.push_back(order.front() == Side::Source ? Side::Target : Side::Source);
-  std::vector<std::string> names;
-  names.reserve(order.size());
-  for (const Side each : order) names.push_back(xmiNameOf(stem, each));
+  std::vector<std::string> names = mapped(order, [&](const Side each) { return xmiNameOf(stem, each); });
   const auto fileOf = [&](const Identity& object) {
     return std::ranges::find(order, sides.classes[object.cls]) - order.begin();
   };

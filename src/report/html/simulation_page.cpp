@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/vectors.hpp"
 #include "report/exploration.hpp"
 #include "report/html/page.hpp"
 #include "report/html/trace_blocks.hpp"
@@ -26,10 +27,9 @@ Json coveringTraces(const ExplorationReport& report, Page& page) {
   const std::vector<FoundTrace>& traces = report.result.traces;
   std::vector<Row> rows{{"trace", "steps", "calls"}};
   for (const FoundTrace& found : traces) {
-    std::vector<std::string> calls;
-    calls.reserve(found.trace.steps.size());
-    for (const TraceStep& step : found.trace.steps)
-      calls.push_back(eventName(found.trace.start.model(), step.call.operation, step.call.receiver()));
+    std::vector<std::string> calls = mapped(found.trace.steps, [&](const TraceStep& step) {
+      return eventName(found.trace.start.model(), step.call.operation, step.call.receiver());
+    });
     rows.push_back({report.files.empty() ? std::to_string(rows.size()) : report.files[rows.size() - 1],
                     std::to_string(calls.size()), listed(calls)});
   }
@@ -50,9 +50,8 @@ std::string htmlReport(const ExplorationReport& report, const PageFrame& frame) 
 }
 
 std::string htmlReport(const SimulationReport& report, const PageFrame& frame) {
-  std::vector<Passage> findings;
-  findings.reserve(report.ofStart.size());
-  for (const Breach& breach : report.ofStart) findings.push_back(titleOf(breach, "in the starting state, "));
+  std::vector<Passage> findings =
+      mapped(report.ofStart, [&](const Breach& breach) { return titleOf(breach, "in the starting state, "); });
   for (const Trace& trace : report.traces) {
     for (std::size_t number = 1; number <= trace.steps.size(); ++number) {
       if (const std::optional<Breach>& breach = trace.steps[number - 1].breach)

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 #include "report/mutation/mutation_report.hpp"
 #include "report/wording/text_parts.hpp"
 #include "report/wording/words.hpp"
@@ -102,10 +103,7 @@ std::string describeScore(const MutationReport& report) {
 }  // namespace
 
 std::vector<std::string> MutationReport::namesOf(const std::vector<std::size_t>& indices) const {
-  std::vector<std::string> names;
-  names.reserve(indices.size());
-  for (const std::size_t index : indices) names.push_back(tests[index]);
-  return names;
+  return mapped(indices, [&](const std::size_t index) { return tests[index]; });
 }
 
 std::string_view equivalenceInWords(const MutantResult& result) {

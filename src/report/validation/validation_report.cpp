@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/vectors.hpp"
 #include "formats/soil/write_script.hpp"
 #include "formats/xmi/write_xmi.hpp"
 #include "report/folder/folder.hpp"
@@ -60,10 +61,7 @@ std::vector<std::string> ValidationReport::invariantsOn(Side side) const {
 
 std::vector<std::string> ValidationReport::namesOf(std::vector<std::size_t> cases) const {
   std::ranges::sort(cases);
-  std::vector<std::string> names;
-  names.reserve(cases.size());
-  for (const std::size_t each : cases) names.push_back(result.cases[each].name);
-  return names;
+  return mapped(cases, [&](const std::size_t each) { return result.cases[each].name; });
 }
 
 std::optional<ObjectModel> ValidationReport::rightTargetOf(const Finding& finding) const {

@@ -1,5 +1,7 @@
 #include "report/wording/passage.hpp"
 
+#include "base/vectors.hpp"
+
 namespace specimen {
 
 Passage::Passage(std::string text, Subject subject) {
@@ -63,9 +65,7 @@ std::vector<Passage> findingsOf(const std::vector<Conflict>& conflicts) {
   std::vector<Passage> findings;
   findings.reserve(conflicts.size());
   for (const Conflict& conflict : conflicts) {
-    std::vector<std::string> names;
-    names.reserve(conflict.causes.size());
-    for (const Cause& cause : conflict.causes) names.push_back(cause.name);
+    std::vector<std::string> names = mapped(conflict.causes, [&](const Cause& cause) { return cause.name; });
     findings.push_back(Passage("\n", Passage::Title{Tone::Bad, "conflict", listed(names)}) + shown(conflict));
   }
   return findings;

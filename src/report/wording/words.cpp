@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 
 namespace specimen {
 
@@ -51,10 +52,7 @@ std::string_view nameOf(ViolationKind kind) {
 }
 
 std::vector<std::string> namesOf(const std::vector<Term>& terms) {
-  std::vector<std::string> names;
-  names.reserve(terms.size());
-  for (const Term& term : terms) names.push_back(term.name);
-  return names;
+  return mapped(terms, [&](const Term& term) { return term.name; });
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
@@ -63,10 +61,7 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::vector<std::string> toStrings(const std::vector<Value>& values) {
-  std::vector<std::string> texts;
-  texts.reserve(values.size());
-  for (const Value& value : values) texts.push_back(toString(value));
-  return texts;
+  return mapped(values, [&](const Value& value) { return toString(value); });
 }
 
 }  // namespace specimen

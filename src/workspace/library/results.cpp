@@ -1,20 +1,13 @@
 #include "workspace/library/results.hpp"
 
 #include "base/overloaded.hpp"
+#include "base/vectors.hpp"
 #include "formats/soil/write_script.hpp"
 #include "report/analysis.hpp"
 #include "report/wording/words.hpp"
 
 namespace specimen {
 namespace {
-
-template <class Item, class Convert>
-auto each(const std::vector<Item>& items, const Convert& convert) {
-  std::vector<std::invoke_result_t<Convert, const Item&>> converted;
-  converted.reserve(items.size());
-  for (const Item& item : items) converted.push_back(convert(item));
-  return converted;
-}
 
 results::Place publicPlace(Span span) {
   if (!span) return {};
@@ -31,9 +24,9 @@ results::Value publicValue(const Value& value) {
   if (const EnumLiteral* literal = value.asEnum()) return {Kind::Literal, literal->type->literals[literal->index]};
   if (const Identity* object = value.asObject()) return {Kind::Object, object->name};
   if (const Collection* collection = value.asCollection())
-    return {Kind::Collection, std::string(nameOf(collection->kind)), each(collection->elements, publicValue)};
+    return {Kind::Collection, std::string(nameOf(collection->kind)), mapped(collection->elements, publicValue)};
   if (const Tuple* tuple = value.asTuple())
-    return {Kind::Tuple, tuple->dataTypeName, each(tuple->parts, publicValue), tuple->names};
+    return {Kind::Tuple, tuple->dataTypeName, mapped(tuple->parts, publicValue), tuple->names};
   if (value.isUndefined()) return {value.isNull() ? Kind::Null : Kind::Invalid};
   return {value.asBoolean() != nullptr ? Kind::Boolean : Kind::Unlimited, toString(value)};
 }
@@ -59,7 +52,7 @@ results::ObjectModel publicObjects(const ObjectModel& objects) {
       if (link->object) added.object = nameIn(*link->object);
       for (std::size_t end = 0; end < link->ends.size(); ++end) {
         added.ends.push_back({model.ends[association.ends[end]].role, nameIn(link->ends[end]), {}});
-        if (!link->qualifiers.empty()) added.ends.back().qualifiers = each(link->qualifiers[end], publicValue);
+        if (!link->qualifiers.empty()) added.ends.back().qualifiers = mapped(link->qualifiers[end], publicValue);
       }
     }
   }
@@ -73,15 +66,15 @@ results::Violation publicViolation(const Violation& found) {
 results::Conflict publicConflict(const Conflict& conflict) {
   const auto publicCause = [](const Cause& cause) {
     return results::Conflict::Cause{std::string(nameOf(cause.kind)), cause.name, publicPlace(cause.span), cause.detail,
-                                    each(cause.parts, publicPlace)};
+                                    mapped(cause.parts, publicPlace)};
   };
-  return {each(conflict.causes, publicCause), conflict.isMinimal};
+  return {mapped(conflict.causes, publicCause), conflict.isMinimal};
 }
 
 void publishOutcome(const Outcome& outcome, Result& result) {
   result.exhaustive = outcome.exhaustive;
   result.forAnyNumber = outcome.forAnyNumber;
-  result.conflicts = each(outcome.conflicts, publicConflict);
+  result.conflicts = mapped(outcome.conflicts, publicConflict);
 }
 
 Example& addExample(const ObjectModel& objects, const ObjectModel* given, const WrittenFiles& files, Result& result) {
@@ -102,7 +95,7 @@ void publishClasses(const ClassifyReport& report, Result& result) {
   for (const EquivalenceClass& found : report.result.classes) {
     Example& example = addExample(found.representative, nullptr, report.files, result);
     example.values = toStrings(found.values);
-    example.termValues = each(found.values, publicValue);
+    example.termValues = mapped(found.values, publicValue);
   }
 }
 
@@ -146,7 +139,7 @@ void publishValidation(const ValidationReport& report, Result& result) {
 }  // namespace
 
 std::vector<results::Diagnostic> published(const std::vector<Diagnostic>& diagnostics) {
-  return each(diagnostics, [](const Diagnostic& found) {
+  return mapped(diagnostics, [](const Diagnostic& found) {
     return results::Diagnostic{found.severity == Severity::Error, publicPlace(found.span), found.message, found.hint};
   });
 }
@@ -154,7 +147,7 @@ std::vector<results::Diagnostic> published(const std::vector<Diagnostic>& diagno
 void publish(const AnyReport& report, Result& result) {
   std::visit(
       Overloaded{
-          [&](const CheckReport& checked) { result.violations = each(checked.result.violations, publicViolation); },
+          [&](const CheckReport& checked) { result.violations = mapped(checked.result.violations, publicViolation); },
           [&](const EvalReport& evaluated) {
             if (evaluated.value) result.value = publicValue(*evaluated.value);
           },

@@ -4,6 +4,7 @@
 
 #include "base/cut_short.hpp"
 #include "base/system/supervisor.hpp"
+#include "base/vectors.hpp"
 #include "workspace/library/results.hpp"
 
 namespace specimen {
@@ -14,10 +15,7 @@ std::optional<std::string> pathText(const std::optional<std::filesystem::path>& 
 }
 
 std::vector<std::string> pathsOf(const std::vector<Input>& inputs) {
-  std::vector<std::string> paths;
-  paths.reserve(inputs.size());
-  for (const Input& input : inputs) paths.push_back(input.path.string());
-  return paths;
+  return mapped(inputs, [&](const Input& input) { return input.path.string(); });
 }
 
 /// One call of the library. A job that does not stop is left running, so this shares nothing with its caller.
