@@ -31,6 +31,10 @@ using Member = seq<Annotations, sor<Alternatives...>, opt<Semicolon>>;
 template <class Starts, class... Alternatives>
 using Members = Units<Starts, Member<Alternatives...>>;
 
+/// The same at the end of a member, whose semicolon may follow at once.
+template <class Starts, class... Alternatives>
+using TrailingMembers = sor<Characters<at<one<';'>>>, Members<Starts, Alternatives...>>;
+
 // Where parsing goes on after an error.
 
 struct InvariantStart : seq<opt<Word<"existential">, Gap>, Word<"inv">> {};
@@ -49,14 +53,14 @@ struct Invariant : Node<Kind::Invariant, opt<Leaf<Kind::Existential, Word<"exist
 /// `pre(...)` is an operation of that name.
 template <Chars Spelling>
 using ConditionKey = seq<Key<Spelling>, Characters<not_at<one<'('>>>>;
-struct Conditions : Members<ConditionStart, Node<Kind::Precondition, ConditionKey<"pre">, NamedBody>,
-                            Node<Kind::Postcondition, ConditionKey<"post">, NamedBody>> {};
+struct Conditions : TrailingMembers<ConditionStart, Node<Kind::Precondition, ConditionKey<"pre">, NamedBody>,
+                                    Node<Kind::Postcondition, ConditionKey<"post">, NamedBody>> {};
 
 struct Signature
     : seq<Node<Kind::Type, ocl::Name>, Symbol<"::">, NeedName, Expect<"the parameters in parentheses", Parameters>,
           opt<Node<Kind::Declaration, Colon, NeedType>>> {};
 struct Contract : Node<Kind::Contract, Part<ConditionStart, Signature>, Conditions> {};
-struct Invariants : Members<InvariantStart, Invariant> {};
+struct Invariants : TrailingMembers<InvariantStart, Invariant> {};
 struct Context
     : Node<Kind::Context, Part<InvariantStart, seq<opt<soil::Names, Colon>, Node<Kind::Type, soil::NeedClass>>>,
            Invariants> {};

@@ -134,6 +134,26 @@ context Car
   CHECK(invariantsOf(reading.partial()) == "a d ");
 }
 
+TEST_CASE("sound text beside an error is sound, however it is laid out") {
+  Editor editor;
+  const auto reading = editor.open("a.use", R"(model M
+@Note(a="b") class A attributes constraints_ : Integer; @Note() y : Integer
+operations f() : Integer = 1; g() : Integer =
+f()
+h() begin
+if true then
+self.y := 1
+end
+end pre: true; @Note() i()
+end;
+associationclass L between A[1] role a; A[*] role b
+attributes z : Integer aggregation end
+constraints context A; context A::h() post: true
+?)");
+  checkLines(reading, {14});
+  CHECK(reading.partial().operations.size() == 4);
+}
+
 TEST_CASE("a model on one line is resumed at its keywords") {
   Editor editor;
   checkLines(editor.open("a.use", "model M class A < end enum E { } class B constraints inv: 1 + inv: ) end"),

@@ -216,8 +216,7 @@ std::set<std::string_view> declarableNames(Span text) {
       names.emplace(begin, input.current());
       matchCharacters<grammar::Navigations>(input);
     } else {
-      skipGap(input);
-      if (input.current() == begin) input.bump();
+      matchCharacters<pegtl::sor<grammar::LineComment, pegtl::any>>(input);
     }
   }
   return names;

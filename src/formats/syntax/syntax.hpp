@@ -83,7 +83,7 @@ Syntax parse(Language language, Span text, Dialect dialect = Dialect::Use);
 /// The same for a language of whole files, but each syntax error goes to `errors`, and the tree lacks what it spoils.
 Syntax parse(Language language, Span text, Errors& errors, Dialect dialect = Dialect::Use);
 
-/// The words of a text that does not parse, except those in comments and those that are navigated to.
+/// The words of a text that does not parse, except those in line comments and those that are navigated to.
 std::set<std::string_view> declarableNames(Span text);
 
 /// Whether a script could use this as the name of an object.
