@@ -4,6 +4,7 @@
 
 #include <iterator>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -60,10 +61,11 @@ inline void checkSuiteIsCurrent(const std::string& name) {
   const auto classesAndVerdicts = [](const Files& files) {
     nlohmann::json manifest = nlohmann::json::parse(files.at("manifest.json"));
     manifest.erase("digest");
-    for (nlohmann::json& file : manifest["files"]) {
-      file.erase("digest");
-      file.erase("objects");
-    }
+    // As a set, since the number of cases that cover all pairs of derived terms depends on the solver's choices.
+    std::set<nlohmann::json> classes;
+    for (const nlohmann::json& file : manifest["files"])
+      classes.insert(nlohmann::json::array({file["values"], file["verdicts"]}));
+    manifest["files"] = classes;
     return manifest;
   };
   const std::filesystem::path kept = projectPath("testcases/" + name);

@@ -402,6 +402,7 @@ TEST_CASE(
     CHECK(run("validate --scope 2 --exhaustive").code == 0);
     CHECK(run("validate --out suite").code == 0);
     checkSuiteIsCurrent(name);
+    CHECK(runArguments({"validate", "--tests", projectPath("testcases/" + name)}).code == 0);
     CHECK(run("test suite").code == 0);
   }
 }

@@ -82,7 +82,7 @@ TEST_CASE("a mutant is equivalent just if brute force sees no difference in the 
   const std::vector<Mutant> mutants = mutantsOf(model, files, sites, operatorsNamed({}), inputs.sources, {});
   const Problem problem{&model, inputs.bounds(model, boundsText), ObjectModel(model)};
   SearchOptions options;
-  MutationSetup setup{problem, std::nullopt, {}, witnessScript, options};
+  MutationSetup setup{problem, std::nullopt, {}, options};
   for (const Mutant& mutant : mutants) setup.mutants.push_back(&mutant);
   const auto analyse = [&] {
     VersionTable table(std::nullopt);
