@@ -70,9 +70,10 @@ class TransformationMaker {
 
   std::vector<std::string> tracingRules() {
     const std::string filter = random_.oneIn(2) ? "true" : condition();
+    const std::string value = condition();
     std::vector<std::string> rules{
         fmt::format("A.allInstances->forAll(a | ({}) {} (a.b <> null))", filter, usually("=", {"implies", "or"})),
-        fmt::format("A.allInstances->forAll(a | a.b <> null implies (({}) {} a.b.on))", condition(),
+        fmt::format("A.allInstances->forAll(a | a.b <> null implies (({}) {} a.b.on))", value,
                     usually("=", {"implies", "and", "<>"}))};
     if (hasLinks_) {
       rules.push_back(fmt::format("A.allInstances->forAll(a | a.b <> null implies {})",
@@ -84,9 +85,10 @@ class TransformationMaker {
 
   /// Without trace links, the objects of a target can often swap their names.
   std::vector<std::string> matchingRules() {
+    const std::string counted = condition();
     std::vector<std::string> rules{
         fmt::format("A.allInstances->size() {} B.allInstances->size()", usually("=", {"<=", ">=", "<"})),
-        fmt::format("A.allInstances->select(a | {})->size() {} B.allInstances->select(on)->size()", condition(),
+        fmt::format("A.allInstances->select(a | {})->size() {} B.allInstances->select(on)->size()", counted,
                     usually("=", {"<=", "<>"}))};
     if (hasLinks_) {
       rules.push_back(fmt::format("B.allInstances->forAll(b | {})",
@@ -97,8 +99,9 @@ class TransformationMaker {
 
   std::string bounds() {
     const std::size_t most = hasLinks_ ? 2 : 3;
-    std::string text = fmt::format("A_min = {}\nA_max = {}\nB_min = 0\nB_max = {}\nRules_min = 1\nRules_max = 1\n",
-                                   random_.below(2), random_.between(2, most), random_.oneIn(6) ? most - 1 : most);
+    std::string text = fmt::format("A_min = {}\n", random_.below(2));
+    text += fmt::format("A_max = {}\n", random_.between(2, most));
+    text += fmt::format("B_min = 0\nB_max = {}\nRules_min = 1\nRules_max = 1\n", random_.oneIn(6) ? most - 1 : most);
     text += "A_on_min = -1\nB_on_min = -1\n";
     if (hasLinks_) text += "NextA_min = 0\nNextA_max = 2\nNextB_min = 0\nNextB_max = 2\n";
     if (hasTraces_) text += "Trace_min = 0\nTrace_max = 3\n";
