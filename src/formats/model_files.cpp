@@ -19,10 +19,10 @@ std::vector<const Syntax*> loadEcoreFiles(EcoreDraft& draft, std::span<const Sou
   for (std::size_t next = 0; next < files.size(); ++next) {
     const SourceFile& file = *files[next];
     if (isXml(file)) continue;
-    const std::size_t known = draft.errors.found().size();
+    const std::size_t earlier = draft.errors.found().size();
     documents.push_back(
         &draft.trees.emplace_back(parse(Language::CompleteOcl, wholeOf(file), draft.errors, Dialect::Omg)));
-    draft.syntaxErrors += draft.errors.found().size() - known;
+    draft.syntaxErrors += draft.errors.found().size() - earlier;
     draft.errors.throwIfImportSkipped();
     for (const Syntax* import : documents.back()->all(SyntaxKind::Import)) {
       const XmiReference uri = importedBy(*import);
