@@ -1,6 +1,5 @@
 #include "eval/evaluator.hpp"
 
-#include <algorithm>
 #include <numeric>
 #include <set>
 

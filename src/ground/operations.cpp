@@ -6,7 +6,6 @@
 #include "base/vectors.hpp"
 #include "eval/library/library.hpp"
 #include "ground/collection_operations.hpp"
-#include "ground/values/comparison.hpp"
 #include "ground/values/invalid.hpp"
 #include "ground/values/lift.hpp"
 #include "ground/values/merge.hpp"

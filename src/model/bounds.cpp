@@ -34,7 +34,9 @@ std::string unescapedKey(std::string_view spelling) {
   constexpr std::size_t digits = 4;
   std::string key;
   for (std::size_t at = 0; at < spelling.size(); ++at) {
-    if (spelling[at] == '\\' && at + 1 < spelling.size() && spelling[++at] == 'u') {
+    const bool isEscaped = spelling[at] == '\\' && at + 1 < spelling.size();
+    if (isEscaped) ++at;
+    if (isEscaped && spelling[at] == 'u') {
       const std::string_view number = spelling.substr(at + 1, digits);
       std::uint32_t code = 0;
       const bool isNumber = std::from_chars(number.begin(), number.end(), code, 16).ptr - number.begin() == digits;

@@ -120,7 +120,7 @@ bool specialises(const Model& model, AssociationId child, AssociationId parent) 
   return child == parent || refinement(model, child, parent, Refiners::Both);
 }
 
-const std::string& partNameIn(const Model& model, const Tuple& form, const std::string& name) {
+std::string partNameIn(const Model& model, const Tuple& form, const std::string& name) {
   if (!form.isLink() || std::ranges::count(form.names, name) > 0) return name;
   const AssociationId own = model.findAssociation(form.dataTypeName).value();
   for (const End& general : model.ends) {

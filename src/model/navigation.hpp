@@ -35,7 +35,7 @@ void addImpliedRedefinitions(Model& model);
 bool specialises(const Model& model, AssociationId child, AssociationId parent);
 
 /// The name itself or, for a link and a role of an association that its own specialises, the role that stands for it.
-const std::string& partNameIn(const Model& model, const Tuple& form, const std::string& name);
+std::string partNameIn(const Model& model, const Tuple& form, const std::string& name);
 
 /// The associations whose links count, each once, for an object of exactly class `source` that navigates from `from`
 /// to `to`: the association itself, its sub-association-classes and those that redefine it or, for a union, those

@@ -1,7 +1,6 @@
 // The rules for equations, order and sizes. In USE's dialect `=` is false on a null size, where `isEmpty` and the
 // quantifiers are null.
 
-#include "model/ocl/expr_shapes.hpp"
 #include "normal/conversions.hpp"
 #include "normal/rewriter.hpp"
 

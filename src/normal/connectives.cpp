@@ -1,8 +1,6 @@
 // The rules for logic. De Morgan's laws hold for null and invalid too. In USE's dialect a loop counts a null body as
 // false, so the opposite of a body is that it is not true, which differs from its negation.
 
-#include <algorithm>
-
 #include "model/ocl/expr_shapes.hpp"
 #include "normal/rewriter.hpp"
 

@@ -1,7 +1,5 @@
 #include "normal/trees.hpp"
 
-#include <algorithm>
-
 #include "base/overloaded.hpp"
 #include "model/ocl/expr_shapes.hpp"
 

@@ -1,5 +1,4 @@
 // The unfolder's rules for the operations on collections.
-#include <algorithm>
 
 #include "base/vectors.hpp"
 #include "engine/prove/unfolder.hpp"

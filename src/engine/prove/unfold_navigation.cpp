@@ -1,5 +1,4 @@
 // The unfolder's rules for associations and for `closure`.
-#include <algorithm>
 
 #include "base/vectors.hpp"
 #include "engine/prove/unfolder.hpp"

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
 #include "base/limits.hpp"
 #include "formats/syntax/syntax_error.hpp"
 

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/vectors.hpp"
 #include "formats/ecore/ecore_draft.hpp"
 #include "formats/ecore/facets.hpp"

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "formats/ocl/check_member.hpp"
-#include "formats/ocl/lowering/coerce.hpp"
 #include "formats/ocl/lowering/lowering.hpp"
 #include "model/metamodel.hpp"
 

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "formats/ocl/lowering/coerce.hpp"
-#include "model/metamodel.hpp"
 
 namespace specimen {
 

@@ -1,7 +1,5 @@
 #include "formats/suite/suite.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
 

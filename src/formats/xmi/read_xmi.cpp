@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <queue>
 #include <sstream>
 #include <unordered_set>

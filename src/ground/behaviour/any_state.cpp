@@ -8,7 +8,6 @@
 #include "ground/requirement_logic.hpp"
 #include "ground/space/unknowns.hpp"
 #include "ground/values/comparison.hpp"
-#include "ground/values/sequences.hpp"
 #include "logic/counting.hpp"
 #include "model/net.hpp"
 #include "model/objects/link_order.hpp"

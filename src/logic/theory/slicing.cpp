@@ -1,6 +1,5 @@
 #include "logic/theory/slicing.hpp"
 
-#include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 #include <set>
 

@@ -1,6 +1,5 @@
 #include "model/objects/trace.hpp"
 
-#include <algorithm>
 #include <array>
 
 namespace specimen {

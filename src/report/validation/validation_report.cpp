@@ -6,7 +6,6 @@
 #include <array>
 
 #include "base/vectors.hpp"
-#include "formats/soil/write_script.hpp"
 #include "formats/xmi/write_xmi.hpp"
 #include "report/folder/folder.hpp"
 

@@ -1,5 +1,4 @@
 #include "engine/stopwatch.hpp"
-#include "model/net.hpp"
 #include "workspace/commands/commands.hpp"
 
 namespace specimen {

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <mutex>
-#include <sstream>
 
 #include "base/cut_short.hpp"
 #include "base/system/supervisor.hpp"

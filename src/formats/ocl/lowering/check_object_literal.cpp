@@ -5,7 +5,6 @@
 #include "formats/ocl/check_expr.hpp"
 #include "formats/ocl/check_navigation.hpp"
 #include "formats/ocl/check_type.hpp"
-#include "model/navigation.hpp"
 
 namespace specimen {
 namespace {
