@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
 #include "base/control.hpp"
 #include "base/diagnostic.hpp"

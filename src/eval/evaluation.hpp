@@ -139,6 +139,7 @@ class Evaluation {
   std::size_t hashOf(std::span<const Expr* const> parts, Frame& frame);
 
   // iterate.cpp
+  class Accumulation;
   Value iterate(const Expr& expr, Frame& frame);
 
   // associations.cpp

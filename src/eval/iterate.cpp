@@ -39,20 +39,14 @@ bool isEditOf(const Expr& expr, Slot accumulator) {
   return isSlot(expr, accumulator) || editedSide(expr, accumulator) || carriesOn(expr, accumulator);
 }
 
+}  // namespace
+
 /// Runs the rounds of an `iterate`. A body that adds to the accumulator, or takes from it, does so in place: to copy it
 /// in each round would take quadratic time.
-template <class Combine, class ForEach>
-class Accumulation {
+class Evaluation::Accumulation {
  public:
-  /// The functions are the evaluation's own.
-  Accumulation(Evaluation& evaluation, Budget& budget, Frame& frame, Value initial, Combine combine, ForEach forEach)
-      : evaluation_(evaluation),
-        budget_(budget),
-        frame_(frame),
-        dialect_(evaluation.objects().model().dialect),
-        accumulator_(std::move(initial), dialect_),
-        combine_(combine),
-        forEach_(forEach) {}
+  Accumulation(Evaluation& evaluation, Frame& frame, Value initial)
+      : evaluation_(evaluation), frame_(frame), accumulator_(std::move(initial), evaluation.model_.dialect) {}
 
   Value run(const Expr& iterate, const Collection& source) && {
     runRounds(iterate, source);
@@ -64,7 +58,7 @@ class Accumulation {
     const node::Iterate& node = *iterate.as<node::Iterate>();
     const Rebinding variable(frame_, node.accumulator.slot);
     const Slot outer = std::exchange(slot_, node.accumulator.slot);
-    forEach_(node.variables, source, [&] { become(iterate.operands[2]); });
+    evaluation_.forEach(node.variables, source, frame_, [&] { become(iterate.operands[2]); });
     slot_ = outer;
   }
 
@@ -79,7 +73,7 @@ class Accumulation {
       variable.set(first);
       become(expr.operands[1]);
     } else if (first.isUndefined()) {
-      accumulator_.assign(Value::failure(dialect_));
+      accumulator_.assign(evaluation_.failure());
     } else if (expr.as<node::If>() != nullptr) {
       become(expr.operands[first.isTrue() ? 1 : 2]);
     } else {
@@ -96,7 +90,7 @@ class Accumulation {
     if (accumulator_.edit(expr.as<node::Builtin>()->op, side, operands.at(1 - side)))
       return chargeFor(operands.at(1 - side));
     operands.at(side) = whole();
-    accumulator_.assignEdited(combine_(expr, std::span(operands).first(expr.operands.size())));
+    accumulator_.assignEdited(evaluation_.combine(expr, std::span(operands).first(expr.operands.size())));
   }
 
   Value valueOf(const Expr& expr) {
@@ -110,7 +104,7 @@ class Accumulation {
   std::optional<Value> valueFromDraft(const Expr& expr) {
     if (expr.as<node::If>() != nullptr) {
       const Value condition = valueOf(expr.operands[0]);
-      return condition.isUndefined() ? Value::failure(dialect_) : valueOf(expr.operands[condition.isTrue() ? 1 : 2]);
+      return condition.isUndefined() ? evaluation_.failure() : valueOf(expr.operands[condition.isTrue() ? 1 : 2]);
     }
     if (expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Implies)) {
       const Value left = valueOf(expr.operands[0]);
@@ -127,7 +121,7 @@ class Accumulation {
         return answer;
       operands[0] = whole();
     }
-    return combine_(expr, operands);
+    return evaluation_.combine(expr, operands);
   }
 
   static bool takesItsOperandsFirst(const Expr& expr) {
@@ -142,19 +136,13 @@ class Accumulation {
     return accumulator_.value();
   }
 
-  void chargeFor(const Value& value) { budget_.spend(footprint(value) / Budget::bytesPerStep); }
+  void chargeFor(const Value& value) { evaluation_.budget_.spend(footprint(value) / Budget::bytesPerStep); }
 
   Evaluation& evaluation_;
-  Budget& budget_;
   Frame& frame_;
-  Dialect dialect_;
   Accumulator accumulator_;
   Slot slot_ = 0;
-  Combine combine_;
-  ForEach forEach_;
 };
-
-}  // namespace
 
 Value Evaluation::iterate(const Expr& expr, Frame& frame) {
   const Value source = evaluate(expr.operands[0], frame);
@@ -163,15 +151,8 @@ Value Evaluation::iterate(const Expr& expr, Frame& frame) {
   for (const Slot slot : expr.freeVariables) {
     if (expr.operands[2].reads(slot)) inputs.push_back(slotIn(frame, slot));
   }
-  const auto combineOperands = [&](const Expr& node, std::span<const Value> operands) {
-    return combine(node, operands);
-  };
-  const auto forEachRound = [&](std::span<const Binding> variables, const Collection& elements,
-                                const std::function<void()>& visit) { forEach(variables, elements, frame, visit); };
-  return remember(&expr, view(inputs), [&] {
-    return Accumulation(*this, budget_, frame, inputs[1], combineOperands, forEachRound)
-        .run(expr, *source.asCollection());
-  });
+  return remember(&expr, view(inputs),
+                  [&] { return Accumulation(*this, frame, inputs[1]).run(expr, *source.asCollection()); });
 }
 
 }  // namespace specimen

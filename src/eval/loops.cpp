@@ -6,6 +6,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/hash.hpp"
+#include "base/vectors.hpp"
 #include "eval/evaluation.hpp"
 #include "eval/library/collection_builder.hpp"
 
@@ -15,21 +16,11 @@ namespace {
 /// A source with fewer elements is quicker scanned than planned for.
 constexpr std::size_t plannedSize = 8;
 
-std::vector<Slot> slotsOf(const node::Loop& loop) {
-  std::vector<Slot> slots;
-  slots.reserve(loop.variables.size());
-  for (const Binding& variable : loop.variables) slots.push_back(variable.slot);
-  return slots;
-}
-
 Value sortedByKeys(const std::vector<Value>& elements, const std::vector<Value>& keys, CollectionKind kind) {
   std::vector<std::size_t> order(elements.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, [&](std::size_t left, std::size_t right) { return keys[left] < keys[right]; });
-  std::vector<Value> sorted;
-  sorted.reserve(order.size());
-  for (const std::size_t position : order) sorted.push_back(elements[position]);
-  return Value::collection(kind, std::move(sorted));
+  return Value::collection(kind, mapped(order, [&](std::size_t position) { return elements[position]; }));
 }
 
 /// The hash under which an index lists the elements that have an invalid key.
@@ -76,7 +67,8 @@ Value Evaluation::searchLoop(const Expr& expr, const Value& source, Frame& frame
   const bool idle = *idleVerdict(node.kind);
   std::vector<Value> found;
   std::optional<Value> undefined;
-  searchVerdicts(expr.operands[1], slotsOf(node), source, idle, frame, [&](const Value& verdict) {
+  const std::vector<Slot> slots = mapped(node.variables, &Binding::slot);
+  searchVerdicts(expr.operands[1], slots, source, idle, frame, [&](const Value& verdict) {
     if (isOmg() && verdict.isUndefined()) {
       // A later element may still decide a quantifier.
       if (!undefined || verdict.isInvalid()) undefined = quantifies ? verdict : Value::invalid();
@@ -254,10 +246,7 @@ Value Evaluation::matches(const Join& join, Slot slot, const Value& source, Fram
   };
   std::vector<std::uint32_t> positions;
   std::ranges::merge(listedUnder(probe), listedUnder(invalidKey), std::back_inserter(positions));
-  std::vector<Value> found;
-  found.reserve(positions.size());
-  for (const std::uint32_t position : positions) found.push_back(all.elements[position]);
-  return Value::collection(all.kind, std::move(found));
+  return Value::collection(all.kind, mapped(positions, [&](std::uint32_t position) { return all.elements[position]; }));
 }
 
 std::size_t Evaluation::hashOf(std::span<const Expr* const> parts, Frame& frame) {

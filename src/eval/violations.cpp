@@ -10,6 +10,7 @@
 
 #include "base/combinations.hpp"
 #include "base/limits.hpp"
+#include "base/vectors.hpp"
 #include "model/navigation.hpp"
 #include "model/net.hpp"
 #include "model/objects/link_order.hpp"
@@ -29,10 +30,7 @@ const std::string& nameOf(const Evaluator& evaluator, ObjectId id) {
 
 template <class Ids>
 std::vector<std::string> namesOf(const Evaluator& evaluator, const Ids& ids) {
-  std::vector<std::string> names;
-  names.reserve(ids.size());
-  for (const ObjectId id : ids) names.push_back(nameOf(evaluator, id));
-  return names;
+  return mapped(ids, [&](ObjectId id) { return nameOf(evaluator, id); });
 }
 
 Violation at(const Model& model, EndId end, ViolationKind kind, std::vector<std::string> objects, std::string detail) {
@@ -44,9 +42,7 @@ std::string countDetail(const End& end, const Multiplicity& multiplicity, std::s
 }
 
 std::string underText(const std::vector<Value>& qualifiers) {
-  std::vector<std::string> texts;
-  texts.reserve(qualifiers.size());
-  for (const Value& value : qualifiers) texts.push_back(toString(value));
+  const auto texts = mapped(qualifiers, [](const Value& value) { return toString(value); });
   return texts.empty() ? "" : fmt::format(" under [{}]", fmt::join(texts, ", "));
 }
 
@@ -172,12 +168,10 @@ std::vector<ObjectId> withWholes(const ObjectModel& objects, bool withAggregatio
 std::vector<ObjectId> violatorsAmong(Evaluator& evaluator, InvariantId invariant, const Among& among) {
   const Invariant& declared = evaluator.objects().model().invariants[invariant];
   if (!among || declared.existential || declared.variableCount != 1) return evaluator.violators(invariant);
-  std::vector<ObjectId> violators = instancesAmong(evaluator, declared.context, among);
-  std::erase_if(violators, [&](ObjectId id) {
+  return without(instancesAmong(evaluator, declared.context, among), [&](ObjectId id) {
     const Value self(evaluator.objects()[id].identity);
     return evaluator.evaluateLasting(declared.body, {&self, 1}).isTrue();
   });
-  return violators;
 }
 
 Violation ofParts(const Model& model, AssociationId association, std::vector<std::string> objects, std::string detail) {
@@ -190,8 +184,7 @@ Violation ofParts(const Model& model, AssociationId association, std::vector<std
 std::vector<ObjectId> instancesAmong(Evaluator& evaluator, ClassId cls, const Among& among) {
   if (!among) return evaluator.instances(cls);
   const ObjectModel& objects = evaluator.objects();
-  std::vector<ObjectId> ids = *among;
-  std::erase_if(ids, [&](ObjectId id) { return !objects.model().isKindOf(objects[id].identity->cls, cls); });
+  auto ids = filtered(*among, [&](ObjectId id) { return objects.model().isKindOf(objects[id].identity->cls, cls); });
   std::ranges::sort(ids, {}, [&](ObjectId id) { return Value(objects[id].identity); });
   return ids;
 }

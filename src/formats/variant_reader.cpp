@@ -5,7 +5,6 @@
 #include "formats/model_files.hpp"
 #include "formats/ocl/check_expr.hpp"
 #include "formats/ocl/check_type.hpp"
-#include "formats/ocl/lowering/body_form.hpp"
 #include "formats/soil/check_statement.hpp"
 
 namespace specimen {

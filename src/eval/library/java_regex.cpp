@@ -177,7 +177,7 @@ class JavaRegexParser {
   }
 
   Regex lineStart() const {
-    if (!flags_.multiline) return {Kind::Start};
+    if (!flags_.multiline) return {Kind::Start, R"(\A)"};
     return {Kind::Other,
             flags_.unixLines ? R"((?!\z)(?:\A|(?<=\n)))" : R"((?!\z)(?:\A|(?<=[\n\x85\u2028\u2029])|(?<=\r)(?!\n)))"};
   }
@@ -266,7 +266,7 @@ class JavaRegexParser {
     }
     switch (letter) {
       case 'A':
-        return {Kind::Start};
+        return {Kind::Start, R"(\A)"};
       case 'z':
         return {Kind::End, R"(\z)"};
       case 'Z':

@@ -18,10 +18,10 @@ struct Regex {
     Choice,
     Repetition,  ///< Of its one part, greedy unless `mark` is "?" or "+".
     Group,       ///< Of its one part. `mark` opens it: "(", "(?:", "(?=" and so on.
-    Start,
-    End,        ///< `mark` spells it for ICU, since it may also hold before a last line break.
-    Reference,  ///< To the group with the number `least`; `mark` holds flags.
-    Other,      ///< `mark` spells it for ICU.
+    Start,       ///< `mark` spells it for ICU.
+    End,         ///< `mark` spells it for ICU, since it may also hold before a last line break.
+    Reference,   ///< To the group with the number `least`; `mark` holds flags.
+    Other,       ///< `mark` spells it for ICU.
   };
 
   Kind kind = Kind::Sequence;

@@ -54,8 +54,6 @@ void spellForIcu(const Regex& regex, std::size_t groups, std::string& text) {
       text += regex.least <= groups ? fmt::format("(?{}:\\{})", regex.mark, regex.least) : "(?!)";
       return;
     case Regex::Kind::Start:
-      text += R"(\A)";
-      return;
     case Regex::Kind::End:
     case Regex::Kind::Other:
       text += regex.mark;

@@ -7,6 +7,7 @@
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 #include "model/metamodel.hpp"
 #include "model/navigation.hpp"
 #include "model/objects/link_order.hpp"
@@ -70,10 +71,6 @@ ObjectRef Editor::create(ClassId cls, std::optional<std::string> name, std::opti
   return identity;
 }
 
-void Editor::destroy(const std::vector<ObjectId>& ids) {
-  objects_.destroyAll(ids);
-}
-
 void Editor::set(ObjectId id, AttributeId attribute, const Value& value, Span span) {
   if (value.isInvalid()) throw InputError(span, "this value is invalid, so no attribute can hold it");
   objects_.set(id, attribute, objects_.withoutDestroyed(heldValue(model_, attribute, value).value_or(value)), span);
@@ -92,10 +89,6 @@ void Editor::erase(AssociationId association, const Link& link, Span span) {
   if (objects_.findLink(association, link) == nullptr)
     throw InputError(span, "there is no " + describe(association, link));
   objects_.erase(association, link);
-}
-
-void Editor::setState(ObjectId id, const StateMachine& machine, std::uint32_t state) {
-  objects_.setState(id, machine, state);
 }
 
 std::string Editor::nextName(ClassId cls) {
@@ -133,9 +126,7 @@ void Editor::requireStored(AssociationId association, Span span) const {
 }
 
 std::string Editor::describe(AssociationId association, const Link& link) const {
-  std::vector<std::string> names;
-  names.reserve(link.ends.size());
-  for (const ObjectId end : link.ends) names.push_back(objects_[end].identity->name);
+  const auto names = mapped(link.ends, [&](ObjectId end) { return objects_[end].identity->name; });
   return fmt::format("link ({}) in '{}'{}", fmt::join(names, ", "), model_.associations[association].name,
                      link.qualifiers.empty() ? "" : " with these qualifier values");
 }

@@ -20,11 +20,9 @@ class Editor {
   ObjectRef create(ClassId cls, std::optional<std::string> name, std::optional<Link> link, Span span);
   /// The same for a file that lists objects before links: an object of an association class gets its link by `insert`.
   ObjectRef declare(ClassId cls, std::optional<std::string> name, Span span);
-  void destroy(const std::vector<ObjectId>& ids);
   void set(ObjectId id, AttributeId attribute, const Value& value, Span span);
   void insert(AssociationId association, Link link, Span span);
   void erase(AssociationId association, const Link& link, Span span);
-  void setState(ObjectId id, const StateMachine& machine, std::uint32_t state);
 
   void avoidNamesOf(const ObjectModel& other) { avoided_ = &other; }
 

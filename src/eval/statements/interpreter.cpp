@@ -212,7 +212,7 @@ struct Interpreter::State {
                                        model.operations[call.operation].name),
                            *move.machine, call.receiver->cls);
       }
-      editor.setState(call.receiver->id, *move.machine, move.options.front()->target);
+      objects.setState(call.receiver->id, *move.machine, move.options.front()->target);
     }
   }
 
@@ -294,7 +294,7 @@ struct Interpreter::State {
     if (destroy.objects.type.is(TypeKind::Class)) objectOf(doomed, destroy.objects.span);
     std::vector<ObjectId> ids;
     appendObjects(doomed, ids);
-    editor.destroy(ids);
+    objects.destroyAll(ids);
     requireReceivers(span);
   }
 
@@ -410,7 +410,7 @@ std::optional<OperationId> Interpreter::openOperation() const {
 }
 
 void Interpreter::setState(ObjectId id, const StateMachine& machine, std::uint32_t state) {
-  state_->editor.setState(id, machine, state);
+  state_->objects.setState(id, machine, state);
 }
 
 void Interpreter::avoidNamesOf(const ObjectModel& other) {

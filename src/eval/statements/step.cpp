@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "eval/statements/interpreter.hpp"
 #include "eval/statements/protocol.hpp"
 #include "eval/violations.hpp"
@@ -93,9 +94,7 @@ class Performance {
 
   std::optional<Breach> run(const Effect* proposed) {
     const Operation& operation = model_.operations[call_.operation];
-    std::vector<Expr> arguments;
-    arguments.reserve(call_.arguments.size());
-    for (const Value& argument : call_.arguments) arguments.push_back(constantExpr(argument));
+    std::vector<Expr> arguments = mapped(call_.arguments, constantExpr);
     try {
       if (operation.body) {
         interpreter_.run({soil::Call{call_.operation, std::move(arguments), 0}, operation.span});

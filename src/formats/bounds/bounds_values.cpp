@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "base/diagnostic.hpp"
@@ -75,9 +75,7 @@ std::string wordOf(const Syntax& syntax) {
 }
 
 std::size_t choiceOf(const Syntax& syntax, const std::vector<std::string>& choices) {
-  const auto isSame = [](unsigned char lower, unsigned char typed) { return lower == std::tolower(typed); };
-  const auto found = std::ranges::find_if(
-      choices, [&](const std::string& choice) { return std::ranges::equal(choice, syntax.text(), isSame); });
+  const auto found = std::ranges::find(choices, boost::to_lower_copy(syntax.string(), std::locale::classic()));
   if (found == choices.end()) refuseValue(syntax, fmt::format("'{}'", fmt::join(choices, "' or '")));
   return static_cast<std::size_t>(found - choices.begin());
 }

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <span>
-#include <sstream>
 
 #include "formats/xmi/xml.hpp"
 
@@ -268,13 +268,10 @@ std::string typesText(std::span<const BuiltinTypes> table) {
   std::string text;
   for (const BuiltinTypes& types : table) {
     std::string pattern(types.pattern);
-    for (const auto& [name, part] : patternParts) {
-      for (std::size_t at = 0; (at = pattern.find(name)) != std::string::npos;) pattern.replace(at, name.size(), part);
-    }
+    for (const auto& [name, part] : patternParts) boost::replace_all(pattern, name, part);
     const std::string facets =
         detailText("minInclusive", types.min) + detailText("maxInclusive", types.max) + detailText("pattern", pattern);
-    std::istringstream names{std::string(types.names)};
-    for (std::string name; names >> name;) {
+    for (const std::string& name : listItems(types.names)) {
       text += fmt::format(
           "\n<eClassifiers xsi:type=\"ecore:EDataType\" name=\"{}\" instanceClassName=\"{}\">{}"
           "</eClassifiers>",

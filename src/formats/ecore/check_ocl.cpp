@@ -2,7 +2,6 @@
 
 #include "formats/ecore/ecore_draft.hpp"
 #include "formats/ocl/check_expr.hpp"
-#include "formats/ocl/lowering/body_form.hpp"
 #include "formats/ocl/lowering/coerce.hpp"
 #include "formats/soil/check_statement.hpp"
 

@@ -1,8 +1,8 @@
-#include "formats/ecore/data_types.hpp"
-
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <limits>
+
+#include "formats/ecore/ecore_draft.hpp"
 
 namespace specimen {
 namespace {

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "formats/ecore/ecore_draft.hpp"
 #include "formats/ocl/check_type.hpp"
@@ -81,8 +80,7 @@ void warnOfJavaConstraints(EcoreDraft& draft) {
   for (const ClassId id : draft.model.classes.ids()) {
     for (const XmlElement* detail :
          detailsOf(*draft.classElements[id], [](std::string_view source) { return source == ecoreUri; })) {
-      std::istringstream names(detail->get("key") == "constraints" ? detail->get("value") : "");
-      for (std::string name; names >> name;) {
+      for (const std::string& name : listItems(detail->get("key") == "constraints" ? detail->get("value") : "")) {
         const auto states = [&](ClassId cls) { return stated.contains(draft.model.classes[cls].name + "::" + name); };
         if (std::ranges::none_of(draft.model.classes[id].ancestors, states))
           warnOfMissingOcl(draft, detail->attribute("value")->value, name);

@@ -7,7 +7,6 @@
 #include "base/limits.hpp"
 #include "formats/ecore/ecore_draft.hpp"
 #include "formats/ecore/facets.hpp"
-#include "formats/ecore/used_builtins.hpp"
 #include "formats/syntax/spelling.hpp"
 
 namespace specimen {

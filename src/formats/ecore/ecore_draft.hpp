@@ -2,8 +2,19 @@
 
 #include "formats/ecore/ecore_files.hpp"
 #include "formats/ocl/scope.hpp"
+#include "model/metamodel.hpp"
 
 namespace specimen {
+
+struct DataType {
+  Type type;
+  EcoreAttribute traits;
+  Value unsetValue;
+};
+
+/// What an EDataType is in OCL: by its Java class or, if it has none, by its name. `base` is the type that XML Schema
+/// derives it from, if any, which tells more than a Java class that is not known here.
+DataType dataTypeFor(std::string_view name, std::string_view javaClass, const DataType* base = nullptr);
 
 /// An expression that is parsed but not yet checked, with the name and the place of what it states.
 struct WrittenOcl {
@@ -89,6 +100,9 @@ struct EcoreDraft {
 /// The `details` with OCL among the element's annotations.
 std::vector<const XmlElement*> oclDetailsOf(const XmlElement& element);
 
+/// The names of those of Ecore's own classes that the model needs. They get all their features if it may need those:
+/// if its OCL names one, or is about Ecore, or its objects may contain a part of a metamodel or be one.
+std::set<std::string> useEcoreClasses(EcoreDraft& draft);
 /// Packages, classes with their hierarchy, enumerations and data types.
 void declareEcoreTypes(EcoreDraft& draft);
 /// Attributes and references, with their derivations.

@@ -63,9 +63,7 @@ void EcoreFiles::load(const std::string& uri, Span from) {
 }
 
 std::vector<const XmlDocument*> EcoreFiles::documents() const {
-  std::vector<const XmlDocument*> all;
-  all.reserve(own_.size() + builtins_.size());
-  for (const XmlDocument& document : own_) all.push_back(&document);
+  auto all = mapped(own_, [](const XmlDocument& document) { return &document; });
   for (const auto& document : builtins_) all.push_back(document.get());
   return all;
 }
@@ -185,10 +183,9 @@ std::vector<const XmlElement*> detailsOf(const XmlElement& element, bool (*isWan
 }
 
 std::vector<const XmlElement*> importsOf(const XmlElement& package) {
-  auto imports =
-      detailsOf(package, [](std::string_view source) { return source == "http://www.eclipse.org/OCL/Import"; });
-  std::erase_if(imports, [](const XmlElement* detail) { return detail->attribute("value") == nullptr; });
-  return imports;
+  const auto isImport = [](std::string_view source) { return source == "http://www.eclipse.org/OCL/Import"; };
+  return filtered(detailsOf(package, isImport),
+                  [](const XmlElement* each) { return each->attribute("value") != nullptr; });
 }
 
 }  // namespace specimen

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "formats/ecore/builtins.hpp"
-#include "formats/ecore/data_types.hpp"
 #include "formats/syntax/errors.hpp"
 #include "formats/xmi/references.hpp"
 

@@ -6,7 +6,6 @@
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
-#include <sstream>
 
 #include "base/vectors.hpp"
 #include "formats/xmi/read_values.hpp"
@@ -40,8 +39,7 @@ const XmlElement* baseTypeOf(EcoreFiles& files, const XmlElement& dataType, cons
 
 /// A facet that lists texts parts them by blanks, and escapes those within them.
 std::vector<std::string> listedTexts(const std::string& list) {
-  std::istringstream words(list);
-  std::vector<std::string> texts(std::istream_iterator<std::string>(words), {});
+  std::vector<std::string> texts = listItems(list);
   for (std::string& text : texts) {
     boost::replace_all(text, "%20", " ");
     boost::replace_all(text, "%25", "%");
@@ -53,6 +51,54 @@ std::string oclText(std::string text) {
   for (const auto& [from, to] : {std::pair("\\", "\\\\"), {"'", "\\'"}, {"\n", "\\n"}, {"\r", "\\r"}})
     boost::replace_all(text, from, to);
   return "'" + text + "'";
+}
+
+/// The classes that XML Schema and Java spell alike but define differently, or that Java lacks.
+std::optional<std::string> javaClassOf(char escape) {
+  constexpr std::pair<std::string_view, std::string_view> classes[] = {{"iI", R"(\p{L}_:)"},
+                                                                       {"cC", R"(\p{L}_:\p{M}\p{Nd}.\-\u00B7)"},
+                                                                       {"dD", R"(\p{Nd})"},
+                                                                       {"sS", R"( \t\n\r)"},
+                                                                       {"Ww", R"(\p{P}\p{Z}\p{C})"}};
+  // The first letter stands for the members, and the second for all other characters.
+  for (const auto& [letters, members] : classes) {
+    if (escape == letters[0] || escape == letters[1])
+      return fmt::format("[{}{}]", escape == letters[0] ? "" : "^", members);
+  }
+  return std::nullopt;
+}
+
+/// One of XML Schema's regular expressions, as one of Java's.
+std::string javaPatternOf(std::string_view pattern) {
+  std::string java;
+  // For each open bracket, where it begins and whether it is taken away from the one around it.
+  std::vector<std::pair<std::size_t, bool>> brackets;
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    const char letter = pattern[at];
+    const std::string_view rest = pattern.substr(at + 1);
+    if (letter == '\\' && (rest.starts_with("p{Is") || rest.starts_with("P{Is"))) {
+      java += fmt::format("\\{}{{In", rest.front());
+      at += 4;
+    } else if (letter == '\\' && !rest.empty()) {
+      java += javaClassOf(rest.front()).value_or(std::string(pattern.substr(at, 2)));
+      ++at;
+    } else if (letter == '-' && !brackets.empty() && rest.starts_with('[')) {
+      java.insert(brackets.back().first, "[");
+      java += "]&&[^";
+      brackets.back().second = true;
+    } else if (letter == '[') {
+      brackets.emplace_back(java.size(), false);
+      java += letter;
+    } else if (letter == ']' && !brackets.empty()) {
+      java += brackets.back().second ? "]]" : "]";
+      brackets.pop_back();
+    } else if (brackets.empty() ? letter == '^' || letter == '$' : letter == '&') {
+      java += {'\\', letter};
+    } else {
+      java += letter == '.' && brackets.empty() ? R"([^\n\r])" : std::string(1, letter);
+    }
+  }
+  return java;
 }
 
 class FacetReader {
@@ -140,30 +186,6 @@ class FacetReader {
   bool holdsBytes_;
 };
 
-/// The classes that XML Schema and Java spell alike but define differently, or that Java lacks.
-std::optional<std::string> javaClassOf(char escape) {
-  const std::string_view nameStart = R"(\p{L}_:)";
-  const std::string name = fmt::format(R"({}\p{{M}}\p{{Nd}}.\-\u00B7)", nameStart);
-  const bool isNegated = std::isupper(static_cast<unsigned char>(escape)) != 0;
-  const auto among = [&](std::string_view members, bool isIn) {
-    return fmt::format("[{}{}]", isIn ? "" : "^", members);
-  };
-  switch (std::tolower(static_cast<unsigned char>(escape))) {
-    case 'i':
-      return among(nameStart, !isNegated);
-    case 'c':
-      return among(name, !isNegated);
-    case 'd':
-      return among(R"(\p{Nd})", !isNegated);
-    case 's':
-      return among(R"( \t\n\r)", !isNegated);
-    case 'w':
-      return among(R"(\p{P}\p{Z}\p{C})", isNegated);
-    default:
-      return std::nullopt;
-  }
-}
-
 }  // namespace
 
 std::optional<std::string> extendedMetaData(const XmlElement& element, std::string_view key) {
@@ -208,38 +230,6 @@ std::vector<Facet> facetsOf(EcoreFiles& files, const XmlElement& dataType, const
     }
   }
   return facets;
-}
-
-std::string javaPatternOf(std::string_view pattern) {
-  std::string java;
-  // For each open bracket, where it begins and whether it is taken away from the one around it.
-  std::vector<std::pair<std::size_t, bool>> brackets;
-  for (std::size_t at = 0; at < pattern.size(); ++at) {
-    const char letter = pattern[at];
-    const std::string_view rest = pattern.substr(at + 1);
-    if (letter == '\\' && (rest.starts_with("p{Is") || rest.starts_with("P{Is"))) {
-      java += fmt::format("\\{}{{In", rest.front());
-      at += 4;
-    } else if (letter == '\\' && !rest.empty()) {
-      java += javaClassOf(rest.front()).value_or(std::string(pattern.substr(at, 2)));
-      ++at;
-    } else if (letter == '-' && !brackets.empty() && rest.starts_with('[')) {
-      java.insert(brackets.back().first, "[");
-      java += "]&&[^";
-      brackets.back().second = true;
-    } else if (letter == '[') {
-      brackets.emplace_back(java.size(), false);
-      java += letter;
-    } else if (letter == ']' && !brackets.empty()) {
-      java += brackets.back().second ? "]]" : "]";
-      brackets.pop_back();
-    } else if (brackets.empty() ? letter == '^' || letter == '$' : letter == '&') {
-      java += {'\\', letter};
-    } else {
-      java += letter == '.' && brackets.empty() ? R"([^\n\r])" : std::string(1, letter);
-    }
-  }
-  return java;
 }
 
 }  // namespace specimen

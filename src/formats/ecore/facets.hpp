@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "formats/ecore/ecore_files.hpp"
+#include "model/metamodel.hpp"
 
 /// What EMF keeps of XML Schema, in annotations with the source `ExtendedMetaData`.
 namespace specimen {
@@ -24,8 +25,5 @@ struct Facet {
 /// Those of the attribute's data type and of its base types. Throws InputError for one that makes no sense.
 std::vector<Facet> facetsOf(EcoreFiles& files, const XmlElement& dataType, const Model& model, AttributeId attribute,
                             const std::string& value);
-
-/// One of XML Schema's regular expressions, as one of Java's.
-std::string javaPatternOf(std::string_view pattern);
 
 }  // namespace specimen

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "formats/ecore/ecore_draft.hpp"
 #include "formats/syntax/spelling.hpp"
 
@@ -81,11 +82,8 @@ void declareHiddenOpposites(EcoreDraft& draft) {
     // On its own, the name of a class means the class.
     if (use != used.end() && (opposite->isAnnotated || use->second)) wanted.push_back(*opposite);
   }
-  std::vector<const HiddenOpposite*> clear;
-  for (const HiddenOpposite& opposite : wanted) {
-    if (!isNameTaken(draft, opposite, wanted)) clear.push_back(&opposite);
-  }
-  for (const HiddenOpposite* opposite : clear) attempt([&] { declareHiddenOpposite(draft, *opposite); });
+  const auto clear = filtered(wanted, [&](const HiddenOpposite& each) { return !isNameTaken(draft, each, wanted); });
+  for (const HiddenOpposite& opposite : clear) attempt([&] { declareHiddenOpposite(draft, opposite); });
 }
 
 }  // namespace specimen

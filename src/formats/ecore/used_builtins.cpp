@@ -1,8 +1,8 @@
-#include "formats/ecore/used_builtins.hpp"
-
 #include <algorithm>
 #include <boost/algorithm/string/split.hpp>
 #include <cctype>
+
+#include "formats/ecore/ecore_draft.hpp"
 
 namespace specimen {
 namespace {

@@ -150,7 +150,7 @@ class JsonStateReader {
           *machines[placeOfNamed("state machine", state.key, state.keySpan, machines, &StateMachine::name)];
       const std::size_t place = placeOfNamed("state", expect(state, Kind::String).text, state.span, machine.states,
                                              &StateMachine::State::name);
-      editor_.setState(object->id, machine, static_cast<std::uint32_t>(place));
+      state_.setState(object->id, machine, static_cast<std::uint32_t>(place));
     }
   }
 

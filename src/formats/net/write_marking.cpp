@@ -1,7 +1,6 @@
-#include "formats/net/write_marking.hpp"
-
 #include <fmt/format.h>
 
+#include "formats/net/marking.hpp"
 #include "formats/ocl/literal.hpp"
 #include "model/net.hpp"
 

@@ -10,8 +10,8 @@
 #include "formats/ocl/check_feature.hpp"
 #include "formats/ocl/check_omg.hpp"
 #include "formats/ocl/check_type.hpp"
-#include "formats/ocl/lowering/check_object_literal.hpp"
 #include "formats/ocl/lowering/coerce.hpp"
+#include "formats/ocl/lowering/lowering.hpp"
 #include "formats/ocl/lowering/type_values.hpp"
 #include "model/metamodel.hpp"
 
@@ -62,9 +62,8 @@ EnumId enumerationOf(const Scope& scope, const Syntax& syntax, const Type* expec
 
 Expr checkEnumLiteral(const Scope& scope, const Syntax& syntax, const Type* expected = nullptr) {
   const Enumeration& type = scope.model.enums[enumerationOf(scope, syntax, expected)];
-  const auto found = std::ranges::find(type.literals, syntax.last().text());
-  if (found == type.literals.end()) scope.failUnknown("literal", syntax.last(), type.literals, " in " + type.name);
-  const EnumLiteral value{&type, static_cast<std::uint32_t>(found - type.literals.begin())};
+  const EnumLiteral value{&type,
+                          scope.indexOf("literal", syntax.last(), type.literals, std::identity(), " in " + type.name)};
   return makeExpr(node::Literal{Value(value)}, Type::of(type.id), syntax.span);
 }
 
@@ -90,7 +89,7 @@ Type joinedType(const Scope& scope, const Type& soFar, const Expr& next, std::st
 
 Expr checkCollection(Scope& scope, const Syntax& syntax) {
   const bool isTyped = syntax[0].is(SyntaxKind::Type);
-  Type type = isTyped ? checkType(scope, syntax[0]) : Type::of(collectionKindOf(syntax[0]), Type{});
+  Type type = isTyped ? checkType(scope, syntax[0]) : Type::of(collectionKindNamed(syntax[0].text()), Type{});
   if (!type.is(TypeKind::Collection) || type.collection == CollectionKind::Collection) {
     scope.errors.fail(syntax[0].span, "a collection must be a Set, a Bag, a Sequence or an OrderedSet");
   }
@@ -146,9 +145,7 @@ Expr checkLet(Scope& scope, const Syntax& syntax) {
   Binding variable = scope.variables.declare(definition.name().string(), defined ? defined->type : *declaredType);
   if (isNarrowed) scope.variables.narrow(variable.slot, *declaredType);
   Expr body = checkExpr(scope, syntax[1]);
-  Type type = body.type;
-  return makeExpr(node::Let{std::move(variable)}, std::move(type), syntax.span,
-                  operandsOf(required(std::move(defined)).value, std::move(body)));
+  return letExpr(std::move(variable), required(std::move(defined)).value, std::move(body), syntax.span);
 }
 
 Expr checkUnary(Scope& scope, const Syntax& syntax) {
@@ -373,8 +370,7 @@ std::optional<Expr> standardCall(const Scope& scope, std::string_view name, Span
 }
 
 std::optional<Expr> libraryCall(const Scope& scope, std::string_view name, Span span, std::vector<Expr>& operands) {
-  const auto types = mapped(operands, &Expr::type);
-  auto overload = findOverload(scope.model, name, types);
+  auto overload = findOverload(scope.model, name, mapped(operands, &Expr::type));
   if (!overload) return std::nullopt;
   spellAsDates(scope.model, overload->op, operands);
   return makeExpr(node::Builtin{overload->op}, std::move(overload->result), span, std::move(operands));

@@ -19,6 +19,13 @@ inline Expr checkCondition(Scope& scope, const Syntax& syntax, std::string_view 
   return checkExpr(scope, syntax, Type::of(TypeKind::Boolean), subject);
 }
 
+/// The body of a query or a derivation. On Ecore it may have the form of UML's body conditions, `result = e`, which
+/// means `e`.
+Expr checkBodyExpr(Scope& scope, const Syntax& body, const Type& type, std::string_view subject);
+
+/// `Class{feature = value, ...}`
+Expr checkObjectLiteral(Scope& scope, const Syntax& syntax);
+
 /// Looks at every one, even after a fault. In OMG's dialect each may be a type.
 std::vector<Expr> checkEach(Scope& scope, std::span<const Syntax> expressions);
 

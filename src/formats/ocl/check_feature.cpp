@@ -8,7 +8,6 @@
 #include "eval/library/library.hpp"
 #include "formats/net/net_names.hpp"
 #include "formats/ocl/check_expr.hpp"
-#include "formats/ocl/check_helper.hpp"
 #include "formats/ocl/check_loop.hpp"
 #include "formats/ocl/check_member.hpp"
 #include "formats/ocl/check_omg.hpp"

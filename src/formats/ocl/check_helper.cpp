@@ -1,7 +1,6 @@
-#include "formats/ocl/check_helper.hpp"
-
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "formats/ocl/check_member.hpp"
 #include "formats/ocl/lowering/lowering.hpp"
 #include "model/metamodel.hpp"
@@ -34,13 +33,11 @@ std::vector<OperationId> overridersOf(const Scope& scope, const Operation& helpe
         found.push_back(id);
     }
   }
-  const std::vector<OperationId> all = found;
-  std::erase_if(found, [&](OperationId id) {
-    return std::ranges::any_of(all, [&](OperationId other) {
+  return without(found, [&](OperationId id) {
+    return std::ranges::any_of(found, [&](OperationId other) {
       return other != id && scope.model.isKindOf(scope.model.operations[id].owner, scope.model.operations[other].owner);
     });
   });
-  return found;
 }
 
 /// The call, unless the receiver is of a class that has one of the other operations.
@@ -67,9 +64,7 @@ Expr dispatched(Scope& scope, Expr call, std::span<const OperationId> overriders
 }
 
 Expr callOneOf(Scope& scope, std::span<const Helper> helpers, std::vector<Expr> operands, const Feature& feature) {
-  std::vector<OperationId> overloads;
-  for (const Helper& helper : helpers) overloads.push_back(helper.operation);
-  const OperationId id = overloadFor(scope, overloads, std::span(operands).subspan(1));
+  const OperationId id = overloadFor(scope, mapped(helpers, &Helper::operation), std::span(operands).subspan(1));
   const Helper& helper = *std::ranges::find(helpers, id, &Helper::operation);
   // A call needs a receiver that is defined, although a static body never reads it.
   if (helper.isStatic) operands.front() = Lowering(scope, feature.span).truth(true);
@@ -93,8 +88,7 @@ Expr checkHelperCall(Scope& scope, std::vector<Expr> operands, const Feature& fe
 
 std::optional<Expr> checkStaticHelper(Scope& scope, const Type* context, const Feature& feature,
                                       std::vector<Expr> operands) {
-  std::vector<Helper> helpers = helpersFor(scope, context, feature);
-  std::erase_if(helpers, [](const Helper& helper) { return !helper.isStatic; });
+  const std::vector<Helper> helpers = filtered(helpersFor(scope, context, feature), &Helper::isStatic);
   if (helpers.empty()) return std::nullopt;
   if (operands.empty()) {
     operands = checkEach(scope, feature.arguments());

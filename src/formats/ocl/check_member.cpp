@@ -7,7 +7,6 @@
 
 #include "formats/ocl/check_expr.hpp"
 #include "formats/ocl/check_feature.hpp"
-#include "formats/ocl/check_navigation.hpp"
 #include "formats/ocl/check_type.hpp"
 #include "formats/ocl/lowering/coerce.hpp"
 #include "formats/ocl/lowering/type_values.hpp"

@@ -1,10 +1,9 @@
-#include "formats/ocl/check_navigation.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "formats/ocl/check_expr.hpp"
+#include "formats/ocl/check_member.hpp"
 
 namespace specimen {
 namespace {

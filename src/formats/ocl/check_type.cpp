@@ -10,27 +10,24 @@ namespace specimen {
 
 namespace {
 
-CollectionKind kindNamed(std::string_view name) {
-  for (const CollectionKind kind :
-       {CollectionKind::Set, CollectionKind::Bag, CollectionKind::Sequence, CollectionKind::OrderedSet}) {
-    if (name == nameOf(kind)) return kind;
-  }
-  return CollectionKind::Collection;
-}
-
 /// The types that only OMG's dialect can name. A collection type without its element type holds anything.
 std::optional<Type> libraryType(std::string_view name) {
   const Type any = Type::of(TypeKind::Any);
   if (name == "OclInvalid") return Type::ofInvalid();
   if (name == "OclElement" || name == "OclAny") return any;
   if (name == "OclType") return Type::ofTypeName(any);
-  return name == nameOf(kindNamed(name)) ? std::optional(Type::of(kindNamed(name), any)) : std::nullopt;
+  const CollectionKind kind = collectionKindNamed(name);
+  return name == nameOf(kind) ? std::optional(Type::of(kind, any)) : std::nullopt;
 }
 
 }  // namespace
 
-CollectionKind collectionKindOf(const Syntax& name) {
-  return kindNamed(name.text());
+CollectionKind collectionKindNamed(std::string_view name) {
+  for (const CollectionKind kind :
+       {CollectionKind::Set, CollectionKind::Bag, CollectionKind::Sequence, CollectionKind::OrderedSet}) {
+    if (name == nameOf(kind)) return kind;
+  }
+  return CollectionKind::Collection;
 }
 
 Type checkType(const Scope& scope, const Syntax& type) {
@@ -42,7 +39,7 @@ Type checkType(const Scope& scope, const Syntax& type) {
     }
     return tuple;
   }
-  if (type.last().is(SyntaxKind::Type)) return Type::of(collectionKindOf(type[0]), checkType(scope, type[1]));
+  if (type.last().is(SyntaxKind::Type)) return Type::of(collectionKindNamed(type[0].text()), checkType(scope, type[1]));
   if (auto named = typeNamed(scope, type)) return std::move(*named);
   scope.failUnknown("type", type, scope.names.typeNames());
 }

@@ -8,7 +8,7 @@
 namespace specimen {
 
 /// The kind that a Name such as `Set` stands for.
-CollectionKind collectionKindOf(const Syntax& name);
+CollectionKind collectionKindNamed(std::string_view name);
 
 Type checkType(const Scope& scope, const Syntax& type);
 /// The type of that name, qualified or not, if there is one.

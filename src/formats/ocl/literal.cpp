@@ -8,6 +8,7 @@
 #include "base/diagnostic.hpp"
 #include "base/overloaded.hpp"
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 #include "formats/syntax/spelling.hpp"
 
 namespace specimen {
@@ -35,12 +36,6 @@ std::string integerLiteral(const Number& number) {
   // USE reads the sign apart from the digits, and these digits alone overflow.
   if (number == -largestIntegerOfUse - 1) return fmt::format("{} - 1", -largestIntegerOfUse);
   return number.toString();
-}
-
-const Value& partOf(const Tuple& tuple, const std::string& name) {
-  static const Value missing;
-  const auto found = std::ranges::find(tuple.names, name);
-  return found == tuple.names.end() ? missing : tuple.parts[found - tuple.names.begin()];
 }
 
 class LiteralWriter {
@@ -74,11 +69,8 @@ class LiteralWriter {
     if (collection.elements.empty() && type.is(TypeKind::Collection) && type.element().is(TypeKind::Integer)) {
       return fmt::format("oclEmpty({}(Integer))", nameOf(collection.kind));
     }
-    std::vector<std::string> items;
-    items.reserve(collection.elements.size());
-    for (const Value& element : collection.elements) {
-      items.push_back(write(element, type.is(TypeKind::Collection) ? type.element() : type, true));
-    }
+    const Type& single = type.is(TypeKind::Collection) ? type.element() : type;
+    const auto items = mapped(collection.elements, [&](const Value& element) { return write(element, single, true); });
     return fmt::format("{}{{{}}}", nameOf(collection.kind), fmt::join(items, ", "));
   }
 
@@ -101,7 +93,8 @@ class LiteralWriter {
       if (model_.operations[id].name != dataType.name) continue;
       std::vector<std::string> arguments;
       for (const Parameter& parameter : model_.operations[id].parameters) {
-        arguments.push_back(write(partOf(value, parameter.name), parameter.type, false));
+        const Value* part = value.find(parameter.name);
+        arguments.push_back(write(part != nullptr ? *part : Value(), parameter.type, false));
       }
       return fmt::format("{}({})", dataType.name, fmt::join(arguments, ", "));
     }

@@ -30,9 +30,7 @@ void Variables::dropFrom(Slot slot) {
 }
 
 std::vector<Binding> Variables::implicitSources() const {
-  std::vector<Binding> sources;
-  for (std::size_t i = implicitSources_.size(); i-- > 0;) sources.push_back(bindings_[implicitSources_[i]]);
-  return sources;
+  return mapped(std::ranges::reverse_view(implicitSources_), [&](Slot slot) { return bindings_[slot]; });
 }
 
 bool Scope::isClassic(Span text) const {

@@ -7,6 +7,7 @@
 #include <deque>
 
 #include "base/limits.hpp"
+#include "base/vectors.hpp"
 #include "eval/statements/interpreter.hpp"
 #include "formats/net/marking.hpp"
 #include "formats/ocl/check_expr.hpp"
@@ -63,11 +64,9 @@ class ScriptRunner {
   }
 
   std::vector<std::pair<Binding, Value>> variables() const {
-    std::vector<std::pair<Binding, Value>> all;
-    if (!errors_.found().empty()) return all;
-    for (const Binding& variable : frames_.back().variables.all())
-      all.emplace_back(variable, interpreter_.variable(variable.slot));
-    return all;
+    if (!errors_.found().empty()) return {};
+    const auto withValue = [&](const Binding& each) { return std::pair(each, interpreter_.variable(each.slot)); };
+    return mapped(frames_.back().variables.all(), withValue);
   }
 
  private:

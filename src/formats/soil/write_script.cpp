@@ -9,7 +9,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/utf8.hpp"
-#include "formats/net/write_marking.hpp"
+#include "formats/net/marking.hpp"
 #include "formats/ocl/literal.hpp"
 #include "formats/syntax/spelling.hpp"
 

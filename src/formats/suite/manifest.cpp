@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 
 namespace specimen {
 namespace {
@@ -34,30 +35,20 @@ Json manifestEntry(const Manifest::File& file) {
   return json;
 }
 
-Json entriesOf(const std::vector<Manifest::File>& files) {
-  Json entries = Json::array();
-  for (const Manifest::File& file : files) entries.push_back(manifestEntry(file));
-  return entries;
-}
-
-std::vector<Manifest::File> filesIn(const Json& list) {
-  std::vector<Manifest::File> files;
-  for (const Json& json : list) {
-    Manifest::File file{json.at("file").get<std::string>(), json.at("digest").get<std::string>(),
-                        json.at("objects").get<std::size_t>(), json.at("values").get<std::vector<std::string>>()};
-    file.isSource = json.value("sourceOnly", false);
-    file.source = json.value("source", "");
-    file.isAdded = json.value("added", false);
-    file.isAttachment = json.value("attachment", false);
-    file.script = json.value("script", "");
-    file.parts = json.value("parts", std::vector<std::string>());
-    const Json verdicts = json.value("verdicts", Json::object());
-    for (const auto& [name, holds] : verdicts.items()) {
-      file.verdicts.push_back({name, holds.is_null() ? std::nullopt : std::optional(holds.get<bool>())});
-    }
-    files.push_back(std::move(file));
+Manifest::File fileIn(const Json& json) {
+  Manifest::File file{json.at("file").get<std::string>(), json.at("digest").get<std::string>(),
+                      json.at("objects").get<std::size_t>(), json.at("values").get<std::vector<std::string>>()};
+  file.isSource = json.value("sourceOnly", false);
+  file.source = json.value("source", "");
+  file.isAdded = json.value("added", false);
+  file.isAttachment = json.value("attachment", false);
+  file.script = json.value("script", "");
+  file.parts = json.value("parts", std::vector<std::string>());
+  const Json verdicts = json.value("verdicts", Json::object());
+  for (const auto& [name, holds] : verdicts.items()) {
+    file.verdicts.push_back({name, holds.is_null() ? std::nullopt : std::optional(holds.get<bool>())});
   }
-  return files;
+  return file;
 }
 
 Manifest manifestIn(const Json& json) {
@@ -68,8 +59,8 @@ Manifest manifestIn(const Json& json) {
     manifest.terms.push_back({term.at("name").get<std::string>(), term.at("expression").get<std::string>()});
   }
   manifest.question = json.value("question", "");
-  manifest.files = filesIn(json.at("files"));
-  manifest.superseded = filesIn(json.value("superseded", Json::array()));
+  manifest.files = mapped(json.at("files"), fileIn);
+  manifest.superseded = mapped(json.value("superseded", Json::array()), fileIn);
   return manifest;
 }
 
@@ -78,11 +69,12 @@ Manifest manifestIn(const Json& json) {
 std::string toText(const Manifest& manifest) {
   Json terms = Json::array();
   for (const auto& [name, expression] : manifest.terms) terms.push_back({{"name", name}, {"expression", expression}});
-  Json json{{"format", manifestFormat},  {"version", manifestVersion},        {"command", manifest.command},
-            {"model", manifest.model},   {"status", manifest.status},         {"exhaustive", manifest.exhaustive},
-            {"terms", std::move(terms)}, {"files", entriesOf(manifest.files)}};
+  Json json{{"format", manifestFormat},    {"version", manifestVersion},
+            {"command", manifest.command}, {"model", manifest.model},
+            {"status", manifest.status},   {"exhaustive", manifest.exhaustive},
+            {"terms", std::move(terms)},   {"files", mapped(manifest.files, manifestEntry)}};
   if (!manifest.question.empty()) json["question"] = manifest.question;
-  if (!manifest.superseded.empty()) json["superseded"] = entriesOf(manifest.superseded);
+  if (!manifest.superseded.empty()) json["superseded"] = mapped(manifest.superseded, manifestEntry);
   std::string body = json.dump(2);
   body.erase(body.rfind('\n'));
   return body + sealOf(body);

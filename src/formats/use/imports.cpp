@@ -1,5 +1,3 @@
-#include "formats/use/imports.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,8 +7,7 @@
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "base/vectors.hpp"
-#include "formats/ocl/names.hpp"
-#include "formats/syntax/errors.hpp"
+#include "formats/use/model_draft.hpp"
 #include "model/metamodel.hpp"
 
 namespace specimen {
@@ -154,8 +151,7 @@ class Importer {
       const auto found = qualified_.find(name->text() == plain ? full : name->string());
       if (found == qualified_.end() && errors_.skippedNames().contains(plain)) continue;
       if (found == qualified_.end() || found->second->file != &from) {
-        std::vector<std::string> names;
-        for (const Element* own : from.own) names.push_back(own->declaration().name().string());
+        const auto names = mapped(from.own, [](const Element* own) { return own->declaration().name().string(); });
         throw InputError(name->span, fmt::format("the model '{}' declares no '{}'", from.modelName(), name->text()),
                          suggestName(plain, names));
       }
@@ -174,8 +170,7 @@ class Importer {
   }
 
   void need(Element& element) {
-    if (std::exchange(element.isNeeded, true)) return;
-    unread_.push_back(&element);
+    if (!std::exchange(element.isNeeded, true)) unread_.push_back(&element);
   }
 
   void needMentioned(const Syntax& syntax, const UseFile& file, bool notesRoles) {

@@ -27,6 +27,13 @@ struct ModelDraft {
 void readUse(ModelDraft& draft, const SourceFile& file, std::span<const SourceFile* const> constraints,
              Sources& sources);
 
+/// Adds to the tree of a `.use` model what it imports, and all that this names in turn, with the constraints on it.
+/// Returns the files that were read. Throws InputError.
+std::vector<ImportedFile> addImports(Syntax& model, Sources& sources, Errors& errors, Dialect dialect);
+
+/// Empty if the heading has a syntax error.
+std::string modelNameOf(const Syntax& model);
+
 /// Enumerations, classes, their hierarchy, attributes and operations' signatures.
 void declareClassifiers(ModelDraft& draft, const Syntax& file);
 /// Associations, also those of association classes, with what their ends subset and redefine.

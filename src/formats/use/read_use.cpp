@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "formats/use/imports.hpp"
 #include "formats/use/model_draft.hpp"
 
 namespace specimen {

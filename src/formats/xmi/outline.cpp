@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
 #include "formats/xmi/read_values.hpp"
 
@@ -154,8 +153,8 @@ void XmiOutline::readAttribute(Item& item, const XmlAttribute& attribute) {
     for (XmiReference& reference : referencesIn(attribute))
       item.entries.push_back({.feature = &feature, .span = reference.span, .reference = std::move(reference)});
   } else if (feature.isMany) {
-    std::istringstream words(attribute.text());
-    for (std::string word; words >> word;) item.entries.push_back(valueEntry(feature, word, attribute.value));
+    for (const std::string& word : listItems(attribute.text()))
+      item.entries.push_back(valueEntry(feature, word, attribute.value));
   } else {
     item.entries.push_back(valueEntry(feature, attribute.text(), attribute.value));
   }

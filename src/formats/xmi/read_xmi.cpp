@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <queue>
-#include <sstream>
 #include <unordered_set>
 
 #include "formats/syntax/syntax.hpp"
@@ -26,8 +25,7 @@ Table<ObjectId, std::string> objectNamesFor(const Model& model, const XmiOutline
   for (const XmiOutline::Document& document : outline.documents()) {
     for (const Span comment : document.xml != nullptr ? document.xml->comments() : std::vector<Span>()) {
       if (!textOf(comment).starts_with(objectNamesMark)) continue;
-      std::istringstream words(std::string(textOf(comment).substr(objectNamesMark.size())));
-      const std::vector<std::string> listed(std::istream_iterator<std::string>(words), {});
+      const std::vector<std::string> listed = listItems(textOf(comment).substr(objectNamesMark.size()));
       if (listed.size() != document.objects.size()) continue;
       for (std::size_t index = 0; index < listed.size(); ++index) offer(document.objects[index], listed[index]);
     }

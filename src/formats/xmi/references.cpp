@@ -85,14 +85,14 @@ std::vector<std::string> namesBackwards(const fs::path& path) {
   return names;
 }
 
-}  // namespace
-
 XmiReference referenceAt(Span written) {
   const std::string text = attributeText(written);
   const std::size_t hash = text.find('#');
   if (hash == std::string::npos) return {"", text, written};
   return {text.substr(0, hash), text.substr(hash + 1), written};
 }
+
+}  // namespace
 
 std::vector<XmiReference> referencesIn(const XmlAttribute& attribute) {
   constexpr std::string_view blanks = " \t\n";

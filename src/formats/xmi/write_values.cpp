@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/vectors.hpp"
 #include "formats/ocl/literal.hpp"
 #include "formats/xmi/read_values.hpp"
 #include "formats/xmi/xml.hpp"
@@ -31,11 +32,10 @@ std::optional<std::string> spellingAt(Span origin, const Model& model, Attribute
   if (!origin || !isXml(*origin.file)) return std::nullopt;
   try {
     std::string text = attributeText(origin);
-    if (valueOfXmiText(model, attribute, text, origin) == value) return text;
+    return valueOfXmiText(model, attribute, text, origin) == value ? std::optional(std::move(text)) : std::nullopt;
   } catch (const InputError&) {
     return std::nullopt;
   }
-  return std::nullopt;
 }
 
 /// Calls `visit` with each value of each attribute, and with the field that holds it.
@@ -93,11 +93,9 @@ std::vector<Diagnostic> warningsOfUnloadable(const ObjectModel& objects) {
                                         name, toString(value));
     }
   });
-  std::vector<Diagnostic> warnings;
-  warnings.reserve(messages.size());
-  for (auto& [attribute, message] : messages)
-    warnings.push_back({Severity::Warning, model.attributes[attribute].span, std::move(message)});
-  return warnings;
+  return mapped(messages, [&](const auto& entry) {
+    return Diagnostic{Severity::Warning, model.attributes[entry.first].span, entry.second};
+  });
 }
 
 }  // namespace specimen

@@ -8,10 +8,12 @@
 #include <charconv>
 #include <cstring>
 #include <pugixml.hpp>
+#include <sstream>
 #include <unordered_set>
 
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
+#include "base/vectors.hpp"
 #include "formats/syntax/syntax_error.hpp"
 
 namespace specimen {
@@ -185,9 +187,7 @@ const XmlAttribute* XmlElement::xmiAttribute(std::string_view localName) const {
 }
 
 std::vector<const XmlElement*> XmlElement::all(std::string_view childTag) const {
-  std::vector<const XmlElement*> found = children;
-  std::erase_if(found, [&](const XmlElement* child) { return child->tag() != childTag; });
-  return found;
+  return filtered(children, [&](const XmlElement* child) { return child->tag() == childTag; });
 }
 
 std::string XmlElement::content() const {
@@ -219,9 +219,7 @@ XmlDocument::XmlDocument(const SourceFile& file) {
 
 std::vector<const XmlElement*> XmlDocument::roots() const {
   if (!elements_.front().isOfXmi()) return {&elements_.front()};
-  std::vector<const XmlElement*> found = elements_.front().children;
-  std::erase_if(found, [](const XmlElement* child) { return child->isOfXmi(); });
-  return found;
+  return without(elements_.front().children, &XmlElement::isOfXmi);
 }
 
 bool isXml(const SourceFile& file) {
@@ -231,6 +229,11 @@ bool isXml(const SourceFile& file) {
 
 std::string_view withoutPrefix(std::string_view name) {
   return name.substr(name.find(':') + 1);
+}
+
+std::vector<std::string> listItems(std::string_view list) {
+  std::istringstream words{std::string(list)};
+  return {std::istream_iterator<std::string>(words), std::istream_iterator<std::string>()};
 }
 
 std::string attributeText(Span value) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -70,6 +69,8 @@ class XmlDocument {
 bool isXml(const SourceFile& file);
 
 std::string_view withoutPrefix(std::string_view name);
+/// The items of a list, which blanks part.
+std::vector<std::string> listItems(std::string_view list);
 
 /// What an attribute's value, or a part of one, stands for.
 std::string attributeText(Span value);

@@ -1,5 +1,3 @@
-#include "formats/ocl/lowering/body_form.hpp"
-
 #include "formats/ocl/check_expr.hpp"
 #include "formats/ocl/check_feature.hpp"
 #include "formats/ocl/check_type.hpp"

@@ -1,9 +1,7 @@
-#include "formats/ocl/lowering/check_object_literal.hpp"
-
 #include <fmt/format.h>
 
 #include "formats/ocl/check_expr.hpp"
-#include "formats/ocl/check_navigation.hpp"
+#include "formats/ocl/check_member.hpp"
 #include "formats/ocl/check_type.hpp"
 
 namespace specimen {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "formats/ocl/check_feature.hpp"
 #include "formats/ocl/check_type.hpp"
 #include "formats/ocl/lowering/lowering.hpp"
@@ -25,8 +26,7 @@ std::vector<Type> typesBelow(const Model& model, const Type& bound) {
   for (const EnumId id : model.enums.ids()) types.push_back(Type::of(id));
   for (const TypeKind kind : {TypeKind::Boolean, TypeKind::Integer, TypeKind::Real, TypeKind::String})
     types.push_back(Type::of(kind));
-  std::erase_if(types, [&](const Type& type) { return type == bound || !conforms(model, type, bound); });
-  return types;
+  return filtered(types, [&](const Type& type) { return type != bound && conforms(model, type, bound); });
 }
 
 /// The same with `bound`.
@@ -44,13 +44,10 @@ Expr checkComputedType(Scope& scope, const Syntax& syntax) {
 
 /// Whether the value passes the test for the type whose name the variable `type` holds.
 Expr passesFor(const Lowering& make, TypeOpKind test, const Binding& value, const Binding& type) {
-  const std::vector<Type> types = typesWithin(make.model(), *type.type.named);
-  std::vector<Expr> ways;
-  ways.reserve(types.size());
-  for (const Type& each : types) {
-    ways.push_back(make.call("and", make.call("=", make.read(type), typeLiteral(make, each)),
-                             make.typeOp(test, each, make.read(value))));
-  }
+  std::vector<Expr> ways = mapped(typesWithin(make.model(), *type.type.named), [&](const Type& each) {
+    return make.call("and", make.call("=", make.read(type), typeLiteral(make, each)),
+                     make.typeOp(test, each, make.read(value)));
+  });
   // A value that cannot be tested fails whatever the type is.
   return make.choose(make.typeOp(TypeOpKind::IsKindOf, value.type, make.read(value)), make.anyOf(ways), make.invalid());
 }
@@ -68,8 +65,7 @@ Expr selectFor(Scope& scope, const Lowering& make, TypeOpKind test, Expr source,
 /// Classes of one name in several packages go by their qualified names, which `name` does not give.
 Expr simpleNameOf(Scope& scope, Expr type, Span span) {
   const Lowering make(scope, span);
-  std::vector<Type> qualified = typesWithin(scope.model, *type.type.named);
-  std::erase_if(qualified, [&](const Type& each) {
+  const std::vector<Type> qualified = without(typesWithin(scope.model, *type.type.named), [&](const Type& each) {
     return each.is(TypeKind::Collection) || scope.describe(each).find("::") == std::string::npos;
   });
   type.type = Type::of(TypeKind::String);
