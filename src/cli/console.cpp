@@ -42,34 +42,26 @@ std::string colouredDiagnosticLine(std::string_view line) {
   return colouredResultLine(line);
 }
 
-void writeLines(std::ostream& stream, std::string_view text, std::string (*coloured)(std::string_view)) {
+std::string colouredLines(std::string_view text, std::string (*coloured)(std::string_view)) {
+  std::string lines;
   while (!text.empty()) {
     const std::string_view line = text.substr(0, text.find('\n'));
     const std::string_view end = text.substr(line.size(), 1);
-    stream << coloured(line) << end;
+    lines.append(coloured(line)).append(end);
     text.remove_prefix(line.size() + end.size());
   }
+  return lines;
 }
 
 }  // namespace
 
 void Console::print(std::string_view text) const {
   if (hasPrinted != nullptr) *hasPrinted = true;
-  if (outHasColour) {
-    writeLines(out, text, colouredResultLine);
-  } else {
-    out << text;
-  }
-  out.flush();
+  out << (outHasColour ? colouredLines(text, colouredResultLine) : text) << std::flush;
 }
 
 void Console::complain(std::string_view text) const {
-  if (errHasColour) {
-    writeLines(err, text, colouredDiagnosticLine);
-  } else {
-    err << text;
-  }
-  err << '\n';
+  err << (errHasColour ? colouredLines(text, colouredDiagnosticLine) : text) << '\n';
 }
 
 }  // namespace specimen

@@ -5,7 +5,7 @@
 #include "base/system/supervisor.hpp"
 #include "cli/dialogue.hpp"
 #include "cli/options/options.hpp"
-#include "report/statistics.hpp"
+#include "report/text.hpp"
 
 namespace specimen {
 namespace {

@@ -1,5 +1,3 @@
-#include "jobs/cover_pairs.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include "base/cut_short.hpp"
 #include "base/vectors.hpp"
 #include "engine/optimise/soft_constraints.hpp"
+#include "jobs/classify.hpp"
 #include "jobs/conclude.hpp"
 #include "jobs/validate/guesses.hpp"
 #include "normal/conditions.hpp"

@@ -157,7 +157,7 @@ Json toJson(const Flaw& flaw) {
 
 Json toJson(const Implication& implication) {
   Json json{{"property", textOf(implication.property)},
-            {"follows", implication.follows ? Json(*implication.follows) : Json()},
+            {"follows", orNull(implication.follows)},
             {"counterexample", scriptOf(implication.counterexample)}};
   json.update(fieldsOf(implication.reason));
   return json;

@@ -75,14 +75,8 @@ std::string verdictOnTraces(const Exploration& result) {
 
 std::vector<Row> coverageRows(const Exploration& result) {
   std::vector<Row> rows{{"criterion", "goals", "covered"}};
-  for (const Criterion criterion : criteriaNamed({})) {
-    const auto all = std::ranges::count(result.goals, criterion, &CoverGoal::criterion);
-    const auto isCovered = [&](const CoverGoal& goal) { return goal.criterion == criterion && goal.trace; };
-    if (all > 0) {
-      rows.push_back({std::string(nameOf(criterion)), std::to_string(all),
-                      std::to_string(std::ranges::count_if(result.goals, isCovered))});
-    }
-  }
+  for (const CoverageCount& count : countsOfGoals(result.goals))
+    rows.push_back({count.label, std::to_string(count.total), std::to_string(count.total - count.missing.size())});
   return rows;
 }
 
@@ -156,7 +150,7 @@ std::vector<Passage> findingsOf(const ExplorationReport& report) {
             Passage(breachView(*result.ofStart, nullptr, {}) + "\n", Passage::Listing{})};
   }
   if (result.question == Question::Cover) return uncoveredGoals(result);
-  return mapped(result.traces, [&](const FoundTrace& found) { return shownTrace(found); });
+  return mapped(result.traces, shownTrace);
 }
 
 std::string textReport(const ExplorationReport& report) {
@@ -169,18 +163,31 @@ std::string textReport(const ExplorationReport& report) {
 std::string jsonReport(const ExplorationReport& report) {
   const Exploration& result = report.result;
   const auto goal = [](const CoverGoal& one) {
-    return Json{
-        {"criterion", nameOf(one.criterion)}, {"name", one.name}, {"trace", one.trace ? Json(*one.trace) : Json()}};
+    return Json{{"criterion", nameOf(one.criterion)}, {"name", one.name}, {"trace", orNull(one.trace)}};
   };
   return print({{"status", statusOf(report)},
                 {"steps", result.steps},
-                {"stepsSearched", result.stepsSearched ? Json(*result.stepsSearched) : Json()},
+                {"stepsSearched", orNull(result.stepsSearched)},
                 {"traces", arrayOf(result.traces, [&](const FoundTrace& one) { return foundTraceJson(report, one); })},
                 {"goals", arrayOf(result.goals, goal)},
                 {"startViolation", breachOrNull(result.ofStart)},
                 {"forAnyNumber", result.standing() == Standing::ForAnyNumber},
                 {"restrictions", result.restrictions},
                 {"undecided", unlessEmpty(result.undecided)}});
+}
+
+std::vector<CoverageCount> countsOfGoals(const std::vector<CoverGoal>& goals) {
+  std::vector<CoverageCount> counts;
+  for (const Criterion criterion : criteriaNamed({})) {
+    CoverageCount count{.label = std::string(nameOf(criterion))};
+    for (const CoverGoal& goal : goals) {
+      if (goal.criterion != criterion) continue;
+      ++count.total;
+      if (!goal.trace) count.missing.push_back(goal.name);
+    }
+    if (count.total > 0) counts.push_back(std::move(count));
+  }
+  return counts;
 }
 
 }  // namespace specimen

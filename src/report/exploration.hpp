@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs/behaviour/explore.hpp"
+#include "report/trace_results.hpp"
 #include "report/wording/passage.hpp"
 
 namespace specimen {
@@ -20,5 +21,8 @@ std::string verdictOf(const ExplorationReport& report);
 std::vector<Passage> findingsOf(const ExplorationReport& report);
 std::string textReport(const ExplorationReport& report);
 std::string jsonReport(const ExplorationReport& report);
+
+/// One for each criterion that has goals.
+std::vector<CoverageCount> countsOfGoals(const std::vector<CoverGoal>& goals);
 
 }  // namespace specimen

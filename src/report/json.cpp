@@ -6,8 +6,8 @@
 #include "formats/ocl/literal.hpp"
 #include "formats/soil/write_script.hpp"
 #include "model/net.hpp"
-#include "report/additions.hpp"
 #include "report/json_parts.hpp"
+#include "report/wording/prose.hpp"
 #include "report/wording/words.hpp"
 
 namespace specimen {

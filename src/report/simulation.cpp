@@ -160,14 +160,12 @@ std::string stepView(const Trace& trace, std::size_t number, const Control& cont
 
 std::string historyView(const Trace& trace) {
   if (trace.steps.empty()) return "No step was taken.\n";
-  std::vector<Row> rows;
-  rows.reserve(trace.steps.size());
-  for (const TraceStep& step : trace.steps) {
-    rows.push_back(withoutEmptyEnd(
-        {std::to_string(rows.size() + 1), callText(trace.start.model(), step.call),
-         step.breach ? fmt::format("violates {} {}", nameOf(step.breach->kind), step.breach->name) : ""}));
-  }
-  return table(std::move(rows));
+  return table(mapped(trace.steps, [&](const TraceStep& step) {
+    const std::string breach =
+        step.breach ? fmt::format("violates {} {}", nameOf(step.breach->kind), step.breach->name) : "";
+    return withoutEmptyEnd(
+        {std::to_string(&step - trace.steps.data() + 1), callText(trace.start.model(), step.call), breach});
+  }));
 }
 
 std::string verdictOf(const SimulationReport& report) {
@@ -190,13 +188,12 @@ std::string textReport(const SimulationReport& /*report*/) {
 
 std::string jsonReport(const SimulationReport& report) {
   const auto& [traces, ofStart, answers, undecided] = report;
-  const auto names = [](const std::optional<Fireable>& fireable) { return fireable ? Json(*fireable) : Json(); };
   Json steps = Json::array();
   for (const Trace& trace : traces) {
     for (const TraceStep& step : trace.steps) {
       const ObjectModel& before = trace.stateAfter(&step - trace.steps.data());
       steps.push_back(
-          {{"fireable", names(step.fireable)},
+          {{"fireable", orNull(step.fireable)},
            {"call", callText(trace.start.model(), step.call)},
            {"violation", step.breach ? toJson(*step.breach) : Json()},
            {"result", step.effect && !step.effect->result.isNull() ? Json(toString(step.effect->result)) : Json()},
@@ -206,7 +203,7 @@ std::string jsonReport(const SimulationReport& report) {
   return print({{"violations", arrayOf(ofStart, [](const Breach& breach) { return toJson(breach); })},
                 {"steps", std::move(steps)},
                 {"state", soilScript(traces.back().end())},
-                {"fireable", names(traces.back().fireableAtEnd)},
+                {"fireable", orNull(traces.back().fireableAtEnd)},
                 {"answers", std::vector(answers.begin(), answers.end())},
                 {"undecided", unlessEmpty(undecided)}});
 }

@@ -55,11 +55,7 @@ Passage explain(const CaseResult& result) {
 /// Printable, but with its lines.
 std::string forXml(const std::string& text) {
   std::string clean;
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
-    std::ranges::replace(line, '\t', ' ');
-    clean += (clean.empty() ? "" : "\n") + printable(line);
-  }
+  for (const std::string& line : printableLines(text)) clean += (clean.empty() ? "" : "\n") + line;
   return clean;
 }
 

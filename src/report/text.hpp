@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "engine/outcome.hpp"
 #include "report/report.hpp"
 #include "report/wording/passage.hpp"
 
@@ -27,5 +28,8 @@ std::string describeContent(const ObjectModel& objects, const ObjectModel* given
 std::vector<Row> classRows(const ClassifyReport& report);
 /// The combinations that cannot occur, with the reasons that are known.
 Passage impossibleCombinations(const ClassifyReport& report);
+
+/// What `--stats` prints about a run that took `total`.
+std::string describe(const Statistics& statistics, Statistics::Clock::duration total);
 
 }  // namespace specimen

@@ -6,6 +6,7 @@
 #include "base/system/supervisor.hpp"
 #include "engine/stopwatch.hpp"
 #include "formats/net/marking.hpp"
+#include "formats/suite/owned_files.hpp"
 #include "formats/xmi/write_xmi.hpp"
 #include "jobs/setup.hpp"
 
@@ -122,7 +123,7 @@ void Run::writePage(const std::function<std::string(const PageFrame&)>& pageIn) 
   const PageFrame frame{request_.command(),  model(),         modelFiles(),
                         response_.undecided, response_.isYes, drawingControl()};
   const std::string page = pageIn(frame);
-  if (!client_.delivery.shouldStop()) writeHtmlFile(*request_.report, page);
+  if (!client_.delivery.shouldStop()) writeReportFile(*request_.report, pageMark, page);
   if (!frame.drawing.shouldStop()) return;
   response_.unwritten += fmt::format("{}'{}' {}", response_.unwritten.empty() ? "" : ", and ", *request_.report,
                                      client_.delivery.shouldStop() ? "is as it was" : "may lack its diagrams");

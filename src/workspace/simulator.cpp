@@ -115,10 +115,6 @@ Simulator::Simulator(Run& run)
   checkStart();
 }
 
-void Simulator::show(std::string_view text) {
-  run_.client().show(text);
-}
-
 void Simulator::enter(const std::string& typed) {
   for (const Span command : commandsIn(typed, run_.sources())) obey(command);
 }

@@ -44,7 +44,7 @@ class Simulator {
 
   const Trace& trace() const { return traces_.back(); }
   const ObjectModel& state() const { return trace().end(); }
-  void show(std::string_view text);
+  void show(std::string_view text) { run_.client().show(text); }
   void obey(Span line);
   void showOffers(std::size_t mostRows);
   void checkStart();

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
 
@@ -9,27 +10,12 @@ namespace specimen {
 namespace {
 
 /// Text that roff leaves as it is, also at the start of a line.
-std::string roff(std::string_view text) {
-  std::string escaped = "\\&";
-  for (const char letter : text) {
-    switch (letter) {
-      case '\\':
-        escaped += "\\e";
-        break;
-      case '-':
-        escaped += "\\-";
-        break;
-      case '\'':
-        escaped += "\\(aq";
-        break;
-      case '`':
-        escaped += "\\(ga";
-        break;
-      default:
-        escaped += letter;
-    }
-  }
-  return escaped;
+std::string roff(std::string text) {
+  boost::replace_all(text, "\\", "\\e");
+  boost::replace_all(text, "-", "\\-");
+  boost::replace_all(text, "'", "\\(aq");
+  boost::replace_all(text, "`", "\\(ga");
+  return "\\&" + text;
 }
 
 std::string manEntry(const OptionUsage& option) {

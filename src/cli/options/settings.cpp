@@ -9,6 +9,7 @@
 #include "base/diagnostic.hpp"
 #include "base/system/files.hpp"
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 
 namespace specimen {
 namespace {
@@ -146,13 +147,8 @@ std::vector<FileSetting> applicableSettings(const SourceFile& file, const Comman
   for (const auto& [key, values] : line.values) displace(chosen, key);
   if (otherModel) adaptToOtherModel(chosen, file, line, notes);
 
-  std::vector<FileSetting> applicable;
-  applicable.reserve(chosen.size());
-  for (auto& [key, setting] : chosen) {
-    requireConsent(setting, file, line);
-    applicable.push_back(std::move(setting));
-  }
-  return applicable;
+  for (const auto& [key, setting] : chosen) requireConsent(setting, file, line);
+  return mapped(chosen, [](const auto& entry) { return entry.second; });
 }
 
 }  // namespace specimen

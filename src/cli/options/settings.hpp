@@ -6,10 +6,20 @@
 #include <string>
 #include <vector>
 
-#include "cli/options/settings_file.hpp"
+#include "base/source.hpp"
 
 /// Which keys of `specimen.toml` apply to a run.
 namespace specimen {
+
+struct FileSetting {
+  std::string section;              ///< A command, or empty at the top of the file.
+  std::string key;                  ///< An option without its dashes, or "model".
+  std::vector<std::string> values;  ///< As the command line would spell them.
+  Span place;                       ///< Of the key.
+};
+
+/// The keys of a TOML file, in its order. Throws InputError.
+std::vector<FileSetting> settingsIn(const SourceFile& file);
 
 /// For each command, the keys that it takes.
 using CommandKeys = std::map<std::string, std::set<std::string>>;

@@ -1,5 +1,3 @@
-#include "cli/options/settings_file.hpp"
-
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
@@ -8,6 +6,7 @@
 #include "base/diagnostic.hpp"
 #include "base/system/stack.hpp"
 #include "base/utf8.hpp"
+#include "cli/options/settings.hpp"
 
 namespace specimen {
 namespace {

@@ -92,7 +92,7 @@ class CallFinder::Search {
 
   Found run() && {
     chooseNarrow(0);
-    return {std::move(found_), std::move(undecided_)};
+    return {.calls = std::move(found_), .undecided = std::move(undecided_)};
   }
 
  private:

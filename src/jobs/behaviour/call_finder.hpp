@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "engine/behaviour/choices.hpp"
 #include "eval/statements/step.hpp"
 #include "formats/trace/step_reader.hpp"
 
@@ -16,11 +17,7 @@ namespace specimen {
 /// values that the conditions compare them with, and only then asks the solver, whose answers it remembers.
 class CallFinder {
  public:
-  struct Found {
-    std::vector<Call> calls;
-    std::string undecided;  ///< Of fewer calls than were asked for: why there may be more.
-  };
-
+  using Found = AcceptableCalls;
   /// Up to so many acceptable calls.
   using Solve = std::function<Found(const OpenCall&, std::size_t most)>;
 

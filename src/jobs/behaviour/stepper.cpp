@@ -25,8 +25,7 @@ struct Stepper::Parts {
   CallFinder::Found callsFor(Evaluator& state, const OpenCall& open, std::size_t most) {
     return finder.find(state, open, most, [&](const OpenCall& question, std::size_t wanted) {
       const Problem now = makeProblem(deriveBounds(model, state.objects(), {}, 0), state.objects(), {});
-      AcceptableCalls found = acceptableCalls(now, question.operation, wanted, options, question.arguments);
-      return CallFinder::Found{std::move(found.calls), std::move(found.undecided)};
+      return acceptableCalls(now, question.operation, wanted, options, question.arguments);
     });
   }
 

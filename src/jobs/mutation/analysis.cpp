@@ -235,10 +235,7 @@ class MutantExaminer {
   }
 
   std::vector<const Mutant*> mutantsOf(const std::vector<OpenVariant*>& openVariants) const {
-    std::vector<const Mutant*> mutants;
-    mutants.reserve(openVariants.size());
-    for (const OpenVariant* openVariant : openVariants) mutants.push_back(setup_.mutants[indexOf(*openVariant)]);
-    return mutants;
+    return mapped(openVariants, [&](const OpenVariant* openVariant) { return setup_.mutants[indexOf(*openVariant)]; });
   }
 
   void judgeByStates(const std::vector<OpenVariant*>& survivors) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
+
 namespace specimen {
 namespace {
 
@@ -56,8 +58,7 @@ std::vector<std::size_t> smallCover(const std::vector<std::vector<std::size_t>>&
   };
   std::vector<std::size_t> chosen;
   while (!sets.empty()) {
-    std::vector<double> gains(sets.size());
-    std::ranges::transform(sets, gains.begin(), gainOf);
+    const std::vector<double> gains = mapped(sets, gainOf);
     const std::size_t best = std::ranges::max_element(gains) - gains.begin();
     if (gains[best] == 0) break;
     chosen.push_back(best);

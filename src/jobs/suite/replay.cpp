@@ -32,8 +32,7 @@ void noteContract(const Model& model, const ContractCheck& check, std::vector<Co
 }
 
 void noteMissing(const Expectation& expectation, CaseResult& result) {
-  std::vector<std::string> names =
-      mapped(result.verdicts, [&](const ConstraintVerdict& verdict) { return verdict.constraint; });
+  const std::vector<std::string> names = mapped(result.verdicts, &ConstraintVerdict::constraint);
   for (const ConstraintVerdict& expected : expectation.verdicts) {
     if (expected.holds != false || verdictOn(result.verdicts, expected.constraint) != nullptr) continue;
     result.changes.push_back({Change::Kind::Constraint, expected.constraint, inWords(false), "absent", expected.span,

@@ -8,7 +8,7 @@
 #include "base/cut_short.hpp"
 #include "base/diagnostic.hpp"
 #include "base/vectors.hpp"
-#include "jobs/cover_pairs.hpp"
+#include "jobs/classify.hpp"
 #include "jobs/validate/class_mapping.hpp"
 #include "jobs/validate/derived_terms.hpp"
 #include "jobs/validate/examiner.hpp"

@@ -1,10 +1,9 @@
-#include "report/diagram/dot.hpp"
-
 #include <fmt/format.h>
 
 #include <array>
 
 #include "report/diagram/lettering.hpp"
+#include "report/diagram/picture.hpp"
 
 namespace specimen::drawing {
 namespace {

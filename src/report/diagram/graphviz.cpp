@@ -174,7 +174,7 @@ void ask(std::span<const Question> questions, const Control& control) {
 }  // namespace
 
 // Whether it starts is known at once, so a `dot` that hangs holds nothing up.
-void startDot() {
+void requireGraphviz() {
   runDot({.arguments = {"dot", "-V"}, .timeLimit = std::chrono::seconds(0)}, {});
 }
 

@@ -11,7 +11,7 @@
 namespace specimen::drawing {
 
 /// Throws InputError if it is not installed.
-void startDot();
+void requireGraphviz();
 
 /// Gives each part, whose boxes have their sizes, its places, curves and frames. One on which Graphviz fails becomes a
 /// plain grid. Throws InputError and Stopped.

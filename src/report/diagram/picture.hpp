@@ -64,4 +64,7 @@ void addLabels(Part& part);
 /// An `<svg>` element. One that stands alone has a background, and a style for the dark.
 std::string svgOf(const Picture& picture, bool standsAlone);
 
+/// For Graphviz to draw by itself.
+std::string dotOf(const Diagram& diagram);
+
 }  // namespace specimen::drawing

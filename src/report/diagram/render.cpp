@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/diagnostic.hpp"
+#include "base/vectors.hpp"
 #include "formats/suite/owned_files.hpp"
-#include "report/diagram/dot.hpp"
-#include "report/diagram/graphviz.hpp"
 #include "report/diagram/picture.hpp"
 
 namespace specimen {
@@ -19,18 +18,11 @@ std::string sealedDiagram(const std::string& text, bool isSvg) {
 
 std::vector<std::string> svgTexts(std::span<const Diagram> diagrams, bool areSteps, bool standAlone,
                                   const Control& control) {
-  std::vector<std::string> texts;
-  texts.reserve(diagrams.size());
-  for (const drawing::Picture& picture : drawing::layOut(diagrams, areSteps, control))
-    texts.push_back(drawing::svgOf(picture, standAlone));
-  return texts;
+  return mapped(drawing::layOut(diagrams, areSteps, control),
+                [&](const drawing::Picture& picture) { return drawing::svgOf(picture, standAlone); });
 }
 
 }  // namespace
-
-void requireGraphviz() {
-  drawing::startDot();
-}
 
 std::vector<std::string> svgElements(std::span<const Diagram> diagrams, const Control& control) {
   return svgTexts(diagrams, false, false, control);

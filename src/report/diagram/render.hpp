@@ -9,9 +9,6 @@
 /// Diagrams as text and files. An SVG needs Graphviz's `dot`, which lays it out. All throw InputError and Stopped.
 namespace specimen {
 
-/// Throws if Graphviz is not installed.
-void requireGraphviz();
-
 /// One `<svg class="diagram">` element for each, for a light page. They hold no ids, styles or links.
 /// One call starts Graphviz once, so many diagrams in a call are quick.
 std::vector<std::string> svgElements(std::span<const Diagram> diagrams, const Control& control = {});

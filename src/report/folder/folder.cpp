@@ -18,6 +18,7 @@
 #include "jobs/behaviour/explore.hpp"
 #include "jobs/validate/validation.hpp"
 #include "model/net.hpp"
+#include "report/diagram/graphviz.hpp"
 #include "report/diagram/render.hpp"
 #include "report/diagram/trace.hpp"
 #include "report/diagram/uml.hpp"
@@ -115,7 +116,7 @@ Survey survey(const OutputFolder& folder, const std::function<bool(const std::st
 }
 
 void checkNames(const OutputFolder& folder, const std::function<bool(const std::string&)>& isNeeded) {
-  if (std::ranges::count(folder.formats, Format::Svg) > 0) requireGraphviz();
+  if (std::ranges::count(folder.formats, Format::Svg) > 0) drawing::requireGraphviz();
   requireWritable(folder.path);
   const LockedFolder locked(folder.path, LockedFolder::Access::Read, folder.waiting);
   survey(folder, isNeeded);

@@ -40,8 +40,8 @@ std::string htmlReport(const SimulationReport& report, const PageFrame& frame);
 std::string htmlReport(const ExplorationReport& report, const PageFrame& frame);
 std::string htmlReport(const TestReport& report, const PageFrame& frame);
 
-/// Changes nothing: asks before a search whether a page could be written there. Both throw InputError.
+/// Changes nothing: asks before a search whether a page could be written there. Throws InputError.
 void checkHtmlFile(const std::filesystem::path& path);
-void writeHtmlFile(const std::filesystem::path& path, std::string_view page);
+inline constexpr std::string_view pageMark = R"(<meta name="generator" content="Specimen report)";
 
 }  // namespace specimen

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <array>
 #include <map>
 
 #include "report/html/page.hpp"
@@ -10,8 +11,7 @@ namespace specimen {
 namespace {
 
 Tone toneOfFate(Fate fate) {
-  if (fate == Fate::Killed || fate == Fate::Survived) return fate == Fate::Killed ? Tone::Good : Tone::Bad;
-  return fate == Fate::Equivalent ? Tone::Neutral : Tone::Open;
+  return std::array{Tone::Good, Tone::Bad, Tone::Neutral, Tone::Open}.at(static_cast<std::size_t>(fate));
 }
 
 Json editOf(const MutantResult& result, Page& page) {

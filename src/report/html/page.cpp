@@ -7,7 +7,6 @@
 #include "base/diagnostic.hpp"
 #include "formats/soil/write_script.hpp"
 #include "report/diagram/render.hpp"
-#include "report/html/shell.hpp"
 #include "report/wording/words.hpp"
 #include "specimen/version.hpp"
 

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <string>
+#include <string_view>
 
 #include "ground/space/problem.hpp"
 #include "report/diagram/uml.hpp"
 #include "report/html/html_report.hpp"
 #include "report/html/passage_blocks.hpp"
+#include "report/json_parts.hpp"
 
 namespace specimen {
 
@@ -65,5 +68,11 @@ class Page {
 Json browserBlock(std::string_view noun, const std::vector<Row>& rows,
                   const std::function<Json(std::size_t)>& detailOf);
 Json detail(std::string_view title, std::string_view summary, Blocks blocks, Tone tone = Tone::Neutral);
+
+/// page.html with its styles and scripts, as the build embeds it.
+std::string_view pageShell();
+
+/// The shell around the data that its script shows. `fallback` is for readers who run no script.
+std::string filledShell(std::string_view title, std::string_view fallback, const Json& data);
 
 }  // namespace specimen

@@ -117,15 +117,6 @@ std::string_view nameOf(Tone tone) {
   return std::array{"good", "bad", "open", "neutral"}[static_cast<std::size_t>(tone)];
 }
 
-std::vector<std::string> linesOf(std::string_view text) {
-  std::vector<std::string> lines;
-  while (!text.empty()) {
-    const std::size_t length = lines.emplace_back(text.substr(0, text.find('\n'))).size();
-    text.remove_prefix(std::min(length + 1, text.size()));
-  }
-  return lines;
-}
-
 void append(Blocks& blocks, Blocks more) {
   std::ranges::move(more, std::back_inserter(blocks));
 }

@@ -10,7 +10,6 @@ class Page;
 using Blocks = std::vector<Json>;
 
 std::string_view nameOf(Tone tone);
-std::vector<std::string> linesOf(std::string_view text);
 void append(Blocks& blocks, Blocks more);
 
 Json textBlock(std::string_view text);

@@ -1,48 +1,31 @@
-#include "report/html/shell.hpp"
-
 #include <fmt/core.h>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
 #include <cctype>
 
 #include "base/diagnostic.hpp"
 #include "formats/suite/owned_files.hpp"
-#include "report/diagram/render.hpp"
+#include "report/diagram/graphviz.hpp"
 #include "report/html/html_report.hpp"
+#include "report/html/page.hpp"
 
 namespace specimen {
 namespace {
-
-constexpr std::string_view pageMark = R"(<meta name="generator" content="Specimen report)";
 
 std::string compactJson(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string asElementText(std::string_view text) {
-  std::string escaped;
   // The way through JSON mends the bytes of a path that are not UTF-8.
-  for (const char byte : Json::parse(compactJson(text)).get<std::string>()) {
-    if (byte == '<' || byte == '&') {
-      escaped += byte == '<' ? "&lt;" : "&amp;";
-    } else {
-      escaped += byte;
-    }
-  }
-  return escaped;
+  const auto mended = Json::parse(compactJson(text)).get<std::string>();
+  return boost::replace_all_copy(boost::replace_all_copy(mended, "&", "&amp;"), "<", "&lt;");
 }
 
 /// Without a '<', nothing in it can end the script element or open a comment there.
 std::string asScriptData(const Json& data) {
-  std::string escaped;
-  for (const char byte : compactJson(data)) {
-    if (byte == '<') {
-      escaped += "\\u003c";
-    } else {
-      escaped += byte;
-    }
-  }
-  return escaped;
+  return boost::replace_all_copy(compactJson(data), "<", "\\u003c");
 }
 
 }  // namespace
@@ -70,11 +53,7 @@ void checkHtmlFile(const std::filesystem::path& path) {
   if (extension != ".html" && extension != ".htm")
     throw InputError({}, fmt::format("cannot write a report to '{}'", path.string()), "the name must end in .html");
   checkReportFile(path, pageMark);
-  requireGraphviz();
-}
-
-void writeHtmlFile(const std::filesystem::path& path, std::string_view page) {
-  writeReportFile(path, pageMark, page);
+  drawing::requireGraphviz();
 }
 
 }  // namespace specimen

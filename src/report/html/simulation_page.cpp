@@ -9,20 +9,6 @@
 namespace specimen {
 namespace {
 
-std::vector<CoverageCount> countsOfGoals(const std::vector<CoverGoal>& goals) {
-  std::vector<CoverageCount> counts;
-  for (const Criterion criterion : criteriaNamed({})) {
-    CoverageCount count{.label = std::string(nameOf(criterion))};
-    for (const CoverGoal& goal : goals) {
-      if (goal.criterion != criterion) continue;
-      ++count.total;
-      if (!goal.trace) count.missing.push_back(goal.name);
-    }
-    if (count.total > 0) counts.push_back(std::move(count));
-  }
-  return counts;
-}
-
 Json coveringTraces(const ExplorationReport& report, Page& page) {
   const std::vector<FoundTrace>& traces = report.result.traces;
   std::vector<Row> rows{{"trace", "steps", "calls"}};

@@ -57,9 +57,8 @@ Json traceBlock(const Trace& trace, std::size_t opening, Page& page) {
   Json steps = Json::array();
   for (Json& figure :
        page.figuresOfSteps(trace.steps.size() + 1, [&](std::size_t count) { return diagramAfter(trace, count); })) {
-    const std::optional<Fireable> fireable = fireableAfter(trace, steps.size());
     Json step = steps.empty() ? detail("start", "", {}) : stepOf(trace, steps.size(), page);
-    step.update({{"fireable", fireable ? Json(*fireable) : Json()}, {"figure", std::move(figure)}});
+    step.update({{"fireable", orNull(fireableAfter(trace, steps.size()))}, {"figure", std::move(figure)}});
     steps.push_back(std::move(step));
   }
   return {{"type", "trace"}, {"notes", trace.notes}, {"steps", std::move(steps)}, {"opening", opening}};

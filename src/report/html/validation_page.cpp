@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
 #include "report/html/page.hpp"
 #include "report/text.hpp"
 #include "report/validation/validation_json.hpp"
@@ -32,13 +33,6 @@ Blocks caseBlocks(const ValidationReport& report, Page& page) {
   return blocks;
 }
 
-Blocks decisionBlocks(const ValidationReport& report, Page& page) {
-  Blocks blocks;
-  for (const Decision& decision : report.result.decisions)
-    append(blocks, blocksOf(describeDecision(report, decision), page));
-  return blocks;
-}
-
 Blocks mappingBlocks(const ValidationReport& report, Page& page) {
   if (!report.result.mapping) return {};
   const ClassMapping& mapping = *report.result.mapping;
@@ -58,7 +52,8 @@ std::string htmlReport(const ValidationReport& report, const PageFrame& frame) {
   const std::string origin = report.result.cases.empty() ? "" : describeOriginOfCases(report) + ".\n";
   Page page(frame, verdictOf(report) + origin, &report.transformation->sides);
   page.addFindings(findingsOf(report));
-  page.addSection("All sources", decisionBlocks(report, page));
+  const auto decision = [&](const Decision& each) { return describeDecision(report, each); };
+  page.addSection("All sources", blocksOf(mapped(report.result.decisions, decision), page));
   page.addSection("Test cases", caseBlocks(report, page));
   page.addSection("Class mapping", mappingBlocks(report, page));
   std::vector<Term> terms = report.plan.sourceTerms;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 
 #include "base/utf8.hpp"
 #include "base/vectors.hpp"
@@ -15,11 +14,7 @@ namespace {
 
 std::string marked(char mark, const std::string& lines) {
   std::string text;
-  std::istringstream rest(lines);
-  for (std::string line; std::getline(rest, line);) {
-    std::ranges::replace(line, '\t', ' ');
-    text += fmt::format("  {} {}\n", mark, printable(line));
-  }
+  for (const std::string& line : printableLines(lines)) text += fmt::format("  {} {}\n", mark, line);
   return text;
 }
 

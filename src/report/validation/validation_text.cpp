@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <sstream>
 
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 #include "report/text.hpp"
 #include "report/validation/validation_report.hpp"
 #include "report/wording/prose.hpp"
@@ -88,8 +88,7 @@ Passage describeAmbiguity(const ValidationReport& report, const Finding& finding
   for (const Difference& each : finding.differences) byKind[each.kind].push_back(&each);
   Passage text;
   for (const auto& [kind, differences] : byKind) {
-    std::vector<std::string> subjects;
-    for (const Difference* each : differences) subjects.push_back(each->subject);
+    const std::vector<std::string> subjects = mapped(differences, &Difference::subject);
     const Difference& smallest = **std::ranges::min_element(
         differences, {}, [](const Difference* each) { return changesBetween(each->one, each->other).size(); });
     const bool isLost = finding.direction == Direction::Backward && kind == DifferenceKind::FreeAttribute;
@@ -140,9 +139,8 @@ Passage describeWrongOutput(const ValidationReport& report, const Finding& findi
 Passage describeFailedCommand(const ValidationReport& report, const Finding& finding) {
   const Execution& execution = finding.misbehaviour.execution;
   const bool isUnreadable = execution.failure == Execution::Failure::Unreadable;
-  std::vector<std::string> lines;
-  std::istringstream details(execution.details);
-  for (std::string line; std::getline(details, line);) lines.emplace_back(firstCodePoints(line, widestPrintedLine));
+  std::vector<std::string> lines = linesOf(execution.details);
+  for (std::string& line : lines) line.resize(firstCodePoints(line, widestPrintedLine).size());
   if (lines.empty()) return describeFailingSource(report, finding);
   // A program says last what went wrong, and a reader first.
   if (!isUnreadable && lines.size() > shownLines) lines.erase(lines.begin(), lines.end() - shownLines);
@@ -277,8 +275,7 @@ Passage describeDecision(const ValidationReport& report, const Decision& decisio
 
 std::string verdictOf(const ValidationReport& report) {
   if (report.result.sources.status == Status::Unsatisfiable)
-    return fmt::format("There is no well-formed source {}.\n",
-                       report.result.sources.forAnyNumber ? "of any size" : "within the bounds");
+    return fmt::format("There is no well-formed source {}.\n", extentInWords(report.result.sources.forAnyNumber));
   const std::string faults = report.faults() == 0 ? "No fault" : counted(report.faults(), "fault");
   if (!report.result.undecided.empty()) return faults + " so far: not everything was decided.\n";
   if (report.faults() > 0) return faults + ".\n";

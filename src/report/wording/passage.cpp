@@ -62,13 +62,10 @@ Passage shown(const Reason& reason) {
 }
 
 std::vector<Passage> findingsOf(const std::vector<Conflict>& conflicts) {
-  std::vector<Passage> findings;
-  findings.reserve(conflicts.size());
-  for (const Conflict& conflict : conflicts) {
-    std::vector<std::string> names = mapped(conflict.causes, [&](const Cause& cause) { return cause.name; });
-    findings.push_back(Passage("\n", Passage::Title{Tone::Bad, "conflict", listed(names)}) + shown(conflict));
-  }
-  return findings;
+  return mapped(conflicts, [](const Conflict& conflict) {
+    const std::string names = listed(mapped(conflict.causes, &Cause::name));
+    return Passage("\n", Passage::Title{Tone::Bad, "conflict", names}) + shown(conflict);
+  });
 }
 
 }  // namespace specimen

@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 #include "model/net.hpp"
 #include "report/wording/words.hpp"
 
@@ -82,6 +83,20 @@ std::string_view extentInWords(bool forAnyNumber) {
 
 std::string_view scopeOf(const Reason& reason) {
   return reason.holdsForAnyNumber ? "for any number of objects" : "within the bounds";
+}
+
+std::vector<std::string> linesOf(std::string_view text) {
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    const std::size_t length = lines.emplace_back(text.substr(0, text.find('\n'))).size();
+    text.remove_prefix(std::min(length + 1, text.size()));
+  }
+  return lines;
+}
+
+std::vector<std::string> printableLines(std::string text) {
+  std::ranges::replace(text, '\t', ' ');
+  return mapped(linesOf(text), [](const std::string& line) { return printable(line); });
 }
 
 }  // namespace specimen

@@ -32,4 +32,8 @@ std::string_view extentInWords(bool forAnyNumber);
 /// "for any number of objects" or "within the bounds"
 std::string_view scopeOf(const Reason& reason);
 
+/// Without their ends.
+std::vector<std::string> linesOf(std::string_view text);
+std::vector<std::string> printableLines(std::string text);
+
 }  // namespace specimen

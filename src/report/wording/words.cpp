@@ -2,53 +2,25 @@
 
 #include <fmt/core.h>
 
-#include "base/diagnostic.hpp"
 #include "base/vectors.hpp"
+
+#include <array>
 
 namespace specimen {
 
 std::string_view nameOf(Status status) {
-  switch (status) {
-    case Status::Satisfiable:
-      return "satisfiable";
-    case Status::Unsatisfiable:
-      return "unsatisfiable";
-    case Status::Unknown:
-      return "unknown";
-  }
-  throw InternalError("a status without a name");
+  constexpr std::array names{"satisfiable", "unsatisfiable", "unknown"};
+  return names.at(static_cast<std::size_t>(status));
 }
 
 std::string_view nameOf(CauseKind kind) {
-  switch (kind) {
-    case CauseKind::Invariant:
-      return "invariant";
-    case CauseKind::Multiplicity:
-      return "multiplicity";
-    case CauseKind::Composition:
-      return "composition";
-    case CauseKind::Bound:
-      return "bound";
-    case CauseKind::Fact:
-      return "fact";
-  }
-  throw InternalError("a kind of cause without a name");
+  constexpr std::array names{"invariant", "multiplicity", "composition", "bound", "fact"};
+  return names.at(static_cast<std::size_t>(kind));
 }
 
 std::string_view nameOf(ViolationKind kind) {
-  switch (kind) {
-    case ViolationKind::Invariant:
-      return "invariant";
-    case ViolationKind::Multiplicity:
-      return "multiplicity";
-    case ViolationKind::Composition:
-      return "composition";
-    case ViolationKind::Subsets:
-      return "subsets";
-    case ViolationKind::Redefines:
-      return "redefines";
-  }
-  throw InternalError("a kind of violation without a name");
+  constexpr std::array names{"invariant", "multiplicity", "composition", "subsets", "redefines"};
+  return names.at(static_cast<std::size_t>(kind));
 }
 
 std::vector<std::string> namesOf(const std::vector<Term>& terms) {

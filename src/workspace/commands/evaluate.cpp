@@ -1,4 +1,5 @@
 #include "engine/stopwatch.hpp"
+#include "model/net.hpp"
 #include "workspace/commands/commands.hpp"
 
 namespace specimen {

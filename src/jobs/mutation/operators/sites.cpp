@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "jobs/mutation/operators/step_sites.hpp"
 #include "jobs/suite/verdicts.hpp"
 
 namespace specimen {

@@ -13,4 +13,8 @@ std::vector<Site> sitesOf(const Model& model, std::span<const SourceFile* const>
 /// The bodies that no invariant need reach, as terms, so that derived bounds have the values which they ask for.
 std::vector<Term> termsFor(std::span<const Site> sites);
 
+/// Adds the sites that only traces can test, and marks those that one step decides. Of a net, it leaves out what the
+/// translation made.
+void adaptToSteps(const Model& model, std::vector<Site>& sites);
+
 }  // namespace specimen

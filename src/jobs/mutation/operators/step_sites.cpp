@@ -1,10 +1,9 @@
-#include "jobs/mutation/operators/step_sites.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "engine/behaviour/footprint.hpp"
+#include "jobs/mutation/operators/sites.hpp"
 #include "model/net.hpp"
 #include "model/objects/trace.hpp"
 
