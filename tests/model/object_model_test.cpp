@@ -133,16 +133,17 @@ TEST_CASE("a canonical form does not depend on the order of the objects") {
   Inputs inputs;
   const Model model = inputs.model(modelText);
   std::mt19937 random(1);
+  const auto below = [&](std::uint32_t limit) { return static_cast<std::uint32_t>(random() % limit); };
   for (int trial = 0; trial < 500; ++trial) {
     // Copies of one random part, which may hang on some hubs and be joined in a ring.
-    const std::uint32_t hubs = random() % 3;
-    const std::uint32_t part = 1 + random() % 4;
-    const std::uint32_t copied = part * (2 + random() % 5);
+    const std::uint32_t hubs = below(3);
+    const std::uint32_t part = 1 + below(4);
+    const std::uint32_t copied = part * (2 + below(5));
     std::set<Arcs::value_type> arcs;
-    for (std::size_t count = random() % 6; count > 0; --count) {
-      const std::uint32_t from = random() % part;
-      const std::uint32_t to = random() % (part + (trial % 3 == 0 ? part : 0));
-      const bool isToHub = hubs > 0 && random() % 3 == 0;
+    for (std::size_t count = below(6); count > 0; --count) {
+      const std::uint32_t from = below(part);
+      const std::uint32_t to = below(part + (trial % 3 == 0 ? part : 0));
+      const bool isToHub = hubs > 0 && below(3) == 0;
       for (std::uint32_t first = 0; first < copied; first += part)
         arcs.emplace(first + from, isToHub ? copied + (to + first / part * (trial % 2)) % hubs : (first + to) % copied);
     }
