@@ -3,8 +3,8 @@
 
     diagrams.py build/specimen DIR
 
-A model fails if Graphviz complains of its DOT or cannot lay it out, if two boxes or labels overlap, if a line runs behind
-a box, or if a box lies outside the picture. Files that `check` refuses are only counted.
+A model fails if Graphviz complains of its DOT or cannot lay it out, if two boxes or labels overlap, if a line runs
+behind a box, or if a box lies outside the picture. Files that `check` refuses are only counted.
 """
 import argparse
 import itertools

@@ -42,7 +42,8 @@ def fault_of(program: str, shared: Path, sample: Path, metamodel: Path | None) -
 
 def main(program: str, shared: Path) -> int:
     valid = samples(program, shared)
-    faults = {sample: fault for sample, metamodel in valid.items() if (fault := fault_of(program, shared, sample, metamodel))}
+    faults = {sample: fault for sample, metamodel in valid.items()
+              if (fault := fault_of(program, shared, sample, metamodel))}
     print("".join(f"FAILED {sample}: {fault}\n" for sample, fault in faults.items()), end="")
     print(f"XMI: {len(valid) - len(faults)} of {len(valid)} valid files are written again as the same model")
     return 1 if faults or not valid else 0

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <random>
+#include <ranges>
 #include <regex>
 
 #include "faults.hpp"
@@ -121,8 +122,8 @@ class Trials {
 
   const SourceFile& damaged(const std::vector<Damage>& damages) {
     std::string text = file_.text;
-    for (auto it = damages.rbegin(); it != damages.rend(); ++it)
-      text.replace(it->token.begin, it->length, it->replacement);
+    for (const Damage& damage : std::views::reverse(damages))
+      text.replace(damage.token.begin, damage.length, damage.replacement);
     return inputs_.sources.add(file_.name, text);
   }
 

@@ -57,8 +57,8 @@ class JsonStateReader {
     }
   }
 
-  const JsonNode& expect(const JsonNode& node, Kind kind) {
-    if (node.kind == kind) return node;
+  void expect(const JsonNode& node, Kind kind) {
+    if (node.kind == kind) return;
     errors_.fail(node.span, kind == Kind::Object  ? "expected an object, in braces"
                             : kind == Kind::Array ? "expected an array, in brackets"
                                                   : "expected a string");
@@ -66,7 +66,8 @@ class JsonStateReader {
 
   /// A later version may add fields, so an unknown one is no error.
   void expectFields(const JsonNode& node, const std::vector<std::string>& known) {
-    for (const JsonNode& field : expect(node, Kind::Object).children) {
+    expect(node, Kind::Object);
+    for (const JsonNode& field : node.children) {
       if (std::ranges::count(known, field.key) > 0 || !unknownFields_.insert(field.key).second) continue;
       warnings_.push_back({Severity::Warning, field.keySpan,
                            fmt::format("the field '{}' is unknown, and has no effect", printable(field.key)),
@@ -77,13 +78,16 @@ class JsonStateReader {
   const JsonNode& stringOf(const JsonNode& node, std::string_view name) {
     const JsonNode* field = node.find(name);
     if (field == nullptr) errors_.fail(node.span, fmt::format("the field '{}' is missing here", name));
-    return expect(*field, Kind::String);
+    expect(*field, Kind::String);
+    return *field;
   }
 
   /// None, if the field is left out.
   std::span<const JsonNode> partsOf(const JsonNode& node, std::string_view name, Kind kind) {
     const JsonNode* field = node.find(name);
-    return field != nullptr ? std::span(expect(*field, kind).children) : std::span<const JsonNode>();
+    if (field == nullptr) return {};
+    expect(*field, kind);
+    return field->children;
   }
 
   /// The place of the part that `nameOf` gives this name.
@@ -148,8 +152,9 @@ class JsonStateReader {
     for (const JsonNode& state : partsOf(node, "states", Kind::Object)) {
       const StateMachine& machine =
           *machines[placeOfNamed("state machine", state.key, state.keySpan, machines, &StateMachine::name)];
-      const std::size_t place = placeOfNamed("state", expect(state, Kind::String).text, state.span, machine.states,
-                                             &StateMachine::State::name);
+      expect(state, Kind::String);
+      const std::size_t place =
+          placeOfNamed("state", state.text, state.span, machine.states, &StateMachine::State::name);
       state_.setState(object->id, machine, static_cast<std::uint32_t>(place));
     }
   }

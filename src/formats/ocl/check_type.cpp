@@ -12,7 +12,7 @@ namespace {
 
 /// The types that only OMG's dialect can name. A collection type without its element type holds anything.
 std::optional<Type> libraryType(std::string_view name) {
-  const Type any = Type::of(TypeKind::Any);
+  Type any = Type::of(TypeKind::Any);
   if (name == "OclInvalid") return Type::ofInvalid();
   if (name == "OclElement" || name == "OclAny") return any;
   if (name == "OclType") return Type::ofTypeName(any);

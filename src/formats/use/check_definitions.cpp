@@ -123,8 +123,9 @@ class ConstraintChecker {
     std::size_t& unnamed = unnamed_[{isImported ? constraint.span.file : nullptr, prefix}];
     std::string name = written != nullptr ? written->string() : prefix + std::to_string(++unnamed);
     // Each imported model counts for itself, so the importing one may come to the same number.
-    while (written == nullptr && !draft_.model.imports.empty() && taken_.contains(owner + "::" + name)) name += '_';
-    if (!taken_.insert(owner + "::" + name).second) {
+    const std::string qualifier = owner + "::";
+    while (written == nullptr && !draft_.model.imports.empty() && taken_.contains(qualifier + name)) name += '_';
+    if (!taken_.insert(qualifier + name).second) {
       draft_.errors.add(spanOf(constraint), fmt::format("'{}' already has a constraint named '{}'", owner, name));
     }
     return name;

@@ -40,12 +40,12 @@ class Job {
     return input->path.string();
   }
 
-  void execute(Control work, const Control& delivery) {
-    work.onProgress = [this](std::string_view activity) {
+  void execute(const Control& work, const Control& delivery) {
+    Client client{work, delivery};
+    client.work.onProgress = [this](std::string_view activity) {
       const std::scoped_lock lock(mutex_);
       if (progress_) progress_(activity);
     };
-    Client client{std::move(work), delivery};
     client.show = [this](std::string_view lines) { result.text += lines; };
     client.note = [this](std::string_view line) { result.notes.append(line).push_back('\n'); };
     client.warn = [&](const std::vector<Diagnostic>& warnings) {
