@@ -76,7 +76,7 @@ class SharedTable {
   static constexpr unsigned branchBits = 5;
   static constexpr std::size_t branchCount = std::size_t{1} << branchBits;
   /// A change copies a whole leaf, so a leaf has few large rows.
-  static constexpr unsigned leafBits = sizeof(Row) > 16 ? 2 : 6;
+  static constexpr unsigned leafBits = sizeof(Row) > 16 ? 4 : 6;
   static constexpr std::size_t leafSize = std::size_t{1} << leafBits;
 
   static std::size_t capacityAt(unsigned height) { return leafSize << (branchBits * height); }
