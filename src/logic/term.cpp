@@ -89,8 +89,8 @@ std::optional<TermId> Terms::instantIn(TermId text) {
     return otherwise ? std::optional(choice(node.condition, *then, *otherwise)) : std::nullopt;
   }
   const std::string* known = node.constant.asString();
-  const std::optional<Instant> instant = known != nullptr ? instantOf(*known) : std::nullopt;
-  return instant && dateText(*instant) == *known ? std::optional(integer(*instant)) : std::nullopt;
+  const std::optional<Instant> instant = known != nullptr ? instantOfExactText(*known) : std::nullopt;
+  return instant ? std::optional(integer(*instant)) : std::nullopt;
 }
 
 /// The texts of dates are in the order of their instants, and any other text lies between two of them.

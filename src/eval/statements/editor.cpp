@@ -27,12 +27,6 @@ bool isIdentifier(const std::string& name) {
 
 }  // namespace
 
-Value requireHeld(const Model& model, AttributeId attribute, const Value& value, Span span) {
-  if (std::optional<Value> held = heldValue(model, attribute, value)) return std::move(*held);
-  throw InputError(span, fmt::format("'{}' takes a date, not {}", model.attributes[attribute].name, toString(value)),
-                   "write it as '2024-03-01' or '2024-03-01T09:30:00+0100'");
-}
-
 Editor::Editor(ObjectModel& objects)
     : objects_(objects), model_(objects.model()), lastNumbers_(model_.classes.size()) {}
 

@@ -7,9 +7,6 @@
 
 namespace specimen {
 
-/// The value as the attribute holds it. Throws InputError at `span` if it is a text that should be a date, and is none.
-Value requireHeld(const Model& model, AttributeId attribute, const Value& value, Span span);
-
 /// Changes an object model as statements may. A change that USE refuses is an InputError at `span`, which is otherwise
 /// the origin of what the change makes.
 class Editor {

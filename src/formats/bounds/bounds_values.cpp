@@ -8,8 +8,8 @@
 #include <set>
 
 #include "base/diagnostic.hpp"
-#include "eval/statements/editor.hpp"
 #include "formats/syntax/syntax_error.hpp"
+#include "model/metamodel.hpp"
 
 namespace specimen {
 namespace {
@@ -120,6 +120,12 @@ std::vector<Value> domainOf(const Model& model, const Syntax& syntax, const Type
     if (!value.isNull() && seen.insert(value).second) values.push_back(std::move(value));
   }
   return values;
+}
+
+Value requireHeld(const Model& model, AttributeId attribute, const Value& value, Span span) {
+  if (std::optional<Value> held = heldValue(model, attribute, value)) return std::move(*held);
+  throw InputError(span, fmt::format("'{}' takes a date, not {}", model.attributes[attribute].name, toString(value)),
+                   "write it as '2024-03-01' or '2024-03-01T09:30:00+0100'");
 }
 
 }  // namespace specimen

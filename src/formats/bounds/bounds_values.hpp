@@ -34,4 +34,7 @@ Value valueOf(const Model& model, const Syntax& syntax, const Type& type, const 
 std::vector<Value> domainOf(const Model& model, const Syntax& syntax, const Type& type,
                             std::optional<AttributeId> attribute, const ObjectLookup& objects);
 
+/// The value as the attribute holds it. Throws InputError at `span` if it is a text that should be a date, and is none.
+Value requireHeld(const Model& model, AttributeId attribute, const Value& value, Span span);
+
 }  // namespace specimen

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "base/limits.hpp"
-#include "eval/statements/editor.hpp"
 #include "formats/bounds/bounds_values.hpp"
 #include "formats/bounds/default_bounds.hpp"
 #include "formats/bounds/named_objects.hpp"

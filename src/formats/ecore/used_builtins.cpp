@@ -98,8 +98,8 @@ class BuiltinUse {
     for (const XmlElement* member : own->children) {
       for (const XmiReference& type : referencesOf(*member, "eType")) use(type.fragment.substr(2), true);
     }
-    const bool isWhole = !own->children.empty() && !isGeneral(name);
-    if (!isReferred || (!draft_.flag(*own, "abstract") && !isWhole) || (isGeneral(name) && name != "EObject")) return;
+    const bool hasFeatures = !own->children.empty();
+    if (!isReferred || isGeneral(name) || !(hasFeatures || draft_.flag(*own, "abstract"))) return;
     for (const XmlElement* heir : package().children) {
       if (heir->get("eSuperTypes") == "#//" + name) use(heir->get("name"), true);
     }

@@ -163,13 +163,13 @@ void XmiOutline::readAttribute(Item& item, const XmlAttribute& attribute) {
 void XmiOutline::readChild(Item& item, const XmlElement& child) {
   if (child.isOfXmi()) return;
   const EcoreFeature& feature = featureNamed(item.cls, child.tag(), child.name);
-  // What is computed is stated only for the reader, unless EMF never states it: then it is nowhere else.
-  const bool holdsObjects = feature.end || innermost(model_.attributes[*feature.attribute].type).is(TypeKind::Class);
-  if (feature.isComputed && feature.isTransient && holdsObjects && !referenceOf(child)) {
+  if (feature.isComputed) {
+    // What is computed is stated only for the reader, unless EMF never states it: then it is nowhere else.
+    const bool holdsObjects = feature.end || innermost(model_.attributes[*feature.attribute].type).is(TypeKind::Class);
+    if (!feature.isTransient || !holdsObjects || referenceOf(child)) return;
     errors_.fail(child.name, fmt::format("'{}' is derived, so no object can stand within it", feature.name),
                  "put the object into a containment that is stored");
   }
-  if (feature.isComputed) return;
   const XmlAttribute* nil = child.xmiAttribute("nil");
   const bool isNull = nil != nullptr && nil->text() == "true";
   if (feature.attribute) {

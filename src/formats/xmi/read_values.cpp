@@ -7,7 +7,6 @@
 #include <boost/algorithm/string/trim.hpp>
 
 #include "base/diagnostic.hpp"
-#include "model/values/date.hpp"
 #include "model/values/floating_point.hpp"
 
 namespace specimen {
@@ -37,8 +36,8 @@ Value valueOfXmiText(const Model& model, AttributeId attribute, std::string_view
   if (!type.is(TypeKind::Enum) && text.size() > 1) text = boost::trim_copy(text);
   if (isDate(traits.form)) {
     // Any other text breaks a rule.
-    const std::optional<Instant> instant = instantOf(text);
-    return Value::string(instant ? dateText(*instant) : std::string(text));
+    const Value written = Value::string(std::string(text));
+    return heldValue(model, attribute, written).value_or(written);
   }
   if (type.is(TypeKind::Boolean)) {
     if (boost::iequals(text, "true") || text == "1") return Value::boolean(true);

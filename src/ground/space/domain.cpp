@@ -262,8 +262,8 @@ Value Domain::Open::plainValue(std::int64_t number) const {
 
 bool Domain::Open::contains(const Value& value) const {
   if (isDate && value.asString() != nullptr) {
-    const std::optional<Instant> instant = instantOf(*value.asString());
-    return instant && dateText(*instant) == *value.asString() && (*instant / *step).isWhole();
+    const std::optional<Instant> instant = instantOfExactText(*value.asString());
+    return instant && (*instant / *step).isWhole();
   }
   if (sort == Sort::String || value.asNumeric() == nullptr) return sort == Sort::String && value.asString() != nullptr;
   const Number& number = value.asNumeric()->number;

@@ -94,6 +94,11 @@ std::optional<Instant> instantOf(std::string_view text) {
   return isDate ? std::optional(instant) : std::nullopt;
 }
 
+std::optional<Instant> instantOfExactText(std::string_view text) {
+  const std::optional<Instant> instant = instantOf(text);
+  return instant && dateText(*instant) == text ? instant : std::nullopt;
+}
+
 Instant firstInstantFrom(std::string_view text) {
   const auto all = std::views::iota(firstInstant, lastInstant + 1);
   return firstInstant + static_cast<Instant>(std::ranges::partition_point(

@@ -29,6 +29,9 @@ std::string dateText(Instant instant);
 /// Reads "2024-03-01", with or without a time and a zone, as EMF and XML Schema write them. Without a zone it is UTC.
 std::optional<Instant> instantOf(std::string_view text);
 
+/// The instant of which this is the very text.
+std::optional<Instant> instantOfExactText(std::string_view text);
+
 /// The first instant whose text is not less than this one, or one past the last.
 Instant firstInstantFrom(std::string_view text);
 
