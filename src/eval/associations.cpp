@@ -23,42 +23,37 @@ Value referenceOfLiteral(const Model& model, const Expr& expr, const Tuple& lite
 
 }  // namespace
 
-const Value& Evaluation::instances(ClassId cls) {
-  if (const auto known = instances_.find(cls); known != instances_.end()) return known->second;
-  std::vector<Value> found;
-  for (const ClassId descendant : model_.classes[cls].descendants) {
-    for (const ObjectId id : objects_.objectsOf(descendant)) found.push_back(valueOf(id));
-  }
-  return instances_[cls] = Value::collection(CollectionKind::Set, std::move(found));
+bool Evaluation::isPlain(AssociationId association) {
+  if (isPlain_.empty()) isPlain_ = Table<AssociationId, std::optional<bool>>(model_.associations.size());
+  std::optional<bool>& known = isPlain_[association];
+  if (!known) known = !model_.isComputed(association) && contributorsOf(model_, association).size() == 1;
+  return *known;
 }
 
-std::vector<Partner> Evaluation::partners(EndId from, EndId to, ObjectId source) {
-  const ClassId cls = objects_[source].identity->cls;
-  const auto [routes, isNew] = routes_.try_emplace({from, to, cls});
-  if (isNew) routes->second = routesOf(model_, from, to, cls);
-  std::vector<Partner> found;
-  for (const Route& route : routes->second) follow(route, source, found);
-  return found;
+void Evaluation::appendPartners(EndId from, EndId to, const Identity& source, Partners& found) {
+  if (isPlain(model_.ends[from].association)) return state_.appendPartners(from, to, source.id, found);
+  const auto [routes, isNew] = routes_.try_emplace({from, to, source.cls});
+  if (isNew) routes->second = routesOf(model_, from, to, source.cls);
+  for (const Route& route : routes->second) follow(route, source.id, found);
 }
 
-const std::vector<Partner>& Evaluation::partnersUnder(std::span<const Value> qualifiers, EndId from, EndId to,
-                                                      ObjectId source) {
-  if (!qualified_.contains({from, to, source})) {
+const Partners& Evaluation::partnersUnder(std::span<const Value> qualifiers, EndId from, EndId to,
+                                          const Identity& source) {
+  if (!qualified_.contains({from, to, source.id})) {
+    Partners all;
+    appendPartners(from, to, source, all);
     PartnersByKey byKey;
-    for (const Partner& partner : partners(from, to, source)) {
-      byKey[{partner.qualifiers.begin(), partner.qualifiers.end()}].push_back(partner);
-    }
-    qualified_.try_emplace({from, to, source}, std::move(byKey));
+    for (const Partner& partner : all) byKey[{partner.qualifiers.begin(), partner.qualifiers.end()}].push_back(partner);
+    qualified_.try_emplace({from, to, source.id}, std::move(byKey));
   }
-  return qualified_[{from, to, source}][{qualifiers.begin(), qualifiers.end()}];
+  return qualified_[{from, to, source.id}][{qualifiers.begin(), qualifiers.end()}];
 }
 
 std::vector<Link> Evaluation::links(AssociationId association) {
   std::vector<Link> found;
   if (!isUnion(model_, association)) {
     if (const auto derived = derivedEndOf(model_, association)) return derivedLinks(*derived).links;
-    for (const Link* link : objects_.links(association)) found.push_back(*link);
-    return found;
+    return state_.storedLinks(association);
   }
   const auto& ends = model_.associations[association].ends;
   std::set<std::vector<ObjectId>> seen;
@@ -83,9 +78,10 @@ Value Evaluation::navigate(const Expr& expr, EndId from, std::optional<EndId> to
     const auto& ends = model_.associations[model_.ends[from].association].ends;
     const EndId far = to.value_or(ends[0] == from ? ends[1] : ends[0]);
     const auto qualifiers = operands.subspan(1);
+    Partners all;
+    if (qualifiers.empty()) appendPartners(from, far, *source, all);
     std::vector<Value> reached;
-    for (const Partner& partner :
-         qualifiers.empty() ? partners(from, far, source->id) : partnersUnder(qualifiers, from, far, source->id)) {
+    for (const Partner& partner : qualifiers.empty() ? all : partnersUnder(qualifiers, from, far, *source)) {
       if (to || partner.linkObject) reached.push_back(valueOf(to ? partner.object : *partner.linkObject));
     }
     if (expr.type.is(TypeKind::Collection)) return Value::collection(expr.type.collection, std::move(reached));
@@ -95,8 +91,8 @@ Value Evaluation::navigate(const Expr& expr, EndId from, std::optional<EndId> to
 }
 
 Value Evaluation::linkEnd(EndId end, const Value& object) const {
-  const Link* link = object.asObject() != nullptr ? objects_.linkOf(object.asObject()->id) : nullptr;
-  return link != nullptr ? valueOf(link->ends[model_.ends[end].position]) : Value();
+  const auto found = object.asObject() != nullptr ? state_.linkEnd(object.asObject()->id, end) : std::nullopt;
+  return found ? valueOf(*found) : Value();
 }
 
 Value Evaluation::allLinks(const Expr& expr, AssociationId association) {
@@ -111,15 +107,12 @@ Value Evaluation::allLinks(const Expr& expr, AssociationId association) {
   });
 }
 
-void Evaluation::follow(const Route& route, ObjectId source, std::vector<Partner>& found) {
+void Evaluation::follow(const Route& route, ObjectId source, Partners& found) {
   const End& from = model_.ends[route.from];
   const End& to = model_.ends[route.to];
   const auto derived = derivedEndOf(model_, from.association);
   if (!derived) {
-    for (const Link* link : objects_.linksAt(route.from, source)) {
-      const auto qualifiers = link->qualifiers.empty() ? std::span<const Value>() : link->qualifiers[from.position];
-      found.push_back({link->ends[to.position], qualifiers, link->object});
-    }
+    state_.appendPartners(route.from, route.to, source, found);
   } else if (to.derivation && model_.associations[from.association].ends.size() == 2) {
     for (const ObjectId target : derive(route.to, std::array{valueOf(source)})) found.push_back({target});
   } else {
@@ -135,7 +128,7 @@ std::vector<ObjectId> Evaluation::derive(EndId end, std::span<const Value> other
   std::vector<ObjectId> targets;
   appendObjects(runBody(*model_.ends[end].derivation, others), targets);
   std::set<ObjectId> seen;
-  std::erase_if(targets, [&](ObjectId target) { return !objects_.contains(target) || !seen.insert(target).second; });
+  std::erase_if(targets, [&](ObjectId target) { return !state_.contains(target) || !seen.insert(target).second; });
   return targets;
 }
 

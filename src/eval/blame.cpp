@@ -8,6 +8,7 @@
 #include "base/combinations.hpp"
 #include "eval/brevity.hpp"
 #include "eval/evaluation.hpp"
+#include "eval/object_model_view.hpp"
 #include "model/net.hpp"
 
 namespace specimen {
@@ -84,13 +85,13 @@ struct Quantifier {
 class Blamer {
  public:
   Blamer(const ObjectModel& objects, const Control& control)
-      : model_(objects.model()), budget_(control), evaluation_(objects, budget_) {}
+      : model_(objects.model()), budget_(control), view_(objects), evaluation_(view_, budget_) {}
 
   void blameInvariant(const Invariant& invariant, std::span<const ObjectId> violators, Blames& into) {
-    budget_.restart(evaluation_.objects().size());
+    budget_.restart(view_.size());
     const std::vector<Binding> variables = variablesOf(invariant);
     std::vector<Value> known;
-    for (const ObjectId id : violators) known.emplace_back(evaluation_.objects()[id].identity);
+    for (const ObjectId id : violators) known.push_back(view_.objectAt(id));
     const Value source = known.empty() ? evaluation_.instances(invariant.context)
                                        : Value::collection(CollectionKind::Set, std::move(known));
     const Quantifier all{invariant.body, variables, source};
@@ -355,6 +356,7 @@ class Blamer {
 
   const Model& model_;
   Budget budget_;
+  ObjectModelView view_;
   Evaluation evaluation_;
   std::size_t steps_ = 0;
 };

@@ -76,9 +76,9 @@ Value partOf(const Model& model, const Value& value, const std::string& name) {
   return part != nullptr ? *part : Value();
 }
 
-Value objectNamed(const ObjectModel& objects, const Value& name, const Type& type) {
-  const ObjectRef object = name.asString() != nullptr ? objects.find(*name.asString()) : nullptr;
-  return object && conforms(objects.model(), Type::of(object->cls), type) ? Value(object) : Value();
+Value objectNamed(const StateView& state, const Value& name, const Type& type) {
+  const Value object = name.asString() != nullptr ? state.objectNamed(*name.asString()) : Value();
+  return !object.isNull() && conforms(state.model(), Type::of(object.asObject()->cls), type) ? object : Value();
 }
 
 /// In OMG's dialect, whether the operands alone make it invalid. The library sees to its own operations.
@@ -134,8 +134,8 @@ Value Evaluation::evaluateNode(const Expr& expr, Frame& frame) {
     return collectionLiteral(expr, frame);
   } else if (expr.as<node::AtPre>() != nullptr) {
     return atPre(expr.operands[0], frame);
-  } else if (const auto* unknown = expr.as<node::Unknown>()) {
-    throw LimitReached(unknown->cause, expr.span);
+  } else if (expr.as<node::Unknown>() != nullptr) {
+    return unknown(expr, frame);
   }
   return combine(expr, view(operandsOf(expr, frame)));
 }
@@ -166,7 +166,7 @@ Value Evaluation::combine(const Expr& expr, std::span<const Value> operands) {
           [&](const node::LinkEnd& it) { return linkEnd(it.end, operands[0]); },
           [&](const node::AllInstances& it) { return Value(instances(it.cls)); },
           [&](const node::AllLinks& it) { return allLinks(expr, it.association); },
-          [&](node::ObjectNamed) { return objectNamed(objects_, operands[0], expr.type); },
+          [&](node::ObjectNamed) { return objectNamed(state_, operands[0], expr.type); },
           [&](const node::Call& it) { return call(expr, it.operation, operands); },
           [&](const node::TypeOp& it) { return typeOp(expr, it, operands[0]); },
           [&](node::IsNew) { return isNew(operands[0].asObject()); },
@@ -232,8 +232,7 @@ Value Evaluation::attribute(AttributeId id, const Value& owner) {
   const Attribute& declared = model_.attributes[id];
   if (owner.asTuple() == nullptr && existing(owner) == nullptr) return failure();
   if (declared.derivation) return runBody(*declared.derivation, {&owner, 1});
-  return owner.asTuple() != nullptr ? partOf(model_, owner, declared.name)
-                                    : objects_.field(owner.asObject()->id, id).value;
+  return owner.asTuple() != nullptr ? partOf(model_, owner, declared.name) : state_.valueOf(*owner.asObject(), id);
 }
 
 Value Evaluation::call(const Expr& expr, OperationId operation, std::span<const Value> arguments) {
@@ -263,6 +262,14 @@ Value Evaluation::runBody(const Expr& body, std::span<const Value> arguments) {
   });
 }
 
+Value Evaluation::unknown(const Expr& expr, Frame& frame) {
+  if (state_.mayKnowUnknowns()) {
+    if (std::optional<Value> known = state_.valueOfUnknown(expr, view(operandsOf(expr, frame))))
+      return std::move(*known);
+  }
+  throw LimitReached(expr.as<node::Unknown>()->cause, expr.span);
+}
+
 Value Evaluation::atPre(const Expr& expr, Frame& frame) {
   Evaluation& earlier = before_ != nullptr ? *before_ : *this;
   return isLazy(expr) ? earlier.evaluate(expr, frame) : earlier.combine(expr, view(operandsOf(expr, frame)));
@@ -272,7 +279,7 @@ Value Evaluation::inState(const Value& object, const std::string& state) const {
   const Identity* identity = existing(object);
   if (identity == nullptr) return failure();
   return Value::boolean(std::ranges::any_of(model_.stateMachinesOf(identity->cls), [&](const StateMachine* machine) {
-    return !machine->states.empty() && machine->states[objects_.stateOf(identity->id, *machine)].name == state;
+    return !machine->states.empty() && machine->states[state_.stateOf(identity->id, *machine)].name == state;
   }));
 }
 
@@ -284,7 +291,7 @@ void Evaluation::chargeFor(const Value& value) {
 
 const Identity* Evaluation::existing(const Value& value) const {
   const Identity* object = value.asObject();
-  return object != nullptr && objects_.contains(object->id) ? object : nullptr;
+  return object != nullptr && state_.contains(object->id) ? object : nullptr;
 }
 
 }  // namespace specimen

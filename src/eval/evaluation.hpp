@@ -6,9 +6,9 @@
 #include <tuple>
 
 #include "eval/budget.hpp"
-#include "eval/evaluator.hpp"
 #include "eval/memo.hpp"
 #include "model/navigation.hpp"
+#include "model/objects/state_view.hpp"
 #include "model/ocl/join.hpp"
 
 namespace specimen {
@@ -37,7 +37,8 @@ class Rebinding {
   Value old_;
 };
 
-/// The work behind Evaluator and Interpreter: evaluation in one unchanging object model. It is cheap to make.
+/// The work behind Evaluator and Interpreter: evaluation in one state, which must outlive it, and may change only
+/// before a call of `forgetState`. It is cheap to make.
 class Evaluation {
  public:
   /// Returns whether to go on.
@@ -45,11 +46,18 @@ class Evaluation {
 
   /// For a postcondition, `before` evaluates in the state in which the operation began, and objects from `firstNew`
   /// on were made since.
-  Evaluation(const ObjectModel& objects, Budget& budget, Evaluation* before = nullptr,
+  Evaluation(const StateView& state, Budget& budget, Evaluation* before = nullptr,
              std::optional<ObjectId> firstNew = std::nullopt)
-      : objects_(objects), model_(objects.model()), budget_(budget), before_(before), firstNew_(firstNew) {}
+      : state_(state), model_(state.model()), budget_(budget), before_(before), firstNew_(firstNew) {}
 
-  const ObjectModel& objects() const { return objects_; }
+  /// Drops all that was learnt from the state, so that what follows reads it anew. Since such results do not last, only
+  /// very costly ones are remembered from now on.
+  void forgetState() {
+    isChanging_ = true;
+    if (!memo_.isEmpty()) memo_ = {};
+    if (!qualified_.empty()) qualified_.clear();
+    if (!derived_.empty()) derived_.clear();
+  }
 
   // evaluation.cpp
   Value evaluate(const Expr& expr, Frame& frame);
@@ -63,14 +71,15 @@ class Evaluation {
               const Visit& visit);
 
   // associations.cpp
-  const Value& instances(ClassId cls);
-  std::vector<Partner> partners(EndId from, EndId to, ObjectId source);
+  const Value& instances(ClassId cls) const { return state_.instances(cls); }
+  /// One for each link that a navigation follows, as model/navigation.hpp has it.
+  void appendPartners(EndId from, EndId to, const Identity& source, Partners& found);
   std::vector<Link> links(AssociationId association);
 
  private:
   using VisitVerdict = std::function<bool(const Value&)>;
   using Values = boost::container::small_vector<Value, 3>;
-  using PartnersByKey = std::map<std::vector<Value>, std::vector<Partner>>;
+  using PartnersByKey = std::map<std::vector<Value>, Partners>;
 
   /// How a search may skip values of one variable.
   struct Plan {
@@ -92,12 +101,13 @@ class Evaluation {
   /// The value at `site`, which depends on `inputs` alone: as remembered, or else computed and, if costly, remembered.
   template <class Compute>
   Value remember(Memo::Site site, std::span<const Value> inputs, const Compute& compute) {
-    constexpr std::size_t worthwhileSteps = 16;
-    if (const Value* known = memo_.find(site, inputs)) return *known;
+    const std::size_t worthwhileSteps = isChanging_ ? 256 : 16;
+    if (const Value* known = memo_.isEmpty() ? nullptr : memo_.find(site, inputs)) return *known;
     const std::size_t start = budget_.spent();
     Value result = compute();
     chargeFor(result);
-    if (budget_.spent() - start >= worthwhileSteps || isLarge(result)) memo_.store(site, inputs, result);
+    if (budget_.spent() - start >= worthwhileSteps || (!isChanging_ && isLarge(result)))
+      memo_.store(site, inputs, result);
     return result;
   }
 
@@ -113,6 +123,7 @@ class Evaluation {
   Value attribute(AttributeId id, const Value& owner);
   Value call(const Expr& expr, OperationId operation, std::span<const Value> arguments);
   Value runBody(const Expr& body, std::span<const Value> arguments);
+  Value unknown(const Expr& expr, Frame& frame);
   Value atPre(const Expr& expr, Frame& frame);
   Value inState(const Value& object, const std::string& state) const;
   /// Counts the time that it takes to make or scan the value.
@@ -146,21 +157,24 @@ class Evaluation {
   Value navigate(const Expr& expr, EndId from, std::optional<EndId> to, std::span<const Value> operands);
   Value linkEnd(EndId end, const Value& object) const;
   Value allLinks(const Expr& expr, AssociationId association);
-  const std::vector<Partner>& partnersUnder(std::span<const Value> qualifiers, EndId from, EndId to, ObjectId source);
-  void follow(const Route& route, ObjectId source, std::vector<Partner>& found);
+  const Partners& partnersUnder(std::span<const Value> qualifiers, EndId from, EndId to, const Identity& source);
+  /// Whether its links are stored, and no other association adds to them.
+  bool isPlain(AssociationId association);
+  void follow(const Route& route, ObjectId source, Partners& found);
   std::vector<ObjectId> derive(EndId end, std::span<const Value> others);
   const DerivedLinks& derivedLinks(EndId derived);
-  Value valueOf(ObjectId id) const { return Value(objects_[id].identity); }
+  Value valueOf(ObjectId id) const { return state_.objectAt(id); }
 
-  const ObjectModel& objects_;
+  const StateView& state_;
   const Model& model_;
   Budget& budget_;
   Evaluation* before_;
   std::optional<ObjectId> firstNew_;
+  bool isChanging_ = false;
 
   Memo memo_;
   std::unordered_map<const Expr*, std::map<Slot, Plan>> plans_;  ///< By condition and variable.
-  std::map<ClassId, Value> instances_;
+  Table<AssociationId, std::optional<bool>> isPlain_;
   std::map<std::tuple<EndId, EndId, ClassId>, std::vector<Route>> routes_;
   std::map<std::tuple<EndId, EndId, ObjectId>, PartnersByKey> qualified_;
   std::map<EndId, DerivedLinks> derived_;

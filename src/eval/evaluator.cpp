@@ -5,19 +5,22 @@
 
 #include "base/diagnostic.hpp"
 #include "eval/evaluation.hpp"
+#include "eval/object_model_view.hpp"
 
 namespace specimen {
 
 struct Evaluator::State {
+  ObjectModelView view;
   Budget budget;
   Evaluation evaluation;
 
-  State(const ObjectModel& objects, const Control& control) : budget(control), evaluation(objects, budget) {}
+  State(const ObjectModel& objects, const Control& control)
+      : view(objects), budget(control), evaluation(view, budget) {}
 
   /// Runs one piece of work on a fresh budget. A limit that does not know its place gets `span`.
   template <class Work>
   auto run(Span span, const Work& work) {
-    budget.restart(evaluation.objects().size());
+    budget.restart(view.size());
     return locatingLimits(span, work);
   }
 
@@ -39,7 +42,7 @@ Evaluator::Evaluator(const ObjectModel& objects, const Control& control)
 Evaluator::~Evaluator() = default;
 
 const ObjectModel& Evaluator::objects() const {
-  return state_->evaluation.objects();
+  return state_->view.objects();
 }
 
 Value Evaluator::evaluate(const Expr& expr, std::span<const Value> frame) {
@@ -80,7 +83,10 @@ std::vector<ObjectId> Evaluator::instances(ClassId cls) {
 }
 
 std::vector<Partner> Evaluator::partners(EndId from, EndId to, ObjectId source) {
-  return state_->run(objects().model().ends[to].span, [&] { return state_->evaluation.partners(from, to, source); });
+  Partners found;
+  state_->run(objects().model().ends[to].span,
+              [&] { state_->evaluation.appendPartners(from, to, state_->view.identityAt(source), found); });
+  return {found.begin(), found.end()};
 }
 
 std::vector<Link> Evaluator::links(AssociationId association) {

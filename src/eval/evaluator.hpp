@@ -6,16 +6,9 @@
 #include <vector>
 
 #include "base/control.hpp"
-#include "model/objects/object_model.hpp"
+#include "model/objects/state_view.hpp"
 
 namespace specimen {
-
-/// What one link leads to.
-struct Partner {
-  ObjectId object;
-  std::span<const Value> qualifiers;  ///< Those at the end that the navigation starts from.
-  std::optional<ObjectId> linkObject;
-};
 
 /// Gives expressions their values in one object model, which must not change meanwhile: results are cached.
 /// `and`, `or`, `implies` and `if` read from the left and skip what cannot matter. Throws LimitReached and Stopped.

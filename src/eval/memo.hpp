@@ -31,6 +31,7 @@ class Memo {
 
   /// Drops all that is known of this site, whose address may have been another's.
   void forget(Site site) { sites_.erase(site); }
+  bool isEmpty() const { return sites_.empty(); }
 
  private:
   struct Inputs {

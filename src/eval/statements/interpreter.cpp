@@ -8,6 +8,7 @@
 
 #include "base/limits.hpp"
 #include "eval/evaluation.hpp"
+#include "eval/object_model_view.hpp"
 #include "eval/statements/editor.hpp"
 #include "eval/statements/protocol.hpp"
 
@@ -51,10 +52,12 @@ struct Interpreter::State {
   Value evaluate(const Expr& expr, Frame& variables, const Activation* call = nullptr) {
     if (call == nullptr) {
       for (const Slot slot : expr.freeVariables) forgetDestroyed(slotIn(variables, slot));
-      return Evaluation(objects, budget).evaluate(expr, variables);
+      return Evaluation(ObjectModelView(objects), budget).evaluate(expr, variables);
     }
-    Evaluation before(call->before, budget);
-    return Evaluation(objects, budget, &before, ObjectId{call->before.idLimit()}).evaluate(expr, variables);
+    const ObjectModelView earlier(call->before);
+    Evaluation before(earlier, budget);
+    return Evaluation(ObjectModelView(objects), budget, &before, ObjectId{call->before.idLimit()})
+        .evaluate(expr, variables);
   }
 
   Value evaluate(const Expr& expr) { return evaluate(expr, frame()); }
@@ -171,8 +174,10 @@ struct Interpreter::State {
     Budget own(control);
     own.restart(objects.size());
     Frame variables = call.frame;
-    Evaluation before(isPost ? call.before : objects, own);
-    return Evaluation(objects, own, &before, ObjectId{call.before.idLimit()}).evaluate(expr, variables);
+    const ObjectModelView earlier(isPost ? call.before : objects);
+    Evaluation before(earlier, own);
+    return Evaluation(ObjectModelView(objects), own, &before, ObjectId{call.before.idLimit()})
+        .evaluate(expr, variables);
   }
 
   /// A machine that is in the middle of a transition ignores the calls that the operation makes.

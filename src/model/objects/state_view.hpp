@@ -47,6 +47,10 @@ class StateView {
   virtual std::uint32_t stateOf(ObjectId id, const StateMachine& machine) const = 0;
   /// The value of a `node::Unknown`, if this state knows it.
   virtual std::optional<Value> valueOfUnknown(const Expr& expr, std::span<const Value> operands) const = 0;
+  /// If not, the operands of a `node::Unknown` are not even evaluated.
+  virtual bool mayKnowUnknowns() const { return true; }
+  /// What `objectAt` holds, without a copy. It is valid until the state changes.
+  virtual const Identity& identityAt(ObjectId id) const { return *objectAt(id).asObject(); }
 };
 
 }  // namespace specimen

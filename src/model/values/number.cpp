@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <boost/multiprecision/cpp_bin_float.hpp>
 #include <boost/multiprecision/cpp_int.hpp>
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "base/diagnostic.hpp"
 #include "base/hash.hpp"
@@ -22,6 +24,12 @@ using Precise = boost::multiprecision::cpp_bin_float_50;
 
 constexpr std::int64_t smallest = std::numeric_limits<std::int64_t>::min();
 constexpr std::int64_t largest = std::numeric_limits<std::int64_t>::max();
+constexpr std::uint32_t largestBottom = std::numeric_limits<std::uint32_t>::max();
+
+std::uint64_t magnitudeOf(std::int64_t whole) {
+  const auto bits = static_cast<std::uint64_t>(whole);
+  return whole < 0 ? 0 - bits : bits;
+}
 
 [[noreturn]] void tooLarge() {
   throw LimitReached(fmt::format("a number needs more than {} binary digits", limits::numberBits));
@@ -93,16 +101,10 @@ struct Number::Big {
   Whole top;
   Whole bottom;
 
-  static Big of(const Number& number) { return number.big_ ? *number.big_ : Big{number.small_, 1}; }
+  static Big of(const Number& number) { return number.isBig() ? number.big() : Big{number.word_.top, number.bottom_}; }
 
   /// Of a fraction in lowest terms, with a positive denominator.
-  static Number make(Whole top, Whole bottom = 1) {
-    if (bottom == 1 && top >= smallest && top <= largest) return top.convert_to<std::int64_t>();
-    if (std::max(bitsOf(top), bitsOf(bottom)) > limits::numberBits) tooLarge();
-    Number number;
-    number.big_ = std::make_shared<const Big>(Big{std::move(top), std::move(bottom)});
-    return number;
-  }
+  static Number make(Whole top, Whole bottom = 1);
 
   Number times(const Big& other) const {
     const Whole first = commonDivisor(top, other.bottom);
@@ -112,6 +114,52 @@ struct Number::Big {
 
   Precise approximate() const { return Precise(top) / Precise(bottom); }
 };
+
+struct Number::Shared {
+  Big value;
+  mutable std::atomic<std::size_t> owners = 1;
+};
+
+Number Number::Big::make(Whole top, Whole bottom) {
+  Number number;
+  if (bottom <= largestBottom && top >= smallest && top <= largest) {
+    number.word_.top = top.convert_to<std::int64_t>();
+    number.bottom_ = bottom.convert_to<std::uint32_t>();
+    return number;
+  }
+  if (std::max(bitsOf(top), bitsOf(bottom)) > limits::numberBits) tooLarge();
+  number.word_.big = new Shared{Big{std::move(top), std::move(bottom)}};
+  number.bottom_ = 0;
+  return number;
+}
+
+const Number::Big& Number::big() const {
+  return word_.big->value;
+}
+
+void Number::retain() const {
+  word_.big->owners.fetch_add(1, std::memory_order_relaxed);
+}
+
+void Number::release() const {
+  if (word_.big->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) delete word_.big;
+}
+
+Number Number::reduced(__int128_t top, std::uint64_t bottom) {
+  if (top < smallest || top > largest || bottom > std::uint64_t{largest}) {
+    const Whole shared = commonDivisor(top, bottom);
+    return Big::make(top / shared, bottom / shared);
+  }
+  auto numerator = static_cast<std::int64_t>(top);
+  if (const std::uint64_t shared = std::gcd(magnitudeOf(numerator) % bottom, bottom); shared != 1) {
+    numerator /= static_cast<std::int64_t>(shared);
+    bottom /= shared;
+  }
+  if (bottom > largestBottom) return Big::make(numerator, bottom);
+  Number number = numerator;
+  number.bottom_ = static_cast<std::uint32_t>(bottom);
+  return number;
+}
 
 std::optional<Number> Number::parse(std::string_view text) {
   const bool isNegative = takeIsNegative(text);
@@ -130,7 +178,9 @@ std::optional<Number> Number::parse(std::string_view text) {
   const bool fits = std::from_chars(exponent.begin(), exponent.end(), shift).ec == std::errc();
   if (!fits || digits.size() > limits::numberBits) tooLarge();
   const std::int64_t scale = (shrinks ? -shift : shift) - static_cast<std::int64_t>(fraction.size());
-  const Number magnitude = Big::make(Whole(digits)) * wholePower(10, scale);
+  std::int64_t small = 0;
+  const bool isSmall = std::from_chars(digits.data(), digits.data() + digits.size(), small).ec == std::errc();
+  const Number magnitude = (isSmall ? Number(small) : Big::make(Whole(digits))) * wholePower(10, scale);
   return isNegative ? -magnitude : magnitude;
 }
 
@@ -143,28 +193,35 @@ Number Number::fromDouble(double value) {
   return shift < 0 ? mantissa / scale : mantissa * scale;
 }
 
-bool Number::isWhole() const {
-  return !big_ || big_->bottom == 1;
+bool Number::isBigWhole() const {
+  return big().bottom == 1;
 }
 
 int Number::sign() const {
-  return big_ ? big_->top.sign() : static_cast<int>(small_ > 0) - static_cast<int>(small_ < 0);
+  return isBig() ? big().top.sign() : static_cast<int>(word_.top > 0) - static_cast<int>(word_.top < 0);
 }
 
 double Number::toDouble() const {
-  return big_ ? big_->approximate().convert_to<double>() : static_cast<double>(small_);
+  // IEEE 754 rounds the quotient of two exact doubles correctly.
+  constexpr std::uint64_t exactDoubles = std::uint64_t{1} << std::numeric_limits<double>::digits;
+  if (isSmallWhole() || (!isBig() && magnitudeOf(word_.top) <= exactDoubles))
+    return static_cast<double>(word_.top) / bottom_;
+  return Big::of(*this).approximate().convert_to<double>();
 }
 
 Number Number::numerator() const {
-  return isWhole() ? *this : Big::make(big_->top);
+  if (!isBig()) return word_.top;
+  return isWhole() ? *this : Big::make(big().top);
 }
 
 Number Number::denominator() const {
-  return isWhole() ? 1 : Big::make(big_->bottom);
+  return isBig() ? Big::make(big().bottom) : Number(bottom_);
 }
 
 Number Number::floor() const {
-  return isWhole() ? *this : Big::make(big_->top / big_->bottom - (sign() < 0 ? 1 : 0));
+  if (isWhole()) return *this;
+  const int below = sign() < 0 ? 1 : 0;
+  return isBig() ? Big::make(big().top / big().bottom - below) : Number(word_.top / bottom_ - below);
 }
 
 Number Number::abs() const {
@@ -172,7 +229,7 @@ Number Number::abs() const {
 }
 
 Number Number::quotient(const Number& divisor) const {
-  if (!big_ && !divisor.big_ && small_ != smallest) return small_ / divisor.small_;
+  if (areSmallWholes(*this, divisor) && word_.top != smallest) return word_.top / divisor.word_.top;
   return Big::make(Big::of(*this).top / Big::of(divisor).top);
 }
 
@@ -190,7 +247,7 @@ std::optional<Number> Number::power(const Number& exponent) const {
   if (const double near = toDouble(); exponent * 2 == 1 && std::isfinite(near) && fromDouble(near) == *this) {
     return fromDouble(std::sqrt(near));
   }
-  const Precise logarithm = log(base.approximate()) * exponent.big_->approximate();
+  const Precise logarithm = log(base.approximate()) * Big::of(exponent).approximate();
   if (logarithm < std::log(std::numeric_limits<double>::denorm_min()) - 1) return 0;
   if (logarithm > std::log(std::numeric_limits<double>::max())) {
     throw LimitReached("an irrational power is too large for a double");
@@ -199,70 +256,71 @@ std::optional<Number> Number::power(const Number& exponent) const {
 }
 
 std::size_t Number::bitLength() const {
-  if (big_) return bitsOf(big_->top);
-  const auto bits = static_cast<std::uint64_t>(small_);
-  return std::bit_width(small_ < 0 ? 0 - bits : bits);
+  return isBig() ? bitsOf(big().top) : std::bit_width(magnitudeOf(word_.top));
 }
 
-std::size_t Number::footprint() const {
-  return big_ ? sizeof(Big) + (bitsOf(big_->top) + bitsOf(big_->bottom)) / 8 : 0;
+std::size_t Number::bigFootprint() const {
+  return sizeof(Big) + (bitsOf(big().top) + bitsOf(big().bottom)) / 8;
 }
 
 std::string Number::toString() const {
-  if (!big_) return std::to_string(small_);
-  return isWhole() ? big_->top.str() : big_->top.str() + "/" + big_->bottom.str();
+  if (isSmallWhole()) return std::to_string(word_.top);
+  if (!isBig()) return fmt::format("{}/{}", word_.top, bottom_);
+  return isWhole() ? big().top.str() : big().top.str() + "/" + big().bottom.str();
 }
 
 std::size_t Number::hash() const {
-  return big_ ? mixHash(hash_value(big_->top), hash_value(big_->bottom)) : mixHash(0, static_cast<std::size_t>(small_));
+  if (isBig()) return mixHash(hash_value(big().top), hash_value(big().bottom));
+  return mixHash(bottom_ - 1, static_cast<std::size_t>(word_.top));
 }
 
 Number Number::operator-() const {
-  return 0 - *this;
+  if (isBig() || word_.top == smallest) {
+    Big own = Big::of(*this);
+    return Big::make(-own.top, std::move(own.bottom));
+  }
+  Number opposite = *this;
+  opposite.word_.top = -word_.top;
+  return opposite;
 }
 
-Number operator+(const Number& left, const Number& right) {
-  std::int64_t sum = 0;
-  if (!left.big_ && !right.big_ && !__builtin_add_overflow(left.small_, right.small_, &sum)) return sum;
-  const auto a = Number::Big::of(left);
-  const auto b = Number::Big::of(right);
+Number Number::add(const Number& left, const Number& right) {
+  if (!left.isBig() && !right.isBig()) {
+    return reduced(__int128_t{left.word_.top} * right.bottom_ + __int128_t{right.word_.top} * left.bottom_,
+                   std::uint64_t{left.bottom_} * right.bottom_);
+  }
+  const auto a = Big::of(left);
+  const auto b = Big::of(right);
   // Knuth's way to lowest terms, which is quick if either number is short (TAOCP 4.5.1).
   const Whole shared = commonDivisor(a.bottom, b.bottom);
   const Whole top = a.top * (b.bottom / shared) + b.top * (a.bottom / shared);
   const Whole excess = commonDivisor(top, shared);
-  return Number::Big::make(top / excess, a.bottom / shared * (b.bottom / excess));
+  return Big::make(top / excess, a.bottom / shared * (b.bottom / excess));
 }
 
-Number operator-(const Number& left, const Number& right) {
-  std::int64_t difference = 0;
-  if (!left.big_ && !right.big_ && !__builtin_sub_overflow(left.small_, right.small_, &difference)) return difference;
-  return left + right * -1;
-}
-
-Number operator*(const Number& left, const Number& right) {
-  std::int64_t product = 0;
-  if (!left.big_ && !right.big_ && !__builtin_mul_overflow(left.small_, right.small_, &product)) return product;
-  return Number::Big::of(left).times(Number::Big::of(right));
+Number Number::multiply(const Number& left, const Number& right) {
+  if (left.isBig() || right.isBig()) return Big::of(left).times(Big::of(right));
+  return reduced(__int128_t{left.word_.top} * right.word_.top, std::uint64_t{left.bottom_} * right.bottom_);
 }
 
 Number operator/(const Number& left, const Number& right) {
   if (right.sign() == 0) throw InternalError("a number was divided by zero");
-  if (!left.big_ && !right.big_ && left.small_ != smallest && left.small_ % right.small_ == 0) {
-    return left.small_ / right.small_;
-  }
+  std::uint64_t bottom = 0;
+  if (!left.isBig() && !right.isBig() && !__builtin_mul_overflow(magnitudeOf(right.word_.top), left.bottom_, &bottom))
+    return Number::reduced(__int128_t{left.word_.top} * right.bottom_ * right.sign(), bottom);
   const auto divisor = Number::Big::of(right);
   return Number::Big::of(left).times({divisor.bottom * right.sign(), abs(divisor.top)});
 }
 
-bool operator==(const Number& left, const Number& right) {
-  if (!left.big_ || !right.big_) return !left.big_ && !right.big_ && left.small_ == right.small_;
-  return left.big_->top == right.big_->top && left.big_->bottom == right.big_->bottom;
+bool Number::areEqualBigs(const Number& left, const Number& right) {
+  return left.big().top == right.big().top && left.big().bottom == right.big().bottom;
 }
 
-std::strong_ordering operator<=>(const Number& left, const Number& right) {
-  if (!left.big_ && !right.big_) return left.small_ <=> right.small_;
-  const auto a = Number::Big::of(left);
-  const auto b = Number::Big::of(right);
+std::strong_ordering Number::compare(const Number& left, const Number& right) {
+  if (!left.isBig() && !right.isBig())
+    return __int128_t{left.word_.top} * right.bottom_ <=> __int128_t{right.word_.top} * left.bottom_;
+  const auto a = Big::of(left);
+  const auto b = Big::of(right);
   return (a.top * b.bottom).compare(b.top * a.bottom) <=> 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <numeric>
 #include <unordered_set>
 
@@ -17,6 +18,12 @@ namespace {
 
 /// By UTF-16 code units, as in Java. UTF-8 differs only in putting U+E000..U+FFFF before the supplementary planes.
 std::weak_ordering compareText(std::string_view left, std::string_view right) {
+  // Names tend to begin alike.
+  constexpr std::size_t word = sizeof(std::uint64_t);
+  while (std::min(left.size(), right.size()) >= word && std::memcmp(left.data(), right.data(), word) == 0) {
+    left.remove_prefix(word);
+    right.remove_prefix(word);
+  }
   const auto [mine, theirs] = std::ranges::mismatch(left, right);
   if (mine == left.end() || theirs == right.end()) return left.size() <=> right.size();
   const auto rank = [](unsigned char byte) { return byte == 0xEE || byte == 0xEF ? byte + 0x100 : byte; };
@@ -26,10 +33,10 @@ std::weak_ordering compareText(std::string_view left, std::string_view right) {
 /// USE orders values of different types by their printed text, which is no total order. These ranks agree with it
 /// where enumerations are capitalised and objects are not.
 int rankOf(const Value& value) {
-  // Null, Invalid, Unlimited, Boolean, number, String, enum, object, collection, tuple.
-  static constexpr std::array ranks{0, 1, 4, 8, 3, 2, 5, 8, 6, 7};
-  static_assert(ranks.size() == std::variant_size_v<Value::Data>);
-  return ranks[value.data().index()];
+  // Null, Invalid, Unlimited, false, true, enum, number, String, object, collection, tuple.
+  static constexpr std::array ranks{0, 1, 4, 8, 8, 5, 3, 2, 8, 6, 7};
+  static_assert(ranks.size() == static_cast<std::size_t>(Value::Kind::Tuple) + 1);
+  return ranks[static_cast<std::size_t>(value.kind())];
 }
 
 /// Of Booleans and objects, which go by name.
@@ -124,7 +131,7 @@ Type typeOf(const Model& model, const Value& value) {
     for (const Value& part : tuple->parts) type.parts.push_back(typeOf(model, part));
     return type;
   }
-  return Type::of(std::holds_alternative<Unlimited>(value.data()) ? TypeKind::UnlimitedNatural : TypeKind::Void);
+  return Type::of(value.kind() == Value::Kind::Unlimited ? TypeKind::UnlimitedNatural : TypeKind::Void);
 }
 
 }  // namespace
@@ -146,7 +153,16 @@ const Value* Tuple::find(std::string_view name) const {
 
 Value Value::string(std::string text) {
   requireStringSize(text.size());
-  return Value(std::make_shared<const std::string>(std::move(text)));
+  // `characters()` makes many of these. They last as long as the program, and so have no owners to count.
+  constexpr std::size_t asciiCharacters = 128;
+  static const auto* const characters = [] {
+    auto* all = new std::array<std::string, asciiCharacters>;
+    for (std::size_t code = 0; code < asciiCharacters; ++code) (*all)[code].assign(1, static_cast<char>(code));
+    return all;
+  }();
+  if (text.size() == 1 && static_cast<unsigned char>(text[0]) < asciiCharacters)
+    return {Kind::String, Shared(Shared(), &(*characters)[static_cast<unsigned char>(text[0])])};
+  return {Kind::String, std::make_shared<const std::string>(std::move(text))};
 }
 
 Value Value::collection(CollectionKind kind, std::vector<Value> elements) {
@@ -156,21 +172,50 @@ Value Value::collection(CollectionKind kind, std::vector<Value> elements) {
   requireCollectionSize(elements.size());
   Extent extent{sizeof(Collection), 1};
   for (const Value& element : elements) extent.add(element);
-  return Value(std::make_shared<const Collection>(Collection{kind, std::move(elements), extent}));
+  return {Kind::Collection, std::make_shared<const Collection>(Collection{kind, std::move(elements), extent})};
 }
 
 Value Value::tuple(Tuple tuple) {
   tuple.extent = {sizeof(Tuple), 1};
   for (const std::string& name : tuple.names) tuple.extent.bytes += sizeof(std::string) + name.size();
   for (const Value& part : tuple.parts) tuple.extent.add(part);
-  return Value(std::make_shared<const Tuple>(std::move(tuple)));
+  return {Kind::Tuple, std::make_shared<const Tuple>(std::move(tuple))};
+}
+
+Value::Data Value::data() const {
+  switch (kind_) {
+    case Kind::Null:
+      return Null{};
+    case Kind::Invalid:
+      return Invalid{};
+    case Kind::Unlimited:
+      return Unlimited{};
+    case Kind::False:
+    case Kind::True:
+      return isTrue();
+    case Kind::Enum:
+      return literal_;
+    case Kind::Numeric:
+      return numeric_;
+    case Kind::String:
+      return std::static_pointer_cast<const std::string>(shared_);
+    case Kind::Object:
+      return std::static_pointer_cast<const Identity>(shared_);
+    case Kind::Collection:
+      return std::static_pointer_cast<const Collection>(shared_);
+    case Kind::Tuple:
+      break;
+  }
+  return std::static_pointer_cast<const Tuple>(shared_);
 }
 
 bool operator==(const Value& left, const Value& right) {
-  if (left.data().index() != right.data().index()) return false;
+  if (left.kind() != right.kind()) return false;
   if (const auto* object = left.asObject()) return object->id == right.asObject()->id;
   if (const auto* text = left.asString()) return *text == *right.asString();
   if (const auto* numeric = left.asNumeric()) return numeric->number == right.asNumeric()->number;
+  if (const auto* mine = left.asEnum(); mine != nullptr && mine->type == right.asEnum()->type)
+    return mine->index == right.asEnum()->index;
   return (left <=> right) == 0;
 }
 
@@ -186,7 +231,7 @@ std::weak_ordering operator<=>(const Value& left, const Value& right) {
 }
 
 bool identical(const Value& left, const Value& right) {
-  if (left.data().index() != right.data().index()) return false;
+  if (left.kind() != right.kind()) return false;
   if (const auto* mine = left.asCollection()) {
     const Collection* theirs = right.asCollection();
     return mine == theirs ||
@@ -201,7 +246,7 @@ bool identical(const Value& left, const Value& right) {
 }
 
 std::size_t ValueHash::operator()(const Value& value) const {
-  std::size_t hash = value.data().index();
+  auto hash = static_cast<std::size_t>(value.kind());
   if (const auto* object = value.asObject()) return mixHash(hash, object->id.index);
   if (const auto* numeric = value.asNumeric()) return numeric->number.hash();
   if (const auto* text = value.asString()) return std::hash<std::string>()(*text);
@@ -213,7 +258,7 @@ std::size_t ValueHash::operator()(const Value& value) const {
       hash += mixHash(std::hash<std::string>()(tuple->names[i]), (*this)(tuple->parts[i]));
     }
   }
-  return mixHash(hash, static_cast<std::size_t>(value.isTrue()));
+  return mixHash(hash, 0);
 }
 
 std::size_t footprint(const Value& value) {

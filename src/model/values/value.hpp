@@ -39,7 +39,7 @@ struct Unlimited {};
 
 /// An Integer or a Real. `2 = 2.0`, but they print and convert differently.
 struct Numeric {
-  Number number;
+  [[no_unique_address]] Number number;  ///< Its padding takes the flag.
   bool isReal = false;
 };
 
@@ -84,16 +84,50 @@ struct Tuple {
 /// An immutable OCL value that is cheap to copy. The default is null. The factories throw LimitReached.
 class Value {
  public:
+  /// Those from `String` on share what they hold.
+  enum class Kind : std::uint8_t {
+    Null,
+    Invalid,
+    Unlimited,
+    False,
+    True,
+    Enum,
+    Numeric,
+    String,
+    Object,
+    Collection,
+    Tuple
+  };
   using Data = std::variant<Null, Invalid, Unlimited, bool, Numeric, Text, EnumLiteral, ObjectRef,
                             std::shared_ptr<const Collection>, std::shared_ptr<const Tuple>>;
 
-  Value() = default;
-  explicit Value(Data data) : data_(std::move(data)) {}
+  Value() : Value(Kind::Null) {}
+  explicit Value(Invalid /*tag*/) : Value(Kind::Invalid) {}
+  explicit Value(Unlimited /*tag*/) : Value(Kind::Unlimited) {}
+  explicit Value(EnumLiteral literal) : literal_(literal), kind_(Kind::Enum) {}
+  explicit Value(Numeric numeric) : numeric_(std::move(numeric)), kind_(Kind::Numeric) {}
+  /// Null if `object` is.
+  explicit Value(ObjectRef object) : Value() {
+    if (!object) return;
+    std::construct_at(&shared_, std::move(object));
+    kind_ = Kind::Object;
+  }
+
+  Value(const Value& other) : kind_(other.kind_) { constructFrom(other); }
+  Value(Value&& other) noexcept : kind_(other.kind_) { constructFrom(std::move(other)); }
+  /// By value, since the other may be a part of this one.
+  Value& operator=(Value other) noexcept {
+    destroy();
+    kind_ = other.kind_;
+    constructFrom(std::move(other));
+    return *this;
+  }
+  ~Value() { destroy(); }
 
   static Value invalid() { return Value(Invalid{}); }
   /// What an operation gives that has no result, such as a navigation from null.
   static Value failure(Dialect dialect) { return dialect == Dialect::Omg ? invalid() : Value(); }
-  static Value boolean(bool truth) { return Value(truth); }
+  static Value boolean(bool truth) { return Value(truth ? Kind::True : Kind::False); }
   static Value integer(Number number) { return Value(Numeric{std::move(number), false}); }
   static Value real(Number number) { return Value(Numeric{std::move(number), true}); }
   static Value string(std::string text);
@@ -101,30 +135,69 @@ class Value {
   static Value collection(CollectionKind kind, std::vector<Value> elements);
   static Value tuple(Tuple tuple);
 
-  const Data& data() const { return data_; }
-  bool isNull() const { return std::holds_alternative<Null>(data_); }
-  bool isInvalid() const { return std::holds_alternative<Invalid>(data_); }
+  Kind kind() const { return kind_; }
+  /// A copy of what it holds, for `std::visit`.
+  Data data() const;
+  bool isNull() const { return kind_ == Kind::Null; }
+  bool isInvalid() const { return kind_ == Kind::Invalid; }
   bool isUndefined() const { return isNull() || isInvalid(); }
-  bool isTrue() const { return asBoolean() != nullptr && *asBoolean(); }
-  bool isFalse() const { return asBoolean() != nullptr && !*asBoolean(); }
+  bool isTrue() const { return kind_ == Kind::True; }
+  bool isFalse() const { return kind_ == Kind::False; }
 
   // Each gives nullptr for a value of another kind.
-  const bool* asBoolean() const { return std::get_if<bool>(&data_); }
-  const Numeric* asNumeric() const { return std::get_if<Numeric>(&data_); }
-  const EnumLiteral* asEnum() const { return std::get_if<EnumLiteral>(&data_); }
-  const std::string* asString() const { return shared<std::string>(); }
-  const Identity* asObject() const { return shared<Identity>(); }
-  const Collection* asCollection() const { return shared<Collection>(); }
-  const Tuple* asTuple() const { return shared<Tuple>(); }
+  const bool* asBoolean() const {
+    static constexpr bool yes = true;
+    static constexpr bool no = false;
+    if (isTrue()) return &yes;
+    return isFalse() ? &no : nullptr;
+  }
+  const Numeric* asNumeric() const { return kind_ == Kind::Numeric ? &numeric_ : nullptr; }
+  const EnumLiteral* asEnum() const { return kind_ == Kind::Enum ? &literal_ : nullptr; }
+  const std::string* asString() const { return shared<std::string>(Kind::String); }
+  const Identity* asObject() const { return shared<Identity>(Kind::Object); }
+  const Collection* asCollection() const { return shared<Collection>(Kind::Collection); }
+  const Tuple* asTuple() const { return shared<Tuple>(Kind::Tuple); }
 
  private:
+  using Shared = std::shared_ptr<const void>;
+
+  explicit Value(Kind kind) : literal_(), kind_(kind) {}
+  Value(Kind kind, Shared shared) : shared_(std::move(shared)), kind_(kind) {}
+
+  bool isShared() const { return kind_ >= Kind::String; }
+
   template <class T>
-  const T* shared() const {
-    const auto* pointer = std::get_if<std::shared_ptr<const T>>(&data_);
-    return pointer != nullptr ? pointer->get() : nullptr;
+  const T* shared(Kind kind) const {
+    return kind_ == kind ? static_cast<const T*>(shared_.get()) : nullptr;
   }
 
-  Data data_;
+  /// Of another of the same kind.
+  template <class Other>
+  void constructFrom(Other&& other) {
+    if (isShared()) {
+      std::construct_at(&shared_, std::forward<Other>(other).shared_);
+    } else if (kind_ == Kind::Numeric) {
+      std::construct_at(&numeric_, std::forward<Other>(other).numeric_);
+    } else {
+      std::construct_at(&literal_, other.literal_);
+    }
+  }
+
+  void destroy() {
+    if (isShared()) {
+      std::destroy_at(&shared_);
+    } else if (kind_ == Kind::Numeric) {
+      std::destroy_at(&numeric_);
+    }
+  }
+
+  // A std::variant would do, but it is several times slower to copy and destroy, which is most of what evaluation does.
+  union {
+    EnumLiteral literal_;  ///< Also for the kinds that hold nothing.
+    Numeric numeric_;
+    Shared shared_;
+  };
+  Kind kind_;
 };
 
 /// OCL's `=`: null equals null, `2 = 2.0`, objects are equal by id, and the order of tuple parts does not count.
