@@ -13,7 +13,8 @@ namespace specimen {
 
 /// Makes up plausible, varied values for one stored attribute of the objects of one exact class. They lie within the
 /// user's bounds and, as far as it can arrange, meet the attribute's *own* constraints: those that read nothing else.
-/// Nothing rests on that, since the search evaluates every constraint.
+/// Nothing rests on that, since the search evaluates every constraint. It counts its draws, to spread them evenly and
+/// to keep keys apart, so only one thread may use it.
 class Sampler {
  public:
   /// About `count` objects will ask for a value. The demands and the steering must outlive this.
@@ -42,7 +43,7 @@ class Sampler {
 
  private:
   struct State;
-  std::unique_ptr<const State> state_;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace specimen

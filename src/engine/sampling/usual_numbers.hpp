@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "engine/sampling/name_words.hpp"
+#include "engine/sampling/shape.hpp"
+
+namespace specimen {
+
+/// The values that such a number commonly has.
+struct UsualNumbers {
+  Shape shape;             ///< Its window is finite.
+  int decimals = 2;        ///< Negative for tens, hundreds and so on.
+  bool isRunning = false;  ///< As a key, it counts up.
+};
+
+/// Judged by its name, by the ends of its legal range, which may be endless, and by the numbers that it is compared
+/// with. A good part of the shape lies within that range.
+UsualNumbers usualNumbers(const NameWords& name, bool isReal, double least, double most,
+                          std::span<const double> landmarks);
+
+}  // namespace specimen

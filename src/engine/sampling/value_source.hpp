@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <variant>
+
+#include "engine/sampling/choice.hpp"
+#include "engine/sampling/number_source.hpp"
+#include "engine/sampling/text/text_source.hpp"
+
+namespace specimen {
+
+/// Values of any type. Each kind of source meets the conditions that it can read, and this rejects what breaks the
+/// rest.
+class ValueSource {
+ public:
+  explicit ValueSource(Subject subject);
+
+  /// Null if there is no value.
+  Value draw(const Turn& turn, Random& random);
+  Value drawOther(const Value& current, const Turn& turn, Random& random, int reach);
+  /// Nullptr unless there are numbers.
+  const NumberSource* numbers() const;
+  std::optional<Value> drawWithin(const Interval& wanted, Random& random, int reach);
+  const Subject& subject() const { return subject_; }
+
+ private:
+  struct Collections {
+    CollectionKind kind = CollectionKind::Set;
+    std::int64_t leastSize = 0;
+    std::int64_t mostSize = 0;
+    std::unique_ptr<ValueSource> element;
+
+    Value draw(const Turn& turn, Random& random) const;
+    Value drawOther(const Value& current, const Turn& turn, Random& random, int reach) const;
+  };
+  struct Tuples {
+    Tuple form;
+    std::vector<ValueSource> parts;
+
+    Value draw(const Turn& turn, Random& random);
+    Value drawOther(const Value& current, const Turn& turn, Random& random, int reach);
+  };
+  using Kind = std::variant<Choice, NumberSource, TextSource, Collections, Tuples>;
+
+  void addListed(bool hasNumbers);
+  void addCollections(const Domain::Collections& domain);
+  void addTuples(const Domain::Tuples& domain);
+  void tryOut();
+  Kind& anyKind(Random& random);
+  Value drawUnchecked(const Turn& turn, Random& random);
+  bool isAccepted(const Value& value) const;
+
+  Subject subject_;
+  std::vector<Kind> kinds_;  ///< Several only for OclAny and for abstract types.
+  bool needsChecking_ = false;
+  std::vector<Value> examples_;  ///< They meet the conditions, and serve where drawing fails.
+};
+
+}  // namespace specimen
