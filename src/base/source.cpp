@@ -1,7 +1,6 @@
 #include "base/source.hpp"
 
 #include <fmt/core.h>
-#include <unicode/unistr.h>
 
 #include <algorithm>
 
@@ -20,13 +19,6 @@ void refuseUtf16(std::string_view name, std::string_view bytes) {
   throw InputError({}, fmt::format("'{}' {}", name, cause), "save it as UTF-8");
 }
 
-/// Ill-formed bytes, such as Latin-1 in a comment, become U+FFFD.
-std::string decode(std::string_view bytes) {
-  std::string text;
-  icu::UnicodeString::fromUTF8({bytes.data(), static_cast<std::int32_t>(bytes.size())}).toUTF8String(text);
-  return text;
-}
-
 void normaliseLineEnds(std::string& text) {
   std::size_t kept = 0;
   for (std::size_t next = 0; next < text.size(); ++next) {
@@ -37,10 +29,12 @@ void normaliseLineEnds(std::string& text) {
 }
 
 SourceFile withLines(SourceFile file) {
-  file.lineStarts = {0};
-  for (std::uint32_t offset = 0; offset < file.text.size(); ++offset) {
-    if (file.text[offset] == '\n') file.lineStarts.push_back(offset + 1);
-  }
+  file.lineStarts.reserve(std::ranges::count(file.text, '\n') + 1);
+  std::size_t start = 0;
+  do {
+    file.lineStarts.push_back(static_cast<std::uint32_t>(start));
+    start = file.text.find('\n', start) + 1;
+  } while (start != 0);
   return file;
 }
 
@@ -69,10 +63,6 @@ Position positionOf(Span span) {
   return {static_cast<std::uint32_t>(line + 1), static_cast<std::uint32_t>(countCodePoints(before) + 1)};
 }
 
-std::string_view textOf(Span span) {
-  return span ? std::string_view(span.file->text).substr(span.begin, span.end - span.begin) : std::string_view();
-}
-
 std::string_view lineOf(Span span) {
   if (!span) return {};
   const std::string_view rest = std::string_view(span.file->text).substr(span.file->lineStarts[lineIndexOf(span)]);
@@ -85,30 +75,62 @@ std::string locationOf(Span span) {
   return fmt::format("{}:{}:{}", span.file->name, position.line, position.column);
 }
 
-Sources::Sources() : read_([](const std::filesystem::path& path, Span origin) { return readFile(path, origin); }) {}
+void requireReadable(std::string_view what, std::size_t bytes) {
+  if (bytes <= limits::dataFileBytes) return;
+  throw InputError(
+      {}, fmt::format("{} would be larger than the limit of {} MiB for a file", what, limits::dataFileBytes >> 20U),
+      "ask for fewer objects, or for another format");
+}
+
+Sources::Sources()
+    : read_([](const std::filesystem::path& path, Span origin, std::size_t limit) {
+        return readInput(path, origin, limit, {});
+      }) {}
 
 const SourceFile& Sources::load(const std::filesystem::path& path, Span origin) {
-  const std::string bytes = read_(path, origin);
+  return loadWithin(limits::fileBytes, path, origin);
+}
+
+const SourceFile& Sources::loadData(const std::filesystem::path& path, Span origin) {
+  return loadWithin(limits::dataFileBytes, path, origin);
+}
+
+const SourceFile& Sources::loadWithin(std::size_t limit, const std::filesystem::path& path, Span origin) {
+  Bytes bytes = read_(path, origin, limit);
+  requireWithin(limit, path, bytes->size(), origin);
   loaded_.push_back(path);
-  return add(path.string(), bytes);
+  return addBytes(path.string(), std::move(bytes));
 }
 
 const SourceFile& Sources::add(std::string name, std::string_view bytes) {
-  const std::optional<std::string> converted = xmlAsUtf8(name, bytes);
-  if (converted) bytes = *converted;
-  refuseUtf16(name, bytes);
+  return addBytes(std::move(name), std::make_shared<const std::string>(bytes));
+}
+
+const SourceFile& Sources::addBytes(std::string name, Bytes bytes) {
+  if (std::optional<std::string> converted = xmlAsUtf8(name, *bytes))
+    bytes = std::make_shared<const std::string>(std::move(*converted));
+  refuseUtf16(name, *bytes);
   constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-  if (bytes.starts_with(byteOrderMark)) bytes.remove_prefix(byteOrderMark.size());
-  std::string text = decode(bytes);
-  const bool hasUndecodedBytes = text != bytes;
-  normaliseLineEnds(text);
+  const std::string_view content = std::string_view(*bytes).substr(bytes->starts_with(byteOrderMark) ? 3 : 0);
+  const bool hasUndecodedBytes = !isUtf8(content);
+  if (hasUndecodedBytes || content.size() < bytes->size() || content.find('\r') != std::string_view::npos) {
+    // Ill-formed bytes, such as Latin-1 in a comment, become U+FFFD.
+    std::string text = hasUndecodedBytes ? wellFormed(content) : std::string(content);
+    normaliseLineEnds(text);
+    bytes = std::make_shared<const std::string>(std::move(text));
+  }
+  requireWithin(limits::dataFileBytes, name, bytes->size(), {});
   return files_.emplace_back(
-      withLines({.name = std::move(name), .text = std::move(text), .hasUndecodedBytes = hasUndecodedBytes}));
+      withLines({.name = std::move(name), .storage = std::move(bytes), .hasUndecodedBytes = hasUndecodedBytes}));
 }
 
 const SourceFile& Sources::embed(const SourceFile& host, std::string text, std::vector<std::uint32_t> hostOffsets) {
-  return files_.emplace_back(
-      withLines({host.name, std::move(text), {}, &host, std::move(hostOffsets), host.hasUndecodedBytes}));
+  Bytes storage = std::make_shared<const std::string>(std::move(text));
+  return files_.emplace_back(withLines({.name = host.name,
+                                        .storage = std::move(storage),
+                                        .host = &host,
+                                        .hostOffsets = std::move(hostOffsets),
+                                        .hasUndecodedBytes = host.hasUndecodedBytes}));
 }
 
 }  // namespace specimen

@@ -28,6 +28,20 @@ void forEachCodePoint(std::string_view text, const Visit& visit) {
 
 }  // namespace
 
+bool isUtf8(std::string_view bytes) {
+  const auto* units = reinterpret_cast<const std::uint8_t*>(bytes.data());
+  UChar32 point = 0;
+  for (std::size_t next = 0; next < bytes.size() && point >= 0;)
+    U8_NEXT(units, next, bytes.size(), point);  // NOLINT(bugprone-inc-dec-in-conditions): within ICU's macro
+  return point >= 0;
+}
+
+std::string wellFormed(std::string_view bytes) {
+  std::string text;
+  forEachCodePoint(bytes, [&](UChar32 point, std::string_view own) { text += point == 0xFFFD ? "\uFFFD" : own; });
+  return text;
+}
+
 std::size_t countCodePoints(std::string_view text) {
   return std::ranges::count_if(text, startsCodePoint);
 }
@@ -71,6 +85,7 @@ std::size_t displayWidth(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; })) return std::string(text);
   std::string shown;
   forEachCodePoint(text, [&](UChar32 point, std::string_view bytes) {
     if (point == '\n') {

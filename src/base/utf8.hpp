@@ -7,6 +7,10 @@
 /// Measuring and showing well-formed UTF-8.
 namespace specimen {
 
+bool isUtf8(std::string_view bytes);
+/// With U+FFFD for each sequence that is not UTF-8.
+std::string wellFormed(std::string_view bytes);
+
 std::size_t countCodePoints(std::string_view text);
 
 std::u32string codePointsOf(std::string_view text);

@@ -5,6 +5,7 @@
 #include <unicode/unistr.h>
 
 #include "base/diagnostic.hpp"
+#include "base/limits.hpp"
 
 namespace specimen {
 namespace {
@@ -31,6 +32,11 @@ std::string declaredEncoding(std::string_view bytes) {
 std::optional<std::string> xmlAsUtf8(std::string_view name, std::string_view bytes) {
   const std::string encoding = declaredEncoding(bytes);
   if (encoding.empty()) return std::nullopt;
+  // ICU counts in 31 bits, and a byte may become three.
+  if (constexpr std::size_t limit = 8 * limits::fileBytes; bytes.size() > limit) {
+    throw InputError({}, fmt::format("'{}' is larger than the limit of {} MiB for its encoding", name, limit >> 20U),
+                     "save it as UTF-8");
+  }
   UErrorCode status = U_ZERO_ERROR;
   const bool isPlainName = encoding.find_first_of("/\\,") == std::string::npos;
   const icu::LocalUConverterPointer converter(isPlainName ? ucnv_open(encoding.c_str(), &status) : nullptr);

@@ -86,11 +86,11 @@ void Workspace::beforeChange(const std::filesystem::path& path, const std::strin
 }
 
 std::shared_ptr<const std::string> Workspace::contentOf(const std::filesystem::path& path, Span origin,
-                                                        const Control& control) const {
+                                                        std::size_t limit, const Control& control) const {
   if (const auto text = texts_.find(path.lexically_normal()); text != texts_.end()) return text->second;
   if (const Shared<ProjectModel> read = cache_->model(); read && read->contents.contains(path))
     return read->contents.at(path);
-  return std::make_shared<const std::string>(readFile(path, origin, limits::fileBytes, control));
+  return readInput(path, origin, limit, control);
 }
 
 /// `fetched` has what was read a moment ago, which a pipe would not give twice.
@@ -98,10 +98,10 @@ template <class T, class Parse>
 Workspace::Shared<T> Workspace::parsed(FileContents fetched, const Control& control, const Parse& parse) const {
   const auto reading = std::make_shared<Loaded<T>>();
   // Nobody can load into these sources later, as they are const from here on.
-  reading->sources = Sources([&](const std::filesystem::path& path, Span origin) {
-    if (!fetched.contains(path)) fetched.emplace(path, contentOf(path, origin, control));
+  reading->sources = Sources([&](const std::filesystem::path& path, Span origin, std::size_t limit) {
+    if (!fetched.contains(path)) fetched.emplace(path, contentOf(path, origin, limit, control));
     ++*parseCount_;
-    return *(reading->contents[path] = fetched.at(path));
+    return reading->contents[path] = fetched.at(path);
   });
   try {
     parse(*reading);
@@ -116,7 +116,8 @@ Workspace::Shared<T> Workspace::cached(std::vector<std::string> key, const Contr
   FileContents fetched;
   const auto isUnchanged = [&](const FileContents::value_type& file) {
     try {
-      return *fetched.emplace(file.first, contentOf(file.first, {}, control)).first->second == *file.second;
+      const auto now = fetched.emplace(file.first, contentOf(file.first, {}, limits::dataFileBytes, control)).first;
+      return *now->second == *file.second;
     } catch (const InputError&) {
       return false;
     }
@@ -156,7 +157,8 @@ Workspace::Shared<ScriptState> Workspace::state(std::span<const std::string> pat
   Cache::Key key{"state"};
   key.insert(key.end(), paths.begin(), paths.end());
   return cached<ScriptState>(std::move(key), control, [&](const Model& model, LoadedFiles& reading) {
-    return readStateFiles(model, loadAll(paths, reading.sources), reading.sources, control, reading.warnings);
+    const auto files = mapped(paths, [&](const std::string& path) { return &reading.sources.loadData(path); });
+    return readStateFiles(model, files, reading.sources, control, reading.warnings);
   });
 }
 

@@ -54,7 +54,7 @@ class Workspace {
   void revert(const std::filesystem::path& path);
 
   /// Throws InputError at `origin`.
-  std::shared_ptr<const std::string> contentOf(const std::filesystem::path& path, Span origin,
+  std::shared_ptr<const std::string> contentOf(const std::filesystem::path& path, Span origin, std::size_t limit,
                                                const Control& control) const;
 
   Shared<ProjectModel> model(const Control& control) const;

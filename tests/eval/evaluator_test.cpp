@@ -71,7 +71,7 @@ TEST_CASE("navigation follows the links of the state as it is") {
 
 TEST_CASE("runaway work reaches a limit, and evaluation goes on afterwards") {
   const std::string tooDeep = "limit: operations or derivations call each other more than 10000 deep";
-  const std::string tooMany = "limit: a collection has more than 2000000 elements";
+  const std::string tooMany = "limit: a collection has more than 10000000 elements";
   Fixture fixture(R"(model M
     class C
     attributes endless : Integer derived = self.endless + 1
@@ -91,11 +91,11 @@ TEST_CASE("runaway work reaches a limit, and evaluation goes on afterwards") {
       {"c.fib(100)", "354224848179261915075"},
       {"Set{1..9}->exists(i | i > 9 and c.endless = i and c.endless > 0)", "false"},
       {"Set{1..1000000000}", tooMany},
-      {"Set{1..2000}->product(Set{1..2000})", tooMany},
+      {"Set{1..4000}->product(Set{1..4000})", tooMany},
       {"Set{1..999}->forAll(a, b, d | a + b + d > 0)", "limit: evaluation takes more than 10100000 steps"},
       {"Set{1..99}->iterate(i; s : String = 'x' | s + s)", "limit: a string is longer than 16 MiB"},
       {"Set{1..99}->iterate(i; n : Integer = 2 | n * n)", "limit: a number needs more than 100000 binary digits"},
-      {"Set{1..99}->iterate(i; t : OclAny = 0 | Tuple{a = t, b = t})", "limit: a value takes more than 256 MiB"},
+      {"Set{1..99}->iterate(i; t : OclAny = 0 | Tuple{a = t, b = t})", "limit: a value takes more than 1024 MiB"},
       {"Set{1..9999}->iterate(i; t : OclAny = 0 | Tuple{a = t})", "limit: a value is nested more than 1000 deep"},
       {"'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa'.split('(a+)+b')",
        "limit: a regular expression takes too many steps"},

@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <random>
+#include <utility>
 
 #include "base/diagnostic.hpp"
 #include "base/system/descriptor.hpp"
@@ -42,29 +43,55 @@ void copyAccess(const std::filesystem::path& original, const struct stat& status
   fchmod(file, mode);
 }
 
-}  // namespace
-
-std::string readFile(const std::filesystem::path& path, Span origin, std::size_t limit, const Control& control) {
+/// Calls `inspect` with all the bytes so far, after each block.
+template <class Inspect>
+std::string readBlocks(const std::filesystem::path& path, Span origin, std::size_t limit, const Control& control,
+                       const Inspect& inspect) {
   // Opening a named pipe would otherwise wait for its writer.
   const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
   if (!file) fail("read", path, errno, origin);
-  // A pipe has no size to ask for, so the limit is applied while reading.
   std::string bytes;
+  if (struct stat status{}; fstat(file.number(), &status) == 0 && S_ISREG(status.st_mode)) {
+    requireWithin(limit, path, static_cast<std::size_t>(status.st_size), origin);
+    bytes.reserve(static_cast<std::size_t>(status.st_size));
+  }
+  // A pipe has no size to ask for, so the limit is also applied while reading.
   std::array<char, 65536> block;
   for (;;) {
     const std::optional<std::size_t> count = readSome(file.number(), block, control);
     if (!count) fail("read", path, errno, origin);
     if (*count == 0) return bytes;
+    requireWithin(limit, path, bytes.size() + *count, origin);
     bytes.append(block.data(), *count);
-    if (bytes.size() > limit) {
-      throw InputError(origin, fmt::format("'{}' is larger than the limit of {} MiB", path.string(), limit >> 20U));
-    }
+    inspect(bytes);
   }
 }
 
+}  // namespace
+
+void requireWithin(std::size_t limit, const std::filesystem::path& path, std::size_t size, Span origin) {
+  if (size <= limit) return;
+  throw InputError(origin, fmt::format("'{}' is larger than the limit of {} MiB", path.string(), limit >> 20U));
+}
+
+std::string readFile(const std::filesystem::path& path, Span origin, std::size_t limit, const Control& control) {
+  return readBlocks(path, origin, limit, control, [](std::string_view /*bytes*/) {});
+}
+
+Sources::Bytes readInput(const std::filesystem::path& path, Span origin, std::size_t limit, const Control& control) {
+  std::size_t seen = 0;
+  return std::make_shared<const std::string>(readBlocks(path, origin, limit, control, [&](std::string_view bytes) {
+    if (bytes.size() <= limits::fileBytes) return;
+    control.throwIfStopped();
+    if (bytes.find('\0', std::exchange(seen, bytes.size())) == std::string_view::npos) return;
+    throw InputError(origin, fmt::format("'{}' is larger than the limit of {} MiB for a file that is not UTF-8 text",
+                                         path.string(), limits::fileBytes >> 20U));
+  }));
+}
+
 Sources::Reader diskReader(const Control& control) {
-  return [&control](const std::filesystem::path& path, Span origin) {
-    return readFile(path, origin, limits::fileBytes, control);
+  return [&control](const std::filesystem::path& path, Span origin, std::size_t limit) {
+    return readInput(path, origin, limit, control);
   };
 }
 

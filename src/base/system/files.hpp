@@ -14,6 +14,10 @@ namespace specimen {
 /// Stopped while it waits for a pipe.
 std::string readFile(const std::filesystem::path& path, Span origin = {}, std::size_t limit = limits::fileBytes,
                      const Control& control = {});
+/// The same for a text that is to be parsed. A large input that is no text at all is refused before its end.
+Sources::Bytes readInput(const std::filesystem::path& path, Span origin, std::size_t limit, const Control& control);
+/// Throws InputError if the file's size is over the limit.
+void requireWithin(std::size_t limit, const std::filesystem::path& path, std::size_t size, Span origin);
 /// Reads so for Sources, which the control must outlive.
 Sources::Reader diskReader(const Control& control);
 

@@ -256,7 +256,7 @@ class ScriptRunner {
                                               limits::includeDepth));
     }
     const SourceFile*& file = loaded_[path];
-    if (file == nullptr) file = &sources_.load(path, name.span);
+    if (file == nullptr) file = &sources_.loadData(path, name.span);
     runFile(*file);
   }
 

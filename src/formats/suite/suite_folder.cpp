@@ -66,10 +66,10 @@ void addRecorded(const fs::path& root, const fs::path& within, std::set<std::str
     const fs::path path = root / test.name;
     if (exists)
       test.script =
-          file.script.empty() ? &sources.load(path) : &sources.add(path.string() + " (as a script)", file.script);
+          file.script.empty() ? &sources.loadData(path) : &sources.add(path.string() + " (as a script)", file.script);
     for (const std::string& part : file.parts) {
       if (!present.contains(part)) test.script = nullptr;
-      if (test.script != nullptr && part != file.name) test.earlier.push_back(&sources.load(root / within / part));
+      if (test.script != nullptr && part != file.name) test.earlier.push_back(&sources.loadData(root / within / part));
     }
     suite.push_back(std::move(test));
   }
@@ -90,10 +90,10 @@ void addFolder(const fs::path& root, const fs::path& within, Sources& sources, c
     if (fs::is_directory(fs::symlink_status(root / path))) {
       addFolder(root, path, sources, control, suite);
     } else if (isScript(path) || (isXmiFile(path) && !companions.contains(name)) || holdsJsonState(root / path)) {
-      const SourceFile& script = sources.load(root / path);
+      const SourceFile& script = sources.loadData(root / path);
       suite.push_back({path.string(), &script, expectationOf(script, path.string())});
       for (const std::string& other : filesBefore(name, names))
-        suite.back().earlier.push_back(&sources.load(root / within / other));
+        suite.back().earlier.push_back(&sources.loadData(root / within / other));
     }
   }
 }
@@ -106,7 +106,7 @@ void addTraces(const fs::path& root, const fs::path& within, Sources& sources, c
     if (fs::is_directory(fs::symlink_status(path))) {
       addTraces(root, within / name, sources, control, suite);
     } else if (name.ends_with(traceExtension) && !fs::is_directory(path)) {
-      suite.push_back({(within / name).string(), &sources.load(path)});
+      suite.push_back({(within / name).string(), &sources.loadData(path)});
     }
   }
 }

@@ -218,7 +218,7 @@ void XmiOutline::noteIds(ObjectId id) {
 std::optional<std::size_t> XmiOutline::documentFor(const XmiReference& reference) {
   const std::optional<std::filesystem::path> path = localFile(reference.document, *reference.span.file);
   const SourceFile* file =
-      path ? &sources_.load(*path, reference.span) : namedFile(reference.document, reference.span, named_, false);
+      path ? &sources_.loadData(*path, reference.span) : namedFile(reference.document, reference.span, named_, false);
   if (file == nullptr || !isXml(*file)) return std::nullopt;
   const bool isMetamodel = file->name.ends_with(".ecore") && std::ranges::none_of(named_, [&](const SourceFile* each) {
                              return isSameFile(file->name, *each);

@@ -319,8 +319,8 @@ ObjectModel SymbolicModel::decode(const Assignment& assignment) const {
     for (const AttributeId attribute : model().classes[cls].attributes) {
       if (model().attributes[attribute].derivation) continue;
       Value value = specimen::decode(field(object, attribute), assignment);
-      const Field* given = facts.contains(object) ? &facts.field(object, attribute) : nullptr;
-      const Span origin = given != nullptr && given->value == value ? given->origin : Span();
+      const bool isAsGiven = facts.contains(object) && facts.field(object, attribute).value == value;
+      const Span origin = isAsGiven ? facts.field(object, attribute).origin : Span();
       objects.set(object, attribute, std::move(value), origin);
     }
     if (!facts.contains(object)) continue;

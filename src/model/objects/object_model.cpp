@@ -9,6 +9,9 @@
 namespace specimen {
 namespace {
 
+/// An end of an object is crowded once it has had more links.
+constexpr std::size_t mostListedLinks = 16;
+
 std::size_t hashOf(AssociationId association, const Link& link) {
   std::size_t hash = mixHash(association.index, link.repeat);
   for (const ObjectId end : link.ends) hash = mixHash(hash, end.index);
@@ -42,37 +45,27 @@ void ObjectModel::adopt(ObjectRef identity, Span origin) {
   byClass_.edit(identity->cls).ids.add(identity->id);
   byName_.add(std::hash<std::string_view>()(identity->name), identity->id, [&](ObjectId id) { return contains(id); });
   ++size_;
-  const std::vector<AttributeId>& attributes = model_->classes[identity->cls].attributes;
-  std::vector<Field> fields;
-  fields.reserve(attributes.size());
-  for (const AttributeId attribute : attributes) fields.push_back({model_->attributes[attribute].unsetValue});
-  objects_.add({.object = {std::move(identity), std::move(fields), origin}});
+  Fields fields(*model_, identity->cls);
+  objects_.add({.object = Object{std::move(identity), std::move(fields), origin}});
 }
 
 void ObjectModel::set(ObjectId id, AttributeId attribute, Value value, Span origin) {
-  const std::size_t index = fieldIndex(id, attribute);
-  std::vector<ObjectId> held;
-  appendObjects(value, held);
-  if (!held.empty()) {
-    std::vector<ObjectId> heldBefore;
-    appendObjects(objects_[id].object.fields[index].value, heldBefore);
-    std::ranges::sort(heldBefore);
-    for (const ObjectId object : held) {
-      if (std::ranges::binary_search(heldBefore, object)) continue;
-      if (object < objects_.nextId()) objects_.edit(object).holders.add({id, attribute});
-    }
-  }
-  objects_.edit(id).object.fields[index] = {std::move(value), true, origin};
+  const Object& object = (*this)[id];
+  const std::size_t index = fieldIndex(object, attribute);
+  noteHolder({id, attribute}, object.fields[index].value, value);
+  objects_.edit(id).object.fields.set(index, std::move(value), origin);
 }
 
 void ObjectModel::insert(AssociationId association, Link link) {
   const LinkId id = links_.nextId();
   const auto& ends = model_->associations[association].ends;
-  for (std::size_t i = 0; i < ends.size(); ++i) rollAt(ends[i], link.ends[i]).ids.add(id);
-  if (link.object) objects_.edit(*link.object).ownLink = id;
+  bool isCrowded = true;
+  for (std::size_t i = 0; i < ends.size(); ++i) isCrowded = attach(ends[i], link.ends[i], id) && isCrowded;
+  if (link.object) objects_.edit(*link.object).editExtras().ownLink = id;
+  hasPlaces_ = hasPlaces_ || link.place != 0;
   byAssociation_.edit(association).ids.add(id);
-  byHash_.add(hashOf(association, link), id, [&](LinkId other) { return contains(other); });
-  links_.add({association, std::move(link)});
+  links_.add({std::move(link), association});
+  if (isCrowded) addToIndex(id);
 }
 
 void ObjectModel::erase(AssociationId association, const Link& link) {
@@ -85,36 +78,15 @@ void ObjectModel::erase(AssociationId association, const Link& link) {
 
 void ObjectModel::setState(ObjectId id, const StateMachine& machine, std::uint32_t state) {
   if (!contains(id) || stateOf(id, machine) == state) return;
-  auto& states = objects_.edit(id).states;
+  auto& states = objects_.edit(id).editExtras().states;
   std::erase_if(states, [&](const auto& old) { return old.first == &machine; });
   states.emplace_back(&machine, state);
 }
 
-bool ObjectModel::contains(ObjectId id) const {
-  return id < objects_.nextId() && objects_[id].object.identity != nullptr;
-}
-
-std::size_t ObjectModel::size() const {
-  return size_;
-}
-
-std::uint32_t ObjectModel::idLimit() const {
-  return objects_.nextId().index;
-}
-
-const Object& ObjectModel::operator[](ObjectId id) const {
-  if (!contains(id)) throw InternalError("an object that does not exist was read");
-  return objects_[id].object;
-}
-
-const Field& ObjectModel::field(ObjectId id, AttributeId attribute) const {
-  const std::size_t index = fieldIndex(id, attribute);
-  return objects_[id].object.fields[index];
-}
-
 std::uint32_t ObjectModel::stateOf(ObjectId id, const StateMachine& machine) const {
-  if (!contains(id)) return machine.startState();
-  for (const auto& [known, state] : objects_[id].states) {
+  const ObjectEntry* entry = entryOf(id);
+  if (entry == nullptr || !entry->extras) return machine.startState();
+  for (const auto& [known, state] : entry->extras->states) {
     if (known == &machine) return state;
   }
   return machine.startState();
@@ -147,8 +119,10 @@ ObjectRef ObjectModel::find(std::string_view name) const {
 std::vector<ObjectId> ObjectModel::objects() const {
   std::vector<ObjectId> ids;
   ids.reserve(size_);
+  ObjectId id;
   objects_.forEach([&](const ObjectEntry& entry) {
-    if (entry.object.identity) ids.push_back(entry.object.identity->id);
+    if (entry.object.identity) ids.push_back(id);
+    ++id.index;
   });
   return ids;
 }
@@ -164,24 +138,29 @@ std::vector<ObjectId> ObjectModel::objectsOf(ClassId cls) const {
 }
 
 std::vector<const Link*> ObjectModel::links(AssociationId association) const {
-  return linksIn(byAssociation_[association]);
+  std::vector<const Link*> found;
+  found.reserve(countOf(association));
+  forEachLink(association, [&](const Link& link) { found.push_back(&link); });
+  return found;
 }
 
 std::vector<const Link*> ObjectModel::linksAt(EndId end, ObjectId id) const {
-  if (!contains(id)) return {};
-  for (const auto& [at, roll] : objects_[id].links) {
-    if (at != end) continue;
-    std::vector<const Link*> found = linksIn(roll);
-    if (model_->ends[end].position == 1 && !std::ranges::is_sorted(found, {}, &Link::place))
-      std::ranges::stable_sort(found, {}, &Link::place);
-    return found;
-  }
-  return {};
+  std::vector<const Link*> found;
+  found.reserve(countAt(end, id));
+  forEachInsertedAt(end, id, [&](const Link& link) { found.push_back(&link); });
+  if (hasPlaces_ && model_->ends[end].position == 1 && !std::ranges::is_sorted(found, {}, &Link::place))
+    std::ranges::stable_sort(found, {}, &Link::place);
+  return found;
+}
+
+std::size_t ObjectModel::countAt(EndId end, ObjectId id) const {
+  const ObjectEntry* entry = entryOf(id);
+  return entry != nullptr ? entry->countAt(end) : 0;
 }
 
 const Link* ObjectModel::findLink(AssociationId association, const Link& link) const {
   const auto id = findLinkId(association, link);
-  return id ? &*links_[*id].link : nullptr;
+  return id ? &links_[*id].link : nullptr;
 }
 
 std::uint32_t ObjectModel::countLinks(AssociationId association, Link link) const {
@@ -196,7 +175,8 @@ std::uint32_t ObjectModel::countLinks(AssociationId association, Link link) cons
 }
 
 const Link* ObjectModel::linkOf(ObjectId id) const {
-  return contains(id) && objects_[id].ownLink ? &*links_[*objects_[id].ownLink].link : nullptr;
+  const ObjectEntry* entry = entryOf(id);
+  return entry != nullptr && entry->extras && entry->extras->ownLink ? &links_[*entry->extras->ownLink].link : nullptr;
 }
 
 std::map<AssociationId, LinkChanges> ObjectModel::linkChangesSince(const ObjectModel& before) const {
@@ -205,10 +185,10 @@ std::map<AssociationId, LinkChanges> ObjectModel::linkChangesSince(const ObjectM
   for (const LinkId id : links_.unshared(before.links_)) {
     const LinkEntry* old = before.contains(id) ? &before.links_[id] : nullptr;
     const LinkEntry* now = contains(id) ? &links_[id] : nullptr;
-    if (old != nullptr && now != nullptr && old->association == now->association && isSameLink(*old->link, *now->link))
+    if (old != nullptr && now != nullptr && old->association == now->association && isSameLink(old->link, now->link))
       continue;
-    if (old != nullptr) changes[old->association].removed.push_back(&*old->link);
-    if (now != nullptr) changes[now->association].added.push_back(&*now->link);
+    if (old != nullptr) changes[old->association].removed.push_back(&old->link);
+    if (now != nullptr) changes[now->association].added.push_back(&now->link);
     if (now != nullptr && id < before.links_.nextId()) reordered.insert(now->association);
   }
   for (const AssociationId association : reordered)
@@ -224,48 +204,129 @@ void ObjectModel::noteRemoval(Roll<Key>& roll) {
   });
 }
 
-ObjectModel::Roll<ObjectModel::LinkId>& ObjectModel::rollAt(EndId end, ObjectId id) {
-  if (!contains(id)) throw InternalError("an object that does not exist was linked");
-  auto& rolls = objects_.edit(id).links;
-  for (auto& [at, roll] : rolls) {
+const ObjectModel::Roll<ObjectModel::LinkId>* ObjectModel::ObjectEntry::crowdAt(EndId end) const {
+  if (!extras) return nullptr;
+  for (const auto& [at, roll] : extras->crowdedEnds) {
+    if (at == end) return &roll;
+  }
+  return nullptr;
+}
+
+ObjectModel::Roll<ObjectModel::LinkId>& ObjectModel::ObjectEntry::editCrowdAt(EndId end) {
+  auto& crowded = editExtras().crowdedEnds;
+  for (auto& [at, roll] : crowded) {
     if (at == end) return roll;
   }
-  return rolls.emplace_back(end, Roll<LinkId>()).second;
+  return crowded.emplace_back(end, Roll<LinkId>()).second;
 }
 
-std::vector<const Link*> ObjectModel::linksIn(const Roll<LinkId>& roll) const {
-  std::vector<const Link*> found;
-  found.reserve(roll.ids.size());
-  roll.ids.forEach([&](LinkId id) {
-    if (const std::optional<Link>& link = links_[id].link) found.push_back(&*link);
-  });
-  return found;
+std::size_t ObjectModel::ObjectEntry::countAt(EndId end) const {
+  const Roll<LinkId>* crowd = crowdAt(end);
+  return crowd != nullptr ? crowd->size() : static_cast<std::size_t>(std::ranges::count(links, end, &Incidence::end));
 }
 
-std::optional<ObjectModel::LinkId> ObjectModel::findLinkId(AssociationId association, const Link& link) const {
-  return byHash_.find(hashOf(association, link), [&](LinkId id) {
-    const LinkEntry& entry = links_[id];
-    return entry.link && entry.association == association && entry.link->ends == link.ends &&
-           entry.link->repeat == link.repeat && entry.link->qualifiers == link.qualifiers;
-  });
+ObjectModel::Extras& ObjectModel::ObjectEntry::editExtras() {
+  return ownCopy<Extras>(extras);
 }
 
-std::size_t ObjectModel::fieldIndex(ObjectId id, AttributeId attribute) const {
-  const auto& attributes = model_->classes[(*this)[id].identity->cls].attributes;
+void ObjectModel::failForMissingObject() {
+  throw InternalError("an object that does not exist was read");
+}
+
+std::size_t ObjectModel::fieldIndex(const Object& object, AttributeId attribute) const {
+  const auto& attributes = model_->classes[object.identity->cls].attributes;
+  // Without inheritance, the attributes of a class have successive ids.
+  const std::size_t offset = attributes.empty() ? 0 : attribute.index - attributes.front().index;
+  if (offset < attributes.size() && attributes[offset] == attribute) return offset;
   const auto found = std::ranges::lower_bound(attributes, attribute);
   if (found == attributes.end() || *found != attribute) {
-    throw InternalError((*this)[id].identity->name + " has no attribute " + model_->attributes[attribute].name);
+    throw InternalError(object.identity->name + " has no attribute " + model_->attributes[attribute].name);
   }
   return found - attributes.begin();
 }
 
+void ObjectModel::noteHolder(Holder holder, const Value& before, const Value& after) {
+  std::vector<ObjectId> held;
+  appendObjects(after, held);
+  if (held.empty()) return;
+  std::vector<ObjectId> heldBefore;
+  appendObjects(before, heldBefore);
+  std::ranges::sort(heldBefore);
+  for (const ObjectId object : held) {
+    if (contains(object) && !std::ranges::binary_search(heldBefore, object))
+      objects_.edit(object).editExtras().holders.add(holder);
+  }
+}
+
+bool ObjectModel::attach(EndId end, ObjectId id, LinkId link) {
+  if (!contains(id)) throw InternalError("an object that does not exist was linked");
+  ObjectEntry& entry = objects_.edit(id);
+  if (entry.crowdAt(end) == nullptr && entry.countAt(end) < mostListedLinks) {
+    entry.links.push_back({end, link});
+    return false;
+  }
+  Roll<LinkId>& crowd = entry.editCrowdAt(end);
+  CompactVector<Incidence>& listed = entry.links;
+  const auto isHere = [&](const Incidence& each) { return each.end == end; };
+  for (const Incidence& each : listed | std::views::filter(isHere)) {
+    crowd.ids.add(each.link);
+    if (isCrowdedAtAllEnds(each.link)) addToIndex(each.link);
+  }
+  listed.erase(std::remove_if(listed.begin(), listed.end(), isHere), listed.end());
+  crowd.ids.add(link);
+  return true;
+}
+
+void ObjectModel::detach(EndId end, ObjectId id, LinkId link) {
+  ObjectEntry& entry = objects_.edit(id);
+  if (entry.crowdAt(end) != nullptr) return noteRemoval(entry.editCrowdAt(end));
+  entry.links.erase(
+      std::ranges::find_if(entry.links, [&](const Incidence& each) { return each.end == end && each.link == link; }));
+}
+
+bool ObjectModel::isCrowdedAtAllEnds(LinkId id) const {
+  const LinkEntry& entry = links_[id];
+  return std::ranges::all_of(model_->associations[entry.association].ends, [&](EndId end) {
+    return objects_[entry.link.ends[model_->ends[end].position]].crowdAt(end) != nullptr;
+  });
+}
+
+void ObjectModel::addToIndex(LinkId id) {
+  byHash_.add(hashOf(links_[id].association, links_[id].link), id, [&](LinkId other) { return contains(other); });
+}
+
+std::optional<ObjectModel::LinkId> ObjectModel::findLinkId(AssociationId association, const Link& link) const {
+  const auto matches = [&](LinkId id) {
+    const LinkEntry& entry = links_[id];
+    return entry.association == association && entry.link.ends == link.ends && entry.link.repeat == link.repeat &&
+           entry.link.qualifiers == link.qualifiers;
+  };
+  const auto& ends = model_->associations[association].ends;
+  if (link.ends.size() != ends.size()) return std::nullopt;
+  const ObjectEntry* shortest = nullptr;
+  EndId at;
+  for (std::size_t i = 0; i < ends.size(); ++i) {
+    const ObjectEntry* entry = entryOf(link.ends[i]);
+    if (entry == nullptr) return std::nullopt;
+    if (entry->crowdAt(ends[i]) != nullptr) continue;
+    if (shortest != nullptr && shortest->countAt(at) <= entry->countAt(ends[i])) continue;
+    shortest = entry;
+    at = ends[i];
+  }
+  if (shortest == nullptr) return byHash_.find(hashOf(association, link), matches);
+  for (const Incidence& each : shortest->links) {
+    if (each.end == at && matches(each.link)) return each.link;
+  }
+  return std::nullopt;
+}
+
 void ObjectModel::remove(LinkId id, std::vector<ObjectId>& doomed) {
   const AssociationId association = links_[id].association;
-  const Link link = *std::exchange(links_.edit(id).link, std::nullopt);
+  const Link link = std::exchange(links_.edit(id).link, {});
   noteRemoval(byAssociation_.edit(association));
   const auto& ends = model_->associations[association].ends;
   for (std::size_t i = 0; i < ends.size(); ++i) {
-    if (contains(link.ends[i])) noteRemoval(rollAt(ends[i], link.ends[i]));
+    if (contains(link.ends[i])) detach(ends[i], link.ends[i], id);
   }
   if (link.object) doomed.push_back(*link.object);
 }
@@ -278,17 +339,19 @@ void ObjectModel::destroyAll(std::vector<ObjectId> doomed) {
     const ObjectEntry entry = std::exchange(objects_.edit(id), {});
     --size_;
     noteRemoval(byClass_.edit(entry.object.identity->cls));
-    if (entry.ownLink && contains(*entry.ownLink)) remove(*entry.ownLink, doomed);
-    for (const auto& [end, roll] : entry.links) {
-      roll.ids.forEach([&](LinkId link) {
-        if (contains(link)) remove(link, doomed);
-      });
-    }
-    entry.holders.forEach([&](const Holder& holder) { stale.insert(holder); });
+    const auto removeLink = [&](LinkId link) {
+      if (contains(link)) remove(link, doomed);
+    };
+    for (const Incidence& each : entry.links) removeLink(each.link);
+    if (!entry.extras) continue;
+    if (entry.extras->ownLink) removeLink(*entry.extras->ownLink);
+    for (const auto& [end, roll] : entry.extras->crowdedEnds) roll.ids.forEach(removeLink);
+    entry.extras->holders.forEach([&](const Holder& holder) { stale.insert(holder); });
   }
   for (const auto& [holder, attribute] : stale) {
     if (!contains(holder)) continue;
-    Value& value = objects_.edit(holder).object.fields[fieldIndex(holder, attribute)].value;
+    Object& object = objects_.edit(holder).object;
+    Value& value = object.fields.edit(fieldIndex(object, attribute));
     value = withoutDestroyed(value);
   }
 }

@@ -9,26 +9,21 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/compact_vector.hpp"
 #include "model/model.hpp"
+#include "model/objects/fields.hpp"
 #include "model/objects/shared_table.hpp"
 
 namespace specimen {
 
-/// An attribute's place in an object. An unset one reads as its `unsetValue`, but `complete` may fill it in.
-struct Field {
-  Value value;
-  bool isSet = false;
-  Span origin;
-};
-
 struct Object {
   ObjectRef identity;
-  std::vector<Field> fields;  ///< Parallel to the class's `attributes`; those of derived attributes stay unset.
+  Fields fields;  ///< Those of derived attributes stay unset.
   Span origin;
 };
 
 struct Link {
-  std::vector<ObjectId> ends;
+  CompactVector<ObjectId> ends;
   std::vector<std::vector<Value>> qualifiers;  ///< One list an end, or empty if the association has no qualifiers.
   std::optional<ObjectId> object;              ///< Set for an association class.
   Span origin;
@@ -71,12 +66,19 @@ class ObjectModel {
   void erase(AssociationId association, const Link& link);
   void setState(ObjectId id, const StateMachine& machine, std::uint32_t state);
 
-  bool contains(ObjectId id) const;
-  std::size_t size() const;
+  bool contains(ObjectId id) const { return entryOf(id) != nullptr; }
+  std::size_t size() const { return size_; }
   /// One past the largest id ever used.
-  std::uint32_t idLimit() const;
-  const Object& operator[](ObjectId id) const;
-  const Field& field(ObjectId id, AttributeId attribute) const;
+  std::uint32_t idLimit() const { return objects_.nextId().index; }
+  const Object& operator[](ObjectId id) const {
+    const ObjectEntry* entry = entryOf(id);
+    if (entry == nullptr) failForMissingObject();
+    return entry->object;
+  }
+  Field field(ObjectId id, AttributeId attribute) const {
+    const Object& object = (*this)[id];
+    return object.fields[fieldIndex(object, attribute)];
+  }
   std::uint32_t stateOf(ObjectId id, const StateMachine& machine) const;
   /// The value with each object that is no longer here left out of its collection, or else replaced by null.
   Value withoutDestroyed(const Value& value) const;
@@ -86,11 +88,26 @@ class ObjectModel {
   std::vector<ObjectId> objects() const;
   /// Those of exactly this class, ascending.
   std::vector<ObjectId> objectsOf(ClassId cls) const;
+  std::size_t countOf(ClassId cls) const { return byClass_[cls].size(); }
 
   /// The stored links in the order of insertion, which is the order of ordered ends. Valid until the next change.
   std::vector<const Link*> links(AssociationId association) const;
   /// Those of them that have this object at this end, in the order in which it has them.
   std::vector<const Link*> linksAt(EndId end, ObjectId id) const;
+
+  // The same two without a list. `visit` takes a `const Link&`, and must not change the object model.
+  template <class Visit>
+  void forEachLink(AssociationId association, const Visit& visit) const {
+    forEachIn(byAssociation_[association], visit);
+  }
+  template <class Visit>
+  void forEachLinkAt(EndId end, ObjectId id, const Visit& visit) const {
+    if (!hasPlaces_ || model_->ends[end].position != 1) return forEachInsertedAt(end, id, visit);
+    for (const Link* link : linksAt(end, id)) visit(*link);
+  }
+  std::size_t countOf(AssociationId association) const { return byAssociation_[association].size(); }
+  std::size_t countAt(EndId end, ObjectId id) const;
+
   /// The link with the same ends, qualifiers and `repeat`, or nullptr.
   const Link* findLink(AssociationId association, const Link& link) const;
   /// Those with the same ends and qualifiers.
@@ -113,28 +130,76 @@ class ObjectModel {
   struct Roll {
     SharedTable<Position, Key> ids;
     std::size_t gone = 0;
+
+    std::size_t size() const { return ids.size() - gone; }
   };
 
-  struct ObjectEntry {
-    Object object;  ///< Without an identity where there is no object.
-    std::vector<std::pair<EndId, Roll<LinkId>>> links;
+  struct Incidence {
+    EndId end;
+    LinkId link;
+  };
+
+  /// What most objects do not have.
+  struct Extras {
+    /// The ends at which the object has had too many links for a plain list, which each change would copy.
+    std::vector<std::pair<EndId, Roll<LinkId>>> crowdedEnds;
     std::optional<LinkId> ownLink;
     SharedTable<Position, Holder> holders;  ///< The fields that have held the object.
     std::vector<std::pair<const StateMachine*, std::uint32_t>> states;
   };
 
-  struct LinkEntry {
-    AssociationId association;
-    std::optional<Link> link;  ///< Empty once erased.
+  struct ObjectEntry {
+    Object object;                   ///< Without an identity where there is no object.
+    CompactVector<Incidence> links;  ///< Those at the ends that are not crowded, in the order of insertion.
+    std::shared_ptr<Extras> extras;
+
+    /// Nullptr unless the end is crowded.
+    const Roll<LinkId>* crowdAt(EndId end) const;
+    Roll<LinkId>& editCrowdAt(EndId end);
+    std::size_t countAt(EndId end) const;
+    Extras& editExtras();
   };
 
-  bool contains(LinkId id) const { return id < links_.nextId() && links_[id].link.has_value(); }
+  struct LinkEntry {
+    Link link;  ///< Without ends once it is erased.
+    AssociationId association;
+  };
+
+  const ObjectEntry* entryOf(ObjectId id) const {
+    if (id >= objects_.nextId()) return nullptr;
+    const ObjectEntry& entry = objects_[id];
+    return entry.object.identity ? &entry : nullptr;
+  }
+  bool contains(LinkId id) const { return id < links_.nextId() && !links_[id].link.ends.empty(); }
+
+  template <class Visit>
+  void forEachIn(const Roll<LinkId>& roll, const Visit& visit) const {
+    roll.ids.forEach([&](LinkId id) {
+      if (const Link& link = links_[id].link; !link.ends.empty()) visit(link);
+    });
+  }
+
+  template <class Visit>
+  void forEachInsertedAt(EndId end, ObjectId id, const Visit& visit) const {
+    const ObjectEntry* entry = entryOf(id);
+    if (entry == nullptr) return;
+    if (const Roll<LinkId>* crowd = entry->extras ? entry->crowdAt(end) : nullptr) return forEachIn(*crowd, visit);
+    for (const Incidence& each : entry->links) {
+      if (each.end == end) visit(links_[each.link].link);
+    }
+  }
+
+  [[noreturn]] static void failForMissingObject();
+  std::size_t fieldIndex(const Object& object, AttributeId attribute) const;
   template <class Key>
   void noteRemoval(Roll<Key>& roll);
-  Roll<LinkId>& rollAt(EndId end, ObjectId id);
-  std::vector<const Link*> linksIn(const Roll<LinkId>& roll) const;
+  void noteHolder(Holder holder, const Value& before, const Value& after);
+  /// Returns whether the end is crowded now.
+  bool attach(EndId end, ObjectId id, LinkId link);
+  void detach(EndId end, ObjectId id, LinkId link);
+  bool isCrowdedAtAllEnds(LinkId id) const;
+  void addToIndex(LinkId id);
   std::optional<LinkId> findLinkId(AssociationId association, const Link& link) const;
-  std::size_t fieldIndex(ObjectId id, AttributeId attribute) const;
   /// Adds the link's object, if it has one, to `doomed`.
   void remove(LinkId id, std::vector<ObjectId>& doomed);
 
@@ -144,8 +209,9 @@ class ObjectModel {
   SharedTable<ClassId, Roll<ObjectId>> byClass_;
   SharedTable<AssociationId, Roll<LinkId>> byAssociation_;
   SharedIndex<ObjectId> byName_;
-  SharedIndex<LinkId> byHash_;
+  SharedIndex<LinkId> byHash_;  ///< The links whose ends are all crowded. Any other is in a short list.
   std::size_t size_ = 0;
+  bool hasPlaces_ = false;
 };
 
 }  // namespace specimen

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -9,6 +10,16 @@
 #include <vector>
 
 namespace specimen {
+
+/// Copy on write: makes the pointer the only one to its T, which is a new one if there was none.
+template <class T, class Pointer>
+T& ownCopy(Pointer& pointer) {
+  if (pointer.use_count() != 1)
+    pointer = pointer ? std::make_shared<T>(*static_cast<const T*>(pointer.get())) : std::make_shared<T>();
+  // The last other owner may have been another thread, whose reads must come before these writes.
+  std::atomic_thread_fence(std::memory_order_acquire);
+  return *static_cast<T*>(pointer.get());
+}
 
 /// A persistent vector, indexed by one kind of Id: a radix tree whose copies share every node that neither has changed.
 /// A copy takes constant time, and a change to one takes logarithmic time and memory.
@@ -24,105 +35,90 @@ class SharedTable {
   Key nextId() const { return Key{size_}; }
 
   const Row& operator[](Key id) const {
-    const Node* node = root_.get();
-    for (unsigned height = height_; height > 0; --height) node = node->children[branchOf(id, height)].get();
-    return node->rows[id.index % leafSize];
+    const void* node = root_.get();
+    for (unsigned height = height_; height > 0; --height) node = childrenOf(node)[branchOf(id, height)].get();
+    return rowsOf(node)[id.index % leafSize];
   }
 
   /// Valid until the next change or copy.
-  Row& edit(Key id) { return ownLeaf(id).rows[id.index % leafSize]; }
+  Row& edit(Key id) {
+    Node* node = &root_;
+    for (unsigned height = height_; height > 0; --height) node = &ownCopy<Branch>(*node)[branchOf(id, height)];
+    return ownCopy<Leaf>(*node)[id.index % leafSize];
+  }
 
   Key add(Row row) {
     if (size_ == capacityAt(height_)) {
-      root_ = std::make_shared<Node>(Node{.children = {std::move(root_)}});
+      root_ = std::make_shared<Branch>(Branch{root_});
       ++height_;
     }
-    ownLeaf(nextId()).rows.push_back(std::move(row));
+    edit(nextId()) = std::move(row);
     return Key{size_++};
   }
 
   /// Calls `visit` on each row, in order.
   template <class Visit>
   void forEach(const Visit& visit) const {
-    if (root_) visitRows(*root_, visit);
+    for (std::size_t first = 0; first < size_; first += leafSize) {
+      const Row* rows = &(*this)[Key{static_cast<std::uint32_t>(first)}];
+      for (std::size_t row = 0; row < leafSize && first + row < size_; ++row) visit(rows[row]);
+    }
   }
 
   /// The ids, of either table, whose rows the two do not share; ascending. Some of those rows may still be equal.
   std::vector<Key> unshared(const SharedTable& other) const {
-    if (height_ < other.height_) return other.unshared(*this);
+    if (size_ < other.size_) return other.unshared(*this);
     std::vector<Key> ids;
     addUnshared({root_.get(), height_}, {other.root_.get(), other.height_}, 0, ids);
     return ids;
   }
 
  private:
-  struct Node {
-    std::vector<std::shared_ptr<Node>> children;
-    std::vector<Row> rows;
-  };
-
-  struct Subtree {
-    const Node* node = nullptr;
-    unsigned height = 0;
-
-    /// Seen from a greater height, a subtree is its own first child.
-    Subtree child(std::size_t branch, unsigned from) const {
-      if (height < from) return branch == 0 ? *this : Subtree{};
-      return {node != nullptr && branch < node->children.size() ? node->children[branch].get() : nullptr, from - 1};
-    }
-    std::size_t rowCount() const { return node != nullptr ? node->rows.size() : 0; }
-  };
-
   static constexpr unsigned branchBits = 5;
   static constexpr std::size_t branchCount = std::size_t{1} << branchBits;
   /// A change copies a whole leaf, so a leaf has few large rows.
   static constexpr unsigned leafBits = sizeof(Row) > 16 ? 4 : 6;
   static constexpr std::size_t leafSize = std::size_t{1} << leafBits;
 
+  /// A Leaf at height 0, and a Branch above.
+  using Node = std::shared_ptr<void>;
+  using Branch = std::array<Node, branchCount>;
+  using Leaf = std::array<Row, leafSize>;
+
+  static const Branch& childrenOf(const void* node) { return *static_cast<const Branch*>(node); }
+  static const Leaf& rowsOf(const void* node) { return *static_cast<const Leaf*>(node); }
+
+  struct Subtree {
+    const void* node = nullptr;
+    unsigned height = 0;
+
+    /// Seen from a greater height, a subtree is its own first child.
+    Subtree child(std::size_t branch, unsigned from) const {
+      if (height < from) return branch == 0 ? *this : Subtree{};
+      return {node != nullptr ? childrenOf(node)[branch].get() : nullptr, from - 1};
+    }
+  };
+
   static std::size_t capacityAt(unsigned height) { return leafSize << (branchBits * height); }
   static std::size_t branchOf(Key id, unsigned height) {
     return (id.index >> (leafBits + branchBits * (height - 1))) % branchCount;
   }
 
-  static Node& own(std::shared_ptr<Node>& node) {
-    if (!node) node = std::make_shared<Node>();
-    if (node.use_count() > 1) node = std::make_shared<Node>(*node);
-    // The last other owner may have been another thread, whose reads must come before these writes.
-    std::atomic_thread_fence(std::memory_order_acquire);
-    return *node;
-  }
-
-  Node& ownLeaf(Key id) {
-    Node* node = &own(root_);
-    for (unsigned height = height_; height > 0; --height) {
-      const std::size_t branch = branchOf(id, height);
-      if (branch == node->children.size()) node->children.emplace_back();
-      node = &own(node->children[branch]);
-    }
-    return *node;
-  }
-
-  template <class Visit>
-  static void visitRows(const Node& node, const Visit& visit) {
-    for (const auto& child : node.children) visitRows(*child, visit);
-    for (const Row& row : node.rows) visit(row);
-  }
-
-  /// `high` is at least as high as `low`.
-  static void addUnshared(Subtree high, Subtree low, std::size_t first, std::vector<Key>& ids) {
-    if (high.node == low.node) return;
-    if (high.height == 0) {
-      for (std::size_t row = 0; row < std::max(high.rowCount(), low.rowCount()); ++row)
-        ids.push_back(Key{static_cast<std::uint32_t>(first + row)});
+  /// `mine` is a part of this table, which is the larger one.
+  void addUnshared(Subtree mine, Subtree other, std::size_t first, std::vector<Key>& ids) const {
+    if (mine.node == other.node) return;
+    if (mine.height == 0) {
+      for (std::size_t index = first; index < first + leafSize && index < size_; ++index)
+        ids.push_back(Key{static_cast<std::uint32_t>(index)});
       return;
     }
     for (std::size_t branch = 0; branch < branchCount; ++branch) {
-      addUnshared(high.child(branch, high.height), low.child(branch, high.height),
-                  first + branch * capacityAt(high.height - 1), ids);
+      addUnshared(mine.child(branch, mine.height), other.child(branch, mine.height),
+                  first + branch * capacityAt(mine.height - 1), ids);
     }
   }
 
-  std::shared_ptr<Node> root_;
+  Node root_;
   std::uint32_t size_ = 0;
   unsigned height_ = 0;
 };
@@ -149,7 +145,7 @@ class SharedIndex {
       const auto old = std::exchange(cells_, SharedTable<Place, Cell>(std::max(2 * cells_.size(), leastCells)));
       used_ = 0;
       old.forEach([&](const Cell& cell) {
-        if (cell.mark != 0 && exists(cell.id)) put(cell, exists);
+        if (cell.mark != 0) put(cell, exists);
       });
     }
     put({markOf(hash), id}, exists);
