@@ -1,6 +1,7 @@
 #include "base/source.hpp"
 
 #include <fmt/core.h>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 
@@ -29,12 +30,13 @@ void normaliseLineEnds(std::string& text) {
 }
 
 SourceFile withLines(SourceFile file) {
-  file.lineStarts.reserve(std::ranges::count(file.text, '\n') + 1);
-  std::size_t start = 0;
-  do {
-    file.lineStarts.push_back(static_cast<std::uint32_t>(start));
-    start = file.text.find('\n', start) + 1;
-  } while (start != 0);
+  const std::string& text = file.text;
+  file.lineStarts.reserve(std::ranges::count(text, '\n') + 1);
+  file.lineStarts.push_back(0);
+  for (const char* next = text.data(); next != text.data() + text.size(); ++next) {
+    if (*next == '\n' || (*next == '\r' && next[1] != '\n'))
+      file.lineStarts.push_back(static_cast<std::uint32_t>(next + 1 - text.data()));
+  }
   return file;
 }
 
@@ -66,13 +68,17 @@ Position positionOf(Span span) {
 std::string_view lineOf(Span span) {
   if (!span) return {};
   const std::string_view rest = std::string_view(span.file->text).substr(span.file->lineStarts[lineIndexOf(span)]);
-  return rest.substr(0, rest.find('\n'));
+  return rest.substr(0, rest.find_first_of("\r\n"));
 }
 
 std::string locationOf(Span span) {
   if (!span) return {};
   const Position position = positionOf(span);
   return fmt::format("{}:{}:{}", span.file->name, position.line, position.column);
+}
+
+bool isCsvName(std::string_view name) {
+  return boost::iends_with(name, std::string_view(".csv"), std::locale::classic());
 }
 
 void requireReadable(std::string_view what, std::size_t bytes) {
@@ -109,14 +115,15 @@ const SourceFile& Sources::add(std::string name, std::string_view bytes) {
 const SourceFile& Sources::addBytes(std::string name, Bytes bytes) {
   if (std::optional<std::string> converted = xmlAsUtf8(name, *bytes))
     bytes = std::make_shared<const std::string>(std::move(*converted));
-  refuseUtf16(name, *bytes);
+  const bool isCsv = isCsvName(name);
+  refuseUtf16(name, std::string_view(*bytes).substr(0, isCsv ? bytes->find('\n') : std::string::npos));
   constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
   const std::string_view content = std::string_view(*bytes).substr(bytes->starts_with(byteOrderMark) ? 3 : 0);
   const bool hasUndecodedBytes = !isUtf8(content);
-  if (hasUndecodedBytes || content.size() < bytes->size() || content.find('\r') != std::string_view::npos) {
+  if (hasUndecodedBytes || content.size() < bytes->size() || (!isCsv && content.find('\r') != std::string_view::npos)) {
     // Ill-formed bytes, such as Latin-1 in a comment, become U+FFFD.
     std::string text = hasUndecodedBytes ? wellFormed(content) : std::string(content);
-    normaliseLineEnds(text);
+    if (!isCsv) normaliseLineEnds(text);
     bytes = std::make_shared<const std::string>(std::move(text));
   }
   requireWithin(limits::dataFileBytes, name, bytes->size(), {});

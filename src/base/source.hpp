@@ -52,6 +52,9 @@ std::string_view lineOf(Span span);
 /// "file:line:column", or "" for the empty span.
 std::string locationOf(Span span);
 
+/// Whether the name ends in ".csv", in either case. Such a file keeps its line ends, which may be part of a value.
+bool isCsvName(std::string_view name);
+
 /// Throws InputError if a file of an object model with so many bytes would be too large to read back.
 void requireReadable(std::string_view what, std::size_t bytes);
 

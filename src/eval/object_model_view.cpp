@@ -19,15 +19,16 @@ const Value& ObjectModelView::valueOf(const Identity& object, AttributeId attrib
 void ObjectModelView::appendPartners(EndId from, EndId to, ObjectId source, Partners& found) const {
   const std::uint32_t near = model().ends[from].position;
   const std::uint32_t far = model().ends[to].position;
-  for (const Link* link : objects_.linksAt(from, source)) {
-    const auto qualifiers = link->qualifiers.empty() ? std::span<const Value>() : link->qualifiers[near];
-    found.push_back({link->ends[far], qualifiers, link->object});
-  }
+  objects_.forEachLinkAt(from, source, [&](const Link& link) {
+    const auto qualifiers = link.qualifiers.empty() ? std::span<const Value>() : link.qualifiers[near];
+    found.push_back({link.ends[far], qualifiers, link.object});
+  });
 }
 
 std::vector<Link> ObjectModelView::storedLinks(AssociationId association) const {
   std::vector<Link> found;
-  for (const Link* link : objects_.links(association)) found.push_back(*link);
+  found.reserve(objects_.countOf(association));
+  objects_.forEachLink(association, [&](const Link& link) { found.push_back(link); });
   return found;
 }
 

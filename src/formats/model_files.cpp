@@ -123,7 +123,7 @@ Model readModelFiles(std::span<const SourceFile* const> files, Sources& sources,
 }
 
 Model readModel(const SourceFile& file, std::span<const SourceFile* const> constraints, Dialect dialect) {
-  Sources nowhere([](const std::filesystem::path&, Span import) -> std::string {
+  Sources nowhere([](const std::filesystem::path&, Span import, std::size_t) -> Sources::Bytes {
     throw InputError(import, "this model is read on its own, so it cannot import files");
   });
   std::vector<const SourceFile*> files{&file};

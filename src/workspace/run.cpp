@@ -19,8 +19,8 @@ Run::Run(const Workspace& workspace, const Request& request, const Client& clien
       request_(request),
       client_(client),
       response_(response),
-      sources_(keep<Sources>([this](const std::filesystem::path& path, Span origin) {
-        return *workspace_.contentOf(path, origin, control());
+      sources_(keep<Sources>([this](const std::filesystem::path& path, Span origin, std::size_t limit) {
+        return workspace_.contentOf(path, origin, limit, control());
       })),
       project_(&keep<ProjectModel>()),
       search_{request.seed, request.jobs, client.work} {

@@ -11,7 +11,6 @@
 #include <cerrno>
 #include <cstdio>
 #include <random>
-#include <utility>
 
 #include "base/diagnostic.hpp"
 #include "base/system/descriptor.hpp"
@@ -79,11 +78,11 @@ std::string readFile(const std::filesystem::path& path, Span origin, std::size_t
 }
 
 Sources::Bytes readInput(const std::filesystem::path& path, Span origin, std::size_t limit, const Control& control) {
-  std::size_t seen = 0;
   return std::make_shared<const std::string>(readBlocks(path, origin, limit, control, [&](std::string_view bytes) {
     if (bytes.size() <= limits::fileBytes) return;
     control.throwIfStopped();
-    if (bytes.find('\0', std::exchange(seen, bytes.size())) == std::string_view::npos) return;
+    // A value in CSV may hold a NUL, but no text begins with one.
+    if (constexpr std::size_t head = 4; bytes.substr(0, head).find('\0') == std::string_view::npos) return;
     throw InputError(origin, fmt::format("'{}' is larger than the limit of {} MiB for a file that is not UTF-8 text",
                                          path.string(), limits::fileBytes >> 20U));
   }));
