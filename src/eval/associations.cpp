@@ -6,6 +6,7 @@
 #include "base/diagnostic.hpp"
 #include "eval/evaluation.hpp"
 #include "eval/library/collection_builder.hpp"
+#include "model/objects/link_order.hpp"
 
 namespace specimen {
 namespace {
@@ -23,15 +24,45 @@ Value referenceOfLiteral(const Model& model, const Expr& expr, const Tuple& lite
 
 }  // namespace
 
-bool Evaluation::isPlain(AssociationId association) {
-  if (isPlain_.empty()) isPlain_ = Table<AssociationId, std::optional<bool>>(model_.associations.size());
-  std::optional<bool>& known = isPlain_[association];
-  if (!known) known = !model_.isComputed(association) && contributorsOf(model_, association).size() == 1;
-  return *known;
+bool hasSimpleLinks(const Model& model, AssociationId association) {
+  const std::vector<EndId>& ends = model.associations[association].ends;
+  return ends.size() == 2 && model.ends[ends[0]].qualifiers.empty() && model.ends[ends[1]].qualifiers.empty() &&
+         !model.isComputed(association) && !mayRepeatLinks(model, association) &&
+         contributorsOf(model, association).size() == 1;
+}
+
+const Identity* Evaluation::sourceOf(const Expr& step, Frame& frame, Elements& result) {
+  Value other;
+  const Identity* source = objectOf(step.operands[0], frame, other);
+  result.assign(source != nullptr ? std::move(other) : combine(step, {&other, 1}));
+  return source;
+}
+
+bool Evaluation::listPartners(const Expr& step, const Identity& source, Partners& partners, Elements& result) {
+  if (memo_.mayKnow(&step)) {
+    if (const Value* known = memo_.find(&step, std::array{valueOf(source.id)})) {
+      result.assign(*known);
+      return false;
+    }
+  }
+  state_.appendPartners(step.as<node::Navigate>()->from, step.as<node::Navigate>()->to, source.id, partners);
+  const std::size_t bytes = partners.size() * sizeof(Value);
+  if (!isLarge(bytes)) return true;
+  budget_.spend(bytes / Budget::bytesPerStep);
+  if (!memo_.wants(&step, 0, true)) return true;
+  const Value key = valueOf(source.id);
+  addPartners(step, partners, result);
+  memo_.store(&step, {&key, 1}, result.value());
+  return false;
+}
+
+void Evaluation::addPartners(const Expr& step, const Partners& partners, Elements& result) {
+  result.start(step.type.collection, isOrdered(step.type.collection) ? Arrangement::Ordered : Arrangement::Counted);
+  for (const Partner& partner : partners) result.add(valueOf(partner.object));
 }
 
 void Evaluation::appendPartners(EndId from, EndId to, const Identity& source, Partners& found) {
-  if (isPlain(model_.ends[from].association)) return state_.appendPartners(from, to, source.id, found);
+  if (isSimple(from)) return state_.appendPartners(from, to, source.id, found);
   const auto [routes, isNew] = routes_.try_emplace({from, to, source.cls});
   if (isNew) routes->second = routesOf(model_, from, to, source.cls);
   for (const Route& route : routes->second) follow(route, source.id, found);

@@ -1,14 +1,13 @@
 #include "eval/evaluation.hpp"
 
 #include <fmt/format.h>
+#include <boost/mp11/algorithm.hpp>
 
 #include <algorithm>
 #include <array>
 
 #include "base/diagnostic.hpp"
-#include "base/limits.hpp"
 #include "base/overloaded.hpp"
-#include "eval/library/collection_builder.hpp"
 #include "eval/library/library.hpp"
 
 namespace specimen {
@@ -37,13 +36,8 @@ bool isQuick(Op op, const Value& receiver) {
   }
 }
 
-void addRange(const Value& first, const Value& last, CollectionBuilder& items) {
-  if (first.asNumeric() == nullptr || last.asNumeric() == nullptr) return items.add({});
-  const Number& end = last.asNumeric()->number;
-  const Number distance = std::max(end - first.asNumeric()->number, Number(0));
-  requireCollectionSize(distance.toInt().value_or(limits::collectionSize) + std::size_t{1});
-  for (Number next = first.asNumeric()->number; next <= end; next = next + 1) items.add(Value::integer(next));
-}
+template <class Node>
+constexpr std::size_t placeInNode = boost::mp11::mp_find<Expr::Node, Node>::value;
 
 Value valueOfClass(const Model& model, ClassId cls, const std::map<std::string, Value>& parts) {
   Tuple tuple{.dataType = cls, .dataTypeName = model.classes[cls].name};
@@ -102,41 +96,101 @@ bool isLazy(const Expr& expr) {
 }  // namespace
 
 Value Evaluation::evaluate(const Expr& expr, Frame& frame) {
-  if (const auto* variable = expr.as<node::Variable>()) return slotIn(frame, variable->slot);
-  if (const auto* literal = expr.as<node::Literal>()) return literal->value;
-  return evaluateNode(expr, frame);
+  switch (expr.node.index()) {
+    case placeInNode<node::Variable>:
+      return slotIn(frame, expr.as<node::Variable>()->slot);
+    case placeInNode<node::Literal>:
+      return expr.as<node::Literal>()->value;
+    case placeInNode<node::Builtin>:
+      return operation(expr, expr.as<node::Builtin>()->op, frame);
+    case placeInNode<node::Attribute>:
+      return attributeValue(expr, frame);
+    case placeInNode<node::Navigate>:
+      return navigation(expr, frame);
+    case placeInNode<node::AllInstances>:
+      return instances(expr.as<node::AllInstances>()->cls);
+    case placeInNode<node::If>:
+      return conditional(expr, frame);
+    case placeInNode<node::Let>:
+      return let(expr, frame);
+    case placeInNode<node::Loop>:
+    case placeInNode<node::CollectionLiteral>:
+      return gathered(expr, frame);
+    case placeInNode<node::Iterate>:
+      return iterate(expr, frame);
+    case placeInNode<node::AtPre>:
+      return atPre(expr.operands[0], frame);
+    case placeInNode<node::Unknown>:
+      return unknown(expr, frame);
+    default:
+      return eager(expr, frame);
+  }
 }
 
 void Evaluation::forget(const Expr& expr) {
   forEachNode(expr, [&](const Expr& node) {
     memo_.forget(&node);
-    plans_.erase(&node);
+    const auto forgotten = plans_.extract(&node);
+    if (forgotten.empty()) return;
+    for (const auto& [slot, plan] : forgotten.mapped()) {
+      if (plan.unfolded) forget(*plan.unfolded);
+    }
   });
 }
 
-Value Evaluation::evaluateNode(const Expr& expr, Frame& frame) {
-  if (const auto* builtin = expr.as<node::Builtin>()) {
-    const Op op = builtin->op;
-    if (op == Op::And || op == Op::Or || op == Op::Implies) return connective(expr, op, frame);
-  } else if (expr.as<node::If>() != nullptr) {
-    const Value condition = evaluate(expr.operands[0], frame);
-    return condition.isUndefined() ? failure() : evaluate(expr.operands[condition.isTrue() ? 1 : 2], frame);
-  } else if (const auto* let = expr.as<node::Let>()) {
-    Value value = evaluate(expr.operands[0], frame);
-    Rebinding variable(frame, let->variable.slot);
-    variable.set(std::move(value));
-    return evaluate(expr.operands[1], frame);
-  } else if (expr.as<node::Loop>() != nullptr) {
-    return loop(expr, frame);
-  } else if (expr.as<node::Iterate>() != nullptr) {
-    return iterate(expr, frame);
-  } else if (expr.as<node::CollectionLiteral>() != nullptr) {
-    return collectionLiteral(expr, frame);
-  } else if (expr.as<node::AtPre>() != nullptr) {
-    return atPre(expr.operands[0], frame);
-  } else if (expr.as<node::Unknown>() != nullptr) {
-    return unknown(expr, frame);
+const Value& Evaluation::readAttribute(const Expr& expr, Frame& frame, Value& made) {
+  const AttributeId id = expr.as<node::Attribute>()->attribute;
+  if (model_.attributes[id].derivation) return made = eager(expr, frame);
+  const Identity* owner = objectOf(expr.operands[0], frame, made);
+  return owner != nullptr ? state_.valueOf(*owner, id) : made = combine(expr, {&made, 1});
+}
+
+const Identity* Evaluation::objectOf(const Expr& expr, Frame& frame, Value& other) {
+  const node::Navigate* step = simpleStep(expr);
+  if (step == nullptr || expr.type.is(TypeKind::Collection)) {
+    const Value& value = read(expr, frame, other);
+    const Identity* object = existing(value);
+    if (object == nullptr && &value != &other) other = value;
+    return object;
   }
+  const Identity* source = objectOf(expr.operands[0], frame, other);
+  if (source == nullptr) {
+    other = combine(expr, {&other, 1});
+    return existing(other);
+  }
+  Partners partners;
+  state_.appendPartners(step->from, step->to, source->id, partners);
+  if (partners.size() == 1) return &state_.identityAt(partners.front().object);
+  other = Value();
+  return nullptr;
+}
+
+Value Evaluation::attributeValue(const Expr& expr, Frame& frame) {
+  Value made;
+  return readAttribute(expr, frame, made);
+}
+
+Value Evaluation::navigation(const Expr& expr, Frame& frame) {
+  if (simpleStep(expr) == nullptr) return eager(expr, frame);
+  if (expr.type.is(TypeKind::Collection)) return gathered(expr, frame);
+  Value other;
+  const Identity* partner = objectOf(expr, frame, other);
+  return partner != nullptr ? valueOf(partner->id) : std::move(other);
+}
+
+Value Evaluation::conditional(const Expr& expr, Frame& frame) {
+  const Value condition = evaluate(expr.operands[0], frame);
+  return condition.isUndefined() ? failure() : evaluate(expr.operands[condition.isTrue() ? 1 : 2], frame);
+}
+
+Value Evaluation::let(const Expr& expr, Frame& frame) {
+  Value value = evaluate(expr.operands[0], frame);
+  Rebinding variable(frame, expr.as<node::Let>()->variable.slot);
+  variable.set(std::move(value));
+  return evaluate(expr.operands[1], frame);
+}
+
+Value Evaluation::eager(const Expr& expr, Frame& frame) {
   return combine(expr, view(operandsOf(expr, frame)));
 }
 
@@ -176,54 +230,33 @@ Value Evaluation::combine(const Expr& expr, std::span<const Value> operands) {
       expr.node);
 }
 
-Value Evaluation::connective(const Expr& expr, Op op, Frame& frame) {
-  const Value left = evaluate(expr.operands[0], frame);
-  if (op == Op::Or ? left.isTrue() : left.isFalse()) return Value::boolean(op != Op::And);
-  return specimen::apply(op, std::array{left, evaluate(expr.operands[1], frame)}, expr.type);
-}
-
 Value Evaluation::builtin(const Expr& expr, Op op, std::span<const Value> arguments) {
-  if (isQuick(op, arguments[0])) return specimen::apply(op, arguments, expr.type, model_.dialect);
+  const bool isPower = op == Op::Pow || op == Op::Sqrt;
+  if (isQuick(op, arguments[0]) || (!isPower && std::ranges::all_of(arguments, isSmallScalar)))
+    return specimen::apply(op, arguments, expr.type, model_.dialect);
   const auto compute = [&] {
     constexpr std::size_t stepsPerPower = 100;
-    if (op == Op::Pow || op == Op::Sqrt) budget_.spend(stepsPerPower);
+    if (isPower) budget_.spend(stepsPerPower);
     for (const Value& argument : arguments) chargeFor(argument);
     return specimen::apply(op, arguments, expr.type, model_.dialect);
   };
-  return std::ranges::any_of(arguments, isLarge) ? remember(&expr, arguments, compute) : compute();
+  const bool hasLarge = std::ranges::any_of(arguments, [](const Value& argument) { return isLarge(argument); });
+  return hasLarge ? remember(&expr, arguments, compute) : compute();
 }
 
-Value Evaluation::collectionLiteral(const Expr& expr, Frame& frame) {
-  Values inputs;
-  for (const Slot slot : expr.freeVariables) inputs.push_back(slotIn(frame, slot));
-  return remember(&expr, view(inputs), [&] {
-    CollectionBuilder items;
-    for (const Expr& item : expr.operands) {
-      if (item.as<node::Range>() != nullptr) {
-        const Values bounds = operandsOf(item, frame);
-        if (isOmg() && !std::ranges::all_of(bounds, &Value::asNumeric)) return Value::invalid();
-        addRange(bounds[0], bounds[1], items);
-      } else {
-        items.add(evaluate(item, frame));
-        if (items.elements().back().isInvalid()) return Value::invalid();
-      }
-    }
-    return std::move(items).finish(expr.type.collection);
-  });
+bool Evaluation::fits(const Value& value, const node::TypeOp& op) const {
+  return hasType(model_, value, op.target, op.kind == TypeOpKind::IsTypeOf || op.kind == TypeOpKind::SelectByType);
 }
 
 Value Evaluation::typeOp(const Expr& expr, const node::TypeOp& op, const Value& value) {
-  const auto fits = [&](const Value& tested) {
-    return hasType(model_, tested, op.target, op.kind == TypeOpKind::IsTypeOf || op.kind == TypeOpKind::SelectByType);
-  };
-  if (op.kind == TypeOpKind::IsKindOf || op.kind == TypeOpKind::IsTypeOf) return Value::boolean(fits(value));
-  if (op.kind == TypeOpKind::AsType) return fits(value) ? value : failure();
+  if (op.kind == TypeOpKind::IsKindOf || op.kind == TypeOpKind::IsTypeOf) return Value::boolean(fits(value, op));
+  if (op.kind == TypeOpKind::AsType) return fits(value, op) ? value : failure();
   const Collection* source = value.asCollection();
   if (source == nullptr) return {};
   return remember(&expr, {&value, 1}, [&] {
     budget_.spend(source->elements.size());
     std::vector<Value> kept = source->elements;
-    std::erase_if(kept, [&](const Value& element) { return element.isNull() || !fits(element); });
+    std::erase_if(kept, [&](const Value& element) { return element.isNull() || !fits(element, op); });
     return Value::collection(source->kind, std::move(kept));
   });
 }
@@ -257,8 +290,16 @@ Value Evaluation::runBody(const Expr& body, std::span<const Value> arguments) {
   // The body's root may remember its own value under other inputs, so these go under a second address.
   return remember(&body.span, arguments, [&] {
     const Budget::Call call(budget_, body.span);
-    Frame frame(arguments.begin(), arguments.end());
-    return evaluate(body, frame);
+    Frame frame;
+    if (!spareFrames_.empty()) {
+      frame = std::move(spareFrames_.back());
+      spareFrames_.pop_back();
+    }
+    frame.assign(arguments.begin(), arguments.end());
+    Value result = evaluate(body, frame);
+    frame.clear();
+    spareFrames_.push_back(std::move(frame));
+    return result;
   });
 }
 
@@ -287,6 +328,14 @@ void Evaluation::chargeFor(const Value& value) {
   const std::size_t steps = footprint(value) / Budget::bytesPerStep;
   // Arithmetic on long numbers takes quadratic time.
   budget_.spend(value.asNumeric() != nullptr ? 16 * steps * steps : steps);
+}
+
+void Evaluation::chargeFor(const Elements& elements) {
+  if (elements.isListed()) {
+    budget_.spend(elements.listedBytes() / Budget::bytesPerStep);
+  } else if (!isSmallScalar(elements.whole())) {
+    chargeFor(elements.whole());
+  }
 }
 
 const Identity* Evaluation::existing(const Value& value) const {

@@ -6,10 +6,12 @@
 #include <tuple>
 
 #include "eval/budget.hpp"
-#include "eval/memo.hpp"
+#include "eval/elements.hpp"
+#include "eval/indexes/memo.hpp"
+#include "eval/indexes/plan.hpp"
+#include "eval/indexes/reachability.hpp"
 #include "model/navigation.hpp"
 #include "model/objects/state_view.hpp"
-#include "model/ocl/join.hpp"
 
 namespace specimen {
 
@@ -37,6 +39,17 @@ class Rebinding {
   Value old_;
 };
 
+/// Whether the association is binary, and each partner of an object is so by exactly one stored link of it alone.
+bool hasSimpleLinks(const Model& model, AssociationId association);
+
+/// Whether it is no collection or tuple, and so short that no operation on it is worth a step.
+inline bool isSmallScalar(const Value& value) {
+  constexpr std::size_t shortText = 256;
+  if (const Numeric* numeric = value.asNumeric()) return numeric->number.footprint() == 0;
+  if (const std::string* text = value.asString()) return text->size() <= shortText;
+  return value.asCollection() == nullptr && value.asTuple() == nullptr;
+}
+
 /// The work behind Evaluator and Interpreter: evaluation in one state, which must outlive it, and may change only
 /// before a call of `forgetState`. It is cheap to make.
 class Evaluation {
@@ -54,7 +67,8 @@ class Evaluation {
   /// very costly ones are remembered from now on.
   void forgetState() {
     isChanging_ = true;
-    if (!memo_.isEmpty()) memo_ = {};
+    memo_.restartShortLived();
+    if (!walks_.empty()) walks_.clear();
     if (!qualified_.empty()) qualified_.clear();
     if (!derived_.empty()) derived_.clear();
   }
@@ -77,16 +91,13 @@ class Evaluation {
   std::vector<Link> links(AssociationId association);
 
  private:
-  using VisitVerdict = std::function<bool(const Value&)>;
   using Values = boost::container::small_vector<Value, 3>;
   using PartnersByKey = std::map<std::vector<Value>, Partners>;
 
-  /// How a search may skip values of one variable.
-  struct Plan {
-    std::vector<Shortcut> shortcuts;
-    std::optional<Join> join;
-    /// Set once it has met a limit. It evaluates parts out of turn, so the condition itself may never meet that limit.
-    bool isGivenUp = false;
+  /// Of the closures that repeat one navigation.
+  struct Walks {
+    std::size_t steps = 0;
+    std::unique_ptr<const Reachability> index;
   };
 
   struct DerivedLinks {
@@ -101,25 +112,79 @@ class Evaluation {
   /// The value at `site`, which depends on `inputs` alone: as remembered, or else computed and, if costly, remembered.
   template <class Compute>
   Value remember(Memo::Site site, std::span<const Value> inputs, const Compute& compute) {
-    const std::size_t worthwhileSteps = isChanging_ ? 256 : 16;
-    if (const Value* known = memo_.isEmpty() ? nullptr : memo_.find(site, inputs)) return *known;
+    if (const Value* known = memo_.mayKnow(site) ? memo_.find(site, inputs) : nullptr) return *known;
     const std::size_t start = budget_.spent();
     Value result = compute();
-    chargeFor(result);
-    if (budget_.spent() - start >= worthwhileSteps || (!isChanging_ && isLarge(result)))
-      memo_.store(site, inputs, result);
+    const bool isSmall = isSmallScalar(result);
+    if (!isSmall) chargeFor(result);
+    if (memo_.wants(site, budget_.spent() - start, !isSmall && isLarge(result))) memo_.store(site, inputs, result);
     return result;
   }
 
+  /// The same where `compute` fills `result`, and the inputs are listed only if they are needed.
+  template <class Inputs, class Compute>
+  void remember(Memo::Site site, const Inputs& inputs, Elements& result, const Compute& compute) {
+    if (const Value* known = memo_.mayKnow(site) ? memo_.find(site, view(inputs())) : nullptr)
+      return result.assign(*known);
+    const std::size_t start = budget_.spent();
+    compute();
+    chargeFor(result);
+    const bool isLargeResult =
+        result.isListed() ? isLarge(result.listedBytes()) : !isSmallScalar(result.whole()) && isLarge(result.whole());
+    if (memo_.wants(site, budget_.spent() - start, isLargeResult)) memo_.store(site, view(inputs()), result.value());
+  }
+
+  /// The expression's value where it lies, or else in `made`. That of a variable lasts until the frame changes.
+  const Value& read(const Expr& expr, Frame& frame, Value& made) {
+    if (const auto* variable = expr.as<node::Variable>()) return slotIn(frame, variable->slot);
+    if (const auto* literal = expr.as<node::Literal>()) return literal->value;
+    if (expr.as<node::Attribute>() != nullptr) return readAttribute(expr, frame, made);
+    return made = evaluate(expr, frame);
+  }
+
+  /// The expression's node, if it navigates an association with simple links.
+  const node::Navigate* simpleStep(const Expr& expr) {
+    const auto* step = expr.as<node::Navigate>();
+    return step != nullptr && expr.operands.size() == 1 && isSimple(step->from) ? step : nullptr;
+  }
+
+  bool isSimple(EndId end) {
+    if (isSimple_.empty()) isSimple_ = Table<EndId, std::optional<bool>>(model_.ends.size());
+    std::optional<bool>& known = isSimple_[end];
+    if (!known) known = hasSimpleLinks(model_, model_.ends[end].association);
+    return *known;
+  }
+
+  template <class VisitAll>
+  void forEach(std::span<const Binding> variables, std::span<const Value> source, Frame& frame, const VisitAll& visit) {
+    if (variables.empty()) return visit();
+    Rebinding variable(frame, variables.front().slot);
+    for (const Value& element : source) {
+      budget_.spend(1);
+      variable.set(element);
+      variables.size() == 1 ? visit() : forEach(variables.subspan(1), source, frame, visit);
+    }
+  }
+
   // evaluation.cpp
-  Value evaluateNode(const Expr& expr, Frame& frame);
+  const Value& readAttribute(const Expr& expr, Frame& frame, Value& made);
+  /// The existing object that the expression gives, which lasts as long as `other`; or else nullptr, with the value in
+  /// `other`. No object on the way is copied.
+  const Identity* objectOf(const Expr& expr, Frame& frame, Value& other);
+  Value attributeValue(const Expr& expr, Frame& frame);
+  Value navigation(const Expr& expr, Frame& frame);
+  Value conditional(const Expr& expr, Frame& frame);
+  Value let(const Expr& expr, Frame& frame);
+  Value eager(const Expr& expr, Frame& frame);
   Values operandsOf(const Expr& expr, Frame& frame);
   /// For the nodes that evaluate all their operands first.
   Value combine(const Expr& expr, std::span<const Value> operands);
-  Value connective(const Expr& expr, Op op, Frame& frame);
   Value builtin(const Expr& expr, Op op, std::span<const Value> arguments);
-  Value collectionLiteral(const Expr& expr, Frame& frame);
   Value typeOp(const Expr& expr, const node::TypeOp& op, const Value& value);
+  bool fits(const Value& value, const node::TypeOp& op) const;
+  static bool isSelection(const node::TypeOp& op) {
+    return op.kind == TypeOpKind::SelectByKind || op.kind == TypeOpKind::SelectByType;
+  }
   Value attribute(AttributeId id, const Value& owner);
   Value call(const Expr& expr, OperationId operation, std::span<const Value> arguments);
   Value runBody(const Expr& body, std::span<const Value> arguments);
@@ -128,26 +193,68 @@ class Evaluation {
   Value inState(const Value& object, const std::string& state) const;
   /// Counts the time that it takes to make or scan the value.
   void chargeFor(const Value& value);
+  void chargeFor(const Elements& elements);
   /// The object that the value is, if it exists in this state.
   const Identity* existing(const Value& value) const;
 
+  // scalar_operations.cpp
+  Value operation(const Expr& expr, Op op, Frame& frame);
+  Value libraryCall(const Expr& expr, Op op, Frame& frame);
+  Value connective(const Expr& expr, Op op, Frame& frame);
+  Value negation(const Expr& expr, Frame& frame);
+  Value definedness(const Expr& expr, Op op, Frame& frame);
+  Value sameObject(const Expr& expr, Op op, Frame& frame);
+  Value binary(const Expr& expr, Op op, Frame& frame);
+
+  // collection_operations.cpp
+  /// Like `evaluate`, but a collection is only listed if it can be, and arranged only as far as `needed`.
+  void gather(const Expr& expr, Frame& frame, Arrangement needed, Elements& result);
+  Value gathered(const Expr& expr, Frame& frame);
+  void collectionLiteral(const Expr& expr, Frame& frame, Elements& result);
+  void selectByType(const Expr& expr, Frame& frame, Arrangement needed, Elements& result);
+  void listParts(const Expr& expr, Frame& frame, Elements& result);
+  Value sizeQuery(const Expr& expr, Op op, Frame& frame);
+  Value memberQuery(const Expr& expr, Op op, Frame& frame);
+  Value partnerQuery(const Expr& expr, Op op, Frame& frame);
+  /// Of `count`, `includes` or `excludes`.
+  Value lookUp(const Expr& expr, Elements& all, Value sought);
+  Value subsetQuery(const Expr& expr, Op op, Frame& frame);
+  Value sum(const Expr& expr, Frame& frame);
+
   // loops.cpp
-  Value loop(const Expr& expr, Frame& frame);
-  Value loopOver(const Expr& expr, const Value& source, Frame& frame);
-  Value searchLoop(const Expr& expr, const Value& source, Frame& frame);
+  void loop(const Expr& expr, Frame& frame, Arrangement needed, Elements& result);
+  void loopOver(const Expr& expr, const Elements& source, Frame& frame, Arrangement needed, Elements& result);
   /// Like `search`, but it visits every value of the condition that is not `idle` itself, unless a plan skips it.
-  bool searchVerdicts(const Expr& condition, std::span<const Slot> slots, const Value& source, bool idle, Frame& frame,
-                      const VisitVerdict& visit);
-  Value mapLoop(const Expr& expr, const Value& source, Frame& frame);
-  Value closure(const Expr& expr, const Value& source, Frame& frame);
-  void forEach(std::span<const Binding> variables, const Collection& source, Frame& frame,
-               const std::function<void()>& visit);
+  template <class VisitVerdict>
+  bool searchVerdicts(const Expr& condition, std::span<const Slot> slots, const Elements& source, bool idle,
+                      Frame& frame, const VisitVerdict& visit);
+  void searchLoop(const Expr& expr, const Elements& source, Frame& frame, Elements& result);
+  void collect(const Expr& expr, const Elements& source, Frame& frame, Arrangement needed, Elements& result);
+  void mapLoop(const Expr& expr, const Elements& source, Frame& frame, Elements& result);
+
+  // narrowing.cpp
   Plan& planFor(const Expr& condition, std::span<const Slot> slots, bool idle);
   bool isVaryingFilter(const Expr& expr);
-  Value narrow(Plan& plan, Slot slot, const Value& source, Frame& frame);
-  Value narrowFiltered(Plan& plan, Slot slot, const Expr& source, Frame& frame);
-  Value matches(const Join& join, Slot slot, const Value& source, Frame& frame);
+  bool mayNarrowSourceOf(const Expr& loop, Frame& frame);
+  /// The values of the first slot that need a visit, or nothing if all do.
+  std::optional<Value> candidates(const Expr& condition, std::span<const Slot> slots, bool idle, const Elements& source,
+                                  Frame& frame);
+  std::optional<Value> narrow(Plan& plan, Slot slot, const Elements& source, Frame& frame);
+  void narrowFiltered(Plan& plan, Slot slot, const Expr& source, Frame& frame, Elements& result);
+  bool gatherMatching(const Expr& collect, const Expr& sought, Frame& frame, Elements& result);
+  std::optional<Value> matches(const Plan& plan, Slot slot, const Value& source, Frame& frame);
+  JoinIndex indexOf(const Plan& plan, Slot slot, std::span<const Value> source, Frame& frame);
   std::size_t hashOf(std::span<const Expr* const> parts, Frame& frame);
+
+  // closure.cpp
+  void closure(const Expr& expr, const Elements& source, Frame& frame, Elements& result);
+  const Expr* repeatedStep(const Expr& closure);
+  std::optional<Value> closureMembership(const Expr& expr, Frame& frame);
+  Value closureMembership(const Expr& expr, Frame& frame, const Expr& closure, Frame& closureFrame);
+  std::optional<bool> reaches(const Expr& step, const Elements& starts, const Value& sought);
+  template <class IsGoal>
+  std::optional<bool> chainMeets(EndId from, EndId to, const Identity& first, const IsGoal& isGoal);
+  const Reachability* reachabilityOf(const Expr& step);
 
   // iterate.cpp
   class Accumulation;
@@ -155,11 +262,16 @@ class Evaluation {
 
   // associations.cpp
   Value navigate(const Expr& expr, EndId from, std::optional<EndId> to, std::span<const Value> operands);
+  // These three are for simple steps to many.
+  /// The object that the step starts from, which lasts until `result` changes; or else nullptr, with the step's value
+  /// in `result`.
+  const Identity* sourceOf(const Expr& step, Frame& frame, Elements& result);
+  /// Returns false if they are so many that `result` has them instead, as a value that is remembered.
+  bool listPartners(const Expr& step, const Identity& source, Partners& partners, Elements& result);
+  void addPartners(const Expr& step, const Partners& partners, Elements& result);
   Value linkEnd(EndId end, const Value& object) const;
   Value allLinks(const Expr& expr, AssociationId association);
   const Partners& partnersUnder(std::span<const Value> qualifiers, EndId from, EndId to, const Identity& source);
-  /// Whether its links are stored, and no other association adds to them.
-  bool isPlain(AssociationId association);
   void follow(const Route& route, ObjectId source, Partners& found);
   std::vector<ObjectId> derive(EndId end, std::span<const Value> others);
   const DerivedLinks& derivedLinks(EndId derived);
@@ -174,7 +286,9 @@ class Evaluation {
 
   Memo memo_;
   std::unordered_map<const Expr*, std::map<Slot, Plan>> plans_;  ///< By condition and variable.
-  Table<AssociationId, std::optional<bool>> isPlain_;
+  Table<EndId, std::optional<bool>> isSimple_;
+  std::vector<Frame> spareFrames_;
+  std::map<EndId, Walks> walks_;  ///< By the end that is navigated to.
   std::map<std::tuple<EndId, EndId, ClassId>, std::vector<Route>> routes_;
   std::map<std::tuple<EndId, EndId, ObjectId>, PartnersByKey> qualified_;
   std::map<EndId, DerivedLinks> derived_;

@@ -58,7 +58,7 @@ class Evaluation::Accumulation {
     const node::Iterate& node = *iterate.as<node::Iterate>();
     const Rebinding variable(frame_, node.accumulator.slot);
     const Slot outer = std::exchange(slot_, node.accumulator.slot);
-    evaluation_.forEach(node.variables, source, frame_, [&] { become(iterate.operands[2]); });
+    evaluation_.forEach(node.variables, source.elements, frame_, [&] { become(iterate.operands[2]); });
     slot_ = outer;
   }
 

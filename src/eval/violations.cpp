@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/graph/adjacency_list.hpp>
-#include <boost/graph/strong_components.hpp>
 #include <map>
 #include <set>
 
 #include "base/combinations.hpp"
 #include "base/limits.hpp"
 #include "base/vectors.hpp"
+#include "eval/evaluation.hpp"
+#include "eval/indexes/reachability.hpp"
 #include "model/navigation.hpp"
 #include "model/net.hpp"
 #include "model/objects/link_order.hpp"
@@ -46,13 +46,29 @@ std::string underText(const std::vector<Value>& qualifiers) {
   return texts.empty() ? "" : fmt::format(" under [{}]", fmt::join(texts, ", "));
 }
 
+/// Those at the other end that may have a wrong number of partners. Simple links need only be counted.
+Among suspectsOf(const ObjectModel& objects, EndId end, const Multiplicity& multiplicity) {
+  const Model& model = objects.model();
+  if (!hasSimpleLinks(model, model.ends[end].association)) return std::nullopt;
+  const EndId from = model.opposite(end);
+  std::vector<ObjectId> suspects;
+  for (const ClassId cls : model.classes[model.ends[from].cls].descendants) {
+    for (const ObjectId id : objects.objectsOf(cls)) {
+      if (!multiplicity.allows(static_cast<std::int64_t>(objects.countAt(from, id)))) suspects.push_back(id);
+    }
+  }
+  std::ranges::sort(suspects);
+  return suspects;
+}
+
 /// Objects with the same fault share a violation.
 Violations binaryViolations(Evaluator& evaluator, EndId end, const Multiplicity& multiplicity, const Among& among) {
   const Model& model = evaluator.objects().model();
   const EndId from = model.opposite(end);
   const bool countsRepeats = model.ends[end].position == 1 && mayRepeatLinks(model, model.ends[end].association);
   std::map<std::string, std::vector<std::string>> byDetail;
-  for (const ObjectId source : instancesAmong(evaluator, model.ends[from].cls, among)) {
+  const Among suspects = among ? among : suspectsOf(evaluator.objects(), end, multiplicity);
+  for (const ObjectId source : instancesAmong(evaluator, model.ends[from].cls, suspects)) {
     std::map<std::vector<Value>, std::multiset<ObjectId>> byKey;
     for (const Partner& partner : evaluator.partners(from, end, source)) {
       auto& reached = byKey[{partner.qualifiers.begin(), partner.qualifiers.end()}];
@@ -265,10 +281,13 @@ Violations redefinitionViolations(Evaluator& evaluator, EndId end) {
 
 Violations sharingViolations(Evaluator& evaluator, const Among& among) {
   const Model& model = evaluator.objects().model();
-  std::map<ObjectId, std::vector<PartLink>> byPart;
-  for (const PartLink& link : partLinks(evaluator.objects(), false, among)) byPart[link.part].push_back(link);
+  std::vector<PartLink> all = partLinks(evaluator.objects(), false, among);
+  std::ranges::stable_sort(all, {}, &PartLink::part);
   Violations found;
-  for (const auto& [part, links] : byPart) {
+  for (auto next = all.begin(); next != all.end();) {
+    const ObjectId part = next->part;
+    const std::span links(next, std::find_if(next, all.end(), [&](const PartLink& link) { return link.part != part; }));
+    next += std::ssize(links);
     for (auto second = links.begin(); second != links.end(); ++second) {
       const auto first = std::find_if(links.begin(), second, [&](const PartLink& earlier) {
         return !mayShareParts(model, earlier.association, second->association);
@@ -288,13 +307,12 @@ Violations cycleViolations(Evaluator& evaluator, bool withAggregations, const Am
   const Among parts = among ? Among(withWholes(evaluator.objects(), withAggregations, *among)) : std::nullopt;
   const auto links = partLinks(evaluator.objects(), withAggregations, parts);
   if (links.empty()) return {};
-  const auto vertexOf = [&](ObjectId id) -> std::size_t {
-    return parts ? std::ranges::lower_bound(*parts, id) - parts->begin() : id.index;
+  const auto vertexOf = [&](ObjectId id) {
+    return parts ? static_cast<std::uint32_t>(std::ranges::lower_bound(*parts, id) - parts->begin()) : id.index;
   };
-  std::vector<std::size_t> component(parts ? parts->size() : evaluator.objects().idLimit());
-  boost::adjacency_list<> graph(component.size());
-  for (const PartLink& link : links) boost::add_edge(vertexOf(link.whole), vertexOf(link.part), graph);
-  boost::strong_components(graph, component.data());
+  const Arcs arcs =
+      mapped(links, [&](const PartLink& link) { return std::pair(vertexOf(link.whole), vertexOf(link.part)); });
+  const auto component = strongComponentsOf(parts ? parts->size() : evaluator.objects().idLimit(), arcs);
 
   std::map<std::size_t, std::pair<AssociationId, std::set<ObjectId>>> cycles;
   for (const PartLink& link : links) {

@@ -50,6 +50,43 @@ TEST_CASE("arithmetic passes the ends of 64 bits and comes back") {
   CHECK(Number(-top - 1).bitLength() == 64);
 }
 
+TEST_CASE("fractions pass the ends of their words and come back") {
+  CHECK((3 * number("39.5") * (1 - number("0.15"))).footprint() == 0);
+  std::vector<Number> all;
+  for (const char* top : {"0", "-1", "39.5", "-0.0015", "9223372036854775807", "-9223372036854775808", "1e30"}) {
+    for (const char* bottom : {"1", "3", "4294967295", "4294967296", "-9223372036854775808"})
+      all.push_back(number(top) / number(bottom));
+  }
+  // Scaled by this, every number is big, and so takes the other way.
+  const Number scale = number("1e60");
+  for (const Number& x : all) {
+    for (const Number& y : all) {
+      INFO(x.toString(), " and ", y.toString());
+      CHECK(x + y == (x * scale + y * scale) / scale);
+      CHECK((x - y).hash() == ((x * scale - y * scale) / scale).hash());
+      CHECK(x * y == x * scale * y / scale);
+      CHECK((x < y) == (x * scale < y * scale));
+      if (y.sign() != 0) CHECK(x / y == x * scale / (y * scale));
+    }
+    CHECK((x.floor() <= x && x < x.floor() + 1 && x.floor().isWhole()));
+  }
+}
+
+TEST_CASE("a Set of objects is in the order of their names, however long they are") {
+  const std::vector<std::string> names{
+      "a", "a1",     "a10",        "a2",    "averyveryverylongname10", "averyveryverylongname9",
+      "b", "\u00e9", "\U00010400", "\uFF21"};
+  Inputs inputs;
+  const Model model = inputs.model("model M class C end");
+  ObjectModel objects(model);
+  std::vector<Value> backwards;
+  for (std::size_t i = names.size(); i-- > 0;) backwards.emplace_back(objects.create(ClassId{0}, names[i]));
+  const Value set = Value::collection(CollectionKind::Set, backwards);
+  std::vector<std::string> sorted;
+  for (const Value& object : set.asCollection()->elements) sorted.push_back(object.asObject()->name);
+  CHECK(sorted == names);
+}
+
 TEST_CASE("a power is exact if rational, and otherwise the nearest double") {
   const Number half = number("0.5");
   CHECK(number("0.01").power(half) == number("0.1"));

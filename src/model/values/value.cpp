@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 #include <numeric>
+#include <span>
 #include <unordered_set>
 
 #include "base/diagnostic.hpp"
@@ -16,7 +17,12 @@
 namespace specimen {
 namespace {
 
-/// By UTF-16 code units, as in Java. UTF-8 differs only in putting U+E000..U+FFFF before the supplementary planes.
+/// Java orders text by UTF-16 code units. UTF-8 differs only in putting U+E000..U+FFFF before the supplementary planes.
+unsigned char rankOfByte(unsigned char byte) {
+  if (byte < 0xEE) return byte;
+  return static_cast<unsigned char>(byte <= 0xEF ? byte + 0x10 : byte - 2);
+}
+
 std::weak_ordering compareText(std::string_view left, std::string_view right) {
   // Names tend to begin alike.
   constexpr std::size_t word = sizeof(std::uint64_t);
@@ -26,8 +32,7 @@ std::weak_ordering compareText(std::string_view left, std::string_view right) {
   }
   const auto [mine, theirs] = std::ranges::mismatch(left, right);
   if (mine == left.end() || theirs == right.end()) return left.size() <=> right.size();
-  const auto rank = [](unsigned char byte) { return byte == 0xEE || byte == 0xEF ? byte + 0x100 : byte; };
-  return rank(*mine) <=> rank(*theirs);
+  return rankOfByte(*mine) <=> rankOfByte(*theirs);
 }
 
 /// USE orders values of different types by their printed text, which is no total order. These ranks agree with it
@@ -91,11 +96,39 @@ std::weak_ordering compareTuples(const Tuple& left, const Tuple& right) {
   return std::weak_ordering::equivalent;
 }
 
+/// Sorts by a copy of the start of each name, so that hardly any comparison has to fetch the objects.
+void sortObjects(std::span<Value> objects) {
+  struct Keyed {
+    std::array<std::uint64_t, 2> start{};
+    std::size_t position = 0;
+  };
+  std::vector<Keyed> keyed(objects.size());
+  for (std::size_t position = 0; position < objects.size(); ++position) {
+    const std::string& name = objects[position].asObject()->name;
+    Keyed& key = keyed[position];
+    key.position = position;
+    for (std::size_t i = 0; i < std::min(name.size(), sizeof(key.start)); ++i)
+      key.start[i / 8] |= std::uint64_t{rankOfByte(name[i])} << (56 - 8 * (i % 8));
+  }
+  std::stable_sort(keyed.begin(), keyed.end(), [&](const Keyed& left, const Keyed& right) {
+    if (left.start[0] != right.start[0]) return left.start[0] < right.start[0];
+    if (left.start[1] != right.start[1]) return left.start[1] < right.start[1];
+    return objects[left.position] < objects[right.position];
+  });
+  std::vector<Value> sorted;
+  sorted.reserve(objects.size());
+  for (const Keyed& key : keyed) sorted.push_back(std::move(objects[key.position]));
+  std::ranges::move(sorted, objects.begin());
+}
+
 /// Most collections come from sorted ones with something added at the end, so only the rest is sorted.
 void sortStably(std::vector<Value>& elements) {
   const auto rest = std::is_sorted_until(elements.begin(), elements.end());
   if (rest == elements.end()) return;
-  if (!std::is_sorted(rest, elements.end())) std::stable_sort(rest, elements.end());
+  if (!std::is_sorted(rest, elements.end())) {
+    const bool areObjects = std::ranges::all_of(rest, elements.end(), &Value::asObject);
+    areObjects ? sortObjects({rest, elements.end()}) : std::stable_sort(rest, elements.end());
+  }
   std::inplace_merge(elements.begin(), rest, elements.end());
 }
 
@@ -291,6 +324,8 @@ void appendObjects(const Value& value, std::vector<ObjectId>& objects) {
 }
 
 bool hasType(const Model& model, const Value& value, const Type& type, bool exactly) {
+  if (const auto* object = value.asObject(); object != nullptr && type.is(TypeKind::Class))
+    return exactly ? object->cls == type.classId() : model.isKindOf(object->cls, type.classId());
   if (exactly) return typeOf(model, value) == type;
   // Under multiple inheritance, the elements may have several common supertypes.
   if (const auto* collection = value.asCollection(); collection != nullptr && type.is(TypeKind::Collection)) {
