@@ -34,9 +34,9 @@ endfunction()
 
 function(specimen_page result)
   specimen_page_part(page page.html)
-  specimen_page_part(style frame.css blocks.css tables.css)
+  specimen_page_part(style frame.css blocks.css tables.css charts.css)
   specimen_page_part(script
-    dom.js code.js source.js figure.js browser.js matrix.js mapping.js trace.js blocks.js main.js)
+    dom.js code.js source.js figure.js browser.js matrix.js mapping.js trace.js charts.js blocks.js main.js)
   specimen_policy_hash(style_hash "${style}")
   specimen_policy_hash(script_hash "${script}")
   string(CONFIGURE "${page}" page @ONLY)

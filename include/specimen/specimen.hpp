@@ -65,6 +65,16 @@ struct CompleteRequest {
   std::optional<std::size_t> count = 1;  ///< Empty for all.
 };
 
+struct GenerateRequest {
+  std::string objects;  ///< Such as "1000" or "Guest=500,Booking=2000".
+  std::vector<Input> state{};
+  std::vector<std::string> shares{};
+  std::vector<std::string> distributions{};
+  std::vector<Input> like{};
+  std::optional<std::string> violate{};
+  std::optional<std::uint32_t> violators{};
+};
+
 struct AnalyzeRequest {
   std::vector<std::string> implies{};
 };
@@ -109,7 +119,7 @@ struct SimulateRequest {
 /// The exit codes 0, 1 and 3.
 enum class Conclusion { Yes, No, Undecided };
 
-/// An object model that `find`, `classify` or `complete` has found.
+/// An object model that `find`, `classify`, `complete` or `generate` has found.
 struct Example {
   std::vector<std::string> values;           ///< Those of the terms.
   std::string script;                        ///< In SOIL. Empty with `Settings::out`.
@@ -127,7 +137,7 @@ struct Result {
 
   std::vector<results::Diagnostic> warnings{};
   std::optional<results::Value> value{};         ///< Of `eval`.
-  std::vector<results::Violation> violations{};  ///< Of `check`.
+  std::vector<results::Violation> violations{};  ///< Of `check`, and the one that `generate` was asked for.
   std::vector<std::string> terms{};              ///< Of `classify`: their names.
   bool exhaustive = false;    ///< It is proved that there is no further example or, for `validate`, test case.
   bool forAnyNumber = false;  ///< That proof, or the conflict, rests on none of the bounds.
@@ -167,6 +177,8 @@ class [[gnu::visibility("default")]] Specification {
   Result find(const FindRequest& request = {}, const Settings& settings = {}) const;
   Result classify(const ClassifyRequest& request, const Settings& settings = {}) const;
   Result complete(const CompleteRequest& request, const Settings& settings = {}) const;
+  /// With `Settings::out`, the example has only its files, since its `state` may be very large.
+  Result generate(const GenerateRequest& request, const Settings& settings = {}) const;
   Result analyze(const AnalyzeRequest& request = {}, const Settings& settings = {}) const;
   Result validate(const ValidateRequest& request, const Settings& settings = {}) const;
   Result mutate(const MutateRequest& request, const Settings& settings = {}) const;

@@ -95,7 +95,7 @@ std::string jsonReport(const EvalReport& report) {
                 {"undecided", unlessEmpty(report.undecided)}});
 }
 
-std::string jsonReport(const FindReport& report) {
+Json fieldsOfFound(const FindReport& report) {
   const FindResult& result = report.result;
   Json json = describe(result.outcome);
   Json& models = json["models"] = Json::array();
@@ -105,7 +105,11 @@ std::string jsonReport(const FindReport& report) {
   json["unpopulated"] =
       arrayOf(result.unpopulated, [&](ClassId cls) { return result.models.front().model().classes[cls].name; });
   json["unpopulatedIsProved"] = result.unpopulatedIsProved;
-  return print(json);
+  return json;
+}
+
+std::string jsonReport(const FindReport& report) {
+  return print(fieldsOfFound(report));
 }
 
 std::string jsonReport(const ClassifyReport& report) {

@@ -9,6 +9,8 @@
 /// What the JSON reports of several commands share.
 namespace specimen {
 
+struct FindReport;
+
 using Json = nlohmann::ordered_json;
 
 std::string print(const Json& json);
@@ -33,5 +35,6 @@ Json toJson(const Cause& cause);
 Json toJson(const std::vector<Conflict>& conflicts);
 /// Fields to merge into whatever has the reason, if there is one.
 Json fieldsOf(const std::optional<Reason>& reason);
+Json fieldsOfFound(const FindReport& report);
 
 }  // namespace specimen

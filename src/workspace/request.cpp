@@ -58,6 +58,11 @@ void checkRequest(const ModelFiles& files, const Request& request) {
         require(!request.state.empty(), "needs --state");
         require(asked.count != 0, "needs a --count of at least 1");
       },
+      [&](const question::Generate& asked) {
+        require(!asked.order.objects.empty(), "needs --objects");
+        require(asked.order.violators != 0, "needs --violators of at least 1");
+        require(asked.order.violate || !asked.order.violators, "takes --violators only with --violate");
+      },
       [&](const question::Test& asked) { require(asked.tests.has_value(), "needs a DIR with the suite"); },
       [&](const question::Validate&) {
         require(!request.source.empty() && !request.target.empty(), "needs --source and --target");

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "jobs/behaviour/explore.hpp"
+#include "jobs/generate/order_text.hpp"
 #include "jobs/setup.hpp"
 #include "report/folder/folder.hpp"
 #include "workspace/workspace.hpp"
@@ -33,6 +34,12 @@ struct Complete {
   static constexpr const char* name = "complete";
   std::optional<std::size_t> count = 1;  ///< Empty for all.
   std::vector<std::string> freeze;
+};
+
+struct Generate {
+  static constexpr const char* name = "generate";
+  OrderText order;
+  std::vector<std::string> like;  ///< XMI may take several files.
 };
 
 struct Classify {
@@ -112,8 +119,8 @@ struct Draw {
   std::optional<std::size_t> size;
 };
 
-using Any =
-    std::variant<Check, Eval, Find, Complete, Classify, Analyze, BoundsFile, Validate, Test, Mutate, Simulate, Draw>;
+using Any = std::variant<Check, Eval, Find, Complete, Generate, Classify, Analyze, BoundsFile, Validate, Test, Mutate,
+                         Simulate, Draw>;
 
 }  // namespace question
 

@@ -35,6 +35,7 @@ std::string emptyJson(const question::Any& any, const std::string& undecided) {
           [&](const question::Eval&) { return jsonReport(EvalReport{.undecided = undecided}); },
           [&](const question::Find&) { return jsonReport(FindReport{.result = FindResult{outcome}}); },
           [&](const question::Complete&) { return jsonReport(FindReport{.result = FindResult{outcome}}); },
+          [&](const question::Generate&) { return jsonReport(GenerationReport{.result = Generation{outcome}}); },
           [&](const question::Classify&) { return jsonReport(ClassifyReport{.result = Classification{outcome}}); },
           [&](const question::Analyze&) { return jsonReport(Analysis{.undecided = undecided}); },
           [&](const question::Validate&) {

@@ -96,25 +96,26 @@ CLI::Option* addScope(CLI::App& command, Parsed& parsed, const std::string& help
   return addNumber<std::int64_t>(command, "--scope", parsed.options.request.scope, 0, 1'000'000'000'000, help);
 }
 
-void addSpace(CLI::App& command, Parsed& parsed) {
+void addSpace(CLI::App& command, Parsed& parsed, bool hasScope = true) {
   Options& options = parsed.options;
-  for (CLI::Option* option :
-       {addText(command, "--bounds", options.request.bounds, "FILE", "The space to search, a .properties file"),
-        addText(command, "--section", options.request.section, "NAME",
-                "The section of the bounds file (default: the first)"),
-        addScope(command, parsed, "Without --bounds: up to N new objects a class (default: any number)"),
-        addNumber<std::uint32_t>(command, "--seed", options.request.seed, 0, UINT32_MAX,
-                                 "Varies what is found (default 0)"),
-        addNumber(command, "--jobs", options.request.jobs, 1U, mostJobs, "Threads to use (default: one a core)")}) {
-    option->group("Search");
-  }
+  addText(command, "--bounds", options.request.bounds, "FILE",
+          hasScope ? "The space to search, a .properties file" : "Bounds on values, and switches: a .properties file")
+      ->group("Search");
+  addText(command, "--section", options.request.section, "NAME", "The section of the bounds file (default: the first)")
+      ->group("Search");
+  if (hasScope)
+    addScope(command, parsed, "Without --bounds: up to N new objects a class (default: any number)")->group("Search");
+  addNumber<std::uint32_t>(command, "--seed", options.request.seed, 0, UINT32_MAX, "Varies what is found (default 0)")
+      ->group("Search");
+  addNumber(command, "--jobs", options.request.jobs, 1U, mostJobs, "Threads to use (default: one a core)")
+      ->group("Search");
   addJson(command, parsed);
   addReport(command, parsed);
   addStats(command, parsed);
 }
 
-void addSearch(CLI::App& command, Parsed& parsed) {
-  addSpace(command, parsed);
+void addSearch(CLI::App& command, Parsed& parsed, bool hasScope = true) {
+  addSpace(command, parsed, hasScope);
   addText(command, "--out", parsed.options.request.out, "DIR", "Write a file for each object model, and a manifest")
       ->group("Output");
   addList(command, "--format", parsed.options.request.formats, "{soil,json,xmi,dot,svg}",
@@ -128,6 +129,28 @@ void addCount(CLI::App& command, Parsed& parsed, std::optional<std::size_t>& cou
                          "Find up to N, of which no two differ only in names (default 1)");
   command.add_flag("--all", parsed.all,
                    fmt::format("Find all; up to {} unless objects and values are bounded", limits::endlessEnumeration));
+}
+
+void addGenerate(CLI::App& app, Parsed& parsed) {
+  auto [command, own] =
+      addCommand<question::Generate>(app, parsed, "Make a large, varied and valid object model, as test data",
+                                     "hotel.use --objects Guest=500,Booking=2000 --out data");
+  addList(command, "--objects", own.order.objects, "N|CLASS=N,...", "How many objects: in all, or of these classes");
+  addState(command, parsed.options, "Objects to build on, which count too");
+  for (CLI::Option* option :
+       {addList(command, "--share", own.order.shares, "SHARE",
+                "Such as '10% of Booking: status = #cancelled'; may be repeated"),
+        addList(command, "--distribution", own.order.distributions, "SPREAD",
+                "Such as 'Guest.age = normal(40, 12)'; may be repeated"),
+        addFiles(command, "--like", own.like, "Take proportions and distributions from this object model")
+            ->allow_extra_args(false),
+        addText(command, "--violate", own.order.violate, "INVARIANT", "Break this invariant, and no other rule"),
+        addNumber<std::int64_t>(command, "--violators", own.order.violators, 1,
+                                static_cast<std::int64_t>(limits::generatedObjects),
+                                fmt::format("How many objects break it (default {})", defaultViolators))}) {
+    option->group("Steering");
+  }
+  addSearch(command, parsed, false);
 }
 
 void addValidate(CLI::App& app, Parsed& parsed) {
@@ -306,6 +329,8 @@ void addCommands(CLI::App& app, Parsed& parsed) {
   addList(complete, "--freeze", completing.freeze, "CLASSES", "Add nothing to these classes")->delimiter(',');
   addCount(complete, parsed, completing.count);
   addSearch(complete, parsed);
+
+  addGenerate(app, parsed);
 
   auto [analyze, analyzing] =
       addCommand<question::Analyze>(app, parsed, "Find contradictions, dead classes and idle invariants",

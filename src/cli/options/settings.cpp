@@ -16,9 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view pathKeys[] = {"model",  "constraints", "state",       "terms", "target-terms",
-                                         "bounds", "out",         "tests",       "junit", "history",
-                                         "merge",  "report",      "report-json", "given", "against"};
+constexpr std::string_view pathKeys[] = {"model",       "constraints", "state",   "terms",   "target-terms", "bounds",
+                                         "out",         "tests",       "junit",   "history", "merge",        "report",
+                                         "report-json", "given",       "against", "like"};
 
 constexpr std::string_view outputKeys[] = {"out", "report", "junit", "history", "report-json"};
 

@@ -35,8 +35,8 @@ LinearSum isNone(const LinearSum& count) {
 
 class CountingSystem {
  public:
-  CountingSystem(const Demands& demands, const Relaxation& relaxation, const Control& control)
-      : demands_(demands), model_(demands.model()), relaxation_(relaxation), system_(control) {
+  CountingSystem(const Demands& demands, const Relaxation& relaxation, LinearSystem& system)
+      : demands_(demands), model_(demands.model()), relaxation_(relaxation), system_(system) {
     for (const Class& cls : model_.classes) exact_.add(cls.hasObjects() ? system_.newVariable() : LinearSum{});
     for (const AssociationId association : model_.associations.ids()) links_.add(linkCountOf(association));
     addStructure();
@@ -45,6 +45,8 @@ class CountingSystem {
       if (!requirement.isGiven() && relaxation.keeps(requirement)) add(requirement);
     }
   }
+
+  CountingTerms terms() const { return {exact_, links_, blamed_}; }
 
   void addGoal(const Expr& goal) { addGroup(inequalitiesOf(factsOf(model_, normalise(model_, goal)).sizes), {}); }
 
@@ -259,7 +261,7 @@ class CountingSystem {
   const Demands& demands_;
   const Model& model_;
   const Relaxation& relaxation_;
-  LinearSystem system_;
+  LinearSystem& system_;
   Table<ClassId, LinearSum> exact_;
   Table<AssociationId, LinearSum> links_;
   std::vector<std::vector<Requirement>> blamed_;  ///< By group.
@@ -269,13 +271,19 @@ class CountingSystem {
 
 CountingResult solveByCounting(const Demands& demands, const Relaxation& relaxation, const Control& control,
                                bool populate, std::span<const Expr* const> goals) {
-  CountingSystem system(demands, relaxation, control);
+  LinearSystem inequalities(control);
+  CountingSystem system(demands, relaxation, inequalities);
   for (const Expr* goal : goals) system.addGoal(*goal);
   return system.solve(populate);
 }
 
 ClassCounts mostNewObjects(const Demands& demands, const Relaxation& relaxation, const Control& control) {
-  return CountingSystem(demands, relaxation, control).most();
+  LinearSystem inequalities(control);
+  return CountingSystem(demands, relaxation, inequalities).most();
+}
+
+CountingTerms stateCounts(const Demands& demands, const Relaxation& relaxation, LinearSystem& system) {
+  return CountingSystem(demands, relaxation, system).terms();
 }
 
 }  // namespace specimen

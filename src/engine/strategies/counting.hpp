@@ -5,6 +5,7 @@
 
 #include "engine/outcome.hpp"
 #include "ground/space/space.hpp"
+#include "logic/linear.hpp"
 
 namespace specimen {
 
@@ -23,5 +24,15 @@ CountingResult solveByCounting(const Demands& demands, const Relaxation& relaxat
 
 /// For each class, a number of new objects that no object model exceeds: its bound, or less if counting shows it.
 ClassCounts mostNewObjects(const Demands& demands, const Relaxation& relaxation, const Control& control);
+
+/// The numbers that counting reasons on, given objects and links included.
+struct CountingTerms {
+  Table<ClassId, LinearSum> objects;  ///< Of exactly that class.
+  Table<AssociationId, LinearSum> links;
+  std::vector<Requirements> blamed;  ///< For each group of inequalities, what it rests on.
+};
+
+/// States all that counting knows in an empty system, for a caller with questions of its own.
+CountingTerms stateCounts(const Demands& demands, const Relaxation& relaxation, LinearSystem& system);
 
 }  // namespace specimen

@@ -15,6 +15,7 @@ struct CheckReport;
 struct ClassifyReport;
 struct ExplorationReport;
 struct FindReport;
+struct GenerationReport;
 struct MutationReport;
 struct SimulationReport;
 struct TestReport;
@@ -33,6 +34,7 @@ struct PageFrame {
 std::string htmlReport(const CheckReport& report, const PageFrame& frame);
 std::string htmlReport(const FindReport& report, const PageFrame& frame);
 std::string htmlReport(const ClassifyReport& report, const PageFrame& frame);
+std::string htmlReport(const GenerationReport& report, const PageFrame& frame);
 std::string htmlReport(const Analysis& analysis, const PageFrame& frame);
 std::string htmlReport(const ValidationReport& report, const PageFrame& frame);
 std::string htmlReport(const MutationReport& report, const PageFrame& frame);

@@ -9,6 +9,7 @@ void answer(Run& run, const question::Check& asked);
 void answer(Run& run, const question::Eval& asked);
 void answer(Run& run, const question::Find& asked);
 void answer(Run& run, const question::Complete& asked);
+void answer(Run& run, const question::Generate& asked);
 void answer(Run& run, const question::Classify& asked);
 void answer(Run& run, const question::Analyze& asked);
 void answer(Run& run, const question::BoundsFile& asked);

@@ -89,6 +89,19 @@ Example& addExample(const ObjectModel& objects, const ObjectModel* given, const 
   return example;
 }
 
+void publishGeneration(const GenerationReport& report, Result& result) {
+  const Generation& made = report.result;
+  publishOutcome(made.outcome, result);
+  if (!made.objects) return;
+  if (!report.hasFolder) addExample(*made.objects, nullptr, {}, result);
+  for (const std::vector<std::string>& files : report.files)
+    result.examples.emplace_back().files.assign(files.begin(), files.end());
+  if (!made.violated) return;
+  const Model& model = made.objects->model();
+  result.violations.push_back(publicViolation({ViolationKind::Invariant, model.nameOf(*made.violated),
+                                               model.invariants[*made.violated].span, violatorNames(made)}));
+}
+
 void publishClasses(const ClassifyReport& report, Result& result) {
   publishOutcome(report.result.outcome, result);
   result.terms = namesOf(report.terms);
@@ -156,6 +169,7 @@ void publish(const AnyReport& report, Result& result) {
             for (const ObjectModel& objects : found.result.models)
               addExample(objects, found.given, found.files, result);
           },
+          [&](const GenerationReport& generated) { publishGeneration(generated, result); },
           [&](const ClassifyReport& classes) { publishClasses(classes, result); },
           [&](const Analysis& analysis) { publishAnalysis(analysis, result); },
           [&](const ValidationReport& validation) { publishValidation(validation, result); }, [](const auto&) {}},

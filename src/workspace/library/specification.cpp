@@ -160,6 +160,16 @@ Result Specification::complete(const CompleteRequest& request, const Settings& s
                  [&](Job&) { return question::Complete{request.count, request.freeze}; });
 }
 
+Result Specification::generate(const GenerateRequest& request, const Settings& settings) const {
+  return perform(*workspace_, settings, request.state, [&](Job& job) {
+    job.request.scope.reset();
+    question::Generate asked{
+        OrderText{{request.objects}, request.shares, request.distributions, request.violate, request.violators}};
+    for (const Input& input : request.like) asked.like.push_back(*job.take(input));
+    return asked;
+  });
+}
+
 Result Specification::analyze(const AnalyzeRequest& request, const Settings& settings) const {
   return perform(*workspace_, settings, {}, [&](Job&) { return question::Analyze{request.implies}; });
 }

@@ -58,8 +58,10 @@ function coverageView({ items }) {
 }
 
 const views = {
+  bars: barsView,
   browser: browserView,
   causes: causesView,
+  charts: chartsView,
   coverage: coverageView,
   definitions: definitionsView,
   edits: editsView,

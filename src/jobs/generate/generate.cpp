@@ -1,0 +1,220 @@
+#include "jobs/generate/generate.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "base/diagnostic.hpp"
+#include "base/limits.hpp"
+#include "engine/explain/causes.hpp"
+#include "engine/stopwatch.hpp"
+#include "engine/verify.hpp"
+#include "jobs/generate/head_count.hpp"
+#include "jobs/generate/solver_fallback.hpp"
+#include "jobs/generate/tuning.hpp"
+#include "model/metamodel.hpp"
+#include "model/objects/instances.hpp"
+
+namespace specimen {
+namespace {
+
+std::int64_t sumOfCounts(const ClassCounts& counts) {
+  return std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
+}
+
+/// The problem that the result must solve: the invariant to violate is negated in it.
+Problem withViolation(Problem problem, const Steering& steering) {
+  if (steering.breach) problem.bounds.invariants[steering.breach->invariant].value = InvariantUse::Negate;
+  return problem;
+}
+
+class Generator {
+ public:
+  Generator(const Problem& problem, const Order& order, const SearchOptions& options, Generation& result)
+      : model_(*problem.model),
+        order_(order),
+        options_(options),
+        result_(result),
+        usual_(problem),
+        asked_(withViolation(problem, order.steering)) {
+    if (order.steering.breach) violating_.emplace(asked_);
+  }
+
+  void run() {
+    if (std::optional<Conflict> conflict = countHeads()) return refute(std::move(*conflict));
+    Census census = plan();
+    if (const std::optional<LocalResult> failed = failedPilot(census)) {
+      if (isContradictory()) return;
+      if (findsDeadClasses(*failed)) census = plan();
+    }
+    LocalResult found = search(usual_, census, options_);
+    if (!found.objects && isContradictory()) return;
+    while (!found.objects && findsDeadClasses(found)) {
+      census = plan();
+      found = search(usual_, census, options_);
+    }
+    if (found.objects) return accept(std::move(*found.objects), "local search");
+    for (const auto& [rule, times] : found.unmet) result_.unmet.emplace_back(causeOf(usual_, rule), times);
+    SolverAnswer answer = askSolver(asked_, order_.quotas, census, options_);
+    if (answer.conflict) return refute(std::move(*answer.conflict));
+    if (answer.objects) return accept(std::move(*answer.objects), "solver");
+    result_.outcome.undecided = "the search found neither an object model nor a proof that there is none";
+  }
+
+ private:
+  const Demands& required() const { return violating_ ? *violating_ : usual_; }
+
+  /// Most objects obey an invariant that is to be violated, so it shapes the numbers unless that rules them out.
+  std::optional<Conflict> countHeads() {
+    const Stopwatch stopwatch(options_, Phase::Solving);
+    options_.control.progress("counting");
+    std::optional<Conflict> conflict;
+    for (const Demands* demands : {&usual_, &required()}) {
+      capacities_ = keyCapacities(*demands, static_cast<std::int64_t>(limits::generatedObjects), options_);
+      conflict = heads_.emplace(*demands, order_.quotas, capacities_, options_.control).conflict();
+      if (!conflict || !violating_) break;
+    }
+    return conflict;
+  }
+
+  Census plan() {
+    const Stopwatch stopwatch(options_, Phase::Solving);
+    return heads_->census(order_.sampleCounts, dead_);
+  }
+
+  LocalResult search(const Demands& demands, const Census& census, const SearchOptions& options) const {
+    const Stopwatch stopwatch(options_, Phase::Solving);
+    return searchLocally(demands, census, order_.steering, options);
+  }
+
+  /// Before a long search, a short one with the same classes. If that fails, the proofs get their turn first.
+  std::optional<LocalResult> failedPilot(const Census& census) const {
+    const std::int64_t size = sumOfCounts(census.start);
+    if (size < budgets::leastPiloted + budgets::roomToGrow * std::ssize(usual_.facts())) return std::nullopt;
+    Problem small = usual_.problem();
+    ClassCounts proportions = census.start;
+    Quota total{.count = budgets::pilotObjects + std::ssize(usual_.facts())};
+    for (const ClassId cls : model_.classes.ids()) {
+      if (!model_.classes[cls].hasObjects()) continue;
+      total.classes.push_back(cls);
+      proportions[cls] += usual_.givenCount(cls);
+      total.count += proportions[cls] > 0 ? 1 : 0;
+      if (census.least[cls] > 1) small.bounds.classes[cls].count = {{1}, {total.count}, true};
+    }
+    const Demands demands(small);
+    const std::vector<Quota> quotas{total};
+    HeadCount heads(demands, quotas, capacities_, options_.control);
+    if (heads.conflict()) return LocalResult();
+    Census few = heads.census(proportions);
+    few.total.reset();
+    LocalResult found = search(demands, few, options_);
+    return found.objects ? std::nullopt : std::optional(std::move(found));
+  }
+
+  bool isContradictory() {
+    if (std::exchange(hasSoughtContradiction_, true)) return false;
+    const Stopwatch stopwatch(options_, Phase::Solving);
+    std::optional<Conflict> conflict = conflictAtAnySize(asked_, order_.quotas, options_);
+    if (conflict) refute(std::move(*conflict), true);
+    return result_.outcome.status == Status::Unsatisfiable;
+  }
+
+  bool findsDeadClasses(const LocalResult& failed) {
+    const std::size_t before = dead_.size();
+    dead_.merge(deadClassesUnder(required(), failed, options_.control));
+    return dead_.size() > before;
+  }
+
+  void refute(Conflict conflict, bool isForAnyCounts = false) {
+    // A bounds file's keys have a place, and the options have none.
+    const auto restricts = [&](const Cause& cause) {
+      return cause.kind == CauseKind::Bound && (cause.span || (!cause.isDefault && !isForAnyCounts));
+    };
+    for (Cause& cause : conflict.causes) {
+      if (!result_.violated || cause.name != model_.nameOf(*result_.violated)) continue;
+      cause.detail = "--violate asks that it does not hold";
+      result_.blamesViolation = true;
+    }
+    result_.unmet.clear();
+    result_.outcome = {Status::Unsatisfiable, true, std::ranges::none_of(conflict.causes, restricts)};
+    result_.outcome.conflicts.push_back(std::move(conflict));
+  }
+
+  void accept(ObjectModel objects, const char* strategy) {
+    options_.control.progress("checking the result");
+    // With --objects 0, the empty object model is what was asked for.
+    const auto isNonEmpty = [](const Requirement& each) { return each.need == Need::NonEmpty; };
+    verify(required(), without(required().all(), isNonEmpty), objects, options_);
+    options_.control.progress("summing up");
+    result_.profile = profileOf(objects, options_.control);
+    checkCounts(result_.profile.objects);
+    measureSteering(objects);
+    if (options_.statistics != nullptr) options_.statistics->answeredBy.emplace_back(strategy);
+    result_.unmet.clear();
+    result_.objects = std::move(objects);
+    result_.outcome.status = Status::Satisfiable;
+  }
+
+  void checkCounts(const ClassCounts& counts) {
+    for (const Quota& quota : order_.quotas) {
+      std::int64_t sum = 0;
+      for (const ClassId cls : quota.classes) sum += counts[cls];
+      if (sum != quota.count)
+        throw InternalError(fmt::format("the object model breaks {}", causeOf(model_, quota).name));
+    }
+    result_.unpopulated = filtered(model_.classes.ids(), [&](ClassId cls) {
+      const auto empties = [&](const Quota& quota) { return quota.count == 0 && quota.covers(cls); };
+      return counts[cls] == 0 && isWorthPopulating(model_, cls) && std::ranges::none_of(order_.quotas, empties);
+    });
+  }
+
+  void measureSteering(const ObjectModel& objects) {
+    if (order_.steering.shares.empty() && !result_.violated) return;
+    const Stopwatch stopwatch(options_, Phase::Checking);
+    Evaluator evaluator(objects, options_.control);
+    if (result_.violated) result_.violators = evaluator.violators(*result_.violated);
+    for (const Share& share : order_.steering.shares) {
+      ReachedShare reached{share.cls, order_.labels[result_.shares.size()], share.part};
+      for (const ObjectId id : instancesOf(objects, share.cls)) {
+        const Value self(objects[id].identity);
+        ++reached.among;
+        if (evaluator.evaluateLasting(share.condition, {&self, 1}).isTrue()) ++reached.holding;
+      }
+      result_.shares.push_back(std::move(reached));
+    }
+  }
+
+  const Model& model_;
+  const Order& order_;
+  const SearchOptions& options_;
+  Generation& result_;
+  const Demands usual_;  ///< The local search is told of a violation by the steering.
+  const Problem asked_;
+  std::optional<Demands> violating_;
+  std::vector<KeyCapacity> capacities_;
+  std::optional<HeadCount> heads_;
+  std::set<ClassId> dead_;
+  bool hasSoughtContradiction_ = false;
+};
+
+}  // namespace
+
+bool ReachedShare::isMet() const {
+  constexpr double percentagePoint = 0.01;
+  const double miss = std::abs(static_cast<double>(holding) - asked * static_cast<double>(among));
+  return among == 0 ? asked == 0 : miss < 1 || miss <= percentagePoint * static_cast<double>(among);
+}
+
+void generate(const Problem& problem, const Order& order, const SearchOptions& options, Generation& result) {
+  if (const auto& breach = order.steering.breach) {
+    const Setting<InvariantUse>& use = problem.bounds.invariants[breach->invariant];
+    if (use.value != InvariantUse::Active)
+      throw InputError(use.span, "this switches the invariant that --violate names", "leave out one of the two");
+    result.violated = breach->invariant;
+    result.violatorsAsked = breach->objects;
+  }
+  Generator(problem, order, options, result).run();
+}
+
+}  // namespace specimen

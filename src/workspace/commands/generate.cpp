@@ -1,0 +1,25 @@
+#include "workspace/commands/commands.hpp"
+
+namespace specimen {
+
+void answer(Run& run, const question::Generate& asked) {
+  GenerationReport report{.hasFolder = run.request().out.has_value()};
+  Outcome& outcome = report.result.outcome;
+  attempt(outcome.undecided, [&] {
+    const Model& model = run.loadModel();
+    std::vector<Diagnostic> warnings;
+    Order order = readOrder(model, asked.order, run.sources(), warnings);
+    run.warn(warnings);
+    if (!asked.like.empty()) imitate(order, run.loadState(asked.like).objects, run.control());
+    ObjectModel given = run.loadState(run.request().state).objects;
+    const Problem problem = problemFor(order, std::move(given), run.loadBounds());
+    if (report.hasFolder) checkFolder(run.outputFolder(), 1);
+    generate(problem, order, run.search(), report.result);
+  });
+  // A run without data leaves that of an earlier one alone.
+  if (report.hasFolder && report.result.objects)
+    run.writeOut([&](const OutputFolder& folder) { report.files = writeFolder(folder, run.model(), asFound(report)); });
+  run.deliver(report, outcome.undecided, outcome.status == Status::Satisfiable);
+}
+
+}  // namespace specimen
