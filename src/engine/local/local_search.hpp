@@ -28,7 +28,7 @@ struct Share {
 };
 
 /// Negative test data: the invariant is false for so many new objects, and for those that this takes with it.
-struct Breach {
+struct IntendedViolation {
   InvariantId invariant;
   std::int64_t objects = 1;
 };
@@ -39,7 +39,7 @@ struct Steering {
   std::vector<Share> shares;  ///< Earlier ones come first.
   /// For an end of a binary association: how many objects of the other end have 0, 1, 2… partners at it, relatively.
   std::map<EndId, std::vector<double>> degrees;
-  std::optional<Breach> breach;
+  std::optional<IntendedViolation> breach;
 };
 
 struct LocalResult {

@@ -71,7 +71,7 @@ class Generator {
     options_.control.progress("counting");
     std::optional<Conflict> conflict;
     for (const Demands* demands : {&usual_, &required()}) {
-      capacities_ = keyCapacities(*demands, static_cast<std::int64_t>(limits::generatedObjects), options_);
+      capacities_ = keyCapacities(*demands, static_cast<std::int64_t>(limits::generatedObjects), options_.control);
       conflict = heads_.emplace(*demands, order_.quotas, capacities_, options_.control).conflict();
       if (!conflict || !violating_) break;
     }

@@ -104,7 +104,14 @@ class Imitator {
   }
 
   /// The constraints, or the user's own options, may need these.
-  void spareNamedStrings() {
+  void spareNamedStrings(const std::optional<Bounds>& file) {
+    const auto spare = [&](const std::optional<Setting<std::vector<Value>>>& listed) {
+      for (const Value& value : listed ? listed->value : std::vector<Value>()) addStringsOf(value, spared_);
+    };
+    if (file) {
+      spare(file->strings);
+      for (const AttributeBounds& bounds : file->attributes) spare(bounds.domain);
+    }
     for (const std::string& text : spared_) order_.steering.values.withheldStrings.erase(text);
   }
 
@@ -124,7 +131,7 @@ class Imitator {
 
 }  // namespace
 
-void imitate(Order& order, const ObjectModel& sample, const Control& control) {
+void imitate(Order& order, const ObjectModel& sample, const std::optional<Bounds>& file, const Control& control) {
   const Profile profile = profileOf(sample, control);
   order.sampleCounts = profile.objects;
   Imitator imitator(order, sample);
@@ -132,7 +139,7 @@ void imitate(Order& order, const ObjectModel& sample, const Control& control) {
     control.throwIfStopped();
     imitator.add(attribute);
   }
-  imitator.spareNamedStrings();
+  imitator.spareNamedStrings(file);
   for (const EndProfile& end : profile.ends)
     order.steering.degrees[end.end].assign(end.objectsByLinks.begin(), end.objectsByLinks.end());
 }

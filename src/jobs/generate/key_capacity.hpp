@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/outcome.hpp"
+#include "base/control.hpp"
 #include "ground/space/space.hpp"
 
 namespace specimen {
@@ -14,6 +14,6 @@ struct KeyCapacity {
 };
 
 /// Those that are proved, and below `enough`. Throws Stopped.
-std::vector<KeyCapacity> keyCapacities(const Demands& demands, std::int64_t enough, const SearchOptions& options);
+std::vector<KeyCapacity> keyCapacities(const Demands& demands, std::int64_t enough, const Control& control);
 
 }  // namespace specimen

@@ -28,12 +28,14 @@ void adoptValuesAndSwitches(Bounds& bounds, Bounds file) {
 
 }  // namespace
 
+Expr attributeOfSelf(ClassId cls, AttributeId attribute, const Type& type) {
+  return makeExpr(node::Attribute{attribute}, type, {}, {makeExpr(node::Variable{0}, Type::of(cls), {})});
+}
+
 void addValueShare(Order& order, const Model& model, AttributeId id, const Value& value, double part,
                    bool isFromSample) {
   const Attribute& attribute = model.attributes[id];
-  std::vector<Expr> self;
-  self.push_back(makeExpr(node::Variable{0}, Type::of(attribute.owner), {}));
-  Expr read = makeExpr(node::Attribute{id}, attribute.type, {}, std::move(self));
+  Expr read = attributeOfSelf(attribute.owner, id, attribute.type);
   Expr test = value.isNull() ? condition::isUndefined(std::move(read)) : condition::equals(std::move(read), value);
   const std::string words = value.isNull() ? attribute.name + ".oclIsUndefined()"
                                            : attribute.name + " = " + literalOf(model, value, attribute.type);

@@ -42,12 +42,16 @@ struct Order {
 /// `sources` gets the texts, into which the order points. Throws InputError.
 Order readOrder(const Model& model, const OrderText& text, Sources& sources, std::vector<Diagnostic>& warnings);
 
+/// Of the object in slot 0.
+Expr attributeOfSelf(ClassId cls, AttributeId attribute, const Type& type);
+
 /// Asks that this part of the attribute's values be `value`.
 void addValueShare(Order& order, const Model& model, AttributeId attribute, const Value& value, double part,
                    bool isFromSample);
 
-/// Adds all that a sample shows and that the order does not say yet.
-void imitate(Order& order, const ObjectModel& sample, const Control& control);
+/// Adds all that a sample shows and that the order does not say yet. Its strings are withheld, but for those that
+/// the model, the order or the bounds file spell out.
+void imitate(Order& order, const ObjectModel& sample, const std::optional<Bounds>& file, const Control& control);
 
 /// Any number of objects and links but for the quotas, with the values and switches of a bounds file if there is one.
 Problem problemFor(const Order& order, ObjectModel given, const std::optional<Bounds>& file);

@@ -10,9 +10,10 @@ void answer(Run& run, const question::Generate& asked) {
     std::vector<Diagnostic> warnings;
     Order order = readOrder(model, asked.order, run.sources(), warnings);
     run.warn(warnings);
-    if (!asked.like.empty()) imitate(order, run.loadState(asked.like).objects, run.control());
+    const std::optional<Bounds> bounds = run.loadBounds();
+    if (!asked.like.empty()) imitate(order, run.loadState(asked.like).objects, bounds, run.control());
     ObjectModel given = run.loadState(run.request().state).objects;
-    const Problem problem = problemFor(order, std::move(given), run.loadBounds());
+    const Problem problem = problemFor(order, std::move(given), bounds);
     if (report.hasFolder) checkFolder(run.outputFolder(), 1);
     generate(problem, order, run.search(), report.result);
   });
