@@ -190,7 +190,7 @@ Census HeadCount::census(const ClassCounts& sample, const std::set<ClassId>& dea
     if (std::ranges::any_of(quotas_, names) || !isGuessed(demands_, {}, cls)) {
       census.least[cls] = start;
     } else if (!dead.contains(cls)) {
-      census.most[cls] = budgets::roomToGrow * (start + budgets::amplestUnnamedClass);
+      census.most[cls] = std::min(budgets::roomToGrow * (start + budgets::amplestUnnamedClass), mostGenerated);
     }
   }
   return census;
