@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "base/diagnostic.hpp"
@@ -47,25 +46,24 @@ class RequirementChecker {
       case Need::NonEmpty:
         return objects_.size() > 0;
       case Need::ClassMin:
-        return std::ssize(objects_.objectsOf(cls)) >= bounds_.classes[cls].count.min.value;
+        return static_cast<std::int64_t>(objects_.countOf(cls)) >= bounds_.classes[cls].count.min.value;
       case Need::ClassMax:
-        return std::ssize(objects_.objectsOf(cls)) <= bounds_.classes[cls].count.max.value;
+        return static_cast<std::int64_t>(objects_.countOf(cls)) <= bounds_.classes[cls].count.max.value;
       case Need::TotalMax:
         return std::ssize(evaluator_.instances(cls)) <= bounds_.classes[cls].maxTotal.value;
       case Need::LinkMin:
-        return std::ssize(evaluator_.links(association)) >= bounds_.associations[association].count.min.value;
+        return linkCount(association) >= bounds_.associations[association].count.min.value;
       case Need::LinkMax:
-        return std::ssize(evaluator_.links(association)) <= bounds_.associations[association].count.max.value;
+        return linkCount(association) <= bounds_.associations[association].count.max.value;
       case Need::DefinedMin:
         if (const auto min = bounds_.attributes[attribute].defined.min.value; min != unlimited)
           return definedCount(attribute) >= min;
-        return std::ranges::none_of(openValues(attribute), &Value::isNull);
+        return allOpenValues(attribute, [](const Value& value) { return !value.isNull(); });
       case Need::DefinedMax:
         return definedCount(attribute) <= bounds_.attributes[attribute].defined.max.value;
       case Need::SizeMin:
       case Need::SizeMax:
-        return std::ranges::all_of(openValues(attribute),
-                                   [&](const Value& value) { return sizeFits(value, requirement); });
+        return allOpenValues(attribute, [&](const Value& value) { return sizeFits(value, requirement); });
       case Need::OwnDomain:
         return domainHolds(attribute, requirement);
       case Need::NumberMin:
@@ -101,14 +99,18 @@ class RequirementChecker {
     return objects_.field(object, attribute).value == demands_.facts().field(object, attribute).value;
   }
 
-  /// Those that bounds bind: all but the given ones.
-  std::vector<Value> openValues(AttributeId attribute) const {
-    std::vector<Value> values;
-    for (const ObjectId object : holdersOf(attribute)) {
-      if (demands_.isSettled(*objects_[object].identity, attribute) && hasGivenValue(object, attribute)) continue;
-      values.push_back(objects_.field(object, attribute).value);
-    }
-    return values;
+  /// Of those that bounds bind: all but the given ones.
+  template <class Predicate>
+  bool allOpenValues(AttributeId attribute, const Predicate& holds) const {
+    return std::ranges::all_of(holdersOf(attribute), [&](ObjectId object) {
+      return (demands_.isSettled(*objects_[object].identity, attribute) && hasGivenValue(object, attribute)) ||
+             holds(objects_.field(object, attribute).value);
+    });
+  }
+
+  std::int64_t linkCount(AssociationId association) const {
+    if (model_.isComputed(association)) return std::ssize(evaluator_.links(association));
+    return static_cast<std::int64_t>(objects_.countOf(association));
   }
 
   std::int64_t definedCount(AttributeId attribute) const {
@@ -124,11 +126,12 @@ class RequirementChecker {
   }
 
   bool domainHolds(AttributeId attribute, const Requirement& requirement) const {
-    const std::vector<Value> values = openValues(attribute);
-    const auto domain = values.empty() ? std::nullopt : domainUnder(demands_, attribute, requirement);
+    // The domain may be a long list, so it is made only if there is an open value.
+    if (allOpenValues(attribute, [](const Value&) { return false; })) return true;
+    const auto domain = domainUnder(demands_, attribute, requirement);
     if (!domain) return true;
     const std::unordered_set<Value, ValueHash> listed(domain->values.begin(), domain->values.end());
-    return std::ranges::all_of(values, [&](const Value& value) {
+    return allOpenValues(attribute, [&](const Value& value) {
       return value.isNull() || listed.contains(value) || domain->contains(value);
     });
   }
@@ -141,18 +144,17 @@ class RequirementChecker {
   }
 
   bool linksAreFrozen(AssociationId association) const {
-    std::unordered_map<const Link*, std::size_t> places;
-    for (const Link* given : demands_.facts().links(association)) places.emplace(given, places.size());
-    std::vector<std::size_t> order;
+    const std::vector<const Link*> facts = demands_.facts().links(association);
+    auto next = facts.begin();
     for (const Link* link : objects_.links(association)) {
       if (!std::ranges::all_of(link->ends,
                                [&](ObjectId end) { return demands_.isFrozen(objects_[end].identity->cls); }))
         continue;
       const Link* given = demands_.facts().findLink(association, *link);
-      if (given == nullptr || given->object != link->object) return false;
-      order.push_back(places.at(given));
+      next = std::find(next, facts.end(), given);
+      if (next == facts.end() || given->object != link->object) return false;
     }
-    return std::ranges::is_sorted(order) && (!hasTwoOrders(model_, association) || placesAreFrozen(association));
+    return !hasTwoOrders(model_, association) || placesAreFrozen(association);
   }
 
   bool placesAreFrozen(AssociationId association) const {
@@ -187,7 +189,13 @@ void verify(const Demands& demands, const Requirements& requirements, const Obje
             const SearchOptions& options, std::span<const Term> terms, std::span<const Value> values) {
   const Stopwatch stopwatch(options, Phase::Checking);
   Evaluator evaluator(objects, options.control);
+  std::size_t checked = 0;
   for (const Requirement& requirement : requirements) {
+    // A given fact takes next to no time, and any other requirement may look at all objects.
+    constexpr std::size_t factsPerPoll = 4096;
+    const Need need = requirement.need;
+    const bool isFact = need == Need::GivenObject || need == Need::GivenValue || need == Need::GivenLink;
+    if (!isFact || ++checked % factsPerPoll == 0) options.control.throwIfStopped();
     if (!isMet(demands, requirement, evaluator)) {
       throw InternalError(fmt::format("the solver's object model breaks {}", causeOf(demands, requirement).name));
     }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "formats/json/json_state.hpp"
-#include "formats/ocl/literal.hpp"
 #include "formats/soil/write_script.hpp"
 #include "model/net.hpp"
 #include "report/json_parts.hpp"
@@ -44,40 +42,6 @@ Json describeFound(const ObjectModel& objects, const ObjectModel* given, const W
     json["file"] = files[index].front();
     json["files"] = files[index];
   }
-  return json;
-}
-
-Json objectJson(const ObjectModel& objects, ObjectId id) {
-  const Model& model = objects.model();
-  const Class& cls = model.classes[objects[id].identity->cls];
-  Json values = Json::object();
-  for (const AttributeId attributeId : cls.attributes) {
-    const Attribute& attribute = model.attributes[attributeId];
-    if (attribute.derivation) continue;
-    values[attribute.name] = literalOf(model, objects.field(id, attributeId).value, attribute.type);
-  }
-  Json json{{"name", nameIn(objects, id)}, {"class", cls.name}, {"attributes", std::move(values)}};
-  for (const StateMachine* machine : model.stateMachinesOf(objects[id].identity->cls)) {
-    const std::uint32_t state = objects.stateOf(id, *machine);
-    if (state != machine->startState()) json["states"][machine->name] = machine->states[state].name;
-  }
-  return json;
-}
-
-Json describeLink(const ObjectModel& objects, const Association& association, const Link& link) {
-  Json ends = Json::array();
-  for (std::size_t position = 0; position < link.ends.size(); ++position) {
-    const End& end = objects.model().ends[association.ends[position]];
-    Json json{{"role", end.role}, {"object", nameIn(objects, link.ends[position])}};
-    for (std::size_t key = 0; key < end.qualifiers.size(); ++key) {
-      const Parameter& qualifier = end.qualifiers[key];
-      json["qualifiers"][qualifier.name] = literalOf(objects.model(), link.qualifiers[position][key], qualifier.type);
-    }
-    if (position == 1 && link.place != 0) json["place"] = link.place;
-    ends.push_back(std::move(json));
-  }
-  Json json{{"association", association.name}, {"ends", std::move(ends)}};
-  if (link.object) json["object"] = nameIn(objects, *link.object);
   return json;
 }
 
@@ -127,19 +91,6 @@ std::string jsonReport(const ClassifyReport& report) {
   });
   json["reasons"] = arrayOf(report.result.reasons, fieldsOf);
   return print(json);
-}
-
-std::string jsonObjectModel(const ObjectModel& objects) {
-  const Model& model = objects.model();
-  Json links = Json::array();
-  for (const AssociationId id : model.associations.ids()) {
-    for (const Link* link : objects.links(id)) links.push_back(describeLink(objects, model.associations[id], *link));
-  }
-  return print({{"format", objectModelFormat},
-                {"version", objectModelVersion},
-                {"model", model.name},
-                {"objects", arrayOf(objects.objects(), [&](ObjectId id) { return objectJson(objects, id); })},
-                {"links", std::move(links)}});
 }
 
 }  // namespace specimen

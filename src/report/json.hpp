@@ -12,6 +12,4 @@ std::string jsonReport(const EvalReport& report);
 std::string jsonReport(const FindReport& report);
 std::string jsonReport(const ClassifyReport& report);
 
-std::string jsonObjectModel(const ObjectModel& objects);
-
 }  // namespace specimen

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <filesystem>
 
 #include "base/control.hpp"
 #include "base/cut_short.hpp"
@@ -41,6 +42,18 @@ TEST_CASE("a file that cannot be read says why") {
   CHECK_THROWS_WITH_AS(readFile("folder"), Contains("is a folder"), InputError);
   CHECK_THROWS_WITH_AS(readFile("folder/big", {}, 1U << 20U), Contains("limit of 1 MiB"), InputError);
   CHECK(readFile("folder/big", {}, (1U << 20U) + 1).size() == (1U << 20U) + 1);
+}
+
+TEST_CASE("a file of data has a larger limit than other inputs") {
+  const Scratch scratch(Files{{"large", "some text"}});
+  std::filesystem::resize_file("large", limits::fileBytes + 1);
+  CHECK_THROWS_WITH_AS(Sources().load("large"), Contains("limit of 64 MiB"), InputError);
+  CHECK_THROWS_WITH_AS(Sources().loadData("large"), Contains("NUL bytes"), InputError);
+  std::filesystem::resize_file("large", limits::dataFileBytes + 1);
+  CHECK_THROWS_WITH_AS(Sources().loadData("large"), Contains("limit of 4000 MiB"), InputError);
+  CHECK_THROWS_WITH_AS(Sources().loadData("/dev/zero"), Contains("not UTF-8 text"), InputError);
+  CHECK_NOTHROW(requireReadable("it", limits::dataFileBytes));
+  CHECK_THROWS_WITH_AS(requireReadable("it", limits::dataFileBytes + 1), Contains("limit of 4000 MiB"), InputError);
 }
 
 TEST_CASE("a pipe is read like a file") {

@@ -55,6 +55,49 @@ TEST_CASE("removal keeps the order of the other links, and leaves a copy alone")
   CHECK(copy.links(arc).size() == 6);
 }
 
+TEST_CASE("links are found, counted and kept in order, whether their ends have few or many") {
+  constexpr std::uint32_t size = 40;
+  Inputs inputs;
+  const Model model = inputs.model(modelText);
+  const AssociationId arc = *model.findAssociation("Arc");
+  std::mt19937 random(1);
+  std::vector<std::pair<ObjectModel, Arcs>> versions{{graphOf(model, size, {}), {}}};
+  for (int round = 0; round < 30; ++round) {
+    auto [objects, arcs] = versions.back();
+    for (int change = 0; change < 100; ++change) {
+      const std::pair<std::uint32_t, std::uint32_t> ends(random() % size, random() % size);
+      const Link link{.ends = {{ends.first}, {ends.second}}};
+      if (std::erase(arcs, ends) > 0) {
+        objects.erase(arc, link);
+      } else if (objects.contains(link.ends[0]) && objects.contains(link.ends[1])) {
+        objects.insert(arc, link);
+        arcs.push_back(ends);
+      }
+    }
+    if (const auto doomed = static_cast<std::uint32_t>(random() % size); round % 10 == 9) {
+      objects.destroy({doomed});
+      std::erase_if(arcs, [&](const auto& each) { return each.first == doomed || each.second == doomed; });
+    }
+    versions.emplace_back(objects, arcs);
+  }
+  for (const auto& [objects, arcs] : versions) {
+    CHECK(objects.countOf(arc) == arcs.size());
+    for (std::uint32_t from = 0; from < size; ++from) {
+      Arcs expected = arcs;
+      std::erase_if(expected, [&](const auto& each) { return each.first != from; });
+      Arcs walked;
+      const EndId end = model.associations[arc].ends[0];
+      objects.forEachLinkAt(end, {from}, [&](const Link& link) { walked.emplace_back(from, link.ends[1].index); });
+      REQUIRE(walked == expected);
+      REQUIRE(objects.countAt(end, {from}) == expected.size());
+      for (std::uint32_t to = 0; to < size; ++to) {
+        const bool isThere = std::ranges::count(expected, std::pair(from, to)) > 0;
+        REQUIRE((objects.findLink(arc, {.ends = {{from}, {to}}}) != nullptr) == isThere);
+      }
+    }
+  }
+}
+
 TEST_CASE("isomorphism sees values, link objects, qualifiers and the order of ordered ends") {
   struct Case {
     std::string left;

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "formats/json/json_state.hpp"
 #include "formats/ocl/literal.hpp"
 #include "report/json.hpp"
 #include "support/inputs.hpp"

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "base/limits.hpp"
 #include "formats/model_files.hpp"
 #include "formats/soil/write_script.hpp"
 #include "model/objects/isomorphism.hpp"
@@ -21,6 +22,22 @@ std::string rewritten(Inputs& inputs, const ObjectModel& objects) {
   CHECK(isomorphic(objects, again, 0));
   for (const ObjectId id : objects.objects()) CHECK(again.find(objects[id].identity->name) != nullptr);
   return text;
+}
+
+TEST_CASE("XMI is written only as deep as it can be read") {
+  Inputs inputs;
+  const std::string metamodel = package("p", cls("A", reference("part", "#//A", R"(containment="true")")));
+  const Model model =
+      readModelFiles(std::array{&inputs.sources.add("p.ecore", metamodel)}, inputs.sources, inputs.warnings);
+  ObjectModel objects(model);
+  const auto deepen = [&] {
+    const ObjectId id = objects.create(*model.findClass("A"), "a" + std::to_string(objects.size() + 1))->id;
+    if (id.index > 0) objects.insert({0}, {.ends = {{id.index - 1}, id}});
+  };
+  while (objects.size() + 1 < limits::nesting) deepen();
+  CHECK(inputs.state(model, xmiText(objects)).objects.size() == objects.size());
+  deepen();
+  CHECK_THROWS_WITH_AS(xmiText(objects), doctest::Contains("could not be read back"), InputError);
 }
 
 TEST_CASE("XMI nests parts, omits defaults, and refers by ID or path") {

@@ -5,17 +5,23 @@
 #include <unicode/unistr.h>
 
 #include "base/diagnostic.hpp"
-#include "base/limits.hpp"
 #include "base/utf8.hpp"
 #include "base/vectors.hpp"
 #include "model/metamodel.hpp"
 #include "model/navigation.hpp"
 #include "model/objects/link_order.hpp"
 
+#include <algorithm>
+
 namespace specimen {
 namespace {
 
 bool isIdentifier(const std::string& name) {
+  const auto isDigit = [](char byte) { return byte >= '0' && byte <= '9'; };
+  const auto isPlain = [&](char byte) {
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || isDigit(byte);
+  };
+  if (std::ranges::all_of(name, isPlain)) return !name.empty() && !isDigit(name.front());
   const auto text = icu::UnicodeString::fromUTF8(name);
   for (std::int32_t i = 0; i < text.length(); i = text.moveIndex32(i, 1)) {
     const UChar32 character = text.char32At(i);
@@ -28,7 +34,7 @@ bool isIdentifier(const std::string& name) {
 }  // namespace
 
 Editor::Editor(ObjectModel& objects)
-    : objects_(objects), model_(objects.model()), lastNumbers_(model_.classes.size()) {}
+    : objects_(objects), model_(objects.model()), lastNumbers_(model_.classes.size()), admitted_(model_.ends.size()) {}
 
 ObjectRef Editor::declare(ClassId cls, std::optional<std::string> name, Span span) {
   const Class& declared = model_.classes[cls];
@@ -41,7 +47,6 @@ ObjectRef Editor::declare(ClassId cls, std::optional<std::string> name, Span spa
                      "a name has letters, digits and '_', and does not begin with a digit");
   }
   if (name && objects_.find(*name)) throw InputError(span, fmt::format("there is already an object named '{}'", *name));
-  countAddition(span);
 
   auto identity =
       std::make_shared<const Identity>(Identity{{objects_.idLimit()}, cls, name ? std::move(*name) : nextName(cls)});
@@ -73,7 +78,6 @@ void Editor::set(ObjectId id, AttributeId attribute, const Value& value, Span sp
 void Editor::insert(AssociationId association, Link link, Span span) {
   link = asInserted(objects_, association, std::move(link));
   requireInsertable(association, link, span);
-  countAddition(span);
   link.origin = span;
   objects_.insert(association, std::move(link));
 }
@@ -92,24 +96,28 @@ std::string Editor::nextName(ClassId cls) {
   }
 }
 
-void Editor::requireInsertable(AssociationId association, const Link& link, Span span) const {
+void Editor::requireInsertable(AssociationId association, const Link& link, Span span) {
   requireStored(association, span);
   for (const EndId end : model_.associations[association].ends) {
     const End& declared = model_.ends[end];
     const Identity& object = *objects_[link.ends[declared.position]].identity;
-    if (admits(model_, end, object.cls)) continue;
+    if (admitted_[end].contains(object.cls)) continue;
+    if (admits(model_, end, object.cls)) {
+      admitted_[end].insert(object.cls);
+      continue;
+    }
     throw InputError(
         span,
         fmt::format("'{}' of class '{}' cannot be at {}", object.name, model_.classes[object.cls].name,
                     model_.nameOf(end)),
         model_.isKindOf(object.cls, declared.cls) ? "link it by the association that redefines this one" : "");
   }
-  auto holders = rivalsOf(model_, association);
-  holders.push_back(association);
-  for (const AssociationId holder : holders) {
+  const auto requireAbsentFrom = [&](AssociationId holder) {
     if (objects_.findLink(holder, link) != nullptr)
       throw InputError(span, "there is already a " + describe(holder, link));
-  }
+  };
+  std::ranges::for_each(rivalsOf(model_, association), requireAbsentFrom);
+  requireAbsentFrom(association);
 }
 
 void Editor::requireStored(AssociationId association, Span span) const {
@@ -123,12 +131,6 @@ std::string Editor::describe(AssociationId association, const Link& link) const 
   const auto names = mapped(link.ends, [&](ObjectId end) { return objects_[end].identity->name; });
   return fmt::format("link ({}) in '{}'{}", fmt::join(names, ", "), model_.associations[association].name,
                      link.qualifiers.empty() ? "" : " with these qualifier values");
-}
-
-void Editor::countAddition(Span span) {
-  if (++additions_ > limits::collectionSize) {
-    throw LimitReached(fmt::format("the script makes more than {} objects and links", limits::collectionSize), span);
-  }
 }
 
 }  // namespace specimen

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 #include "model/objects/object_model.hpp"
@@ -25,16 +26,15 @@ class Editor {
 
  private:
   std::string nextName(ClassId cls);
-  void requireInsertable(AssociationId association, const Link& link, Span span) const;
+  void requireInsertable(AssociationId association, const Link& link, Span span);
   void requireStored(AssociationId association, Span span) const;
   std::string describe(AssociationId association, const Link& link) const;
-  void countAddition(Span span);
 
   ObjectModel& objects_;
   const Model& model_;
   Table<ClassId, std::size_t> lastNumbers_;
+  Table<EndId, std::set<ClassId>> admitted_;  ///< Those asked about so far, since `admits` looks at the whole model.
   const ObjectModel* avoided_ = nullptr;
-  std::size_t additions_ = 0;
 };
 
 }  // namespace specimen

@@ -43,6 +43,7 @@ struct Interpreter::State {
   Frame scriptFrame;
   std::deque<Activation> calls;
   std::size_t loopSteps = 0;
+  std::size_t computedAdditions = 0;
   std::set<AssociationId> warnedUnions;
   std::set<AttributeId> warnedAttributes;
 
@@ -60,7 +61,10 @@ struct Interpreter::State {
         .evaluate(expr, variables);
   }
 
-  Value evaluate(const Expr& expr) { return evaluate(expr, frame()); }
+  Value evaluate(const Expr& expr) {
+    const auto* literal = expr.as<node::Literal>();
+    return literal != nullptr ? literal->value : evaluate(expr, frame());
+  }
 
   void forgetDestroyed(Value& value) const {
     if (value.asObject() != nullptr && !objects.contains(value.asObject()->id)) value = {};
@@ -96,6 +100,7 @@ struct Interpreter::State {
   }
 
   ObjectRef create(ClassId cls, std::optional<std::string> name, std::optional<Link> link, Span span) {
+    countAddition(span);
     ObjectRef object = editor.create(cls, std::move(name), std::move(link), span);
     Frame self{Value(object)};
     for (const AttributeId attribute : model.classes[cls].attributes) {
@@ -132,6 +137,14 @@ struct Interpreter::State {
     if (++loopSteps > limits::loopSteps) {
       throw LimitReached(fmt::format("a statement's loops take more than {} steps", limits::loopSteps), span);
     }
+  }
+
+  /// Outside loops and calls, the length of the script bounds what it makes.
+  void countAddition(Span span) {
+    if ((loopSteps == 0 && calls.empty()) || ++computedAdditions <= limits::computedAdditions) return;
+    throw LimitReached(
+        fmt::format("the script's loops and calls make more than {} objects and links", limits::computedAdditions),
+        span);
   }
 
   /// Receivers cannot be destroyed, directly or with a link.
@@ -309,6 +322,7 @@ struct Interpreter::State {
     if (const auto linkClass = model.associations[insert.association].linkClass) {
       create(*linkClass, std::nullopt, std::move(link), span);
     } else {
+      countAddition(span);
       editor.insert(insert.association, std::move(link), span);
     }
   }

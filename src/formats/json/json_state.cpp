@@ -12,6 +12,7 @@
 #include "eval/statements/editor.hpp"
 #include "formats/json/json_tree.hpp"
 #include "formats/ocl/check_expr.hpp"
+#include "formats/ocl/plain_value.hpp"
 #include "model/net.hpp"
 #include "model/objects/link_order.hpp"
 
@@ -27,13 +28,14 @@ class JsonStateReader {
   ObjectModel read(const JsonNode& root) && {
     attempt([&] {
       checkHead(root);
-      const std::span<const JsonNode> objects = partsOf(root, "objects", Kind::Array);
+      const JsonChildren objects = partsOf(root, "objects", Kind::Array);
       forEach(objects, &JsonStateReader::declareObject);
       errors_.throwIfAny();
       forEach(objects, &JsonStateReader::readValues);
       forEach(partsOf(root, "links", Kind::Array), &JsonStateReader::readLink);
       errors_.throwIfAny();
-      forEach(objects, &JsonStateReader::requireLink);
+      if (std::ranges::any_of(model_.classes, [](const Class& cls) { return cls.association.has_value(); }))
+        forEach(objects, &JsonStateReader::requireLink);
       if (model_.net && state_.objectsOf(model_.net->cls).size() != 1)
         errors_.fail(root.span, "a marking needs exactly one object of the net itself");
     });
@@ -45,7 +47,7 @@ class JsonStateReader {
   using Kind = JsonNode::Kind;
 
   /// Goes on after a faulty one, to find the file's other errors.
-  void forEach(std::span<const JsonNode> nodes, void (JsonStateReader::*visit)(const JsonNode&)) {
+  void forEach(JsonChildren nodes, void (JsonStateReader::*visit)(const JsonNode&)) {
     for (const JsonNode& node : nodes) {
       control_.throwIfStopped();
       try {
@@ -65,34 +67,34 @@ class JsonStateReader {
   }
 
   /// A later version may add fields, so an unknown one is no error.
-  void expectFields(const JsonNode& node, const std::vector<std::string>& known) {
+  void expectFields(const JsonNode& node, std::initializer_list<std::string_view> known) {
     expect(node, Kind::Object);
     for (const JsonNode& field : node.children) {
       if (std::ranges::count(known, field.key) > 0 || !unknownFields_.insert(field.key).second) continue;
       warnings_.push_back({Severity::Warning, field.keySpan,
                            fmt::format("the field '{}' is unknown, and has no effect", printable(field.key)),
-                           suggestName(field.key, known)});
+                           suggestName(field.key, std::vector<std::string>(known.begin(), known.end()))});
     }
   }
 
-  const JsonNode& stringOf(const JsonNode& node, std::string_view name) {
-    const JsonNode* field = node.find(name);
-    if (field == nullptr) errors_.fail(node.span, fmt::format("the field '{}' is missing here", name));
+  JsonNode stringOf(const JsonNode& node, std::string_view name) {
+    const std::optional<JsonNode> field = node.find(name);
+    if (!field) errors_.fail(node.span, fmt::format("the field '{}' is missing here", name));
     expect(*field, Kind::String);
     return *field;
   }
 
   /// None, if the field is left out.
-  std::span<const JsonNode> partsOf(const JsonNode& node, std::string_view name, Kind kind) {
-    const JsonNode* field = node.find(name);
-    if (field == nullptr) return {};
+  JsonChildren partsOf(const JsonNode& node, std::string_view name, Kind kind) {
+    const std::optional<JsonNode> field = node.find(name);
+    if (!field) return {};
     expect(*field, kind);
     return field->children;
   }
 
   /// The place of the part that `nameOf` gives this name.
   template <class Parts, class NameOf>
-  std::size_t placeOfNamed(std::string_view what, const std::string& name, Span span, const Parts& parts,
+  std::size_t placeOfNamed(std::string_view what, std::string_view name, Span span, const Parts& parts,
                            const NameOf& nameOf) {
     const auto found = std::ranges::find(parts, name, nameOf);
     if (found == parts.end()) errors_.failUnknown(what, printable(name), span, mapped(parts, nameOf));
@@ -100,13 +102,13 @@ class JsonStateReader {
   }
 
   void checkHead(const JsonNode& root) {
-    const JsonNode* format = root.find("format");
-    if (format == nullptr || format->text != objectModelFormat) {
-      errors_.fail(format != nullptr ? format->span : root.span, "this JSON is not an object model",
+    const std::optional<JsonNode> format = root.find("format");
+    if (!format || format->text != objectModelFormat) {
+      errors_.fail(format ? format->span : root.span, "this JSON is not an object model",
                    fmt::format(R"(one has "format": "{}", as `--out DIR --format json` writes it)", objectModelFormat));
     }
-    const JsonNode* version = root.find("version");
-    if (version != nullptr && version->text != std::to_string(objectModelVersion))
+    const std::optional<JsonNode> version = root.find("version");
+    if (version && version->text != std::to_string(objectModelVersion))
       errors_.fail(version->span, fmt::format("this Specimen reads only version {} of the format", objectModelVersion));
     expectFields(root, {"format", "version", "model", "objects", "links"});
   }
@@ -118,17 +120,20 @@ class JsonStateReader {
 
   void declareObject(const JsonNode& node) {
     expectFields(node, {"name", "class", "attributes", "states"});
-    const JsonNode& name = stringOf(node, "name");
-    const JsonNode& cls = stringOf(node, "class");
+    const JsonNode name = stringOf(node, "name");
+    const JsonNode cls = stringOf(node, "class");
     const Type* type = names_.type(cls.text);
     if (type == nullptr || !type->is(TypeKind::Class))
       errors_.failUnknown("class", printable(cls.text), cls.span, names_.typeNames());
-    editor_.declare(type->classId(), name.text, name.span);
+    editor_.declare(type->classId(), std::string(name.text), name.span);
   }
 
   Value valueOf(const JsonNode& node, const Type& type) {
     if (node.kind != Kind::String && node.kind != Kind::Scalar)
       errors_.fail(node.span, "expected a string that holds OCL", R"(for example "Set{1, 2}")");
+    PlainTokens tokens(node.text);
+    std::optional<Value> plain = plainValues_.take(tokens, scope_, type);
+    if (plain && tokens.peek() == '\0' && tokens.isAtEnd()) return std::move(*plain);
     const Syntax syntax = parse(Language::Expression, embeddedText(node, sources_), model_.dialect);
     Scope scope{.model = model_, .names = names_, .errors = errors_, .objects = &state_};
     const Expr expr = checkExpr(scope, syntax[0], type, fmt::format("the value of '{}'", node.key));
@@ -139,7 +144,8 @@ class JsonStateReader {
   }
 
   void readValues(const JsonNode& node) {
-    const ObjectRef object = objectNamed(*node.find("name"));
+    // The objects have their ids in the order of the file.
+    const ObjectRef object = state_[{objectsWithValues_++}].identity;
     const std::vector<AttributeId>& attributes = model_.classes[object->cls].attributes;
     const auto nameOf = [&](AttributeId id) -> const std::string& { return model_.attributes[id].name; };
     for (const JsonNode& value : partsOf(node, "attributes", Kind::Object)) {
@@ -168,7 +174,7 @@ class JsonStateReader {
 
   std::vector<Value> qualifiersOf(const JsonNode& node, const End& end) {
     std::vector<Value> values(end.qualifiers.size());
-    const std::span<const JsonNode> given = partsOf(node, "qualifiers", Kind::Object);
+    const JsonChildren given = partsOf(node, "qualifiers", Kind::Object);
     for (const JsonNode& value : given) {
       const std::size_t place = placeOfNamed("qualifier", value.key, value.keySpan, end.qualifiers, &Parameter::name);
       values[place] = valueOf(value, end.qualifiers[place].type);
@@ -187,20 +193,20 @@ class JsonStateReader {
   }
 
   Link endsOf(const JsonNode& node, const Association& association) {
-    const std::span<const JsonNode> given = partsOf(node, "ends", Kind::Array);
+    const JsonChildren given = partsOf(node, "ends", Kind::Array);
     if (given.size() != association.ends.size())
       errors_.fail(node.span, fmt::format("a link of '{}' needs {} ends", association.name, association.ends.size()));
-    Link link{.ends = std::vector<ObjectId>(given.size())};
-    std::vector<EndId> open = association.ends;
+    Link link{.ends = CompactVector<ObjectId>(given.size())};
+    CompactVector<EndId> open = association.ends;
     const auto roleOf = [&](EndId id) -> const std::string& { return model_.ends[id].role; };
     for (const JsonNode& each : given) {
       expectFields(each, {"role", "object", "qualifiers", "place"});
-      const JsonNode& role = stringOf(each, "role");
+      const JsonNode role = stringOf(each, "role");
       const EndId id = open[placeOfNamed("or repeated role", role.text, role.span, open, roleOf)];
-      std::erase(open, id);
+      open.erase(std::ranges::find(open, id));
       const End& end = model_.ends[id];
       link.ends[end.position] = objectAt(stringOf(each, "object"), end.cls);
-      if (const JsonNode* place = each.find("place")) link.place = placeAt(end, *place);
+      if (const std::optional<JsonNode> place = each.find("place")) link.place = placeAt(end, *place);
       if (std::vector<Value> values = qualifiersOf(each, end); !values.empty()) {
         link.qualifiers.resize(given.size());
         link.qualifiers[end.position] = std::move(values);
@@ -211,13 +217,13 @@ class JsonStateReader {
 
   void readLink(const JsonNode& node) {
     expectFields(node, {"association", "ends", "object"});
-    const JsonNode& name = stringOf(node, "association");
+    const JsonNode name = stringOf(node, "association");
     const std::optional<AssociationId> id = names_.association(name.text);
     if (!id) errors_.failUnknown("association", printable(name.text), name.span, names_.associationNames());
     const Association& association = model_.associations[*id];
     Link link = endsOf(node, association);
-    if (association.linkClass || node.find("object") != nullptr) {
-      const JsonNode& own = stringOf(node, "object");
+    if (association.linkClass || node.find("object")) {
+      const JsonNode own = stringOf(node, "object");
       const ObjectRef object = objectNamed(own);
       if (model_.classes[object->cls].association != id || state_.linkOf(object->id) != nullptr)
         errors_.fail(own.span, fmt::format("'{}' cannot stand for this link of '{}'", object->name, association.name));
@@ -227,7 +233,7 @@ class JsonStateReader {
   }
 
   void requireLink(const JsonNode& node) {
-    const JsonNode& name = *node.find("name");
+    const JsonNode name = *node.find("name");
     const ObjectRef object = objectNamed(name);
     if (model_.classes[object->cls].association && state_.linkOf(object->id) == nullptr)
       errors_.fail(name.span, fmt::format("'{}' is of an association class, but no link names it", object->name));
@@ -241,14 +247,18 @@ class JsonStateReader {
   Editor editor_{state_};
   Names names_{model_};
   Errors errors_;
-  std::set<std::string> unknownFields_;
+  std::uint32_t objectsWithValues_ = 0;
+  Scope scope_{.model = model_, .names = names_, .errors = errors_, .objects = &state_};
+  PlainValues plainValues_;
+  std::set<std::string_view> unknownFields_;
 };
 
 }  // namespace
 
 ObjectModel readJsonState(const Model& model, const SourceFile& file, Sources& sources, const Control& control,
                           std::vector<Diagnostic>& warnings) {
-  return JsonStateReader(model, sources, control, warnings).read(parseJson(file));
+  const JsonTree tree(file, control);
+  return JsonStateReader(model, sources, control, warnings).read(tree.root());
 }
 
 }  // namespace specimen

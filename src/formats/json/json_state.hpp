@@ -13,4 +13,7 @@ inline constexpr int objectModelVersion = 1;
 ObjectModel readJsonState(const Model& model, const SourceFile& file, Sources& sources, const Control& control,
                           std::vector<Diagnostic>& warnings);
 
+/// The text that `readJsonState` reads. Throws InputError if it would be too large for that.
+std::string jsonObjectModel(const ObjectModel& objects);
+
 }  // namespace specimen

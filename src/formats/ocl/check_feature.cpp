@@ -235,7 +235,9 @@ std::vector<std::string> namesInScope(const Scope& scope) {
   }
   for (const Binding& source : scope.variables.implicitSources()) append(names, memberNames(scope, source.type));
   if (scope.model.net) append(names, scope.names.memberNames(scope.model.net->cls));
-  if (scope.objects != nullptr) {
+  // Each error would look at them all, and among so many a like name is no hint.
+  constexpr std::size_t mostObjectsToSuggest = 10'000;
+  if (scope.objects != nullptr && scope.objects->size() <= mostObjectsToSuggest) {
     for (const ObjectId id : scope.objects->objects()) names.push_back((*scope.objects)[id].identity->name);
   }
   return names;

@@ -25,13 +25,6 @@ constexpr std::string_view reservedWords[] = {
 
 constexpr std::int64_t largestIntegerOfUse = std::numeric_limits<std::int32_t>::max();
 
-bool isPlainName(std::string_view name) {
-  const auto isLetter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; };
-  return !name.empty() && isLetter(name.front()) &&
-         std::ranges::all_of(name, [&](char c) { return isLetter(c) || (c >= '0' && c <= '9'); }) &&
-         std::ranges::find(reservedWords, name) == std::end(reservedWords);
-}
-
 std::string integerLiteral(const Number& number) {
   // USE reads the sign apart from the digits, and these digits alone overflow.
   if (number == -largestIntegerOfUse - 1) return fmt::format("{} - 1", -largestIntegerOfUse);
@@ -106,6 +99,14 @@ class LiteralWriter {
 
 }  // namespace
 
+bool isPlainName(std::string_view name) {
+  static_assert(std::ranges::is_sorted(reservedWords));
+  const auto isLetter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; };
+  return !name.empty() && isLetter(name.front()) &&
+         std::ranges::all_of(name, [&](char c) { return isLetter(c) || (c >= '0' && c <= '9'); }) &&
+         (!isLetter(name.back()) || !std::ranges::binary_search(reservedWords, name));
+}
+
 std::string literalOf(const Model& model, const Value& value, const Type& type) {
   return LiteralWriter(model).write(value, type, false);
 }
@@ -121,19 +122,23 @@ std::string referenceTo(const Model& model, const Identity& object) {
 }
 
 std::string realLiteral(const Number& number) {
-  Number scaled = number.abs();
+  // The decimals end if the denominator has no factors but those of ten, and each takes away a 2 and a 5.
+  Number rest = number.denominator();
+  Number scale = 1;
   std::size_t decimals = 0;
-  while (decimals == 0 || greatestCommonDivisor(scaled.denominator(), 10) != 1) {
-    scaled = scaled * 10;
-    ++decimals;
+  for (Number common = greatestCommonDivisor(rest, 10); decimals == 0 || common != 1; ++decimals) {
+    rest = rest.quotient(common);
+    common = greatestCommonDivisor(rest, 10);
+    scale = scale * 10;
   }
-  if (!scaled.isWhole()) {
+  if (rest != 1) {
     const auto operand = [](const Number& whole) {
       return whole.toString() + (whole.abs() > largestIntegerOfUse ? ".0" : "");
     };
     return operand(number.numerator()) + " / " + operand(number.denominator());
   }
-  std::string digits = fmt::format("{:0>{}}", scaled.toString(), decimals + 1);
+  std::string digits = (number.abs() * scale).toString();
+  if (digits.size() <= decimals) digits.insert(0, decimals + 1 - digits.size(), '0');
   digits.insert(digits.size() - decimals, ".");
   return (number.sign() < 0 ? "-" : "") + digits;
 }

@@ -19,4 +19,10 @@ std::string realLiteral(const Number& number);
 /// A String literal on one line.
 std::string quote(std::string_view text);
 
+/// Whether the name is in ASCII, and a keyword neither of OCL nor of SOIL, for USE or for Specimen.
+bool isPlainName(std::string_view name);
+inline bool isReservedInOmg(std::string_view name) {
+  return name == "invalid" || name == "elseif";
+}
+
 }  // namespace specimen

@@ -12,6 +12,7 @@
 #include "formats/net/marking.hpp"
 #include "formats/ocl/check_expr.hpp"
 #include "formats/soil/check_statement.hpp"
+#include "formats/soil/plain_command.hpp"
 #include "formats/soil/script_lines.hpp"
 #include "formats/soil/state_command.hpp"
 #include "formats/state_files.hpp"
@@ -52,11 +53,14 @@ class ScriptRunner {
     pushFrame();
   }
 
-  void runFile(const SourceFile& file) {
+  void runFile(const SourceFile& file, bool isRepeated = false) {
     openFiles_.push_back(&file);
     for (Span rest = wholeOf(file); !hasQuit_ && rest.begin < rest.end;) {
-      countCommand(rest);
-      if (const std::optional<Syntax> command = parseNext(rest)) runCommand(*command);
+      countCommand(rest, isRepeated);
+      if (!runPlainCommand(rest)) {
+        if (const std::optional<Syntax> command = parseNext(rest))
+          runGuarded([&] { dispatch(*command); }, [&] { excuseNewNames(*command); });
+      }
       if (errors_.found().size() >= limits::shownDiagnostics) hasQuit_ = true;
     }
     openFiles_.pop_back();
@@ -75,13 +79,26 @@ class ScriptRunner {
     frames_.push_back({.model = objects_.model(), .names = names_, .errors = errors_, .objects = &objects_});
   }
 
-  void countCommand(Span command) {
+  /// The size of a file bounds its lines, but scripts that open each other can run them exponentially often.
+  void countCommand(Span command, bool isRepeated) {
     constexpr std::size_t commandsPerPoll = 256;
     if (++commands_ % commandsPerPoll == 0) control_.throwIfStopped();
-    if (commands_ > limits::loopSteps) {
-      throw LimitReached(fmt::format("the script runs more than {} lines, which is the limit", limits::loopSteps),
-                         command);
+    if (isRepeated && ++repeatedCommands_ > limits::repeatedLines) {
+      throw LimitReached(
+          fmt::format("the script runs more than {} lines again, which is the limit", limits::repeatedLines), command);
     }
+  }
+
+  /// Takes the next line and runs it, if it needs no parser.
+  bool runPlainCommand(Span& rest) {
+    if (frame().isDryRun) return false;
+    Span after = rest;
+    const std::optional<Statement> statement = plainCommand(takeLine(after), frame(), plainValues_);
+    if (!statement) return false;
+    frame().comingObjects.clear();
+    runGuarded([&] { run(*statement); }, [&] { excuseNewNames(parseNext(rest).value()); });
+    rest = after;
+    return true;
   }
 
   std::optional<Syntax> parseNext(Span& rest) {
@@ -99,12 +116,13 @@ class ScriptRunner {
     return std::nullopt;
   }
 
-  void runCommand(const Syntax& command) {
+  template <class Command, class Excuse>
+  void runGuarded(const Command& command, const Excuse& excuseItsNames) {
     const Slot firstNew = frame().variables.nextSlot();
     try {
-      if (attempt([&] { dispatch(command); })) return;
+      if (attempt(command)) return;
       frame().variables.dropFrom(firstNew);
-      excuseNewNames(command);
+      excuseItsNames();
     } catch (const InputError& error) {
       errors_.add(error);
       hasQuit_ = true;
@@ -256,8 +274,11 @@ class ScriptRunner {
                                               limits::includeDepth));
     }
     const SourceFile*& file = loaded_[path];
-    if (file == nullptr) file = &sources_.loadData(path, name.span);
-    runFile(*file);
+    if (file != nullptr) return runFile(*file, true);
+    file = &sources_.loadData(path, name.span);
+    // Links give one file many paths.
+    std::error_code unreachable;
+    runFile(*file, !opened_.insert(fs::weakly_canonical(path, unreachable)).second);
   }
 
   ObjectModel& objects_;
@@ -271,7 +292,10 @@ class ScriptRunner {
   std::deque<Scope> frames_;  ///< The script's own, then one for each operation that `openter` has entered.
   std::vector<const SourceFile*> openFiles_;
   std::map<fs::path, const SourceFile*> loaded_;
+  std::set<fs::path> opened_;
+  PlainValues plainValues_;
   std::size_t commands_ = 0;
+  std::size_t repeatedCommands_ = 0;
   bool hasLostFrame_ = false;
   bool hasQuit_ = false;
 };

@@ -16,6 +16,36 @@
 namespace specimen {
 namespace {
 
+/// The objects that a script makes. It takes room only for the ids from the first of them on, since a step's changes
+/// are written for each step.
+class MadeObjects {
+ public:
+  enum class Status : std::uint8_t { There, Missing, GoesByName };
+
+  /// They must come in ascending order.
+  void addMissing(ObjectId id) {
+    if (statuses_.empty()) first_ = id.index;
+    statuses_.resize(id.index - first_);
+    statuses_.push_back(Status::Missing);
+  }
+  void set(ObjectId id, Status status) { statuses_[id.index - first_] = status; }
+  bool is(ObjectId id, Status status) const {
+    return id.index >= first_ && id.index - first_ < statuses_.size() && statuses_[id.index - first_] == status;
+  }
+  bool isMissing(ObjectId id) const { return is(id, Status::Missing); }
+
+  template <class Visit>
+  void forEachMissing(const Visit& visit) const {
+    for (ObjectId id{first_}; id.index - first_ < statuses_.size(); ++id.index) {
+      if (isMissing(id)) visit(id);
+    }
+  }
+
+ private:
+  std::uint32_t first_ = 0;
+  std::vector<Status> statuses_;
+};
+
 /// Writes each statement as soon as the objects that it names exist.
 class ScriptWriter {
  public:
@@ -24,7 +54,7 @@ class ScriptWriter {
 
   std::string write() {
     for (const AssociationId id : model_.associations.ids()) queues_[id].links = linksToWrite(id);
-    for (const ObjectId id : objects_.objects()) missing_.insert(missing_.end(), id);
+    for (const ObjectId id : objects_.objects()) made_.addMissing(id);
     if (given_ != nullptr) {
       script_ += soilComment("Given");
       givenOnly_ = true;
@@ -47,7 +77,7 @@ class ScriptWriter {
     for (auto& [id, changes] : objects_.linkChangesSince(before)) deleteLinks(before, id, std::move(changes), unlinked);
     for (const ObjectId id : objects_.objectsUnlike(before)) {
       if (!before.contains(id) || unlinked.contains(id)) {
-        if (objects_.contains(id)) missing_.insert(id);
+        if (objects_.contains(id)) made_.addMissing(id);
         continue;
       }
       const Identity& object = *before[id].identity;
@@ -103,7 +133,7 @@ class ScriptWriter {
   /// Given links go first, unless an ordered end makes the order of insertion count.
   std::vector<const Link*> linksToWrite(AssociationId association) const {
     std::vector<const Link*> links = objects_.links(association);
-    if (!isOrdered(association)) {
+    if (given_ != nullptr && !isOrdered(association)) {
       std::ranges::stable_partition(links, [&](const Link* link) { return isGiven(association, *link); });
     }
     return links;
@@ -113,7 +143,7 @@ class ScriptWriter {
     const auto all = [&](const std::vector<Value>& values) {
       return std::ranges::all_of(values, [&](const Value& part) { return exists(part); });
     };
-    if (const Identity* object = value.asObject()) return !missing_.contains(object->id);
+    if (const Identity* object = value.asObject()) return !made_.isMissing(object->id);
     if (const Collection* collection = value.asCollection()) return all(collection->elements);
     return value.asTuple() == nullptr || all(value.asTuple()->parts);
   }
@@ -123,16 +153,16 @@ class ScriptWriter {
       return std::ranges::all_of(keys, [&](const Value& key) { return exists(key); });
     };
     return (!givenOnly_ || isGiven(association, link)) &&
-           std::ranges::all_of(link.ends, [&](ObjectId id) { return !missing_.contains(id); }) &&
+           std::ranges::all_of(link.ends, [&](ObjectId id) { return !made_.isMissing(id); }) &&
            std::ranges::all_of(link.qualifiers, keysExist);
   }
 
   void writePart() {
     writeWaitingValues();
-    for (const ObjectId id : std::vector(missing_.begin(), missing_.end())) {
+    made_.forEachMissing([&](ObjectId id) {
       const bool isLinkObject = model_.classes[objects_[id].identity->cls].association.has_value();
       if (!isLinkObject && (!givenOnly_ || given_->contains(id))) writeObject(id, "");
-    }
+    });
     // A link object may be an end of a link of any association, so one pass over them may not be enough.
     while (writeReadyLinks()) {
     }
@@ -151,11 +181,22 @@ class ScriptWriter {
     return wrote;
   }
 
+  template <class... Parts>
+  void writeLine(const Parts&... parts) {
+    ((script_ += parts), ...);
+    script_ += '\n';
+    requireReadable("the script", script_.size());
+  }
+
+  std::string reference(const Identity& object) const {
+    return made_.is(object.id, MadeObjects::Status::GoesByName) ? object.name : referenceTo(model_, object);
+  }
+
   void writeObject(ObjectId id, std::string_view between) {
     const Identity& object = *objects_[id].identity;
     const Class& cls = model_.classes[object.cls];
-    script_ += fmt::format("!new {}({}){}\n", spelled(model_, cls.name), quote(object.name), between);
-    missing_.erase(id);
+    writeLine("!new ", spelled(model_, cls.name), '(', quote(object.name), ')', between);
+    made_.set(id, reference(object) == object.name ? MadeObjects::Status::GoesByName : MadeObjects::Status::There);
     for (const AttributeId attribute : cls.attributes) {
       if (!model_.attributes[attribute].derivation) writeValue(id, attribute);
     }
@@ -168,9 +209,9 @@ class ScriptWriter {
       waitingValues_.emplace_back(id, attribute);
       return;
     }
-    script_ += fmt::format("!{}.{} := {}\n", referenceTo(model_, *objects_[id].identity),
-                           spelled(model_, model_.attributes[attribute].name),
-                           literalOf(model_, value, model_.attributes[attribute].type));
+    const Attribute& declared = model_.attributes[attribute];
+    writeLine('!', reference(*objects_[id].identity), '.', spelled(model_, declared.name),
+              " := ", literalOf(model_, value, declared.type));
   }
 
   void writeWaitingValues() {
@@ -179,25 +220,23 @@ class ScriptWriter {
 
   std::string participant(const ObjectModel& objects, AssociationId association, const Link& link,
                           std::size_t position) const {
-    std::string reference = referenceTo(model_, *objects[link.ends[position]].identity);
+    std::string object = reference(*objects[link.ends[position]].identity);
     const std::vector<Parameter>& qualifiers = model_.ends[model_.associations[association].ends[position]].qualifiers;
-    if (position == 1 && link.place != 0) return fmt::format("{} {{{}}}", reference, link.place);
-    if (qualifiers.empty()) return reference;
+    if (position == 1 && link.place != 0) return fmt::format("{} {{{}}}", object, link.place);
+    if (qualifiers.empty()) return object;
     std::vector<std::string> keys;
     keys.reserve(qualifiers.size());
     for (std::size_t index = 0; index < qualifiers.size(); ++index) {
       keys.push_back(literalOf(model_, link.qualifiers[position][index], qualifiers[index].type));
     }
-    return fmt::format("{} {{{}}}", reference, fmt::join(keys, ", "));
+    return fmt::format("{} {{{}}}", object, fmt::join(keys, ", "));
   }
 
   std::string participants(const ObjectModel& objects, AssociationId association, const Link& link) const {
-    std::vector<std::string> ends;
-    ends.reserve(link.ends.size());
-    for (std::size_t position = 0; position < link.ends.size(); ++position) {
-      ends.push_back(participant(objects, association, link, position));
-    }
-    return fmt::to_string(fmt::join(ends, ", "));
+    std::string ends;
+    for (std::size_t position = 0; position < link.ends.size(); ++position)
+      ends.append(position > 0 ? ", " : "").append(participant(objects, association, link, position));
+    return ends;
   }
 
   void writeLink(AssociationId association, const Link& link) {
@@ -206,7 +245,7 @@ class ScriptWriter {
     if (link.object) {
       writeObject(*link.object, fmt::format(" between ({})", ends));
     } else {
-      script_ += fmt::format("!insert ({}) into {}\n", ends, model_.associations[association].name);
+      writeLine("!insert (", ends, ") into ", model_.associations[association].name);
     }
   }
 
@@ -214,7 +253,7 @@ class ScriptWriter {
   const Model& model_;
   const ObjectModel* given_;
   bool givenOnly_ = false;
-  std::set<ObjectId> missing_;  ///< The objects that the script has yet to make.
+  MadeObjects made_;
   Table<AssociationId, Queue> queues_;
   std::vector<std::pair<ObjectId, AttributeId>> waitingValues_;
   std::string script_;
@@ -224,6 +263,7 @@ class ScriptWriter {
 std::string stateCommands(const ObjectModel& objects, const ObjectModel& before) {
   const Model& model = objects.model();
   std::string commands;
+  if (std::ranges::all_of(model.classes, [](const Class& cls) { return cls.stateMachines.empty(); })) return commands;
   std::map<ClassId, std::vector<ObjectId>> changed;
   for (const ObjectId id : objects.objectsUnlike(before)) {
     if (objects.contains(id)) changed[objects[id].identity->cls].push_back(id);
@@ -245,7 +285,9 @@ std::string stateCommands(const ObjectModel& objects, const ObjectModel& before)
 
 std::string soilScript(const ObjectModel& objects, const ObjectModel* given) {
   if (objects.model().net) return markingText(objects);
-  return ScriptWriter(objects, given).write() + stateCommands(objects, ObjectModel(objects.model()));
+  std::string script = ScriptWriter(objects, given).write() + stateCommands(objects, ObjectModel(objects.model()));
+  requireReadable("the script", script.size());
+  return script;
 }
 
 std::string soilChanges(const ObjectModel& before, const ObjectModel& after) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/vectors.hpp"
 #include "formats/xmi/read_values.hpp"
 
 namespace specimen {
@@ -46,7 +47,8 @@ std::size_t XmiOutline::addDocument(const SourceFile& file, bool isMetamodel) {
     const XmlDocument* known = documents_[index].xml;
     if (known != nullptr && (&known->file() == &file || isSameFile(file.name, known->file()))) return index;
   }
-  documents_.push_back({.xml = &xml_.emplace_back(file), .isMetamodel = isMetamodel});
+  documents_.push_back({.xml = &(isMetamodel ? xml_.emplace_back(file) : xml_.emplace_back(file, control_)),
+                        .isMetamodel = isMetamodel});
   for (const XmlElement* root : xml_.back().roots()) {
     if (const auto id = attempt([&] { return addObject(*root, std::nullopt); })) documents_.back().roots.push_back(*id);
   }
@@ -107,6 +109,7 @@ ObjectId XmiOutline::addObject(const XmlElement& element, std::optional<ClassId>
   Item item{&element, classOf(element, expected), documents_.size() - 1};
   const ObjectId id = items_.add({});
   documents_.back().objects.push_back(id);
+  item.entries.reserve(element.attributes.size() + element.children.size());
   for (const XmlAttribute& attribute : element.attributes) attempt([&] { readAttribute(item, attribute); });
   for (const XmlElement* child : element.children) attempt([&] { readChild(item, *child); });
   const std::vector<EcoreFeature>& features = metamodel_.classes[item.cls].features;
@@ -120,7 +123,9 @@ ObjectId XmiOutline::addObject(const XmlElement& element, std::optional<ClassId>
     }
   }
   addFactory(item);
-  std::ranges::stable_sort(item.entries, {}, &Entry::feature);
+  if (!std::ranges::is_sorted(item.entries, {}, &Entry::feature))
+    std::ranges::stable_sort(item.entries, {}, &Entry::feature);
+  item.entries.shrink_to_fit();
   items_[id] = std::move(item);
   return id;
 }
@@ -150,8 +155,7 @@ void XmiOutline::readAttribute(Item& item, const XmlAttribute& attribute) {
   const EcoreFeature& feature = featureNamed(item.cls, withoutPrefix(name), attribute.name);
   if (feature.isComputed) return;
   if (feature.end) {
-    for (XmiReference& reference : referencesIn(attribute))
-      item.entries.push_back({.feature = &feature, .span = reference.span, .reference = std::move(reference)});
+    for (const XmiReference& reference : referencesIn(attribute)) item.entries.push_back({&feature, reference.span});
   } else if (feature.isMany) {
     for (const std::string& word : listItems(attribute.text()))
       item.entries.push_back(valueEntry(feature, word, attribute.value));
@@ -179,15 +183,13 @@ void XmiOutline::readChild(Item& item, const XmlElement& child) {
   }
   if (isNull) return;
   const ClassId expected = model_.ends[*feature.end].cls;
-  std::optional<XmiReference> reference = referenceOf(child);
+  const std::optional<XmiReference> reference = referenceOf(child);
   // A class may have an attribute that is itself called `href`.
   const bool ownsHref =
       reference && feature.isContainment && std::ranges::any_of(model_.classes[expected].descendants, [&](ClassId cls) {
         return metamodel_.classes[cls].feature("href") != nullptr;
       });
-  if (reference && !ownsHref) {
-    return item.entries.push_back({.feature = &feature, .span = reference->span, .reference = std::move(reference)});
-  }
+  if (reference && !ownsHref) return item.entries.push_back({&feature, reference->span});
   if (!feature.isContainment) {
     errors_.fail(child.name, fmt::format("'{}' is no containment, so no object can stand within it", feature.name),
                  "refer to the object by its path or ID");
@@ -269,22 +271,24 @@ std::optional<ObjectId> XmiOutline::addPartOfMetamodel(const XmlElement& element
 }
 
 void XmiOutline::followReference(ObjectId from, std::size_t entry) {
-  const std::optional<XmiReference> reference = items_[from].entries[entry].reference;
-  if (!reference || reference->document.empty()) return;
-  const auto [document, isNew] = referred_.try_emplace({items_[from].document, reference->document});
-  if (isNew) document->second = documentFor(*reference);
+  const Entry& stated = items_[from].entries[entry];
+  // Only a reference to another file has a '#', which an escape may spell too.
+  if (!stated.feature->end || stated.part || textOf(stated.span).find('#') == std::string_view::npos) return;
+  const XmiReference reference = referenceAt(stated.span);
+  if (reference.document.empty()) return;
+  const auto [document, isNew] = referred_.try_emplace({items_[from].document, reference.document});
+  if (isNew) document->second = documentFor(reference);
   const ClassId expected = model_.ends[*items_[from].entries[entry].feature->end].cls;
-  const bool isFile =
-      reference->document.find(':') == std::string::npos || reference->document.starts_with("platform:");
+  const bool isFile = reference.document.find(':') == std::string::npos || reference.document.starts_with("platform:");
   if (document->second || metamodel_.packages[metamodel_.classes[expected].package].uri != ecoreUri ||
-      (isFile && !reference->document.ends_with(".ecore")))
+      (isFile && !reference.document.ends_with(".ecore")))
     return;
-  metamodelFiles().load(reference->document, reference->span);
-  const XmlElement& element = metamodelFiles().resolve(*reference);
+  metamodelFiles().load(reference.document, reference.span);
+  const XmlElement& element = metamodelFiles().resolve(reference);
   const std::optional<ObjectId> part = addPartOfMetamodel(element);
   if (!part) {
-    errors_.fail(reference->span, fmt::format("this is an {}, which '{}' cannot hold", metaclassOf(element),
-                                              items_[from].entries[entry].feature->name));
+    errors_.fail(reference.span, fmt::format("this is an {}, which '{}' cannot hold", metaclassOf(element),
+                                             items_[from].entries[entry].feature->name));
   }
   items_[from].entries[entry].part = part;
 }
@@ -297,16 +301,25 @@ void XmiOutline::addReferredFiles() {
   }
 }
 
-bool XmiOutline::hasKey(ObjectId id, const std::pair<std::string, std::optional<std::string>>& key) const {
-  const EcoreFeature* feature = metamodel_.classes[items_[id].cls].feature(key.first);
-  if (feature == nullptr || !feature->attribute || feature->isComputed) return false;
-  const std::span<const Entry> own = items_[id].entriesOf(*feature);
-  try {
-    return (key.second ? valueOfXmiText(model_, *feature->attribute, *key.second, {}) : Value()) ==
-           (own.empty() ? model_.attributes[*feature->attribute].unsetValue : own.front().value);
-  } catch (const InputError&) {
-    return false;
+const XmiOutline::KeyIndex& XmiOutline::keyIndexOf(std::span<const Entry> entries,
+                                                   const std::vector<std::string>& keys) const {
+  const auto [index, isNew] = keyIndices_.try_emplace({entries.data(), entries.size(), keys});
+  for (std::size_t place = 0; isNew && place < entries.size(); ++place) {
+    if (!entries[place].part) continue;
+    const Item& part = items_[*entries[place].part];
+    std::vector<AttributeId> attributes;
+    std::vector<Value> values;
+    for (const std::string& key : keys) {
+      const EcoreFeature* feature = metamodel_.classes[part.cls].feature(key);
+      if (feature == nullptr || !feature->attribute || feature->isComputed) break;
+      const std::span<const Entry> own = part.entriesOf(*feature);
+      attributes.push_back(*feature->attribute);
+      values.push_back(own.empty() ? model_.attributes[*feature->attribute].unsetValue : own.front().value);
+    }
+    if (values.size() == keys.size())
+      index->second[attributes][Value::collection(CollectionKind::Sequence, std::move(values))].push_back(place);
   }
+  return index->second;
 }
 
 std::optional<ObjectId> XmiOutline::follow(ObjectId from, const PathStep& step) const {
@@ -318,12 +331,20 @@ std::optional<ObjectId> XmiOutline::follow(ObjectId from, const PathStep& step) 
     return step.index < entries.size() ? entries[step.index].part : std::nullopt;
   // A bare name is how a subclass of ENamedElement is reached.
   const auto keys = feature != nullptr ? step.keys : decltype(step.keys){{"name", step.name}};
-  std::size_t skipped = 0;
-  for (const Entry& entry : entries) {
-    const auto fits = [&](const auto& key) { return hasKey(*entry.part, key); };
-    if (entry.part && std::ranges::all_of(keys, fits) && skipped++ == step.index) return entry.part;
+  std::vector<std::size_t> places;
+  for (const auto& [attributes, parts] : keyIndexOf(entries, mapped(keys, [](const auto& key) { return key.first; }))) {
+    std::vector<Value> values;
+    try {
+      for (const auto& [name, text] : keys)
+        values.push_back(text ? valueOfXmiText(model_, attributes[values.size()], *text, {}) : Value());
+    } catch (const InputError&) {
+      continue;
+    }
+    const auto found = parts.find(Value::collection(CollectionKind::Sequence, std::move(values)));
+    if (found != parts.end()) places.insert(places.end(), found->second.begin(), found->second.end());
   }
-  return std::nullopt;
+  std::ranges::sort(places);
+  return step.index < places.size() ? entries[places[step.index]].part : std::nullopt;
 }
 
 ObjectId XmiOutline::resolve(const XmiReference& reference, std::size_t document) const {

@@ -15,12 +15,11 @@ namespace specimen {
 /// The objects of XMI files, with what each says of its features, and the ways in which references reach them.
 class XmiOutline {
  public:
-  /// One value of a feature. A reference's has a `reference` or, if nested, a `part`.
+  /// One value of a feature. A reference's is the text of an XmiReference or, if nested, a `part`.
   struct Entry {
     const EcoreFeature* feature = nullptr;
     Span span;
     Value value;
-    std::optional<XmiReference> reference;
     std::optional<ObjectId> part;
   };
 
@@ -56,6 +55,9 @@ class XmiOutline {
   ObjectId resolve(const XmiReference& reference, std::size_t document) const;
 
  private:
+  /// The places of a container's parts, by the attributes that hold their keys and by the Sequence of their values.
+  using KeyIndex = std::map<std::vector<AttributeId>, std::unordered_map<Value, std::vector<std::size_t>, ValueHash>>;
+
   ClassId classNamed(const XmlElement& element, Span name) const;
   ClassId classOf(const XmlElement& element, std::optional<ClassId> expected) const;
   const EcoreFeature& featureNamed(ClassId cls, std::string_view name, Span place) const;
@@ -71,7 +73,7 @@ class XmiOutline {
   void noteIds(ObjectId id);
   std::optional<std::size_t> documentFor(const XmiReference& reference);
   std::optional<ObjectId> follow(ObjectId from, const PathStep& step) const;
-  bool hasKey(ObjectId id, const std::pair<std::string, std::optional<std::string>>& key) const;
+  const KeyIndex& keyIndexOf(std::span<const Entry> entries, const std::vector<std::string>& keys) const;
 
   const Model& model_;
   const Metamodel& metamodel_;
@@ -86,6 +88,7 @@ class XmiOutline {
   std::vector<Document> documents_;
   std::map<std::pair<std::size_t, std::string>, std::optional<std::size_t>> referred_;  ///< By who refers, and the URI.
   Table<ObjectId, Item> items_;
+  mutable std::map<std::tuple<const Entry*, std::size_t, std::vector<std::string>>, KeyIndex> keyIndices_;
 };
 
 }  // namespace specimen

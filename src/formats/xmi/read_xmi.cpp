@@ -18,9 +18,10 @@ namespace {
 /// Those that a comment lists, or else the `xmi:id`s, as far as a script could use them. The rest are numbered.
 Table<ObjectId, std::string> objectNamesFor(const Model& model, const XmiOutline& outline) {
   Table<ObjectId, std::string> names(outline.items().size());
-  std::unordered_set<std::string> taken;
+  std::unordered_set<std::string_view> taken(names.size());
   const auto offer = [&](ObjectId id, const std::string& name) {
-    if (names[id].empty() && isName(name) && taken.insert(name).second) names[id] = name;
+    if (!names[id].empty() || !isName(name)) return;
+    if (!taken.insert(names[id] = name).second) names[id].clear();
   };
   for (const XmiOutline::Document& document : outline.documents()) {
     for (const Span comment : document.xml != nullptr ? document.xml->comments() : std::vector<Span>()) {
@@ -35,11 +36,11 @@ Table<ObjectId, std::string> objectNamesFor(const Model& model, const XmiOutline
   }
   std::unordered_map<std::string, std::size_t> counts;
   for (const ObjectId id : names.ids()) {
+    if (!names[id].empty()) continue;
     const std::string stem = objectStem(model.classes[outline.items()[id].cls].name);
-    while (names[id].empty()) {
-      std::string name = stem + std::to_string(++counts[stem]);
-      if (taken.insert(name).second) names[id] = std::move(name);
-    }
+    do {
+      names[id] = stem + std::to_string(++counts[stem]);
+    } while (!taken.insert(names[id]).second);
   }
   return names;
 }
@@ -99,7 +100,7 @@ class StatedLinks {
   /// The same index for a link, however often it is stated, unless it may repeat.
   std::size_t add(Link link, bool mayRepeat) {
     const auto [entry, isNew] =
-        indices_.emplace(std::uint64_t{link.ends[0].index} << 32U | link.ends[1].index, links_.size());
+        indices_.try_emplace(std::uint64_t{link.ends[0].index} << 32U | link.ends[1].index, links_.size());
     if (!isNew && !mayRepeat) return entry->second;
     if (!isNew) link.repeat = links_[std::exchange(entry->second, links_.size())].link.repeat + 1;
     links_.push_back({std::move(link)});
@@ -114,7 +115,9 @@ class StatedLinks {
 
   /// In one order that suits both ends, as far as there is one. Places tell the rest.
   std::vector<Link> inOrder() && {
+    indices_ = decltype(indices_)();
     std::vector<Link> ordered;
+    ordered.reserve(links_.size());
     std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> ready;
     for (std::size_t index = 0; index < links_.size(); ++index) {
       if (links_[index].isReady()) ready.push(index);
@@ -153,7 +156,7 @@ class StatedLinks {
     return cursor_;
   }
 
-  std::vector<Stated> links_;
+  std::deque<Stated> links_;
   std::unordered_map<std::uint64_t, std::size_t> indices_;
   std::size_t cursor_ = 0;
 };
@@ -181,9 +184,10 @@ class XmiFiller {
     }
   }
 
-  void insertLinks() {
+  void insertLinks(const Control& control) {
     for (const AssociationId id : model_.associations.ids()) {
-      for (Link& link : std::move(links_[id]).inOrder()) objects_.insert(id, std::move(link));
+      control.throwIfStopped();
+      for (Link& link : std::exchange(links_[id], {}).inOrder()) objects_.insert(id, std::move(link));
     }
   }
 
@@ -211,7 +215,7 @@ class XmiFiller {
   Link linkFor(ObjectId id, const EcoreFeature& feature, const XmiOutline::Entry& entry) {
     const End& end = model_.ends[*feature.end];
     const ObjectId partner =
-        entry.part ? *entry.part : outline_.resolve(*entry.reference, outline_.items()[id].document);
+        entry.part ? *entry.part : outline_.resolve(referenceAt(entry.span), outline_.items()[id].document);
     for (const auto& [object, needed] :
          {std::pair(partner, end.cls), {id, model_.ends[model_.opposite(*feature.end)].cls}}) {
       const ClassId cls = outline_.items()[object].cls;
@@ -219,10 +223,11 @@ class XmiFiller {
       errors_.fail(entry.span, fmt::format("'{}' links objects of {}, not of {}", feature.name,
                                            model_.classes[needed].name, model_.classes[cls].name));
     }
-    return {.ends = end.position == 1 ? std::vector{id, partner} : std::vector{partner, id}, .origin = entry.span};
+    return {.ends = {end.position == 1 ? id : partner, end.position == 1 ? partner : id}, .origin = entry.span};
   }
 
   void addLinks(ObjectId id, const EcoreFeature& feature, Entries entries) {
+    if (entries.empty()) return;
     const End& end = model_.ends[*feature.end];
     StatedLinks& links = links_[end.association];
     std::optional<std::size_t> previous;
@@ -277,7 +282,7 @@ ObjectModel readXmi(const Model& model, std::span<const XmiFile> files, Sources&
     control.throwIfStopped();
   }
   errors.throwIfAny();
-  filler.insertLinks();
+  filler.insertLinks(control);
   return objects;
 }
 

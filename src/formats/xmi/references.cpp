@@ -33,6 +33,7 @@ std::optional<std::size_t> indexIn(std::string_view digits) {
 
 std::vector<std::string_view> piecesOf(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
+  pieces.reserve(static_cast<std::size_t>(std::ranges::count(text, separator)) + 1);
   for (std::size_t begin = 0; begin <= text.size(); begin += pieces.back().size() + 1) {
     pieces.push_back(text.substr(begin, text.find(separator, begin) - begin));
   }
@@ -85,14 +86,14 @@ std::vector<std::string> namesBackwards(const fs::path& path) {
   return names;
 }
 
+}  // namespace
+
 XmiReference referenceAt(Span written) {
-  const std::string text = attributeText(written);
+  std::string text = attributeText(written);
   const std::size_t hash = text.find('#');
-  if (hash == std::string::npos) return {"", text, written};
+  if (hash == std::string::npos) return {"", std::move(text), written};
   return {text.substr(0, hash), text.substr(hash + 1), written};
 }
-
-}  // namespace
 
 std::vector<XmiReference> referencesIn(const XmlAttribute& attribute) {
   constexpr std::string_view blanks = " \t\n";
@@ -102,7 +103,7 @@ std::vector<XmiReference> referencesIn(const XmlAttribute& attribute) {
   for (std::size_t begin = raw.find_first_not_of(blanks); begin != std::string_view::npos;) {
     const std::size_t end = std::min(raw.find_first_of(blanks, begin), raw.size());
     const std::string_view word = raw.substr(begin, end - begin);
-    const XmiReference reference = referenceAt(
+    XmiReference reference = referenceAt(
         {value.file, static_cast<std::uint32_t>(value.begin + begin), static_cast<std::uint32_t>(value.begin + end)});
     // Before a reference to another file may stand the type of what it refers to.
     if (word.find('#') != std::string_view::npos && !references.empty()) {
@@ -110,7 +111,7 @@ std::vector<XmiReference> referencesIn(const XmlAttribute& attribute) {
       if (before.find(':') != std::string_view::npos && before.find_first_of("#/") == std::string_view::npos)
         references.pop_back();
     }
-    references.push_back(reference);
+    references.push_back(std::move(reference));
     begin = raw.find_first_not_of(blanks, end);
   }
   return references;
@@ -127,7 +128,9 @@ std::optional<std::vector<PathStep>> stepsOf(std::string_view fragment) {
   const std::vector<std::string_view> pieces = piecesOf(fragment.substr(1), '/');
   const std::optional<std::size_t> root = pieces.front().empty() ? 0 : indexIn(pieces.front());
   if (!root) return std::nullopt;
-  std::vector<PathStep> steps{{.index = *root}};
+  std::vector<PathStep> steps;
+  steps.reserve(pieces.size());
+  steps.push_back({.index = *root});
   for (std::size_t i = 1; i < pieces.size(); ++i) {
     std::optional<PathStep> step = stepOf(pieces[i]);
     if (!step) return std::nullopt;

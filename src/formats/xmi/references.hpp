@@ -17,6 +17,8 @@ struct XmiReference {
   Span span;
 };
 
+/// The one that is written there.
+XmiReference referenceAt(Span written);
 /// Those of a value such as "//@a.0 id7 ecore:EClass other.ecore#//B".
 std::vector<XmiReference> referencesIn(const XmlAttribute& attribute);
 /// That of an element with `href` or `xmi:idref`.

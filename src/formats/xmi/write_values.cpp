@@ -68,22 +68,16 @@ std::string xmiTextOf(const Model& model, AttributeId attribute, const Value& va
   return isReal ? realInXmi(value.asNumeric()->number, form) : dateInXmi(*value.asString(), form);
 }
 
-bool isExactInXmi(const ObjectModel& objects) {
-  bool isExact = true;
-  forEachStoredValue(objects, [&](AttributeId attribute, const Value& value, const Field&) {
-    isExact = isExact && !isRounded(value, objects.model().metamodel->attributes[attribute]);
-  });
-  return isExact;
-}
-
-std::vector<Diagnostic> warningsOfUnloadable(const ObjectModel& objects) {
+XmiLosses lossesInXmi(const ObjectModel& objects) {
   const Model& model = objects.model();
+  XmiLosses losses;
   std::map<AttributeId, std::string> messages;
   forEachStoredValue(objects, [&](AttributeId attribute, const Value& value, const Field& field) {
     const EcoreAttribute& traits = model.metamodel->attributes[attribute];
     const std::string& name = model.attributes[attribute].name;
     if (messages.contains(attribute)) return;
     if (isRounded(value, traits)) {
+      losses.isExact = false;
       messages[attribute] =
           fmt::format("XMI has {} for the {} of '{}', since its type cannot hold that exactly",
                       xmiTextOf(model, attribute, value), realLiteral(value.asNumeric()->number), name);
@@ -93,9 +87,10 @@ std::vector<Diagnostic> warningsOfUnloadable(const ObjectModel& objects) {
                                         name, toString(value));
     }
   });
-  return mapped(messages, [&](const auto& entry) {
+  losses.warnings = mapped(messages, [&](const auto& entry) {
     return Diagnostic{Severity::Warning, model.attributes[entry.first].span, entry.second};
   });
+  return losses;
 }
 
 }  // namespace specimen

@@ -12,10 +12,12 @@ namespace specimen {
 /// `origin` is where the value was read. A date or a Real from XMI keeps its spelling, such as its time zone.
 std::string xmiTextOf(const Model& model, AttributeId attribute, const Value& value, Span origin = {});
 
-/// Whether every Real is the same after loading.
-bool isExactInXmi(const ObjectModel& objects);
+struct XmiLosses {
+  bool isExact = true;  ///< Every Real is the same after loading.
+  /// One for each attribute with a Real that is not, or with a made-up text that only Java could judge.
+  std::vector<Diagnostic> warnings;
+};
 
-/// One for each attribute with a Real that is not, or with a made-up text that only Java could judge.
-std::vector<Diagnostic> warningsOfUnloadable(const ObjectModel& objects);
+XmiLosses lossesInXmi(const ObjectModel& objects);
 
 }  // namespace specimen

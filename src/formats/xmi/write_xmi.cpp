@@ -9,8 +9,10 @@
 #include <map>
 #include <set>
 #include <span>
+#include <unordered_map>
 
 #include "base/diagnostic.hpp"
+#include "base/limits.hpp"
 #include "formats/syntax/syntax.hpp"
 #include "formats/xmi/write_values.hpp"
 #include "formats/xmi/xml.hpp"
@@ -30,7 +32,7 @@ bool isPlainInXmi(unsigned char byte) {
 }
 
 /// Java and Ecore allow names that XML does not, such as those with `$`.
-std::string xmlName(const std::string& name) {
+const std::string& xmlName(const std::string& name) {
   const bool startsWell =
       std::isdigit(static_cast<unsigned char>(name.front())) == 0 && name.front() != '-' && name.front() != '.';
   if (startsWell && std::ranges::all_of(name, isPlainInXmi)) return name;
@@ -78,7 +80,8 @@ class XmiWriter {
     for (std::size_t file = 0; file < files_.size(); ++file) {
       const std::vector<ObjectId>& roots = files_[file].roots;
       for (std::size_t index = 0; index < roots.size(); ++index)
-        place(roots[index], {file, std::nullopt, roots.size() == 1 ? "" : std::to_string(index)});
+        place(roots[index], {file, std::nullopt, roots.size() == 1 ? "" : std::to_string(index)},
+              roots.size() == 1 ? 1 : 2);
     }
     for (const ObjectId id : objects.objects()) {
       if (!places_[id] && !isForeign(identityOf(id)))
@@ -88,7 +91,8 @@ class XmiWriter {
 
   std::string write(std::size_t file) {
     file_ = file;
-    text_.clear();
+    constexpr std::string_view prolog = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+    text_ = prolog;
     namespaces_.clear();
     usesXsi_ = false;
     const std::vector<ObjectId>& roots = files_[file].roots;
@@ -101,8 +105,10 @@ class XmiWriter {
     if (usesXsi_) declarations += R"( xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance")";
     for (const auto& [prefix, uri] : namespaces_)
       declarations += fmt::format(" xmlns{}{}=\"{}\"", prefix.empty() ? "" : ":", prefix, escapedForAttribute(uri));
-    text_.insert(text_.find_first_of(" />"), declarations);
-    return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + text_ + namesComment();
+    text_.insert(text_.find_first_of(" />", prolog.size()), declarations);
+    text_ += namesComment();
+    requireReadable("the XMI", text_.size());
+    return std::move(text_);
   }
 
  private:
@@ -115,7 +121,7 @@ class XmiWriter {
   struct File {
     std::vector<ObjectId> roots;
     std::vector<ObjectId> objects;  ///< In the order of the text.
-    std::map<std::string, std::size_t> idCounts;
+    std::unordered_map<std::string, std::size_t> idCounts;
   };
 
   const Identity& identityOf(ObjectId id) const { return *objects_[id].identity; }
@@ -123,8 +129,8 @@ class XmiWriter {
 
   std::vector<ObjectId> partners(ObjectId id, const EcoreFeature& feature) const {
     std::vector<ObjectId> found;
-    for (const Link* link : objects_.linksAt(model_.opposite(*feature.end), id))
-      found.push_back(link->ends[model_.ends[*feature.end].position]);
+    objects_.forEachLinkAt(model_.opposite(*feature.end), id,
+                           [&](const Link& link) { found.push_back(link.ends[model_.ends[*feature.end].position]); });
     std::erase_if(
         found, [&](ObjectId each) { return isForeign(identityOf(each)) && identityOf(each).xmi->fragment->empty(); });
     if (!feature.isMany && found.size() > 1)
@@ -132,22 +138,26 @@ class XmiWriter {
     return found;
   }
 
-  void place(ObjectId id, const Place& where) {
+  void place(ObjectId id, const Place& where, std::size_t depth) {
+    // The elements of its values and references lie one deeper.
+    if (depth >= limits::nesting)
+      refuseXmi(identityOf(id), fmt::format("is nested {} deep, so that it could not be read back", depth));
     places_[id] = where;
     files_[where.file].objects.push_back(id);
-    ++files_[where.file].idCounts[idOf(id)];
-    if (const std::string own = xmiIdOf(id); own != idOf(id)) ++files_[where.file].idCounts[own];
-    std::map<ObjectId, std::string> steps;
+    const std::string key = idOf(id);
+    if (!key.empty()) ++files_[where.file].idCounts[key];
+    if (const std::string own = xmiIdOf(id); !own.empty() && own != key) ++files_[where.file].idCounts[own];
+    std::unordered_map<std::uint32_t, std::string> steps;
     for (const EcoreFeature& feature : classOf(id).features) {
       if (!feature.isContainment) continue;
       const std::vector<ObjectId> parts = partners(id, feature);
       const std::vector<std::string> selectors = selectorsFor(feature, parts);
       for (std::size_t index = 0; index < parts.size(); ++index)
-        steps[parts[index]] = "@" + feature.name + selectors[index];
+        steps[parts[index].index] = "@" + feature.name + selectors[index];
     }
     for (const EcoreFeature& feature : classOf(id).features) {
       for (const auto& [containment, part] : partsWrittenAt(id, feature)) {
-        if (!isForeign(identityOf(part))) place(part, {where.file, id, steps[part]});
+        if (!isForeign(identityOf(part))) place(part, {where.file, id, steps[part.index]}, depth + 1);
       }
     }
   }
@@ -217,7 +227,9 @@ class XmiWriter {
 
   std::string pathTo(ObjectId id) const {
     const Place& where = *places_[id];
-    return (where.container ? pathTo(*where.container) : "") + "/" + where.step;
+    std::string path = where.container ? pathTo(*where.container) : "";
+    (path += '/') += where.step;
+    return path;
   }
 
   std::string fragmentOf(ObjectId id) const {
@@ -340,13 +352,14 @@ class XmiWriter {
 
   void writeObject(ObjectId id, const std::string& tag, const std::string& type, std::size_t depth) {
     const std::string indent(2 * depth, ' ');
-    text_ += indent + "<" + tag + type;
+    requireReadable("the XMI", text_.size());
+    text_.append(indent).append("<").append(tag).append(type);
     if (isOnlyOne(id, xmiIdOf(id))) text_ += fmt::format(" xmi:id=\"{}\"", escapedForAttribute(xmiIdOf(id)));
     std::vector<const EcoreFeature*> nested;
     for (const EcoreFeature& feature : classOf(id).features) {
       if (!isWritten(feature)) continue;
       if (const std::optional<std::string> value = attributeFor(id, feature)) {
-        text_ += fmt::format(" {}=\"{}\"", xmlName(feature.name), escapedForAttribute(*value));
+        text_.append(" ").append(xmlName(feature.name)).append("=\"").append(escapedForAttribute(*value)) += '"';
       } else {
         nested.push_back(&feature);
       }

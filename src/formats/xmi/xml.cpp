@@ -8,8 +8,6 @@
 #include <charconv>
 #include <cstring>
 #include <pugixml.hpp>
-#include <sstream>
-#include <unordered_set>
 
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
@@ -46,9 +44,15 @@ std::string meaningOfEntity(Span reference) {
   return icu::UnicodeString(static_cast<UChar32>(code)).toUTF8String(text);
 }
 
+/// Whether the text stands for itself, in a value as well as between tags.
+bool isVerbatimXml(std::string_view raw) {
+  return std::ranges::none_of(raw, [](unsigned char byte) { return byte < ' ' || byte == '&' || byte == '<'; });
+}
+
 /// `offsets`, if given, gets the place in the file of each byte of the result.
 std::string unescaped(Span span, bool isAttribute, std::vector<std::uint32_t>* offsets = nullptr) {
   const std::string_view raw = textOf(span);
+  if (offsets == nullptr && isVerbatimXml(raw)) return std::string(raw);
   std::string text;
   text.reserve(raw.size());
   for (std::size_t at = 0; at < raw.size();) {
@@ -80,15 +84,11 @@ bool isXmiNamespace(std::string_view uri) {
 /// pugixml parses a copy of the text in place and leaves escapes alone, so its pointers give places in the file.
 class XmlTreeReader {
  public:
-  XmlTreeReader(const SourceFile& file, std::deque<XmlElement>& elements, std::vector<Span>& comments)
-      : file_(file), buffer_(file.text), elements_(elements), comments_(comments) {}
+  XmlTreeReader(const SourceFile& file, std::deque<XmlElement>& elements, std::vector<Span>& comments,
+                const Control& control)
+      : file_(file), control_(control), buffer_(file.text), elements_(elements), comments_(comments) {}
 
   void read() {
-    const auto isMarkup = [](char letter) { return letter == '<' || letter == '='; };
-    if (static_cast<std::size_t>(std::ranges::count_if(buffer_, isMarkup)) > limits::syntaxNodes) {
-      throw InputError({&file_}, fmt::format("this file has more than {} tags and attributes, which is the limit",
-                                             limits::syntaxNodes));
-    }
     constexpr unsigned options =
         pugi::parse_cdata | pugi::parse_comments | pugi::parse_ws_pcdata_single | pugi::parse_fragment;
     pugi::xml_document document;
@@ -126,6 +126,16 @@ class XmlTreeReader {
     parent->texts.push_back({span, isCdata});
   }
 
+  void refuseRepeatedAttribute(const XmlElement& element) {
+    names_.clear();
+    for (const XmlAttribute& each : element.attributes) names_.emplace_back(textOf(each.name), each.name.begin);
+    std::ranges::sort(names_);
+    const auto twice = std::ranges::adjacent_find(names_, {}, [](const auto& name) { return name.first; });
+    if (twice == names_.end()) return;
+    const auto [name, begin] = *std::next(twice);
+    throw InputError(subspan({&file_}, begin, name.size()), fmt::format("malformed XML: '{}' is given twice", name));
+  }
+
   void addElement(pugi::xml_node node, XmlElement* parent, std::size_t depth) {
     const Span name = spanOf(node.name());
     if (depth >= limits::nesting) throw nestingError(name);
@@ -135,24 +145,26 @@ class XmlTreeReader {
     XmlElement& element =
         elements_.emplace_back(XmlElement{name, parent, parent != nullptr ? parent->namespaces : nullptr});
     if (parent != nullptr) parent->children.push_back(&element);
-    std::unordered_set<std::string_view> seen;
-    for (const pugi::xml_attribute written : node.attributes()) {
+    constexpr std::size_t elementsPerPoll = 4096;
+    if (elements_.size() % elementsPerPoll == 0) control_.throwIfStopped();
+    element.attributes.reserve(static_cast<std::size_t>(std::distance(node.attributes_begin(), node.attributes_end())));
+    for (pugi::xml_attribute written = node.first_attribute(); !written.empty(); written = written.next_attribute()) {
       const XmlAttribute attribute{spanOf(written.name()), spanOf(written.value())};
-      if (!seen.insert(written.name()).second) {
-        throw InputError(attribute.name, fmt::format("malformed XML: '{}' is given twice", written.name()));
-      }
       if (file_.hasUndecodedBytes) refuseUndecodedBytes(attribute.value);
-      unescaped(attribute.value, true);
+      if (!isVerbatimXml(textOf(attribute.value))) unescaped(attribute.value, true);
       if (textOf(attribute.name).starts_with("xmlns")) element.namespaces = &element;
       element.attributes.push_back(attribute);
     }
+    refuseRepeatedAttribute(element);
     for (const pugi::xml_node child : node.children()) add(child, &element, depth + 1);
   }
 
   const SourceFile& file_;
+  const Control& control_;
   std::string buffer_;
   std::deque<XmlElement>& elements_;
   std::vector<Span>& comments_;
+  std::vector<std::pair<std::string_view, std::uint32_t>> names_;
 };
 
 }  // namespace
@@ -179,7 +191,9 @@ std::string XmlElement::get(std::string_view attributeName, std::string_view oth
 const XmlAttribute* XmlElement::xmiAttribute(std::string_view localName) const {
   for (const XmlAttribute& each : attributes) {
     const std::string_view written = textOf(each.name);
-    if (written == localName || withoutPrefix(written) != localName || written.starts_with("xmlns:")) continue;
+    if (written.size() <= localName.size() || !written.ends_with(localName) || withoutPrefix(written) != localName ||
+        written.starts_with("xmlns:"))
+      continue;
     const std::string uri = namespaceOf(each.name);
     if (isXmiNamespace(uri) || uri == "http://www.w3.org/2001/XMLSchema-instance") return &each;
   }
@@ -214,7 +228,16 @@ bool XmlElement::isOfXmi() const {
 }
 
 XmlDocument::XmlDocument(const SourceFile& file) {
-  XmlTreeReader(file, elements_, comments_).read();
+  const auto isMarkup = [](char letter) { return letter == '<' || letter == '='; };
+  if (static_cast<std::size_t>(std::ranges::count_if(file.text, isMarkup)) > limits::syntaxNodes) {
+    throw InputError({&file}, fmt::format("this file has more than {} tags and attributes, which is the limit",
+                                          limits::syntaxNodes));
+  }
+  XmlTreeReader(file, elements_, comments_, {}).read();
+}
+
+XmlDocument::XmlDocument(const SourceFile& data, const Control& control) {
+  XmlTreeReader(data, elements_, comments_, control).read();
 }
 
 std::vector<const XmlElement*> XmlDocument::roots() const {
@@ -232,8 +255,14 @@ std::string_view withoutPrefix(std::string_view name) {
 }
 
 std::vector<std::string> listItems(std::string_view list) {
-  std::istringstream words{std::string(list)};
-  return {std::istream_iterator<std::string>(words), std::istream_iterator<std::string>()};
+  const auto isBlank = [](char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); };
+  std::vector<std::string> items;
+  for (const auto* start = std::ranges::find_if_not(list, isBlank); start != list.end();) {
+    const auto* end = std::find_if(start, list.end(), isBlank);
+    items.emplace_back(start, end);
+    start = std::find_if_not(end, list.end(), isBlank);
+  }
+  return items;
 }
 
 std::string attributeText(Span value) {
@@ -254,6 +283,8 @@ const SourceFile& embeddedText(Span value, Sources& sources) {
 std::string escapedForAttribute(std::string_view text, char quote) {
   constexpr std::string_view special = "&<\"\n\r\t";
   constexpr const char* escapes[] = {"&amp;", "&lt;", "&quot;", "&#xA;", "&#xD;", "&#x9;"};
+  if (isVerbatimXml(text) && text.find('"') == std::string_view::npos && text.find(quote) == std::string_view::npos)
+    return std::string(text);
   std::string escaped;
   for (const char letter : text) {
     if (const std::size_t at = special.find(letter); at != std::string_view::npos) {

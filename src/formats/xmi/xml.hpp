@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/control.hpp"
 #include "base/source.hpp"
 
 /// XML as a tree of spans, so that every name and value knows its place.
@@ -50,6 +51,8 @@ class XmlDocument {
  public:
   /// Throws InputError unless the file is well formed. Entities other than XML's own five are refused, never expanded.
   explicit XmlDocument(const SourceFile& file);
+  /// The same for a file of objects, which may have any number of tags.
+  XmlDocument(const SourceFile& data, const Control& control);
   XmlDocument(const XmlDocument&) = delete;
   XmlDocument& operator=(const XmlDocument&) = delete;
 

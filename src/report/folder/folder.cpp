@@ -9,6 +9,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/utf8.hpp"
+#include "formats/json/json_state.hpp"
 #include "formats/soil/write_script.hpp"
 #include "formats/suite/locked_folder.hpp"
 #include "formats/suite/owned_files.hpp"
@@ -23,7 +24,6 @@
 #include "report/diagram/trace.hpp"
 #include "report/diagram/uml.hpp"
 #include "report/folder/xmi_files.hpp"
-#include "report/json.hpp"
 #include "report/wording/words.hpp"
 
 namespace specimen {

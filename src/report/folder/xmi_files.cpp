@@ -14,10 +14,11 @@ namespace specimen {
 namespace {
 
 XmiFiles namedXmiTexts(const ObjectModel& objects, const XmiLayout& layout) {
-  XmiFiles written{.warnings = warningsOfUnloadable(objects)};
+  const XmiLosses losses = lossesInXmi(objects);
+  XmiFiles written{.warnings = losses.warnings};
   for (std::string& text : xmiTexts(objects, layout))
     written.files.push_back({layout.fileNames[written.files.size()], std::move(text)});
-  if (isExactInXmi(objects)) written.parts = layout.fileNames;
+  if (losses.isExact) written.parts = layout.fileNames;
   return written;
 }
 
