@@ -30,13 +30,14 @@ void normaliseLineEnds(std::string& text) {
 }
 
 SourceFile withLines(SourceFile file) {
-  const std::string& text = file.text;
-  file.lineStarts.reserve(std::ranges::count(text, '\n') + 1);
-  file.lineStarts.push_back(0);
-  for (const char* next = text.data(); next != text.data() + text.size(); ++next) {
-    if (*next == '\n' || (*next == '\r' && next[1] != '\n'))
-      file.lineStarts.push_back(static_cast<std::uint32_t>(next + 1 - text.data()));
-  }
+  const std::string_view text = file.text;
+  const bool hasReturns = text.find('\r') != std::string_view::npos;
+  std::size_t start = 0;
+  do {
+    file.lineStarts.push_back(static_cast<std::uint32_t>(start));
+    start = (hasReturns ? text.find_first_of("\r\n", start) : text.find('\n', start)) + 1;
+    if (hasReturns && start != 0 && text.substr(start - 1).starts_with("\r\n")) ++start;
+  } while (start != 0);
   return file;
 }
 

@@ -19,7 +19,7 @@ namespace {
 bool isIdentifier(const std::string& name) {
   const auto isDigit = [](char byte) { return byte >= '0' && byte <= '9'; };
   const auto isPlain = [&](char byte) {
-    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || isDigit(byte);
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || isDigit(byte) || byte == '_';
   };
   if (std::ranges::all_of(name, isPlain)) return !name.empty() && !isDigit(name.front());
   const auto text = icu::UnicodeString::fromUTF8(name);
