@@ -280,6 +280,7 @@ TEST_CASE("a faulty metamodel is refused with its place") {
       {{cls("A", "\n" + reference("b", "#//Aa")), "3:66: the reference '#//Aa' leads nowhere (did you mean '//A'?)"},
        {cls("A", reference("b", "other.ecore#//B")), "the metamodel 'other.ecore' is missing"},
        {cls("A", "", R"(eSuperTypes="urn:gone#//B")"), "the metamodel 'urn:gone' is missing"},
+       {repeated("<a/>", limits::syntaxNodes), "tags and attributes, which is the limit"},
        {cls("A", "", R"(eSuperTypes="#//A")"), "'A' would inherit from itself"},
        {cls("A b") + cls("C", reference("r", "#//A b")), "write one within a name as %20"},
        {cls("A") + cls("A"), "'p::A' is already declared, at 0.ecore:2:"},
@@ -376,8 +377,7 @@ TEST_CASE("faulty XMI is refused with its place") {
        {R"(<!DOCTYPE a [<!ENTITY e SYSTEM "secret.txt">]>)" + xmi(R"(<p:Node name="&e;"/>)"),
         "2:15: unknown entity '&e;'"},
        {xmi("<p:Node>" + repeated("<parts>", limits::nesting) + repeated("</parts>", limits::nesting) + "</p:Node>"),
-        "1000"},
-       {"<a>" + repeated("<a/>", limits::syntaxNodes) + "</a>", "tags and attributes, which is the limit"}});
+        "1000"}});
 }
 
 }  // namespace

@@ -104,6 +104,7 @@ TEST_CASE("a plain command does what it does through the parser, with the same p
     const Model model = inputs.model(plainModel, dialect);
     std::string prelude(plainPrelude);
     if (dialect == Dialect::Omg) prelude.replace(prelude.find("invalid"), 7, "_'invalid'");
+    REQUIRE(inputs.state(model, prelude).objects.size() == 7);
     for (const std::string& command : commandsToCompare()) {
       CAPTURE(command);
       // Only the parser knows "!!". The lines after the command show what it has left behind.
