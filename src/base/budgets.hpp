@@ -189,6 +189,16 @@ constexpr Values mostUnslicedVariants = 2'000;        // Each test that is found
 constexpr Values sharedSliceVariants = 250;           // Likewise, in one slice.
 constexpr Values argumentListsTried = 64;             // For a query on each receiver, for each mutant and test.
 
+// engine/sampling
+constexpr Rounds trialDraws = 48;                     // If all meet the own constraints, later ones are not checked.
+constexpr Tries drawsPerValue = 40;                   // Enough where a tenth of the draws is legal, as with a check digit.
+constexpr Rounds drawsForRareValues = 2'000;          // Made once, where no trial draw was legal.
+constexpr Magnitude stepsToCommonMultiple = 10'000;   // Where two steps meet later, one of them is left to rejection.
+constexpr Rounds regexExpansions = 48;                // Most alternatives of a pattern then have a prototype.
+constexpr Values mostFormats = 12;                    // Of one attribute; each is learnt by itself.
+constexpr Rounds formatProbes = 10'000;               // Evaluations that learn an attribute's formats: some 20 ms.
+constexpr Effort effortForPrototype = 20'000'000;     // One value of one attribute takes far less, or is hopeless.
+
 // jobs/validate
 constexpr Values mostPairsToRefute = 400;             // Each pair of terms is a case of one proof for any size.
 constexpr Effort effortPerTarget = 50'000'000;        // That a completion is the only one is a main answer.

@@ -52,6 +52,7 @@ NameWords::NameWords(std::string_view identifier) {
   if (words.empty()) return;
   const auto isPreposition = [](const std::string& word) { return hasWord("of per in for by to from with", word); };
   const auto preposition = std::find_if(words.begin() + 1, words.end(), isPreposition);
+  if (words.size() > 2) heads_.push_back(words.end()[-3] + words.end()[-2] + words.back());
   // The join stays, since "number of" means something else than "number".
   if (preposition != words.end()) heads_.push_back(*(preposition - 1) + *preposition);
   words.erase(preposition, words.end());

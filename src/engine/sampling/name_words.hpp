@@ -13,11 +13,12 @@ class NameWords {
   explicit NameWords(std::string_view identifier);
 
   /// Those that say what the thing is: what comes before "of", "per", "in" and the like, the last word first.
-  /// Each word follows its join with the one before it, so `firstName` gives "firstname", "name" and "first".
+  /// Joins of words come before their parts, so `firstName` gives "firstname", "name" and "first".
   const std::vector<std::string>& heads() const { return heads_; }
   /// Whether any word, or any join of two, is in a list of words.
   bool hasAny(std::string_view list) const;
-  bool isSingleWord() const { return all_.size() == 1; }
+  /// The first of several words, or nothing.
+  std::string_view leadingWord() const { return all_.size() > 1 ? std::string_view(all_.back()) : ""; }
 
  private:
   std::vector<std::string> heads_;

@@ -2,18 +2,17 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "normal/trees.hpp"
 
 namespace specimen {
 namespace {
 
-constexpr std::int64_t mostStepsToMeet = 10'000;
-
 /// Where the search for a common point is too long, it is the first lattice.
 std::optional<Lattice> commonLattice(const Lattice& one, const Lattice& other) {
   if (one.step < other.step) return commonLattice(other, one);
   const Number period = (one.step / other.step).denominator();
-  if (period > mostStepsToMeet) return one;
+  if (period > budgets::stepsToCommonMultiple) return one;
   for (std::int64_t steps = 0; steps < period; ++steps) {
     if (Number point = one.origin + steps * one.step; other.contains(point))
       return Lattice{std::move(point), one.step * period};
@@ -84,6 +83,35 @@ std::optional<NumberSet> membersOf(const Expr& collection) {
   return members;
 }
 
+bool startsBefore(const Stretch& one, const Stretch& other) {
+  const auto& left = one.interval.lower;
+  const auto& right = other.interval.lower;
+  return right && (!left || std::pair(left->at, left->isOpen) < std::pair(right->at, right->isOpen));
+}
+
+/// The union, with overlapping intervals merged.
+NumberSet either(NumberSet one, const NumberSet& other) {
+  NumberSet all = united(std::move(one), other);
+  const auto lattices = std::ranges::stable_partition(all, [](const Stretch& each) { return !each.lattice; }).begin();
+  std::stable_sort(all.begin(), lattices, startsBefore);
+  NumberSet merged;
+  for (const Stretch& next : std::span(all.begin(), lattices)) {
+    if (merged.empty() || !commonPart(merged.back(), next)) {
+      merged.push_back(next);
+    } else {
+      merged.back().interval = hullOf({merged.back(), next});
+    }
+  }
+  merged.insert(merged.end(), lattices, all.end());
+  return merged;
+}
+
+/// The intersection, or just the first set where overlapping lattices would make it ever longer.
+NumberSet both(NumberSet one, const NumberSet& other) {
+  NumberSet common = commonPart(one, other);
+  return common.size() > one.size() + other.size() + budgets::shortList ? std::move(one) : std::move(common);
+}
+
 /// Reads conditions from the outside in: from the values that an expression may have to those of its operand.
 class NumberReader {
  public:
@@ -95,10 +123,10 @@ class NumberReader {
     if (condition.is(Op::Not)) return where(operands[0], !truth);
     if (condition.is(Op::IsTrue) && truth) return where(operands[0], true);
     if (condition.is(Op::IsUndefined) && truth && isSubject_(operands[0])) return {};
-    if (condition.is(truth ? Op::And : Op::Or)) return commonPart(where(operands[0], truth), where(operands[1], truth));
+    if (condition.is(truth ? Op::And : Op::Or)) return both(where(operands[0], truth), where(operands[1], truth));
     if (condition.is(truth ? Op::Or : Op::And)) return either(where(operands[0], truth), where(operands[1], truth));
     if (condition.as<node::If>() != nullptr) {
-      return either(commonPart(where(operands[0], true), where(operands[1], truth)), where(operands[2], truth));
+      return either(both(where(operands[0], true), where(operands[1], truth)), where(operands[2], truth));
     }
     if (condition.is(Op::Less) || condition.is(Op::LessEqual))
       return ordered(operands[truth ? 0 : 1], operands[truth ? 1 : 0], condition.is(Op::Less) == truth);
@@ -111,14 +139,6 @@ class NumberReader {
   }
 
  private:
-  static NumberSet either(NumberSet one, const NumberSet& other) {
-    NumberSet both = united(std::move(one), other);
-    const auto isAll = [](const Stretch& each) {
-      return !each.interval.lower && !each.interval.upper && !each.lattice;
-    };
-    return std::ranges::any_of(both, isAll) ? allNumbers() : both;
-  }
-
   /// `list->exists(each | each = x)` spells out `includes`, and `forAll` with `<>` spells out `excludes`.
   NumberSet quantified(const Expr& loop, bool truth) const {
     const Expr& body = loop.operands[1];
@@ -263,7 +283,7 @@ NumberSet numbersOf(const Domain& domain) {
 NumberSet numbersAllowedBy(const Conditions& conditions, const IsSubject& isSubject) {
   NumberSet allowed = allNumbers();
   for (const Expr& condition : conditions)
-    allowed = commonPart(allowed, NumberReader(isSubject).where(condition, true));
+    allowed = both(std::move(allowed), NumberReader(isSubject).where(condition, true));
   return allowed;
 }
 

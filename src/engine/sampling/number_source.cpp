@@ -41,6 +41,14 @@ std::optional<Number> movedInto(const Interval& interval, const Lattice& lattice
   return interval.contains(point) ? std::optional(std::move(point)) : std::nullopt;
 }
 
+std::vector<Number> landmarksOf(const Subject& subject) {
+  std::vector<Number> numbers;
+  for (const Value& landmark : subject.landmarks) {
+    if (landmark.asNumeric() != nullptr) numbers.push_back(landmark.asNumeric()->number);
+  }
+  return numbers;
+}
+
 /// The legal range without the ends that only a Java type sets, and that no real data comes near.
 Interval statedRange(Interval range, const Subject& subject) {
   if (subject.ecore == nullptr || !subject.ecore->range) return range;
@@ -67,10 +75,12 @@ void NumberSource::chooseShapes(const Subject& subject) {
   const Interval stated = statedRange(range_, subject);
   const double least = lowEndOf(stated);
   const double most = highEndOf(stated);
-  const std::vector<double> landmarks = mapped(subject.landmarks, nearTo);
-  UsualNumbers usual = usualNumbers(subject.name, isReal_, least, most, landmarks);
+  const std::vector<double> landmarks = mapped(landmarksOf(subject), nearTo);
+  UsualNumbers usual = usualNumbers(subject, least, most, landmarks);
   const bool isList = std::ranges::all_of(legal_, [](const Stretch& each) { return each.interval.isPoint(); });
   if (isList && least >= 0) usual.shape = Shape::flat(least, highEndOf(range_));
+  if (subject.ecore != nullptr && subject.ecore->form == TextForm::Character && least <= 'a' && most >= 'z')
+    usual = {Shape::flat('a', 'z'), 0};
   isRunning_ = usual.isRunning;
   Shape& shape = usual_.shape = usual.shape;
   shape.low = std::clamp(shape.low, least, most);
@@ -79,8 +89,9 @@ void NumberSource::chooseShapes(const Subject& subject) {
 
   Shape wide = Shape::flat(shape.low, shape.high);
   for (const double landmark : landmarks) {
-    wide.low = std::min(wide.low, landmark < 0 ? 2 * landmark : landmark);
-    wide.high = std::max(wide.high, landmark + (landmark - shape.low) / 2);
+    if (landmark <= least || landmark >= most) continue;
+    if (landmark < wide.low && landmark != 0) wide.low = landmark - std::abs(landmark) / 2;
+    if (landmark > 0.8 * wide.high) wide.high = std::max(wide.high, landmark + std::abs(landmark) / 2);
   }
   if (most - least <= 20 * (wide.high - wide.low)) {
     wide = Shape::flat(least, most);
@@ -142,7 +153,10 @@ void NumberSource::listBoundaries(const Subject& subject) {
   };
   if (stated.lower) addEnd(*stated.lower, true);
   if (stated.upper) addEnd(*stated.upper, false);
-  for (const Number& landmark : subject.landmarks) addEnd({landmark}, true);
+  for (const Number& landmark : landmarksOf(subject)) {
+    // What is compared with 0 must mostly be above it.
+    if (landmark.sign() != 0) addEnd({landmark}, true);
+  }
 }
 
 void NumberSource::planKeys(std::int64_t count) {
@@ -270,8 +284,9 @@ Shape NumberSource::widened(Random& random, int reach) const {
 Value NumberSource::draw(const Turn& turn, Random& random) const {
   if (!keys_.empty()) return valueOf(keyAt(turn.ordinal));
   if (isAsked_) return valueOf(numberAt(usual_, turn.quantile));
-  if (turn.quantile < shareOfBoundaries && !boundaries_.empty()) {
-    const double place = turn.quantile / shareOfBoundaries * static_cast<double>(boundaries_.size());
+  const double share = boundaries_.size() == 1 ? shareOfBoundaries / 2 : shareOfBoundaries;
+  if (turn.quantile < share && !boundaries_.empty()) {
+    const double place = turn.quantile / share * static_cast<double>(boundaries_.size());
     return valueOf(boundaries_[std::min(static_cast<std::size_t>(place), boundaries_.size() - 1)]);
   }
   return valueOf(numberAt(turn.quantile > 1 - shareOfWide ? wide_ : usual_, random.fraction()));

@@ -185,14 +185,25 @@ void addGivenDefined(const Expr& condition, Conditions& found) {
   }
 }
 
-std::optional<Number> numberIn(const Expr& expr) {
-  if (expr.is(Op::Negate)) {
-    const std::optional<Number> magnitude = numberIn(expr.operands[0]);
-    return magnitude ? std::optional(-*magnitude) : std::nullopt;
+/// The numbers and strings of a literal, which may be negated or a collection.
+std::vector<Value> constantsIn(const Expr& expr) {
+  if (const auto* literal = expr.as<node::Literal>()) {
+    const bool isBasic = literal->value.asNumeric() != nullptr || literal->value.asString() != nullptr;
+    return isBasic ? std::vector{literal->value} : std::vector<Value>();
   }
-  const auto* literal = expr.as<node::Literal>();
-  if (literal == nullptr || literal->value.asNumeric() == nullptr) return std::nullopt;
-  return literal->value.asNumeric()->number;
+  std::vector<Value> constants;
+  if (!expr.is(Op::Negate) && expr.as<node::CollectionLiteral>() == nullptr) return constants;
+  for (const Expr& operand : expr.operands) {
+    for (const Value& value : constantsIn(operand))
+      constants.push_back(expr.is(Op::Negate) ? Value::real(-value.asNumeric()->number) : value);
+  }
+  return constants;
+}
+
+void forEachStatedNode(const Demands& demands, const std::function<void(const Expr&)>& visit) {
+  for (const InvariantId id : activeInvariants(demands)) {
+    if (!demands.model().invariants[id].isImplied()) forEachNode(normalFormOf(demands.model()).invariant(id), visit);
+  }
 }
 
 }  // namespace
@@ -252,19 +263,36 @@ Conditions partConditions(const Conditions& conditions, const std::string& part,
   return givenDefined(found);
 }
 
-std::vector<Number> numbersComparedWith(const Demands& demands, AttributeId attribute) {
-  std::set<Number> numbers;
-  for (const InvariantId id : activeInvariants(demands)) {
-    if (demands.model().invariants[id].isImplied()) continue;
-    forEachNode(normalFormOf(demands.model()).invariant(id), [&](const Expr& expr) {
-      if (!expr.is(Op::Less) && !expr.is(Op::LessEqual) && !expr.is(Op::Equal) && !expr.is(Op::NotEqual)) return;
-      for (const std::size_t side : {0, 1}) {
-        if (!isReadOf(expr.operands[side], attribute)) continue;
-        if (const std::optional<Number> number = numberIn(expr.operands[1 - side])) numbers.insert(*number);
-      }
-    });
-  }
-  return {numbers.begin(), numbers.end()};
+std::vector<Value> constantsComparedWith(const Demands& demands, AttributeId attribute) {
+  constexpr Op comparisons[] = {Op::Less, Op::LessEqual, Op::Equal, Op::NotEqual, Op::Includes, Op::Excludes};
+  std::set<Value> constants;
+  forEachStatedNode(demands, [&](const Expr& expr) {
+    if (expr.operands.size() != 2 || std::ranges::none_of(comparisons, [&](Op op) { return expr.is(op); })) return;
+    for (const std::size_t side : {0, 1}) {
+      if (isReadOf(expr.operands[side], attribute))
+        std::ranges::copy(constantsIn(expr.operands[1 - side]), std::inserter(constants, constants.end()));
+    }
+  });
+  return {constants.begin(), constants.end()};
+}
+
+Conditions numeralsIn(const Demands& demands, AttributeId attribute) {
+  Conditions found;
+  if (!demands.model().attributes[attribute].type.is(TypeKind::String)) return found;
+  forEachStatedNode(demands, [&](const Expr& expr) {
+    if (!expr.is(Op::ToInteger) && !expr.is(Op::ToReal)) return;
+    Expr numeral = expr.operands[0];
+    const bool isPart = numeral.is(Op::Substring) || numeral.is(Op::CharacterAt);
+    const auto isConstant = [](const Expr& position) { return smallInteger(position).has_value(); };
+    if (!isReadOf(isPart ? numeral.operands[0] : numeral, attribute) ||
+        (isPart && !std::all_of(numeral.operands.begin() + 1, numeral.operands.end(), isConstant)))
+      return;
+    (isPart ? numeral.operands[0] : numeral) = variableOf(0, numeral.type);
+    Expr onValue = makeExpr(numeral.node, numeral.type, {}, std::move(numeral.operands));
+    Expr number = builtinOf(Op::ToInteger, Type::of(TypeKind::Integer), movedOperands(std::move(onValue)));
+    found.push_back(condition::negation(condition::isUndefined(std::move(number))));
+  });
+  return found;
 }
 
 std::optional<ClassId> keyScopeOf(const Demands& demands, ClassId cls, AttributeId attribute) {

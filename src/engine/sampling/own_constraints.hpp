@@ -39,8 +39,10 @@ Conditions elementConditions(const Conditions& conditions, ConditionTester& test
 /// What follows for one part of a tuple or of a data type's value.
 Conditions partConditions(const Conditions& conditions, const std::string& part, ConditionTester& tester);
 
-/// The numbers that any active invariant compares the attribute with.
-std::vector<Number> numbersComparedWith(const Demands& demands, AttributeId attribute);
+/// The numbers and strings that any active invariant compares the attribute with.
+std::vector<Value> constantsComparedWith(const Demands& demands, AttributeId attribute);
+/// That those parts of a string are numbers which any active invariant converts to one.
+Conditions numeralsIn(const Demands& demands, AttributeId attribute);
 
 /// If the attribute alone is a key for the objects of this class, or probably is: the widest class for which it is.
 std::optional<ClassId> keyScopeOf(const Demands& demands, ClassId cls, AttributeId attribute);

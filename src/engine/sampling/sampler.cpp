@@ -31,16 +31,20 @@ bool spansClasses(const Model& model, ClassId scope) {
 
 struct Sampler::State {
   State(const Demands& demands, ClassId cls, AttributeId attribute, std::int64_t objects, const ValueSteering& steering,
-        const SearchOptions& options)
+        const SearchOptions& options, SharedKeys* shared)
       : tester(demands.model(), options.control),
         bounds(demands.bounds().attributes[attribute]),
         count(std::max<std::int64_t>(objects, 1)),
-        salt(scrambled(scrambled(options.seed, attribute.index), cls.index)) {
+        salt(scrambled(scrambled(options.seed, attribute.index), cls.index)),
+        ordinals(shared != nullptr ? shared->used[attribute] : ownOrdinals) {
     const Model& model = demands.model();
     const Conditions conditions = ownConditions(demands, cls, attribute, tester);
     const std::optional<ClassId> keyScope = keyScopeOf(demands, cls, attribute);
     const auto asked = steering.distributions.find(attribute);
-    countsByObject = spansClasses(model, keyScope.value_or(model.attributes[attribute].owner));
+    const ClassId owner = model.attributes[attribute].owner;
+    countsByObject = shared == nullptr && spansClasses(model, keyScope.value_or(owner));
+    std::int64_t holders = shared != nullptr ? 0 : objects;
+    for (const ClassId id : model.classes[owner].descendants) holders += shared != nullptr ? shared->expected[id] : 0;
     source.emplace(Subject{.model = &model,
                            .options = &options,
                            .tester = &tester,
@@ -49,14 +53,15 @@ struct Sampler::State {
                            .domain = domainOf(demands, attribute),
                            .size = bounds.size,
                            .conditions = givenDefined(conditions),
-                           .landmarks = numbersComparedWith(demands, attribute),
+                           .hints = numeralsIn(demands, attribute),
+                           .landmarks = constantsComparedWith(demands, attribute),
                            .distribution = asked != steering.distributions.end() ? &asked->second : nullptr,
                            .ecore = model.metamodel ? &model.metamodel->attributes[attribute] : nullptr,
                            .name = NameWords(model.attributes[attribute].name),
                            .owners = namesOfLineage(model, cls),
                            .salt = scrambled(options.seed, attribute.index),
                            .isKey = keyScope.has_value(),
-                           .count = countsByObject ? countOfSharedKey : objects + 1});
+                           .count = countsByObject ? countOfSharedKey : std::max<std::int64_t>(holders, 1)});
     mayBeUndefined = bounds.defined.min.value != unlimited && tester.meets(conditions, Value());
     chooseShareOfUndefined();
     if (asked != steering.distributions.end()) follow(asked->second, conditions);
@@ -130,12 +135,13 @@ struct Sampler::State {
   bool mayBeUndefined = false;
   double shareOfUndefined = 0;
   std::uint64_t draws = 0;
-  std::uint64_t ordinals = 0;
+  std::uint64_t ownOrdinals = 0;
+  std::uint64_t& ordinals;
 };
 
 Sampler::Sampler(const Demands& demands, ClassId cls, AttributeId attribute, std::int64_t count,
-                 const ValueSteering& steering, const SearchOptions& options)
-    : state_(std::make_unique<State>(demands, cls, attribute, count, steering, options)) {}
+                 const ValueSteering& steering, const SearchOptions& options, SharedKeys* shared)
+    : state_(std::make_unique<State>(demands, cls, attribute, count, steering, options, shared)) {}
 
 Sampler::Sampler(Sampler&&) noexcept = default;
 Sampler::~Sampler() = default;
@@ -157,8 +163,7 @@ Value Sampler::draw(ObjectId object, Random& random) const {
 Value Sampler::drawOther(const Value& current, Random& random, int reach) const {
   State& state = *state_;
   const std::uint64_t anyOrdinal = random.below(state.source->subject().count * std::uint64_t{4});
-  const Turn turn{ObjectId{static_cast<std::uint32_t>(random.next() >> 44U)},
-                  state.countsByObject ? anyOrdinal : state.ordinals++, random.fraction()};
+  const Turn turn{anyObject(random), state.countsByObject ? anyOrdinal : state.ordinals++, random.fraction()};
   if (state.askedShares && random.chance(4.0 / (reach + 4))) {
     if (Value asked = state.askedShares->drawOther(current, turn, random, reach); asked != current) return asked;
   }

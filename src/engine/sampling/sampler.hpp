@@ -11,15 +11,21 @@
 
 namespace specimen {
 
+/// What the samplers of one search share, so that those of several subclasses keep the values of a key apart.
+struct SharedKeys {
+  Table<ClassId, std::int64_t> expected;  ///< About so many objects of each exact class will ask for values.
+  std::map<AttributeId, std::uint64_t> used;
+};
+
 /// Makes up plausible, varied values for one stored attribute of the objects of one exact class. They lie within the
 /// user's bounds and, as far as it can arrange, meet the attribute's *own* constraints: those that read nothing else.
 /// Nothing rests on that, since the search evaluates every constraint. It counts its draws, to spread them evenly and
 /// to keep keys apart, so only one thread may use it.
 class Sampler {
  public:
-  /// About `count` objects will ask for a value. The demands and the steering must outlive this.
+  /// About `count` objects will ask for a value. What is passed by reference or pointer must outlive this.
   Sampler(const Demands& demands, ClassId cls, AttributeId attribute, std::int64_t count, const ValueSteering& steering,
-          const SearchOptions& options);
+          const SearchOptions& options, SharedKeys* shared = nullptr);
   Sampler(Sampler&&) noexcept;
   ~Sampler();
 

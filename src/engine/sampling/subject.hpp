@@ -4,6 +4,7 @@
 #include "engine/sampling/distribution.hpp"
 #include "engine/sampling/name_words.hpp"
 #include "engine/sampling/own_constraints.hpp"
+#include "engine/sampling/random.hpp"
 #include "ground/space/domain.hpp"
 #include "model/metamodel.hpp"
 
@@ -20,7 +21,8 @@ struct Subject {
   Domain domain;
   CountBounds size;  ///< Of a collection.
   Conditions conditions;
-  std::vector<Number> landmarks;  ///< The numbers that it is compared with.
+  Conditions hints;              ///< What constraints on several values probably need of this one.
+  std::vector<Value> landmarks;  ///< The constants that it is compared with.
   const Distribution* distribution = nullptr;
   const EcoreAttribute* ecore = nullptr;
 
@@ -38,5 +40,10 @@ struct Turn {
   std::uint64_t ordinal = 0;  ///< Different ones give different values of a key.
   double quantile = 0;        ///< From 0 to 1, and evenly spread over the objects.
 };
+
+/// Stands in for the object where it is not known, or where its own strings will not do.
+inline ObjectId anyObject(Random& random) {
+  return {static_cast<std::uint32_t>(random.next() >> 44U)};
+}
 
 }  // namespace specimen

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/sampling/text/text_kinds.hpp"
+
 namespace specimen {
 namespace {
 
@@ -23,7 +25,7 @@ constexpr NumberKind numberKinds[] = {
     {"hours",                                                          Shape::logNormal(12, 0.8, 1, 60), 1},
     {"minutes seconds timeout interval period latency millis",         Shape::logNormal(45, 1.1, 1, 3'600), 1},
     {"age",                                                            Shape::normal(40, 18, 1, 95), 0},
-    {"birthyear yearof born",                                          Shape::normal(1982, 16, 1930, 2010), 0},
+    {"birthyear yearofbirth born",                                     Shape::normal(1982, 16, 1930, 2010), 0},
     {"year",                                                           Shape::normal(2022, 8, 1990, 2030), 0},
     {"month",                                                          Shape::flat(1, 12), 0},
     {"week",                                                           Shape::flat(1, 52), 0},
@@ -71,6 +73,10 @@ constexpr NumberKind numberKinds[] = {
     {"index position order sequence seq",                              Shape::flat(1, 50), 0, true},
     {"id number no nr serial",                                         Shape::flat(1, 9'999), 0, true},
 };
+constexpr NumberKind bodyMeasures[] = {
+    {"height",                                                         Shape::normal(171, 10, 140, 205), 0},
+    {"weight mass",                                                    Shape::logNormal(74, 0.2, 40, 160), 1},
+};
 // clang-format on
 
 /// For a range that is closed at both ends.
@@ -84,6 +90,8 @@ Shape across(double least, double most, bool isSkewed) {
 Shape shapeWithin(double least, double most, double reach, bool isSkewed) {
   constexpr double widestPlausible = 1e7;
   if (most - least <= widestPlausible || (least > 0 && most < 1'000 * least)) return across(least, most, isSkewed);
+  // The limits of machine integers say nothing of the data.
+  if (least >= 0 && most < 2e9) return Shape::logNormal(std::sqrt(most), std::log(most) / 5, least, most);
   if (most <= 0) return Shape::flat(std::max(least, most - std::max(reach, -most)), most);
   if (least <= 0) return Shape::logNormal(reach / 4, 0.9, 0, std::min(most, 2 * reach));
   const double high = std::min(most, std::max(2 * reach, (isSkewed ? 100 : 10) * least));
@@ -92,14 +100,15 @@ Shape shapeWithin(double least, double most, double reach, bool isSkewed) {
 
 }  // namespace
 
-UsualNumbers usualNumbers(const NameWords& name, bool isReal, double least, double most,
-                          std::span<const double> landmarks) {
+UsualNumbers usualNumbers(const Subject& subject, double least, double most, std::span<const double> landmarks) {
+  const bool isReal = subject.type.is(TypeKind::Real);
   double reach = 0;
   for (const double landmark : landmarks) {
     if (landmark > least && landmark < most) reach = std::max(reach, 2 * std::abs(landmark));
   }
   if (reach == 0) reach = isReal ? 500 : 100;
-  const NumberKind* kind = rowFor(name, numberKinds);
+  const NumberKind* kind = isPerson(subject.owners) ? rowFor(subject.name, bodyMeasures) : nullptr;
+  if (kind == nullptr) kind = rowFor(subject.name, numberKinds);
   if (kind == nullptr) return {shapeWithin(least, most, reach, false)};
 
   UsualNumbers usual{kind->shape, kind->decimals, kind->isRunning};

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "engine/sampling/name_words.hpp"
 #include "engine/sampling/shape.hpp"
+#include "engine/sampling/subject.hpp"
 
 namespace specimen {
 
@@ -16,7 +16,6 @@ struct UsualNumbers {
 
 /// Judged by its name, by the ends of its legal range, which may be endless, and by the numbers that it is compared
 /// with. A good part of the shape lies within that range.
-UsualNumbers usualNumbers(const NameWords& name, bool isReal, double least, double most,
-                          std::span<const double> landmarks);
+UsualNumbers usualNumbers(const Subject& subject, double least, double most, std::span<const double> landmarks);
 
 }  // namespace specimen

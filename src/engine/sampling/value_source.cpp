@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/vectors.hpp"
 #include "engine/sampling/permutation.hpp"
+#include "engine/sampling/solved_example.hpp"
+#include "engine/sampling/text/text_facts.hpp"
 
 namespace specimen {
 namespace {
 
-constexpr int trialDraws = 48;
-constexpr int drawsPerValue = 40;
 constexpr std::int64_t usualExtraElements = 4;
 
 Turn anotherTurn(const Turn& turn, Random& random) {
@@ -22,6 +23,7 @@ Subject within(const Subject& whole, const Type& type, const Domain& domain, Con
   inner.type = type;
   inner.domain = domain;
   inner.conditions = std::move(conditions);
+  inner.hints.clear();
   inner.landmarks.clear();
   inner.size = {{0}, {unlimited}, true};
   return inner;
@@ -42,22 +44,29 @@ Type typeOfPart(const Subject& whole, const Tuple& form, const std::string& name
 
 ValueSource::ValueSource(Subject subject) : subject_(std::move(subject)) {
   const Domain& domain = subject_.domain;
-  NumberSet numbers = subject_.type.is(TypeKind::Any) && domain.open.empty() ? NumberSet() : numbersOf(domain);
+  NumberSet numbers = numbersOf(domain);
   const bool hasNumbers = !numbers.empty();
   if (hasNumbers) kinds_.emplace_back(NumberSource(subject_, std::move(numbers)));
-  if (std::ranges::count(domain.open, Sort::String, &Domain::Open::sort) > 0) kinds_.emplace_back(TextSource(subject_));
+  std::vector<Value> listed = domain.values;
+  if (const auto texts = std::ranges::find(domain.open, Sort::String, &Domain::Open::sort);
+      texts != domain.open.end()) {
+    if (const auto named = listedStrings(subject_.conditions)) {
+      std::ranges::copy_if(*named, std::back_inserter(listed),
+                           [&](const Value& text) { return texts->contains(text); });
+    } else {
+      kinds_.emplace_back(TextSource(subject_, *texts));
+    }
+  }
   for (const Domain::Collections& each : domain.collections) addCollections(each);
   for (const Domain::Tuples& each : domain.tuples) addTuples(each);
   // `*` is no plausible number, and null only ends a data type that contains itself.
-  if (kinds_.empty() || subject_.type.is(TypeKind::Any)) addListed(hasNumbers);
+  if (kinds_.empty() || subject_.type.is(TypeKind::Any)) addListed(listed, hasNumbers);
   if (!subject_.conditions.empty() && !kinds_.empty()) tryOut();
 }
 
-void ValueSource::addListed(bool hasNumbers) {
-  std::vector<Value> values = filtered(subject_.domain.values, [&](const Value& value) {
-    if (value.asString() != nullptr) return !subject_.steering->withheldStrings.contains(*value.asString());
-    return value.asNumeric() == nullptr || !hasNumbers;
-  });
+void ValueSource::addListed(const std::vector<Value>& listed, bool hasNumbers) {
+  std::vector<Value> values = filtered(
+      listed, [&](const Value& value) { return !isWithheld(value) && (value.asNumeric() == nullptr || !hasNumbers); });
   std::vector<Value> legal =
       filtered(values, [&](const Value& value) { return subject_.tester->meets(subject_.conditions, value); });
   if (!values.empty()) kinds_.emplace_back(Choice(subject_, std::move(legal.empty() ? values : legal)));
@@ -97,14 +106,26 @@ void ValueSource::addTuples(const Domain::Tuples& domain) {
 /// If a good number of draws all meet the conditions, the few that will not are left to the search.
 void ValueSource::tryOut() {
   Random random(subject_.salt);
-  for (std::uint32_t trial = 0; trial < trialDraws; ++trial) {
-    Value value = drawUnchecked({ObjectId{trial}, trial, (trial + random.fraction()) / trialDraws}, random);
-    if (subject_.tester->meets(subject_.conditions, value)) {
-      examples_.push_back(std::move(value));
-    } else {
-      needsChecking_ = true;
-    }
+  const auto offer = [&](Value value) {
+    const bool isLegal = subject_.tester->meets(subject_.conditions, value);
+    if (isLegal && !isWithheld(value)) examples_.push_back(std::move(value));
+    needsChecking_ = needsChecking_ || !isLegal;
+  };
+  const auto turnFor = [&](std::size_t trial) {
+    const auto ordinal = static_cast<std::uint32_t>(random.below(subject_.count));
+    return Turn{ObjectId{ordinal}, ordinal, (static_cast<double>(trial) + random.fraction()) / budgets::trialDraws};
+  };
+  for (std::size_t trial = 0; trial < budgets::trialDraws; ++trial) offer(drawUnchecked(turnFor(trial), random));
+  if (!needsChecking_ || !examples_.empty()) return;
+
+  // Legal values are so rare that drawing would mostly fail, so some are collected once.
+  for (std::size_t trial = 0; trial < budgets::drawsForRareValues; ++trial)
+    offer(drawOtherUnchecked(Value(), turnFor(trial % budgets::trialDraws), random, static_cast<int>(trial % 16)));
+  if (examples_.empty() && numbers() != nullptr) {
+    const std::optional<Value> solved = solvedExample(subject_, subject_.conditions);
+    if (solved && subject_.domain.contains(*solved)) offer(*solved);
   }
+  hasOnlyExamples_ = examples_.size() < budgets::drawsForRareValues / budgets::drawsPerValue;
 }
 
 ValueSource::Kind& ValueSource::anyKind(Random& random) {
@@ -115,27 +136,45 @@ Value ValueSource::drawUnchecked(const Turn& turn, Random& random) {
   return std::visit([&](auto& kind) { return kind.draw(turn, random); }, anyKind(random));
 }
 
-bool ValueSource::isAccepted(const Value& value) const {
-  return !needsChecking_ || subject_.tester->meets(subject_.conditions, value);
+Value ValueSource::drawOtherUnchecked(const Value& current, const Turn& turn, Random& random, int reach) {
+  return std::visit([&](auto& kind) { return kind.drawOther(current, turn, random, reach); }, anyKind(random));
+}
+
+bool ValueSource::isWithheld(const Value& value) const {
+  const auto& withheld = subject_.steering->withheldStrings;
+  return !withheld.empty() && value.asString() != nullptr && withheld.contains(*value.asString());
+}
+
+bool ValueSource::isAccepted(const Value& value, int reach) const {
+  // The trial draws were usual ones.
+  const bool isTrusted = !needsChecking_ && reach == 0;
+  return !isWithheld(value) && (isTrusted || subject_.tester->meets(subject_.conditions, value));
 }
 
 Value ValueSource::draw(const Turn& turn, Random& random) {
   if (kinds_.empty()) return {};
   Value value = drawUnchecked(turn, random);
-  return isAccepted(value) ? value : drawOther(value, anotherTurn(turn, random), random, 0);
+  if (isAccepted(value, 0)) return value;
+  return drawOther(Value(), {turn.object, turn.ordinal + subject_.count, random.fraction()}, random, 0);
 }
 
-Value ValueSource::drawOther(const Value& current, const Turn& turn, Random& random, int reach) {
+Value ValueSource::drawOther(const Value& current, Turn turn, Random& random, int reach) {
   if (kinds_.empty()) return {};
-  Value value;
-  Turn next = turn;
-  for (int tries = 0; tries < drawsPerValue; ++tries) {
-    const int wider = reach + std::max(0, tries - drawsPerValue / 2);
-    value = std::visit([&](auto& kind) { return kind.drawOther(current, next, random, wider); }, anyKind(random));
-    if (value != current && isAccepted(value)) return value;
-    next = {turn.object, random.below(subject_.count * std::uint64_t{4}), random.fraction()};
+  Value fallback;
+  const int attempts = hasOnlyExamples_ ? 2 : budgets::drawsPerValue;
+  for (int attempt = 1; attempt <= attempts || (fallback.isNull() && attempt <= budgets::drawsPerValue); ++attempt) {
+    Value value = drawOtherUnchecked(current, turn, random, reach);
+    if (value != current && isAccepted(value, reach)) return value;
+    const bool wasWithheld = isWithheld(value);
+    if (wasWithheld || attempt > attempts / 2) ++reach;
+    // A variant of a withheld name still agrees with the other strings of its object.
+    if (!wasWithheld) turn.object = anyObject(random);
+    if (!wasWithheld) fallback = std::move(value);
+    // No other object has this ordinal.
+    turn.ordinal += subject_.count;
+    turn.quantile = random.fraction();
   }
-  return examples_.empty() ? value : random.pick(examples_);
+  return examples_.empty() ? fallback : random.pick(examples_);
 }
 
 const NumberSource* ValueSource::numbers() const {
@@ -145,7 +184,7 @@ const NumberSource* ValueSource::numbers() const {
 std::optional<Value> ValueSource::drawWithin(const Interval& wanted, Random& random, int reach) {
   if (numbers() == nullptr) return std::nullopt;
   std::optional<Value> value = numbers()->drawWithin(wanted, random, reach);
-  for (int tries = 0; value && !wanted.isPoint() && tries < drawsPerValue && !isAccepted(*value); ++tries)
+  for (int tries = 0; value && !wanted.isPoint() && tries < budgets::drawsPerValue && !isAccepted(*value, 0); ++tries)
     value = numbers()->drawWithin(wanted, random, reach);
   return value;
 }

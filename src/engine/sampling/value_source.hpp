@@ -17,7 +17,7 @@ class ValueSource {
 
   /// Null if there is no value.
   Value draw(const Turn& turn, Random& random);
-  Value drawOther(const Value& current, const Turn& turn, Random& random, int reach);
+  Value drawOther(const Value& current, Turn turn, Random& random, int reach);
   /// Nullptr unless there are numbers.
   const NumberSource* numbers() const;
   std::optional<Value> drawWithin(const Interval& wanted, Random& random, int reach);
@@ -42,18 +42,21 @@ class ValueSource {
   };
   using Kind = std::variant<Choice, NumberSource, TextSource, Collections, Tuples>;
 
-  void addListed(bool hasNumbers);
+  void addListed(const std::vector<Value>& listed, bool hasNumbers);
   void addCollections(const Domain::Collections& domain);
   void addTuples(const Domain::Tuples& domain);
   void tryOut();
   Kind& anyKind(Random& random);
   Value drawUnchecked(const Turn& turn, Random& random);
-  bool isAccepted(const Value& value) const;
+  Value drawOtherUnchecked(const Value& current, const Turn& turn, Random& random, int reach);
+  bool isWithheld(const Value& value) const;
+  bool isAccepted(const Value& value, int reach) const;
 
   Subject subject_;
   std::vector<Kind> kinds_;  ///< Several only for OclAny and for abstract types.
   bool needsChecking_ = false;
-  std::vector<Value> examples_;  ///< They meet the conditions, and serve where drawing fails.
+  bool hasOnlyExamples_ = false;  ///< Drawing hardly ever gives a legal value.
+  std::vector<Value> examples_;   ///< They meet the conditions, and serve where drawing fails.
 };
 
 }  // namespace specimen

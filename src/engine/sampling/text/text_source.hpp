@@ -1,23 +1,25 @@
 #pragma once
 
-#include "engine/sampling/random.hpp"
-#include "engine/sampling/subject.hpp"
+#include <variant>
+
+#include "engine/sampling/text/dates.hpp"
+#include "engine/sampling/text/format.hpp"
+#include "engine/sampling/text/phrases.hpp"
 
 namespace specimen {
 
-/// Strings.
+/// Strings: readable ones that fit the subject's name if enough of those meet its conditions, and else formatted ones.
 class TextSource {
  public:
-  explicit TextSource(const Subject& subject)
-      : stem_(subject.name.heads().empty() ? "text" : subject.name.heads().front()) {}
+  TextSource(const Subject& subject, const Domain::Open& domain);
 
-  Value draw(const Turn& turn, Random& /*random*/) const { return Value::string(stem_ + std::to_string(turn.ordinal)); }
-  Value drawOther(const Value& /*current*/, const Turn& turn, Random& random, int /*reach*/) const {
-    return draw(turn, random);
-  }
+  Value draw(const Turn& turn, Random& random) const;
+  Value drawOther(const Value& current, const Turn& turn, Random& random, int reach) const;
 
  private:
-  std::string stem_;
+  std::variant<Phrases, Format, Dates> texts_;
+  std::vector<Value> landmarks_;  ///< The legal ones, which take the place of this share of the texts.
+  double shareOfLandmarks_ = 0;
 };
 
 }  // namespace specimen
