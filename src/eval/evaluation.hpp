@@ -45,7 +45,7 @@ bool hasSimpleLinks(const Model& model, AssociationId association);
 /// Whether it is no collection or tuple, and so short that no operation on it is worth a step.
 inline bool isSmallScalar(const Value& value) {
   constexpr std::size_t shortText = 256;
-  if (const Numeric* numeric = value.asNumeric()) return numeric->number.footprint() == 0;
+  if (const Numeric* numeric = value.asNumeric()) return !numeric->number.isBig();
   if (const std::string* text = value.asString()) return text->size() <= shortText;
   return value.asCollection() == nullptr && value.asTuple() == nullptr;
 }
@@ -155,13 +155,22 @@ class Evaluation {
     return *known;
   }
 
+  /// One step of a loop.
+  void advanceTo(std::size_t position, std::span<const Value> source, Rebinding& variable) {
+    constexpr std::size_t batch = 32;
+    // A loop that has got this far is likely to go on.
+    if (position % batch == 0 && position > 0)
+      state_.prefetch(source.subspan(position, std::min(batch, source.size() - position)));
+    budget_.spend(1);
+    variable.set(source[position]);
+  }
+
   template <class VisitAll>
   void forEach(std::span<const Binding> variables, std::span<const Value> source, Frame& frame, const VisitAll& visit) {
     if (variables.empty()) return visit();
     Rebinding variable(frame, variables.front().slot);
-    for (const Value& element : source) {
-      budget_.spend(1);
-      variable.set(element);
+    for (std::size_t position = 0; position < source.size(); ++position) {
+      advanceTo(position, source, variable);
       variables.size() == 1 ? visit() : forEach(variables.subspan(1), source, frame, visit);
     }
   }
@@ -237,12 +246,12 @@ class Evaluation {
   bool isVaryingFilter(const Expr& expr);
   bool mayNarrowSourceOf(const Expr& loop, Frame& frame);
   /// The values of the first slot that need a visit, or nothing if all do.
-  std::optional<Value> candidates(const Expr& condition, std::span<const Slot> slots, bool idle, const Elements& source,
-                                  Frame& frame);
-  std::optional<Value> narrow(Plan& plan, Slot slot, const Elements& source, Frame& frame);
+  std::optional<Matches> candidates(const Expr& condition, std::span<const Slot> slots, bool idle,
+                                    const Elements& source, Frame& frame);
+  std::optional<Matches> narrow(Plan& plan, Slot slot, const Elements& source, Frame& frame);
   void narrowFiltered(Plan& plan, Slot slot, const Expr& source, Frame& frame, Elements& result);
   bool gatherMatching(const Expr& collect, const Expr& sought, Frame& frame, Elements& result);
-  std::optional<Value> matches(const Plan& plan, Slot slot, const Value& source, Frame& frame);
+  std::optional<Matches> matches(const Plan& plan, Slot slot, const Value& source, Frame& frame);
   JoinIndex indexOf(const Plan& plan, Slot slot, std::span<const Value> source, Frame& frame);
   std::size_t hashOf(std::span<const Expr* const> parts, Frame& frame);
 

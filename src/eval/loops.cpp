@@ -86,13 +86,22 @@ bool Evaluation::searchVerdicts(const Expr& condition, std::span<const Slot> slo
     return (idle ? verdict.isTrue() : verdict.isFalse()) || visit(verdict);
   };
   if (slots.empty()) return judge();
-  const std::optional<Value> fewer = candidates(condition, slots, idle, source, frame);
+  const auto goesOn = [&] {
+    return slots.size() == 1 ? judge() : searchVerdicts(condition, slots.subspan(1), source, idle, frame, visit);
+  };
+  std::optional<Matches> fewer = candidates(condition, slots, idle, source, frame);
   Rebinding variable(frame, slots.front());
-  for (const Value& element : fewer ? fewer->asCollection()->elements : source.items()) {
-    budget_.spend(1);
-    variable.set(element);
-    if (!(slots.size() == 1 ? judge() : searchVerdicts(condition, slots.subspan(1), source, idle, frame, visit)))
-      return false;
+  if (fewer) {
+    while (const Value* element = fewer->next()) {
+      budget_.spend(1);
+      variable.set(*element);
+      if (!goesOn()) return false;
+    }
+    return true;
+  }
+  for (std::size_t position = 0; position < source.items().size(); ++position) {
+    advanceTo(position, source.items(), variable);
+    if (!goesOn()) return false;
   }
   return true;
 }

@@ -1,10 +1,8 @@
 #include <algorithm>
 #include <array>
-#include <ranges>
 
 #include "base/diagnostic.hpp"
 #include "base/hash.hpp"
-#include "base/vectors.hpp"
 #include "eval/evaluation.hpp"
 
 namespace specimen {
@@ -12,9 +10,6 @@ namespace {
 
 /// A source with fewer elements is quicker scanned than planned for.
 constexpr std::size_t plannedSize = 8;
-
-/// The hash under which an index lists the elements that any probe must visit, such as those with an invalid key.
-constexpr std::size_t anyKey = 0;
 
 std::size_t withKeyPart(std::size_t hash, const Value& part) {
   return std::max(mixHash(hash, ValueHash()(part)), anyKey + 1);
@@ -52,21 +47,20 @@ bool Evaluation::mayNarrowSourceOf(const Expr& loop, Frame& frame) {
          !(isOmg() && std::ranges::any_of(source.freeVariables, isInvalid));
 }
 
-std::optional<Value> Evaluation::candidates(const Expr& condition, std::span<const Slot> slots, bool idle,
-                                            const Elements& source, Frame& frame) {
+std::optional<Matches> Evaluation::candidates(const Expr& condition, std::span<const Slot> slots, bool idle,
+                                              const Elements& source, Frame& frame) {
   if (source.items().size() < plannedSize) return std::nullopt;
   return narrow(planFor(condition, slots, idle), slots.front(), source, frame);
 }
 
 /// The source without elements that the plan shows to be idle, or nothing if it keeps all.
-std::optional<Value> Evaluation::narrow(Plan& plan, Slot slot, const Elements& source, Frame& frame) {
+std::optional<Matches> Evaluation::narrow(Plan& plan, Slot slot, const Elements& source, Frame& frame) {
   if (plan.isGivenUp) return std::nullopt;
   const std::size_t start = budget_.spent();
   try {
     for (const Shortcut& shortcut : plan.shortcuts) {
       const Value value = evaluate(*shortcut.part, frame);
-      if (value.isUndefined() ? shortcut.alsoWhenNull : value.isTrue() == shortcut.when)
-        return Value::collection(source.kind(), {});
+      if (value.isUndefined() ? shortcut.alsoWhenNull : value.isTrue() == shortcut.when) return Matches();
     }
     if (!plan.join || !memo_.wantsIndex(plan.join->keys.front())) return std::nullopt;
     if (!source.isListed()) return matches(plan, slot, source.whole(), frame);
@@ -86,7 +80,11 @@ void Evaluation::narrowFiltered(Plan& plan, Slot slot, const Expr& source, Frame
   if (!isVaryingFilter(source)) {
     gather(source, frame, Arrangement::Ordered, result);
     if (!result.isCollection() || result.items().size() < plannedSize) return;
-    if (std::optional<Value> fewer = narrow(plan, slot, result, frame)) result.assign(std::move(*fewer));
+    if (std::optional<Matches> fewer = narrow(plan, slot, result, frame)) {
+      result.start(result.kind(), Arrangement::Ordered);
+      while (const Value* element = fewer->next()) result.add(*element);
+      chargeFor(result);
+    }
     return;
   }
   Elements narrowed;
@@ -111,21 +109,19 @@ bool Evaluation::gatherMatching(const Expr& collect, const Expr& sought, Frame& 
 }
 
 /// The elements whose keys may equal the probes. The condition still has the last word, so hashes will do.
-std::optional<Value> Evaluation::matches(const Plan& plan, Slot slot, const Value& source, Frame& frame) {
+std::optional<Matches> Evaluation::matches(const Plan& plan, Slot slot, const Value& source, Frame& frame) {
   const auto isObject = [&](Slot argument) { return existing(slotIn(frame, argument)) != nullptr; };
   if (!std::ranges::all_of(plan.arguments, isObject)) return std::nullopt;
   const auto index = memo_.indexFor(plan.join->keys.front(), source);
   if (!index) return std::nullopt;
-  const Collection& all = *source.asCollection();
-  if (!*index) *index = indexOf(plan, slot, all.elements, frame);
+  if (!*index) {
+    JoinIndex built = indexOf(plan, slot, source.asCollection()->elements, frame);
+    // A recursion may have built it meanwhile.
+    if (!*index) *index = std::move(built);
+  }
   const std::size_t probe = hashOf(plan.join->probes, frame);
   if (probe == anyKey) return std::nullopt;
-  const auto listedUnder = [&](std::size_t hash) {
-    return std::ranges::equal_range(**index, hash, {}, &JoinIndex::value_type::first) | std::views::values;
-  };
-  std::vector<std::uint32_t> positions;
-  std::ranges::merge(listedUnder(probe), listedUnder(anyKey), std::back_inserter(positions));
-  return Value::collection(all.kind, mapped(positions, [&](std::uint32_t position) { return all.elements[position]; }));
+  return Matches(source, index, probe);
 }
 
 JoinIndex Evaluation::indexOf(const Plan& plan, Slot slot, std::span<const Value> source, Frame& frame) {
@@ -136,8 +132,7 @@ JoinIndex Evaluation::indexOf(const Plan& plan, Slot slot, std::span<const Value
   JoinIndex index;
   Rebinding variable(frame, slot);
   for (std::uint32_t position = 0; position < source.size(); ++position) {
-    budget_.spend(1);
-    variable.set(source[position]);
+    advanceTo(position, source, variable);
     if (!hasKeys || !plan.joinsByMember) {
       index.emplace_back(hasKeys ? hashOf(plan.join->keys, frame) : anyKey, position);
       continue;

@@ -6,10 +6,28 @@ const Value& ObjectModelView::instances(ClassId cls) const {
   if (const auto known = instances_.find(cls); known != instances_.end()) return known->second;
   std::vector<Value> found;
   for (const ClassId descendant : model().classes[cls].descendants) {
-    for (const ObjectId id : objects_.objectsOf(descendant)) found.push_back(objectAt(id));
+    for (const ObjectId id : objects_.objectsOf(descendant)) found.emplace_back(objects_[id].identity);
   }
   Value all = Value::collection(CollectionKind::Set, std::move(found));
   return instances_.emplace(cls, std::move(all)).first->second;
+}
+
+// In a large state, most of the time goes into waiting for memory. Short loops let the processor wait for many places
+// at once.
+void ObjectModelView::prefetch(std::span<const Value> values) const {
+  for (const Value& value : values) __builtin_prefetch(value.asObject());
+  for (const Value& value : values) {
+    if (const Identity* object = value.asObject(); object != nullptr && contains(object->id)) fetch(object->id);
+  }
+}
+
+const Object& ObjectModelView::fetch(ObjectId id) const {
+  const Object& object = objects_[id];
+  if (const std::size_t count = object.fields.size(); count > 0) {
+    for (const std::size_t index : {std::size_t{0}, count / 2, count - 1})
+      __builtin_prefetch(&object.fields[index].value);
+  }
+  return object;
 }
 
 const Value& ObjectModelView::valueOf(const Identity& object, AttributeId attribute) const {

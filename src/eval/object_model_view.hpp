@@ -15,9 +15,12 @@ class ObjectModelView final : public StateView {
 
   const Model& model() const override { return objects_.model(); }
   std::size_t size() const override { return objects_.size(); }
-  bool contains(ObjectId id) const override { return objects_.contains(id); }
-  Value objectAt(ObjectId id) const override { return Value(objects_[id].identity); }
-  const Identity& identityAt(ObjectId id) const override { return *objects_[id].identity; }
+  bool contains(ObjectId id) const override {
+    // Without gaps between the ids, the object need not be fetched.
+    return objects_.size() == objects_.idLimit() ? id.index < objects_.idLimit() : objects_.contains(id);
+  }
+  Value objectAt(ObjectId id) const override { return Value(fetch(id).identity); }
+  const Identity& identityAt(ObjectId id) const override { return *fetch(id).identity; }
   Value objectNamed(std::string_view name) const override { return Value(objects_.find(name)); }
   const Value& instances(ClassId cls) const override;
   const Value& valueOf(const Identity& object, AttributeId attribute) const override;
@@ -31,8 +34,12 @@ class ObjectModelView final : public StateView {
     return std::nullopt;
   }
   bool mayKnowUnknowns() const override { return false; }
+  void prefetch(std::span<const Value> values) const override;
 
  private:
+  /// It starts to load the values, which are likely to be read next.
+  const Object& fetch(ObjectId id) const;
+
   const ObjectModel& objects_;
   mutable std::map<ClassId, Value> instances_;
 };

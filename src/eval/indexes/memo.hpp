@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/hash.hpp"
+#include "eval/indexes/join_index.hpp"
 #include "model/values/value.hpp"
 
 namespace specimen {
@@ -22,9 +23,6 @@ inline bool isLarge(std::size_t bytes) {
 inline bool isLarge(const Value& value) {
   return isLarge(footprint(value));
 }
-
-/// The positions of a collection's elements, each after the hash of its join keys; sorted.
-using JoinIndex = std::vector<std::pair<std::size_t, std::uint32_t>>;
 
 /// What expressions gave for the values that they read. A large value is recognised by its address alone, so a look-up
 /// takes constant time. When the memo is full, it forgets everything.

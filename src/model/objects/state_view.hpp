@@ -51,6 +51,8 @@ class StateView {
   virtual bool mayKnowUnknowns() const { return true; }
   /// What `objectAt` holds, without a copy. It is valid until the state changes.
   virtual const Identity& identityAt(ObjectId id) const { return *objectAt(id).asObject(); }
+  /// A hint that those of them which are objects will soon be read.
+  virtual void prefetch(std::span<const Value> /*values*/) const {}
 };
 
 }  // namespace specimen

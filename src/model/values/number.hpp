@@ -49,6 +49,8 @@ class Number {
   /// Exact if rational, and otherwise the nearest double. Empty for 0 to a negative power, and for a negative number
   /// to a power that is not whole.
   std::optional<Number> power(const Number& exponent) const;
+  /// Whether it is on the heap.
+  bool isBig() const { return bottom_ == 0; }
   /// The bytes that it takes on the heap.
   std::size_t footprint() const { return isBig() ? bigFootprint() : 0; }
   /// The binary digits that the magnitude of a whole number takes; 0 for 0.
@@ -93,7 +95,6 @@ class Number {
     const Shared* big;
   };
 
-  bool isBig() const { return bottom_ == 0; }
   bool isSmallWhole() const { return bottom_ == 1; }
   static bool areSmallWholes(const Number& left, const Number& right) {
     return left.isSmallWhole() && right.isSmallWhole();

@@ -215,6 +215,10 @@ Value Value::tuple(Tuple tuple) {
   return {Kind::Tuple, std::make_shared<const Tuple>(std::move(tuple))};
 }
 
+void Value::release() {
+  isShared() ? std::destroy_at(&shared_) : std::destroy_at(&numeric_);
+}
+
 Value::Data Value::data() const {
   switch (kind_) {
     case Kind::Null:

@@ -184,12 +184,10 @@ class Value {
   }
 
   void destroy() {
-    if (isShared()) {
-      std::destroy_at(&shared_);
-    } else if (kind_ == Kind::Numeric) {
-      std::destroy_at(&numeric_);
-    }
+    if (isShared() || (kind_ == Kind::Numeric && numeric_.number.isBig())) release();
   }
+  /// Out of line, so that `destroy` is short enough to be inlined.
+  void release();
 
   // A std::variant would do, but it is several times slower to copy and destroy, which is most of what evaluation does.
   union {
