@@ -29,7 +29,7 @@ bool readsChange(const Model& model, const Expr& expr, const StateDelta& delta) 
       return true;
     const bool hasOthers = !delta.lostLinks.empty() || !delta.linkEdits.empty() || !delta.absences.empty() ||
                            !delta.writes.empty() || !delta.lostAttributes.empty();
-    return !hasSimpleLinks(model, *association) && hasOthers;
+    return !hasOnlyPairs(model, *association) && hasOthers;
   }
   return expr.as<node::InState>() != nullptr || expr.as<node::ObjectNamed>() != nullptr;
 }
@@ -89,7 +89,7 @@ std::optional<AssociationId> associationReadBy(const Model& model, const Expr& e
   return std::nullopt;
 }
 
-bool hasSimpleLinks(const Model& model, AssociationId association) {
+bool hasOnlyPairs(const Model& model, AssociationId association) {
   const Association& declared = model.associations[association];
   return isUnqualifiedBinary(model, association) && !declared.linkClass && !model.isComputed(association) &&
          std::ranges::all_of(declared.ends, [&](EndId id) {
@@ -187,13 +187,13 @@ Expr Regressor::read(const Expr& expr, std::vector<Expr> operands, int depth, co
     return isAffected ? inlined(plain, depth, view) : plain;
   }
   const std::optional<AssociationId> association = associationReadBy(model_, expr);
-  if (association && !hasSimpleLinks(model_, *association) && !redefined_.empty()) throw NoRegression();
+  if (association && !hasOnlyPairs(model_, *association) && !redefined_.empty()) throw NoRegression();
   if (!readsChange(model_, expr, delta)) return plain;
   if (delta.isAllLost) throw NoRegression();
   if (field != nullptr && !delta.lostAttributes.contains(field->attribute))
     return afterWrites(std::move(plain), delta.writes.at(field->attribute));
   if (expr.as<node::AllInstances>() != nullptr) return withoutAbsent(std::move(plain), delta);
-  if (!association || delta.lostLinks.contains(*association) || !hasSimpleLinks(model_, *association))
+  if (!association || delta.lostLinks.contains(*association) || !hasOnlyPairs(model_, *association))
     throw NoRegression();
   return afterLinkEdits(model_, std::move(plain), delta.linkEdits.at(*association));
 }

@@ -101,7 +101,7 @@ class Regressor {
 /// By the node itself.
 std::optional<AssociationId> associationReadBy(const Model& model, const Expr& expr);
 /// Whether the association's links are stored, are pairs of objects and nothing more, and count for no other.
-bool hasSimpleLinks(const Model& model, AssociationId association);
+bool hasOnlyPairs(const Model& model, AssociationId association);
 
 /// `then` where the guard holds.
 Expr guarded(const Expr& guard, Expr then, Expr otherwise, const Type& type);

@@ -92,7 +92,7 @@ void Effects::editLink(AssociationId association, const std::vector<soil::Partic
   for (const soil::Participant& end : ends) {
     if (std::optional<Expr> object = valueOf(end.object)) edit.ends.push_back(std::move(*object));
   }
-  if (edit.ends.size() != 2 || !hasSimpleLinks(model_, association)) return forgetLinks(association);
+  if (edit.ends.size() != 2 || !hasOnlyPairs(model_, association)) return forgetLinks(association);
   now_.linkEdits[association].push_back(std::move(edit));
 }
 

@@ -163,7 +163,7 @@ class ProductProgram {
   void listRequirements() {
     const auto isOfUnborn = [&](const End& end) {
       return std::ranges::any_of(effects_.unborn(), [&](const StateDelta::Absence& each) {
-        return !hasSimpleLinks(model_, end.association) ||
+        return !hasOnlyPairs(model_, end.association) ||
                std::ranges::any_of(model_.associations[end.association].ends, [&](EndId own) {
                  return model_.isKindOf(each.object.type.classId(), model_.ends[own].cls);
                });
