@@ -1,10 +1,251 @@
+// The search fills in one association or attribute at a time, for all objects. A rule becomes active when all that it
+// reads is filled in, and is mended at once. Little depends on the newest feature yet, so most repairs are cheap, and
+// amount to drawing it again from what the earlier ones allow.
+
 #include "engine/local/local_search.hpp"
 
-namespace specimen {
+#include <fmt/format.h>
 
-LocalResult searchLocally(const Demands& /*demands*/, const Census& /*census*/, const Steering& /*steering*/,
-                          const SearchOptions& /*options*/) {
-  return {};
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/hash.hpp"
+#include "engine/local/finishing.hpp"
+#include "engine/local/tuning.hpp"
+#include "engine/local/wiring.hpp"
+#include "engine/stopwatch.hpp"
+#include "engine/verify.hpp"
+
+#include <ctime>
+#define TRACE(f)                                                                                                 \
+  if (getenv("LS"))                                                                                              \
+  fmt::print(stderr, "\n{:7.2f}s work {:9} objs {} {}", double(clock()) / CLOCKS_PER_SEC, context_.gauge.work(), \
+             context_.state.size(), f)
+#define TRACE2()                                          \
+  if (getenv("LS") && !context_.monitor.agenda().empty()) \
+  fmt::print(stderr, " broken {}", context_.monitor.agenda().size())
+namespace specimen {
+namespace {
+
+std::int64_t sumOf(const ClassCounts& counts) {
+  return std::reduce(counts.begin(), counts.end());
+}
+
+/// One run from one seed.
+class LocalSearch {
+ public:
+  LocalSearch(const Demands& demands, const Census& census, const Steering& steering, const SearchOptions& options,
+              std::uint64_t seed)
+      : options_(options),
+        context_(demands, census, steering, options, seed),
+        linker_(context_),
+        matchmaker_(context_, linker_),
+        mover_(context_, linker_, matchmaker_),
+        repairer_(context_, mover_, matchmaker_, options.control) {}
+
+  /// Up to a state that meets all rules.
+  bool build() {
+    for (const ClassId cls : context_.model.classes.ids()) {
+      for (std::int64_t left = context_.census.start[cls]; left > 0; --left) {
+        context_.state.create(cls);
+        settle();
+      }
+    }
+    const std::vector<AssociationId> associations = wiringOrder(context_.model);
+    const std::vector<AttributeId> attributes = context_.rules.attributeOrder();
+    stages_ = associations.size() + attributes.size();
+    return mendWhatIsReady() && std::ranges::all_of(associations, [&](AssociationId id) { return addLinks(id); }) &&
+           std::ranges::all_of(attributes, [&](AttributeId id) { return addValues(id); });
+  }
+
+  bool finish() {
+    context_.newestAssociation.reset();
+    context_.newestAttributes.clear();
+    const auto& total = context_.census.total;
+    if (total && !bringToTotal(context_, linker_, repairer_, *total)) return false;
+    TRACE("finish");
+    options_.control.progress("evening out the values");
+    steerDefinedValues(context_, mover_, repairer_);
+    meetShares(context_, repairer_);
+    TRACE("shares done\n");
+    const auto& breach = context_.steering.breach;
+    return !breach || violate(context_, repairer_, breach->invariant, breach->objects);
+  }
+
+  ClassCounts newObjects() const {
+    ClassCounts counts;
+    for (const ClassId cls : context_.model.classes.ids()) counts.add(context_.state.newObjectsOf(cls));
+    return counts;
+  }
+
+  std::vector<std::pair<Requirement, std::int64_t>> unmet() {
+    std::map<Requirement, std::int64_t> counts;
+    while (const auto instance = context_.monitor.nextBroken()) {
+      if (const auto& origin = context_.rules[instance->rule].origin) ++counts[*origin];
+    }
+    std::vector<std::pair<Requirement, std::int64_t>> sorted(counts.begin(), counts.end());
+    std::ranges::stable_sort(sorted, std::greater(), &std::pair<Requirement, std::int64_t>::second);
+    return sorted;
+  }
+
+  const std::set<Requirement>& unsure() const { return context_.rules.unsure(); }
+  ObjectModel release() { return context_.state.release(options_.control); }
+
+ private:
+  /// For changes that no active rule can have read.
+  void settle() {
+    constexpr std::uint64_t changesBetweenLooks = 1U << 14U;
+    context_.state.commit();
+    context_.state.changes().clear();
+    if (++settled_ % changesBetweenLooks == 0) options_.control.throwIfStopped();
+  }
+
+  void announce(const std::string& feature) {
+    options_.control.throwIfStopped();
+    options_.control.progress(fmt::format("{} ({} of {})", feature, ++stage_, stages_));
+    TRACE(feature);
+  }
+
+  bool addLinks(AssociationId association) {
+    announce(context_.model.associations[association].name);
+    if (!wire(context_, linker_, association)) return false;
+    context_.isWired[association] = true;
+    context_.newestAssociation = association;
+    return mendWhatIsReady();
+  }
+
+  bool addValues(AttributeId attribute) {
+    const Model& model = context_.model;
+    const Attribute& declared = model.attributes[attribute];
+    announce(model.classes[declared.owner].name + "." + declared.name);
+    for (const ClassId cls : model.classes[declared.owner].descendants) {
+      const auto definesAll = [&](RuleId id) {
+        return context_.rules[id].unless.empty() && model.isKindOf(cls, *context_.rules[id].cls);
+      };
+      if (std::ranges::any_of(context_.rules.definitionsOf(attribute), definesAll)) continue;
+      for (const ObjectId object : context_.state.rowsOf(cls)) {
+        if (context_.state.isSettled(object, attribute)) continue;
+        context_.state.set(object, attribute,
+                           context_.samplers.draw(context_.state, object, attribute, context_.random));
+        settle();
+      }
+    }
+    context_.isDrawn[attribute] = true;
+    context_.newestAssociation.reset();
+    context_.newestAttributes = {attribute};
+    return mendWhatIsReady();
+  }
+
+  bool mendWhatIsReady() {
+    const auto isReady = [&](const Rule& rule) {
+      return std::ranges::all_of(rule.attributes, [&](AttributeId id) { return context_.isDrawn[id]; }) &&
+             std::ranges::all_of(rule.associations, [&](AssociationId id) { return context_.isWired[id]; });
+    };
+    // While costly rules sleep, the others are mended without waking them.
+    for (const bool withCostly : {false, true}) {
+      // Values must be there before conditions are put on them.
+      for (const bool withConditions : {false, true}) {
+        for (const RuleId id : context_.rules.ids()) {
+          const Rule& rule = context_.rules[id];
+          const bool isWriter = rule.kind == RuleKind::Definition || rule.isAggregate();
+          const bool isDue = isWriter || (withConditions && (withCostly || !rule.isCostly));
+          if (isDue && !context_.monitor.isActive(id) && isReady(rule) && !context_.monitor.activate(id)) return false;
+        }
+      }
+      matchmaker_.forget();
+      TRACE2();
+      if (!repairer_.mendAll()) return false;
+    }
+    return true;
+  }
+
+  const SearchOptions& options_;
+  LocalContext context_;
+  Linker linker_;
+  Matchmaker matchmaker_;
+  Mover mover_;
+  Repairer repairer_;
+  std::size_t stage_ = 0;
+  std::size_t stages_ = 0;
+  std::uint64_t settled_ = 0;
+};
+
+/// In the proportions of `counts`, within the census's limits, and with about this sum.
+ClassCounts scaledTo(std::int64_t total, const ClassCounts& counts, const Census& census) {
+  const double factor = static_cast<double>(total) / static_cast<double>(std::max<std::int64_t>(sumOf(counts), 1));
+  ClassCounts scaled;
+  for (const ClassId cls : counts.ids()) {
+    const std::int64_t count = std::max<std::int64_t>(std::llround(static_cast<double>(counts[cls]) * factor),
+                                                      std::min<std::int64_t>(counts[cls], 1));
+    scaled.add(std::clamp(count, census.least[cls], std::max(census.least[cls], census.most[cls])));
+  }
+  return scaled;
+}
+
+/// A small run shows which classes the constraints need more or fewer of than was planned.
+Census adjustedByPilot(const Demands& demands, Census census, const SearchOptions& options) {
+  if (!census.total || *census.total < 3 * budgets::pilotObjects || demands.facts().size() > 0 ||
+      sumOf(census.least) > budgets::pilotObjects / 4)
+    return census;
+  Census small = census;
+  small.start = scaledTo(budgets::pilotObjects, census.start, census);
+  const Steering none;
+  LocalSearch pilot(demands, small, none, options, options.seed);
+  if (!pilot.build()) return census;
+  ClassCounts adjusted = pilot.newObjects();
+  for (const ClassId cls : adjusted.ids()) {
+    const double growth =
+        static_cast<double>(adjusted[cls]) / static_cast<double>(std::max<std::int64_t>(small.start[cls], 1));
+    adjusted[cls] = std::llround(static_cast<double>(std::max<std::int64_t>(census.start[cls], 1)) * growth);
+  }
+  census.start = scaledTo(*census.total, adjusted, census);
+  return census;
+}
+
+std::vector<std::pair<Requirement, std::int64_t>> unmetAmong(const std::set<Requirement>& requirements,
+                                                             const Demands& demands, const Steering& steering,
+                                                             const ObjectModel& objects, const Control& control) {
+  std::vector<std::pair<Requirement, std::int64_t>> unmet;
+  Evaluator evaluator(objects, control);
+  for (const Requirement& requirement : requirements) {
+    const bool isBroken =
+        steering.breach && requirement == Requirement{Need::Invariant, steering.breach->invariant.index};
+    if (!isBroken && !isMet(demands, requirement, evaluator)) unmet.emplace_back(requirement, 1);
+  }
+  return unmet;
+}
+
+}  // namespace
+
+LocalResult searchLocally(const Demands& demands, const Census& census, const Steering& steering,
+                          const SearchOptions& options) {
+  const Stopwatch stopwatch(options, Phase::Solving);
+  Census planned = adjustedByPilot(demands, census, options);
+  LocalResult result;
+  for (int run = 0; run < budgets::restarts; ++run) {
+    std::set<Requirement> unsure;
+    {
+      LocalSearch search(demands, planned, steering, options, mixHash(options.seed, run));
+      const bool isBuilt = search.build();
+      if (isBuilt && search.finish()) {
+        unsure = search.unsure();
+        result.objects = search.release();
+      } else if (isBuilt && planned.total && sumOf(search.newObjects()) != *planned.total) {
+        // It is easier to add objects than to take them away.
+        planned.start = scaledTo(*planned.total * (8 - run) / 10, search.newObjects(), planned);
+        continue;
+      } else {
+        result.unmet = search.unmet();
+      }
+    }
+    if (result.objects) result.unmet = unmetAmong(unsure, demands, steering, *result.objects, options.control);
+    if (result.objects && result.unmet.empty()) break;
+    result.objects.reset();
+    if (sumOf(planned.start) + std::ssize(demands.facts()) > 3 * budgets::pilotObjects) break;
+  }
+  if (result.objects && options.statistics != nullptr) options.statistics->answeredBy.emplace_back("local search");
+  return result;
 }
 
 }  // namespace specimen

@@ -28,6 +28,21 @@ struct Interval {
   bool isEmpty() const { return lower && upper && !(isBelowUpper(lower->at) && isAboveLower(upper->at)); }
   bool isPoint() const { return lower && upper && lower->at == upper->at && !isEmpty(); }
 
+  Interval plus(const Number& term) const {
+    Interval sums = *this;
+    if (lower) sums.lower->at = lower->at + term;
+    if (upper) sums.upper->at = upper->at + term;
+    return sums;
+  }
+  /// The factor must not be 0.
+  Interval times(const Number& factor) const {
+    Interval products = *this;
+    if (lower) products.lower->at = lower->at * factor;
+    if (upper) products.upper->at = upper->at * factor;
+    if (factor.sign() < 0) std::swap(products.lower, products.upper);
+    return products;
+  }
+
   friend Interval intersection(Interval one, const Interval& other) {
     if (other.lower && one.isAboveLower(other.lower->at)) one.lower = other.lower;
     if (other.upper && one.isBelowUpper(other.upper->at)) one.upper = other.upper;
