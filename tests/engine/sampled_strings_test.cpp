@@ -93,6 +93,7 @@ TEST_CASE("sampled strings meet their format in any wording, and vary") {
        "x.size() = 5 and x.characters()->forAll(c | c >= '0' and c <= '9') and "
        "x.characters()->collect(c | c.toInteger())->sum().mod(10) = 0",
        "[0-9]{5}", 150},
+      {"x", "x.size() = 0", "", 1},
       {"x", "x = 'on' or x = 'off' or x = 'standby'", ".*", 3},
       {"x", "Set{'on', 'off'}->includes(x)", ".*", 2},
       {"name", "name.size() <= 9", "[A-Z][a-z]+( [A-Z][a-z]+)?", 20},

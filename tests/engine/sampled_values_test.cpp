@@ -34,6 +34,8 @@ TEST_CASE("sampled numbers meet their own constraints in any wording, and vary")
       {"x : Integer", "(2 * x + 1).abs() < 6", 6},
       {"x : Integer", "x < -1000", 100},
       {"x : Integer", "x > 1000000000000000000000000000000", 100},
+      {"x : Integer", "x <= -1000000000000000000000 and x >= -1000000000000000000009", 10},
+      {"x : Integer", "x.toString().size() = 6 and C.allInstances()->isUnique(x)", 300},
       {"x : Integer", "x div 100 = 7", 20},
       {"x : Integer", "x * x = 1522756", 1},
       {"age : Integer", "age > 500", 50},
@@ -45,6 +47,7 @@ TEST_CASE("sampled numbers meet their own constraints in any wording, and vary")
       {"x : Integer", "C.allInstances()->forAll(c | c <> self implies c.x <> self.x) and x.mod(7) = 3", 300},
       {"x : Real", "C.allInstances()->isUnique(x) and x > 0 and x < 1", 300},
       {"x : Set(Integer)", "x->size() >= 2 and x->size() <= 3 and x->forAll(e | e > 10 and e < 20)", 50},
+      {"x : Bag(Integer)", "x->forAll(coin | coin = 1 or coin = 2) and x->sum() = 15", 3},
       {"x : Sequence(String)", "x->notEmpty() and x->forAll(e | e.size() = 2)", 200},
       {"x : Tuple(low : Integer, high : Integer)", "x.low > 5 and x.low < x.high", 200},
   };

@@ -41,6 +41,23 @@ std::optional<Number> movedInto(const Interval& interval, const Lattice& lattice
   return interval.contains(point) ? std::optional(std::move(point)) : std::nullopt;
 }
 
+/// Whether doubles cannot tell the numbers between these ends apart.
+bool isBeyondDoubles(double low, double high) {
+  const double magnitude = std::max(low, -high);
+  return magnitude >= largestTarget || (magnitude > 1e15 && high - low < magnitude * 1e-9);
+}
+
+/// Exactly, in a stretch that lies on one side of 0.
+Number nearSmallerEnd(const Stretch& stretch, double quantile) {
+  const auto& [lower, upper] = stretch.interval;
+  const Number step = stretch.lattice ? stretch.lattice->step : 1;
+  Number room = step * 1'000'000;
+  if (lower && upper) room = std::min(room, upper->at - lower->at);
+  const Number part = Number(static_cast<std::int64_t>(quantile * 1'000'000) + 1) / 1'000'002;
+  const Number distance = stretch.lattice ? (part * (room / step + 1)).floor() * step : part * room;
+  return lower && lower->at.sign() > 0 ? lower->at + distance : upper->at - distance;
+}
+
 std::vector<Number> landmarksOf(const Subject& subject) {
   std::vector<Number> numbers;
   for (const Value& landmark : subject.landmarks) {
@@ -228,6 +245,8 @@ NumberSource::Cut NumberSource::cut(const NumberSet& set, const Shape& shape, co
 
 Number NumberSource::numberAt(const Cut& cut, double quantile) const {
   const Shape& shape = cut.shape;
+  if (cut.pieces.size() == 1 && isBeyondDoubles(cut.pieces.front().low, cut.pieces.front().high))
+    return nearSmallerEnd(cut.pieces.front().stretch, quantile);
   if (cut.mass > 1e-12 || (cut.mass > 0 && shape.family == Shape::Family::Flat)) {
     const double mass = quantile * cut.mass;
     const Cut::Piece& piece = *std::prev(std::ranges::upper_bound(cut.pieces, mass, {}, &Cut::Piece::massBefore));

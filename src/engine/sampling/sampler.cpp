@@ -178,8 +178,8 @@ std::optional<Value> Sampler::drawWithin(const Interval& wanted, Random& random,
 
 const Interval& Sampler::range() const {
   static const Interval everything;
-  const NumberSource* numbers = state_->source->numbers();
-  return numbers != nullptr ? numbers->range() : everything;
+  const std::optional<NumberSource>& numbers = state_->source->numbers();
+  return numbers ? numbers->range() : everything;
 }
 
 bool Sampler::admits(const Value& value) const {

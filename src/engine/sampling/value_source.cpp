@@ -17,6 +17,17 @@ Turn anotherTurn(const Turn& turn, Random& random) {
   return {turn.object, turn.ordinal, random.fraction()};
 }
 
+/// From the least to the greatest of some numbers, without the negative ones if there are others.
+Stretch spanOf(const std::vector<Value>& examples) {
+  std::vector<Number> numbers;
+  for (const Value& example : examples) {
+    if (example.asNumeric() != nullptr) numbers.push_back(example.asNumeric()->number);
+  }
+  if (numbers.empty()) return {};
+  if (std::ranges::max(numbers) >= 0) std::erase_if(numbers, [](const Number& number) { return number < 0; });
+  return {Interval{Interval::Bound{std::ranges::min(numbers)}, Interval::Bound{std::ranges::max(numbers)}}};
+}
+
 /// What a part or an element has in common with the whole.
 Subject within(const Subject& whole, const Type& type, const Domain& domain, Conditions conditions) {
   Subject inner = whole;
@@ -44,9 +55,8 @@ Type typeOfPart(const Subject& whole, const Tuple& form, const std::string& name
 
 ValueSource::ValueSource(Subject subject) : subject_(std::move(subject)) {
   const Domain& domain = subject_.domain;
-  NumberSet numbers = numbersOf(domain);
-  const bool hasNumbers = !numbers.empty();
-  if (hasNumbers) kinds_.emplace_back(NumberSource(subject_, std::move(numbers)));
+  if (NumberSet numbers = numbersOf(domain); !numbers.empty())
+    kinds_.emplace_back(numbers_.emplace(subject_, std::move(numbers)));
   std::vector<Value> listed = domain.values;
   if (const auto texts = std::ranges::find(domain.open, Sort::String, &Domain::Open::sort);
       texts != domain.open.end()) {
@@ -60,13 +70,13 @@ ValueSource::ValueSource(Subject subject) : subject_(std::move(subject)) {
   for (const Domain::Collections& each : domain.collections) addCollections(each);
   for (const Domain::Tuples& each : domain.tuples) addTuples(each);
   // `*` is no plausible number, and null only ends a data type that contains itself.
-  if (kinds_.empty() || subject_.type.is(TypeKind::Any)) addListed(listed, hasNumbers);
+  if (kinds_.empty() || subject_.type.is(TypeKind::Any)) addListed(listed);
   if (!subject_.conditions.empty() && !kinds_.empty()) tryOut();
 }
 
-void ValueSource::addListed(const std::vector<Value>& listed, bool hasNumbers) {
+void ValueSource::addListed(const std::vector<Value>& listed) {
   std::vector<Value> values = filtered(
-      listed, [&](const Value& value) { return !isWithheld(value) && (value.asNumeric() == nullptr || !hasNumbers); });
+      listed, [&](const Value& value) { return !isWithheld(value) && (value.asNumeric() == nullptr || !numbers_); });
   std::vector<Value> legal =
       filtered(values, [&](const Value& value) { return subject_.tester->meets(subject_.conditions, value); });
   if (!values.empty()) kinds_.emplace_back(Choice(subject_, std::move(legal.empty() ? values : legal)));
@@ -76,9 +86,11 @@ void ValueSource::addCollections(const Domain::Collections& domain) {
   const Multiplicity::Range legal = sizesAllowedBy(subject_.conditions);
   const CountBounds& bounds = subject_.size;
   Collections made{domain.kind, std::max(legal.lower, bounds.min.value)};
-  made.mostSize = std::min(legal.upper.value_or(made.leastSize + usualExtraElements), made.leastSize + 20);
+  made.mostSize = legal.upper.value_or(std::numeric_limits<std::int64_t>::max());
   if (!bounds.maxIsGuess && bounds.max.value != unlimited) made.mostSize = std::min(made.mostSize, bounds.max.value);
   made.leastSize = std::min(made.leastSize, made.mostSize);
+  const std::int64_t room = made.mostSize - made.leastSize;
+  made.usualRoom = room <= 5 * usualExtraElements ? room : usualExtraElements;
   Subject element = within(subject_, subject_.type.element(), domain.element,
                            elementConditions(subject_.conditions, *subject_.tester));
   element.isKey = false;
@@ -106,26 +118,45 @@ void ValueSource::addTuples(const Domain::Tuples& domain) {
 /// If a good number of draws all meet the conditions, the few that will not are left to the search.
 void ValueSource::tryOut() {
   Random random(subject_.salt);
-  const auto offer = [&](Value value) {
-    const bool isLegal = subject_.tester->meets(subject_.conditions, value);
-    if (isLegal && !isWithheld(value)) examples_.push_back(std::move(value));
-    needsChecking_ = needsChecking_ || !isLegal;
-  };
-  const auto turnFor = [&](std::size_t trial) {
-    const auto ordinal = static_cast<std::uint32_t>(random.below(subject_.count));
-    return Turn{ObjectId{ordinal}, ordinal, (static_cast<double>(trial) + random.fraction()) / budgets::trialDraws};
-  };
-  for (std::size_t trial = 0; trial < budgets::trialDraws; ++trial) offer(drawUnchecked(turnFor(trial), random));
-  if (!needsChecking_ || !examples_.empty()) return;
-
-  // Legal values are so rare that drawing would mostly fail, so some are collected once.
-  for (std::size_t trial = 0; trial < budgets::drawsForRareValues; ++trial)
-    offer(drawOtherUnchecked(Value(), turnFor(trial % budgets::trialDraws), random, static_cast<int>(trial % 16)));
-  if (examples_.empty() && numbers() != nullptr) {
-    const std::optional<Value> solved = solvedExample(subject_, subject_.conditions);
-    if (solved && subject_.domain.contains(*solved)) offer(*solved);
+  std::size_t legal = countLegalDraws(random);
+  needsChecking_ = legal < budgets::trialDraws;
+  if (legal == 0) {
+    collectRareValues(random);
+    if (numbers_ && !examples_.empty()) {
+      kinds_.front() = NumberSource(subject_, commonPart(numbersOf(subject_.domain), {spanOf(examples_)}));
+      legal = countLegalDraws(random);
+    }
   }
-  hasOnlyExamples_ = examples_.size() < budgets::drawsForRareValues / budgets::drawsPerValue;
+  hasOnlyExamples_ = legal == 0;
+}
+
+Turn ValueSource::trialTurn(std::size_t trial, Random& random) const {
+  const auto ordinal = static_cast<std::uint32_t>(random.below(subject_.count));
+  const double quantile = (static_cast<double>(trial % budgets::trialDraws) + random.fraction()) / budgets::trialDraws;
+  return {ObjectId{ordinal}, ordinal, quantile};
+}
+
+std::size_t ValueSource::countLegalDraws(Random& random) {
+  std::size_t legal = 0;
+  for (std::size_t trial = 0; trial < budgets::trialDraws; ++trial) {
+    if (keepIfLegal(drawUnchecked(trialTurn(trial, random), random))) ++legal;
+  }
+  return legal;
+}
+
+void ValueSource::collectRareValues(Random& random) {
+  for (std::size_t trial = 0; trial < budgets::drawsForRareValues; ++trial)
+    keepIfLegal(drawOtherUnchecked(Value(), trialTurn(trial, random), random, static_cast<int>(trial % 80)));
+  if (!examples_.empty()) return;
+  // Strings have been to the solver already, but a format is never empty.
+  const std::optional<Value> last = numbers_ ? solvedExample(subject_, subject_.conditions) : Value::string("");
+  if (last && subject_.domain.contains(*last)) keepIfLegal(*last);
+}
+
+bool ValueSource::keepIfLegal(Value value) {
+  const bool isLegal = subject_.tester->meets(subject_.conditions, value);
+  if (isLegal && !isWithheld(value)) examples_.push_back(std::move(value));
+  return isLegal;
 }
 
 ValueSource::Kind& ValueSource::anyKind(Random& random) {
@@ -177,21 +208,17 @@ Value ValueSource::drawOther(const Value& current, Turn turn, Random& random, in
   return examples_.empty() ? fallback : random.pick(examples_);
 }
 
-const NumberSource* ValueSource::numbers() const {
-  return kinds_.empty() ? nullptr : std::get_if<NumberSource>(&kinds_.front());
-}
-
 std::optional<Value> ValueSource::drawWithin(const Interval& wanted, Random& random, int reach) {
-  if (numbers() == nullptr) return std::nullopt;
-  std::optional<Value> value = numbers()->drawWithin(wanted, random, reach);
+  if (!numbers_) return std::nullopt;
+  std::optional<Value> value = numbers_->drawWithin(wanted, random, reach);
   for (int tries = 0; value && !wanted.isPoint() && tries < budgets::drawsPerValue && !isAccepted(*value, 0); ++tries)
-    value = numbers()->drawWithin(wanted, random, reach);
+    value = numbers_->drawWithin(wanted, random, reach);
   return value;
 }
 
-Value ValueSource::Collections::draw(const Turn& turn, Random& random) const {
+Value ValueSource::Collections::draw(const Turn& turn, Random& random, int reach) const {
   // Small ones are commoner, but for the empty one.
-  const auto choices = static_cast<double>(mostSize - leastSize + 1);
+  const auto choices = static_cast<double>(std::min(usualRoom + reach / 2, mostSize - leastSize) + 1);
   std::int64_t size = leastSize + static_cast<std::int64_t>(choices * turn.quantile * (1 + turn.quantile) / 2);
   if (size == 0 && mostSize > 0 && random.chance(0.5)) size = 1;
   std::vector<Value> elements;
@@ -206,12 +233,12 @@ Value ValueSource::Collections::draw(const Turn& turn, Random& random) const {
 
 Value ValueSource::Collections::drawOther(const Value& current, const Turn& turn, Random& random, int reach) const {
   const Collection* held = current.asCollection();
-  if (held == nullptr || held->elements.empty() || random.chance(0.5)) return draw(turn, random);
+  if (held == nullptr || held->elements.empty() || random.chance(0.5)) return draw(turn, random, reach);
   std::vector<Value> elements = held->elements;
   Value& changed = elements[random.below(elements.size())];
   if (Value other = element->drawOther(changed, turn, random, reach); !other.isNull()) changed = std::move(other);
   Value made = Value::collection(kind, std::move(elements));
-  return made.asCollection()->elements.size() == held->elements.size() ? made : draw(turn, random);
+  return made.asCollection()->elements.size() == held->elements.size() ? made : draw(turn, random, reach);
 }
 
 Value ValueSource::Tuples::draw(const Turn& turn, Random& random) {
