@@ -11,7 +11,7 @@
 namespace specimen {
 namespace {
 
-using Texts = std::variant<Phrases, Format, Dates>;
+using Texts = std::variant<Phrases, TextFormat, Dates>;
 
 /// The part of the draws that meet the conditions. A key that is rejected moves on to later texts, which must then fit.
 double shareFitting(const Phrases& phrases, const Subject& subject, const Conditions& conditions) {
@@ -68,7 +68,7 @@ std::optional<Texts> textsMeeting(const Subject& subject, const Conditions& cond
       kind.alphabet == Alphabet::Capitals && !facts.prefix.empty() ? Alphabet::Digits : kind.alphabet;
   const std::vector<std::u32string> prototypes = prototypesOf(subject, conditions, facts, alphabet);
   if (prototypes.empty()) return std::nullopt;
-  return Format(subject, conditions, facts, prototypes, alphabet);
+  return TextFormat(subject, conditions, facts, prototypes, alphabet);
 }
 
 Texts textsFor(const Subject& subject, const Domain::Open& domain) {

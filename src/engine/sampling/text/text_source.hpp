@@ -3,8 +3,8 @@
 #include <variant>
 
 #include "engine/sampling/text/dates.hpp"
-#include "engine/sampling/text/format.hpp"
 #include "engine/sampling/text/phrases.hpp"
+#include "engine/sampling/text/text_format.hpp"
 
 namespace specimen {
 
@@ -17,7 +17,7 @@ class TextSource {
   Value drawOther(const Value& current, const Turn& turn, Random& random, int reach) const;
 
  private:
-  std::variant<Phrases, Format, Dates> texts_;
+  std::variant<Phrases, TextFormat, Dates> texts_;
   std::vector<Value> landmarks_;  ///< The legal ones, which take the place of this share of the texts.
   double shareOfLandmarks_ = 0;
 };

@@ -8,12 +8,12 @@
 namespace specimen {
 
 /// Strings such as "BK-4071953": for each of a few lengths and shapes, the characters that each position may have.
-class Format {
+class TextFormat {
  public:
   /// Learns them from prototypes, of which there must be one, by changing one position after the other and evaluating
   /// the conditions. Where positions depend on each other, some of its strings do not meet the conditions.
-  Format(const Subject& subject, const Conditions& conditions, const TextFacts& facts,
-         const std::vector<std::u32string>& prototypes, Alphabet alphabet);
+  TextFormat(const Subject& subject, const Conditions& conditions, const TextFacts& facts,
+             const std::vector<std::u32string>& prototypes, Alphabet alphabet);
 
   std::string draw(const Turn& turn, Random& random) const;
   /// Changes a few positions, mostly near the end, and keeps the others even if they do not fit the format.

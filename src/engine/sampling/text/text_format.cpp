@@ -1,4 +1,4 @@
-#include "engine/sampling/text/format.hpp"
+#include "engine/sampling/text/text_format.hpp"
 
 #include <algorithm>
 
@@ -148,8 +148,8 @@ class FormatLearner {
 
 }  // namespace
 
-Format::Format(const Subject& subject, const Conditions& conditions, const TextFacts& facts,
-               const std::vector<std::u32string>& prototypes, Alphabet alphabet)
+TextFormat::TextFormat(const Subject& subject, const Conditions& conditions, const TextFacts& facts,
+                       const std::vector<std::u32string>& prototypes, Alphabet alphabet)
     : isKey_(subject.isKey), salt_(subject.salt) {
   for (const Breadth breadth : {Breadth::OneAlphabet, Breadth::LettersAndDigits, Breadth::Printable}) {
     Patterns learnt = FormatLearner(subject, conditions, facts, alphabet, breadth).learn(prototypes);
@@ -158,11 +158,11 @@ Format::Format(const Subject& subject, const Conditions& conditions, const TextF
   }
 }
 
-std::string Format::draw(const Turn& turn, Random& random) const {
+std::string TextFormat::draw(const Turn& turn, Random& random) const {
   return isKey_ ? patterns_.at(turn.ordinal % patterns_.size(), salt_) : patterns_.any(random);
 }
 
-std::string Format::drawOther(const std::string& current, const Turn& turn, Random& random, int reach) const {
+std::string TextFormat::drawOther(const std::string& current, const Turn& turn, Random& random, int reach) const {
   std::u32string text = codePointsOf(current);
   const Pattern* nearest = nullptr;
   std::size_t mostInCommon = 0;
