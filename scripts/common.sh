@@ -25,7 +25,7 @@ install_missing() {
 install_build_tools() {
   install_missing g++ cmake ninja-build pkgconf libboost-dev libcli11-dev libfmt-dev libicu-dev libz3-dev \
     libedit-dev libnauty2-dev libpugixml-dev libsqlite3-dev libtomlplusplus-dev nlohmann-json3-dev tao-pegtl-dev \
-    graphviz
+    libcsv-dev graphviz
 }
 
 # Every script compiles with the same flags, so none undoes another's work. Warnings are errors under the compiler

@@ -89,6 +89,7 @@ OutputFolder Run::outputFolder() const {
   if (const auto* asked = std::get_if<question::Simulate>(&request_.question))
     folder.question = asked->reach ? "reach" : asked->verify ? "verify" : "cover";
   if (request_.isOutFromFile) folder.onlyModel = model().name;
+  folder.model = &model();
   folder.waiting = control();
   folder.drawing = drawingControl();
   folder.writing = client_.delivery;

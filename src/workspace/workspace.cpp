@@ -154,10 +154,11 @@ Workspace::Shared<ProjectModel> Workspace::model(const Control& control) const {
 }
 
 Workspace::Shared<ScriptState> Workspace::state(std::span<const std::string> paths, const Control& control) const {
+  const StatePaths listed(paths, control);
   Cache::Key key{"state"};
-  key.insert(key.end(), paths.begin(), paths.end());
+  key.insert(key.end(), listed.files().begin(), listed.files().end());
   return cached<ScriptState>(std::move(key), control, [&](const Model& model, LoadedFiles& reading) {
-    const auto files = mapped(paths, [&](const std::string& path) { return &reading.sources.loadData(path); });
+    const auto files = mapped(listed.files(), [&](const std::string& path) { return &reading.sources.loadData(path); });
     return readStateFiles(model, files, reading.sources, control, reading.warnings);
   });
 }

@@ -5,7 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/system/files.hpp"
+#include "formats/state_files.hpp"
 #include "formats/suite/manifest.hpp"
+#include "formats/suite/suite_folder.hpp"
 #include "support/inputs.hpp"
 #include "support/scratch.hpp"
 
@@ -134,6 +136,49 @@ TEST_CASE_FIXTURE(Folder, "a manifest cannot reach outside its folder") {
   writeFile("out/manifest.json", toText({.command = "classify", .files = {{"../outside", digestOf("mine")}}}));
   write(0);
   CHECK(readFile("outside") == "mine");
+}
+
+TEST_CASE_FIXTURE(Folder, "each result's tables get a folder, in which only Specimen's own files are replaced") {
+  folder.formats = {Format::Csv, Format::Sql};
+  folder.model = &model;
+  CHECK(write(3).back() == std::vector<std::string>{"out/class3/A.csv", "out/class3.sql"});
+  CHECK(StatePaths(std::vector<std::string>{"out/class2"}, {}).files() == std::vector<std::string>{"out/class2/A.csv"});
+  CHECK_THROWS_WITH(StatePaths(std::vector<std::string>{"out"}, {}), Contains("several folders of CSV files"));
+  CHECK(readSuite("out", inputs.sources, {}).size() == 3);
+  writeFile("out/class2/notes.txt", "mine");
+  write(1, "b");
+  CHECK(readFile("out/class1/A.csv") == "id\r\nb\r\n");
+  CHECK(filesIn("out/class2") == Files{{"notes.txt", "mine"}});
+  CHECK(!fs::exists("out/class3"));
+  CHECK(StatePaths(std::vector<std::string>{"out"}, {}).files() == std::vector<std::string>{"out/class1/A.csv"});
+
+  const auto checkKept = [&](const char* path, const char* cause) {
+    CHECK_THROWS_WITH(checkFolder(folder, std::nullopt), Contains(cause));
+    CHECK_THROWS_WITH(write(3), Contains(cause));
+    CHECK(readFile(path) == "mine");
+    fs::remove(path);
+  };
+  writeFile("out/class1/A.csv", "mine");
+  checkKept("out/class1/A.csv", "it was changed since");
+  writeFile("out/class2/A.csv", "mine");
+  checkKept("out/class2/A.csv", "Specimen did not write it");
+  fs::create_directory("elsewhere");
+  writeFile("elsewhere/A.csv", "mine");
+  fs::create_directory_symlink("../elsewhere", "out/class3");
+  checkKept("elsewhere/A.csv", "it is not a plain folder");
+}
+
+TEST_CASE_FIXTURE(Folder, "a data set's tables lie in the folder itself, and the manifest holds no copy of them") {
+  folder.command = "generate";
+  folder.formats = {Format::JsonLines, Format::Csv};
+  CHECK(write(1) == WrittenFiles{{"out/A.jsonl", "out/A.csv"}});
+  CHECK(readFile("out/A.jsonl") == "{\"id\":\"a\"}\n");
+  Manifest manifest = readManifest(readFile("out/manifest.json"), "");
+  CHECK(manifest.files.front().script.empty());
+  CHECK(readSuite("out", inputs.sources, {}).front().script->name == "out/A.csv");
+  ++manifest.tableVersion;
+  writeFile("out/manifest.json", toText(manifest));
+  CHECK_THROWS_WITH(StatePaths(std::vector<std::string>{"out"}, {}), Contains("version 2 of the format"));
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ CLI::Option* addFiles(CLI::App& command, const std::string& name, std::vector<st
 
 void addState(CLI::App& command, Options& options, const std::string& what) {
   addFiles(command, "--state", options.request.state,
-           what + ": a script, a marking, JSON, or XMI files (one --state each)")
+           what + ": a script, a marking, JSON, a folder of CSV files, or XMI files (one --state each)")
       ->allow_extra_args(false);
 }
 
@@ -118,7 +118,7 @@ void addSearch(CLI::App& command, Parsed& parsed, bool hasScope = true) {
   addSpace(command, parsed, hasScope);
   addText(command, "--out", parsed.options.request.out, "DIR", "Write a file for each object model, and a manifest")
       ->group("Output");
-  addList(command, "--format", parsed.options.request.formats, "{soil,json,xmi,dot,svg}",
+  addList(command, "--format", parsed.options.request.formats, "{soil,json,xmi,csv,sql,jsonl,dot,svg}",
           "What --out writes; a list (default: soil)")
       ->delimiter(',')
       ->group("Output");

@@ -31,12 +31,6 @@ std::optional<Manifest> sealedManifestIn(const fs::path& folder) {
   return readManifest(*text, (folder / manifestName).string());
 }
 
-std::set<std::string> namesIn(const fs::path& folder) {
-  std::set<std::string> names;
-  for (const fs::path& path : fs::directory_iterator(folder)) names.insert(path.filename().string());
-  return names;
-}
-
 }  // namespace
 
 LockedFolder::LockedFolder(fs::path path, Access access, const Control& control)
@@ -66,8 +60,7 @@ void LockedFolder::lock(Access access, const Control& control) const {
 }
 
 std::optional<Manifest> LockedFolder::committedManifest() const {
-  std::error_code unreachable;
-  if (!fs::is_directory(fs::symlink_status(staging_, unreachable))) return std::nullopt;
+  if (!isPlainFolder(staging_)) return std::nullopt;
   const std::optional<Manifest> staged = sealedManifestIn(staging_);
   std::optional<Manifest> present = sealedManifestIn(path_);
   const auto isSame = [](const Manifest::File& one, const Manifest::File& other) {
@@ -90,8 +83,13 @@ void LockedFolder::moveIntoPlace(const Manifest& committed, const Control& contr
     return text && recorded.contains({name, digestOf(*text)});
   };
   // Names come from the folders, so that a manifest cannot reach outside.
-  const std::set<std::string> present = namesIn(path_);
-  for (const std::string& name : namesIn(staging_)) {
+  const std::set<std::string> innerFolders = innerFoldersOf(committed);
+  const std::set<std::string> present = namesIn(path_, innerFolders);
+  for (const std::string& name : namesIn(staging_, innerFolders)) {
+    if (innerFolders.contains(name) && !isPlainFolder(path_ / name)) {
+      if (present.contains(name)) refuseToReplace(path_ / name, "it is not a plain folder");
+      fs::create_directory(path_ / name);
+    }
     if (!listed.contains(name)) continue;
     control.progress("replacing files");
     if (present.contains(name) && !isOwn(name)) {
@@ -103,6 +101,9 @@ void LockedFolder::moveIntoPlace(const Manifest& committed, const Control& contr
   for (const Manifest::File& old : committed.superseded) {
     control.progress("removing files");
     if (present.contains(old.name) && !listed.contains(old.name) && isOwn(old.name)) fs::remove(path_ / old.name);
+  }
+  for (const std::string& name : innerFolders) {
+    if (present.contains(name) && isPlainFolder(path_ / name) && fs::is_empty(path_ / name)) fs::remove(path_ / name);
   }
   fs::rename(staging_ / manifestName, path_ / manifestName);
   fs::remove_all(staging_);
@@ -122,6 +123,7 @@ void LockedFolder::replace(Manifest manifest, const std::map<std::string, std::s
     for (const auto& [name, content] : contents) {
       control.throwIfStopped();
       control.progress("writing files");
+      if (name.find('/') != std::string::npos) fs::create_directory((staging_ / name).parent_path());
       writeDraft(staging_ / name, path_ / name, content);
     }
     writeDraft(commit, path_ / manifestName, toText(committed));

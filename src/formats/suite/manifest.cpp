@@ -59,6 +59,7 @@ Manifest manifestIn(const Json& json) {
     manifest.terms.push_back({term.at("name").get<std::string>(), term.at("expression").get<std::string>()});
   }
   manifest.question = json.value("question", "");
+  manifest.tableVersion = json.value("tableVersion", 0);
   manifest.files = mapped(json.at("files"), fileIn);
   manifest.superseded = mapped(json.value("superseded", Json::array()), fileIn);
   return manifest;
@@ -74,6 +75,7 @@ std::string toText(const Manifest& manifest) {
             {"status", manifest.status},   {"exhaustive", manifest.exhaustive},
             {"terms", std::move(terms)},   {"files", mapped(manifest.files, manifestEntry)}};
   if (!manifest.question.empty()) json["question"] = manifest.question;
+  if (manifest.tableVersion != 0) json["tableVersion"] = manifest.tableVersion;
   if (!manifest.superseded.empty()) json["superseded"] = mapped(manifest.superseded, manifestEntry);
   std::string body = json.dump(2);
   body.erase(body.rfind('\n'));

@@ -14,7 +14,7 @@ inline constexpr std::string_view manifestName = "manifest.json";
 /// What an output folder holds. docs/formats.md describes the file.
 struct Manifest {
   struct File {
-    std::string name;
+    std::string name;  ///< "model1.soil", or "model1/Guest.csv" for one in a folder of tables.
     std::string digest;
     std::size_t objects = 0;
     std::vector<std::string> values;  ///< One a term, or none.
@@ -24,7 +24,7 @@ struct Manifest {
     bool isAdded = false;       ///< `mutate --strengthen` wrote it, so it outlasts a rerun of the folder's command.
     bool isAttachment = false;  ///< It is no case of the suite.
     std::string script;         ///< Stands in for a `.soil` file, in the first file of an object model that has none.
-    /// In place of that: the XMI files that hold the object model, this one last.
+    /// In place of that: the XMI, CSV or JSON files that hold the object model, this one last.
     std::vector<std::string> parts;
   };
 
@@ -37,6 +37,7 @@ struct Manifest {
   /// Only while the folder is being rewritten: the files of the run before, which may still be there.
   std::vector<File> superseded;
   std::string question;  ///< Of `simulate`: the option that asked for the traces.
+  int tableVersion = 0;  ///< Of the relational mapping, if there are tables: CSV has no place to say it.
 };
 
 std::string toText(const Manifest& manifest);

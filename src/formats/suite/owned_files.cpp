@@ -43,6 +43,38 @@ std::optional<std::string> plainText(const fs::path& path) {
   return asPlainText(readFile(path, {}, std::numeric_limits<std::size_t>::max()));
 }
 
+std::set<std::string> namesIn(const fs::path& folder, const std::set<std::string>& innerFolders) {
+  std::set<std::string> names;
+  for (const fs::path& path : fs::directory_iterator(folder)) {
+    const std::string& name = *names.insert(path.filename().string()).first;
+    if (!innerFolders.contains(name) || !isPlainFolder(path)) continue;
+    for (const fs::path& inner : fs::directory_iterator(path)) names.insert(name + "/" + inner.filename().string());
+  }
+  return names;
+}
+
+std::set<std::string> innerFoldersOf(const Manifest& manifest) {
+  std::set<std::string> folders;
+  for (const auto* files : {&manifest.files, &manifest.superseded}) {
+    for (const Manifest::File& file : *files) {
+      if (const std::size_t slash = file.name.find('/'); slash != std::string::npos)
+        folders.insert(file.name.substr(0, slash));
+    }
+  }
+  return folders;
+}
+
+bool isPlainFolder(const fs::path& path) {
+  std::error_code unreachable;
+  return fs::is_directory(fs::symlink_status(path, unreachable));
+}
+
+void requireFinished(const Manifest& manifest, const fs::path& folder) {
+  if (manifest.superseded.empty()) return;
+  throw InputError({}, fmt::format("the run that wrote '{}' did not finish", (folder / manifestName).string()),
+                   "repeat that run first");
+}
+
 std::optional<Manifest> ownManifest(const fs::path& folder) {
   const fs::path path = folder / manifestName;
   std::error_code unreachable;

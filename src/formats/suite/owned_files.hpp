@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <set>
 
 #include "formats/suite/manifest.hpp"
 
@@ -19,6 +20,17 @@ void requireWritable(const std::filesystem::path& folder);
 std::string asPlainText(std::string text);
 /// The same of a plain file. Nothing for a link, which is the user's whatever it points to.
 std::optional<std::string> plainText(const std::filesystem::path& path);
+
+/// The names of what is in the folder, and as "inner/name" of what is in these inner folders. A link is never followed.
+/// Throws filesystem_error.
+std::set<std::string> namesIn(const std::filesystem::path& folder, const std::set<std::string>& innerFolders);
+/// Those in which the manifest has files, old or new.
+std::set<std::string> innerFoldersOf(const Manifest& manifest);
+/// Whether it is a folder, and no link to one.
+bool isPlainFolder(const std::filesystem::path& path);
+
+/// Throws if the folder may hold the files of two runs, and the staged ones that would complete it are gone.
+void requireFinished(const Manifest& manifest, const std::filesystem::path& folder);
 
 /// The folder's manifest, if it has one. Throws if Specimen may not replace it.
 std::optional<Manifest> ownManifest(const std::filesystem::path& folder);

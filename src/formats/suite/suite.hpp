@@ -44,8 +44,9 @@ struct TestCase {
   Expectation expectation;
   /// It holds only the source side of a transformation, so only the recorded constraints count.
   bool isSource = false;
-  std::vector<const SourceFile*> earlier;  ///< The other XMI files of the case, which are read first.
+  std::vector<const SourceFile*> earlier;  ///< The other XMI or CSV files of the case, which are read first.
   std::string digest;                      ///< As a manifest records it.
+  std::string listedAs;                    ///< Its name in that manifest, with which `name` ends.
 
   std::vector<const SourceFile*> files() const;
 };

@@ -38,13 +38,6 @@ std::vector<std::string> filesBefore(const std::string& name, const std::set<std
   return before;
 }
 
-/// The folder may hold the files of two runs, and the staged ones that would complete it are gone.
-void requireFinished(const Manifest& manifest, const fs::path& folder) {
-  if (manifest.superseded.empty()) return;
-  throw InputError({}, fmt::format("the run that wrote '{}' did not finish", (folder / manifestName).string()),
-                   "repeat that run first");
-}
-
 /// Takes what the manifest accounts for out of `names`.
 void addRecorded(const fs::path& root, const fs::path& within, std::set<std::string>& names, Sources& sources,
                  Suite& suite) {
@@ -53,9 +46,10 @@ void addRecorded(const fs::path& root, const fs::path& within, std::set<std::str
   if (!isManifest(text.text)) return;
   const Manifest manifest = readManifest(text.text, text.name);
   requireFinished(manifest, root / within);
-  const std::set<std::string> present = names;
+  const std::set<std::string> present = namesIn(root / within, innerFoldersOf(manifest));
   for (const Manifest::File& file : manifest.files) {
-    const bool exists = names.erase(file.name) > 0;
+    names.erase(file.name);
+    const bool exists = present.contains(file.name);
     if (file.isAttachment || (file.isAdded && !exists)) continue;
     if (file.script.empty() && file.parts.empty() && !isScript(file.name)) continue;
     TestCase test{(within / file.name).string(),
@@ -63,6 +57,7 @@ void addRecorded(const fs::path& root, const fs::path& within, std::set<std::str
                   {Expectation::Kind::Recorded, file.verdicts, manifest.terms, file.values},
                   file.isSource};
     test.digest = file.digest;
+    test.listedAs = file.name;
     const fs::path path = root / test.name;
     if (exists)
       test.script =
@@ -77,8 +72,7 @@ void addRecorded(const fs::path& root, const fs::path& within, std::set<std::str
 
 void addFolder(const fs::path& root, const fs::path& within, Sources& sources, const Control& control, Suite& suite) {
   const LockedFolder locked(root / within, LockedFolder::Access::Read, control);
-  std::set<std::string> names;
-  for (const fs::path& path : fs::directory_iterator(root / within)) names.insert(path.filename().string());
+  std::set<std::string> names = namesIn(root / within, {});
   addRecorded(root, within, names, sources, suite);
   std::set<std::string> companions;
   for (const std::string& name : names) {

@@ -27,6 +27,11 @@ std::string expectationComment(std::span<const ConstraintVerdict> verdicts) {
                                       : fmt::format("expect: violates {}", fmt::join(violated, ", ")));
 }
 
+/// "class1" for "class1.soil", and for "class1/Guest.csv".
+fs::path caseOf(const fs::path& file) {
+  return file.begin()->stem();
+}
+
 /// Changes to one manifest, and to the scripts that it lists.
 struct Update {
   fs::path folder;
@@ -35,12 +40,12 @@ struct Update {
   std::set<std::size_t, std::greater<>> lostTerms;
 
   void accept(const TestCase& test, const CaseResult& result) {
-    const std::string name = fs::path(test.name).filename().string();
+    const std::string& name = test.listedAs;
     const auto listed = std::ranges::find(manifest.files, name, &Manifest::File::name);
     if (listed == manifest.files.end() || listed->digest != test.digest)
       refuseToReplace(folder / manifestName, "another run has changed the suite meanwhile", "try again");
     for (Manifest::File& file : manifest.files) {
-      if (fs::path(file.name).stem() != fs::path(name).stem()) continue;
+      if (caseOf(file.name) != caseOf(name)) continue;
       const std::string before = commentsOn(file);
       for (std::size_t term = 0; term < std::min(result.values.size(), file.values.size()); ++term) {
         file.values[term] = result.values[term].value_or(file.values[term]);
@@ -87,7 +92,8 @@ std::vector<std::string> acceptChanges(const fs::path& folder, const Suite& suit
     const CaseResult& result = results[index];
     const bool isRecorded = suite[index].expectation.kind == Expectation::Kind::Recorded;
     if (!isRecorded || result.changes.empty() || !result.objects || !result.undecided.empty()) continue;
-    changedIn[(folder / result.name).parent_path()].push_back(index);
+    const std::string within = result.name.substr(0, result.name.size() - suite[index].listedAs.size());
+    changedIn[(folder / within).parent_path()].push_back(index);
     accepted.push_back(result.name);
   }
   for (const auto& [place, changed] : changedIn) {

@@ -9,11 +9,13 @@
 
 #include "base/diagnostic.hpp"
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 #include "formats/json/json_state.hpp"
 #include "formats/soil/write_script.hpp"
 #include "formats/suite/locked_folder.hpp"
 #include "formats/suite/owned_files.hpp"
 #include "formats/suite/suite_folder.hpp"
+#include "formats/table/schema.hpp"
 #include "formats/trace/trace_text.hpp"
 #include "formats/trace/write_trace.hpp"
 #include "jobs/behaviour/explore.hpp"
@@ -23,6 +25,7 @@
 #include "report/diagram/render.hpp"
 #include "report/diagram/trace.hpp"
 #include "report/diagram/uml.hpp"
+#include "report/folder/table_files.hpp"
 #include "report/folder/xmi_files.hpp"
 #include "report/wording/words.hpp"
 
@@ -32,7 +35,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view sourceSuffix = "-source";
-constexpr std::array<std::string_view, 5> formatNames{"soil", "json", "xmi", "dot", "svg"};
+constexpr std::array<std::string_view, 8> formatNames{"soil", "json", "xmi", "dot", "svg", "csv", "sql", "jsonl"};
 
 std::string_view prefixOf(const OutputFolder& folder) {
   return folder.command == "classify" ? "class" : folder.command == "validate" ? "case" : "model";
@@ -46,16 +49,24 @@ std::string fileName(std::string_view stem, bool isSource, Format format) {
   return fmt::format("{}{}.{}", stem, isSource ? sourceSuffix : "", nameOf(format));
 }
 
-bool mayBeWritten(const OutputFolder& folder, std::string_view name, std::optional<std::size_t> count) {
+/// An inner folder's name ends in '/'.
+bool mayBeWritten(const OutputFolder& folder, const std::string& name, std::optional<std::size_t> count,
+                  const std::vector<std::string>& tableFiles) {
+  if (holdsDataSet(folder) && std::ranges::count(tableFiles, name) > 0) return true;
   if (!name.starts_with(prefixOf(folder))) return false;
   std::size_t number = 0;
   std::from_chars(name.data() + prefixOf(folder).size(), name.data() + name.size(), number);
-  const bool isSource = folder.command == "validate" && name.find(sourceSuffix) != std::string_view::npos;
-  return number >= 1 && number <= count.value_or(number) && std::ranges::any_of(folder.formats, [&](Format format) {
-           const std::string stem = stemOf(folder, number);
-           const bool holdsSides = format == Format::Xmi && folder.command == "validate" && !isSource;
-           return name == fileName(holdsSides ? stem + "-target" : stem, isSource, format);
-         });
+  if (number < 1 || number > count.value_or(number)) return false;
+  const std::string stem = stemOf(folder, number);
+  const bool isSource = folder.command == "validate" && name.starts_with(stem + std::string(sourceSuffix));
+  const std::string inner = tablePrefixOf(folder, stem + std::string(isSource ? sourceSuffix : ""));
+  if (!inner.empty() && name.starts_with(inner))
+    return name == inner ? !tableFiles.empty() : std::ranges::count(tableFiles, name.substr(inner.size())) > 0;
+  return std::ranges::any_of(folder.formats, [&](Format format) {
+    const bool holdsSides = format == Format::Xmi && folder.command == "validate" && !isSource;
+    return format != Format::Csv && format != Format::JsonLines &&
+           name == fileName(holdsSides ? stem + "-target" : stem, isSource, format);
+  });
 }
 
 bool isAnInput(const OutputFolder& folder, const fs::path& path) {
@@ -86,6 +97,7 @@ struct Survey {
 };
 
 /// The files that Specimen owns, having made sure that no other has a name that `isNeeded`.
+/// That is also asked of inner folders, as "name/".
 Survey survey(const OutputFolder& folder, const std::function<bool(const std::string&)>& isNeeded) try {
   if (!fs::exists(folder.path)) return {};
   Survey found;
@@ -96,8 +108,15 @@ Survey survey(const OutputFolder& folder, const std::function<bool(const std::st
     if (!file.isAdded) digests.emplace(file.name, file.digest);
     if (file.isAdded && fs::exists(folder.path / file.name)) found.lasting.push_back(file);
   }
-  for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(folder.path), {})) {
-    const std::string name = path.filename().string();
+  std::set<std::string> innerFolders = innerFoldersOf(before);
+  for (const std::string& name : namesIn(folder.path, {})) {
+    if (!isNeeded(name + "/")) continue;
+    if (!isPlainFolder(folder.path / name)) refuseToReplace(folder.path / name, "it is not a plain folder");
+    requireWritable(folder.path / name);
+    innerFolders.insert(name);
+  }
+  for (const std::string& name : namesIn(folder.path, innerFolders)) {
+    const fs::path path = folder.path / name;
     folder.writing.progress("looking at the earlier files");
     const auto [first, last] = digests.equal_range(name);
     const std::optional<std::string> text = first != last ? plainText(path) : std::nullopt;
@@ -124,7 +143,10 @@ void checkNames(const OutputFolder& folder, const std::function<bool(const std::
 
 void replaceResults(const OutputFolder& folder, Manifest manifest, const std::map<std::string, std::string>& contents) {
   const LockedFolder locked(folder.path, LockedFolder::Access::Write, folder.waiting);
-  Survey found = survey(folder, [&](const std::string& name) { return contents.contains(name); });
+  Survey found = survey(folder, [&](const std::string& name) {
+    const auto next = contents.lower_bound(name);
+    return next != contents.end() && (name.ends_with('/') ? next->first.starts_with(name) : next->first == name);
+  });
   std::ranges::move(found.lasting, std::back_inserter(manifest.files));
   manifest.superseded = std::move(found.replaceable);
   manifest.question = folder.question;
@@ -153,60 +175,80 @@ struct Batch {
                     : xmiFilesOfPair(*one.objects, *one.source, one.stem, *content.sides);
   }
 
+  /// One example for each attribute is enough.
+  void warn(Format format, const std::vector<Diagnostic>& more) {
+    for (const Diagnostic& warning : more) {
+      const bool namesExample = format == Format::Xmi && warning.span;
+      if (warned.insert(namesExample ? locationOf(warning.span) : warning.message).second) warnings.push_back(warning);
+    }
+  }
+
   /// The last file stands for the object model.
-  void addXmi(const Manifest::File& whole, const XmiFiles& xmi, std::vector<std::string>& paths) {
-    for (const Diagnostic& warning : xmi.warnings) {
-      // One example for each attribute is enough.
-      if (warned.insert(warning.span ? locationOf(warning.span) : warning.message).second) warnings.push_back(warning);
+  void addFiles(const Manifest::File& whole, std::vector<NamedText> files, std::vector<std::string>& paths) {
+    for (NamedText& each : files) {
+      requireReadable(each.name, each.text.size());
+      manifest.files.emplace_back(&each == &files.back() ? whole : Manifest::File()).name = each.name;
+      contents[each.name] = std::move(each.text);
+      paths.push_back((folder.path / each.name).string());
     }
-    for (const auto& [name, text] : xmi.files) {
-      const bool isLast = name == xmi.files.back().name;
-      Manifest::File& file = manifest.files.emplace_back(isLast ? whole : Manifest::File());
-      file.name = name;
-      contents[name] = text;
-      if (isLast) file.parts = xmi.parts;
-      paths.push_back((folder.path / name).string());
+  }
+
+  std::string scriptOf(const FolderCase& one, bool isSource) const {
+    return scriptHeader(manifest.model, manifest.command) + termComments(manifest.terms, toStrings(one.values)) + "\n" +
+           (isSource ? soilScript(*one.source, nullptr) : soilScript(*one.objects, one.given));
+  }
+
+  std::vector<NamedText> filesOf(const FolderCase& one, bool isSource, Format format) {
+    const ObjectModel& objects = isSource ? *one.source : *one.objects;
+    if (isOfTables(format)) {
+      std::vector<Diagnostic> inexact;
+      const std::string stem = one.stem + std::string(isSource ? sourceSuffix : "");
+      std::vector<NamedText> files = tableFilesOf(objects, format, folder, stem, inexact);
+      warn(format, inexact);
+      manifest.tableVersion = relational::mappingVersion;
+      return files;
     }
+    std::vector<NamedText> files{NamedText{fileName(one.stem, isSource, format)}};
+    if (isDiagram(format)) {
+      files.front().text =
+          textOrLater(format, isSource ? objectDiagram(objects) : objectDiagram(objects, {one.given, content.sides}));
+    } else {
+      files.front().text = format == Format::Soil ? scriptOf(one, isSource) : jsonObjectModel(objects);
+    }
+    return files;
   }
 
   void add(const FolderCase& one, bool isSource, std::vector<std::string>& paths) {
     const ObjectModel& objects = isSource ? *one.source : *one.objects;
-    Manifest::File file{.objects = countObjects(objects),
-                        .values = toStrings(one.values),
-                        .verdicts = verdictsOf(objects, folder.writing, isSource ? content.bindsSource : nullptr),
-                        .isSource = isSource};
-    const std::string script = scriptHeader(manifest.model, manifest.command) +
-                               termComments(manifest.terms, file.values) + "\n" +
-                               soilScript(objects, isSource ? nullptr : one.given);
+    Manifest::File file{.objects = countObjects(objects), .values = toStrings(one.values), .isSource = isSource};
+    file.verdicts = one.verdicts && !isSource
+                        ? *one.verdicts
+                        : verdictsOf(objects, folder.writing, isSource ? content.bindsSource : nullptr);
     XmiFiles xmi = std::ranges::count(folder.formats, Format::Xmi) > 0 ? xmiOf(one, isSource) : XmiFiles();
-    if (std::ranges::count(folder.formats, Format::Soil) > 0) {
-      xmi.parts.clear();
-    } else if (xmi.parts.empty()) {
-      file.script = script;
-    }
+    warn(Format::Xmi, xmi.warnings);
+    // `test` replays the object model from just one of its forms.
+    bool isReplayable = std::ranges::count(folder.formats, Format::Soil) > 0;
+    if (!isReplayable && xmi.parts.empty() && !holdsDataSet(folder)) file.script = scriptOf(one, isSource);
     for (const Format format : folder.formats) {
-      if (format == Format::Xmi) {
-        addXmi(file, xmi, paths);
-        file.script.clear();
-        continue;
-      }
-      file.name = fileName(one.stem, isSource, format);
-      if (!isSource && one.source != nullptr) file.source = fileName(one.stem, true, format);
-      if (isDiagram(format)) {
-        addDiagram(file.name, format,
-                   isSource ? objectDiagram(objects) : objectDiagram(objects, {one.given, content.sides}));
-      } else {
-        contents[file.name] = format == Format::Soil ? script : jsonObjectModel(objects);
-      }
-      paths.push_back((folder.path / file.name).string());
-      manifest.files.push_back(file);
+      std::vector<NamedText> files = format == Format::Xmi ? std::move(xmi.files) : filesOf(one, isSource, format);
+      if (files.empty()) continue;
+      const bool readsBack = holdsDataSet(folder) && (format == Format::Csv || format == Format::Json);
+      if (!isReplayable && format == Format::Xmi) file.parts = xmi.parts;
+      if (!isReplayable && readsBack) file.parts = mapped(files, &NamedText::name);
+      const bool hasOneFile = files.size() == 1 && files.front().name == fileName(one.stem, false, format);
+      file.source = hasOneFile && one.source != nullptr ? fileName(one.stem, true, format) : "";
+      addFiles(file, std::move(files), paths);
+      isReplayable = isReplayable || !file.parts.empty();
       file.script.clear();
+      file.parts.clear();
     }
   }
 
-  void addDiagram(const std::string& name, Format format, Diagram diagram) {
-    contents[name] = format == Format::Dot ? dotFile(diagram) : "";
-    if (format == Format::Svg) pictures.push_back(std::move(diagram));
+  /// SVG is left to `finish`.
+  std::string textOrLater(Format format, Diagram diagram) {
+    if (format == Format::Dot) return dotFile(diagram);
+    pictures.push_back(std::move(diagram));
+    return "";
   }
 
   void addDifferences(const FolderCase& one, std::vector<std::string>& paths) {
@@ -224,7 +266,7 @@ struct Batch {
     for (const Format format : folder.formats) {
       if (!isDiagram(format)) continue;
       const std::string& name = manifest.files.emplace_back(Manifest::File{fileName(stem, false, format)}).name;
-      addDiagram(name, format, diagram);
+      contents[name] = textOrLater(format, diagram);
       paths.push_back((folder.path / name).string());
     }
   }
@@ -233,6 +275,7 @@ struct Batch {
     std::vector<std::string> drawn = svgFiles(pictures, folder.drawing);
     for (auto next = drawn.begin(); Manifest::File & file : manifest.files) {
       if (file.name.ends_with(nameOf(Format::Svg))) contents[file.name] = std::move(*next++);
+      folder.writing.throwIfStopped();
       file.digest = digestOf(asPlainText(contents[file.name]));
     }
   }
@@ -251,7 +294,9 @@ std::optional<Format> formatNamed(std::string_view name) {
 }
 
 void checkFolder(const OutputFolder& folder, std::optional<std::size_t> count) {
-  checkNames(folder, [&](const std::string& name) { return mayBeWritten(folder, name, count); });
+  const auto tableFiles =
+      folder.model != nullptr ? possibleTableFiles(folder, *folder.model) : std::vector<std::string>();
+  checkNames(folder, [&](const std::string& name) { return mayBeWritten(folder, name, count, tableFiles); });
 }
 
 WrittenFiles writeFolder(const OutputFolder& folder, const Model& model, const FolderContent& content) {

@@ -16,7 +16,7 @@
 /// the results of another command or question. Stopped, too, leaves the folder as it was.
 namespace specimen {
 
-enum class Format { Soil, Json, Xmi, Dot, Svg };
+enum class Format { Soil, Json, Xmi, Dot, Svg, Csv, Sql, JsonLines };
 
 /// As `--format` and the file's extension spell it.
 std::string_view nameOf(Format format);
@@ -41,7 +41,13 @@ struct OutputFolder {
   Control writing;
   /// Is told of what the files cannot hold as it is meant.
   std::function<void(const std::vector<Diagnostic>&)> warn;
+  const Model* model = nullptr;  ///< Tells `checkFolder` the names of the tables.
 };
+
+/// Whether the folder gets just one object model, which may be too large to keep a copy of in the manifest.
+inline bool holdsDataSet(const OutputFolder& folder) {
+  return folder.command == "generate";
+}
 
 /// Changes nothing: asks before a search whether up to `count` object models, or any number, could be written.
 void checkFolder(const OutputFolder& folder, std::optional<std::size_t> count);
@@ -56,6 +62,8 @@ struct FolderCase {
   std::vector<const Difference*> differences;  ///< Go to STEM-difference1.svg and so on, if diagrams are written.
   /// Further files by name, which are no cases of the suite. One whose name is taken by then is left out.
   std::map<std::string, std::string> attachments;
+  /// Those on `objects`, if they are known. To find them takes as long as `check` does.
+  std::optional<std::vector<ConstraintVerdict>> verdicts;
 };
 
 struct FolderContent {
