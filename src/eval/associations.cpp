@@ -31,14 +31,14 @@ bool hasSimpleLinks(const Model& model, AssociationId association) {
          contributorsOf(model, association).size() == 1;
 }
 
-const Identity* Evaluation::sourceOf(const Expr& step, Frame& frame, Elements& result) {
+const Identity* Evaluation::sourceOf(const Expr& step, Frame& frame, ElementList& result) {
   Value other;
   const Identity* source = objectOf(step.operands[0], frame, other);
   result.assign(source != nullptr ? std::move(other) : combine(step, {&other, 1}));
   return source;
 }
 
-bool Evaluation::listPartners(const Expr& step, const Identity& source, Partners& partners, Elements& result) {
+bool Evaluation::listPartners(const Expr& step, const Identity& source, Partners& partners, ElementList& result) {
   if (memo_.mayKnow(&step)) {
     if (const Value* known = memo_.find(&step, std::array{valueOf(source.id)})) {
       result.assign(*known);
@@ -56,7 +56,7 @@ bool Evaluation::listPartners(const Expr& step, const Identity& source, Partners
   return false;
 }
 
-void Evaluation::addPartners(const Expr& step, const Partners& partners, Elements& result) {
+void Evaluation::addPartners(const Expr& step, const Partners& partners, ElementList& result) {
   result.start(step.type.collection, isOrdered(step.type.collection) ? Arrangement::Ordered : Arrangement::Counted);
   for (const Partner& partner : partners) result.add(valueOf(partner.object));
 }

@@ -20,7 +20,7 @@ bool isClosureOfPath(const std::optional<Expr>& body) {
 
 }  // namespace
 
-void Evaluation::closure(const Expr& expr, const Elements& source, Frame& frame, Elements& result) {
+void Evaluation::closure(const Expr& expr, const ElementList& source, Frame& frame, ElementList& result) {
   const Expr& body = expr.operands[1];
   const bool flattens = isManyOf(model_, body.type, expr.type.element());
   // Equal objects are the same, so it does not matter which is met first.
@@ -41,7 +41,7 @@ void Evaluation::closure(const Expr& expr, const Elements& source, Frame& frame,
   for (std::size_t next = 0; next < result.items().size(); ++next) {
     budget_.spend(1);
     variable.set(result.items()[next]);
-    Elements successors;
+    ElementList successors;
     gather(body, frame, needed, successors);
     if (flattens && successors.isCollection()) {
       chargeFor(successors);
@@ -97,14 +97,14 @@ std::optional<Value> Evaluation::closureMembership(const Expr& expr, Frame& fram
 
 Value Evaluation::closureMembership(const Expr& expr, Frame& frame, const Expr& closure, Frame& closureFrame) {
   const Expr& step = *repeatedStep(closure);
-  Elements starts;
+  ElementList starts;
   gather(closure.operands[0], closureFrame, Arrangement::Counted, starts);
   Value sought = evaluate(expr.operands[1], frame);
   const std::size_t start = budget_.spent();
   // Many starts are worth a look only once. If they come again, their closure is built and remembered.
   const bool recurs = !starts.isListed() && isLarge(starts.whole()) && memo_.indexFor(&closure, starts.whole());
   const auto known = starts.isCollection() && !recurs ? reaches(step, starts, sought) : std::nullopt;
-  Elements all;
+  ElementList all;
   if (!known) loopOver(closure, starts, closureFrame, Arrangement::Members, all);
   if (!isChanging_) walks_[step.as<node::Navigate>()->to].steps += budget_.spent() - start;
   return known ? Value::boolean(*known == expr.is(Op::Includes)) : lookUp(expr, all, std::move(sought));
@@ -112,7 +112,7 @@ Value Evaluation::closureMembership(const Expr& expr, Frame& frame, const Expr& 
 
 /// Whether any number of steps lead from one of `starts` to `sought`, if that can be told without visiting all that
 /// they lead to.
-std::optional<bool> Evaluation::reaches(const Expr& step, const Elements& starts, const Value& sought) {
+std::optional<bool> Evaluation::reaches(const Expr& step, const ElementList& starts, const Value& sought) {
   const Identity* target = existing(sought);
   chargeFor(starts);
   const auto exists = [&](const Value& value) { return existing(value) != nullptr; };

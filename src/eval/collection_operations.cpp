@@ -9,7 +9,7 @@
 namespace specimen {
 namespace {
 
-void addRange(const Value& first, const Value& last, Elements& items) {
+void addRange(const Value& first, const Value& last, ElementList& items) {
   if (first.asNumeric() == nullptr || last.asNumeric() == nullptr) return items.add({});
   const Number& end = last.asNumeric()->number;
   const Number distance = std::max(end - first.asNumeric()->number, Number(0));
@@ -29,7 +29,7 @@ Value countAnswer(Op op, std::size_t count) {
 
 }  // namespace
 
-void Evaluation::gather(const Expr& expr, Frame& frame, Arrangement needed, Elements& result) {
+void Evaluation::gather(const Expr& expr, Frame& frame, Arrangement needed, ElementList& result) {
   const auto* typeOp = expr.as<node::TypeOp>();
   if (expr.type.is(TypeKind::Collection) && simpleStep(expr) != nullptr) {
     Partners partners;
@@ -55,12 +55,12 @@ void Evaluation::gather(const Expr& expr, Frame& frame, Arrangement needed, Elem
 }
 
 Value Evaluation::gathered(const Expr& expr, Frame& frame) {
-  Elements result;
+  ElementList result;
   gather(expr, frame, Arrangement::Ordered, result);
   return result.value();
 }
 
-void Evaluation::collectionLiteral(const Expr& expr, Frame& frame, Elements& result) {
+void Evaluation::collectionLiteral(const Expr& expr, Frame& frame, ElementList& result) {
   const auto inputs = [&] {
     Values values;
     for (const Slot slot : expr.freeVariables) values.push_back(slotIn(frame, slot));
@@ -83,8 +83,8 @@ void Evaluation::collectionLiteral(const Expr& expr, Frame& frame, Elements& res
   });
 }
 
-void Evaluation::selectByType(const Expr& expr, Frame& frame, Arrangement needed, Elements& result) {
-  Elements source;
+void Evaluation::selectByType(const Expr& expr, Frame& frame, Arrangement needed, ElementList& result) {
+  ElementList source;
   // A Set must have lost its repeats first, since 2 and 2.0 differ in type.
   gather(expr.operands[0], frame, std::max(needed, Arrangement::Counted), source);
   if (!source.isListed()) return result.assign(combine(expr, {&source.whole(), 1}));
@@ -96,7 +96,7 @@ void Evaluation::selectByType(const Expr& expr, Frame& frame, Arrangement needed
 }
 
 /// The Set of a single value, or the characters of a string.
-void Evaluation::listParts(const Expr& expr, Frame& frame, Elements& result) {
+void Evaluation::listParts(const Expr& expr, Frame& frame, ElementList& result) {
   Value made;
   const Value& whole = read(expr.operands[0], frame, made);
   if (whole.isInvalid() || !isSmallScalar(whole) || (expr.is(Op::Characters) && whole.asString() == nullptr))
@@ -115,7 +115,7 @@ void Evaluation::listParts(const Expr& expr, Frame& frame, Elements& result) {
 
 Value Evaluation::sizeQuery(const Expr& expr, Op op, Frame& frame) {
   const Expr& receiver = expr.operands[0];
-  Elements all;
+  ElementList all;
   if (receiver.type.is(TypeKind::Collection) && simpleStep(receiver) != nullptr) {
     Partners partners;
     if (const Identity* source = sourceOf(receiver, frame, all);
@@ -131,7 +131,7 @@ Value Evaluation::memberQuery(const Expr& expr, Op op, Frame& frame) {
   const Expr& receiver = expr.operands[0];
   if (receiver.type.is(TypeKind::Collection) && simpleStep(receiver) != nullptr) return partnerQuery(expr, op, frame);
   if (std::optional<Value> answer = op != Op::Count ? closureMembership(expr, frame) : std::nullopt) return *answer;
-  Elements all;
+  ElementList all;
   if (!gatherMatching(receiver, expr.operands[1], frame, all))
     gather(receiver, frame, op == Op::Count ? Arrangement::Counted : Arrangement::Members, all);
   return lookUp(expr, all, evaluate(expr.operands[1], frame));
@@ -141,7 +141,7 @@ Value Evaluation::memberQuery(const Expr& expr, Op op, Frame& frame) {
 Value Evaluation::partnerQuery(const Expr& expr, Op op, Frame& frame) {
   const Expr& receiver = expr.operands[0];
   const auto [from, to] = *receiver.as<node::Navigate>();
-  Elements all;
+  ElementList all;
   const Identity* source = sourceOf(receiver, frame, all);
   Value other;
   const Identity* sought = objectOf(expr.operands[1], frame, other);
@@ -159,18 +159,18 @@ Value Evaluation::partnerQuery(const Expr& expr, Op op, Frame& frame) {
   return lookUp(expr, all, sought != nullptr ? valueOf(sought->id) : other);
 }
 
-Value Evaluation::lookUp(const Expr& expr, Elements& all, Value sought) {
+Value Evaluation::lookUp(const Expr& expr, ElementList& all, Value sought) {
   if (!all.isListed() || sought.isInvalid()) return combine(expr, std::array{all.value(), std::move(sought)});
   return countAnswer(expr.as<node::Builtin>()->op, std::ranges::count(all.items(), sought));
 }
 
 Value Evaluation::subsetQuery(const Expr& expr, Op op, Frame& frame) {
   constexpr std::size_t mostComparisons = 256;
-  Elements all;
-  Elements sought;
+  ElementList all;
+  ElementList sought;
   gather(expr.operands[0], frame, Arrangement::Members, all);
   gather(expr.operands[1], frame, Arrangement::Members, sought);
-  const auto isShort = [](const Elements& side) {
+  const auto isShort = [](const ElementList& side) {
     return side.isListed() || (side.isCollection() && !isLarge(side.whole()));
   };
   if (!isShort(all) || !isShort(sought) || all.items().size() * sought.items().size() > mostComparisons)
@@ -181,7 +181,7 @@ Value Evaluation::subsetQuery(const Expr& expr, Op op, Frame& frame) {
 }
 
 Value Evaluation::sum(const Expr& expr, Frame& frame) {
-  Elements all;
+  ElementList all;
   gather(expr.operands[0], frame, Arrangement::Counted, all);
   const auto isAddend = [](const Value& value) { return value.asNumeric() != nullptr && isSmallScalar(value); };
   if (!all.isListed() || !std::ranges::all_of(all.items(), isAddend)) return combine(expr, {&all.value(), 1});

@@ -330,7 +330,7 @@ void Evaluation::chargeFor(const Value& value) {
   budget_.spend(value.asNumeric() != nullptr ? 16 * steps * steps : steps);
 }
 
-void Evaluation::chargeFor(const Elements& elements) {
+void Evaluation::chargeFor(const ElementList& elements) {
   if (elements.isListed()) {
     budget_.spend(elements.listedBytes() / Budget::bytesPerStep);
   } else if (!isSmallScalar(elements.whole())) {

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "eval/budget.hpp"
-#include "eval/elements.hpp"
+#include "eval/element_list.hpp"
 #include "eval/indexes/memo.hpp"
 #include "eval/indexes/plan.hpp"
 #include "eval/indexes/reachability.hpp"
@@ -123,7 +123,7 @@ class Evaluation {
 
   /// The same where `compute` fills `result`, and the inputs are listed only if they are needed.
   template <class Inputs, class Compute>
-  void remember(Memo::Site site, const Inputs& inputs, Elements& result, const Compute& compute) {
+  void remember(Memo::Site site, const Inputs& inputs, ElementList& result, const Compute& compute) {
     if (const Value* known = memo_.mayKnow(site) ? memo_.find(site, view(inputs())) : nullptr)
       return result.assign(*known);
     const std::size_t start = budget_.spent();
@@ -202,7 +202,7 @@ class Evaluation {
   Value inState(const Value& object, const std::string& state) const;
   /// Counts the time that it takes to make or scan the value.
   void chargeFor(const Value& value);
-  void chargeFor(const Elements& elements);
+  void chargeFor(const ElementList& elements);
   /// The object that the value is, if it exists in this state.
   const Identity* existing(const Value& value) const;
 
@@ -217,50 +217,50 @@ class Evaluation {
 
   // collection_operations.cpp
   /// Like `evaluate`, but a collection is only listed if it can be, and arranged only as far as `needed`.
-  void gather(const Expr& expr, Frame& frame, Arrangement needed, Elements& result);
+  void gather(const Expr& expr, Frame& frame, Arrangement needed, ElementList& result);
   Value gathered(const Expr& expr, Frame& frame);
-  void collectionLiteral(const Expr& expr, Frame& frame, Elements& result);
-  void selectByType(const Expr& expr, Frame& frame, Arrangement needed, Elements& result);
-  void listParts(const Expr& expr, Frame& frame, Elements& result);
+  void collectionLiteral(const Expr& expr, Frame& frame, ElementList& result);
+  void selectByType(const Expr& expr, Frame& frame, Arrangement needed, ElementList& result);
+  void listParts(const Expr& expr, Frame& frame, ElementList& result);
   Value sizeQuery(const Expr& expr, Op op, Frame& frame);
   Value memberQuery(const Expr& expr, Op op, Frame& frame);
   Value partnerQuery(const Expr& expr, Op op, Frame& frame);
   /// Of `count`, `includes` or `excludes`.
-  Value lookUp(const Expr& expr, Elements& all, Value sought);
+  Value lookUp(const Expr& expr, ElementList& all, Value sought);
   Value subsetQuery(const Expr& expr, Op op, Frame& frame);
   Value sum(const Expr& expr, Frame& frame);
 
   // loops.cpp
-  void loop(const Expr& expr, Frame& frame, Arrangement needed, Elements& result);
-  void loopOver(const Expr& expr, const Elements& source, Frame& frame, Arrangement needed, Elements& result);
+  void loop(const Expr& expr, Frame& frame, Arrangement needed, ElementList& result);
+  void loopOver(const Expr& expr, const ElementList& source, Frame& frame, Arrangement needed, ElementList& result);
   /// Like `search`, but it visits every value of the condition that is not `idle` itself, unless a plan skips it.
   template <class VisitVerdict>
-  bool searchVerdicts(const Expr& condition, std::span<const Slot> slots, const Elements& source, bool idle,
+  bool searchVerdicts(const Expr& condition, std::span<const Slot> slots, const ElementList& source, bool idle,
                       Frame& frame, const VisitVerdict& visit);
-  void searchLoop(const Expr& expr, const Elements& source, Frame& frame, Elements& result);
-  void collect(const Expr& expr, const Elements& source, Frame& frame, Arrangement needed, Elements& result);
-  void mapLoop(const Expr& expr, const Elements& source, Frame& frame, Elements& result);
+  void searchLoop(const Expr& expr, const ElementList& source, Frame& frame, ElementList& result);
+  void collect(const Expr& expr, const ElementList& source, Frame& frame, Arrangement needed, ElementList& result);
+  void mapLoop(const Expr& expr, const ElementList& source, Frame& frame, ElementList& result);
 
   // narrowing.cpp
-  Plan& planFor(const Expr& condition, std::span<const Slot> slots, bool idle);
+  LoopPlan& planFor(const Expr& condition, std::span<const Slot> slots, bool idle);
   bool isVaryingFilter(const Expr& expr);
   bool mayNarrowSourceOf(const Expr& loop, Frame& frame);
   /// The values of the first slot that need a visit, or nothing if all do.
-  std::optional<Matches> candidates(const Expr& condition, std::span<const Slot> slots, bool idle,
-                                    const Elements& source, Frame& frame);
-  std::optional<Matches> narrow(Plan& plan, Slot slot, const Elements& source, Frame& frame);
-  void narrowFiltered(Plan& plan, Slot slot, const Expr& source, Frame& frame, Elements& result);
-  bool gatherMatching(const Expr& collect, const Expr& sought, Frame& frame, Elements& result);
-  std::optional<Matches> matches(const Plan& plan, Slot slot, const Value& source, Frame& frame);
-  JoinIndex indexOf(const Plan& plan, Slot slot, std::span<const Value> source, Frame& frame);
+  std::optional<JoinMatches> candidates(const Expr& condition, std::span<const Slot> slots, bool idle,
+                                        const ElementList& source, Frame& frame);
+  std::optional<JoinMatches> narrow(LoopPlan& plan, Slot slot, const ElementList& source, Frame& frame);
+  void narrowFiltered(LoopPlan& plan, Slot slot, const Expr& source, Frame& frame, ElementList& result);
+  bool gatherMatching(const Expr& collect, const Expr& sought, Frame& frame, ElementList& result);
+  std::optional<JoinMatches> matches(const LoopPlan& plan, Slot slot, const Value& source, Frame& frame);
+  JoinIndex indexOf(const LoopPlan& plan, Slot slot, std::span<const Value> source, Frame& frame);
   std::size_t hashOf(std::span<const Expr* const> parts, Frame& frame);
 
   // closure.cpp
-  void closure(const Expr& expr, const Elements& source, Frame& frame, Elements& result);
+  void closure(const Expr& expr, const ElementList& source, Frame& frame, ElementList& result);
   const Expr* repeatedStep(const Expr& closure);
   std::optional<Value> closureMembership(const Expr& expr, Frame& frame);
   Value closureMembership(const Expr& expr, Frame& frame, const Expr& closure, Frame& closureFrame);
-  std::optional<bool> reaches(const Expr& step, const Elements& starts, const Value& sought);
+  std::optional<bool> reaches(const Expr& step, const ElementList& starts, const Value& sought);
   template <class IsGoal>
   std::optional<bool> chainMeets(EndId from, EndId to, const Identity& first, const IsGoal& isGoal);
   const Reachability* reachabilityOf(const Expr& step);
@@ -274,10 +274,10 @@ class Evaluation {
   // These three are for simple steps to many.
   /// The object that the step starts from, which lasts until `result` changes; or else nullptr, with the step's value
   /// in `result`.
-  const Identity* sourceOf(const Expr& step, Frame& frame, Elements& result);
+  const Identity* sourceOf(const Expr& step, Frame& frame, ElementList& result);
   /// Returns false if they are so many that `result` has them instead, as a value that is remembered.
-  bool listPartners(const Expr& step, const Identity& source, Partners& partners, Elements& result);
-  void addPartners(const Expr& step, const Partners& partners, Elements& result);
+  bool listPartners(const Expr& step, const Identity& source, Partners& partners, ElementList& result);
+  void addPartners(const Expr& step, const Partners& partners, ElementList& result);
   Value linkEnd(EndId end, const Value& object) const;
   Value allLinks(const Expr& expr, AssociationId association);
   const Partners& partnersUnder(std::span<const Value> qualifiers, EndId from, EndId to, const Identity& source);
@@ -294,7 +294,7 @@ class Evaluation {
   bool isChanging_ = false;
 
   Memo memo_;
-  std::unordered_map<const Expr*, std::map<Slot, Plan>> plans_;  ///< By condition and variable.
+  std::unordered_map<const Expr*, std::map<Slot, LoopPlan>> plans_;  ///< By condition and variable.
   Table<EndId, std::optional<bool>> isSimple_;
   std::vector<Frame> spareFrames_;
   std::map<EndId, Walks> walks_;  ///< By the end that is navigated to.

@@ -7,7 +7,7 @@
 namespace specimen {
 namespace {
 
-void addSortedByKeys(std::span<const Value> elements, std::span<const Value> keys, Elements& result) {
+void addSortedByKeys(std::span<const Value> elements, std::span<const Value> keys, ElementList& result) {
   std::vector<std::size_t> order(elements.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, [&](std::size_t left, std::size_t right) { return keys[left] < keys[right]; });
@@ -23,7 +23,7 @@ bool areDistinct(std::span<const Value> values) {
 }
 
 /// The elements of a collection, `depth` levels down; any other value, null included, itself.
-void addFlattened(Value value, std::size_t depth, Elements& result) {
+void addFlattened(Value value, std::size_t depth, ElementList& result) {
   if (depth == 0 || value.asCollection() == nullptr) return result.add(std::move(value));
   for (const Value& element : value.asCollection()->elements) addFlattened(element, depth - 1, result);
 }
@@ -39,9 +39,9 @@ Arrangement neededOfSource(LoopKind kind, Arrangement neededOfResult, Dialect di
 
 }  // namespace
 
-void Evaluation::loop(const Expr& expr, Frame& frame, Arrangement needed, Elements& result) {
+void Evaluation::loop(const Expr& expr, Frame& frame, Arrangement needed, ElementList& result) {
   const node::Loop& node = *expr.as<node::Loop>();
-  Elements source;
+  ElementList source;
   if (const auto idle = idleVerdict(node.kind); idle && mayNarrowSourceOf(expr, frame)) {
     const Slot slot = node.variables[0].slot;
     narrowFiltered(planFor(expr.operands[1], {&slot, 1}, *idle), slot, expr.operands[0], frame, source);
@@ -51,8 +51,8 @@ void Evaluation::loop(const Expr& expr, Frame& frame, Arrangement needed, Elemen
   loopOver(expr, source, frame, needed, result);
 }
 
-void Evaluation::loopOver(const Expr& expr, const Elements& source, Frame& frame, Arrangement needed,
-                          Elements& result) {
+void Evaluation::loopOver(const Expr& expr, const ElementList& source, Frame& frame, Arrangement needed,
+                          ElementList& result) {
   if (!source.isCollection()) return result.assign(failure());
   const LoopKind kind = expr.as<node::Loop>()->kind;
   const auto inputs = [&] {
@@ -79,8 +79,8 @@ void Evaluation::loopOver(const Expr& expr, const Elements& source, Frame& frame
 }
 
 template <class VisitVerdict>
-bool Evaluation::searchVerdicts(const Expr& condition, std::span<const Slot> slots, const Elements& source, bool idle,
-                                Frame& frame, const VisitVerdict& visit) {
+bool Evaluation::searchVerdicts(const Expr& condition, std::span<const Slot> slots, const ElementList& source,
+                                bool idle, Frame& frame, const VisitVerdict& visit) {
   const auto judge = [&] {
     const Value verdict = evaluate(condition, frame);
     return (idle ? verdict.isTrue() : verdict.isFalse()) || visit(verdict);
@@ -89,7 +89,7 @@ bool Evaluation::searchVerdicts(const Expr& condition, std::span<const Slot> slo
   const auto goesOn = [&] {
     return slots.size() == 1 ? judge() : searchVerdicts(condition, slots.subspan(1), source, idle, frame, visit);
   };
-  std::optional<Matches> fewer = candidates(condition, slots, idle, source, frame);
+  std::optional<JoinMatches> fewer = candidates(condition, slots, idle, source, frame);
   Rebinding variable(frame, slots.front());
   if (fewer) {
     while (const Value* element = fewer->next()) {
@@ -108,11 +108,11 @@ bool Evaluation::searchVerdicts(const Expr& condition, std::span<const Slot> slo
 
 bool Evaluation::search(const Expr& condition, std::span<const Slot> slots, const Value& source, bool idle,
                         Frame& frame, const Visit& visit) {
-  return searchVerdicts(condition, slots, Elements(source), idle, frame,
+  return searchVerdicts(condition, slots, ElementList(source), idle, frame,
                         [&](const Value& verdict) { return verdict.isTrue() == idle || visit(); });
 }
 
-void Evaluation::searchLoop(const Expr& expr, const Elements& source, Frame& frame, Elements& result) {
+void Evaluation::searchLoop(const Expr& expr, const ElementList& source, Frame& frame, ElementList& result) {
   const node::Loop& node = *expr.as<node::Loop>();
   const bool filters = node.kind == LoopKind::Select || node.kind == LoopKind::Reject;
   const std::size_t enough = node.kind == LoopKind::One ? 2 : 1;
@@ -143,7 +143,8 @@ void Evaluation::searchLoop(const Expr& expr, const Elements& source, Frame& fra
   }
 }
 
-void Evaluation::collect(const Expr& expr, const Elements& source, Frame& frame, Arrangement needed, Elements& result) {
+void Evaluation::collect(const Expr& expr, const ElementList& source, Frame& frame, Arrangement needed,
+                         ElementList& result) {
   const Expr& body = expr.operands[1];
   const bool keepsOrder = isOrdered(source.kind());
   const std::size_t depth = isOmg() ? limits::nesting : 1;
@@ -156,7 +157,7 @@ void Evaluation::collect(const Expr& expr, const Elements& source, Frame& frame,
   };
   forEach(expr.as<node::Loop>()->variables, source.items(), frame, [&] {
     if (!body.type.is(TypeKind::Collection)) return add(evaluate(body, frame));
-    Elements inner;
+    ElementList inner;
     gather(body, frame, keepsOrder ? Arrangement::Ordered : std::max(needed, Arrangement::Counted), inner);
     if (!inner.isListed()) return add(inner.whole());
     for (const Value& element : inner.items()) addFlattened(element, depth - 1, result);
@@ -164,11 +165,11 @@ void Evaluation::collect(const Expr& expr, const Elements& source, Frame& frame,
   if (hasFailed) result.assign(Value::invalid());
 }
 
-void Evaluation::mapLoop(const Expr& expr, const Elements& source, Frame& frame, Elements& result) {
+void Evaluation::mapLoop(const Expr& expr, const ElementList& source, Frame& frame, ElementList& result) {
   const node::Loop& node = *expr.as<node::Loop>();
   const bool keepsOrder = isOrdered(source.kind());
-  Elements own;
-  Elements& values = node.kind == LoopKind::CollectNested ? result : own;
+  ElementList own;
+  ElementList& values = node.kind == LoopKind::CollectNested ? result : own;
   values.start(keepsOrder ? CollectionKind::Sequence : CollectionKind::Bag,
                keepsOrder ? Arrangement::Ordered : Arrangement::Counted);
   bool hasFailed = false;

@@ -22,7 +22,7 @@ bool comparesVariables(const Expr& condition) {
 
 }  // namespace
 
-Plan& Evaluation::planFor(const Expr& condition, std::span<const Slot> slots, bool idle) {
+LoopPlan& Evaluation::planFor(const Expr& condition, std::span<const Slot> slots, bool idle) {
   const auto [entry, isNew] = plans_[&condition].try_emplace(slots.front());
   if (isNew) entry->second = makePlan(model_, condition, slots, idle);
   return entry->second;
@@ -47,20 +47,20 @@ bool Evaluation::mayNarrowSourceOf(const Expr& loop, Frame& frame) {
          !(isOmg() && std::ranges::any_of(source.freeVariables, isInvalid));
 }
 
-std::optional<Matches> Evaluation::candidates(const Expr& condition, std::span<const Slot> slots, bool idle,
-                                              const Elements& source, Frame& frame) {
+std::optional<JoinMatches> Evaluation::candidates(const Expr& condition, std::span<const Slot> slots, bool idle,
+                                                  const ElementList& source, Frame& frame) {
   if (source.items().size() < plannedSize) return std::nullopt;
   return narrow(planFor(condition, slots, idle), slots.front(), source, frame);
 }
 
 /// The source without elements that the plan shows to be idle, or nothing if it keeps all.
-std::optional<Matches> Evaluation::narrow(Plan& plan, Slot slot, const Elements& source, Frame& frame) {
+std::optional<JoinMatches> Evaluation::narrow(LoopPlan& plan, Slot slot, const ElementList& source, Frame& frame) {
   if (plan.isGivenUp) return std::nullopt;
   const std::size_t start = budget_.spent();
   try {
     for (const Shortcut& shortcut : plan.shortcuts) {
       const Value value = evaluate(*shortcut.part, frame);
-      if (value.isUndefined() ? shortcut.alsoWhenNull : value.isTrue() == shortcut.when) return Matches();
+      if (value.isUndefined() ? shortcut.alsoWhenNull : value.isTrue() == shortcut.when) return JoinMatches();
     }
     if (!plan.join || !memo_.wantsIndex(plan.join->keys.front())) return std::nullopt;
     if (!source.isListed()) return matches(plan, slot, source.whole(), frame);
@@ -76,40 +76,40 @@ std::optional<Matches> Evaluation::narrow(Plan& plan, Slot slot, const Elements&
 }
 
 /// The same, but before the filters that `source` ends in, where the collection is the same each time and has an index.
-void Evaluation::narrowFiltered(Plan& plan, Slot slot, const Expr& source, Frame& frame, Elements& result) {
+void Evaluation::narrowFiltered(LoopPlan& plan, Slot slot, const Expr& source, Frame& frame, ElementList& result) {
   if (!isVaryingFilter(source)) {
     gather(source, frame, Arrangement::Ordered, result);
     if (!result.isCollection() || result.items().size() < plannedSize) return;
-    if (std::optional<Matches> fewer = narrow(plan, slot, result, frame)) {
+    if (std::optional<JoinMatches> fewer = narrow(plan, slot, result, frame)) {
       result.start(result.kind(), Arrangement::Ordered);
       while (const Value* element = fewer->next()) result.add(*element);
       chargeFor(result);
     }
     return;
   }
-  Elements narrowed;
+  ElementList narrowed;
   narrowFiltered(plan, slot, source.operands[0], frame, narrowed);
   if (source.as<node::Loop>() != nullptr) return loopOver(source, narrowed, frame, Arrangement::Ordered, result);
   result.assign(combine(source, std::array{narrowed.value(), evaluate(source.operands[1], frame)}));
 }
 
 /// For `filtered->collect(key)`, of which `sought` is all that is looked for.
-bool Evaluation::gatherMatching(const Expr& collect, const Expr& sought, Frame& frame, Elements& result) {
+bool Evaluation::gatherMatching(const Expr& collect, const Expr& sought, Frame& frame, ElementList& result) {
   if (!collect.is(LoopKind::Collect) || !mayNarrowSourceOf(collect, frame)) return false;
   const Expr& key = collect.operands[1];
   const Slot slot = collect.as<node::Loop>()->variables[0].slot;
   const bool mayBeFlattened = key.type.is(TypeKind::Collection) || key.type.is(TypeKind::Any);
   if (mayBeFlattened || key.freeVariables.size() != 1 || !key.reads(slot)) return false;
-  Plan& plan = plans_[&key][slot];
+  LoopPlan& plan = plans_[&key][slot];
   if (!plan.join) plan.join = Join{{&key}, {&sought}};
-  Elements source;
+  ElementList source;
   narrowFiltered(plan, slot, collect.operands[0], frame, source);
   loopOver(collect, source, frame, Arrangement::Counted, result);
   return true;
 }
 
 /// The elements whose keys may equal the probes. The condition still has the last word, so hashes will do.
-std::optional<Matches> Evaluation::matches(const Plan& plan, Slot slot, const Value& source, Frame& frame) {
+std::optional<JoinMatches> Evaluation::matches(const LoopPlan& plan, Slot slot, const Value& source, Frame& frame) {
   const auto isObject = [&](Slot argument) { return existing(slotIn(frame, argument)) != nullptr; };
   if (!std::ranges::all_of(plan.arguments, isObject)) return std::nullopt;
   const auto index = memo_.indexFor(plan.join->keys.front(), source);
@@ -121,10 +121,10 @@ std::optional<Matches> Evaluation::matches(const Plan& plan, Slot slot, const Va
   }
   const std::size_t probe = hashOf(plan.join->probes, frame);
   if (probe == anyKey) return std::nullopt;
-  return Matches(source, index, probe);
+  return JoinMatches(source, index, probe);
 }
 
-JoinIndex Evaluation::indexOf(const Plan& plan, Slot slot, std::span<const Value> source, Frame& frame) {
+JoinIndex Evaluation::indexOf(const LoopPlan& plan, Slot slot, std::span<const Value> source, Frame& frame) {
   // To list all members of large collections could take quadratic memory.
   constexpr std::size_t mostMembers = 256;
   const bool hasKeys =
@@ -137,7 +137,7 @@ JoinIndex Evaluation::indexOf(const Plan& plan, Slot slot, std::span<const Value
       index.emplace_back(hasKeys ? hashOf(plan.join->keys, frame) : anyKey, position);
       continue;
     }
-    Elements members;
+    ElementList members;
     gather(*plan.join->keys.front(), frame, Arrangement::Members, members);
     if (!members.isCollection() || members.items().size() > mostMembers) {
       index.emplace_back(anyKey, position);

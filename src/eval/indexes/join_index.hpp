@@ -17,11 +17,11 @@ using JoinIndex = std::vector<std::pair<std::size_t, std::uint32_t>>;
 inline constexpr std::size_t anyKey = 0;
 
 /// The elements that one probe must visit, in order. They are not copied, since a search may end at the first of many.
-class Matches {
+class JoinMatches {
  public:
   /// None.
-  Matches() = default;
-  Matches(Value source, std::shared_ptr<const std::optional<JoinIndex>> index, std::size_t probe)
+  JoinMatches() = default;
+  JoinMatches(Value source, std::shared_ptr<const std::optional<JoinIndex>> index, std::size_t probe)
       : source_(std::move(source)), index_(std::move(index)), keyed_(under(probe)), unkeyed_(under(anyKey)) {}
 
   /// Nullptr after the last.

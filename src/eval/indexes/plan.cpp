@@ -76,7 +76,7 @@ bool hasLetOrCall(const Expr& expr) {
 }
 
 /// Returns whether there is one.
-bool addJoin(Plan& plan, const Expr& condition, std::span<const Slot> unbound, bool idle, Dialect dialect) {
+bool addJoin(LoopPlan& plan, const Expr& condition, std::span<const Slot> unbound, bool idle, Dialect dialect) {
   plan.join = findJoin(condition, unbound, idle, dialect);
   if (plan.join) return true;
   for (const Shortcut& shortcut : findShortcuts(condition, unbound.subspan(1), idle, dialect)) {
@@ -93,8 +93,8 @@ bool addJoin(Plan& plan, const Expr& condition, std::span<const Slot> unbound, b
 
 }  // namespace
 
-Plan makePlan(const Model& model, const Expr& condition, std::span<const Slot> unbound, bool idle) {
-  Plan plan{.shortcuts = findShortcuts(condition, unbound, idle, model.dialect)};
+LoopPlan makePlan(const Model& model, const Expr& condition, std::span<const Slot> unbound, bool idle) {
+  LoopPlan plan{.shortcuts = findShortcuts(condition, unbound, idle, model.dialect)};
   if (addJoin(plan, condition, unbound, idle, model.dialect) || !hasLetOrCall(condition)) return plan;
   Unfolding unfolding(model, unbound.front());
   auto unfolded = std::make_unique<const Expr>(unfolding.unfold(condition, {}));

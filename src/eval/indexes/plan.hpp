@@ -11,7 +11,7 @@
 namespace specimen {
 
 /// How a search may skip values of one variable.
-struct Plan {
+struct LoopPlan {
   std::vector<Shortcut> shortcuts;
   std::optional<Join> join;
   /// Whether the join's one key is a collection, which must include the probe rather than equal it.
@@ -25,6 +25,6 @@ struct Plan {
 };
 
 /// For skipping the values of the first of `unbound` on which the verdict of `condition` is `idle`.
-Plan makePlan(const Model& model, const Expr& condition, std::span<const Slot> unbound, bool idle);
+LoopPlan makePlan(const Model& model, const Expr& condition, std::span<const Slot> unbound, bool idle);
 
 }  // namespace specimen

@@ -16,12 +16,12 @@ enum class Arrangement : std::uint8_t {
 
 /// The result of an expression. Most collections are small and are read once, so their elements are merely listed
 /// here, without the heap and, unless that is asked for, without sorting. It starts as null.
-class Elements {
+class ElementList {
  public:
-  Elements() = default;
-  explicit Elements(Value value) : value_(std::move(value)) {}
-  Elements(const Elements&) = delete;
-  Elements& operator=(const Elements&) = delete;
+  ElementList() = default;
+  explicit ElementList(Value value) : value_(std::move(value)) {}
+  ElementList(const ElementList&) = delete;
+  ElementList& operator=(const ElementList&) = delete;
 
   void assign(Value value) {
     value_ = std::move(value);

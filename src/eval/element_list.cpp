@@ -1,4 +1,4 @@
-#include "eval/elements.hpp"
+#include "eval/element_list.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,13 +6,13 @@
 
 namespace specimen {
 
-const Value& Elements::value() {
+const Value& ElementList::value() {
   if (isListed_)
     assign(Value::collection(kind_, {std::make_move_iterator(list_.begin()), std::make_move_iterator(list_.end())}));
   return value_;
 }
 
-void Elements::putInOrder() {
+void ElementList::putInOrder() {
   if (isOrdered(kind_) || list_.size() > inlineSize) {
     value();
     return;
