@@ -122,6 +122,26 @@ TEST_CASE_FIXTURE(Tables, "tables: rows that break a multiplicity are written wh
   CHECK(!mentions(sql, "CREATE UNIQUE"));
 }
 
+TEST_CASE_FIXTURE(Tables, "tables: a damaged file is read, or refused at a place in one of the files") {
+  const Model awkward = modelIn("tests/databases/awkward.use");
+  const Files sound = csvOf(stateIn(awkward, "tests/databases/awkward.soil"));
+  const std::string_view slips = "\",\n[{'-";
+  std::size_t refused = 0;
+  for (const char* name : {"Order.csv", "Files.csv", "Job.csv"}) {
+    for (std::size_t place = 0; place < sound.at(name).size(); place += 2) {
+      Files files = sound;
+      files[name][place] = slips[place % slips.size()];
+      try {
+        read(awkward, files);
+      } catch (const InputError& error) {
+        ++refused;
+        CHECK(mentions(locationOf(error.diagnostics().front().span), ".csv:"));
+      }
+    }
+  }
+  CHECK(refused > 0);
+}
+
 TEST_CASE_FIXTURE(Tables, "tables: reading and writing stop when they are asked to") {
   const Model notes = model("model M class Note end");
   const ObjectModel objects = state(notes, "!new Note('n')").objects;
@@ -215,6 +235,8 @@ TEST_CASE_FIXTURE(RealData, "tables: what is wrong or ambiguous is refused at it
       {"id,debt\n1,1,5", "2:5 the header has 2 fields, but this row has 3"},
       {"id,age,vip\n1,2", "2:3 the header has 3 fields, but this row has 2"},
       {"id,fullName,vip\n1,\"a\nb\",maybe", "3:4 'maybe' is not a Boolean"},
+      {"id,tier\n1,basic-", "2:3 'basic-' is not a literal of 'Tier'"},
+      {"id,age\n1,*", "2:3 '*' is not an Integer"},
       {"id,tier\n1,tin", "2:3 'tin' is not a literal of 'Tier'"},
       {"id,fullName\n1,\"Ann\n2,Bo", "2:3 this quote is never closed"},
       {"id,fullName\n1,5\" disk", "2:4 a quote may only enclose a whole field"},

@@ -12,6 +12,8 @@ namespace specimen {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view addedByteOrderMark = "\xEF\xBB\xBF";
+
 void refuseToReplace(const fs::path& file, std::string_view because, std::string hint) {
   throw InputError({}, fmt::format("will not replace '{}': {}", file.string(), because), std::move(hint));
 }
@@ -31,10 +33,14 @@ void requireWritable(const fs::path& folder) {
 }
 
 std::string asPlainText(std::string text) {
-  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(byteOrderMark)) text.erase(0, byteOrderMark.size());
+  if (text.starts_with(addedByteOrderMark)) text.erase(0, addedByteOrderMark.size());
   std::erase(text, '\r');
   return text;
+}
+
+std::string plainDigestOf(const std::string& text) {
+  const bool isPlain = !text.starts_with(addedByteOrderMark) && text.find('\r') == std::string::npos;
+  return isPlain ? digestOf(text) : digestOf(asPlainText(text));
 }
 
 std::optional<std::string> plainText(const fs::path& path) {

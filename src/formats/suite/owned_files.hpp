@@ -18,7 +18,9 @@ void requireWritable(const std::filesystem::path& folder);
 
 /// Without the byte-order mark and carriage returns that a checkout may have added.
 std::string asPlainText(std::string text);
-/// The same of a plain file. Nothing for a link, which is the user's whatever it points to.
+/// The digest of that, for which a text with neither is not copied.
+std::string plainDigestOf(const std::string& text);
+/// `asPlainText` of a plain file. Nothing for a link, which is the user's whatever it points to.
 std::optional<std::string> plainText(const std::filesystem::path& path);
 
 /// The names of what is in the folder, and as "inner/name" of what is in these inner folders. A link is never followed.

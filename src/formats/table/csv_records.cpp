@@ -1,6 +1,5 @@
 #include "formats/table/csv_records.hpp"
 
-#include <csv.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -34,7 +33,7 @@ bool isNullWord(std::string_view text) {
   return text == "NULL" || text == "null" || text == "\\N";
 }
 
-CsvRecords::CsvRecords(const SourceFile& file) : file_(file), parser_(std::make_unique<csv_parser>()) {
+CsvRecords::CsvRecords(const SourceFile& file) : file_(file) {
   requireUtf8(file);
   const std::string_view text = file.text;
   // Excel's way to name the separator.
@@ -46,18 +45,18 @@ CsvRecords::CsvRecords(const SourceFile& file) : file_(file), parser_(std::make_
   const auto uses = [&](char each) { return std::ranges::count(header, each); };
   separator_ = isNamed ? text[mark.size()] : std::ranges::max({',', ';', '\t', '|'}, {}, uses);
 
-  csv_init(parser_.get(), CSV_STRICT | CSV_STRICT_FINI);
-  csv_set_delim(parser_.get(), static_cast<unsigned char>(separator_));
+  csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI);
+  csv_set_delim(&parser_, static_cast<unsigned char>(separator_));
   // The buffer grows by this much at a time.
   constexpr std::size_t blockBytes = std::size_t{1} << 16U;
-  csv_set_blk_size(parser_.get(), blockBytes);
+  csv_set_blk_size(&parser_, blockBytes);
   // libcsv trims fields, but in RFC 4180 their spaces count.
   if (header.find(std::string{separator_, ' '}) == std::string_view::npos)
-    csv_set_space_func(parser_.get(), [](unsigned char) { return 0; });
+    csv_set_space_func(&parser_, [](unsigned char) { return 0; });
 }
 
 CsvRecords::~CsvRecords() {
-  csv_free(parser_.get());
+  csv_free(&parser_);
 }
 
 std::span<const CsvField> CsvRecords::next() {
@@ -80,16 +79,16 @@ void CsvRecords::readRecord() {
     const auto mayEndField = [&](char byte) { return byte == separator_ || byte == '\n' || byte == '\r'; };
     pieceEnd_ = std::find_if(text.begin() + next_, text.end(), mayEndField) - text.begin();
     const std::size_t size = std::min(pieceEnd_ + 1, text.size()) - next_;
-    const std::size_t taken = csv_parse(parser_.get(), text.data() + next_, size, takeField, takeRecordEnd, this);
+    const std::size_t taken = csv_parse(&parser_, text.data() + next_, size, takeField, takeRecordEnd, this);
     next_ += taken;
     if (taken == size) continue;
-    if (csv_error(parser_.get()) != CSV_EPARSE) throw std::bad_alloc();
+    if (csv_error(&parser_) != CSV_EPARSE) throw std::bad_alloc();
     throw InputError(spanOf(next_, next_ + 1), "a quote may only enclose a whole field",
                      "put the field in quotes, and write each quote within it twice");
   }
   if (isRecordEnd_) return;
   pieceEnd_ = text.size();
-  if (csv_fini(parser_.get(), takeField, takeRecordEnd, this) != 0) {
+  if (csv_fini(&parser_, takeField, takeRecordEnd, this) != 0) {
     const std::size_t quote = text.find('"', fieldBegin_);
     throw InputError(spanOf(quote, quote + 1), "this quote is never closed");
   }

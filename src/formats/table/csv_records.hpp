@@ -1,14 +1,13 @@
 #pragma once
 
-#include <memory>
+#include <csv.h>
+
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/source.hpp"
-
-struct csv_parser;
 
 namespace specimen::relational {
 
@@ -44,7 +43,7 @@ class CsvRecords {
   static void takeRecordEnd(int byte, void* self);
 
   const SourceFile& file_;
-  std::unique_ptr<csv_parser> parser_;
+  csv_parser parser_{};
   char separator_ = ',';
   std::size_t fieldBegin_ = 0;
   std::size_t pieceEnd_ = 0;  ///< Where the separator or line end is, up to which the parser has been fed.

@@ -33,7 +33,7 @@ Value numberWrittenAs(std::string_view text, Number number) {
 
 Value NumberReader::read(std::string_view text, const Type& type, Span span) {
   const bool isReal = type.is(TypeKind::Real);
-  if (text == "*") return Value(Unlimited{});
+  if (text == "*" && type.is(TypeKind::UnlimitedNatural)) return Value(Unlimited{});
   Number number;
   std::int64_t small = 0;
   if (const auto [end, error] = std::from_chars(text.begin(), text.end(), small);

@@ -56,9 +56,11 @@ std::string identifierFrom(std::string_view text) {
 }
 
 std::string looseName(std::string_view text) {
-  std::u32string name = codePointsOf(folded(text));
-  std::erase_if(name, [](char32_t each) { return each == '_' || !hasProperty(each, UCHAR_XID_CONTINUE); });
-  return utf8Of(name);
+  std::string name = folded(text);
+  // At the end, as in the grade "A-", it separates nothing.
+  const bool endsInMinus = name.ends_with('-');
+  std::erase_if(name, [](char byte) { return std::string_view(" \t_-.:#").find(byte) != std::string_view::npos; });
+  return endsInMinus ? name + "-" : name;
 }
 
 NamePool::NamePool(Use use) : use_(use) {

@@ -10,7 +10,7 @@ namespace specimen::relational {
 /// The text itself if it is an identifier. Otherwise '_' stands for each other character, and before a leading digit.
 std::string identifierFrom(std::string_view text);
 
-/// Only the letters and digits, in one case, so that "First name", "first_name" and "firstName" are alike.
+/// In one case and without what separates words, so that "First name", "first_name" and "firstName" are alike.
 std::string looseName(std::string_view text);
 
 /// Hands out names that SQLite, PostgreSQL and the usual file systems all take, and all tell apart.

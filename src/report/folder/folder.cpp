@@ -276,7 +276,7 @@ struct Batch {
     for (auto next = drawn.begin(); Manifest::File & file : manifest.files) {
       if (file.name.ends_with(nameOf(Format::Svg))) contents[file.name] = std::move(*next++);
       folder.writing.throwIfStopped();
-      file.digest = digestOf(asPlainText(contents[file.name]));
+      file.digest = plainDigestOf(contents[file.name]);
     }
   }
 };
