@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <boost/algorithm/string/case_conv.hpp>
 
 #include "eval/library/library.hpp"
@@ -65,6 +67,34 @@ TEST_CASE("the strings of a key differ, also when its words are used up, and acr
     std::ranges::copy(sampled.values(2'000, "D", "", 15'000), std::back_inserter(values));
     std::ranges::copy(sampled.values(2'000, "D", "", 998'000), std::back_inserter(values));
     CHECK(distinctAmong(values) == values.size());
+  }
+}
+
+TEST_CASE("a key of several strings has no collisions where their usual values are too few") {
+  for (const auto& [one, other] : {std::pair<std::string, std::string>("firstName", "lastName"), {"city", "country"}}) {
+    INFO(one);
+    const Sampled sampled(
+        fmt::format("class C attributes {0} : String  {1} : String end constraints "
+                    "context C inv key: C.allInstances()->isUnique(Tuple{{a = {0}, b = {1}}})",
+                    one, other));
+    const std::vector<Value> ones = sampled.values(20'000, "C", one);
+    const std::vector<Value> others = sampled.values(20'000, "C", other);
+    std::set<std::string> pairs;
+    for (std::size_t at = 0; at < ones.size(); ++at) pairs.insert(*ones[at].asString() + "/" + *others[at].asString());
+    CHECK(pairs.size() == 20'000);
+    CHECK(std::min(distinctAmong(ones), distinctAmong(others)) < 200);
+  }
+}
+
+TEST_CASE("samplers that share their keys count on from each other, whatever the ids") {
+  const Sampled sampled(R"(
+    class C attributes id : Integer end  class D < C end
+    constraints context C inv key: C.allInstances()->isUnique(id))");
+  SharedKeys shared{Table<ClassId, std::int64_t>(2, 1)};
+  Random random(1);
+  for (const std::uint32_t cls : {0U, 1U}) {
+    const Sampler sampler(sampled.demands, {cls}, {0}, 1, sampled.steering, sampled.options, &shared);
+    CHECK(toString(sampler.draw({500}, random)) == std::to_string(cls + 1));
   }
 }
 

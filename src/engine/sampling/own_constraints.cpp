@@ -295,23 +295,22 @@ Conditions numeralsIn(const Demands& demands, AttributeId attribute) {
   return found;
 }
 
-std::optional<ClassId> keyScopeOf(const Demands& demands, ClassId cls, AttributeId attribute) {
+std::vector<KeyFact> keysWith(const Demands& demands, ClassId cls, AttributeId attribute) {
   const Model& model = demands.model();
   const std::vector<AttributeId> alone{attribute};
-  std::optional<ClassId> widest;
+  std::vector<KeyFact> keys;
   bool isStated = false;
   for (const InvariantId id : model.invariants.ids()) {
     for (const KeyFact& key : normalFormOf(model).facts(id).keys) {
-      if (key.attributes != alone) continue;
-      isStated = true;
-      const bool applies =
-          demands.bounds().invariants[id].value == InvariantUse::Active && model.isKindOf(cls, key.cls);
-      if (applies && (!widest || model.isKindOf(*widest, key.cls))) widest = key.cls;
+      if (std::ranges::count(key.attributes, attribute) == 0) continue;
+      isStated = isStated || key.attributes == alone;
+      if (demands.bounds().invariants[id].value == InvariantUse::Active && model.isKindOf(cls, key.cls))
+        keys.push_back(key);
     }
   }
   if (!isStated && std::ranges::count(normalFormOf(model).likelyKeys(), alone) > 0)
-    return model.attributes[attribute].owner;
-  return widest;
+    keys.push_back({model.attributes[attribute].owner, alone});
+  return keys;
 }
 
 }  // namespace specimen

@@ -6,6 +6,7 @@
 
 #include "eval/evaluator.hpp"
 #include "ground/space/requirement.hpp"
+#include "normal/facts.hpp"
 
 /// What the invariants ask of one value, whatever else the object model holds.
 namespace specimen {
@@ -44,7 +45,7 @@ std::vector<Value> constantsComparedWith(const Demands& demands, AttributeId att
 /// That those parts of a string are numbers which any active invariant converts to one.
 Conditions numeralsIn(const Demands& demands, AttributeId attribute);
 
-/// If the attribute alone is a key for the objects of this class, or probably is: the widest class for which it is.
-std::optional<ClassId> keyScopeOf(const Demands& demands, ClassId cls, AttributeId attribute);
+/// The keys for the objects of this class that the attribute is a part of. Where none is stated, it may be a guess.
+std::vector<KeyFact> keysWith(const Demands& demands, ClassId cls, AttributeId attribute);
 
 }  // namespace specimen

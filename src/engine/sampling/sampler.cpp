@@ -22,6 +22,26 @@ std::vector<NameWords> namesOfLineage(const Model& model, ClassId cls) {
   return mapped(lineage, [&](ClassId id) { return NameWords(unqualified(model.classes[id].name)); });
 }
 
+/// Whether it is the attribute's part to keep the objects apart. In a key of several attributes whose usual values
+/// would often collide, that falls to the string with the most of them.
+bool carries(const Model& model, AttributeId attribute, const KeyFact& key, std::span<const NameWords> owners,
+             std::int64_t objects) {
+  if (key.attributes.size() == 1) return true;
+  constexpr double varietyOfOthers = 5;
+  double combinations = 1;
+  std::pair<std::uint64_t, std::optional<AttributeId>> richest;
+  for (const AttributeId part : key.attributes) {
+    if (!model.attributes[part].type.is(TypeKind::String)) {
+      combinations *= varietyOfOthers;
+      continue;
+    }
+    const std::uint64_t variety = usualVarietyOf(textKindOf(NameWords(model.attributes[part].name), owners));
+    combinations *= static_cast<double>(variety);
+    if (variety > richest.first) richest = {variety, part};
+  }
+  return richest.second == attribute && combinations < 4 * static_cast<double>(objects);
+}
+
 bool spansClasses(const Model& model, ClassId scope) {
   return std::ranges::count_if(model.classes[scope].descendants,
                                [&](ClassId id) { return model.classes[id].hasObjects(); }) > 1;
@@ -39,12 +59,24 @@ struct Sampler::State {
         ordinals(shared != nullptr ? shared->used[attribute] : ownOrdinals) {
     const Model& model = demands.model();
     const Conditions conditions = ownConditions(demands, cls, attribute, tester);
-    const std::optional<ClassId> keyScope = keyScopeOf(demands, cls, attribute);
     const auto asked = steering.distributions.find(attribute);
     const ClassId owner = model.attributes[attribute].owner;
-    countsByObject = shared == nullptr && spansClasses(model, keyScope.value_or(owner));
     std::int64_t holders = shared != nullptr ? 0 : objects;
     for (const ClassId id : model.classes[owner].descendants) holders += shared != nullptr ? shared->expected[id] : 0;
+    const std::vector<NameWords> owners = namesOfLineage(model, cls);
+    std::optional<ClassId> keyScope;
+    std::vector<NameWords> keyPartners;
+    for (const KeyFact& key : keysWith(demands, cls, attribute)) {
+      if (!carries(model, attribute, key, owners, holders)) continue;
+      // Partners help only if they are in each of its keys.
+      keyPartners.clear();
+      for (const AttributeId part : key.attributes) {
+        if (part != attribute && !keyScope) keyPartners.emplace_back(model.attributes[part].name);
+      }
+      if (!keyScope || model.isKindOf(*keyScope, key.cls)) keyScope = key.cls;
+    }
+    countsByObject = shared == nullptr && spansClasses(model, keyScope.value_or(owner));
+    const bool standsAlone = keyScope && keyPartners.empty();
     source.emplace(Subject{.model = &model,
                            .options = &options,
                            .tester = &tester,
@@ -58,14 +90,15 @@ struct Sampler::State {
                            .distribution = asked != steering.distributions.end() ? &asked->second : nullptr,
                            .ecore = model.metamodel ? &model.metamodel->attributes[attribute] : nullptr,
                            .name = NameWords(model.attributes[attribute].name),
-                           .owners = namesOfLineage(model, cls),
+                           .owners = owners,
                            .salt = scrambled(options.seed, attribute.index),
                            .isKey = keyScope.has_value(),
+                           .keyPartners = std::move(keyPartners),
                            .count = countsByObject ? countOfSharedKey : std::max<std::int64_t>(holders, 1)});
     mayBeUndefined = bounds.defined.min.value != unlimited && tester.meets(conditions, Value());
     chooseShareOfUndefined();
     if (asked != steering.distributions.end()) follow(asked->second, conditions);
-    if (keyScope) noteGivenKeys(demands.facts(), *keyScope, attribute);
+    if (standsAlone) noteGivenKeys(demands.facts(), *keyScope, attribute);
   }
 
   void chooseShareOfUndefined() {

@@ -30,8 +30,9 @@ struct Subject {
   std::vector<NameWords> owners;  ///< The names of the class and its ancestors, the nearest first.
   std::uint64_t salt = 0;         ///< From the seed, and alike in all classes that have the attribute.
   bool isKey = false;
-  bool isElement = false;  ///< Then one object has several.
-  std::int64_t count = 1;  ///< About so many ordinals will be used.
+  std::vector<NameWords> keyPartners;  ///< The other attributes of that key.
+  bool isElement = false;              ///< Then one object has several.
+  std::int64_t count = 1;              ///< About so many ordinals will be used.
 };
 
 /// Which value is drawn.

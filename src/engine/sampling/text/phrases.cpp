@@ -6,6 +6,7 @@
 #include <locale>
 
 #include "base/utf8.hpp"
+#include "base/vectors.hpp"
 #include "engine/sampling/permutation.hpp"
 #include "engine/sampling/text/word_lists.hpp"
 
@@ -68,6 +69,11 @@ Pattern patternOf(std::string_view phrase, bool followsObject) {
   return Pattern(std::move(places));
 }
 
+Patterns tierOf(std::string_view phrases, bool followsObject) {
+  return Patterns(
+      mapped(splitAt('|', phrases), [&](const std::string& phrase) { return patternOf(phrase, followsObject); }));
+}
+
 /// Those of the first pattern.
 std::vector<const OwnList*> ownListsIn(std::string_view phrases) {
   phrases = phrases.substr(0, phrases.find_first_of("|>"));
@@ -95,15 +101,17 @@ Phrases::Phrases(const Subject& subject, const TextKind& kind, Styling styling)
       salt_(subject.salt),
       identitySalt_(subject.options->seed) {
   for (const char letter : qualifierOf(subject.name, subject.owners)) identitySalt_ = scrambled(identitySalt_, letter);
-  const std::vector<const OwnList*> own = ownListsIn(kind.phrases);
+  std::vector<const OwnList*> own = ownListsIn(kind.phrases);
+  for (const NameWords& partner : subject.keyPartners) {
+    if (qualifierOf(partner, subject.owners) != qualifierOf(subject.name, subject.owners)) continue;
+    for (const OwnList* list : ownListsIn(textKindOf(partner, subject.owners).phrases)) {
+      if (own.size() == 1 && list->name == own.front()->family[1 - own.front()->trait]) own.push_back(list);
+    }
+  }
   // A key that shows only one of the two traits would repeat.
   const bool followsObject = !subject.isElement && own.size() >= (isDistinct_ ? 2U : 1U);
   if (followsObject) traitSizes_ = {wordList(own.front()->family[0]).size(), wordList(own.front()->family[1]).size()};
-  for (const std::string& tier : splitAt('>', kind.phrases)) {
-    std::vector<Pattern> patterns;
-    for (const std::string& phrase : splitAt('|', tier)) patterns.push_back(patternOf(phrase, followsObject));
-    tiers_.emplace_back(std::move(patterns));
-  }
+  for (const std::string& tier : splitAt('>', kind.phrases)) tiers_.push_back(tierOf(tier, followsObject));
 }
 
 Traits Phrases::traitsOf(ObjectId object) const {
@@ -162,6 +170,10 @@ std::string Phrases::drawOther(const std::string& /*current*/, const Turn& turn,
   if (tier < tiers_.size()) return styled(tiers_[tier].any(random, traits), random);
   return styled(tiers_.front().any(random, traits) + " " + std::to_string(2 + random.below(8U << std::min(reach, 24))),
                 random);
+}
+
+std::uint64_t usualVarietyOf(const TextKind& kind) {
+  return tierOf(kind.phrases.substr(0, kind.phrases.find('>')), false).size();
 }
 
 }  // namespace specimen

@@ -37,4 +37,7 @@ class Phrases {
   std::array<std::uint64_t, 2> traitSizes_{1, 1};  ///< Both are 1 if the texts do not depend on the object.
 };
 
+/// How many texts of the kind are of the most natural sort.
+std::uint64_t usualVarietyOf(const TextKind& kind);
+
 }  // namespace specimen

@@ -82,9 +82,9 @@ constexpr TextKind nameOfOwner{"name title label caption displayname fullname", 
 
 constexpr TextKind textKinds[] = {
     email, userName, nameOfOwner, jobTitle, city, country, street, category, fileName, colour, role,
-    {"firstname givenname forename prename", "{=first}>{first}-{first}>{first} {first}-{first}"},
+    {"firstname givenname forename prename", "{=first}>{=first}-{first}>{=first} {first}-{first}"},
     {"middlename", "{first}>{first}-{first}"},
-    {"lastname surname familyname maidenname", "{=last}>{last}-{last}>{last} {last}-{last}"},
+    {"lastname surname familyname maidenname", "{=last}>{=last}-{last}>{=last} {last}-{last}"},
     {"initials", "^^>^^^>^^^^^", Alphabet::Capitals},
     {"gender sex", "{=gender}"},
     {"address streetaddress addressline", "%# {stem} {road}|% {stem}{ending} {road}>%## {stem}{ending} {road}"},
