@@ -1,7 +1,7 @@
 #include "formats/state_files.hpp"
 
 #include "formats/json/json_state.hpp"
-#include "formats/table/read_csv.hpp"
+#include "formats/table/csv/read_csv.hpp"
 #include "formats/xmi/read_xmi.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/soil/read_script.hpp"
-#include "formats/table/csv_folder.hpp"
+#include "formats/table/csv/csv_folder.hpp"
 
 namespace specimen {
 

@@ -1,4 +1,4 @@
-#include "formats/table/read_numbers.hpp"
+#include "formats/table/csv/read_numbers.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/utf8.hpp"
-#include "formats/table/csv_records.hpp"
+#include "formats/table/csv/csv_records.hpp"
 
 namespace specimen::relational {
 namespace {

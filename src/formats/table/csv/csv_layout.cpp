@@ -1,4 +1,4 @@
-#include "formats/table/csv_layout.hpp"
+#include "formats/table/csv/csv_layout.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include "base/utf8.hpp"
 #include "base/vectors.hpp"
 #include "formats/syntax/errors.hpp"
-#include "formats/table/loose_index.hpp"
+#include "formats/table/csv/loose_index.hpp"
 
 namespace specimen::relational {
 namespace {

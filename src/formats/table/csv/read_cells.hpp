@@ -3,10 +3,10 @@
 #include <map>
 
 #include "base/control.hpp"
-#include "formats/table/csv_records.hpp"
-#include "formats/table/loose_index.hpp"
-#include "formats/table/read_numbers.hpp"
-#include "formats/table/row_keys.hpp"
+#include "formats/table/csv/csv_records.hpp"
+#include "formats/table/csv/loose_index.hpp"
+#include "formats/table/csv/read_numbers.hpp"
+#include "formats/table/csv/row_keys.hpp"
 
 namespace specimen {
 

@@ -1,4 +1,4 @@
-#include "formats/table/read_cells.hpp"
+#include "formats/table/csv/read_cells.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "formats/table/cell_text.hpp"
-#include "formats/table/csv_records.hpp"
+#include "formats/table/csv/csv_records.hpp"
 #include "formats/table/write_tables.hpp"
 
 namespace specimen::relational {

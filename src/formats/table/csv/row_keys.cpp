@@ -1,4 +1,4 @@
-#include "formats/table/row_keys.hpp"
+#include "formats/table/csv/row_keys.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "formats/table/csv_folder.hpp"
+#include "formats/table/csv/csv_folder.hpp"
 
 #include <fmt/core.h>
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/diagnostic.hpp"
-#include "formats/table/csv_records.hpp"
+#include "formats/table/csv/csv_records.hpp"
 #include "formats/table/schema.hpp"
 
 namespace specimen::relational {

@@ -1,4 +1,4 @@
-#include "formats/table/read_csv.hpp"
+#include "formats/table/csv/read_csv.hpp"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 #include <limits>
 
 #include "formats/ocl/check_expr.hpp"
-#include "formats/table/csv_layout.hpp"
-#include "formats/table/read_cells.hpp"
+#include "formats/table/csv/csv_layout.hpp"
+#include "formats/table/csv/read_cells.hpp"
 #include "formats/table/rows.hpp"
 #include "model/net.hpp"
 #include "model/objects/link_order.hpp"

@@ -1,4 +1,4 @@
-#include "formats/table/csv_records.hpp"
+#include "formats/table/csv/csv_records.hpp"
 
 #include <fmt/core.h>
 
