@@ -87,6 +87,24 @@ class Process(unittest.TestCase):
     def test_script_that_opens_itself(self) -> None:
         self.expect(2, "opens itself", "check", self.people(), "--state", self.file("a.soil", "open a.soil"))
 
+    def test_scripts_that_open_each_other_often(self) -> None:
+        self.file("blank.soil", "\n" * 10_000)
+        script = self.file("a.soil", "open blank.soil\n" * 10_000)
+        self.expect(3, "lines again", "check", self.people(), "--state", script)
+
+    def test_loop_that_makes_objects_without_end(self) -> None:
+        script = self.file("a.soil", "!while true do new Person end")
+        self.expect(3, "objects and links", "check", self.people(), "--state", script)
+
+    def test_state_is_larger_than_a_model_may_be(self) -> None:
+        name = "x" * 1000
+        script = self.file("a.soil", "".join(f"!create p{n} : Person\n!p{n}.name := '{name}'\n" for n in range(70_000)))
+        self.expect(0, "70000 objects", "check", self.people(), "--state", script)
+        self.expect(2, "limit of 64 MiB", "check", script)
+
+    def test_state_without_end(self) -> None:
+        self.expect(2, "not UTF-8 text", "check", self.people(), "--state", "/dev/zero")
+
     def test_long_range(self) -> None:
         self.expect(3, "elements", "eval", "--expr", "Set{1..1000000000}")
         self.expect(3, "elements", "find", self.people("Set{1..1000000000}->includes(age)"))
