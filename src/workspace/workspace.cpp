@@ -4,6 +4,7 @@
 #include <list>
 #include <mutex>
 
+#include "base/cut_short.hpp"
 #include "base/system/files.hpp"
 #include "base/vectors.hpp"
 #include "formats/model_files.hpp"
@@ -107,6 +108,9 @@ Workspace::Shared<T> Workspace::parsed(FileContents fetched, const Control& cont
     parse(*reading);
   } catch (const InputError& error) {
     reading->fault = error;
+  } catch (const LimitReached&) {
+    // Its span points into sources that are about to go, so the place becomes a part of the message.
+    throw LimitReached(reasonIfCutShort([] { throw; }));
   }
   return reading;
 }

@@ -94,7 +94,7 @@ class Process(unittest.TestCase):
 
     def test_loop_that_makes_objects_without_end(self) -> None:
         script = self.file("a.soil", "!while true do new Person end")
-        self.expect(3, "objects and links", "check", self.people(), "--state", script)
+        self.expect(3, "objects and links (at a.soil:1:16)", "check", self.people(), "--state", script)
 
     def test_state_is_larger_than_a_model_may_be(self) -> None:
         name = "x" * 1000
