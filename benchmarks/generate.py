@@ -4,6 +4,7 @@
 The folder gets model.use and, where the problem has them, bounds.properties, terms.ct, partial.soil (to complete),
 state.soil (to check) and specimen.toml (the scope, if there are no bounds). FAMILY.REWORDING is the family's problem
 said in another way, with the same answer. The family xmi is a model in Ecore, with N objects in state.xmi.
+The rewording persons.ecore has partial.xmi, and the files of models/families-to-persons.
 The families reach and replay get balancer.net: for N requests, or with N steps in long.trace.
 """
 import argparse
@@ -27,6 +28,7 @@ Counts = Mapping[str, int | tuple[int, int]]  # for each class, its exact count 
 WITHOUT_FILE: dict[str, list[str]] = {
     "classify": ["ranges"],
     "complete": ["backward", "joined-key", "no-bounds", "ranges"],
+    "persons": ["bounds", "completed", "ecore"],
     "lending": ["no-bounds", "ranges"],
     "payroll": ["ranges"],
     "hierarchy": ["ranges"],
@@ -113,6 +115,22 @@ def complete(n: int, wording: str) -> Files:
     return partial | bounded(text, {**sized(wording, **given), "Publishing": 1, **room}, **domains)
 
 
+def persons(n: int, wording: str) -> Files:
+    if wording == "ecore":
+        names = ("families.ecore", "persons.ecore", "families-to-persons.ocl")
+        return {**{name: (EXAMPLE.parent / "families-to-persons" / name).read_text("utf-8") for name in names},
+                "partial.xmi": lines(states.town(n))}
+    text = model("persons", wording, EXAMPLE.parent / "families" / "right.use")
+    state = [] if wording.startswith("backward") else list(states.families(n))
+    if wording.startswith("backward") or wording == "completed":
+        state += states.persons(n)
+    partial = {"partial.soil": lines([*state, "!create registration : Registration"])}
+    if wording != "bounds":
+        return partial | {"model.use": text}
+    return partial | bounded(text, {"Family": n, "Member": 4 * n, "Male": (0, 4 * n), "Female": (0, 4 * n),
+                                    "Registration": 1})
+
+
 def lending(n: int, wording: str) -> Files:
     text, room = model("lending", wording), 2 * n if wording == "ranges" else n
     if wording == "no-bounds":
@@ -163,7 +181,7 @@ def replay(n: int, _: str) -> Files:
 
 FAMILIES: dict[str, Callable[[int, str], Files]] = {
     family.__name__: family
-    for family in (classify, complete, lending, payroll, hierarchy, counting, check, xmi, reach, replay)}
+    for family in (classify, complete, persons, lending, payroll, hierarchy, counting, check, xmi, reach, replay)}
 NAMES = [name for family in FAMILIES for name in (family, *(f"{family}.{each}" for each in rewordings(family)))]
 
 

@@ -28,6 +28,7 @@ class Family:
 FAMILIES = {
     "classify": Family((5, 10, 20), 10, 5, 5, smallest=3),
     "complete": Family((10, 100, 1000), 10, 6, 12),
+    "persons": Family((200, 2000, 20000), 20, None, 8),
     "lending": Family((20, 200, 2000), 10, 10, 5),
     "payroll": Family((2, 20, 200), 20, 1, 5),
     "hierarchy": Family((10, 100, 1000), 10, 45, 1, smallest=3),
@@ -67,16 +68,20 @@ def generated(name: str, n: int, folder: Path, generator: Path) -> Problem:
     """`generator` writes the six families. Rewordings and the states to check always come from the project's own."""
     kind = family_of(name)
     family = FAMILIES[kind]
-    writer = generator if name == kind and kind not in (*STATES, *BEHAVIOUR) else GENERATOR
+    writer = generator if name == kind and family.peer_size is not None else GENERATOR
     subprocess.run([sys.executable, str(writer), name, str(n), str(folder)], check=True, stdout=sys.stderr)
     arguments = {
         "classify": ["classify", "model.use", "--terms", "terms.ct"],
         "complete": ["complete", "model.use", "--state", "partial.soil"],
+        "persons": ["complete", "model.use", "--state", "partial.soil"],
         "check": ["check", "model.use", "--state", "state.soil"],
         "xmi": ["check", "museum.ecore", "--constraints", "museum.ocl", "--state", "state.xmi"],
         "reach": ["simulate", "balancer.net", "--reach", f"running->size() = {n}", "--steps", str(2 * n)],
         "replay": ["test", "balancer.net", "."],
     }.get(kind, ["find", "model.use"])
+    if name == "persons.ecore":
+        arguments = ["complete", "families.ecore", "persons.ecore", "--constraints", "families-to-persons.ocl",
+                     "--state", "partial.xmi", "--freeze", "families"]
     has_bounds = (folder / "bounds.properties").exists()
     # From four volumes on, two share one of the three years, which halves the classes.
     classes = 64 if n == 3 else 32
@@ -84,7 +89,7 @@ def generated(name: str, n: int, folder: Path, generator: Path) -> Problem:
                    family.target_seconds if n == family.sizes[-1] else None,
                    satisfiable=kind != "counting",
                    classes=classes if kind == "classify" else None,
-                   fewest_objects=family.objects_per_n * n if has_bounds or kind == "complete" else 1)
+                   fewest_objects=family.objects_per_n * n if has_bounds or arguments[0] == "complete" else 1)
 
 
 def royal_and_loyal() -> Problem:

@@ -42,6 +42,38 @@ def site(n: int) -> Iterator[str]:
         yield from (f"!insert (a{i}, s{person}) into Credit" for person in people)
 
 
+def members(family: int) -> list[tuple[str, str]]:
+    """The roles and first names in a family of four. Every other one has no mother, and a second daughter."""
+    roles = ("father", "daughters" if family % 2 else "mother", "sons", "daughters")
+    return [(role, f"First{(4 * family + place) % 50}") for place, role in enumerate(roles)]
+
+
+def families(n: int) -> Iterator[str]:
+    for i in range(n):
+        yield from create(f"f{i}", "Family", lastName=f"'Last{i}'")
+        for place, (role, name) in enumerate(members(i)):
+            yield from create(f"m{i}_{place}", "Member", firstName=f"'{name}'")
+            yield f"!insert (f{i}, m{i}_{place}) into {role.capitalize()}"
+
+
+def persons(n: int) -> Iterator[str]:
+    """What n families become."""
+    for i in range(n):
+        for place, (role, name) in enumerate(members(i)):
+            kind = "Male" if role in ("father", "sons") else "Female"
+            yield from create(f"p{i}_{place}", kind, fullName=f"'{name} Last{i}'")
+
+
+def town(n: int) -> Iterator[str]:
+    """The n families as XMI."""
+    yield '<families:Town xmi:version="2.0" xmlns:xmi="http://www.omg.org/XMI" xmlns:families="urn:specimen:families">'
+    for i in range(n):
+        yield f'  <families lastName="Last{i}">'
+        yield from (f'    <{role} firstName="{name}"/>' for role, name in members(i))
+        yield "  </families>"
+    yield "</families:Town>"
+
+
 def library(n: int) -> Iterator[str]:
     """A valid state of the lending model with 5n objects. Of a work's three items, the last stays in."""
     for i in range(n):
