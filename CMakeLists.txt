@@ -62,7 +62,7 @@ specimen_layer(formats ABOVE specimen_eval APART ocl ecore xmi table USES Boost:
 specimen_layer(normal ABOVE specimen_eval USES Boost::headers)
 specimen_layer(logic ABOVE specimen_eval USES Boost::headers PkgConfig::Z3 Threads::Threads)
 specimen_layer(ground ABOVE specimen_normal specimen_logic USES Boost::headers)
-specimen_layer(engine ABOVE specimen_ground APART prove behaviour variants local sampling USES Boost::headers)
+specimen_layer(engine ABOVE specimen_ground APART chase prove behaviour variants local sampling USES Boost::headers)
 specimen_layer(jobs ABOVE specimen_engine specimen_formats APART generate validate mutation USES Boost::headers SQLite::SQLite3)
 specimen_layer(report ABOVE specimen_jobs APART generation USES Boost::headers nlohmann_json::nlohmann_json pugixml::pugixml)
 specimen_layer(workspace ABOVE specimen_report APART library USES Boost::headers)

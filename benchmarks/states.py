@@ -45,7 +45,7 @@ def site(n: int) -> Iterator[str]:
 def members(family: int) -> list[tuple[str, str]]:
     """The roles and first names in a family of four. Every other one has no mother, and a second daughter."""
     roles = ("father", "daughters" if family % 2 else "mother", "sons", "daughters")
-    return [(role, f"First{(4 * family + place) % 50}") for place, role in enumerate(roles)]
+    return [(role, f"First{(4 * family + place) % 49}") for place, role in enumerate(roles)]
 
 
 def families(n: int) -> Iterator[str]:

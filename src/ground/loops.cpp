@@ -219,27 +219,38 @@ std::optional<std::vector<std::uint32_t>> Grounder::candidates(const Plan& plan,
 
 /// The items whose key may equal the probe or be invalid, ascending; empty if no index can tell.
 std::optional<std::vector<std::uint32_t>> Grounder::joined(const Join& join, Slot variable, Source& source) {
-  std::optional<std::vector<std::uint32_t>> fewest;
-  for (std::size_t i = 0; i < join.keys.size(); ++i) {
+  using Lists = std::vector<const std::vector<std::uint32_t>*>;
+  std::optional<Lists> fewest;
+  std::size_t fewestCount = 0;
+  for (std::size_t i = 0; i < join.keys.size() && (!fewest || fewestCount > 1); ++i) {
     const auto [probe, cutOff] = noting([&] { return value(*join.probes[i]); });
     if (cutOff != never || !probe.isChoice() || (isOmg() && isInvalid(probe) != never)) continue;
     auto index = source.indexes.find(join.keys[i]);
     if (index == source.indexes.end())
       index = source.indexes.emplace(join.keys[i], indexBy(*join.keys[i], variable, *source.group)).first;
     if (!index->second) continue;
-    std::vector<std::uint32_t> found;
+    Lists lists;
+    std::size_t count = 0;
     const auto addListedUnder = [&](const Value& key) {
       const auto entry = index->second->find(key);
-      if (entry != index->second->end()) found.insert(found.end(), entry->second.begin(), entry->second.end());
+      if (entry == index->second->end()) return;
+      lists.push_back(&entry->second);
+      count += entry->second.size();
     };
     for (const Case& each : probe.cases()) addListedUnder(*each.value());
     if (isOmg()) addListedUnder(Value::invalid());
-    circuit_.spend(found.size() / 16);
-    std::ranges::sort(found);
-    found.erase(std::unique(found.begin(), found.end()), found.end());
-    if (!fewest || found.size() < fewest->size()) fewest = std::move(found);
+    if (fewest && count >= fewestCount) continue;
+    fewest = std::move(lists);
+    fewestCount = count;
   }
-  return fewest;
+  if (!fewest) return std::nullopt;
+  // Only the best key's items are listed: those of a key with few values are a large part of the source.
+  std::vector<std::uint32_t> found;
+  for (const auto* list : *fewest) found.insert(found.end(), list->begin(), list->end());
+  circuit_.spend(found.size() / 16);
+  std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
 }
 
 std::optional<Grounder::ItemIndex> Grounder::indexBy(const Expr& key, Slot variable, const Group& group) {

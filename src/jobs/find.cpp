@@ -12,7 +12,7 @@
 #include "engine/optimise/populate.hpp"
 #include "engine/verify.hpp"
 #include "jobs/conclude.hpp"
-#include "jobs/kept_defaults.hpp"
+#include "jobs/likely_completion.hpp"
 #include "model/metamodel.hpp"
 #include "model/objects/isomorphism.hpp"
 
@@ -66,8 +66,8 @@ void findPopulated(const Demands& demands, const SearchOptions& options, Catalog
 
 void enumerate(const Demands& demands, std::size_t count, const SearchOptions& options, Catalogue& catalogue,
                FindResult& result) {
-  if (auto kept = demands.model().metamodel ? completionKeepingDefaults(demands, options) : std::nullopt) {
-    catalogue.add(std::move(*kept));
+  if (auto likely = likelyCompletion(demands, options)) {
+    catalogue.add(std::move(*likely));
     if (result.models.size() == count) return;
   }
   Search search(demands, {}, options);

@@ -38,7 +38,6 @@ bool boundsAllowDefault(const Demands& demands, AttributeId id) {
 
 /// Nothing if no default is left to keep.
 std::optional<Problem> withDefaultsGiven(const Demands& demands, const Control& control) {
-  if (demands.problem().given.size() == 0) return std::nullopt;
   const Model& model = demands.model();
   const std::set<AttributeId> open = attributesInViolations(demands.facts(), control);
   std::optional<Problem> narrowed;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/strategies/chase.hpp"
+#include "engine/chase/chase.hpp"
 #include "engine/strategies/sparse.hpp"
 #include "engine/values/value_windows.hpp"
 #include "model/objects/instances.hpp"
@@ -51,11 +51,13 @@ std::vector<ObjectId> lackingPartners(const Draft& draft, const SlotOf& slotOf, 
 Space seededSpace(const Demands& demands, const Relaxation& relaxation, const ClassCounts& least, std::size_t width,
                   const Control& control) {
   const Model& model = demands.model();
-  Draft draft(demands, relaxation);
-  chase(demands, relaxation, least, draft, control);
+  Chase chase(demands, relaxation, least, control);
+  chase.run();
+  const Draft& draft = chase.draft();
 
   ClassCounts counts = newObjectsAllowed(demands, relaxation);
-  for (const ClassId cls : counts.ids()) counts[cls] = std::min(counts[cls], std::max(least[cls], draft.newCount(cls)));
+  for (const ClassId cls : counts.ids())
+    counts[cls] = std::min(counts[cls], std::max(chase.least()[cls], draft.newCount(cls)));
   SpaceBuilder builder(demands, relaxation, counts, 1 + width);
   const SlotOf slotOf = placeObjects(demands, draft.objects(), builder.space());
   const bool trustsDraft = width == 1;
