@@ -14,6 +14,7 @@
 #include "engine/prove/unbounded_prover.hpp"
 #include "engine/refutation.hpp"
 #include "engine/stopwatch.hpp"
+#include "engine/strategies/projection.hpp"
 #include "engine/strategies/symmetry.hpp"
 #include "ground/space/domain.hpp"
 
@@ -137,6 +138,7 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
         triedValues_.emplace(&term, decode(narrow_->valueOf(term.expr).value, narrow_->solution()));
       return answered(Answer::Found, stage.strategy);
     }
+    if (narrow_) narrowGrounding_ = narrow_->circuit().spent();
     narrow_.reset();
     // While widening still brings something new there is likely more, and only the cheapest proof is worth a try.
     // The narrowest space leaves so little choice that it says nothing of what is missing.
@@ -200,10 +202,11 @@ Answer Search::searchNarrow(Effort budget, Effort& cost) {
 }
 
 bool Search::isRefutedEarly(bool withInvariants) {
-  if (!canRefuteEarly_) return false;
+  if (!options_.strategies.deferring || isUnbounded() || relaxation_.listsValues) return false;
+  ruleOutTermValues();
+  if (!canRefuteEarly_) return !terms_.empty() && isProved(ProofEffort::Quick);
   try {
     if (!whole_) openWhole();
-    ruleOutTermValues();
     return whole_->goalsContradictEachOther() || (withInvariants && whole_->refutesWithCheapInvariants());
   } catch (const LimitReached&) {
     whole_.reset();
@@ -215,11 +218,16 @@ bool Search::isRefutedEarly(bool withInvariants) {
 /// Tries each value that no solution has had. A narrow stage would have to find out again, among all its other
 /// constraints, that a term cannot have it.
 void Search::ruleOutTermValues() {
-  for (const Term& term : terms_) {
-    for (const Value& value : literalValues(demands_.model(), term.expr.type)) {
-      const auto has = [&term, value](Attempt& attempt) { return hasValues(attempt, {&term, 1}, {&value, 1}); };
-      if (triedValues_.emplace(&term, value).second && whole_->rulesOut(term.expr, has(whole_->attempt())))
-        require([has](Attempt& attempt) { return !has(attempt); });
+  const std::size_t allowance = options_.strategies.cheapGrounding + narrowGrounding_;
+  for (std::size_t i = 0; i < terms_.size(); ++i) {
+    const std::vector<Value> untried =
+        filtered(literalValues(demands_.model(), terms_[i].expr.type),
+                 [&](const Value& value) { return triedValues_.emplace(&terms_[i], value).second; });
+    if (untried.empty()) continue;
+    for (const Value& value : valuesRuledOut(demands_, relaxation_, terms_[i], untried, allowance, options_)) {
+      Combination impossible(terms_.size());
+      impossible[i] = value;
+      exclude(impossible);
     }
   }
 }

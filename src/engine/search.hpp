@@ -89,6 +89,7 @@ class Search {
   std::unique_ptr<Attempt> narrow_;
   std::unique_ptr<LazyWhole> whole_;
   bool canRefuteEarly_ = false;
+  std::size_t narrowGrounding_ = 0;  ///< The work that the last stage took to ground.
 
   /// Values that no bound limits are tried in two ways, in the theories and from finite lists.
   bool hasOtherValuesToTry_ = false;

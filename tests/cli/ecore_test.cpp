@@ -33,6 +33,17 @@ TEST_CASE("a frozen source keeps its defaults, and each metamodel gets an XMI fi
   CHECK(run("test out --json").json()["failed"] == 1);
 }
 
+TEST_CASE("a default that a frozen object keeps is blamed as a fact") {
+  Files files = copying;
+  files["copy.ocl"] += "\ncontext q::Item inv large: n > 3";
+  const Scratch scratch(files);
+  const nlohmann::json report = run("complete --state in.xmi --freeze p --json").json();
+  const auto& causes = report["conflicts"][0];
+  const auto cause = std::ranges::find_if(causes, [](const auto& each) { return each["name"] == "item1.n"; });
+  REQUIRE(cause != causes.end());
+  CHECK((*cause)["kind"] == "fact");
+}
+
 TEST_CASE("validate takes packages or files as its sides, and writes and reads them as XMI") {
   Files files = copying;
   files["q.ecore"] = package("q", cls("Item", attribute("key", "EString", R"(lowerBound="1" iD="true")")));

@@ -100,6 +100,18 @@ TEST_CASE("classify rules out a value of a term without grounding the invariants
   CHECK(mentions(answer.err, "relaxation"));
 }
 
+TEST_CASE("classify rules out a value of a term also where the links are too many to ground") {
+  const Scratch scratch(
+      {{"m.use", R"(model M class A attributes day : Integer end class B end class C end
+association R between B[*] role x C[*] role y end)"},
+       {"m.properties",
+        "A_min = 9\nA_max = 9\nB_min = 1100\nB_max = 1100\nC_min = 1100\nC_max = 1100\nR_min = 0\nR_max = -1\n"
+        "A_day = Set{1,2,3,4,5}\n"},
+       {"m.ct",
+        "[clash] A.allInstances->exists(a, b | a <> b and a.day = b.day)\n[early] A.allInstances->exists(day = 1)"}});
+  CHECK(mentions(run("classify m.use --bounds m.properties --terms m.ct").out, "2 classes, exhaustive"));
+}
+
 TEST_CASE("a conflict among Strings that are alike is minimal") {
   const Scratch scratch(
       {{"m.use",

@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "engine/features.hpp"
 #include "ground/space/space.hpp"
 
 namespace specimen {
@@ -37,13 +38,6 @@ struct Owner {
 using Kinds = std::vector<ClassId>;
 /// The class itself, and then its subclasses, as far as they have objects.
 Kinds kindsOf(const Model& model, ClassId cls);
-
-/// The parts of an object model that an expression looks at.
-struct Features {
-  std::set<ClassId> classes;  ///< Exact ones, of which it takes all instances.
-  std::set<AttributeId> attributes;
-  std::set<AssociationId> associations;
-};
 
 /// A guess at a completion, built up from the given objects. It takes nothing away, and quietly declines what the
 /// bounds, a freeze or an upper multiplicity rule out. Nothing else about it need be valid.
@@ -106,6 +100,8 @@ class Draft {
   ObjectId add(ClassId cls);
   const Values& valuesOf(AttributeId attribute);
   void set(ObjectId object, AttributeId attribute, const Value& value);
+  bool hasPartner(ObjectId object, EndId to) const { return objects_.countAt(model_.opposite(to), object) > 0; }
+  bool mayJoin(ObjectId object, EndId to) const;
   bool mayHave(ObjectId object, const Trait& trait) const;
   std::vector<ObjectId> candidatesFor(std::span<const Trait> traits);
 

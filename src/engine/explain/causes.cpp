@@ -138,6 +138,8 @@ Cause fact(const Demands& demands, const Requirement& requirement) {
   const std::string text = fmt::format("{}.{} = {}", object.name, name, toString(field.value));
   if (given.contains(id) && given.field(id, attribute).isSet)
     return {CauseKind::Fact, object.name + "." + name, text, field.origin};
+  if (given.contains(id) && demands.isFrozen(object.cls) && field.value == model.attributes[attribute].unsetValue)
+    return {CauseKind::Fact, object.name + "." + name, text + ", the default that a frozen object keeps", field.origin};
   return bound(object.name + "_" + name, text, field.origin);
 }
 

@@ -9,7 +9,6 @@
 #include "engine/stopwatch.hpp"
 #include "engine/strategies/stages.hpp"
 #include "engine/values/possible_values.hpp"
-#include "logic/neighbourhood.hpp"
 
 namespace specimen {
 
@@ -23,10 +22,9 @@ LazyWhole::LazyWhole(const Demands& demands, const Relaxation& relaxation, std::
     if (requirement.need == Need::Invariant) {
       untried_.push_back(requirement);
     } else {
-      attempt_.require(structure_.emplace_back(attempt_.literalOf(requirement)));
+      attempt_.require(attempt_.literalOf(requirement));
     }
   }
-  structure_.push_back(attempt_.objects().wellFormed());
   for (const Term& term : terms) {
     const auto values = options.strategies.deferring ? possibleValues(demands, relaxation, term.expr) : std::nullopt;
     if (values) {
@@ -43,28 +41,9 @@ void LazyWhole::requireGoal(Lit goal) {
   attempt_.require(goal);
 }
 
-bool LazyWhole::rulesOut(const Expr& term, Lit lit) {
-  settleIfCheap(term);
-  if (!ties_.contains(&term)) return false;
-  const Lit focus = attempt_.circuit().all({lit, ties_.at(&term), attempt_.abstractionsAreValid()});
-  std::vector<Lit> lits = conjunctsNear(attempt_.circuit(), structure_, focus);
-  lits.push_back(focus);
-  return refutesAlone(lits);
-}
-
-void LazyWhole::settleIfCheap(const Expr& term) {
-  const Stopwatch stopwatch(options_, Phase::Grounding);
-  if (std::erase(untriedTerms_, &term) == 0) return;
-  if (!isCheap([&] { ties_.emplace(&term, attempt_.settle(term)); })) costlyTerms_.push_back(&term);
-}
-
 bool LazyWhole::goalsContradictEachOther() {
   std::vector<Lit> lits = goals_;
   lits.push_back(attempt_.abstractionsAreValid());
-  return refutesAlone(lits);
-}
-
-bool LazyWhole::refutesAlone(std::span<const Lit> lits) {
   const Stopwatch stopwatch(options_, Phase::Solving);
   Solver solver(attempt_.circuit(), options_.seed, options_.control);
   for (const Lit lit : lits) solver.require(lit);
@@ -113,8 +92,10 @@ bool LazyWhole::isCheap(const std::function<void()>& grounding) {
 }
 
 void LazyWhole::groundWhatIsCheap() {
-  while (!untriedTerms_.empty()) settleIfCheap(*untriedTerms_.front());
   const Stopwatch stopwatch(options_, Phase::Grounding);
+  for (const Expr* term : std::exchange(untriedTerms_, {})) {
+    if (!isCheap([&] { attempt_.settle(*term); })) costlyTerms_.push_back(term);
+  }
   for (const Requirement& invariant : std::exchange(untried_, {})) {
     if (!isCheap([&] { cheapInvariants_.push_back(attempt_.literalOf(invariant)); }))
       costlyInvariants_.push_back(invariant);

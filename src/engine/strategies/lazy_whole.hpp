@@ -22,8 +22,6 @@ class LazyWhole {
   void requireGoal(Lit goal);
 
   // In all of these, a no may be for want of effort.
-  /// Whether a literal on the term's value contradicts the bounds and multiplicities that the term touches.
-  bool rulesOut(const Expr& term, Lit lit);
   bool goalsContradictEachOther();
   /// Whether there is no solution with no invariant, with one cheap invariant, or with all the cheap ones.
   bool refutesWithCheapInvariants();
@@ -34,20 +32,16 @@ class LazyWhole {
 
  private:
   bool isCheap(const std::function<void()>& grounding);
-  void settleIfCheap(const Expr& term);
   void groundWhatIsCheap();
   bool refutes(std::span<const Lit> assumptions, Effort budget);
-  bool refutesAlone(std::span<const Lit> lits);
 
   const SearchOptions& options_;
   Attempt attempt_;
-  std::vector<Lit> structure_;
   std::vector<Lit> goals_;
   std::vector<Requirement> untried_;
   std::vector<Lit> cheapInvariants_;
   std::vector<Requirement> costlyInvariants_;
   std::vector<const Expr*> untriedTerms_;
-  std::map<const Expr*, Lit> ties_;
   std::vector<const Expr*> costlyTerms_;
 };
 
