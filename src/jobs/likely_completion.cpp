@@ -49,7 +49,7 @@ std::optional<ObjectModel> completionWithoutFormula(const Demands& demands, cons
   options.control.progress("drafting a completion");
   const CountingResult counting = solveByCounting(demands, {}, options.control);
   if (counting.conflict) return std::nullopt;
-  ObjectModel draft = finishedDraft(demands, counting.newObjects, options.control);
+  ObjectModel draft = finishedDraft(demands, counting.newObjects, options);
   if (!answers(demands, draft, "witness seeding", options)) return std::nullopt;
   return draft;
 } catch (const LimitReached&) {

@@ -193,13 +193,15 @@ class ChaseRound {
     }
   }
 
-  /// Goes on with the body of a query, in its own frame.
+  /// Goes on with the body of a query or a derived attribute, in its own frame.
   void enter(const Expr& call, const Frame& frame, const std::function<void(const Expr&, const Frame&)>& goOn) {
     Frame arguments;
     for (const Expr& operand : call.operands) arguments.push_back(valueOf(operand, frame));
     if (arguments.front().asObject() == nullptr || callDepth_ == budgets::followedCalls) return;
+    const auto* query = call.as<node::Call>();
     const auto& body =
-        model_.operations[model_.dispatch(call.as<node::Call>()->operation, arguments.front().asObject()->cls)].query;
+        query != nullptr ? model_.operations[model_.dispatch(query->operation, arguments.front().asObject()->cls)].query
+                         : model_.attributes[call.as<node::Attribute>()->attribute].derivation;
     ++callDepth_;
     if (body) goOn(normal_.body(*body), arguments);
     --callDepth_;
@@ -256,14 +258,14 @@ class ChaseRound {
   }
 
   void bringAbout(const Expr& target, const Value& value, const Frame& frame, bool isExact) {
-    if (target.as<node::Call>() != nullptr)
+    const auto& rooted = readingOf(target).rooted;
+    if (!rooted && (target.as<node::Call>() != nullptr || bodyBehind(model_, target) != nullptr))
       return enter(target, frame, [&](const Expr& body, const Frame& own) { bringAbout(body, value, own, isExact); });
     if (target.is(Op::Concat)) {
       for (const Piece& piece : piecesOf(target, value, [&](const Expr& part) { return valueOf(part, frame); }))
         bringAbout(*piece.expr, piece.value, frame, true);
       return;
     }
-    const auto& rooted = readingOf(target).rooted;
     if (!rooted) return fill(target, value, frame, isExact);
     const Value root = valueOf(*rooted->root, frame);
     if (root.isUndefined()) return provideWitness(*rooted->root, {{Ask{rooted->paths, value}}}, frame);
@@ -338,6 +340,8 @@ class ChaseRound {
 
   /// Adds what the variable's object needs for the expression to have the value.
   void addNeeds(const Expr& expr, const Value& value, Slot variable, const Frame& frame, std::vector<Ask>& needs) {
+    if (const Expr* body = bodyBehind(model_, expr); body != nullptr && isVariable(expr.operands[0], variable))
+      return addNeeds(*body, value, 0, {Value()}, needs);
     const auto known = [&](const Expr& part) { return part.reads(variable) ? Value() : valueOf(part, frame); };
     for (Piece& piece : piecesOf(expr, value, known)) {
       if (const auto paths = pathsFrom(variable, *piece.expr); !paths.empty())
@@ -351,7 +355,9 @@ class ChaseRound {
       for (std::size_t side = 0; kind == ObligationKind::Equation && side < 2; ++side) {
         const Expr& other = *parts[1 - side];
         if (other.reads(filter.variable)) continue;
-        if (!parts[side]->is(Op::Concat) && pathsFrom(filter.variable, *parts[side]).empty()) continue;
+        const bool mayBeSplit = parts[side]->is(Op::Concat) || bodyBehind(model_, *parts[side]) != nullptr;
+        if (mayBeSplit ? !parts[side]->reads(filter.variable) : pathsFrom(filter.variable, *parts[side]).empty())
+          continue;
         const auto value = settledValueOf(other, *filter.frame);
         if (value) addNeeds(*parts[side], *value, filter.variable, *filter.frame, needs);
         if (!value && other.type.is(TypeKind::Class)) return false;

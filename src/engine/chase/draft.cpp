@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "base/budgets.hpp"
 #include "base/limits.hpp"
@@ -92,7 +93,7 @@ std::vector<ObjectId> Draft::partners(ObjectId object, EndId to) const {
 
 bool Draft::hasRoom(ObjectId object, EndId to) const {
   const auto upper = model_.ends[to].multiplicity.upper();
-  return !upper || std::ssize(objects_.linksAt(model_.opposite(to), object)) < *upper;
+  return !upper || std::cmp_less(objects_.countAt(model_.opposite(to), object), *upper);
 }
 
 std::optional<Value> Draft::read(ObjectId object, const Path& path) const {
@@ -207,16 +208,19 @@ bool Draft::mayHave(ObjectId object, const Trait& trait) const {
   if (const auto value = read(object, trait.path)) return *value == trait.value;
   if (trait.path.ends.empty()) return true;
   const EndId next = trait.path.ends.front();
-  const auto isLinked = [&](EndId end) { return !objects_.linksAt(model_.opposite(end), object).empty(); };
+  const auto isLinked = [&](EndId end) { return hasPartner(object, end); };
+  return isLinked(next) || (std::ranges::none_of(trait.path.rivals, isLinked) && mayJoin(object, next));
+}
+
+/// Whether the object has room for a partner at `to`, who would not be its second whole.
+bool Draft::mayJoin(ObjectId object, EndId to) const {
   const auto leadsToWhole = [&](EndId end) {
     return model_.ends[end].position == 0 && canLink(end) &&
            model_.associations[model_.ends[end].association].kind == AssociationKind::Composition;
   };
-  if (isLinked(next)) return true;
-  if (std::ranges::any_of(trait.path.rivals, isLinked)) return false;
-  if (!leadsToWhole(next)) return true;
+  if (!leadsToWhole(to)) return hasRoom(object, to);
   for (const EndId end : model_.ends.ids()) {
-    if (leadsToWhole(end) && isLinked(end)) return false;
+    if (leadsToWhole(end) && hasPartner(object, end)) return false;
   }
   return true;
 }
@@ -260,7 +264,7 @@ std::optional<ObjectId> Draft::witness(const Kinds& kinds, std::span<const Trait
     // A blank object would fit as well, but may be meant for another source.
     if (std::ranges::none_of(traits, [&](const Trait& trait) { return read(object, trait.path).has_value(); }))
       return false;
-    return !owner || hasRoom(object, model_.opposite(owner->end)) ||
+    return !owner || mayJoin(object, model_.opposite(owner->end)) ||
            std::ranges::count(partners(object, model_.opposite(owner->end)), owner->object) > 0;
   };
   const std::vector<ObjectId> candidates = candidatesFor(traits);

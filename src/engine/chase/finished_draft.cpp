@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "base/budgets.hpp"
+#include "base/vectors.hpp"
 #include "engine/chase/chase.hpp"
+#include "engine/sampling/own_constraints.hpp"
+#include "engine/sampling/sampler.hpp"
 #include "model/objects/instances.hpp"
 #include "normal/normal_form.hpp"
 
@@ -46,34 +49,77 @@ std::optional<Value> valueAt(const Domain& domain, std::int64_t place) {
   return std::nullopt;
 }
 
-/// Each object gets a value that no other has, while there are such.
-void fillBlanks(const Demands& demands, AttributeId attribute, Draft& draft) {
-  const Model& model = demands.model();
-  // XMI omits a default, so what a given object leaves unset should stay as it reads.
-  const bool keepsDefaults = model.metamodel && (!model.attributes[attribute].unsetValue.isNull() ||
-                                                 demands.bounds().attributes[attribute].defined.min.value != unlimited);
-  std::int64_t place = 0;
-  bool repeats = false;
-  for (const ObjectId object : std::vector(draft.blanks(attribute))) {
-    if (keepsDefaults && demands.facts().contains(object)) continue;
-    const Domain& domain = draft.domain(attribute);
-    std::optional<Value> value = valueAt(domain, place++);
-    while (value && !repeats && draft.isTaken(attribute, *value)) value = valueAt(domain, place++);
-    if (!value) {
-      repeats = true;
-      place = 1;
-      value = valueAt(domain, 0);
-    }
-    if (value) draft.give(object, {Path{.attribute = attribute}, *value});
+/// Hands out the values of one attribute: the plainest that no other object has, while there are such, or else one
+/// that is drawn within the attribute's own constraints.
+class BlankFiller {
+ public:
+  BlankFiller(const Demands& demands, AttributeId attribute, Draft& draft, const SearchOptions& options)
+      : demands_(demands),
+        attribute_(attribute),
+        draft_(draft),
+        options_(options),
+        tester_(demands.model(), options.control),
+        random_(options.seed) {}
+
+  void fill() {
+    const Model& model = demands_.model();
+    // XMI omits a default, so what a given object leaves unset should stay as it reads.
+    const bool keepsDefaults =
+        model.metamodel && (!model.attributes[attribute_].unsetValue.isNull() ||
+                            demands_.bounds().attributes[attribute_].defined.min.value != unlimited);
+    const std::vector<ObjectId> blanks = without(
+        draft_.blanks(attribute_), [&](ObjectId object) { return keepsDefaults && demands_.facts().contains(object); });
+    keys_.expected = ClassCounts(model.classes.size());
+    for (const ObjectId object : blanks) ++keys_.expected[draft_.objects()[object].identity->cls];
+    for (const ObjectId object : blanks) draft_.give(object, {Path{.attribute = attribute_}, valueFor(object)});
   }
-}
+
+ private:
+  Value nextPlainValue() {
+    const Domain& domain = draft_.domain(attribute_);
+    std::optional<Value> value = valueAt(domain, place_++);
+    while (value && !repeats_ && draft_.isTaken(attribute_, *value)) value = valueAt(domain, place_++);
+    if (value) return *value;
+    repeats_ = true;
+    place_ = 1;
+    return valueAt(domain, 0).value_or(Value());
+  }
+
+  Value valueFor(ObjectId object) {
+    const ClassId cls = draft_.objects()[object].identity->cls;
+    const auto [conditions, isNew] = conditions_.try_emplace(cls);
+    if (isNew) conditions->second = ownConditions(demands_, cls, attribute_, tester_);
+    if (Value plain = nextPlainValue(); tester_.meets(conditions->second, plain)) return plain;
+    const Sampler& sampler =
+        samplers_.try_emplace(cls, demands_, cls, attribute_, keys_.expected[cls], steering_, options_, &keys_)
+            .first->second;
+    const bool isKey = keyScopeOf(demands_, cls, attribute_).has_value();
+    Value drawn = sampler.draw(object, random_);
+    for (std::size_t tries = 0; isKey && tries < budgets::shortList && draft_.isTaken(attribute_, drawn); ++tries)
+      drawn = sampler.draw(object, random_);
+    return drawn;
+  }
+
+  const Demands& demands_;
+  AttributeId attribute_;
+  Draft& draft_;
+  const SearchOptions& options_;
+  std::map<ClassId, Conditions> conditions_;  ///< They must outlive the tester.
+  ConditionTester tester_;
+  Random random_;
+  ValueSteering steering_;
+  SharedKeys keys_;
+  std::map<ClassId, Sampler> samplers_;
+  std::int64_t place_ = 0;
+  bool repeats_ = false;
+};
 
 }  // namespace
 
-ObjectModel finishedDraft(const Demands& demands, const ClassCounts& least, const Control& control) {
+ObjectModel finishedDraft(const Demands& demands, const ClassCounts& least, const SearchOptions& options) {
   const Model& model = demands.model();
   const Relaxation none;
-  Chase chase(demands, none, least, control);
+  Chase chase(demands, none, least, options.control);
   chase.run();
   const auto chaseAfter = [&](const auto& change) {
     const std::size_t revision = chase.draft().revision();
@@ -90,7 +136,7 @@ ObjectModel finishedDraft(const Demands& demands, const ClassCounts& least, cons
   for (const bool isDefined : {false, true}) {
     chaseAfter([&] {
       for (const AttributeId attribute : demands.storedAttributes()) {
-        if (isDefined == defined.contains(attribute)) fillBlanks(demands, attribute, chase.draft());
+        if (isDefined == defined.contains(attribute)) BlankFiller(demands, attribute, chase.draft(), options).fill();
       }
     });
   }

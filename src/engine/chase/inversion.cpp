@@ -1,7 +1,9 @@
 #include "engine/chase/inversion.hpp"
 
 #include <algorithm>
+#include <array>
 
+#include "base/budgets.hpp"
 #include "base/vectors.hpp"
 #include "normal/conversions.hpp"
 #include "normal/normal_form.hpp"
@@ -45,6 +47,22 @@ std::optional<RootedPath> pathsThrough(const Draft& draft, std::span<const Expr>
   return all.root != nullptr ? std::optional(std::move(all)) : std::nullopt;
 }
 
+/// The paths to a receiver, continued by those that the body of its query takes from there.
+std::optional<RootedPath> joinedPaths(std::optional<RootedPath> outer, const std::optional<RootedPath>& inner) {
+  if (!outer || !inner || !isVariable(*inner->root, 0)) return std::nullopt;
+  std::vector<Path> paths;
+  for (const Path& first : outer->paths) {
+    if (first.attribute) return std::nullopt;
+    for (Path path : inner->paths) {
+      path.ends.insert(path.ends.begin(), first.ends.begin(), first.ends.end());
+      if (!first.ends.empty()) path.rivals = first.rivals;
+      paths.push_back(std::move(path));
+    }
+  }
+  outer->paths = std::move(paths);
+  return outer;
+}
+
 bool isClassTest(const Expr& expr) {
   const auto* test = expr.as<node::TypeOp>();
   return test != nullptr && test->target.is(TypeKind::Class) &&
@@ -76,8 +94,9 @@ class SupposedTruth {
                                           : model_.isKindOf(*supposition_.cls, target.classId());
     }
     if (const auto truth = ofPartnerTest(condition)) return truth;
-    if (condition.as<node::Call>() != nullptr && condition.operands.size() == 1 && isSubject(condition.operands[0]))
-      return ofQuery(condition);
+    if (const Expr* body = bodyBehind(model_, condition, supposition_.cls);
+        body != nullptr && isSubject(condition.operands[0]))
+      return ofBody(*body, condition.operands[0]);
     if (variable_ != nullptr && condition.reads(*variable_)) return std::nullopt;
     const Value value = evaluator_.evaluateLasting(condition, frame_);
     return value.asBoolean() != nullptr ? std::optional(value.isTrue()) : std::nullopt;
@@ -118,17 +137,11 @@ class SupposedTruth {
     return std::ranges::count(supposition_.path->rivals, navigation->to) > 0 ? std::optional(!wantsOne) : std::nullopt;
   }
 
-  std::optional<bool> ofQuery(const Expr& call) {
-    const OperationId declared = call.as<node::Call>()->operation;
-    const auto& body =
-        model_.operations[supposition_.cls ? model_.dispatch(declared, *supposition_.cls) : declared].query;
-    if (!body || isInQuery_) return std::nullopt;
+  std::optional<bool> ofBody(const Expr& body, const Expr& receiver) {
     Supposition inner = supposition_;
     if (variable_ != nullptr) inner.subject = Slot{0};
-    const std::array self{variable_ != nullptr ? Value() : evaluator_.evaluateLasting(call.operands[0], frame_)};
-    SupposedTruth truth(inner, self, evaluator_);
-    truth.isInQuery_ = true;
-    return truth.of(normalFormOf(model_).body(*body));
+    const std::array self{variable_ != nullptr ? Value() : evaluator_.evaluateLasting(receiver, frame_)};
+    return SupposedTruth(inner, self, evaluator_).of(body);
   }
 
   const Supposition& supposition_;
@@ -136,13 +149,27 @@ class SupposedTruth {
   std::span<const Value> frame_;
   Evaluator& evaluator_;
   const Model& model_;
-  bool isInQuery_ = false;  ///< Queries may recurse, and those that do not are mostly inlined in each other.
 };
 
 }  // namespace
 
+const Expr* bodyBehind(const Model& model, const Expr& expr, std::optional<ClassId> cls) {
+  const std::optional<Expr>* body = nullptr;
+  if (const auto* read = expr.as<node::Attribute>()) body = &model.attributes[read->attribute].derivation;
+  if (const auto* call = expr.as<node::Call>(); call != nullptr && expr.operands.size() == 1) {
+    const bool dispatches = cls && model.isKindOf(*cls, model.operations[call->operation].owner);
+    body = &model.operations[dispatches ? model.dispatch(call->operation, *cls) : call->operation].query;
+  }
+  if (body == nullptr || !*body) return nullptr;
+  const NormalModel& normal = normalFormOf(model);
+  const auto size = normal.calls().unfoldedSize(&**body);
+  return size && *size <= budgets::mostInlinedNodes ? &normal.body(**body) : nullptr;
+}
+
 std::optional<RootedPath> pathIn(const Draft& draft, const Expr& expr) {
   const Expr& plain = withoutConversions(expr);
+  if (const Expr* body = bodyBehind(draft.objects().model(), plain))
+    return joinedPaths(pathIn(draft, plain.operands[0]), pathIn(draft, *body));
   if (const auto alternatives = alternativesIn(plain); !alternatives.empty()) return pathsThrough(draft, alternatives);
   if (plain.as<node::Variable>() != nullptr || plain.is(LoopKind::Any)) return RootedPath{&plain, {Path()}};
   const auto* attribute = plain.as<node::Attribute>();

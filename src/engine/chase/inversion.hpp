@@ -10,6 +10,10 @@
 /// Reading an expression backwards: what an object must be like for it to have a certain value.
 namespace specimen {
 
+/// For a derived attribute, or a query without arguments that does not recurse: the normal form of its body, which has
+/// the receiver in slot 0. `cls` is the class of the receiver, if that is known.
+const Expr* bodyBehind(const Model& model, const Expr& expr, std::optional<ClassId> cls = {});
+
 /// A path from a variable, or from the element that an `any` picks.
 struct RootedPath {
   const Expr* root = nullptr;
