@@ -6,7 +6,7 @@
 namespace specimen {
 namespace {
 
-constexpr int crates = 60;
+constexpr int crateCount = 60;
 
 const std::string cargo = R"(model Cargo
 class Crate attributes port : String end
@@ -40,7 +40,7 @@ const std::string traceLink = "association Trace between Parcel[1] role parcel E
 /// Each crate has a chilled parcel and two plain ones. With `namesakes`, all three have one code.
 std::string parcels(bool namesakes = false) {
   std::string state;
-  for (int i = 0; i < crates; ++i) {
+  for (int i = 0; i < crateCount; ++i) {
     state += fmt::format("!new Crate('c{0}')\n!c{0}.port := 'port{0}'\n", i);
     for (int j = 0; j < 3; ++j) {
       state += fmt::format("!new Parcel('p{0}_{1}')\n!p{0}_{1}.code := 'k{2}'\n!insert (c{0}, p{0}_{1}) into {3}\n", i,
@@ -52,7 +52,7 @@ std::string parcels(bool namesakes = false) {
 
 std::string entries() {
   std::string state;
-  for (int i = 0; i < crates; ++i) {
+  for (int i = 0; i < crateCount; ++i) {
     for (int j = 0; j < 3; ++j) {
       state += fmt::format("!new {2}('e{0}_{1}')\n!e{0}_{1}.label := 'k{3}/port{0}'\n", i, j,
                            j == 0 ? "ColdEntry" : "DryEntry", (i + j) % 3);
@@ -111,7 +111,8 @@ association Filing between Manifest[1] role manifest Stamp[*] role stamps end)";
 context Stamp inv serialIsKey: Stamp.allInstances->isUnique(serial)
 context Stamp inv isRecent: year >= 1990 and year <= 2040
 context Stamp inv twoPagesEach: pages = 2 * copies)";
-  CHECK(mentions(drafted(cargo + stamps + basicRules + bagRules + rules, parcels()), "180 Stamp"));
+  CHECK(
+      mentions(drafted(cargo + stamps + basicRules + bagRules + rules, parcels() + "!new Manifest('m')"), "180 Stamp"));
 }
 
 TEST_CASE("a valid state is its own completion, unless it leaves a value open") {
@@ -125,10 +126,13 @@ TEST_CASE("a valid state is its own completion, unless it leaves a value open") 
   CHECK(mentions(run("complete m.use --bounds m.properties --state given.soil").out, "1 missing value"));
 }
 
-TEST_CASE("a draft that breaks a rule is not the answer") {
-  const Scratch scratch({{"m.use", cargo + basicRules + bagRules + "\ncontext Entry inv short: label.size() < 9"},
-                         {"given.soil", parcels()}});
-  CHECK(run("complete m.use --state given.soil --freeze Crate,Parcel --json").json()["status"] == "unsatisfiable");
+TEST_CASE("the solver settles what a draft gets wrong") {
+  const Scratch scratch({{"m.use", cargo + "class Shift attributes starts : Integer ends : Integer end" + basicRules +
+                                       bagRules + "\ncontext Shift inv lasts: starts + 3 < ends"},
+                         {"given.soil", parcels() + "!new Shift('s')"}});
+  const Answer answer = run("complete m.use --state given.soil --stats");
+  CHECK(mentions(answer.out, "(120 DryEntry, 60 ColdEntry, 1 Manifest), 0 links and 2 missing values"));
+  CHECK(mentions(answer.err, "1 grounded"));
 }
 
 }  // namespace
