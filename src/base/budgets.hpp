@@ -138,7 +138,25 @@ constexpr Rounds visitsPerObject = 30;                // More mean a nested loop
 constexpr Literals comparedLiterals = 50;             // In breaking a symmetry, the first do nearly all the pruning.
 constexpr Values literalsInEachWindow = 8;            // The invariants' own values are likely to be needed anywhere.
 
+// engine/strategies: slices of a few classes
+constexpr Objects largestClassSlice = 80;             // What needs more objects is left to counting and a whole search.
+constexpr Objects classSliceGrowth = 6;               // In one widening; helper queries may read the whole model.
+constexpr Tries sliceWidenings = 6;                   // Each grounds the slice anew.
+constexpr Depth partnersFollowed = 6;                 // To compare subclasses; required partners may form cycles.
+constexpr Share costOfAvoidedClass = 1e9;             // More than that of any class with all its partners.
+constexpr Objects givenPartners = 4;                  // At each end; a new object needs some, and there may be many.
+
 // engine/optimise
+constexpr Choices largestPopulatedAtOnce = 1'000;     // With one object of each class; more is populated in parts.
+constexpr Choices choicesPerInvariant = 10;           // Added to that, since any of them may spoil the one formula.
+constexpr Objects objectsPerPart = 10;                // Fewer would each pay for a solver, and more for their links.
+constexpr Gates partGrounding = 60'000;               // A part is of use only while it is cheap.
+constexpr Effort effortPerPartCheck = 150'000;        // Likewise, and for polishing it.
+constexpr Objects mostRegrown = 30;                   // Objects; more are too costly to find again with one class more.
+constexpr Effort effortPerSlice = 20'000;             // Charged for setting up its solver and re-checking its objects.
+constexpr Effort effortPerSliceProof = 100'000;       // Charged for a proof that a class is dead.
+constexpr Effort effortForAllParts = 15'000'000;      // Seconds, after which the remaining classes stay empty.
+constexpr Tries linkingTries = 60;                    // Each checks the whole object model, for links that nothing asks.
 constexpr Effort polishingEffort = 2'000'000;         // The answer is known, and only its looks are at stake.
 constexpr Gates largestPolished = 300'000;            // Each call to the solver takes time in proportion to this.
 constexpr Tries roundsOfMovingReals = 8;              // Moving some Reals may move others that depend on them.
@@ -148,6 +166,7 @@ constexpr Rounds polishedModels = 10;                 // Nobody reads more objec
 // engine/prove
 constexpr ProofBudget quickProof{150, 150, 400'000, 1'000'000}; // Tried for each claim, so it must fail soon.
 constexpr ProofBudget deepProof{500, 400, 2'000'000, 6'000'000}; // The last try before "unknown".
+constexpr ProofBudget proofWithoutCounts{60, 150, 400'000, 300'000}; // A first try, which is soon done if it is.
 constexpr Tries roundsWithoutExtremes = 25;           // Induction is costly, so plain unfolding goes first.
 constexpr Objects largestLikelyCount = 2'000;         // A count that must grow past this suggests no space to search.
 constexpr Tries recursiveCalls = 1;                   // Of a body to itself; the next may take any value.

@@ -1,13 +1,16 @@
 #include "engine/query_batch.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
+#include "base/limits.hpp"
 #include "base/vectors.hpp"
 #include "engine/explain/explain.hpp"
 #include "engine/optimise/polish.hpp"
 #include "engine/refutation.hpp"
+#include "engine/strategies/symmetry.hpp"
 #include "engine/verify.hpp"
 
 namespace specimen {
@@ -38,6 +41,9 @@ class QueryBatch::SingleQuery {
                           [](const Requirement& each) { return each.need == Need::NonEmpty; })) {}
 
   Reply reply() {
+    if (queries_.isLarge_ && question_.subject) {
+      if (std::optional<Reply> reply = inSlices(*question_.subject)) return std::move(*reply);
+    }
     std::optional<ClassCounts> fewest;
     if (question_.asMinimum && options_.strategies.counting) {
       CountingResult counting = solveByCounting(demands_, dropping(demands_, inForce(required_), 0), options_.control);
@@ -54,6 +60,51 @@ class QueryBatch::SingleQuery {
   /// What is dead must not wait for a second try, which may never come.
   bool isQuick() const { return depth_ == Depth::Quick && !question_.asMinimum; }
   Effort effort() const { return isQuick() ? budgets::effortPerQuickTrial : budgets::effortPerTrial; }
+
+  bool asksForClass() const { return question_.asMinimum && question_.asMinimum->need == Need::ClassMin; }
+
+  /// Widens a slice until it has an example, or a conflict that can be proved.
+  std::optional<Reply> inSlices(ClassId subject) {
+    const Expr* goal = &question_.goal->expr;
+    const auto known = queries_.slices_.find(subject);
+    ClassSlice slice = known != queries_.slices_.end() ? known->second : ClassSlice(queries_.demands_, queries_.needs_);
+    if (asksForClass()) slice.include(subject);
+    slice.includeKindOf(subject);
+    slice.includeReadBy({}, goal);
+    std::set<Requirements> unproved;
+    try {
+      for (int round = 0; round < budgets::sliceWidenings; ++round) {
+        SliceAttempt& grounded = queries_.open(slice);
+        const std::vector<Lit> goals{grounded.literalOf(*goal)};
+        Requirements conflict = required_;
+        const Answer answer = grounded.check(conflict, goals);
+        if (answer == Answer::OutOfBudget) break;
+        if (answer == Answer::Found) {
+          if (asksForClass()) queries_.slices_.insert_or_assign(subject, slice);
+          if (question_.wantsExample) grounded.polishSolution(budgets::polishingEffort);
+          return found(checkedSolution(grounded.attempt(), required_, options_, question_.goal.get()));
+        }
+        const bool isMinimal = grounded.shrink(conflict, goals);
+        if (slice.includeReadBy(conflict, goal)) continue;
+        // The slice was built from these, so the solver has not blamed them.
+        const Requirements suspects = unionOf(conflict, filtered(required_, &Requirement::shapesSpace));
+        ClassCounts likely;
+        if (unproved.insert(conflict).second &&
+            standingOf(demands_, refutationOf({suspects, false, premises_}), ProofEffort::Quick, options_.control,
+                       &likely) != Standing::Open) {
+          if (asksForClass()) queries_.needs_.avoid(subject);
+          return refuted(suspects, isMinimal && suspects == conflict);
+        }
+        const ClassSlice before = slice;
+        for (const ClassId cls : likely.ids()) slice.includeKindOf(cls, likely[cls]);
+        if (slice == before) slice.enlarge(conflict, goal);
+        if (slice == before) break;
+      }
+    } catch (const LimitReached&) {
+      return std::nullopt;
+    }
+    return std::nullopt;
+  }
 
   Reply inSharedSpaces() {
     std::optional<Requirements> tried;
@@ -153,10 +204,11 @@ class QueryBatch::SingleQuery {
     return {Answer::Found, std::move(objects)};
   }
 
-  Reply refuted(const Requirements& suspects) const {
+  Reply refuted(const Requirements& suspects, bool isMinimal = false) const {
     Reply reply{Answer::None};
     if (!question_.wantsReason) return reply;
-    const Core core = minimise(demands_, {suspects, false, premises_, isQuick()}, options_);
+    Core core{suspects, isMinimal, premises_, isQuick()};
+    if (!isMinimal) core = minimise(demands_, std::move(core), options_);
     if (isQuick() && !core.isMinimal) return {};
     reply.reason = reasonOf(demands_, core, options_);
     if (!reply.reason.holdsForAnyNumber) testWithMoreRoom(core, reply);
@@ -187,8 +239,15 @@ class QueryBatch::SingleQuery {
   bool isSearched_ = false;
 };
 
-QueryBatch::QueryBatch(const Demands& demands, const SearchOptions& options) : demands_(demands), options_(options) {
+QueryBatch::QueryBatch(const Demands& demands, const SearchOptions& options)
+    : demands_(demands),
+      options_(options),
+      needs_(demands),
+      namesMatter_(classesWhoseNamesMatter(demands.model(), {})) {
   planSpaces();
+  isLarge_ = options.strategies.smallestFirst &&
+             (spaces_.empty() ||
+              denseSize(demands, spaces_.front().newObjects) > static_cast<double>(options.strategies.smallProblem));
 }
 
 void QueryBatch::planSpaces() {
@@ -216,18 +275,35 @@ void QueryBatch::makeRoomFor(const ObjectModel& example) {
   }
 }
 
+Relaxation QueryBatch::withoutRules() const {
+  const Requirements rules = without(demands_.all(), &Requirement::shapesSpace);
+  return {{rules.begin(), rules.end()}};
+}
+
+SliceAttempt& QueryBatch::open(const ClassSlice& slice) {
+  if (sliceAttempt_ && openSlice_ == slice) return *sliceAttempt_;
+  sliceAttempt_.reset();
+  sliceAttempt_ = std::make_unique<SliceAttempt>(
+      demands_, withoutRules(), slice,
+      SliceAttempt::Limits{firstUnrolling, budgets::goalGrounding, budgets::effortPerQuickTrial}, namesMatter_,
+      options_);
+  openSlice_ = slice;
+  return *sliceAttempt_;
+}
+
 Selectors* QueryBatch::open(SharedSpace& space) {
   if (std::exchange(space.isTried, true)) return space.selectors.get();
-  const Requirements rules = without(demands_.all(), &Requirement::shapesSpace);
+  const Relaxation relaxation = withoutRules();
   space.selectors.reset();
   try {
-    space.selectors = std::make_unique<Selectors>(demands_,
-                                                  Selectors::Plan{.relaxation = {{rules.begin(), rules.end()}},
-                                                                  .selectable = rules,
-                                                                  .unrolling = space.unrolling,
-                                                                  .effort = budgets::effortPerQuickTrial,
-                                                                  .skipsCostly = true},
-                                                  space.newObjects, options_);
+    space.selectors = std::make_unique<Selectors>(
+        demands_,
+        Selectors::Plan{.relaxation = relaxation,
+                        .selectable = {relaxation.dropped.begin(), relaxation.dropped.end()},
+                        .unrolling = space.unrolling,
+                        .effort = budgets::effortPerQuickTrial,
+                        .skipsCostly = true},
+        space.newObjects, options_);
   } catch (const LimitReached&) {
     return nullptr;
   }
@@ -237,6 +313,18 @@ Selectors* QueryBatch::open(SharedSpace& space) {
 void QueryBatch::addExample(ObjectModel objects, bool isSmallest) {
   if (isSmallest) makeRoomFor(objects);
   examples_.emplace_back(std::move(objects), options_.control);
+}
+
+bool QueryBatch::hasPlainExample(ClassId cls, Requirements requirements, const std::shared_ptr<const Term>& goal) {
+  goals_.push_back(goal);
+  ClassSlice slice(demands_, needs_);
+  slice.include(cls);
+  try {
+    SliceAttempt& grounded = open(slice);
+    return grounded.check(requirements, {grounded.literalOf(goal->expr)}) == Answer::Found;
+  } catch (const LimitReached&) {
+    return false;
+  }
 }
 
 Reply QueryBatch::ask(const Question& question, Depth depth) {

@@ -6,6 +6,7 @@
 #include "engine/deepening.hpp"
 #include "engine/explain/selectors.hpp"
 #include "engine/reason.hpp"
+#include "engine/strategies/slice_attempt.hpp"
 #include "eval/evaluator.hpp"
 
 namespace specimen {
@@ -20,6 +21,8 @@ struct Question {
   bool wantsReason = true;
   /// False if the goal is not made of the invariants' expressions, and so may see names that they do not.
   bool isFromModel = true;
+  /// The class whose objects it is about, if there is one. A large model is first searched around that.
+  std::optional<ClassId> subject;
 };
 
 struct Reply {
@@ -32,7 +35,7 @@ struct Reply {
 };
 
 /// Answers many questions about one problem. Most are answered by an object model that an earlier one found, or in a
-/// small space that is grounded once for all.
+/// small space that is grounded once for many: a slice around their subject or, in a small model, one with all classes.
 class QueryBatch {
  public:
   enum class Depth { Quick, Thorough };
@@ -44,6 +47,9 @@ class QueryBatch {
   void addExample(ObjectModel objects, bool isSmallest);
   /// Throws Stopped.
   Reply ask(const Question& question, Depth depth);
+  /// Whether an object of exactly this class and its required partners can meet the requirements and make the goal
+  /// true. False says nothing, but true spares a proof that would fail slowly.
+  bool hasPlainExample(ClassId cls, Requirements requirements, const std::shared_ptr<const Term>& goal);
 
  private:
   struct Example {
@@ -65,11 +71,20 @@ class QueryBatch {
   void planSpaces();
   void makeRoomFor(const ObjectModel& example);
   Selectors* open(SharedSpace& space);
+  Relaxation withoutRules() const;
+  SliceAttempt& open(const ClassSlice& slice);
 
   const Demands& demands_;
   const SearchOptions& options_;
   std::deque<Example> examples_;
   std::vector<SharedSpace> spaces_;
+  bool isLarge_ = false;
+  PartnerNeeds needs_;
+  Table<ClassId, bool> namesMatter_;
+  std::map<ClassId, ClassSlice> slices_;  ///< By subject: the one in which it has had an object.
+  /// Only the last is kept, since a solver takes megabytes, and questions about one class follow each other.
+  std::optional<ClassSlice> openSlice_;
+  std::unique_ptr<SliceAttempt> sliceAttempt_;
   std::vector<std::shared_ptr<const Term>> goals_;  ///< The groundings remember expressions by their address.
 };
 

@@ -99,6 +99,7 @@ void Search::requireInstead(Goal goal, std::optional<Expr> condition) {
 
 Answer Search::next(Effort budget) {
   if (counting_.conflict) return answered(Answer::None, "counting");
+  isFrugal_ = false;
   Effort forGuesses = std::min(budget, budgets::effortForAllGuesses);
   for (;;) {
     if (const std::optional<Answer> answer = searchStages(forGuesses)) return *answer;
@@ -118,6 +119,14 @@ Answer Search::next(Effort budget) {
   }
   if (budget != anyEffort) return Answer::OutOfBudget;
   throw LimitReached(howFarItLooked());
+}
+
+Answer Search::nextIfCheap(Effort& budget) {
+  if (counting_.conflict) return answered(Answer::None, "counting");
+  isFrugal_ = true;
+  if (const std::optional<Answer> answer = searchStages(budget)) return *answer;
+  // Counting may have bounded the objects meanwhile.
+  return isUnbounded() || budget == 0 ? Answer::OutOfBudget : next(budget);
 }
 
 std::optional<Answer> Search::searchStages(Effort& budget) {
@@ -156,7 +165,9 @@ std::optional<Answer> Search::searchStages(Effort& budget) {
     if (stage.spare < budgets::spareBeforeProof && cost < budgets::effortBeforeProof && isRefuted) continue;
     const bool isDeep =
         proofsTried_ >= budgets::proofsBeforeDeepProof || (proofsTried_ > 0 && cost >= budgets::effortBeforeDeepProof);
-    if (isProved(isDeep ? ProofEffort::Deep : ProofEffort::Quick, lastRefuted_.empty() ? nullptr : &lastRefuted_))
+    if (isFrugal_) budget -= std::min(budget, budgets::quickProof.effort);
+    if (isProved(isDeep && !isFrugal_ ? ProofEffort::Deep : ProofEffort::Quick,
+                 lastRefuted_.empty() ? nullptr : &lastRefuted_))
       return answered(Answer::None, "any size");
     if (stage.spare > 0 && isBoundedByCounting()) {
       planStages();
@@ -172,7 +183,8 @@ Answer Search::checkNarrow(Effort budget, Effort& cost) {
   if (const auto answer = splits ? narrow_->checkInParts(budgets::effortPerPart) : std::nullopt) return *answer;
   const Effort usual = budgets::effortPerStage + budgets::effortPerGate * narrow_->circuit().size();
   const bool isLastResort = isUnbounded() && stages_[stage_].dense && !relaxation_.listsValues;
-  const Effort granted = isLastResort ? std::clamp(budget, usual, budgets::stageFactorIfUnbounded * usual) : usual;
+  Effort granted = isLastResort ? std::clamp(budget, usual, budgets::stageFactorIfUnbounded * usual) : usual;
+  if (isFrugal_) granted = std::min(granted, budget);
   Effort left = granted;
   const Answer answer = narrow_->check({}, left);
   cost += granted - left + narrow_->circuit().spent();

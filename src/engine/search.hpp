@@ -34,6 +34,9 @@ class Search {
   /// Found, None, or OutOfBudget if the answer needs more than `budget`. Without one, an open question is a
   /// LimitReached that says how far the search looked. Throws Stopped.
   Answer next(Effort budget = anyEffort);
+  /// The same for what nobody should have to wait for: no stage or proof goes past `budget`, which it takes the work
+  /// off, and there is no last resort. Only for a search whose objects nothing bounds.
+  Answer nextIfCheap(Effort& budget);
   /// After Found: the space with the solution. What is required of it directly is forgotten when the search moves on.
   Attempt& attempt() { return narrow_ ? *narrow_ : whole_->attempt(); }
   /// `condition` is true wherever the goal holds. A proof for any size knows nothing else of the goal.
@@ -98,6 +101,7 @@ class Search {
   ClassCounts likelyCounts_;
   std::set<std::vector<std::int64_t>> likelyTried_;
   bool hasCounted_ = false;
+  bool isFrugal_ = false;
   int undecidedStages_ = 0;
   std::int64_t roomRefuted_ = 0;  ///< Each class had room for so many new objects in a stage without a solution.
   std::string obstacle_;          ///< The last limit that a stage met.

@@ -9,7 +9,7 @@
 #include "base/cut_short.hpp"
 #include "engine/optimise/agreement.hpp"
 #include "engine/optimise/polish.hpp"
-#include "engine/optimise/populate.hpp"
+#include "engine/optimise/populate_in_parts.hpp"
 #include "engine/verify.hpp"
 #include "jobs/conclude.hpp"
 #include "jobs/likely_completion.hpp"
@@ -47,6 +47,8 @@ class Catalogue {
 void findPopulated(const Demands& demands, const SearchOptions& options, Catalogue& catalogue, FindResult& result) {
   Population population;
   result.outcome.undecided = reasonIfCutShort([&] {
+    if (isTooLargeToPopulateAtOnce(demands)) populateInParts(demands, options, population);
+    if (population.objects) return;
     Search search(demands, {}, options, {}, true);
     if (search.next() == Answer::Found) {
       populate(demands, search, options, population);

@@ -34,13 +34,13 @@ std::vector<Term> propertiesOf(const Scenario& scenario) {
 
 class AnalysisCheck {
  public:
-  AnalysisCheck(const Scenario& scenario, Models valid, Events& events)
+  AnalysisCheck(const Scenario& scenario, Models valid, const SearchOptions& options, Events& events)
       : problem_(scenario.problem),
         model_(scenario.model),
         valid_(std::move(valid)),
         events_(events),
         properties_(propertiesOf(scenario)),
-        analysis_(analyze(problem_, properties_, {})) {}
+        analysis_(analyze(problem_, properties_, options)) {}
 
   std::string fault() {
     if (!analysis_.undecided.empty() || !analysis_.open.empty()) return "";
@@ -128,10 +128,14 @@ class AnalysisCheck {
 
 TEST_CASE("analyze agrees with brute force") {
   constexpr std::uint32_t rounds = 40;
-  Events events = compareAtRandom(rounds, Scale::Tiny, [](const Scenario& scenario, std::uint32_t, Events& noted) {
-    auto valid = bruteForce(scenario.problem, largestAnalysed);
-    return valid ? AnalysisCheck(scenario, std::move(*valid), noted).fault() : "";
-  });
+  Events events =
+      compareAtRandom(rounds, Scale::Tiny, [](const Scenario& scenario, std::uint32_t round, Events& noted) {
+        SearchOptions options;
+        // Half the models count as large, and so are searched a few classes at a time.
+        if (round % 2 == 1) options.strategies.smallProblem = 0;
+        auto valid = bruteForce(scenario.problem, largestAnalysed);
+        return valid ? AnalysisCheck(scenario, std::move(*valid), options, noted).fault() : "";
+      });
   if (events["rounds"] < rounds) return;
   for (const std::string verdict : {"satisfiable", "dead class", "dead association", "redundant", "implied"})
     CHECK_MESSAGE(std::min(events[verdict], events["not " + verdict]) > 0, verdict);

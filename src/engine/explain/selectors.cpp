@@ -4,20 +4,44 @@
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "engine/optimise/polish.hpp"
+#include "engine/prove/alike_classes.hpp"
 #include "engine/stopwatch.hpp"
 #include "engine/strategies/relevance.hpp"
 #include "engine/strategies/symmetry.hpp"
 #include "engine/values/value_symmetry.hpp"
 
+#include <algorithm>
+
 namespace specimen {
+namespace {
+
+/// A guess need not have objects of every subclass, if nothing tells them apart.
+void mergeAlikeClasses(const Demands& demands, const Selectors::Plan& plan, const Requirements& requirements,
+                       ClassCounts& newObjects) {
+  const Table<ClassId, ClassId> standIns =
+      standInsFor(demands, requirements, mapped(termsOf(plan.premises), [](const Term& term) { return &term.expr; }));
+  ClassCounts sums(newObjects.size());
+  ClassCounts largest(newObjects.size());
+  for (const ClassId cls : newObjects.ids()) {
+    const bool merges = isGuessed(demands, plan.relaxation, cls) && isGuessed(demands, plan.relaxation, standIns[cls]);
+    const ClassId standIn = merges ? standIns[cls] : cls;
+    sums[standIn] += newObjects[cls];
+    largest[standIn] = std::max(largest[standIn], newObjects[cls]);
+  }
+  for (const ClassId cls : newObjects.ids())
+    newObjects[cls] = std::min(sums[cls], largest[cls] + budgets::extraWhenDropped);
+}
+
+}  // namespace
 
 std::unique_ptr<Selectors> Selectors::open(const Demands& demands, Plan plan, const SearchOptions& options) {
-  const Table<ClassId, bool> isRelevant =
-      relevantClasses(demands, unionOf(keptBy(plan.relaxation, demands), plan.selectable), termsOf(plan.premises));
+  const Requirements requirements = unionOf(keptBy(plan.relaxation, demands), plan.selectable);
+  const Table<ClassId, bool> isRelevant = relevantClasses(demands, requirements, termsOf(plan.premises));
   ClassCounts newObjects = newObjectsAllowed(demands, plan.relaxation);
   for (const ClassId cls : newObjects.ids()) {
     if (!isRelevant[cls]) newObjects[cls] = 0;
   }
+  mergeAlikeClasses(demands, plan, requirements, newObjects);
   if (!plan.mayBeLarge && denseSize(demands, newObjects) > budgets::largestSelectable) return nullptr;
   try {
     return std::make_unique<Selectors>(demands, std::move(plan), newObjects, options);

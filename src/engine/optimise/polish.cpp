@@ -146,9 +146,13 @@ void makeRealsLoadable(Attempt& attempt, std::vector<Lit> kept) {
 }  // namespace
 
 void polish(Attempt& attempt, std::vector<Lit> kept) {
+  Effort budget = budgets::polishingEffort;
+  polishWithin(attempt, std::move(kept), budget);
+}
+
+void polishWithin(Attempt& attempt, std::vector<Lit> kept, Effort& budget) {
   if (!attempt.canImprove() || attempt.circuit().size() > budgets::largestPolished)
     return attempt.makeValuesPlain(std::move(kept));
-  Effort budget = budgets::polishingEffort;
   satisfyMost(attempt, kept, givenOrder(attempt), budget);
   satisfyMost(attempt, kept, absentObjects(attempt.objects()), budget);
   // The solution has few links to lose, and asking for none at all would give them up one call at a time.

@@ -4,6 +4,7 @@
 #include "base/diagnostic.hpp"
 #include "base/vectors.hpp"
 #include "engine/optimise/polish.hpp"
+#include "engine/optimise/populate_in_parts.hpp"
 #include "engine/optimise/soft_constraints.hpp"
 #include "engine/verify.hpp"
 #include "model/metamodel.hpp"
@@ -50,17 +51,20 @@ void populate(const Demands& demands, Search& search, const SearchOptions& optio
   const Model& model = demands.model();
   std::vector<ClassId> populated;
   const auto keep = [&] { population.objects = checkedSolution(search.attempt(), options); };
+  const bool isUnbounded = hasGuessedClass(demands, {});
+  Effort budget = budgets::growingEffort;
   try {
     for (Answer answer = Answer::Found; answer == Answer::Found;) {
       grow(search.attempt(), populated, keep);
+      if (isUnbounded && populated.empty()) populateInParts(demands, options, population);
       populated.clear();
       std::vector<ClassId> empty;
       for (const ClassId cls : model.classes.ids()) {
         if (isWorthPopulating(model, cls))
           (population.objects->objectsOf(cls).empty() ? empty : populated).push_back(cls);
       }
-      population.isMaximal = empty.empty();
-      if (empty.empty()) return;
+      population.isMaximal = population.isMaximal || empty.empty();
+      if (population.isMaximal || (isUnbounded && std::ssize(*population.objects) > budgets::mostRegrown)) return;
       Expr hasMore = condition::constant(false);
       for (const ClassId cls : empty) hasMore = condition::either(std::move(hasMore), condition::hasObjects(cls));
       for (const ClassId cls : populated) hasMore = condition::both(std::move(hasMore), condition::hasObjects(cls));
@@ -72,7 +76,7 @@ void populate(const Demands& demands, Search& search, const SearchOptions& optio
             return attempt.circuit().all(std::move(conditions));
           },
           std::move(hasMore));
-      answer = search.next(budgets::growingEffort);
+      answer = isUnbounded ? search.nextIfCheap(budget) : search.next(budgets::growingEffort);
       population.isMaximal = answer == Answer::None;
     }
   } catch (const LimitReached&) {

@@ -5,6 +5,7 @@
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/vectors.hpp"
+#include "engine/prove/alike_classes.hpp"
 #include "engine/prove/open_requirements.hpp"
 #include "ground/values/theory_values.hpp"
 #include "logic/solver.hpp"
@@ -19,12 +20,21 @@ class Proof {
         budget_(question.isDeep ? budgets::deepProof : budgets::quickProof),
         circuit_(budget_.gates),
         world_(circuit_, budget_.witnesses),
-        objects_(circuit_, world_, demands, question.requirements),
+        objects_(circuit_, world_, demands, question.requirements,
+                 standInsFor(demands, question.requirements, question.goals)),
         unfolder_(circuit_, world_, objects_, question.loosened),
         requirements_(circuit_, world_, objects_, unfolder_, demands),
         solver_(circuit_, 0, control),
         caps_(demands.model().classes.size(), 1) {
     circuit_.obey(control);
+  }
+
+  /// Counted partners are all named, and each invariant is unfolded on all their combinations. That buries a
+  /// contradiction which any one of them has.
+  bool refutesWithoutPartnerCounts() {
+    budget_ = budgets::proofWithoutCounts;
+    requirements_.ignorePartnerCounts();
+    return refutes();
   }
 
   bool refutes() {
@@ -101,18 +111,27 @@ class Proof {
   ClassCounts caps_;
 };
 
+bool needsSeveralPartners(const Demands& demands, const ProofQuestion& question) {
+  return std::ranges::any_of(question.requirements, [&](const Requirement& each) {
+    return each.need == Need::Multiplicity && demands.model().ends[each.id<EndId>()].multiplicity.lower() > 1;
+  });
+}
+
 }  // namespace
 
 ProofResult proveForAnySize(const Demands& demands, const ProofQuestion& question, const Control& control) {
   std::optional<Proof> proof;
-  bool isRefuted = false;
-  try {
-    isRefuted = proof.emplace(demands, question, control).refutes();
-  } catch (const LimitReached&) {
-    isRefuted = false;
-  } catch (const Inexpressible&) {
-    isRefuted = false;
-  }
+  const auto succeeds = [&](bool (Proof::*refutes)()) {
+    try {
+      return (proof.emplace(demands, question, control).*refutes)();
+    } catch (const LimitReached&) {
+      return false;
+    } catch (const Inexpressible&) {
+      return false;
+    }
+  };
+  const bool isRefuted = (needsSeveralPartners(demands, question) && succeeds(&Proof::refutesWithoutPartnerCounts)) ||
+                         succeeds(&Proof::refutes);
   ClassCounts counts = proof ? proof->likelyCounts() : ClassCounts();
   // A cap that never had to give says nothing, and neither does one that never sufficed.
   std::ranges::replace_if(counts, [](std::int64_t cap) { return cap == 1 || cap > budgets::largestLikelyCount; }, 0);

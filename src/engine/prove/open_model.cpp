@@ -15,13 +15,15 @@ bool isScalarType(const Model& model, const Type& type) {
   return isObjectType(model, type) || type.is(TypeKind::Void) || isBasicType(type);
 }
 
-OpenModel::OpenModel(Circuit& circuit, OpenWorld& world, const Demands& demands, const Requirements& kept)
+OpenModel::OpenModel(Circuit& circuit, OpenWorld& world, const Demands& demands, const Requirements& kept,
+                     const Table<ClassId, ClassId>& standIns)
     : circuit_(circuit), world_(world), demands_(demands), model_(demands.model()), kept_(kept) {
   for (const ClassId cls : model_.classes.ids()) {
     const auto identity = [cls](const Member& member) {
       return Sym(Value(std::make_shared<const Identity>(Identity{{member.id}, cls, std::to_string(member.id)})));
     };
-    const bool hasNone = keeps({Need::ClassMax, cls.index}) && demands.bounds().classes[cls].count.max.value == 0;
+    const bool hasNone = standIns[cls] != cls ||
+                         (keeps({Need::ClassMax, cls.index}) && demands.bounds().classes[cls].count.max.value == 0);
     const bool isClosed = !model_.classes[cls].hasObjects() || keeps({Need::FrozenClass, cls.index}) || hasNone;
     // Where only some classes are bounded, those bounds are what limits the others, so their objects are all named.
     const std::int64_t most = demands.bounds().classes[cls].count.max.value;

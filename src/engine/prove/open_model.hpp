@@ -15,7 +15,9 @@ class OpenModel {
  public:
   using Member = OpenWorld::Member;
 
-  OpenModel(Circuit& circuit, OpenWorld& world, const Demands& demands, const Requirements& kept);
+  /// A class for which another stands in has no objects.
+  OpenModel(Circuit& circuit, OpenWorld& world, const Demands& demands, const Requirements& kept,
+            const Table<ClassId, ClassId>& standIns);
 
   const Demands& demands() const { return demands_; }
   const Model& model() const { return model_; }

@@ -138,7 +138,7 @@ Lit OpenRequirements::multiplicityHolds(EndId to) {
     const Elements partners = unfolder_.partners(from, to, objects_.objectOf(source));
     const Lit isEnough = end.multiplicity.lower() > 0 ? partners.some(anyElement) : always;
     // The open model itself keeps a plain link from having a second.
-    if (hasKeys || mayRepeatLinks(model_, end.association) ||
+    if (!countsPartners_ || hasKeys || mayRepeatLinks(model_, end.association) ||
         (end.multiplicity.ranges.size() == 1 && end.multiplicity.lower() <= 1 && (!most || (most == 1 && isPlain))))
       return !isEnough;
     const TermId count = unfolder_.sizeOf(partners);

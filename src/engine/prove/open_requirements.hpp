@@ -18,6 +18,8 @@ class OpenRequirements {
         model_(demands.model()) {}
 
   void assume(const Requirement& requirement);
+  /// Of a multiplicity that needs counting, `assume` then keeps only that there is some partner.
+  void ignorePartnerCounts() { countsPartners_ = false; }
   /// Each object of an association class links objects.
   void assumeLinkEnds();
   /// Some object has the least value of an attribute that is compared along links, and some the greatest. Likewise,
@@ -49,6 +51,7 @@ class OpenRequirements {
   const Model& model_;
   std::set<AssociationId> counted_;
   std::set<AttributeId> ranking_;
+  bool countsPartners_ = true;
 };
 
 }  // namespace specimen

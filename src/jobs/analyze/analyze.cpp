@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <list>
 
 #include "base/budgets.hpp"
@@ -11,8 +12,10 @@
 #include "engine/explain/all_conflicts.hpp"
 #include "engine/explain/explain.hpp"
 #include "engine/optimise/polish.hpp"
+#include "engine/optimise/populate_in_parts.hpp"
 #include "engine/query_batch.hpp"
 #include "engine/refutation.hpp"
+#include "engine/strategies/relevance.hpp"
 #include "engine/verify.hpp"
 #include "jobs/analyze/probes.hpp"
 #include "normal/conditions.hpp"
@@ -118,14 +121,18 @@ class Examination {
   }
 
   /// Whether the class needs an object of the other, whatever the invariants say that keep that one from having any.
-  bool isDeadThrough(ClassId cls, ClassId other) const {
+  bool isDeadThrough(ClassId cls, ClassId other) {
     const Requirements& own = withoutObjects_[cls]->requirements;
     const Requirements& theirs = withoutObjects_[other]->requirements;
     if (differenceOf(own, theirs) == own) return false;
-    const Expr goal = condition::both(condition::hasObjects(cls), condition::negation(condition::hasObjects(other)));
+    const auto goal =
+        goalOf("", condition::both(condition::hasObjects(cls), condition::negation(condition::hasObjects(other))));
     const Requirements rest =
         differenceOf(own, without(theirs, [](const Requirement& each) { return each.need == Need::Multiplicity; }));
-    return isQuicklyProved(demands_, {rest, {&goal}}, options_.control);
+    if (rest == own) return true;
+    if (!relevantClasses(demands_, rest, std::array{Term{"", condition::hasObjects(cls)}})[other]) return false;
+    return !queries_.hasPlainExample(cls, rest, goal) &&
+           isQuicklyProved(demands_, {rest, {&goal->expr}}, options_.control);
   }
 
   bool has(FlawKind kind, const std::string& name) const {
@@ -172,7 +179,9 @@ class Examination {
   void planClass(ClassId id) {
     const Class& cls = model_.classes[id];
     if (!cls.hasObjects()) return;
-    const Question question{goalOf(cls.name, condition::hasObjects(id)), {}, Requirement{Need::ClassMin, id.index}};
+    const Question question{.goal = goalOf(cls.name, condition::hasObjects(id)),
+                            .asMinimum = Requirement{Need::ClassMin, id.index},
+                            .subject = id};
     checks_.push_back({FlawKind::DeadClass, cls.name, [this, id, question](Depth depth) {
                          return ask(question, depth, [&](Reply& reply) {
                            if (reply.answer == Answer::None) withoutObjects_[id] = std::move(reply.reason);
@@ -185,23 +194,26 @@ class Examination {
     // An association class is examined as a class.
     if (association.linkClass) return;
     const std::vector<ClassId> classes = mapped(association.ends, [&](EndId end) { return model_.ends[end].cls; });
-    planAbsence(
-        {FlawKind::DeadAssociation, association.name, association.span}, classes,
-        Question{goalOf(association.name, condition::hasLinks(model_, id)), {}, Requirement{Need::LinkMin, id.index}});
+    planAbsence({FlawKind::DeadAssociation, association.name, association.span}, classes,
+                Question{.goal = goalOf(association.name, condition::hasLinks(model_, id)),
+                         .asMinimum = Requirement{Need::LinkMin, id.index},
+                         .subject = classes.front()});
   }
 
   void planVacuity(InvariantId id) {
     const Invariant& invariant = model_.invariants[id];
     if (invariant.existential) return;
     std::optional<Question> question;
-    if (auto passes = getsPastGuards(invariant)) question = Question{goalOf(model_.nameOf(id), std::move(*passes))};
+    if (auto passes = getsPastGuards(invariant))
+      question = Question{.goal = goalOf(model_.nameOf(id), std::move(*passes)), .subject = invariant.context};
     planAbsence({FlawKind::Vacuous, model_.nameOf(id), invariant.span}, {invariant.context}, question);
   }
 
   void planRedundancy(InvariantId id) {
     const std::string name = model_.nameOf(id);
-    const Question question{goalOf(name, condition::negation(condition::holds(model_.invariants[id]))),
-                            {{Need::Invariant, id.index}}};
+    const Question question{.goal = goalOf(name, condition::negation(condition::holds(model_.invariants[id]))),
+                            .setAside = {{Need::Invariant, id.index}},
+                            .subject = model_.invariants[id].context};
     const auto report = [=, this](Reply& reply) {
       if (reply.answer != Answer::None) return;
       const std::vector<Cause>& causes = reply.reason.conflict.causes;
@@ -247,7 +259,8 @@ class Examination {
     const Question question{.goal = goalOf(name, condition::both(std::move(anySpoils), othersAllow)),
                             .setAside = setAside,
                             .wantsExample = true,
-                            .wantsReason = false};
+                            .wantsReason = false,
+                            .subject = model_.invariants[id].context};
     const auto report = [=, this](Reply& reply) {
       if (reply.answer != Answer::Found) return;
       Flaw flaw{.kind = FlawKind::Undefined, .name = name, .example = reply.example};
@@ -324,6 +337,9 @@ Analysis analyze(const Problem& problem, std::span<const Term> properties, const
   for (const Term& property : properties) analysis.implications.push_back({property.expr.span});
   const std::string cutShort = reasonIfCutShort([&] {
     const Demands demands(problem);
+    if (std::optional<ObjectModel> valid =
+            isTooLargeToPopulateAtOnce(demands) ? anyPart(demands, options) : std::nullopt)
+      return examine(demands, std::move(*valid), properties, options, analysis);
     Search search(demands, {}, options);
     if (search.next() != Answer::Found) return reportContradictions(demands, search, options, analysis);
     if (hasGuessedClass(demands, {})) polish(search.attempt(), {});

@@ -1,6 +1,7 @@
 #include "logic/theory/automaton.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 
 #include "base/budgets.hpp"
@@ -139,6 +140,29 @@ class AutomatonBuilder {
 std::optional<Automaton> automatonOf(std::string_view pattern) {
   const std::optional<JavaRegex> regex = parseJavaRegex(pattern);
   return regex ? AutomatonBuilder().build(regex->root) : std::nullopt;
+}
+
+std::optional<std::u32string> shortestWordOf(const Automaton& automaton) {
+  // Backwards from the accepting states, each with the rest of the word.
+  std::deque<std::pair<std::size_t, std::u32string>> pending;
+  std::vector<bool> isReached(automaton.states.size());
+  const auto reach = [&](std::size_t state, std::u32string rest) {
+    if (!isReached[state]) pending.emplace_back(state, std::move(rest));
+    isReached[state] = true;
+  };
+  for (std::size_t state = 0; state < automaton.states.size(); ++state) {
+    if (automaton.states[state].accepts) reach(state, {});
+  }
+  for (; !pending.empty(); pending.pop_front()) {
+    const auto& [state, rest] = pending.front();
+    if (state == 0) return rest;
+    const auto& ranges = automaton.classes[automaton.states[state].characters].ranges;
+    if (ranges.empty()) continue;
+    const auto visible = std::ranges::find_if(ranges, [](const auto& range) { return range.second >= U'!'; });
+    const char32_t character = visible != ranges.end() ? std::max(visible->first, U'!') : ranges.back().second;
+    for (const std::uint32_t earlier : automaton.states[state].predecessors) reach(earlier, character + rest);
+  }
+  return std::nullopt;
 }
 
 }  // namespace specimen

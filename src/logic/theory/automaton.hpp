@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -32,5 +33,8 @@ struct Automaton {
 /// Accepts the strings that `matches` the pattern. Nothing if the pattern is malformed or very long, or needs more than
 /// an automaton, as a back reference or a look-ahead does.
 std::optional<Automaton> automatonOf(std::string_view pattern);
+
+/// One of the shortest strings that it accepts, of visible ASCII where its classes allow that.
+std::optional<std::u32string> shortestWordOf(const Automaton& automaton);
 
 }  // namespace specimen

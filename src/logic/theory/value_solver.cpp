@@ -4,6 +4,9 @@
 #include <numeric>
 
 #include "base/budgets.hpp"
+#include "base/utf8.hpp"
+#include "base/vectors.hpp"
+#include "logic/theory/automaton.hpp"
 #include "logic/theory/plain_values.hpp"
 #include "logic/theory/slicing.hpp"
 
@@ -54,6 +57,24 @@ bool tellApart(const Slicing& slicing, Slicing::Places& deferred, Slicing::Place
   return unmet.empty();
 }
 
+/// A long pattern takes the solver far longer than it takes to spell a string out, and is mostly all that is asked.
+bool isMetByShortestMatches(const Terms& terms, std::span<const Assertion> assertions, Valuation& values) {
+  bool hasPattern = false;
+  for (const auto& [term, holds] : assertions) {
+    const TermNode& node = terms[term];
+    if (!holds || node.kind != TermKind::Apply || node.op != Op::Matches) continue;
+    const TermNode& text = terms[node.operands[0]];
+    const std::string* pattern = terms[node.operands[1]].constant.asString();
+    if (text.kind != TermKind::Variable || pattern == nullptr) continue;
+    const std::optional<Automaton> automaton = automatonOf(*pattern);
+    const std::optional<std::u32string> word = automaton ? shortestWordOf(*automaton) : std::nullopt;
+    if (!word) return false;
+    values[text.variable] = Value::string(utf8Of(*word));
+    hasPattern = true;
+  }
+  return hasPattern && allHold(terms, assertions, values);
+}
+
 }  // namespace
 
 std::vector<ValueSolver::Failure> ValueSolver::solve(const Assignment& structure, std::span<const Lit> atoms,
@@ -92,6 +113,13 @@ ValueSolver::Solved ValueSolver::solveSlice(const Terms& terms, std::span<const 
   std::vector<Assertion> form;
   for (const auto& [term, holds] : slice) form.push_back({renumber(term), holds});
   auto known = solved_.find(form);
+  if (known == solved_.end()) {
+    Valuation guess = mapped(variables, [&](std::uint32_t variable) { return values[variable]; });
+    if (isMetByShortestMatches(canonical_, form, guess)) {
+      makeStringsPlain(canonical_, form, guess);
+      known = solved_.emplace(form, Solved{.verdict = Verdict::Satisfiable, .values = std::move(guess)}).first;
+    }
+  }
   if (known == solved_.end()) {
     Solved solved{.values = Valuation(variables.size())};
     SliceSolver solver(session_, canonical_, form);
