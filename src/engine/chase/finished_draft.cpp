@@ -93,7 +93,7 @@ class BlankFiller {
     const Sampler& sampler =
         samplers_.try_emplace(cls, demands_, cls, attribute_, keys_.expected[cls], steering_, options_, &keys_)
             .first->second;
-    const bool isKey = keyScopeOf(demands_, cls, attribute_).has_value();
+    const bool isKey = !keysWith(demands_, cls, attribute_).empty();
     Value drawn = sampler.draw(object, random_);
     for (std::size_t tries = 0; isKey && tries < budgets::shortList && draft_.isTaken(attribute_, drawn); ++tries)
       drawn = sampler.draw(object, random_);
