@@ -108,6 +108,15 @@ TEST_CASE("a numeric key counts up only if its name says so, and avoids given va
   CHECK_FALSE(std::is_sorted(pins.begin(), pins.begin() + 10));
 }
 
+TEST_CASE("the open part of a key of several numbers is distinct only if there are many objects") {
+  const Sampled sampled(R"(
+    class C attributes x : Integer  row : Integer end
+    constraints context C inv rule: row >= 1 and row <= 20 and C.allInstances()->isUnique(Tuple{a = x, b = row}))");
+  CHECK(distinctAmong(sampled.values(200)) < 150);
+  CHECK(distinctAmong(sampled.values(3000)) == 3000);
+  CHECK(distinctAmong(sampled.values(3000, "C", "row")) == 20);
+}
+
 TEST_CASE("a sampler keeps to the user's bounds") {
   const Sampled sampled("class C attributes x : Integer  y : Real  s : String  list : Bag(Integer) end",
                         "Integer_min = 5\nInteger_max = 900\nReal_min = 1\nReal_max = 2\nReal_step = 0.25\n"

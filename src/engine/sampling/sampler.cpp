@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "base/vectors.hpp"
+#include "engine/sampling/key_parts.hpp"
 #include "engine/sampling/permutation.hpp"
 #include "engine/sampling/value_source.hpp"
 #include "engine/values/stored_values.hpp"
@@ -20,26 +21,6 @@ std::vector<NameWords> namesOfLineage(const Model& model, ClassId cls) {
   std::vector<ClassId> lineage = model.classes[cls].ancestors;
   std::ranges::stable_sort(lineage, std::greater(), [&](ClassId id) { return model.classes[id].ancestors.size(); });
   return mapped(lineage, [&](ClassId id) { return NameWords(unqualified(model.classes[id].name)); });
-}
-
-/// Whether it is the attribute's part to keep the objects apart. In a key of several attributes whose usual values
-/// would often collide, that falls to the string with the most of them.
-bool carries(const Model& model, AttributeId attribute, const KeyFact& key, std::span<const NameWords> owners,
-             std::int64_t objects) {
-  if (key.attributes.size() == 1) return true;
-  constexpr double varietyOfOthers = 5;
-  double combinations = 1;
-  std::pair<std::uint64_t, std::optional<AttributeId>> richest;
-  for (const AttributeId part : key.attributes) {
-    if (!model.attributes[part].type.is(TypeKind::String)) {
-      combinations *= varietyOfOthers;
-      continue;
-    }
-    const std::uint64_t variety = usualVarietyOf(textKindOf(NameWords(model.attributes[part].name), owners));
-    combinations *= static_cast<double>(variety);
-    if (variety > richest.first) richest = {variety, part};
-  }
-  return richest.second == attribute && combinations < 4 * static_cast<double>(objects);
 }
 
 bool spansClasses(const Model& model, ClassId scope) {
@@ -67,7 +48,7 @@ struct Sampler::State {
     std::optional<ClassId> keyScope;
     std::vector<NameWords> keyPartners;
     for (const KeyFact& key : keysWith(demands, cls, attribute)) {
-      if (!carries(model, attribute, key, owners, holders)) continue;
+      if (distinctPartOf(key, demands, cls, owners, holders, tester) != attribute) continue;
       // Partners help only if they are in each of its keys.
       keyPartners.clear();
       for (const AttributeId part : key.attributes) {

@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "engine/sampling/choice.hpp"
-#include "engine/sampling/number_source.hpp"
+#include "engine/sampling/numbers/number_source.hpp"
 #include "engine/sampling/text/text_source.hpp"
 
 namespace specimen {

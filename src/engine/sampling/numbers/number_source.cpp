@@ -1,12 +1,12 @@
-#include "engine/sampling/number_source.hpp"
+#include "engine/sampling/numbers/number_source.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/overloaded.hpp"
 #include "base/vectors.hpp"
+#include "engine/sampling/numbers/usual_numbers.hpp"
 #include "engine/sampling/permutation.hpp"
-#include "engine/sampling/usual_numbers.hpp"
 #include "normal/trees.hpp"
 
 namespace specimen {

@@ -1,4 +1,4 @@
-#include "engine/sampling/usual_numbers.hpp"
+#include "engine/sampling/numbers/usual_numbers.hpp"
 
 #include <algorithm>
 #include <cmath>

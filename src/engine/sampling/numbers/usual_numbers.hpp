@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "engine/sampling/shape.hpp"
+#include "engine/sampling/numbers/shape.hpp"
 #include "engine/sampling/subject.hpp"
 
 namespace specimen {

@@ -3,8 +3,8 @@
 #include <boost/container/small_vector.hpp>
 
 #include "engine/sampling/number_set.hpp"
+#include "engine/sampling/numbers/shape.hpp"
 #include "engine/sampling/random.hpp"
-#include "engine/sampling/shape.hpp"
 #include "engine/sampling/subject.hpp"
 
 namespace specimen {

@@ -1,4 +1,4 @@
-#include "engine/sampling/shape.hpp"
+#include "engine/sampling/numbers/shape.hpp"
 
 #include <algorithm>
 #include <boost/math/special_functions/erf.hpp>
