@@ -41,6 +41,16 @@ TEST_CASE("a class has its terms' values, and an object model that can be walked
   }
 }
 
+TEST_CASE("generated data can be walked, and its violators are named") {
+  const Result result = kennel().generate({.objects = "Dog=20", .violate = "young", .violators = 1});
+  const results::ObjectModel& state = result.examples.at(0).state;
+  CHECK(state.objects.size() == 40);
+  REQUIRE(result.violations.at(0).objects.size() == 1);
+  const int age = std::stoi(state.objects.at(result.violations[0].objects[0]).attributes.at("age").text);
+  CHECK((age < 1 || age > 2));
+  CHECK(kennel().generate({"Dog=2,Owner=1"}).conflicts.size() == 1);
+}
+
 TEST_CASE("a value keeps its structure, and a Real is exact") {
   const results::Value tuple = kennel().eval("Tuple{a = Sequence{1 / 3, null}, b = true}").value.value();
   CHECK(tuple.kind == Kind::Tuple);

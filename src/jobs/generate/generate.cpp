@@ -36,6 +36,7 @@ class Generator {
         order_(order),
         options_(options),
         result_(result),
+        proportions_(order.sampleCounts),
         usual_(problem),
         asked_(withViolation(problem, order.steering)) {
     if (order.steering.breach) violating_.emplace(asked_);
@@ -44,21 +45,23 @@ class Generator {
   void run() {
     if (std::optional<Conflict> conflict = countHeads()) return refute(std::move(*conflict));
     Census census = plan();
-    if (const std::optional<LocalResult> failed = failedPilot(census)) {
-      if (isContradictory()) return;
-      if (findsDeadClasses(*failed)) census = plan();
+    if (sumOfCounts(census.start) >= budgets::leastPiloted + budgets::roomToGrow * std::ssize(usual_.facts())) {
+      const LocalResult trial = pilot(census);
+      if (!trial.objects && isContradictory()) return;
+      if (trial.objects || findsDeadClasses(trial)) census = plan();
     }
-    LocalResult found = search(usual_, census, options_);
+    LocalResult found = search(usual_, census);
     if (!found.objects && isContradictory()) return;
     while (!found.objects && findsDeadClasses(found)) {
       census = plan();
-      found = search(usual_, census, options_);
+      found = search(usual_, census);
     }
-    if (found.objects) return accept(std::move(*found.objects), "local search");
+    if (found.objects) return accept(std::move(*found.objects));
     for (const auto& [rule, times] : found.unmet) result_.unmet.emplace_back(causeOf(usual_, rule), times);
     SolverAnswer answer = askSolver(asked_, order_.quotas, census, options_);
     if (answer.conflict) return refute(std::move(*answer.conflict));
-    if (answer.objects) return accept(std::move(*answer.objects), "solver");
+    result_.isBySolver = answer.objects.has_value();
+    if (answer.objects) return accept(std::move(*answer.objects));
     result_.outcome.undecided = "the search found neither an object model nor a proof that there is none";
   }
 
@@ -69,29 +72,32 @@ class Generator {
   std::optional<Conflict> countHeads() {
     const Stopwatch stopwatch(options_, Phase::Solving);
     options_.control.progress("counting");
-    std::optional<Conflict> conflict;
-    for (const Demands* demands : {&usual_, &required()}) {
-      capacities_ = keyCapacities(*demands, static_cast<std::int64_t>(limits::generatedObjects), options_.control);
-      conflict = heads_.emplace(*demands, order_.quotas, capacities_, options_.control).conflict();
-      if (!conflict || !violating_) break;
-    }
+    const auto conflictIn = [&](const Demands& demands) {
+      capacities_ = keyCapacities(demands, static_cast<std::int64_t>(limits::generatedObjects), options_.control);
+      return heads_.emplace(demands, order_.quotas, capacities_, options_.control).conflict();
+    };
+    std::optional<Conflict> conflict = conflictIn(required());
+    if (!conflict && violating_ && conflictIn(usual_)) conflictIn(required());
     return conflict;
   }
 
   Census plan() {
     const Stopwatch stopwatch(options_, Phase::Solving);
-    return heads_->census(order_.sampleCounts, dead_);
+    return heads_->census(proportions_, dead_);
   }
 
-  LocalResult search(const Demands& demands, const Census& census, const SearchOptions& options) const {
+  LocalResult search(const Demands& demands, const Census& census) const {
     const Stopwatch stopwatch(options_, Phase::Solving);
-    return searchLocally(demands, census, order_.steering, options);
+    LocalResult found = searchLocally(demands, census, order_.steering, options_);
+    // To the search, a violation is only a wish.
+    if (found.objects && violating_ && Evaluator(*found.objects, options_.control).holds(*result_.violated))
+      found.objects.reset();
+    return found;
   }
 
-  /// Before a long search, a short one with the same classes. If that fails, the proofs get their turn first.
-  std::optional<LocalResult> failedPilot(const Census& census) const {
-    const std::int64_t size = sumOfCounts(census.start);
-    if (size < budgets::leastPiloted + budgets::roomToGrow * std::ssize(usual_.facts())) return std::nullopt;
+  /// Before a long search, a short one with the same classes. If that fails, the proofs get their turn first. If it
+  /// has to change the numbers, the long one starts from its proportions.
+  LocalResult pilot(const Census& census) {
     Problem small = usual_.problem();
     ClassCounts proportions = census.start;
     Quota total{.count = budgets::pilotObjects + std::ssize(usual_.facts())};
@@ -108,8 +114,16 @@ class Generator {
     if (heads.conflict()) return LocalResult();
     Census few = heads.census(proportions);
     few.total.reset();
-    LocalResult found = search(demands, few, options_);
-    return found.objects ? std::nullopt : std::optional(std::move(found));
+    LocalResult found = search(demands, few);
+    if (!found.objects) return found;
+    ClassCounts reached;
+    std::int64_t moved = 0;
+    for (const ClassId cls : model_.classes.ids()) {
+      reached.add(static_cast<std::int64_t>(found.objects->countOf(cls)));
+      moved += std::abs(reached[cls] - usual_.givenCount(cls) - few.start[cls]);
+    }
+    if (moved > budgets::pilotDrift) proportions_ = std::move(reached);
+    return found;
   }
 
   bool isContradictory() {
@@ -141,19 +155,36 @@ class Generator {
     result_.outcome.conflicts.push_back(std::move(conflict));
   }
 
-  void accept(ObjectModel objects, const char* strategy) {
+  void accept(ObjectModel objects) {
     options_.control.progress("checking the result");
-    // With --objects 0, the empty object model is what was asked for.
-    const auto isNonEmpty = [](const Requirement& each) { return each.need == Need::NonEmpty; };
-    verify(required(), without(required().all(), isNonEmpty), objects, options_);
+    verify(required(), required().all(), objects, options_);
     options_.control.progress("summing up");
     result_.profile = profileOf(objects, options_.control);
     checkCounts(result_.profile.objects);
     measureSteering(objects);
-    if (options_.statistics != nullptr) options_.statistics->answeredBy.emplace_back(strategy);
+    result_.verdicts = verdictsOn(objects);
+    if (options_.statistics != nullptr)
+      options_.statistics->answeredBy = {result_.isBySolver ? "solver" : "local search"};
     result_.unmet.clear();
     result_.objects = std::move(objects);
     result_.outcome.status = Status::Satisfiable;
+  }
+
+  /// Only what `verify` has not confirmed is evaluated.
+  std::vector<ConstraintVerdict> verdictsOn(const ObjectModel& objects) const {
+    const Bounds& bounds = asked_.bounds;
+    const auto isOpen = [&](const Constraint& constraint) {
+      if (constraint.kind == ViolationKind::Invariant)
+        return bounds.invariants[constraint.invariant].value != InvariantUse::Active;
+      if (constraint.kind == ViolationKind::Composition)
+        return !bounds.aggregationsAcyclic.value || !bounds.sharingForbidden.value;
+      return constraint.kind == ViolationKind::Redefines;
+    };
+    std::vector<ConstraintVerdict> evaluated = verdictsOf(objects, options_.control, isOpen);
+    auto next = evaluated.begin();
+    return mapped(constraintsOf(model_), [&](const Constraint& constraint) {
+      return isOpen(constraint) ? std::move(*next++) : ConstraintVerdict{constraint.name, true, constraint.span};
+    });
   }
 
   void checkCounts(const ClassCounts& counts) {
@@ -189,7 +220,8 @@ class Generator {
   const Order& order_;
   const SearchOptions& options_;
   Generation& result_;
-  const Demands usual_;  ///< The local search is told of a violation by the steering.
+  ClassCounts proportions_;  ///< Those to follow, or empty for the natural ones.
+  const Demands usual_;      ///< The local search is told of a violation by the steering.
   const Problem asked_;
   std::optional<Demands> violating_;
   std::vector<KeyCapacity> capacities_;

@@ -2,6 +2,7 @@
 
 #include "jobs/generate/order.hpp"
 #include "jobs/generate/profile.hpp"
+#include "jobs/suite/verdicts.hpp"
 
 namespace specimen {
 
@@ -21,7 +22,9 @@ struct Generation {
   Outcome outcome;
   /// The evaluator has checked it. All that follows describes it.
   std::optional<ObjectModel> objects;
+  bool isBySolver = false;  ///< Then it is plain, and not steered.
   Profile profile;
+  std::vector<ConstraintVerdict> verdicts;  ///< As a manifest records them.
   std::vector<ReachedShare> shares;
   /// The classes without objects, although no quota asks for that.
   std::vector<ClassId> unpopulated;

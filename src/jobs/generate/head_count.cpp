@@ -30,6 +30,17 @@ std::int64_t wholeCount(double count) {
   return std::llround(std::min(count, static_cast<double>(mostGenerated)));
 }
 
+/// Counting takes the given objects of a class together, and the given links of an association.
+Cause causeOfFacts(const Demands& demands, const Requirements& facts) {
+  const Model& model = demands.model();
+  const Requirement& first = facts.front();
+  const bool areLinks = first.need == Need::GivenLink;
+  const std::string& name = areLinks ? model.associations[first.id<AssociationId>()].name
+                                     : model.classes[demands.facts()[first.id<ObjectId>()].identity->cls].name;
+  return {CauseKind::Fact, name, fmt::format("{} {} are given", facts.size(), areLinks ? "links" : "objects"),
+          causeOf(demands, first).span};
+}
+
 }  // namespace
 
 HeadCount::HeadCount(const Demands& demands, const std::vector<Quota>& quotas,
@@ -38,9 +49,8 @@ HeadCount::HeadCount(const Demands& demands, const std::vector<Quota>& quotas,
   const auto isLeftToQuota = [&](const Requirement& each) {
     if (each.need == Need::NonEmpty) return true;
     return (each.need == Need::ClassMin || each.need == Need::ClassMax) &&
-           std::ranges::any_of(quotas, [&](const Quota& quota) {
-             return quota.named && quota.classes == std::vector{each.id<ClassId>()};
-           });
+           std::ranges::any_of(
+               quotas, [&](const Quota& quota) { return quota.isOfOneClass() && quota.covers(each.id<ClassId>()); });
   };
   for (std::size_t group = 0; group < terms_.blamed.size(); ++group) {
     if (std::ranges::none_of(terms_.blamed[group], isLeftToQuota)) required_[group] = {terms_.blamed[group]};
@@ -89,10 +99,17 @@ std::optional<Conflict> HeadCount::conflict() {
   }
   std::ranges::sort(suspects);
   Requirements requirements;
-  for (const std::size_t group : suspects) requirements = unionOf(requirements, required_[group].requirements);
+  std::vector<Cause> given;
+  for (const std::size_t group : suspects) {
+    const Requirements& own = required_[group].requirements;
+    if (own.size() > 1 && own.front().isGiven()) {
+      given.push_back(causeOfFacts(demands_, own));
+    } else {
+      requirements = unionOf(requirements, own);
+    }
+  }
   conflict.causes = mapped(requirements, [&](const Requirement& each) { return causeOf(demands_, each); });
-  // Counting takes the given objects of a class together, and fewer of them may do.
-  if (std::ranges::count_if(requirements, &Requirement::isGiven) > 1) conflict.isMinimal = false;
+  std::ranges::move(given, std::back_inserter(conflict.causes));
   for (const std::size_t group : suspects) {
     if (const Quota* quota = required_[group].quota) conflict.causes.push_back(causeOf(demands_.model(), *quota));
   }
@@ -135,6 +152,7 @@ void HeadCount::approach(Proportions wished) {
                    std::max(wholeCount(wished[cls] * factor), middle + slack));
   };
   for (const double factor : {4.0, 2.0, 1.3, 1.05, 1.0}) {
+    budget_ = budgets::effortPerBand;
     const std::vector<ClassId> open = without(classes, [&](ClassId cls) { return isSettled[cls]; });
     const Groups bands = mapped(open, [&](ClassId cls) { return bandOf(cls, factor); });
     prefer(bands);
@@ -170,11 +188,12 @@ Census HeadCount::census(const ClassCounts& sample, const std::set<ClassId>& dea
 
   Proportions wished = naturalProportions(demands_, quotas_, sample);
   for (const ClassId cls : dead) wished[cls] = 0;
-  scaleToQuotas(wished, quotas_, Table<ClassId, bool>(wished.size()));
   prefer(mapped(dead, [&](ClassId cls) { return between(terms_.objects[cls], 0, 0); }));
   const std::vector<ClassId> wanted = filtered(wished.ids(), [&](ClassId cls) { return wished[cls] > 0; });
   prefer(mapped(wanted, [&](ClassId cls) { return between(terms_.objects[cls], 1, mostGenerated); }));
-  for (const ClassId cls : wanted) wished[cls] = std::max(wished[cls], 1.0);
+  for (const ClassId cls : wanted)
+    wished[cls] = system_.valueOf(terms_.objects[cls]) > 0 ? std::max(wished[cls], 1.0) : 0;
+  scaleToQuotas(wished, quotas_, Table<ClassId, bool>(wished.size()));
   if (sample.empty()) prefer(roomForLinks());
   approach(std::move(wished));
 

@@ -22,7 +22,6 @@ void adoptValuesAndSwitches(Bounds& bounds, Bounds file) {
     if (defined.min.value > 0 || defined.max.value == 0) defined.min.value = 0;
     if (defined.max.value > 0) defined.max = {unlimited};
   }
-  file.isDerived = true;
   bounds = std::move(file);
 }
 
@@ -53,9 +52,10 @@ Problem problemFor(const Order& order, ObjectModel given, const std::optional<Bo
   }
   Bounds bounds = deriveBounds(model, given, tests, std::nullopt);
   if (file) adoptValuesAndSwitches(bounds, *file);
+  // Derived bounds ask for some object, which `--objects 0` does not.
+  bounds.isDerived = std::ranges::any_of(order.quotas, &Quota::count);
   for (const Quota& quota : order.quotas) {
-    if (quota.named && quota.classes.size() == 1)
-      bounds.classes[quota.classes.front()].count = {{quota.count}, {quota.count}};
+    if (quota.isOfOneClass()) bounds.classes[quota.classes.front()].count = {{quota.count}, {quota.count}};
   }
   return makeProblem(std::move(bounds), std::move(given), {});
 }

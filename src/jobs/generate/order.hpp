@@ -17,6 +17,8 @@ struct Quota {
   std::vector<ClassId> classes;  ///< Ascending.
   std::int64_t count = 0;
 
+  /// Then the bounds of the problem state it too.
+  bool isOfOneClass() const { return named && classes.size() == 1; }
   bool covers(ClassId cls) const { return std::ranges::binary_search(classes, cls); }
 };
 

@@ -102,17 +102,14 @@ Profile profileOf(const ObjectModel& objects, const Control& control) {
     if (AttributeProfile own = tally.finish(); own.defined + own.undefined > 0)
       profile.attributes.push_back(std::move(own));
   }
-  std::vector<std::uint32_t> degrees(objects.idLimit());
   for (const AssociationId id : model.associations.ids()) {
     const std::vector<EndId>& ends = model.associations[id].ends;
     if (ends.size() != 2 || model.isComputed(id)) continue;
-    const auto links = objects.links(id);
     for (const std::size_t source : {0, 1}) {
-      for (const auto& link : links) ++degrees[link->ends[source].index];
       EndProfile end{ends[1 - source]};
       std::vector<double> numbers;
       forEachInstance(model.ends[ends[source]].cls, [&](ObjectId object) {
-        const std::size_t degree = std::exchange(degrees[object.index], 0);
+        const std::size_t degree = objects.countAt(ends[source], object);
         if (degree >= end.objectsByLinks.size()) end.objectsByLinks.resize(degree + 1);
         ++end.objectsByLinks[degree];
         numbers.push_back(static_cast<double>(degree));

@@ -51,11 +51,16 @@ std::vector<Tie> tiesOf(const Demands& demands) {
       } else if (isBinary) {
         const PartnerBound& near = bounds.at(end);
         const double ratio = usualPartners(far) / usualPartners(near);
-        // Many to many says little of the numbers.
-        const double weight = !near.upper && !far.upper ? budgets::pullOfSurplus : 1;
+        // Links that no object needs say little of the numbers.
+        const double weight = near.lower == 0 && far.lower == 0 ? budgets::pullOfOptional : 1;
         if (ratio >= 1) ties.push_back({own, kindsOf(model.ends[far.end].cls), ratio, !far.upper, weight});
       }
     }
+  }
+  for (const ClassId cls : model.classes.ids()) {
+    const std::vector<ClassId> kinds = kindsOf(cls);
+    for (std::size_t index = 0; index < kinds.size(); ++index)
+      ties.push_back({{kinds[index]}, {kinds[(index + 1) % kinds.size()]}, 1, false, budgets::pullOfSibling});
   }
   return without(std::move(ties), [](const Tie& tie) {
     return !std::isfinite(tie.ratio) || tie.ratio <= 0 ||
@@ -155,15 +160,26 @@ Proportions naturalProportions(const Demands& demands, const std::vector<Quota>&
   Proportions counts = balanced(even, ties, quotas, 1);
 
   // A deep chain of "many" ends would leave nothing for its top, so the classes differ by the root of the size at most.
-  const std::vector<double> sizes = filtered(counts, [](double count) { return count > 0; });
-  if (sizes.empty()) return counts;
-  const double range = std::log(std::ranges::max(sizes) / std::ranges::min(sizes));
-  const double allowed = std::log(std::max(largest, static_cast<double>(budgets::amplestUnnamedClass))) / 2;
-  if (range > allowed) counts = balanced(even, ties, quotas, allowed / range);
+  const double ample = std::max(largest, static_cast<double>(budgets::amplestUnnamedClass));
+  const std::vector<ClassId> open = filtered(counts.ids(), [&](ClassId cls) {
+    const auto fixes = [&](const Quota& quota) { return quota.isOfOneClass() && quota.covers(cls); };
+    return counts[cls] > 0 && std::ranges::none_of(quotas, fixes);
+  });
+  if (open.empty()) return counts;
+  const auto logarithms = [&] { return mapped(open, [&](ClassId cls) { return std::log(counts[cls]); }); };
+  const auto damping = [&] {
+    const auto [least, most] = std::ranges::minmax(logarithms());
+    return std::log(ample) / std::max(std::log(ample), 2 * (most - least));
+  };
+  // The ends that allow any ratio give way first, and then all.
+  if (damping() < 1) counts = balanced(even, ties, quotas, damping());
+  const double rest = damping();
+  const double middle = std::ranges::min(logarithms()) / 2 + std::ranges::max(logarithms()) / 2;
+  for (const ClassId cls : open) counts[cls] = std::exp(middle + rest * (std::log(counts[cls]) - middle));
+  scaleToQuotas(counts, quotas, Table<ClassId, bool>(counts.size()));
 
   for (const ClassId cls : counts.ids()) {
-    if (!isUnderQuota(quotas, cls))
-      counts[cls] = std::min(counts[cls], std::max(largest, static_cast<double>(budgets::amplestUnnamedClass)));
+    if (!isUnderQuota(quotas, cls)) counts[cls] = std::min(counts[cls], ample);
   }
   return counts;
 }

@@ -10,10 +10,6 @@
 namespace specimen {
 namespace {
 
-bool isBoundOfClass(const Quota& quota) {
-  return quota.named && quota.classes.size() == 1;
-}
-
 Expr applied(Expr::Node node, Type type, std::vector<Expr> operands) {
   return makeExpr(std::move(node), std::move(type), {}, std::move(operands));
 }
@@ -90,7 +86,7 @@ std::optional<Conflict> conflictAtAnySize(Problem problem, const std::vector<Quo
   options.control.progress("asking whether the model has any object model");
   QuotaGoal goal;
   for (const Quota& quota : quotas) {
-    if (isBoundOfClass(quota)) {
+    if (quota.isOfOneClass()) {
       const std::int64_t least = std::min<std::int64_t>(quota.count, 1);
       const auto given = std::ssize(problem.given.objectsOf(quota.classes.front()));
       problem.bounds.classes[quota.classes.front()].count = {{least}, {given + budgets::modestSpare}, true};
@@ -98,7 +94,13 @@ std::optional<Conflict> conflictAtAnySize(Problem problem, const std::vector<Quo
       goal.add(quota, isPopulated(quota));
     }
   }
-  return solveWithin(problem, quotas, goal, options).conflict;
+  std::optional<Conflict> conflict = solveWithin(problem, quotas, goal, options).conflict;
+  if (!conflict) return std::nullopt;
+  for (const Quota& quota : quotas) {
+    const auto blamed = std::ranges::find(conflict->causes, causeOf(*problem.model, quota).name, &Cause::name);
+    if (blamed != conflict->causes.end()) blamed->detail = "at least one such object exists";
+  }
+  return conflict;
 }
 
 std::set<ClassId> deadClassesUnder(const Demands& demands, const LocalResult& failed, const Control& control) {
@@ -129,7 +131,7 @@ SolverAnswer askSolver(Problem problem, const std::vector<Quota>& quotas, const 
   options.control.progress("asking the solver");
   QuotaGoal goal;
   for (const Quota& quota : quotas) {
-    if (!isBoundOfClass(quota)) goal.add(quota, isFilled(model, quota));
+    if (!quota.isOfOneClass()) goal.add(quota, isFilled(model, quota));
   }
   const Demands demands(problem);
   if (std::accumulate(census.start.begin(), census.start.end(), std::int64_t{0}) > budgets::mostSolvedObjects) {

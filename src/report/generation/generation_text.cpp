@@ -57,6 +57,8 @@ std::string profileTables(const Generation& result) {
 std::string remarksOn(const Generation& result) {
   const Model& model = result.objects->model();
   std::string text;
+  if (result.isBySolver)
+    text += "The search for varied data gave up, so the solver built this. It is valid, but plain and not steered.\n";
   if (result.violated) {
     const std::vector<std::string> names = violatorNames(result);
     text += fmt::format("{} is violated{}{}, and every other rule holds.\n", printable(model.nameOf(*result.violated)),
@@ -75,7 +77,7 @@ std::string remarksOn(const Generation& result) {
     text += fmt::format("Missed by more than one percentage point: {} of {}.\n", result.shares.size() - met,
                         counted(result.shares.size(), "share"));
   } else if (met > 0) {
-    text += met == 1 ? "The share is met.\n" : fmt::format("All {} shares are met.\n", met);
+    text += "Every share is met.\n";
   }
   return text;
 }

@@ -18,8 +18,11 @@ void answer(Run& run, const question::Generate& asked) {
     generate(problem, order, run.search(), report.result);
   });
   // A run without data leaves that of an earlier one alone.
-  if (report.hasFolder && report.result.objects)
-    run.writeOut([&](const OutputFolder& folder) { report.files = writeFolder(folder, run.model(), asFound(report)); });
+  if (report.hasFolder && report.result.objects) {
+    FolderContent content{outcome.status};
+    content.cases.push_back({.stem = "model1", .objects = &*report.result.objects, .verdicts = report.result.verdicts});
+    run.writeOut([&](const OutputFolder& folder) { report.files = writeFolder(folder, run.model(), content); });
+  }
   run.deliver(report, outcome.undecided, outcome.status == Status::Satisfiable);
 }
 
