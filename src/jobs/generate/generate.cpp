@@ -36,7 +36,6 @@ class Generator {
         order_(order),
         options_(options),
         result_(result),
-        proportions_(order.sampleCounts),
         usual_(problem),
         asked_(withViolation(problem, order.steering)) {
     if (order.steering.breach) violating_.emplace(asked_);
@@ -48,16 +47,15 @@ class Generator {
     if (sumOfCounts(census.start) >= budgets::leastPiloted + budgets::roomToGrow * std::ssize(usual_.facts())) {
       const LocalResult trial = pilot(census);
       if (!trial.objects && isContradictory()) return;
-      if (trial.objects || findsDeadClasses(trial)) census = plan();
+      if (!trial.objects && findsDeadClasses(trial)) census = plan();
     }
-    LocalResult found = search(usual_, census);
+    LocalResult found = search(usual_, census, order_.steering);
     if (!found.objects && isContradictory()) return;
     while (!found.objects && findsDeadClasses(found)) {
       census = plan();
-      found = search(usual_, census);
+      found = search(usual_, census, order_.steering);
     }
     if (found.objects) return accept(std::move(*found.objects));
-    for (const auto& [rule, times] : found.unmet) result_.unmet.emplace_back(causeOf(usual_, rule), times);
     SolverAnswer answer = askSolver(asked_, order_.quotas, census, options_);
     if (answer.conflict) return refute(std::move(*answer.conflict));
     result_.isBySolver = answer.objects.has_value();
@@ -83,24 +81,23 @@ class Generator {
 
   Census plan() {
     const Stopwatch stopwatch(options_, Phase::Solving);
-    return heads_->census(proportions_, dead_);
+    return heads_->census(order_.sampleCounts, dead_);
   }
 
-  LocalResult search(const Demands& demands, const Census& census) const {
-    const Stopwatch stopwatch(options_, Phase::Solving);
-    LocalResult found = searchLocally(demands, census, order_.steering, options_);
+  LocalResult search(const Demands& demands, const Census& census, const Steering& steering) {
+    LocalResult found = searchLocally(demands, census, steering, options_);
+    result_.unmet = mapped(found.unmet, [&](const auto& rule) { return std::pair(causeOf(demands, rule.first), rule.second); });
     // To the search, a violation is only a wish.
     if (found.objects && violating_ && Evaluator(*found.objects, options_.control).holds(*result_.violated))
       found.objects.reset();
     return found;
   }
 
-  /// Before a long search, a short one with the same classes. If that fails, the proofs get their turn first. If it
-  /// has to change the numbers, the long one starts from its proportions.
+  /// Before a long search, a short one with the same classes. If that fails, the proofs get their turn first.
   LocalResult pilot(const Census& census) {
     Problem small = usual_.problem();
     ClassCounts proportions = census.start;
-    Quota total{.count = budgets::pilotObjects + std::ssize(usual_.facts())};
+    Quota total{.count = budgets::probedObjects + std::ssize(usual_.facts())};
     for (const ClassId cls : model_.classes.ids()) {
       if (!model_.classes[cls].hasObjects()) continue;
       total.classes.push_back(cls);
@@ -114,16 +111,9 @@ class Generator {
     if (heads.conflict()) return LocalResult();
     Census few = heads.census(proportions);
     few.total.reset();
-    LocalResult found = search(demands, few);
-    if (!found.objects) return found;
-    ClassCounts reached;
-    std::int64_t moved = 0;
-    for (const ClassId cls : model_.classes.ids()) {
-      reached.add(static_cast<std::int64_t>(found.objects->countOf(cls)));
-      moved += std::abs(reached[cls] - usual_.givenCount(cls) - few.start[cls]);
-    }
-    if (moved > budgets::pilotDrift) proportions_ = std::move(reached);
-    return found;
+    Steering plain;
+    if (violating_) plain.breach = {*result_.violated, 1};
+    return search(demands, few, plain);
   }
 
   bool isContradictory() {
@@ -220,7 +210,6 @@ class Generator {
   const Order& order_;
   const SearchOptions& options_;
   Generation& result_;
-  ClassCounts proportions_;  ///< Those to follow, or empty for the natural ones.
   const Demands usual_;      ///< The local search is told of a violation by the steering.
   const Problem asked_;
   std::optional<Demands> violating_;
