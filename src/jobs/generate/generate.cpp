@@ -23,6 +23,10 @@ std::int64_t sumOfCounts(const ClassCounts& counts) {
   return std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
 }
 
+std::vector<ClassId> classesIn(const Census& census) {
+  return filtered(census.start.ids(), [&](ClassId cls) { return census.start[cls] > 0; });
+}
+
 /// The problem that the result must solve: the invariant to violate is negated in it.
 Problem withViolation(Problem problem, const Steering& steering) {
   if (steering.breach) problem.bounds.invariants[steering.breach->invariant].value = InvariantUse::Negate;
@@ -43,15 +47,19 @@ class Generator {
 
   void run() {
     if (std::optional<Conflict> conflict = countHeads()) return refute(std::move(*conflict));
+    // The search would try long to break a redundant invariant, or to populate a dead class.
+    if (violating_ && cannotCoexist(*violating_, {}, options_.control) && isContradictory()) return;
     Census census = plan();
-    if (sumOfCounts(census.start) >= budgets::leastPiloted + budgets::roomToGrow * std::ssize(usual_.facts())) {
-      const LocalResult trial = pilot(census);
-      if (!trial.objects && isContradictory()) return;
-      if (!trial.objects && findsDeadClasses(trial)) census = plan();
+    if (cannotCoexist(required(), classesIn(census), options_.control)) {
+      if (isContradictory()) return;
+      if (findsDeadClasses(census)) census = plan();
     }
+    const bool isLong =
+        sumOfCounts(census.start) >= budgets::leastPiloted + budgets::roomToGrow * std::ssize(usual_.facts());
+    if (isLong && !pilot(census).objects && isContradictory()) return;
     LocalResult found = search(usual_, census, order_.steering);
     if (!found.objects && isContradictory()) return;
-    while (!found.objects && findsDeadClasses(found)) {
+    if (!found.objects && findsDeadClasses(census)) {
       census = plan();
       found = search(usual_, census, order_.steering);
     }
@@ -86,7 +94,8 @@ class Generator {
 
   LocalResult search(const Demands& demands, const Census& census, const Steering& steering) {
     LocalResult found = searchLocally(demands, census, steering, options_);
-    result_.unmet = mapped(found.unmet, [&](const auto& rule) { return std::pair(causeOf(demands, rule.first), rule.second); });
+    result_.unmet =
+        mapped(found.unmet, [&](const auto& rule) { return std::pair(causeOf(demands, rule.first), rule.second); });
     // To the search, a violation is only a wish.
     if (found.objects && violating_ && Evaluator(*found.objects, options_.control).holds(*result_.violated))
       found.objects.reset();
@@ -124,10 +133,14 @@ class Generator {
     return result_.outcome.status == Status::Unsatisfiable;
   }
 
-  bool findsDeadClasses(const LocalResult& failed) {
-    const std::size_t before = dead_.size();
-    dead_.merge(deadClassesUnder(required(), failed, options_.control));
-    return dead_.size() > before;
+  /// Once, among those whose number is free.
+  bool findsDeadClasses(const Census& census) {
+    if (std::exchange(hasSoughtDeadClasses_, true)) return false;
+    options_.control.progress("looking for classes that can have no objects");
+    for (const ClassId cls : classesIn(census)) {
+      if (isGuessed(usual_, {}, cls) && cannotCoexist(required(), {cls}, options_.control)) dead_.insert(cls);
+    }
+    return !dead_.empty();
   }
 
   void refute(Conflict conflict, bool isForAnyCounts = false) {
@@ -210,13 +223,14 @@ class Generator {
   const Order& order_;
   const SearchOptions& options_;
   Generation& result_;
-  const Demands usual_;      ///< The local search is told of a violation by the steering.
+  const Demands usual_;  ///< The local search is told of a violation by the steering.
   const Problem asked_;
   std::optional<Demands> violating_;
   std::vector<KeyCapacity> capacities_;
   std::optional<HeadCount> heads_;
   std::set<ClassId> dead_;
   bool hasSoughtContradiction_ = false;
+  bool hasSoughtDeadClasses_ = false;
 };
 
 }  // namespace

@@ -80,6 +80,15 @@ SolverAnswer solveWithin(const Problem& problem, const std::vector<Quota>& quota
 
 }  // namespace
 
+bool cannotCoexist(const Demands& demands, const std::vector<ClassId>& classes, const Control& control) {
+  const std::vector<Expr> goals = mapped(classes, condition::hasObjects);
+  const auto addressOf = [](const Expr& goal) { return &goal; };
+  const Requirements rules = without(demands.all(), [](const Requirement& each) {
+    return each.need == Need::ClassMin || each.need == Need::ClassMax;
+  });
+  return isQuicklyProved(demands, {rules, mapped(goals, addressOf)}, control);
+}
+
 std::optional<Conflict> conflictAtAnySize(Problem problem, const std::vector<Quota>& quotas,
                                           const SearchOptions& options) {
   if (std::ranges::none_of(quotas, &Quota::count)) return std::nullopt;
@@ -101,28 +110,6 @@ std::optional<Conflict> conflictAtAnySize(Problem problem, const std::vector<Quo
     if (blamed != conflict->causes.end()) blamed->detail = "at least one such object exists";
   }
   return conflict;
-}
-
-std::set<ClassId> deadClassesUnder(const Demands& demands, const LocalResult& failed, const Control& control) {
-  const Model& model = demands.model();
-  std::set<ClassId> suspects;
-  const auto suspect = [&](ClassId cls) {
-    suspects.insert(model.classes[cls].descendants.begin(), model.classes[cls].descendants.end());
-  };
-  for (const auto& [rule, times] : failed.unmet) {
-    if (rule.need == Need::Invariant) suspect(model.invariants[rule.id<InvariantId>()].context);
-    if (rule.need != Need::Multiplicity) continue;
-    for (const EndId end : model.associations[model.ends[rule.id<EndId>()].association].ends)
-      suspect(model.ends[end].cls);
-  }
-  const Requirements rules = without(demands.all(), [](const Requirement& each) {
-    return each.need == Need::ClassMin || each.need == Need::ClassMax;
-  });
-  std::erase_if(suspects, [&](ClassId cls) {
-    const Expr lives = condition::hasObjects(cls);
-    return !isGuessed(demands, {}, cls) || !isQuicklyProved(demands, {rules, {&lives}}, control);
-  });
-  return suspects;
 }
 
 SolverAnswer askSolver(Problem problem, const std::vector<Quota>& quotas, const Census& census,

@@ -1,19 +1,17 @@
 #pragma once
 
-#include <set>
-
 #include "jobs/generate/order.hpp"
 
-/// What the solver and the proofs can say, within a budget, where the local search has given up. Each problem is one
+/// What the solver and the proofs can say, within a budget, where the local search fails. Each problem is one
 /// of `problemFor`. All throw Stopped.
 namespace specimen {
+
+/// Whether a quick proof, without any search, shows that no object model of any size has objects of all these classes.
+bool cannotCoexist(const Demands& demands, const std::vector<ClassId>& classes, const Control& control);
 
 /// Why there is no object model of any size in which the quotas' classes have objects, if that can be proved.
 std::optional<Conflict> conflictAtAnySize(Problem problem, const std::vector<Quota>& quotas,
                                           const SearchOptions& options);
-
-/// Those of the classes under the unmet rules that are proved to have no objects in any object model.
-std::set<ClassId> deadClassesUnder(const Demands& demands, const LocalResult& failed, const Control& control);
 
 /// Either, or neither.
 struct SolverAnswer {
