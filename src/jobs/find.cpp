@@ -7,6 +7,7 @@
 
 #include "base/budgets.hpp"
 #include "base/cut_short.hpp"
+#include "engine/local/large_models.hpp"
 #include "engine/optimise/agreement.hpp"
 #include "engine/optimise/polish.hpp"
 #include "engine/optimise/populate_in_parts.hpp"
@@ -70,6 +71,12 @@ void enumerate(const Demands& demands, std::size_t count, const SearchOptions& o
                FindResult& result) {
   if (auto likely = likelyCompletion(demands, options)) {
     catalogue.add(std::move(*likely));
+    if (result.models.size() == count) return;
+  }
+  for (std::uint32_t variant = 0; count != std::numeric_limits<std::size_t>::max(); ++variant) {
+    std::optional<ObjectModel> large = largeModel(demands, options, variant);
+    if (!large || catalogue.has(*large)) break;
+    catalogue.add(std::move(*large));
     if (result.models.size() == count) return;
   }
   Search search(demands, {}, options);

@@ -7,6 +7,7 @@
 #include "engine/local/tuning.hpp"
 #include "model/ocl/join.hpp"
 #include "normal/conditions.hpp"
+#include "normal/normal_form.hpp"
 #include "normal/trees.hpp"
 
 namespace specimen {
@@ -21,6 +22,17 @@ std::optional<ClassId> classSpannedBy(const Expr& expr) {
 
 bool scansAClass(const Expr& expr) {
   return expr.as<node::AllInstances>() != nullptr || std::ranges::any_of(expr.operands, scansAClass);
+}
+
+/// The bodies that it runs must not recurse.
+bool leadsToAScan(const Model& model, const Expr& node) {
+  bool scans = false;
+  for (const Expr* body : bodiesRunBy(model, node)) {
+    forEachNode(*body, [&](const Expr& part) {
+      scans = scans || part.as<node::AllInstances>() != nullptr || leadsToAScan(model, part);
+    });
+  }
+  return scans;
 }
 
 Expr comparedWith(Expr number, Op relation, std::int64_t constant) {
@@ -40,6 +52,7 @@ const Expr& asMembers(const Expr& collection) {
 /// `isRepeated` says whether the expression is evaluated for many objects.
 Expr RuleBook::withAggregates(const Expr& expr, bool isRepeated) {
   if (auto total = asTotal(expr)) return std::move(*total);
+  if (const auto inlined = withBodyInPlace(expr)) return withAggregates(*inlined, isRepeated);
   if (auto reversed = withClosureReversed(expr)) return std::move(*reversed);
   if (auto narrowed = withLookup(expr)) return std::move(*narrowed);
   const bool isShared = isRepeated && expr.freeVariables.empty() && !expr.operands.empty();
@@ -48,6 +61,38 @@ Expr RuleBook::withAggregates(const Expr& expr, bool isRepeated) {
                          }));
   if (!isShared || !scansAClass(result)) return result;
   return readingOf({.kind = RuleKind::Shared, .expr = std::move(result)}, expr.type);
+}
+
+/// A call or a derived attribute that scans a class, which a normal form keeps because it is costly.
+std::optional<Expr> RuleBook::withBodyInPlace(const Expr& expr) {
+  const std::vector<const Expr*> bodies = bodiesRunBy(model_, expr);
+  const NormalModel& normal = normalFormOf(model_);
+  const bool isRun = expr.as<node::Call>() != nullptr || expr.as<node::Attribute>() != nullptr;
+  if (!isRun || bodies.size() != 1 || bodies[0] == nullptr ||
+      normal.calls().unfoldedSize(bodies[0]).value_or(budgets::mostInlinedNodes + 1) > budgets::mostInlinedNodes ||
+      !leadsToAScan(model_, expr))
+    return std::nullopt;
+  SlotMap renaming;
+  std::vector<std::pair<Binding, const Expr*>> lets;
+  for (const Expr& argument : expr.operands) {
+    const auto* variable = argument.as<node::Variable>();
+    if (variable == nullptr) lets.emplace_back(Binding{"", argument.type, freeSlot_++}, &argument);
+    renaming[static_cast<Slot>(renaming.size())] = variable != nullptr ? variable->slot : lets.back().first.slot;
+  }
+  Expr body = withLowestSlots(normal.body(*bodies[0]), freeSlot_, renaming);
+  reserveSlotsOf(body);
+  for (const auto& [variable, value] : lets)
+    body = makeExpr(node::Let{variable}, expr.type, expr.span, movedOperands(*value, std::move(body)));
+  // The call would fail on no object, where its body may not.
+  if (origin_) unsure_.insert(*origin_);
+  return body;
+}
+
+void RuleBook::reserveSlotsOf(const Expr& expr) {
+  forEachNode(expr, [&](const Expr& part) {
+    for (const Slot slot : part.freeVariables) freeSlot_ = std::max(freeSlot_, slot + 1);
+    for (const Binding& variable : variablesBoundBy(part)) freeSlot_ = std::max(freeSlot_, variable.slot + 1);
+  });
 }
 
 /// A count or a sum over a class, or a quantifier as such a count.
@@ -105,12 +150,8 @@ std::optional<Expr> RuleBook::withLookup(const Expr& loop) {
   if (!lookup.cls) {
     const auto back = wayBack(source);
     if (!back || source.type.collection != CollectionKind::Set) return std::nullopt;
-    const auto countOfKind = [&](EndId end) {
-      std::int64_t count = 0;
-      for (const ClassId exact : model_.classes[model_.ends[end].cls].descendants) count += expected_[exact];
-      return count;
-    };
-    if (countOfKind(back->from) <= budgets::shortScan * countOfKind(back->to)) return std::nullopt;
+    if (expectedOfKind(model_.ends[back->from].cls) <= budgets::shortScan * expectedOfKind(model_.ends[back->to].cls))
+      return std::nullopt;
     lookup.cls = model_.ends[back->from].cls;
     lookup.keys.push_back(navigation(*back, variableOf(element.slot, Type::of(*lookup.cls)), false));
     probes.push_back(source.operands[0]);

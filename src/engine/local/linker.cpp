@@ -38,10 +38,7 @@ Linker::Linker(LocalContext& context)
       rivals_(model_.associations.size()),
       rivalPartEnds_(model_.associations.size()),
       partEnds_(model_.classes.size()),
-      isAcyclic_(model_.associations.size()),
-      attributesHoldObjects_(std::ranges::any_of(model_.attributes, [&](const Attribute& attribute) {
-        return !attribute.derivation && holdsObjects(model_, attribute.type);
-      })) {
+      isAcyclic_(model_.associations.size()) {
   for (const AssociationId association : model_.associations.ids()) {
     if (!model_.isComputed(association)) readLimits(association);
   }
@@ -307,7 +304,7 @@ std::optional<ObjectId> Linker::create(ClassId cls) {
 
 bool Linker::destroy(ObjectId object) {
   const ClassId cls = state_.classOf(object);
-  if (context_.freedom < Freedom::Objects || attributesHoldObjects_ || state_.isGiven(object) ||
+  if (context_.freedom < Freedom::Objects || state_.attributesHoldObjects() || state_.isGiven(object) ||
       !state_.contains(object) || state_.newObjectsOf(cls) <= context_.census.least[cls])
     return false;
   if (const auto own = state_.linkOf(object); own && !erase(*own)) return false;

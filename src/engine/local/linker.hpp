@@ -59,7 +59,6 @@ class Linker {
   Table<AssociationId, std::vector<EndId>> rivalPartEnds_;  ///< Of the compositions that may not share its parts.
   Table<ClassId, std::vector<EndId>> partEnds_;             ///< Of all part-whole associations that must be acyclic.
   Table<AssociationId, bool> isAcyclic_;
-  bool attributesHoldObjects_ = false;
 };
 
 }  // namespace specimen

@@ -36,8 +36,9 @@ std::int64_t sumOf(const ClassCounts& counts) {
 class LocalSearch {
  public:
   LocalSearch(const Demands& demands, const Census& census, const Steering& steering, const SearchOptions& options,
-              std::uint64_t seed)
+              std::uint64_t seed, Persistence persistence)
       : options_(options),
+        persistence_(persistence),
         context_(demands, census, steering, options, seed),
         linker_(context_),
         matchmaker_(context_, linker_),
@@ -155,12 +156,13 @@ class LocalSearch {
       }
       matchmaker_.forget();
       TRACE2();
-      if (!repairer_.mendAll()) return false;
+      if (!repairer_.mendAll(persistence_)) return false;
     }
     return true;
   }
 
   const SearchOptions& options_;
+  Persistence persistence_;
   LocalContext context_;
   Linker linker_;
   Matchmaker matchmaker_;
@@ -191,7 +193,7 @@ Census adjustedByPilot(const Demands& demands, Census census, const SearchOption
   Census small = census;
   small.start = scaledTo(budgets::pilotObjects, census.start, census);
   const Steering none;
-  LocalSearch pilot(demands, small, none, options, options.seed);
+  LocalSearch pilot(demands, small, none, options, options.seed, Persistence::Full);
   if (!pilot.build()) return census;
   ClassCounts adjusted = pilot.newObjects();
   for (const ClassId cls : adjusted.ids()) {
@@ -219,14 +221,14 @@ std::vector<std::pair<Requirement, std::int64_t>> unmetAmong(const std::set<Requ
 }  // namespace
 
 LocalResult searchLocally(const Demands& demands, const Census& census, const Steering& steering,
-                          const SearchOptions& options) {
+                          const SearchOptions& options, Persistence persistence) {
   const Stopwatch stopwatch(options, Phase::Solving);
   Census planned = adjustedByPilot(demands, census, options);
   LocalResult result;
-  for (int run = 0; run < budgets::restarts; ++run) {
+  for (int run = 0; run < (persistence == Persistence::Full ? budgets::restarts : 1); ++run) {
     std::set<Requirement> unsure;
     {
-      LocalSearch search(demands, planned, steering, options, mixHash(options.seed, run));
+      LocalSearch search(demands, planned, steering, options, mixHash(options.seed, run), persistence);
       const bool isBuilt = search.build();
       if (isBuilt && search.finish()) {
         unsure = search.unsure();
@@ -244,7 +246,6 @@ LocalResult searchLocally(const Demands& demands, const Census& census, const St
     result.objects.reset();
     if (sumOf(planned.start) + std::ssize(demands.facts()) > 3 * budgets::pilotObjects) break;
   }
-  if (result.objects && options.statistics != nullptr) options.statistics->answeredBy.emplace_back("local search");
   return result;
 }
 

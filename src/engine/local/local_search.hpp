@@ -49,8 +49,11 @@ struct LocalResult {
   std::vector<std::pair<Requirement, std::int64_t>> unmet;
 };
 
+/// A search that has another to fall back on need only be brief.
+enum class Persistence { Brief, Full };
+
 /// Builds an object model of any size from random choices, and repairs what they break. Throws Stopped.
 LocalResult searchLocally(const Demands& demands, const Census& census, const Steering& steering,
-                          const SearchOptions& options);
+                          const SearchOptions& options, Persistence persistence = Persistence::Full);
 
 }  // namespace specimen

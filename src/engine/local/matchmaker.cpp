@@ -79,11 +79,16 @@ std::optional<ObjectId> Matchmaker::troubled(ClassId cls) {
   return std::nullopt;
 }
 
-std::optional<ObjectId> Matchmaker::pull(const Arm& arm, ObjectId source, ClassId cls) {
+std::optional<ObjectId> Matchmaker::pull(const Arm& arm, const Route& route, ObjectId source, ClassId cls) {
   const WorkingState& state = context_.state;
   if (arm.kind == Arm::Kind::Troubled) return troubled(cls);
-  if (arm.kind == Arm::Kind::Anywhere)
-    return state.anyOf(cls, context_.random, context_.reach > 1 ? std::nullopt : std::optional(state.rankOf(source)));
+  if (arm.kind == Arm::Kind::Anywhere) {
+    // A parent that is always near would make a deep tree.
+    const bool isParent = linker_.earlierEndOf(context_.model.ends[route.to].association) == route.to &&
+                          linker_.capacityAt(route.from) == 1;
+    const double rank = state.rankOf(source) * (isParent ? context_.random.fraction() : 1);
+    return state.anyOf(cls, context_.random, context_.reach > 1 ? std::nullopt : std::optional(rank));
+  }
   ObjectId reached = source;
   for (const Route& step : arm.path) {
     const auto links = state.linksAt(step.from, reached);
@@ -93,9 +98,13 @@ std::optional<ObjectId> Matchmaker::pull(const Arm& arm, ObjectId source, ClassI
   return context_.model.isKindOf(state.classOf(reached), cls) ? std::optional(reached) : std::nullopt;
 }
 
+bool Matchmaker::pointsForward(const Route& route, ObjectId source, ObjectId target) const {
+  const auto earlier = linker_.earlierEndOf(context_.model.ends[route.to].association);
+  return earlier && (*earlier == route.to) != (context_.state.rankOf(target) < context_.state.rankOf(source));
+}
+
 int Matchmaker::drawbackOf(const Route& route, ObjectId source, ObjectId target) const {
   const WorkingState& state = context_.state;
-  const AssociationId association = context_.model.ends[route.to].association;
   if (source == target) return 8;
   int drawback = 0;
   if (const auto links = state.linksAt(route.to, target); std::ssize(links) >= linker_.capacityAt(route.to)) {
@@ -103,9 +112,7 @@ int Matchmaker::drawbackOf(const Route& route, ObjectId source, ObjectId target)
         links.empty() || std::ssize(state.linksAt(route.from, links.front().partner)) <= linker_.needAt(route.from);
     drawback += robs ? 3 : 1;
   }
-  if (const auto earlier = linker_.earlierEndOf(association)) {
-    if ((*earlier == route.to) != (state.rankOf(target) < state.rankOf(source))) drawback += 2;
-  }
+  if (pointsForward(route, source, target)) drawback += 2;
   // Such as a transition from a state to itself.
   const auto linksThem = [&](const Route& other) {
     return other != route && state.linkBetween(other.from, source, other.to, target).has_value();
@@ -120,10 +127,13 @@ std::optional<ObjectId> Matchmaker::partnerFor(const Route& route, ObjectId sour
   int compared = 0;
   // A search that keeps failing may need just what is odd.
   const int enough = context_.reach > 1 && context_.random.chance(0.5) ? 1 : 4;
+  const auto earlier = linker_.earlierEndOf(context_.model.ends[route.to].association);
+  const bool keepsForest = context_.reach == 0 && earlier && linker_.capacityAt(context_.model.opposite(*earlier)) == 1;
   for (int left = budgets::drawsPerPartner; left > 0 && compared < enough; --left) {
     const std::size_t arm = chooseArm(arms);
-    const auto target = pull(arms[arm], source, cls);
+    const auto target = pull(arms[arm], route, source, cls);
     if (!target || !linker_.admits(route.to, *target) || (*target == source && context_.reach < 2) ||
+        (keepsForest && pointsForward(route, source, *target)) ||
         context_.state.linkBetween(route.from, source, route.to, *target) || (fits && !fits(*target))) {
       arms[arm].tries += 0.25;
       continue;

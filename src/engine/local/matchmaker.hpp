@@ -50,7 +50,8 @@ class Matchmaker {
   std::vector<Arm>& armsFor(const Route& route);
   const std::vector<Route>& routesFrom(ClassId cls) const;
   std::size_t chooseArm(const std::vector<Arm>& arms);
-  std::optional<ObjectId> pull(const Arm& arm, ObjectId source, ClassId cls);
+  std::optional<ObjectId> pull(const Arm& arm, const Route& route, ObjectId source, ClassId cls);
+  bool pointsForward(const Route& route, ObjectId source, ObjectId target) const;
 
   LocalContext& context_;
   const Linker& linker_;

@@ -117,7 +117,12 @@ bool Mover::pursueOperand(const Expr& expr, Op op, std::size_t side, const Inter
   };
   if (op == Op::Add) return within(range.plus(-other));
   if (op == Op::Subtract) return within(side == 0 ? range.plus(other) : range.times(-1).plus(other));
-  if (op == Op::Multiply) return other.sign() != 0 && within(range.times(Number(1) / other));
+  if (op == Op::Multiply) {
+    if (other.sign() == 0) return false;
+    const Interval factors = range.times(Number(1) / other);
+    // A price of 4021/93 would meet the equation, but there is mostly a better way.
+    return (context_.reach > 0 || !factors.isPoint() || (factors.lower->at * 100).isWhole()) && within(factors);
+  }
   if (op == Op::Min || op == Op::Max) {
     // The other operand may be as it is, beyond the range, or in it; on the near side it would be the result.
     const bool isBeyond = op == Op::Min ? !range.isBelowUpper(other) : !range.isAboveLower(other);

@@ -87,9 +87,11 @@ bool Mover::mend(Instance instance) {
     return pursue(*rule.value, Want::be(sampler.drawOther(value, random_, context_.reach)));
   };
   const bool isDesperate = context_.reach > 1 && random_.chance(0.1);
+  const bool mayImitate =
+      rule.cls && rule.kind == RuleKind::Condition && !isInverted && context_.reach > 0 && random_.chance(0.15);
   const bool isExpendable = rule.cls && context_.freedom == Freedom::Objects && random_.chance(0.15);
   return (isExpendable && guarded([&] { return linker_.destroy(instance.object); })) ||
-         (!isDesperate && guarded(pursueRule)) ||
+         (mayImitate && guarded([&] { return imitate(instance, rule); })) || (!isDesperate && guarded(pursueRule)) ||
          (context_.freedom >= Freedom::Erasing && guarded([&] { return perturb(rule.expr); }));
 }
 
@@ -125,6 +127,36 @@ bool Mover::mendKey(Instance instance, const Rule& rule, bool isInverted) {
     const Bound first(*this, rule.self, state_.objectAt(rivals.front()), {});
     return change();
   });
+}
+
+bool Mover::imitate(Instance instance, const Rule& rule) {
+  std::optional<ObjectId> example;
+  for (int left = budgets::drawsPerPartner; left > 0 && !example; --left) {
+    example = state_.anyOf(state_.classOf(instance.object), random_, state_.rankOf(instance.object));
+    if (example && context_.monitor.penaltyOf({instance.rule, *example}) > 0) example.reset();
+  }
+  if (!example) return false;
+  {
+    const Bound other(*this, rule.self, state_.objectAt(*example), {});
+    evaluate(rule.expr);
+  }
+  std::set<Feature> features;
+  for (const Cell cell : state_.reads()) {
+    if (cell.holder == example->index && state_.belongsToObjects(cell.feature)) features.insert(cell.feature);
+  }
+  for (const Feature feature : features) {
+    const auto attribute = state_.attributeOf(feature);
+    if (attribute && model_.isKindOf(state_.classOf(instance.object), model_.attributes[*attribute].owner))
+      attempt(
+          [&] { return changeAttribute(instance.object, *attribute, Want::be(state_.value(*example, *attribute))); });
+    const auto from = state_.endOf(feature);
+    if (!from || linker_.capacityAt(*from) != 1 || linker_.capacityAt(model_.opposite(*from)) == 1) continue;
+    const auto links = state_.linksAt(*from, *example);
+    if (!links.empty())
+      attempt(
+          [&] { return linker_.connect(*from, instance.object, model_.opposite(*from), links.front().partner, true); });
+  }
+  return true;
 }
 
 bool Mover::pursue(const Expr& expr, const Want& want) {

@@ -121,6 +121,8 @@ class Mover {
   template <class Move>
   bool guarded(const Move& move);
   bool mendKey(Instance instance, const Rule& rule, bool isInverted);
+  /// Gives the object the own values and partners that the rule reads of another, for which it holds.
+  bool imitate(Instance instance, const Rule& rule);
   bool pursue(const Expr& expr, const Want& want);
   bool pursueNode(const Expr& expr, const Want& want);
   bool pursueVariable(Slot slot, const Want& want);

@@ -78,10 +78,12 @@ bool Repairer::visit(Instance instance) {
   return false;
 }
 
-bool Repairer::mendAll() {
-  const budgets::Work patience = budgets::patience + budgets::patiencePerObject * context_.state.size();
+bool Repairer::mendAll(Persistence persistence) {
+  const budgets::Work patience = (persistence == Persistence::Full ? budgets::patience : budgets::briefPatience) +
+                                 budgets::patiencePerObject * context_.state.size();
   const budgets::Work start = context_.gauge.work();
   budgets::Work lastProgress = start;
+  std::size_t idleVisits = 0;
   double lowest = monitor_.total();
   while (const auto instance = monitor_.nextBroken()) {
     const bool hasGained = visit(*instance);
@@ -91,9 +93,11 @@ bool Repairer::mendAll() {
     if (constexpr double leastProgress = 1e-3; monitor_.total() < lowest - leastProgress) {
       lowest = monitor_.total();
       lastProgress = work;
+      idleVisits = 0;
     }
-    if (work - lastProgress > patience || work - start > budgets::longestStage * patience)
-      return monitor_.agenda().empty();
+    // Bolder moves come only after failures, so each instance must have had a few.
+    const bool isStuck = ++idleVisits > 4 * monitor_.agenda().size() && work - lastProgress > patience;
+    if (isStuck || work - start > budgets::longestStage * patience) return monitor_.agenda().empty();
   }
   return true;
 }

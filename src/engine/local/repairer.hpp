@@ -15,7 +15,7 @@ class Repairer {
       : context_(context), monitor_(context.monitor), mover_(mover), matchmaker_(matchmaker), control_(control) {}
 
   /// Empties the agenda. False if it gave up.
-  bool mendAll();
+  bool mendAll(Persistence persistence);
   /// Lessens the instance's penalty for as long as it can without breaking anything, and says whether none is left.
   bool prefer(Instance instance, int mostFailures, Freedom most);
   /// Keeps the move if all that it breaks can be mended.

@@ -63,6 +63,8 @@ void RuleBook::addRequirement(const Requirement& requirement) {
     case Need::Invariant: {
       const Expr& form = normalFormOf(model_).invariant(requirement.id<InvariantId>());
       const bool isNegated = bounds.invariants[requirement.id<InvariantId>()].value == InvariantUse::Negate;
+      freeSlot_ = 0;
+      reserveSlotsOf(form);
       return split(isNegated ? normalise(model_, condition::isNotTrue(form)) : form, std::nullopt, 0);
     }
     case Need::Multiplicity:
@@ -137,6 +139,7 @@ void RuleBook::addDefinedCount(AttributeId attribute, Op relation, std::int64_t 
 }
 
 RuleId RuleBook::addPreference(const Expr& condition) {
+  reserveSlotsOf(condition);
   return add({.expr = withAggregates(condition, false)});
 }
 
@@ -144,6 +147,13 @@ void RuleBook::split(const Expr& condition, std::optional<ClassId> cls, Slot sel
   if (condition.is(Op::IsTrue)) return split(condition.operands[0], cls, self);
   if (condition.is(Op::And)) {
     for (const Expr& operand : condition.operands) split(operand, cls, self);
+    return;
+  }
+  if (cls && !condition.reads(self) && expectedOfKind(*cls) > 0) return split(condition, std::nullopt, 0);
+  if (const auto* let = condition.as<node::Let>(); let != nullptr && condition.operands[1].is(Op::And)) {
+    for (const Expr& operand : condition.operands[1].operands)
+      split(operand.reads(let->variable.slot) ? condition::let(let->variable, condition.operands[0], operand) : operand,
+            cls, self);
     return;
   }
   if (condition.is(Op::Or) && condition.operands[1].is(Op::And) &&
@@ -237,6 +247,12 @@ void RuleBook::defineIfPossible(Rule& rule) {
     definitions_[attribute].push_back(rules_.nextId());
     return;
   }
+}
+
+std::int64_t RuleBook::expectedOfKind(ClassId cls) const {
+  std::int64_t count = 0;
+  for (const ClassId exact : model_.classes[cls].descendants) count += expected_[exact] + demands_.givenCount(exact);
+  return count;
 }
 
 bool RuleBook::dependsOn(AttributeId attribute, AttributeId other) const {

@@ -74,12 +74,15 @@ class RuleBook {
   bool splitAtParts(const Expr& loop, ClassId cls, Slot self);
   bool addKey(const Expr& loop, std::optional<ClassId> cls, Slot self);
   void defineIfPossible(Rule& rule);
+  std::int64_t expectedOfKind(ClassId cls) const;
   bool dependsOn(AttributeId attribute, AttributeId other) const;
   RuleId add(Rule rule);
   void noteReads(const Expr& expr, Rule& rule, std::set<const Expr*>& entered) const;
 
   // aggregate_rewriting.cpp
   Expr withAggregates(const Expr& expr, bool isRepeated);
+  std::optional<Expr> withBodyInPlace(const Expr& expr);
+  void reserveSlotsOf(const Expr& expr);
   std::optional<Expr> asTotal(const Expr& expr);
   std::optional<Expr> withLookup(const Expr& loop);
   std::optional<Expr> withClosureReversed(const Expr& test) const;
@@ -95,6 +98,7 @@ class RuleBook {
   Table<RuleId, std::shared_ptr<const Rule>> rules_;  ///< Evaluation knows expressions by their addresses.
   Table<AttributeId, std::vector<RuleId>> definitions_;
   std::set<Requirement> unsure_;
+  Slot freeSlot_ = 0;                  ///< No variable of the rules that are being added has it, or a later one.
   std::optional<Requirement> origin_;  ///< Of the rules that are being added.
 };
 

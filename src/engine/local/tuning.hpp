@@ -22,6 +22,7 @@ constexpr Tries drawsPerPartner = 12;                 // Candidates for one end 
 constexpr Depth longestPath = 4;                      // Of the ways through the class model that lead to a partner.
 constexpr Values pathsPerEnd = 48;                    // Each must be tried a few times before the good ones stand out.
 constexpr Work patience = 3'000'000;                  // Without a new low in penalties, before the search gives up.
+constexpr Work briefPatience = 200'000;               // The same where the solver can take over.
 constexpr Work patiencePerObject = 200;               // The agenda of a large state takes long to go through once.
 constexpr Factor longestStage = 30;                   // Times the patience: progress may go on in ever smaller steps.
 constexpr Tries failuresOfPreference = 30;            // In a row, before a preference of Specimen's own is dropped.

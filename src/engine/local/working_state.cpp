@@ -14,6 +14,12 @@ WorkingState::WorkingState(const Demands& demands)
       firstEnd_(model_.attributes.nextId().index),
       existence_(firstEnd_ + model_.ends.nextId().index),
       givenObjects_(demands.facts().idLimit()),
+      attributesHoldObjects_(std::ranges::any_of(model_.attributes,
+                                                 [&](const Attribute& attribute) {
+                                                   return !attribute.derivation &&
+                                                          (holdsObjects(model_, attribute.type) ||
+                                                           innermost(attribute.type).is(TypeKind::Any));
+                                                 })),
       rows_(model_.classes.size()),
       counts_(model_.classes.size()),
       values_(model_.attributes.size()),
@@ -24,13 +30,20 @@ WorkingState::WorkingState(const Demands& demands)
   addGiven();
 }
 
+/// Counting references would be a fifth of all work, and only a value that an attribute stores can outlive this state.
+WorkingState::Entry WorkingState::entryFor(ObjectRef identity) const {
+  Value self(attributesHoldObjects_ ? identity : ObjectRef(ObjectRef(), identity.get()));
+  const Seat seat{identity->cls, static_cast<std::uint32_t>(rows_[identity->cls].size())};
+  return {std::move(identity), std::move(self), seat};
+}
+
 void WorkingState::addGiven() {
   const ObjectModel& facts = demands_.facts();
   for (ObjectId id; id.index < givenObjects_; ++id.index) {
     entries_.add({});
     if (!facts.contains(id)) continue;
     const ClassId cls = facts[id].identity->cls;
-    entries_[id] = {Value(facts[id].identity), {cls, static_cast<std::uint32_t>(rows_[cls].size())}};
+    entries_[id] = entryFor(facts[id].identity);
     rows_[cls].push_back(id);
     setExistence(id, true);
     for (const AttributeId attribute : model_.classes[cls].attributes) {
@@ -203,8 +216,7 @@ ObjectId WorkingState::create(ClassId cls) {
   std::string name;
   while (name.empty() || (givenObjects_ > 0 && demands_.facts().find(name))) name = stem + std::to_string(++lastNumber);
   const ObjectId id = entries_.nextId();
-  entries_.add({Value(std::make_shared<const Identity>(Identity{id, cls, std::move(name)})),
-                {cls, static_cast<std::uint32_t>(rows_[cls].size())}});
+  entries_.add(entryFor(std::make_shared<const Identity>(Identity{id, cls, std::move(name)})));
   rows_[cls].push_back(id);
   setExistence(id, true);
   return id;
@@ -297,7 +309,7 @@ ObjectModel WorkingState::release(const Control& control) {
   for (const ObjectId id : entries_.ids()) {
     if (id.index % stride == 0) control.throwIfStopped();
     if (!entries_[id].exists) continue;
-    if (!isGiven(id)) objects.adopt(std::get<ObjectRef>(entries_[id].self.data()));
+    if (!isGiven(id)) objects.adopt(entries_[id].identity);
   }
   for (const ObjectId id : entries_.ids()) {
     if (id.index % stride == 0) control.throwIfStopped();

@@ -105,7 +105,7 @@ class WorkingState final : public StateView {
   std::size_t size() const override { return size_; }
   bool contains(ObjectId id) const override { return id < entries_.nextId() && entries_[id].exists; }
   Value objectAt(ObjectId id) const override { return entries_[id].self; }
-  const Identity& identityAt(ObjectId id) const override { return *entries_[id].self.asObject(); }
+  const Identity& identityAt(ObjectId id) const override { return *entries_[id].identity; }
   Value objectNamed(std::string_view name) const override;
   const Value& instances(ClassId cls) const override;
   const Value& valueOf(const Identity& object, AttributeId attribute) const override;
@@ -142,10 +142,11 @@ class WorkingState final : public StateView {
   double rankOf(ObjectId id) const;
   /// An object of the class or a subclass, near that rank if there is one.
   std::optional<ObjectId> anyOf(ClassId cls, Random& random, std::optional<double> rank = std::nullopt) const;
+  bool attributesHoldObjects() const { return attributesHoldObjects_; }
   bool isGiven(ObjectId id) const { return id.index < givenObjects_; }
   bool isGiven(LinkId id) const { return id.index < givenLinks_; }
   bool isSettled(ObjectId id, AttributeId attribute) const {
-    return isGiven(id) && demands_.isSettled(*entries_[id].self.asObject(), attribute);
+    return isGiven(id) && demands_.isSettled(*entries_[id].identity, attribute);
   }
 
   ObjectId create(ClassId cls);
@@ -173,6 +174,7 @@ class WorkingState final : public StateView {
 
  private:
   struct Entry {
+    ObjectRef identity;
     Value self;
     Seat seat;
     bool exists = false;
@@ -195,6 +197,7 @@ class WorkingState final : public StateView {
   using Change = std::variant<Created, Destroyed, Assigned, Inserted, Erased>;
 
   void addGiven();
+  Entry entryFor(ObjectRef identity) const;
   void setExistence(ObjectId id, bool exists);
   void attach(LinkId id);
   void detach(LinkId id);
@@ -205,6 +208,7 @@ class WorkingState final : public StateView {
   std::uint32_t existence_;
   std::uint32_t givenObjects_;
   std::uint32_t givenLinks_ = 0;
+  bool attributesHoldObjects_;
 
   Pile<ObjectId, Entry> entries_;
   Table<ClassId, std::vector<ObjectId>> rows_;
