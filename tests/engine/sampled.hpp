@@ -15,6 +15,7 @@ namespace specimen {
 struct Sampled : Puzzle {
   ValueSteering steering;
   SearchOptions options;
+  SharedKeys* keys = nullptr;
 
   explicit Sampled(const std::string& text, std::string_view bounds = "", std::string_view state = "")
       : Puzzle("model M " + text, bounds, state) {}
@@ -32,7 +33,7 @@ struct Sampled : Puzzle {
 
   Sampler sampler(std::int64_t count, std::string_view cls = "C", std::string_view attribute = "") const {
     const ClassId id = model.findClass(cls).value();
-    return {demands, id, attributeOf(id, attribute), count, steering, options};
+    return {demands, id, attributeOf(id, attribute), count, steering, options, keys};
   }
 
   std::vector<Value> values(std::uint32_t count, std::string_view cls = "C", std::string_view attribute = "",

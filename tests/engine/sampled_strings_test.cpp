@@ -60,9 +60,11 @@ TEST_CASE("the strings of a key differ, also when its words are used up, and acr
   for (const std::string attribute :
        {"name", "firstName", "email", "handle", "city", "currency", "gender", "url", "x"}) {
     INFO(attribute);
-    const Sampled sampled("abstract class Person attributes " + attribute + " : String end " +
+    Sampled sampled("abstract class Person attributes " + attribute + " : String end " +
                           "class C < Person end class D < Person end constraints " +
                           "context Person inv key: Person.allInstances()->isUnique(" + attribute + ")");
+    SharedKeys keys{Table<ClassId, std::int64_t>(sampled.model.classes.size(), 9'500)};
+    sampled.keys = &keys;
     std::vector<Value> values = sampled.values(15'000);
     std::ranges::copy(sampled.values(2'000, "D", "", 15'000), std::back_inserter(values));
     std::ranges::copy(sampled.values(2'000, "D", "", 998'000), std::back_inserter(values));

@@ -49,6 +49,7 @@ void Gauge::restart() {
 }
 
 Value Gauge::evaluate(const Expr& expr, Frame& frame) {
+  ++work_;
   if (std::exchange(version_, state_.version()) != state_.version()) evaluation_.forgetState();
   return evaluation_.evaluate(expr, frame);
 }

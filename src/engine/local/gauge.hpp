@@ -17,8 +17,8 @@ class Gauge {
   /// 0 if the condition is true. Otherwise at least 1, and the less the nearer it is, so that a search can get there in
   /// steps: about the number of objects that stand in the way.
   double shortfall(const Expr& condition, Frame& frame);
-  /// The evaluations and reads so far.
-  std::uint64_t work() const { return work_ + state_.reads().size(); }
+  /// The evaluations so far, with their reads and their steps.
+  std::uint64_t work() const { return work_ + state_.reads().size() + budget_.spent() / 2; }
 
  private:
   double distance(const Expr& condition, Frame& frame);

@@ -14,14 +14,16 @@ class Samplers {
   Samplers(const Demands& demands, const ClassCounts& expected, const ValueSteering& steering,
            const SearchOptions& options)
       : demands_(demands),
-        expected_(expected),
+        keys_{expected},
         steering_(steering),
         options_(options),
-        samplers_(demands.model().attributes.size()) {}
+        samplers_(demands.model().attributes.size()) {
+    for (const ClassId cls : expected.ids()) keys_.expected[cls] += demands.givenCount(cls);
+  }
 
   const Sampler& of(ClassId cls, AttributeId attribute) {
     return samplers_[attribute.index]
-        .try_emplace(cls, demands_, cls, attribute, std::max<std::int64_t>(expected_[cls], 1), steering_, options_)
+        .try_emplace(cls, demands_, cls, attribute, std::max<std::int64_t>(keys_.expected[cls], 1), steering_, options_, &keys_)
         .first->second;
   }
 
@@ -41,7 +43,7 @@ class Samplers {
 
  private:
   const Demands& demands_;
-  const ClassCounts& expected_;
+  SharedKeys keys_;
   const ValueSteering& steering_;
   const SearchOptions& options_;
   std::vector<std::map<ClassId, Sampler>> samplers_;  ///< By attribute.

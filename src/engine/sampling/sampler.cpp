@@ -13,19 +13,12 @@ namespace specimen {
 namespace {
 
 constexpr double usualShareOfUndefined = 0.12;
-/// The samplers of a key that spans several classes must agree on its values, so none can go by its own count.
-constexpr std::int64_t countOfSharedKey = 200'000;
 
 /// Those of the class and its ancestors, the nearest first.
 std::vector<NameWords> namesOfLineage(const Model& model, ClassId cls) {
   std::vector<ClassId> lineage = model.classes[cls].ancestors;
   std::ranges::stable_sort(lineage, std::greater(), [&](ClassId id) { return model.classes[id].ancestors.size(); });
   return mapped(lineage, [&](ClassId id) { return NameWords(unqualified(model.classes[id].name)); });
-}
-
-bool spansClasses(const Model& model, ClassId scope) {
-  return std::ranges::count_if(model.classes[scope].descendants,
-                               [&](ClassId id) { return model.classes[id].hasObjects(); }) > 1;
 }
 
 }  // namespace
@@ -56,7 +49,6 @@ struct Sampler::State {
       }
       if (!keyScope || model.isKindOf(*keyScope, key.cls)) keyScope = key.cls;
     }
-    countsByObject = shared == nullptr && spansClasses(model, keyScope.value_or(owner));
     const bool standsAlone = keyScope && keyPartners.empty();
     source.emplace(Subject{.model = &model,
                            .options = &options,
@@ -75,7 +67,7 @@ struct Sampler::State {
                            .salt = scrambled(options.seed, attribute.index),
                            .isKey = keyScope.has_value(),
                            .keyPartners = std::move(keyPartners),
-                           .count = countsByObject ? countOfSharedKey : std::max<std::int64_t>(holders, 1)});
+                           .count = std::max<std::int64_t>(holders, 1)});
     mayBeUndefined = bounds.defined.min.value != unlimited && tester.meets(conditions, Value());
     chooseShareOfUndefined();
     if (asked != steering.distributions.end()) follow(asked->second, conditions);
@@ -145,7 +137,6 @@ struct Sampler::State {
   std::optional<ValueSource> source;
   std::optional<Choice> askedShares;
   std::unordered_set<Value, ValueHash> takenKeys;
-  bool countsByObject = false;  ///< Then the ids are the ordinals, since those differ across classes.
   bool mayBeUndefined = false;
   double shareOfUndefined = 0;
   std::uint64_t draws = 0;
@@ -167,17 +158,15 @@ Value Sampler::draw(ObjectId object, Random& random) const {
   if (turn.quantile < state.shareOfUndefined) return {};
   turn.quantile = (turn.quantile - state.shareOfUndefined) / (1 - state.shareOfUndefined);
   for (std::size_t skipped = 0;; ++skipped) {
-    if (!state.countsByObject) turn.ordinal = state.ordinals++;
-    Value value = skipped == 0 || !state.countsByObject ? state.source->draw(turn, random)
-                                                        : drawOther(Value(), random, static_cast<int>(skipped % 8));
+    turn.ordinal = state.ordinals++;
+    Value value = state.source->draw(turn, random);
     if (skipped == state.takenKeys.size() || !state.takenKeys.contains(value)) return value;
   }
 }
 
 Value Sampler::drawOther(const Value& current, Random& random, int reach) const {
   State& state = *state_;
-  const std::uint64_t anyOrdinal = random.below(state.source->subject().count * std::uint64_t{4});
-  const Turn turn{anyObject(random), state.countsByObject ? anyOrdinal : state.ordinals++, random.fraction()};
+  const Turn turn{anyObject(random), state.ordinals++, random.fraction()};
   if (state.askedShares && random.chance(4.0 / (reach + 4))) {
     if (Value asked = state.askedShares->drawOther(current, turn, random, reach); asked != current) return asked;
   }
