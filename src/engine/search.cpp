@@ -181,7 +181,10 @@ Answer Search::checkNarrow(Effort budget, Effort& cost) {
   const bool splits = options_.strategies.splitting && terms_.empty() && !narrow_->objects().space().isUniform &&
                       narrow_->circuit().size() > budgets::gatesPerOpenChoice * options_.strategies.smallProblem;
   if (const auto answer = splits ? narrow_->checkInParts(budgets::effortPerPart) : std::nullopt) return *answer;
-  const Effort usual = budgets::effortPerStage + budgets::effortPerGate * narrow_->circuit().size();
+  // Terms join all the blocks into one formula, and the next stage of a large one may be too large to ground.
+  const bool isLarge = !terms_.empty() && !isUnbounded() && narrow_->circuit().spent() > budgets::selectableGrounding;
+  const Effort usual = (isLarge ? budgets::stageFactorIfUnbounded : 1) *
+                       (budgets::effortPerStage + budgets::effortPerGate * narrow_->circuit().size());
   const bool isLastResort = isUnbounded() && stages_[stage_].dense && !relaxation_.listsValues;
   Effort granted = isLastResort ? std::clamp(budget, usual, budgets::stageFactorIfUnbounded * usual) : usual;
   if (isFrugal_) granted = std::min(granted, budget);

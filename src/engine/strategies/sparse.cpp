@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/combinations.hpp"
 #include "base/vectors.hpp"
 #include "engine/values/value_windows.hpp"
@@ -74,12 +75,22 @@ void NearbyLinks::offerBlocks(std::vector<std::vector<ObjectId>> columns, Layout
   }
   std::ranges::sort(lengths);
   if (lengths.front() == 0) return;
+  if (layout.staggered) {
+    std::vector<ObjectId>& last = columns[declared.ends.size() - 1];
+    const std::size_t shift = 4 * layout.width * association_.index % last.size();
+    std::ranges::rotate(last, last.begin() + static_cast<std::ptrdiff_t>(shift));
+  }
   // The second longest column sets the blocks, so that none is large in two columns at once.
   const Blocks blocks(lengths[lengths.size() - 2], layout.width);
 
   const auto offerAll = [&](const std::vector<std::vector<ObjectId>>& block) {
     forEachCombination(block, [&](const std::vector<ObjectId>& objects) { offer(objects); });
   };
+  // What must merely exist needs room in one place only, and the next width may be too much to ground in all.
+  if (layout.width > 1 && blocks.count() > budgets::widestSparse) {
+    const Blocks wider(lengths[lengths.size() - 2], 4 * layout.width);
+    offerAll(mapped(columns, [&](const auto& column) { return wider.of(column, 0); }));
+  }
   const bool makesTree = layout.tree && isReflexive(model_, declared);
   const std::size_t parentEnd =
       makesTree && capacityOf(model_, declared.ends[1]) < capacityOf(model_, declared.ends[0]) ? 1 : 0;

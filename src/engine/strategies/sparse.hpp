@@ -14,6 +14,8 @@ struct Layout {
   std::size_t width = 1;
   /// Whether an association of a class with itself also joins the blocks into a tree, or a chain if it must.
   bool tree = false;
+  /// Whether each association leads to blocks at another distance, so that no short cycle of links closes.
+  bool staggered = false;
 };
 
 bool hasReflexiveAssociation(const Model& model);

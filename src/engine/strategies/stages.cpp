@@ -42,6 +42,10 @@ void addSparseStages(const Demands& demands, const Relaxation& relaxation, const
                           return sparseSpace(demands, relaxation, counts, {width, tree});
                         }});
     }
+    if (width != 2 || largest <= static_cast<std::int64_t>(width * budgets::widestSparse)) continue;
+    stages.push_back({"sparse links", [&demands, &relaxation, counts, width] {
+                        return sparseSpace(demands, relaxation, counts, {.width = width, .staggered = true});
+                      }});
   }
 }
 
