@@ -13,9 +13,11 @@ namespace {
 std::vector<Value> argumentValues(const Problem& problem, const ObjectModel& state, const Type& type) {
   if (type.is(TypeKind::String)) return problem.bounds.strings->value;
   std::vector<Value> values = literalValues(state.model(), type);
-  const NumberBounds::Range& range = *problem.bounds.integers.range;
-  for (Number number = range.min->value; type.is(TypeKind::Integer) && number <= range.max->value; number = number + 1)
-    values.push_back(Value::integer(number));
+  if (type.is(TypeKind::Integer)) {
+    const NumberBounds::Range& range = problem.bounds.integers.range.value();
+    for (Number number = range.min.value().value; number <= range.max.value().value; number = number + 1)
+      values.push_back(Value::integer(number));
+  }
   for (const ObjectId id : state.objects()) {
     if (hasType(state.model(), Value(state[id].identity), type, false)) values.emplace_back(state[id].identity);
   }
