@@ -25,7 +25,7 @@ std::uintptr_t stackPosition() {
 Budget::Call::Call(Budget& budget, Span span) : budget_(budget) {
   budget.spend(1);
   if (budget.depth_ == 0) budget.stackStart_ = stackPosition();
-  if (budget.depth_ >= limits::recursionDepth || stackPosition() + usableStack < budget.stackStart_) {
+  if (budget.depth_ >= budget.deepest_ || stackPosition() + usableStack < budget.stackStart_) {
 #ifdef SPECIMEN_SANITIZE
     // AddressSanitizer does this itself for the frames that an exception abandons, but only up to 64 MiB of them.
     __asan_unpoison_memory_region(__builtin_frame_address(0), budget.stackStart_ - stackPosition());

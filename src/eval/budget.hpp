@@ -4,6 +4,7 @@
 
 #include "base/control.hpp"
 #include "base/diagnostic.hpp"
+#include "base/limits.hpp"
 
 namespace specimen {
 
@@ -29,6 +30,12 @@ class Budget {
 
   /// Begins an expression, invariant or statement. Larger states are allowed more steps.
   void restart(std::size_t objects);
+  /// The same under other limits than the user's, which then stay for the depth of calls.
+  void restartWithin(std::size_t steps, std::size_t depth) {
+    start_ = spent_;
+    allowed_ = steps;
+    deepest_ = depth;
+  }
 
   void spend(std::size_t steps) {
     spent_ += steps;
@@ -47,6 +54,7 @@ class Budget {
   std::size_t start_ = 0;
   std::size_t allowed_ = 0;
   std::size_t depth_ = 0;
+  std::size_t deepest_ = limits::recursionDepth;
   std::uintptr_t stackStart_ = 0;
 };
 

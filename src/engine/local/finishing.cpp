@@ -109,19 +109,22 @@ void meetShares(LocalContext& context, Repairer& repairer) {
   }
 }
 
-bool violate(LocalContext& context, Repairer& repairer, InvariantId invariant, std::int64_t objects) {
+std::optional<std::vector<ObjectId>> violate(LocalContext& context, Repairer& repairer, InvariantId invariant, std::int64_t objects) {
   std::vector<RuleId> rules;
   for (const RuleId id : context.rules.ids()) {
     const Rule& rule = context.rules[id];
     if (rule.isAggregate()) continue;
     // The preferences have been met, and a few objects hardly change that.
     if (!rule.origin) context.monitor.excuse(id);
-    if (rule.origin != Requirement{Need::Invariant, invariant.index}) continue;
-    context.monitor.excuse(id);
-    rules.push_back(id);
+    if (rule.origin == Requirement{Need::Invariant, invariant.index}) rules.push_back(id);
   }
+  std::vector<ObjectId> culprits;
   std::int64_t broken = 0;
   for (int failures = 0; broken < objects && !rules.empty() && failures < budgets::failuresOfShare;) {
+    // Some invariants cannot break for one object alone, as one on pairs cannot.
+    if (failures == budgets::failuresOfPreference) {
+      for (const RuleId each : rules) context.monitor.excuse(each);
+    }
     const RuleId id = context.random.pick(rules);
     const Rule& rule = context.rules[id];
     const auto object = rule.cls ? context.state.anyOf(*rule.cls, context.random) : ObjectId();
@@ -134,12 +137,16 @@ bool violate(LocalContext& context, Repairer& repairer, InvariantId invariant, s
     context.newestAttributes.assign(rule.attributes.begin(), rule.attributes.end());
     if (repairer.prefer(instance, budgets::chainsPerVisit * (1 + failures / 16), Freedom::Erasing)) {
       ++broken;
+      if (rule.kind == RuleKind::Key) culprits.push_back(context.aggregates.bucket(id, context.aggregates.bucketOf(id, *object)).front());
+      if (rule.cls) culprits.push_back(*object);
     } else {
       context.monitor.invert(instance, false);
       ++failures;
     }
   }
-  return broken > 0;
+  std::ranges::sort(culprits);
+  culprits.erase(std::ranges::unique(culprits).begin(), culprits.end());
+  return broken > 0 ? std::optional(culprits) : std::nullopt;
 }
 
 }  // namespace specimen

@@ -14,7 +14,7 @@ void steerDefinedValues(LocalContext& context, Mover& mover, Repairer& repairer)
 /// Gets as near as it can to the user's shares, and then sees to it that no literal is rare without need.
 void meetShares(LocalContext& context, Repairer& repairer);
 
-/// Breaks the invariant, and no other requirement, for some objects. False if it could for none.
-bool violate(LocalContext& context, Repairer& repairer, InvariantId invariant, std::int64_t objects);
+/// Breaks the invariant, and no other requirement, for some objects, and gives those. Empty if it could not.
+std::optional<std::vector<ObjectId>> violate(LocalContext& context, Repairer& repairer, InvariantId invariant, std::int64_t objects);
 
 }  // namespace specimen

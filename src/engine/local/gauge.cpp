@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "engine/local/rules.hpp"
+#include "engine/local/tuning.hpp"
 #include "normal/trees.hpp"
 
 namespace specimen {
@@ -45,7 +46,7 @@ void Gauge::restart() {
   state_.reads().clear();
   evaluation_.forgetState();
   version_ = state_.version();
-  budget_.restart(state_.size());
+  budget_.restartWithin(budgets::stepsPerRule + budgets::stepsPerRuleAndObject * state_.size(), budgets::deepestRuleRecursion);
 }
 
 Value Gauge::evaluate(const Expr& expr, Frame& frame) {

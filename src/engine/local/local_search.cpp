@@ -54,10 +54,10 @@ class LocalSearch {
       }
     }
     const std::vector<AssociationId> associations = wiringOrder(context_.model);
-    const std::vector<AttributeId> attributes = context_.rules.attributeOrder();
+    const std::vector<std::vector<AttributeId>> attributes = context_.rules.attributeStages();
     stages_ = associations.size() + attributes.size();
     return mendWhatIsReady() && std::ranges::all_of(associations, [&](AssociationId id) { return addLinks(id); }) &&
-           std::ranges::all_of(attributes, [&](AttributeId id) { return addValues(id); });
+           std::ranges::all_of(attributes, [&](const std::vector<AttributeId>& stage) { return addValues(stage); });
   }
 
   bool finish() {
@@ -71,7 +71,8 @@ class LocalSearch {
     meetShares(context_, repairer_);
     TRACE("shares done\n");
     const auto& breach = context_.steering.breach;
-    return !breach || violate(context_, repairer_, breach->invariant, breach->objects);
+    if (breach) culprits_ = violate(context_, repairer_, breach->invariant, breach->objects);
+    return !breach || culprits_;
   }
 
   ClassCounts newObjects() const {
@@ -91,6 +92,7 @@ class LocalSearch {
   }
 
   const std::set<Requirement>& unsure() const { return context_.rules.unsure(); }
+  std::vector<ObjectId> culprits() const { return culprits_.value_or(std::vector<ObjectId>()); }
   ObjectModel release() { return context_.state.release(options_.control); }
 
  private:
@@ -116,10 +118,21 @@ class LocalSearch {
     return mendWhatIsReady();
   }
 
-  bool addValues(AttributeId attribute) {
+  bool addValues(const std::vector<AttributeId>& attributes) {
+    const Attribute& first = context_.model.attributes[attributes.front()];
+    announce(context_.model.classes[first.owner].name + "." + first.name);
+    context_.newestAssociation.reset();
+    context_.newestAttributes = attributes;
+    for (const AttributeId attribute : attributes) {
+      draw(attribute);
+      if (!activateWhatIsReady([](const Rule& rule) { return rule.writes(); })) return false;
+    }
+    return mendWhatIsReady();
+  }
+
+  void draw(AttributeId attribute) {
     const Model& model = context_.model;
     const Attribute& declared = model.attributes[attribute];
-    announce(model.classes[declared.owner].name + "." + declared.name);
     for (const ClassId cls : model.classes[declared.owner].descendants) {
       const auto definesAll = [&](RuleId id) {
         return context_.rules[id].unless.empty() && model.isKindOf(cls, *context_.rules[id].cls);
@@ -133,32 +146,32 @@ class LocalSearch {
       }
     }
     context_.isDrawn[attribute] = true;
-    context_.newestAssociation.reset();
-    context_.newestAttributes = {attribute};
-    return mendWhatIsReady();
   }
 
-  bool mendWhatIsReady() {
-    const auto isReady = [&](const Rule& rule) {
-      return std::ranges::all_of(rule.attributes, [&](AttributeId id) { return context_.isDrawn[id]; }) &&
-             std::ranges::all_of(rule.associations, [&](AssociationId id) { return context_.isWired[id]; });
-    };
-    // While costly rules sleep, the others are mended without waking them.
-    for (const bool withCostly : {false, true}) {
-      // Values must be there before conditions are put on them.
-      for (const bool withConditions : {false, true}) {
-        for (const RuleId id : context_.rules.ids()) {
-          const Rule& rule = context_.rules[id];
-          const bool isWriter = rule.kind == RuleKind::Definition || rule.isAggregate();
-          const bool isDue = isWriter || (withConditions && (withCostly || !rule.isCostly));
-          if (isDue && !context_.monitor.isActive(id) && isReady(rule) && !context_.monitor.activate(id)) return false;
-        }
-      }
-      matchmaker_.forget();
-      TRACE2();
-      if (!repairer_.mendAll(persistence_)) return false;
+  template <class Predicate>
+  bool activateWhatIsReady(const Predicate& isDue) {
+    for (const RuleId id : context_.rules.ids()) {
+      const Rule& rule = context_.rules[id];
+      const bool isReady =
+          !context_.monitor.isActive(id) &&
+          std::ranges::all_of(rule.attributes, [&](AttributeId read) { return context_.isDrawn[read]; }) &&
+          std::ranges::all_of(rule.associations, [&](AssociationId read) { return context_.isWired[read]; });
+      if (isReady && isDue(rule) && !context_.monitor.activate(id)) return false;
     }
     return true;
+  }
+
+  bool mend() {
+    matchmaker_.forget();
+    TRACE2();
+    return repairer_.mendAll(persistence_);
+  }
+
+  /// Values must be there before conditions are put on them. While costly rules sleep, moves for the others are quick.
+  bool mendWhatIsReady() {
+    return activateWhatIsReady([](const Rule& rule) { return rule.writes(); }) &&
+           activateWhatIsReady([](const Rule& rule) { return !rule.isCostly; }) && mend() &&
+           activateWhatIsReady([](const Rule&) { return true; }) && mend();
   }
 
   const SearchOptions& options_;
@@ -168,6 +181,7 @@ class LocalSearch {
   Matchmaker matchmaker_;
   Mover mover_;
   Repairer repairer_;
+  std::optional<std::vector<ObjectId>> culprits_;
   std::size_t stage_ = 0;
   std::size_t stages_ = 0;
   std::uint64_t settled_ = 0;
@@ -232,6 +246,7 @@ LocalResult searchLocally(const Demands& demands, const Census& census, const St
       const bool isBuilt = search.build();
       if (isBuilt && search.finish()) {
         unsure = search.unsure();
+        result.culprits = search.culprits();
         result.objects = search.release();
       } else if (isBuilt && planned.total && sumOf(search.newObjects()) != *planned.total) {
         // It is easier to add objects than to take them away.

@@ -45,6 +45,8 @@ struct Steering {
 struct LocalResult {
   /// Empty if the search gave up, which proves nothing. The evaluator has not checked it yet.
   std::optional<ObjectModel> objects;
+  /// Those that were made to break the invariant of a violation, ascending.
+  std::vector<ObjectId> culprits;
   /// If it gave up: the invariants and multiplicities that were still broken, most often first, each with how often.
   std::vector<std::pair<Requirement, std::int64_t>> unmet;
 };

@@ -127,13 +127,11 @@ std::optional<ObjectId> Matchmaker::partnerFor(const Route& route, ObjectId sour
   int compared = 0;
   // A search that keeps failing may need just what is odd.
   const int enough = context_.reach > 1 && context_.random.chance(0.5) ? 1 : 4;
-  const auto earlier = linker_.earlierEndOf(context_.model.ends[route.to].association);
-  const bool keepsForest = context_.reach == 0 && earlier && linker_.capacityAt(context_.model.opposite(*earlier)) == 1;
   for (int left = budgets::drawsPerPartner; left > 0 && compared < enough; --left) {
     const std::size_t arm = chooseArm(arms);
     const auto target = pull(arms[arm], route, source, cls);
     if (!target || !linker_.admits(route.to, *target) || (*target == source && context_.reach < 2) ||
-        (keepsForest && pointsForward(route, source, *target)) ||
+        (context_.reach == 0 && pointsForward(route, source, *target)) ||
         context_.state.linkBetween(route.from, source, route.to, *target) || (fits && !fits(*target))) {
       arms[arm].tries += 0.25;
       continue;

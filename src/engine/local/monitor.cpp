@@ -75,12 +75,7 @@ void Monitor::wake(Instance instance) {
   Status& status = statusOf(instance);
   if (status.isStale) return;
   status.isStale = true;
-  const RuleKind kind = rules_[instance.rule].kind;
-  if (kind == RuleKind::Condition || kind == RuleKind::Degree || kind == RuleKind::Key) {
-    staleOthers_.push_back(instance);
-  } else {
-    staleWriters_.push_back(instance);
-  }
+  rules_[instance.rule].writes() ? staleWriters_.push_back(instance) : staleOthers_.push_back(instance);
 }
 
 void Monitor::wakeReadersOf(Cell cell) {
@@ -148,7 +143,7 @@ double Monitor::measure(Instance instance, const Rule& rule) {
                            std::ssize(state_.linksAt(from, instance.object)));
   }
   if (rule.cls) slotIn(frame_, rule.self) = state_.objectAt(instance.object);
-  if (rule.kind == RuleKind::Definition && !isExcused(instance.rule)) return define(instance, rule);
+  if (rule.kind == RuleKind::Definition && !isWaived(instance)) return define(instance, rule);
   if (rule.kind <= RuleKind::Definition) return gauge_.shortfall(rule.expr, frame_);
 
   const Value value = gauge_.evaluate(rule.expr, frame_);
@@ -214,7 +209,7 @@ void Monitor::file(Instance instance, const Rule& rule, Aggregates::Hash hash) {
 }
 
 double Monitor::countedPenalty(Instance instance, double penalty) const {
-  if (!isExcused(instance.rule)) return penalty;
+  if (!isWaived(instance)) return penalty;
   return isInverted(instance) && penalty == 0 ? 1 : 0;
 }
 

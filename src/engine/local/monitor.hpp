@@ -37,8 +37,9 @@ class Monitor {
   bool isActive(RuleId rule) const { return rule < watches_.nextId() && watches_[rule].isActive; }
   /// From now on nobody minds if the rule is broken, and it defines nothing.
   void excuse(RuleId rule) { watches_[rule].isExcused = true; }
-  bool isExcused(RuleId rule) const { return watches_[rule].isExcused; }
-  /// Makes it a fault for an instance of an excused rule to be met, or ends that. It commits.
+  /// Whether it is excused or inverted.
+  bool isWaived(Instance instance) const { return watches_[instance.rule].isExcused || isInverted(instance); }
+  /// Makes it a fault for the instance to be met, or ends that. It commits.
   void invert(Instance instance, bool isInverted);
   bool isInverted(Instance instance) const { return statusAt(instance).isInverted; }
 

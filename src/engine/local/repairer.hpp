@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "engine/local/mover.hpp"
 
 namespace specimen {
@@ -31,6 +33,12 @@ class Repairer {
     bool mayBreak = false;
   };
 
+  /// How the first visits to a rule's instances have fared with one freedom.
+  struct Record {
+    int chains = 0;
+    int successes = 0;
+  };
+
   bool run(const Chain& chain, const Move& first);
   bool moveFor(Instance instance, const Chain& chain);
   bool visit(Instance instance);
@@ -41,6 +49,7 @@ class Repairer {
   Matchmaker& matchmaker_;
   const Control& control_;
   std::vector<Instance> worsened_;
+  Table<RuleId, std::array<Record, static_cast<std::size_t>(Freedom::Objects) + 1>> records_;
   std::uint64_t chains_ = 0;
 };
 

@@ -269,7 +269,7 @@ bool RuleBook::dependsOn(AttributeId attribute, AttributeId other) const {
   return seen.contains(other);
 }
 
-std::vector<AttributeId> RuleBook::attributeOrder() const {
+std::vector<std::vector<AttributeId>> RuleBook::attributeStages() const {
   std::vector<AttributeId> order;
   std::set<AttributeId> seen;
   const std::function<void(AttributeId)> place = [&](AttributeId attribute) {
@@ -279,7 +279,22 @@ std::vector<AttributeId> RuleBook::attributeOrder() const {
     order.push_back(attribute);
   };
   std::ranges::for_each(demands_.storedAttributes(), place);
-  return order;
+  std::vector<std::vector<AttributeId>> stages;
+  std::map<AttributeId, std::size_t> stageOf;
+  for (const AttributeId attribute : order) {
+    std::optional<std::size_t> latest;
+    bool isComputed = true;
+    for (const RuleId definition : definitions_[attribute]) {
+      isComputed = isComputed && (*this)[definition].unless.empty();
+      for (const AttributeId read : (*this)[definition].attributes) {
+        if (stageOf.contains(read)) latest = std::max(latest.value_or(0), stageOf[read]);
+      }
+    }
+    if (!isComputed || !latest) stages.emplace_back();
+    stageOf[attribute] = isComputed && latest ? *latest : stages.size() - 1;
+    stages[stageOf[attribute]].push_back(attribute);
+  }
+  return stages;
 }
 
 RuleId RuleBook::add(Rule rule) {
@@ -318,6 +333,7 @@ void RuleBook::noteReads(const Expr& expr, Rule& rule, std::set<const Expr*>& en
     }
     rule.isCostly = rule.isCostly || part.is(LoopKind::Closure);
     for (const Expr* body : bodiesRunBy(model_, part)) {
+      rule.isCostly = rule.isCostly || (body != nullptr && !normalFormOf(model_).calls().unfoldedSize(body));
       if (body != nullptr && entered.insert(body).second) noteReads(*body, rule, entered);
     }
   });

@@ -41,6 +41,8 @@ struct Rule {
   std::set<AssociationId> associations;
   bool isCostly = false;  ///< It follows links to any depth.
 
+  /// Whether evaluating it changes what other rules read.
+  bool writes() const { return kind == RuleKind::Definition || isAggregate(); }
   bool isAggregate() const { return kind >= RuleKind::Lookup; }
 };
 
@@ -57,8 +59,9 @@ class RuleBook {
   auto ids() const { return rules_.ids(); }
   std::size_t size() const { return rules_.size(); }
   const std::vector<RuleId>& definitionsOf(AttributeId attribute) const { return definitions_[attribute]; }
-  /// The stored attributes, each after those that its definitions read.
-  std::vector<AttributeId> attributeOrder() const;
+  /// The stored attributes in stages, each after those that its definitions read. A stage has one attribute, and then
+  /// those that can be computed as soon as that has its values.
+  std::vector<std::vector<AttributeId>> attributeStages() const;
   /// Those that the rules do not quite enforce, so that the evaluator must have the last word.
   const std::set<Requirement>& unsure() const { return unsure_; }
 

@@ -92,8 +92,9 @@ class Generator {
     return heads_->census(order_.sampleCounts, dead_);
   }
 
-  LocalResult search(const Demands& demands, const Census& census, const Steering& steering) {
-    LocalResult found = searchLocally(demands, census, steering, options_);
+  LocalResult search(const Demands& demands, const Census& census, const Steering& steering, Persistence persistence = Persistence::Full) {
+    LocalResult found = searchLocally(demands, census, steering, options_, persistence);
+    culprits_ = found.culprits;
     result_.unmet =
         mapped(found.unmet, [&](const auto& rule) { return std::pair(causeOf(demands, rule.first), rule.second); });
     // To the search, a violation is only a wish.
@@ -122,7 +123,7 @@ class Generator {
     few.total.reset();
     Steering plain;
     if (violating_) plain.breach = {*result_.violated, 1};
-    return search(demands, few, plain);
+    return search(demands, few, plain, Persistence::Brief);
   }
 
   bool isContradictory() {
@@ -207,7 +208,12 @@ class Generator {
     if (order_.steering.shares.empty() && !result_.violated) return;
     const Stopwatch stopwatch(options_, Phase::Checking);
     Evaluator evaluator(objects, options_.control);
-    if (result_.violated) result_.violators = evaluator.violators(*result_.violated);
+    if (result_.violated) {
+      result_.violators = evaluator.violators(*result_.violated);
+      // An invariant on a whole class, such as a key, is false for every object, though a few are to blame.
+      const std::size_t all = instancesOf(objects, model_.invariants[*result_.violated].context).size();
+      if (result_.violators.size() == all && !culprits_.empty() && !result_.isBySolver) result_.violators = culprits_;
+    }
     for (const Share& share : order_.steering.shares) {
       ReachedShare reached{share.cls, order_.labels[result_.shares.size()], share.part};
       for (const ObjectId id : instancesOf(objects, share.cls)) {
@@ -229,6 +235,7 @@ class Generator {
   std::vector<KeyCapacity> capacities_;
   std::optional<HeadCount> heads_;
   std::set<ClassId> dead_;
+  std::vector<ObjectId> culprits_;  ///< Of the last search.
   bool hasSoughtContradiction_ = false;
   bool hasSoughtDeadClasses_ = false;
 };
