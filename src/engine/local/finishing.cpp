@@ -109,7 +109,8 @@ void meetShares(LocalContext& context, Repairer& repairer) {
   }
 }
 
-std::optional<std::vector<ObjectId>> violate(LocalContext& context, Repairer& repairer, InvariantId invariant, std::int64_t objects) {
+std::optional<std::vector<ObjectId>> violate(LocalContext& context, Repairer& repairer, InvariantId invariant,
+                                             std::int64_t objects) {
   std::vector<RuleId> rules;
   for (const RuleId id : context.rules.ids()) {
     const Rule& rule = context.rules[id];
@@ -137,7 +138,8 @@ std::optional<std::vector<ObjectId>> violate(LocalContext& context, Repairer& re
     context.newestAttributes.assign(rule.attributes.begin(), rule.attributes.end());
     if (repairer.prefer(instance, budgets::chainsPerVisit * (1 + failures / 16), Freedom::Erasing)) {
       ++broken;
-      if (rule.kind == RuleKind::Key) culprits.push_back(context.aggregates.bucket(id, context.aggregates.bucketOf(id, *object)).front());
+      if (rule.kind == RuleKind::Key)
+        culprits.push_back(context.aggregates.bucket(id, context.aggregates.bucketOf(id, *object)).front());
       if (rule.cls) culprits.push_back(*object);
     } else {
       context.monitor.invert(instance, false);

@@ -15,6 +15,7 @@ void steerDefinedValues(LocalContext& context, Mover& mover, Repairer& repairer)
 void meetShares(LocalContext& context, Repairer& repairer);
 
 /// Breaks the invariant, and no other requirement, for some objects, and gives those. Empty if it could not.
-std::optional<std::vector<ObjectId>> violate(LocalContext& context, Repairer& repairer, InvariantId invariant, std::int64_t objects);
+std::optional<std::vector<ObjectId>> violate(LocalContext& context, Repairer& repairer, InvariantId invariant,
+                                             std::int64_t objects);
 
 }  // namespace specimen

@@ -46,7 +46,8 @@ void Gauge::restart() {
   state_.reads().clear();
   evaluation_.forgetState();
   version_ = state_.version();
-  budget_.restartWithin(budgets::stepsPerRule + budgets::stepsPerRuleAndObject * state_.size(), budgets::deepestRuleRecursion);
+  budget_.restartWithin(budgets::stepsPerRule + budgets::stepsPerRuleAndObject * state_.size(),
+                        budgets::deepestRuleRecursion);
 }
 
 Value Gauge::evaluate(const Expr& expr, Frame& frame) {

@@ -41,7 +41,8 @@ bool Mover::changeAttribute(ObjectId object, AttributeId attribute, const Want& 
   const Sampler& sampler = context_.samplers.of(state_.classOf(object), attribute);
   for (const RuleId id : context_.rules.definitionsOf(attribute)) {
     const Rule& rule = context_.rules[id];
-    if (!context_.monitor.isActive(id) || !model_.isKindOf(state_.classOf(object), *rule.cls) || context_.monitor.isWaived({id, object}))
+    if (!context_.monitor.isActive(id) || !model_.isKindOf(state_.classOf(object), *rule.cls) ||
+        context_.monitor.isWaived({id, object}))
       continue;
     Frame frame;
     slotIn(frame, rule.self) = state_.objectAt(object);

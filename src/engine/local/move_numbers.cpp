@@ -185,7 +185,8 @@ bool Mover::pursueSum(const Expr& collection, const Number& sum, const Interval&
       if (!wanted.contains(old)) {
         const Interval nearer =
             wanted.isAboveLower(old) ? Interval{wanted.lower, {{old, true}}} : Interval{{{old, true}}, wanted.upper};
-        hasMoved = pursue(loop.body, Want::within(wanted)) || pursue(loop.body, Want::within(nearer)) || hasMoved;
+        hasMoved = pursue(loop.body, Want::within(wanted)) ||
+                   (context_.reach > 0 && pursue(loop.body, Want::within(nearer))) || hasMoved;
       }
       settled = settled + term();
     }

@@ -74,7 +74,8 @@ bool Repairer::visit(Instance instance) {
       chain.freedom = static_cast<Freedom>(context_.random.below(static_cast<int>(Freedom::Objects) + 1));
     if (failures > 0) chain.most = Freedom::Objects;
     Record& record = records_[instance.rule][static_cast<std::size_t>(chain.freedom)];
-    const bool isHopeless = failures == 0 && chain.freedom < Freedom::Erasing && record.chains > budgets::chainsToJudge &&
+    const bool isHopeless = failures == 0 && chain.freedom < Freedom::Erasing &&
+                            record.chains > budgets::chainsToJudge &&
                             record.successes < budgets::leastSuccess * record.chains;
     if (isHopeless && !context_.random.chance(budgets::leastSuccess / 4)) continue;
     const bool isMended = run(chain, [&] { return moveFor(instance, chain); });
@@ -106,7 +107,19 @@ bool Repairer::mendAll(Persistence persistence) {
     const bool isStuck = ++idleVisits > 4 * monitor_.agenda().size() && work - lastProgress > patience;
     if (isStuck || work - start > budgets::longestStage * patience) return monitor_.agenda().empty();
   }
-  if (getenv("LSR")) for (const RuleId r : records_.ids()) { int n = 0; for (auto& x : records_[r]) n += x.chains; if (n > 500) { fprintf(stderr, "\n  rule %d %s kind %d:", r.index, context_.rules[r].origin->need == Need::Invariant ? context_.model.nameOf(context_.rules[r].origin->id<InvariantId>()).c_str() : "mult", int(context_.rules[r].kind)); for (auto& x : records_[r]) fprintf(stderr, " %d/%d", x.successes, x.chains);} }
+  if (getenv("LSR"))
+    for (const RuleId r : records_.ids()) {
+      int n = 0;
+      for (auto& x : records_[r]) n += x.chains;
+      if (n > 500) {
+        fprintf(stderr, "\n  rule %d %s kind %d:", r.index,
+                context_.rules[r].origin->need == Need::Invariant
+                    ? context_.model.nameOf(context_.rules[r].origin->id<InvariantId>()).c_str()
+                    : "mult",
+                int(context_.rules[r].kind));
+        for (auto& x : records_[r]) fprintf(stderr, " %d/%d", x.successes, x.chains);
+      }
+    }
   return true;
 }
 

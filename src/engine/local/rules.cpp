@@ -25,6 +25,25 @@ bool readsOwn(const Expr& expr, Slot self, AttributeId attribute) {
   return std::ranges::any_of(expr.operands, [&](const Expr& operand) { return readsOwn(operand, self, attribute); });
 }
 
+/// Conditions that are all true exactly where this one is. Each can be mended as soon as what it reads is filled in.
+std::vector<Expr> conjunctsOf(const Expr& condition) {
+  if (condition.is(Op::IsTrue)) return conjunctsOf(condition.operands[0]);
+  if (condition.is(Op::And)) {
+    std::vector<Expr> all = conjunctsOf(condition.operands[0]);
+    std::ranges::move(conjunctsOf(condition.operands[1]), std::back_inserter(all));
+    return all;
+  }
+  const auto* let = condition.as<node::Let>();
+  const bool distributes = condition.is(Op::Or) || condition.is(LoopKind::ForAll) || let != nullptr;
+  if (!distributes || nodeCount(condition.operands[0]) > budgets::mostCopiedGuard) return {condition};
+  const std::vector<Expr> inner = conjunctsOf(condition.operands[1]);
+  if (inner.size() == 1 || (condition.is(Op::Or) && condition.operands[0].is(Op::And))) return {condition};
+  return mapped(inner, [&](const Expr& conjunct) {
+    if (let != nullptr && !conjunct.reads(let->variable.slot)) return conjunct;
+    return makeExpr(condition.node, condition.type, condition.span, {condition.operands[0], conjunct});
+  });
+}
+
 std::vector<Expr> partsOfKey(const Expr& key) {
   return key.as<node::TupleLiteral>() != nullptr ? key.operands : std::vector{key};
 }
@@ -144,24 +163,11 @@ RuleId RuleBook::addPreference(const Expr& condition) {
 }
 
 void RuleBook::split(const Expr& condition, std::optional<ClassId> cls, Slot self) {
-  if (condition.is(Op::IsTrue)) return split(condition.operands[0], cls, self);
-  if (condition.is(Op::And)) {
-    for (const Expr& operand : condition.operands) split(operand, cls, self);
-    return;
-  }
-  if (cls && !condition.reads(self) && expectedOfKind(*cls) > 0) return split(condition, std::nullopt, 0);
-  if (const auto* let = condition.as<node::Let>(); let != nullptr && condition.operands[1].is(Op::And)) {
-    for (const Expr& operand : condition.operands[1].operands)
-      split(operand.reads(let->variable.slot) ? condition::let(let->variable, condition.operands[0], operand) : operand,
-            cls, self);
-    return;
-  }
-  if (condition.is(Op::Or) && condition.operands[1].is(Op::And) &&
-      nodeCount(condition.operands[0]) <= budgets::mostCopiedGuard) {
-    for (const Expr& operand : condition.operands[1].operands)
-      split(condition::either(condition.operands[0], operand), cls, self);
-    return;
-  }
+  for (const Expr& conjunct : conjunctsOf(condition)) addConjunct(conjunct, cls, self);
+}
+
+void RuleBook::addConjunct(const Expr& condition, std::optional<ClassId> cls, Slot self) {
+  if (cls && !condition.reads(self) && expectedOfKind(*cls) > 0) return addConjunct(condition, std::nullopt, 0);
   if (condition.is(LoopKind::IsUnique) && addKey(condition, cls, self)) return;
   if (condition.is(LoopKind::ForAll)) {
     const auto* all = condition.operands[0].as<node::AllInstances>();
@@ -279,21 +285,23 @@ std::vector<std::vector<AttributeId>> RuleBook::attributeStages() const {
     order.push_back(attribute);
   };
   std::ranges::for_each(demands_.storedAttributes(), place);
-  std::vector<std::vector<AttributeId>> stages;
+  // The first is for those that the links alone define.
+  std::vector<std::vector<AttributeId>> stages(1);
   std::map<AttributeId, std::size_t> stageOf;
   for (const AttributeId attribute : order) {
-    std::optional<std::size_t> latest;
-    bool isComputed = true;
+    std::size_t latest = 0;
+    bool isComputed = !definitions_[attribute].empty();
     for (const RuleId definition : definitions_[attribute]) {
       isComputed = isComputed && (*this)[definition].unless.empty();
       for (const AttributeId read : (*this)[definition].attributes) {
-        if (stageOf.contains(read)) latest = std::max(latest.value_or(0), stageOf[read]);
+        if (stageOf.contains(read)) latest = std::max(latest, stageOf[read]);
       }
     }
-    if (!isComputed || !latest) stages.emplace_back();
-    stageOf[attribute] = isComputed && latest ? *latest : stages.size() - 1;
+    if (!isComputed) stages.emplace_back();
+    stageOf[attribute] = isComputed ? latest : stages.size() - 1;
     stages[stageOf[attribute]].push_back(attribute);
   }
+  if (stages.front().empty()) stages.erase(stages.begin());
   return stages;
 }
 

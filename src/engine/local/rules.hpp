@@ -74,6 +74,7 @@ class RuleBook {
   void addMultiplicity(EndId end);
   void addDefinedCount(AttributeId attribute, Op relation, std::int64_t count);
   void split(const Expr& condition, std::optional<ClassId> cls, Slot self);
+  void addConjunct(const Expr& condition, std::optional<ClassId> cls, Slot self);
   bool splitAtParts(const Expr& loop, ClassId cls, Slot self);
   bool addKey(const Expr& loop, std::optional<ClassId> cls, Slot self);
   void defineIfPossible(Rule& rule);

@@ -92,7 +92,8 @@ class Generator {
     return heads_->census(order_.sampleCounts, dead_);
   }
 
-  LocalResult search(const Demands& demands, const Census& census, const Steering& steering, Persistence persistence = Persistence::Full) {
+  LocalResult search(const Demands& demands, const Census& census, const Steering& steering,
+                     Persistence persistence = Persistence::Full) {
     LocalResult found = searchLocally(demands, census, steering, options_, persistence);
     culprits_ = found.culprits;
     result_.unmet =
