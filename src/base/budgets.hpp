@@ -21,6 +21,7 @@ using Nodes = std::size_t;        ///< Of an expression or an automaton.
 using Literals = std::size_t;     ///< Of a formula.
 using Characters = std::int64_t;  ///< Of a string.
 using Magnitude = std::int64_t;   ///< The size of a number or of a range.
+using Work = std::uint64_t;       ///< Evaluations of the local search, with their reads and steps.
 using Factor = std::int64_t;
 using Share = double;
 
@@ -244,6 +245,50 @@ constexpr Values fewOptions = 8;                      // With no more, each valu
 constexpr Values mostFeatureVariables = 2;            // A feature is grounded for each combination of objects.
 constexpr Rounds mostRenamings = 20'000;              // Of a target; each is ruled out by a constraint of its own.
 constexpr Rounds renamingsForExample = 100;           // The same where only a counterexample is sought.
+
+// engine/local
+constexpr Values neighbourhood = 1'024;               // Rows among which partners are found; they fit the cache.
+constexpr Objects shortScan = 32;                     // So few elements are quicker scanned than indexed.
+constexpr Nodes mostCopiedGuard = 40;                 // A guard is copied into each conjunct that it guards.
+constexpr Depth deepestRuleRecursion = 200;           // What is built is shallow, so this is a cycle, to be broken.
+constexpr Work stepsPerRule = 1'000'000;              // Likewise, a rule that takes more counts as broken.
+constexpr Work stepsPerRuleAndObject = 100;           // It may have to read a whole class.
+constexpr Tries readersCompared = 12;                 // A reader that is listed twice is only woken in vain.
+constexpr Values spareReaders = 200'000;              // Readers that no longer read, before the lists are made anew.
+constexpr Rounds evaluationsPerMove = 400;            // A move that wakes more is left to a later, bolder try.
+constexpr Rounds pursuitsPerMove = 120;               // Expressions that one move may enter; definitions may recurse.
+constexpr Tries chainsPerVisit = 8;                   // Then the instance gains weight, and others get their turn.
+constexpr Tries movesPerChain = 6;                    // Most faults that a move causes are mended within so many.
+constexpr Tries chainsToJudge = 60;                   // Before a freedom is called too little for a rule.
+constexpr Share leastSuccess = 0.12;                  // Below it, the less disturbing repair is not worth its time.
+constexpr Tries drawsPerPartner = 12;                 // Candidates for one end of a link.
+constexpr Depth longestPath = 4;                      // Of the ways through the class model that lead to a partner.
+constexpr Values pathsPerEnd = 48;                    // Each must be tried a few times before the good ones stand out.
+constexpr Work patience = 3'000'000;                  // Without a new low in penalties, before the search gives up.
+constexpr Work briefPatience = 200'000;               // The same where the solver can take over.
+constexpr Work patiencePerObject = 200;               // The agenda of a large state takes long to go through once.
+constexpr Factor longestStage = 30;                   // Times the patience: progress may go on in ever smaller steps.
+constexpr Tries failuresOfPreference = 30;            // In a row, before a preference of Specimen's own is dropped.
+constexpr Tries failuresOfShare = 400;                // The same for one that the user has asked for.
+constexpr Objects pilotObjects = 1'500;               // Enough to show the proportions that the constraints need.
+constexpr Tries restarts = 3;                         // Of a small search, which one unlucky start may decide.
+constexpr Share rarestLiterals = 0.25;                // For all but the commonest value of an enumeration or Boolean.
+
+// jobs/generate
+constexpr Share fewPartners = 3;                      // Beyond its lower bound, at an end that allows many.
+constexpr Share optionalPartner = 0.6;                // How often a partner that may be missing is there.
+constexpr Share pullOfSurplus = 0.1;                  // More than a few partners is less odd than fewer, which counts 1.
+constexpr Share pullOfSibling = 0.2;                  // The subclasses of a class are about equally common.
+constexpr Share pullOfOptional = 0.3;                 // Of an association that both its ends can do without.
+constexpr Share pullToAverage = 0.01;                 // Places a class that no association ties to the others.
+constexpr Rounds balancingRounds = 200;               // A proportion spreads by one association in each.
+constexpr Effort effortPerBand = 4'000'000;           // Numbers that add up are known; this is for nicer ones.
+constexpr Objects amplestUnnamedClass = 200;          // Or as many as the largest named class, unless more are needed.
+constexpr Factor roomToGrow = 4;                      // For a class whose number the search may change.
+constexpr Objects probedObjects = 300;                // A small search that fails shows a faulty model soon.
+constexpr Objects leastPiloted = 3'000;               // A smaller search is its own pilot.
+constexpr Objects mostSolvedObjects = 400;            // The solver builds no more in a time worth waiting.
+constexpr Values interpolatedNumbers = 2'000;         // Stand for a sample's spread, however few numbers it has.
 // clang-format on
 
 }  // namespace specimen::budgets

@@ -44,6 +44,7 @@ class Table {
     rows_.push_back(std::move(row));
     return id;
   }
+  void removeLast() { rows_.pop_back(); }
   Key nextId() const { return Key{static_cast<std::uint32_t>(rows_.size())}; }
   Ids ids() const { return Ids(nextId()); }
 

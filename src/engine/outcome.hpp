@@ -22,10 +22,12 @@ struct Strategies {
   bool symmetry = true;       ///< Rule out most renamings of an object model.
   bool deferring = true;      ///< Try to refute without the constraints and terms that are costly to ground.
   bool splitting = true;      ///< Solve independent parts of a formula apart.
+  bool localSearch = true;    ///< Build many objects from random choices and repairs.
 
   // Tests lower these to exercise the strategies on problems that brute force can check.
   std::size_t smallProblem = 400;        ///< Problems up to this size are grounded whole at once.
   std::size_t cheapGrounding = 200'000;  ///< Constraints and terms that take more work are deferred.
+  std::int64_t manyObjects = 150;        ///< For fewer, the solver is quick and finds a smallest object model.
 };
 
 enum class Phase { Reading, Grounding, Solving, Checking, Other };

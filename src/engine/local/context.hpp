@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/local/monitor.hpp"
+#include "engine/local/monitor/monitor.hpp"
 
 namespace specimen {
 

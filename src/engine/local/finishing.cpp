@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/budgets.hpp"
 #include "base/vectors.hpp"
-#include "engine/local/tuning.hpp"
 #include "ground/space/domain.hpp"
 #include "normal/conditions.hpp"
 #include "normal/normal_form.hpp"

@@ -5,7 +5,6 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "engine/local/local_search.hpp"
-#include "engine/local/tuning.hpp"
 #include "engine/strategies/counting.hpp"
 #include "engine/verify.hpp"
 
@@ -14,7 +13,7 @@ namespace specimen {
 std::optional<ObjectModel> largeModel(const Demands& demands, SearchOptions options, std::uint32_t variant) {
   const auto sumOf = [](const ClassCounts& counts) { return std::reduce(counts.begin(), counts.end()); };
   Census census{.least = newObjectsNeeded(demands, {}), .most = newObjectsAllowed(demands, {})};
-  if (sumOf(census.least) < budgets::fewestForLocalSearch) return std::nullopt;
+  if (!options.strategies.localSearch || sumOf(census.least) < options.strategies.manyObjects) return std::nullopt;
   CountingResult counting = solveByCounting(demands, {}, options.control);
   if (counting.conflict || std::cmp_greater(sumOf(counting.newObjects), limits::generatedObjects)) return std::nullopt;
   census.start = std::move(counting.newObjects);

@@ -10,21 +10,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/budgets.hpp"
 #include "base/hash.hpp"
 #include "engine/local/finishing.hpp"
-#include "engine/local/tuning.hpp"
 #include "engine/local/wiring.hpp"
 #include "engine/stopwatch.hpp"
 #include "engine/verify.hpp"
 
-#include <ctime>
-#define TRACE(f)                                                                                                 \
-  if (getenv("LS"))                                                                                              \
-  fmt::print(stderr, "\n{:7.2f}s work {:9} objs {} {}", double(clock()) / CLOCKS_PER_SEC, context_.gauge.work(), \
-             context_.state.size(), f)
-#define TRACE2()                                          \
-  if (getenv("LS") && !context_.monitor.agenda().empty()) \
-  fmt::print(stderr, " broken {}", context_.monitor.agenda().size())
 namespace specimen {
 namespace {
 
@@ -65,11 +57,9 @@ class LocalSearch {
     context_.newestAttributes.clear();
     const auto& total = context_.census.total;
     if (total && !bringToTotal(context_, linker_, repairer_, *total)) return false;
-    TRACE("finish");
     options_.control.progress("evening out the values");
     steerDefinedValues(context_, mover_, repairer_);
     meetShares(context_, repairer_);
-    TRACE("shares done\n");
     const auto& breach = context_.steering.breach;
     if (breach) culprits_ = violate(context_, repairer_, breach->invariant, breach->objects);
     return !breach || culprits_;
@@ -107,7 +97,6 @@ class LocalSearch {
   void announce(const std::string& feature) {
     options_.control.throwIfStopped();
     options_.control.progress(fmt::format("{} ({} of {})", feature, ++stage_, stages_));
-    TRACE(feature);
   }
 
   bool addLinks(AssociationId association) {
@@ -163,7 +152,6 @@ class LocalSearch {
 
   bool mend() {
     matchmaker_.forget();
-    TRACE2();
     return repairer_.mendAll(persistence_);
   }
 

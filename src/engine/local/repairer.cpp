@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 
-#include "engine/local/tuning.hpp"
+#include "base/budgets.hpp"
 
 namespace specimen {
 namespace {
@@ -107,19 +107,6 @@ bool Repairer::mendAll(Persistence persistence) {
     const bool isStuck = ++idleVisits > 4 * monitor_.agenda().size() && work - lastProgress > patience;
     if (isStuck || work - start > budgets::longestStage * patience) return monitor_.agenda().empty();
   }
-  if (getenv("LSR"))
-    for (const RuleId r : records_.ids()) {
-      int n = 0;
-      for (auto& x : records_[r]) n += x.chains;
-      if (n > 500) {
-        fprintf(stderr, "\n  rule %d %s kind %d:", r.index,
-                context_.rules[r].origin->need == Need::Invariant
-                    ? context_.model.nameOf(context_.rules[r].origin->id<InvariantId>()).c_str()
-                    : "mult",
-                int(context_.rules[r].kind));
-        for (auto& x : records_[r]) fprintf(stderr, " %d/%d", x.successes, x.chains);
-      }
-    }
   return true;
 }
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "engine/local/mover.hpp"
+#include "engine/local/moves/mover.hpp"
 
 namespace specimen {
 

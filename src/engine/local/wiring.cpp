@@ -7,8 +7,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/budgets.hpp"
 #include "base/vectors.hpp"
-#include "engine/local/tuning.hpp"
 #include "model/navigation.hpp"
 
 namespace specimen {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/local/linker.hpp"
+#include "engine/local/moves/linker.hpp"
 
 namespace specimen {
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "engine/explain/causes.hpp"
@@ -12,7 +13,6 @@
 #include "engine/verify.hpp"
 #include "jobs/generate/head_count.hpp"
 #include "jobs/generate/solver_fallback.hpp"
-#include "jobs/generate/tuning.hpp"
 #include "model/metamodel.hpp"
 #include "model/objects/instances.hpp"
 

@@ -5,12 +5,12 @@
 #include <array>
 #include <cmath>
 
+#include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
 #include "base/limits.hpp"
 #include "engine/explain/causes.hpp"
 #include "engine/explain/core.hpp"
 #include "engine/optimise/soft_constraints.hpp"
-#include "jobs/generate/tuning.hpp"
 
 namespace specimen {
 namespace {

@@ -1,10 +1,10 @@
 #include <cmath>
 
+#include "base/budgets.hpp"
 #include "base/vectors.hpp"
 #include "formats/bounds/default_bounds.hpp"
 #include "jobs/generate/order.hpp"
 #include "jobs/generate/profile.hpp"
-#include "jobs/generate/tuning.hpp"
 #include "model/objects/instances.hpp"
 #include "normal/normal_form.hpp"
 

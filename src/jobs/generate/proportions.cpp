@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/budgets.hpp"
 #include "base/vectors.hpp"
-#include "jobs/generate/tuning.hpp"
 #include "model/metamodel.hpp"
 #include "normal/normal_form.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <numeric>
 
+#include "base/budgets.hpp"
 #include "engine/explain/explain.hpp"
 #include "engine/refutation.hpp"
-#include "jobs/generate/tuning.hpp"
 #include "normal/conditions.hpp"
 
 namespace specimen {

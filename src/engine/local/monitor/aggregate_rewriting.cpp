@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/vectors.hpp"
-#include "engine/local/rules.hpp"
-#include "engine/local/tuning.hpp"
+#include "engine/local/monitor/rules.hpp"
 #include "model/ocl/join.hpp"
 #include "normal/conditions.hpp"
 #include "normal/normal_form.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/local/mover.hpp"
+#include "engine/local/moves/mover.hpp"
 #include "normal/trees.hpp"
 
 namespace specimen {

@@ -1,9 +1,9 @@
-#include "engine/local/working_state.hpp"
+#include "engine/local/monitor/working_state.hpp"
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/overloaded.hpp"
-#include "engine/local/tuning.hpp"
 #include "model/objects/object_names.hpp"
 
 namespace specimen {

@@ -1,11 +1,11 @@
-#include "engine/local/rules.hpp"
+#include "engine/local/monitor/rules.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <functional>
 
+#include "base/budgets.hpp"
 #include "base/vectors.hpp"
-#include "engine/local/tuning.hpp"
 #include "model/navigation.hpp"
 #include "model/objects/link_order.hpp"
 #include "normal/conditions.hpp"

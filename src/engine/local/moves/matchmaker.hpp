@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "engine/local/linker.hpp"
+#include "engine/local/moves/linker.hpp"
 #include "model/navigation.hpp"
 
 namespace specimen {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/local/working_state.hpp"
+#include "engine/local/monitor/working_state.hpp"
 #include "eval/evaluation.hpp"
 
 namespace specimen {

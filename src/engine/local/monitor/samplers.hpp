@@ -3,7 +3,7 @@
 #include <map>
 
 #include "engine/local/local_search.hpp"
-#include "engine/local/working_state.hpp"
+#include "engine/local/monitor/working_state.hpp"
 #include "engine/sampling/sampler.hpp"
 
 namespace specimen {
@@ -23,7 +23,8 @@ class Samplers {
 
   const Sampler& of(ClassId cls, AttributeId attribute) {
     return samplers_[attribute.index]
-        .try_emplace(cls, demands_, cls, attribute, std::max<std::int64_t>(keys_.expected[cls], 1), steering_, options_, &keys_)
+        .try_emplace(cls, demands_, cls, attribute, std::max<std::int64_t>(keys_.expected[cls], 1), steering_, options_,
+                     &keys_)
         .first->second;
   }
 

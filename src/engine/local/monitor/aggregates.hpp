@@ -2,8 +2,8 @@
 
 #include <unordered_map>
 
-#include "engine/local/rules.hpp"
-#include "engine/local/working_state.hpp"
+#include "engine/local/monitor/rules.hpp"
+#include "engine/local/monitor/working_state.hpp"
 
 namespace specimen {
 

@@ -1,4 +1,4 @@
-#include "engine/local/linker.hpp"
+#include "engine/local/moves/linker.hpp"
 
 #include <algorithm>
 #include <limits>

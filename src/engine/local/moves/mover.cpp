@@ -1,9 +1,9 @@
-#include "engine/local/mover.hpp"
+#include "engine/local/moves/mover.hpp"
 
 #include <algorithm>
 
+#include "base/budgets.hpp"
 #include "base/overloaded.hpp"
-#include "engine/local/tuning.hpp"
 #include "normal/normal_form.hpp"
 
 namespace specimen {

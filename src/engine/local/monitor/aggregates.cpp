@@ -1,4 +1,4 @@
-#include "engine/local/aggregates.hpp"
+#include "engine/local/monitor/aggregates.hpp"
 
 #include "base/hash.hpp"
 #include "base/overloaded.hpp"

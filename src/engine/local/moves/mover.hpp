@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/local/matchmaker.hpp"
+#include "engine/local/moves/matchmaker.hpp"
 
 namespace specimen {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/utf8.hpp"
-#include "engine/local/mover.hpp"
+#include "engine/local/moves/mover.hpp"
 
 namespace specimen {
 namespace {

@@ -1,11 +1,11 @@
-#include "engine/local/gauge.hpp"
+#include "engine/local/monitor/gauge.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <unordered_set>
 
-#include "engine/local/rules.hpp"
-#include "engine/local/tuning.hpp"
+#include "base/budgets.hpp"
+#include "engine/local/monitor/rules.hpp"
 #include "normal/trees.hpp"
 
 namespace specimen {

@@ -1,8 +1,8 @@
-#include "engine/local/matchmaker.hpp"
+#include "engine/local/moves/matchmaker.hpp"
 
 #include <algorithm>
 
-#include "engine/local/tuning.hpp"
+#include "base/budgets.hpp"
 
 namespace specimen {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "engine/local/mover.hpp"
-#include "engine/local/tuning.hpp"
+#include "base/budgets.hpp"
+#include "engine/local/moves/mover.hpp"
 #include "normal/trees.hpp"
 
 namespace specimen {

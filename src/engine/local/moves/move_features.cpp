@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/local/mover.hpp"
-#include "engine/local/tuning.hpp"
+#include "base/budgets.hpp"
+#include "engine/local/moves/mover.hpp"
 
 namespace specimen {
 namespace {

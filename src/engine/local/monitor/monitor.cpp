@@ -1,10 +1,10 @@
-#include "engine/local/monitor.hpp"
+#include "engine/local/monitor/monitor.hpp"
 
 #include <algorithm>
 #include <limits>
 
+#include "base/budgets.hpp"
 #include "base/hash.hpp"
-#include "engine/local/tuning.hpp"
 
 namespace specimen {
 namespace {

@@ -31,19 +31,6 @@ struct Seat {
   std::uint32_t row = 0;
 };
 
-template <class Key, class Row>
-struct Pile : std::vector<Row> {
-  Key add(Row row) {
-    this->push_back(std::move(row));
-    return Key{static_cast<std::uint32_t>(this->size() - 1)};
-  }
-  Key nextId() const { return Key{static_cast<std::uint32_t>(this->size())}; }
-  auto ids() const { return typename Table<Key, Row>::Ids(nextId()); }
-  Row& operator[](Key id) { return this->data()[id.index]; }
-  const Row& operator[](Key id) const { return this->data()[id.index]; }
-  void removeLast() { this->pop_back(); }
-};
-
 /// Something for each object of some classes. It takes room only for the classes that have used it.
 template <class T>
 class Column {
@@ -210,14 +197,14 @@ class WorkingState final : public StateView {
   std::uint32_t givenLinks_ = 0;
   bool attributesHoldObjects_;
 
-  Pile<ObjectId, Entry> entries_;
+  Table<ObjectId, Entry> entries_;
   Table<ClassId, std::vector<ObjectId>> rows_;
   Table<ClassId, std::int64_t> counts_;
   std::size_t size_ = 0;
   std::map<std::string, std::uint64_t> lastNumbers_;  ///< By the stem of the names, which classes may share.
   Table<ClassId, std::map<std::string, std::uint64_t>::iterator> stems_;
   Table<AttributeId, Column<Value>> values_;
-  Pile<LinkId, StoredLink> links_;  ///< In the order of insertion, which is also that of the lists in `adjacent_`.
+  Table<LinkId, StoredLink> links_;  ///< In the order of insertion, which is also that of the lists in `adjacent_`.
   std::map<LinkId, Qualifiers> qualifiers_;
   Table<EndId, Column<boost::container::small_vector<Adjacent, 1>>> adjacent_;
   Column<std::optional<LinkId>> ownLinks_;

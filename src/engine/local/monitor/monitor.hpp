@@ -2,9 +2,9 @@
 
 #include <deque>
 
-#include "engine/local/aggregates.hpp"
-#include "engine/local/gauge.hpp"
-#include "engine/local/samplers.hpp"
+#include "engine/local/monitor/aggregates.hpp"
+#include "engine/local/monitor/gauge.hpp"
+#include "engine/local/monitor/samplers.hpp"
 
 namespace specimen {
 
