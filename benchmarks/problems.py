@@ -26,12 +26,12 @@ class Family:
 
 
 FAMILIES = {
-    "classify": Family((5, 10, 20), 10, 5, 5, smallest=3),
-    "complete": Family((10, 100, 1000), 10, 6, 12),
+    "classify": Family((5, 20, 200), 30, 5, 5, smallest=3),
+    "complete": Family((100, 1000, 10000), 10, 6, 12),
     "persons": Family((200, 2000, 20000), 20, None, 8),
     "lending": Family((20, 200, 2000), 10, 10, 5),
-    "payroll": Family((2, 20, 200), 20, 1, 5),
-    "hierarchy": Family((10, 100, 1000), 10, 45, 1, smallest=3),
+    "payroll": Family((200, 2000, 20000), 20, 1, 5),
+    "hierarchy": Family((1000, 10000, 100000), 20, 45, 1, smallest=3),
     "counting": Family((10, 100, 1000), 1, 7),
     "check": Family((2000, 20000), 3, None),
     "xmi": Family((10000, 100000), 5, None),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "answers.hpp"
+#include "engine/local/large_models.hpp"
 #include "grounding.hpp"
 
 namespace specimen {
@@ -40,6 +41,21 @@ TEST_CASE("answers: classify, find and complete agree with brute force") {
         strategySettings());
   CHECK(events["problems"] > events["rounds"] / 4);
   CHECK(events["undecided"] + events["past a limit"] < events["problems"] / 10);
+}
+
+TEST_CASE("local search: whatever it finds, the evaluator accepts") {
+  constexpr std::uint32_t rounds = 100;
+  Events events = compareAtRandom(rounds, Scale::Roomy, [](const Scenario& scenario, std::uint32_t seed, Events& noted) {
+    SearchOptions options{.seed = seed};
+    options.strategies.manyObjects = 0;
+    try {
+      if (largeModel(Demands(scenario.problem), options, 0)) ++noted["found"];
+    } catch (const InternalError& error) {
+      return std::string(error.what());
+    }
+    return std::string();
+  });
+  if (isFullRun(events, rounds)) CHECK(events["found"] > events["rounds"] / 10);
 }
 
 TEST_CASE("shrinking keeps only what the failure needs") {
