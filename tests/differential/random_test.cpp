@@ -45,16 +45,17 @@ TEST_CASE("answers: classify, find and complete agree with brute force") {
 
 TEST_CASE("local search: whatever it finds, the evaluator accepts") {
   constexpr std::uint32_t rounds = 100;
-  Events events = compareAtRandom(rounds, Scale::Roomy, [](const Scenario& scenario, std::uint32_t seed, Events& noted) {
-    SearchOptions options{.seed = seed};
-    options.strategies.manyObjects = 0;
-    try {
-      if (largeModel(Demands(scenario.problem), options, 0)) ++noted["found"];
-    } catch (const InternalError& error) {
-      return std::string(error.what());
-    }
-    return std::string();
-  });
+  Events events =
+      compareAtRandom(rounds, Scale::Roomy, [](const Scenario& scenario, std::uint32_t seed, Events& noted) {
+        SearchOptions options{.seed = seed};
+        options.strategies.manyObjects = 0;
+        try {
+          if (largeModel(Demands(scenario.problem), options, 0)) ++noted["found"];
+        } catch (const InternalError& error) {
+          return std::string(error.what());
+        }
+        return std::string();
+      });
   if (isFullRun(events, rounds)) CHECK(events["found"] > events["rounds"] / 10);
 }
 

@@ -48,6 +48,9 @@ struct LocalContext {
     return freedom >= Freedom::Links || newestAssociation == association;
   }
 
+  /// A sampler's scale is finer: at 2 it doubles the range of a number.
+  int valueReach() const { return 3 * reach; }
+
   const Demands& demands;
   const Model& model;
   const Census& census;

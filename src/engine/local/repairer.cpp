@@ -40,6 +40,7 @@ bool Repairer::run(const Chain& chain, const Move& first) {
   context_.freedom = chain.freedom;
   bool isDone = false;
   for (int left = first() && monitor_.propagate(evaluations) ? chain.moves : -1; left >= 0; --left) {
+    if (chain.target) monitor_.refresh(*chain.target);
     monitor_.listWorsened(worsened_);
     const bool hasGained = !chain.target || monitor_.penaltyOf(*chain.target) < before - leastGain;
     isDone =
@@ -64,16 +65,18 @@ bool Repairer::run(const Chain& chain, const Move& first) {
 
 bool Repairer::visit(Instance instance) {
   const int failures = monitor_.failuresOf(instance);
+  Experience& experience = experience_[instance.rule];
   for (int n = 0; n < budgets::chainsPerVisit; ++n) {
-    Chain chain{.target = instance,
-                .freedom = freedomOfTry(n),
-                .moves = budgets::movesPerChain + 2 * std::min(failures, 8),
-                .reach = static_cast<int>(std::bit_width(static_cast<unsigned>(failures))),
-                .mayBreak = true};
+    Chain chain{
+        .target = instance,
+        .freedom = freedomOfTry(n),
+        .moves = budgets::movesPerChain + 2 * std::min(failures, 8),
+        .reach = static_cast<int>(std::bit_width(static_cast<unsigned>(failures))) + (n > 0 ? experience.reach : 0),
+        .mayBreak = true};
     if (failures > 0)
       chain.freedom = static_cast<Freedom>(context_.random.below(static_cast<int>(Freedom::Objects) + 1));
     if (failures > 0) chain.most = Freedom::Objects;
-    Record& record = records_[instance.rule][static_cast<std::size_t>(chain.freedom)];
+    Record& record = experience.byFreedom[static_cast<std::size_t>(chain.freedom)];
     const bool isHopeless = failures == 0 && chain.freedom < Freedom::Erasing &&
                             record.chains > budgets::chainsToJudge &&
                             record.successes < budgets::leastSuccess * record.chains;
@@ -90,12 +93,17 @@ bool Repairer::mendAll(Persistence persistence) {
                                  budgets::patiencePerObject * context_.state.size();
   const budgets::Work start = context_.gauge.work();
   budgets::Work lastProgress = start;
-  records_ = decltype(records_)(context_.rules.size());
+  experience_ = decltype(experience_)(context_.rules.size());
   std::size_t idleVisits = 0;
   double lowest = monitor_.total();
   while (const auto instance = monitor_.nextBroken()) {
     const bool hasGained = visit(*instance);
     if (!hasGained) monitor_.noteFailure(*instance);
+    // Where the usual values are too crowded for many, each need not find that out by failing.
+    Experience& experience = experience_[instance->rule];
+    experience.balance += hasGained ? -1 : 3;
+    if (std::abs(experience.balance) >= budgets::chainsToJudge)
+      experience.reach = std::clamp(experience.reach + (std::exchange(experience.balance, 0) > 0 ? 1 : -1), 0, 8);
     monitor_.putOnAgenda(*instance, hasGained);
     const budgets::Work work = context_.gauge.work();
     if (constexpr double leastProgress = 1e-3; monitor_.total() < lowest - leastProgress) {

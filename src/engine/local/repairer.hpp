@@ -39,6 +39,12 @@ class Repairer {
     int successes = 0;
   };
 
+  struct Experience {
+    std::array<Record, static_cast<std::size_t>(Freedom::Objects) + 1> byFreedom;
+    int reach = 0;    ///< With which a first visit starts.
+    int balance = 0;  ///< The visits that failed, less those that did not, since the reach last changed.
+  };
+
   bool run(const Chain& chain, const Move& first);
   bool moveFor(Instance instance, const Chain& chain);
   bool visit(Instance instance);
@@ -49,7 +55,7 @@ class Repairer {
   Matchmaker& matchmaker_;
   const Control& control_;
   std::vector<Instance> worsened_;
-  Table<RuleId, std::array<Record, static_cast<std::size_t>(Freedom::Objects) + 1>> records_;
+  Table<RuleId, Experience> experience_;
   std::uint64_t chains_ = 0;
 };
 

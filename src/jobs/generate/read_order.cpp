@@ -85,14 +85,18 @@ class OrderReader {
     const auto parts = splitAt(item, '=');
     Quota quota{.count = objectCountAt(parts ? parts->second : item)};
     if (parts) quota.named = classAt(parts->first);
+    const std::string_view before = std::string_view(item.file->text).substr(0, item.begin);
+    if (!parts && textOf(item).size() == 3 && before.ends_with(',')) {
+      throw InputError(item, "this may be the thousands of the number before it, or a number in all",
+                       "write a number without separators, as in 10000, and a number in all first");
+    }
     for (const ClassId cls : model_.classes.ids()) {
       if (!model_.classes[cls].hasObjects() || isNetClass(model_, cls)) continue;
       if (!parts || (model_.classes[*quota.named].isAbstract ? model_.isKindOf(cls, *quota.named) : cls == quota.named))
         quota.classes.push_back(cls);
     }
     if (std::ranges::count(order_.quotas, quota.named, &Quota::named) > 0) {
-      throw InputError(item, parts ? "this class has a number already" : "there is a number in all already",
-                       parts ? "" : "write a number without separators, as in 10000");
+      throw InputError(item, parts ? "this class has a number already" : "there is a number in all already");
     }
     order_.quotas.push_back(std::move(quota));
   }
@@ -135,8 +139,8 @@ class OrderReader {
     std::vector<std::string> known;
     std::vector<InvariantId> meant;
     for (const InvariantId id : model_.invariants.ids()) {
-      known.push_back(textOf(name).find("::") == std::string_view::npos ? model_.invariants[id].name
-                                                                        : model_.nameOf(id));
+      known.push_back(textOf(name).find_first_of(":.") == std::string_view::npos ? model_.invariants[id].name
+                                                                                 : model_.nameOf(id));
       if (known.back() == textOf(name)) meant.push_back(id);
     }
     if (meant.empty()) throw InputError(name, "the model has no such invariant", suggestName(textOf(name), known));
@@ -225,9 +229,11 @@ class OrderReader {
     const auto is = [&](std::string_view name, std::size_t count, std::string_view meaning) {
       if (textOf(kind) != name) return false;
       if (!type.is(TypeKind::Integer) && !type.is(TypeKind::Real)) {
-        throw InputError(kind,
-                         fmt::format("this is for numbers, but the attribute is of type {}", toString(model_, type)),
-                         "list its values, as in values(true: 90, false: 10)");
+        throw InputError(
+            kind, fmt::format("this is for numbers, but the attribute is of type {}", toString(model_, type)),
+            fmt::format("list its values, as in values({})", type.is(TypeKind::Boolean) ? "true: 90, false: 10"
+                                                             : type.is(TypeKind::Enum)  ? "#open: 90, #closed: 10"
+                                                                                        : "'a': 90, 'b': 10"));
       }
       if (parameters.size() != count) throw InputError(kind, fmt::format("write it as {}({})", name, meaning));
       return true;

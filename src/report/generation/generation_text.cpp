@@ -112,7 +112,7 @@ std::string verdictOf(const GenerationReport& report) {
   const Generation& result = report.result;
   if (result.objects)
     return fmt::format("Generated {}.\n", describeContent(*result.objects, nullptr)) + remarksOn(result);
-  if (result.outcome.status != Status::Unsatisfiable) return "Unknown: no object model was found so far.\n";
+  if (result.outcome.status != Status::Unsatisfiable) return "Unknown: no object model was found.\n";
   const std::string_view extent = result.outcome.forAnyNumber ? "of any size" : "as it was asked for";
   if (!result.blamesViolation) return fmt::format("Unsatisfiable: there is no object model {}.\n", extent);
   return fmt::format("Unsatisfiable: that invariant cannot be violated alone in an object model {}.\n", extent);

@@ -20,10 +20,6 @@ std::optional<ClassId> classSpannedBy(const Expr& expr) {
   return all != nullptr && loop->variables.size() == 1 ? std::optional(all->cls) : std::nullopt;
 }
 
-bool scansAClass(const Expr& expr) {
-  return expr.as<node::AllInstances>() != nullptr || std::ranges::any_of(expr.operands, scansAClass);
-}
-
 /// The bodies that it runs must not recurse.
 bool leadsToAScan(const Model& model, const Expr& node) {
   bool scans = false;

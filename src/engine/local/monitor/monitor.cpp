@@ -95,6 +95,7 @@ void Monitor::wakeReadersOf(Cell cell) {
 }
 
 bool Monitor::propagate(std::size_t evaluations) {
+  upToDate_.clear();
   while (true) {
     for (const Cell cell : state_.changes()) wakeReadersOf(cell);
     state_.changes().clear();
@@ -144,6 +145,13 @@ double Monitor::measure(Instance instance, const Rule& rule) {
   }
   if (rule.cls) slotIn(frame_, rule.self) = state_.objectAt(instance.object);
   if (rule.kind == RuleKind::Definition && !isWaived(instance)) return define(instance, rule);
+  if (rule.kind == RuleKind::Pairwise) {
+    const double penalty = gauge_.shortfall(rule.expr, frame_);
+    if (upToDate_.size() < budgets::shortList) upToDate_.push_back(instance);
+    gauge_.restart();
+    for (const Expr& term : rule.keys) gauge_.evaluate(term, frame_);
+    return penalty;
+  }
   if (rule.kind <= RuleKind::Definition) return gauge_.shortfall(rule.expr, frame_);
 
   const Value value = gauge_.evaluate(rule.expr, frame_);
@@ -273,6 +281,7 @@ void Monitor::rollBack(const Mark& mark) {
     readers_.pop_back();
   }
   raised_.resize(mark.raised);
+  upToDate_.clear();
   cost_ = mark.cost;
   total_ = mark.total;
   aggregates_.rollBack(mark.aggregates);
@@ -311,9 +320,17 @@ void Monitor::relist() {
   neededReaders_ = readers_.size();
 }
 
-void Monitor::listWorsened(std::vector<Instance>& worsened) const {
+void Monitor::refresh(Instance instance) {
+  if (rules_[instance.rule].kind == RuleKind::Pairwise && std::ranges::count(upToDate_, instance) == 0)
+    evaluate(instance);
+}
+
+void Monitor::listWorsened(std::vector<Instance>& worsened) {
   worsened.clear();
-  for (const auto& [instance, old] : raised_) {
+  // NOLINTNEXTLINE(modernize-loop-convert): it may grow meanwhile.
+  for (std::size_t i = 0; i < raised_.size(); ++i) {
+    const auto [instance, old] = raised_[i];
+    if (penaltyOf(instance) > old) refresh(instance);
     if (penaltyOf(instance) > old) worsened.push_back(instance);
   }
 }
@@ -328,6 +345,8 @@ std::optional<Instance> Monitor::nextBroken() {
     const Instance next = agenda_.front();
     agenda_.pop_front();
     statusOf(next).isOnAgenda = false;
+    if (penaltyOf(next) > 0) refresh(next);
+    commitQuietly();
     if (penaltyOf(next) > 0) return next;
   }
   return std::nullopt;

@@ -52,12 +52,14 @@ class Monitor {
   void commit();
 
   double penaltyOf(Instance instance) const { return statusAt(instance).penalty; }
+  /// Brings the penalty of an instance of a Pairwise rule up to date. All others are.
+  void refresh(Instance instance);
   /// By how much the penalties, each times its weight, have grown since the last commit.
   double cost() const { return cost_; }
   /// The sum of the penalties.
   double total() const { return total_; }
   /// The instances whose penalties have grown since the last commit.
-  void listWorsened(std::vector<Instance>& worsened) const;
+  void listWorsened(std::vector<Instance>& worsened);
   /// How often the search has failed to mend it. Its weight is one more.
   int failuresOf(Instance instance) const { return statusAt(instance).failures; }
   void noteFailure(Instance instance);
@@ -131,6 +133,7 @@ class Monitor {
 
   std::deque<Instance> staleWriters_;  ///< They come first, so that the others see final values.
   std::vector<Instance> staleOthers_;
+  std::vector<Instance> upToDate_;  ///< Some instances of Pairwise rules that were evaluated since the last change.
   std::deque<Instance> agenda_;
   std::vector<OldStatus> trail_;
   std::vector<Cell> readerTrail_;

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <charconv>
 #include <functional>
+#include <ranges>
 
 #include "base/budgets.hpp"
 #include "base/vectors.hpp"
 #include "model/navigation.hpp"
 #include "model/objects/link_order.hpp"
+#include "model/ocl/join.hpp"
 #include "normal/conditions.hpp"
 #include "normal/normal_form.hpp"
 #include "normal/trees.hpp"
@@ -44,6 +46,17 @@ std::vector<Expr> conjunctsOf(const Expr& condition) {
   });
 }
 
+/// Adds the largest parts that read at most one of the two variables. False if the rest reads the state.
+bool addTermsOf(const Expr& expr, Slot one, Slot other, std::vector<const Expr*>& terms) {
+  if (!expr.reads(one) || !expr.reads(other)) {
+    if (!expr.operands.empty()) terms.push_back(&expr);
+    return true;
+  }
+  return (expr.as<node::Builtin>() != nullptr || expr.as<node::If>() != nullptr) &&
+         std::ranges::all_of(expr.operands,
+                             [&](const Expr& operand) { return addTermsOf(operand, one, other, terms); });
+}
+
 std::vector<Expr> partsOfKey(const Expr& key) {
   return key.as<node::TupleLiteral>() != nullptr ? key.operands : std::vector{key};
 }
@@ -55,6 +68,10 @@ bool isPlainAssociation(const Model& model, AssociationId association) {
   return ends.size() == 2 && !model.isComputed(association) && contributorsOf(model, association).size() == 1 &&
          !mayRepeatLinks(model, association) &&
          std::ranges::all_of(ends, [&](EndId end) { return model.ends[end].qualifiers.empty(); });
+}
+
+bool scansAClass(const Expr& expr) {
+  return expr.as<node::AllInstances>() != nullptr || std::ranges::any_of(expr.operands, scansAClass);
 }
 
 Expr substituted(const Expr& expr, Slot variable, const Expr& value) {
@@ -174,6 +191,7 @@ void RuleBook::addConjunct(const Expr& condition, std::optional<ClassId> cls, Sl
     if (!cls && all != nullptr) return split(condition.operands[1], all->cls, iteratorOf(condition).slot);
     if (cls && splitAtParts(condition, *cls, self)) return;
   }
+  if (cls && addPairwise(condition, *cls, self)) return;
   Rule rule{.cls = cls, .self = self, .expr = withAggregates(condition, cls.has_value())};
   if (cls) defineIfPossible(rule);
   add(std::move(rule));
@@ -216,6 +234,46 @@ bool RuleBook::addKey(const Expr& loop, std::optional<ClassId> cls, Slot self) {
     return false;
   }
   if (model_.dialect == Dialect::Omg) unsure_.insert(*origin_);
+  add(std::move(rule));
+  return true;
+}
+
+/// Otherwise one change in a group of k objects would cost k instances with k steps each.
+bool RuleBook::addPairwise(const Expr& condition, ClassId cls, Slot self) {
+  std::vector<const Expr*> guards = chainOf(condition, Op::Or);
+  const auto isOverOwnGroup = [&](const Expr* option) {
+    if (!option->is(LoopKind::ForAll) || findJoin(*option)) return false;
+    const Expr& source = option->operands[0];
+    if (const auto* all = source.as<node::AllInstances>()) return all->cls == cls;
+    const auto back = wayBack(source);
+    const auto* up = back ? source.operands[0].as<node::Navigate>() : nullptr;
+    return up != nullptr && up->to == back->to && isVariable(source.operands[0].operands[0], self) &&
+           model_.ends[back->from].cls == cls;
+  };
+  const auto found = std::ranges::find_if(guards, isOverOwnGroup);
+  if (found == guards.end()) return false;
+  const Expr& loop = **found;
+  guards.erase(found);
+  const Slot other = iteratorOf(loop).slot;
+  const auto swapped = [&](const Expr& expr) {
+    return withLowestSlots(expr, freeSlot_, {{self, other}, {other, self}});
+  };
+  Expr pair = loop.operands[1];
+  for (const Expr* guard : guards | std::views::reverse)
+    pair = condition::either(withLowestSlots(*guard, freeSlot_), std::move(pair));
+  std::vector<const Expr*> terms;
+  if (scansAClass(pair) || !addTermsOf(pair, self, other, terms)) return false;
+
+  Rule rule{.kind = RuleKind::Pairwise, .cls = cls, .self = self, .keys = loop.operands[0].operands};
+  for (const Expr* term : terms) {
+    Expr own = term->reads(other) ? swapped(*term) : *term;
+    if (std::ranges::none_of(rule.keys, [&](const Expr& key) { return isSameExpr(key, own); }))
+      rule.keys.push_back(std::move(own));
+  }
+  Expr mirrored = makeExpr(loop.node, loop.type, loop.span, {loop.operands[0], swapped(pair)});
+  if (!loop.operands[0].operands.empty())
+    mirrored = condition::either(condition::isUndefined(loop.operands[0].operands[0]), std::move(mirrored));
+  rule.expr = condition::both(condition, std::move(mirrored));
   add(std::move(rule));
   return true;
 }

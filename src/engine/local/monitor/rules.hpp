@@ -16,7 +16,11 @@ enum class RuleKind {
   Condition,   ///< `expr` is true.
   Degree,      ///< The same, where `expr` only asks that the number of stored links at `end` fits the multiplicity.
   Definition,  ///< The same, where `expr` says that `attribute` equals `value` or else one of `unless` is true.
-  Key,         ///< No two objects for which `expr` is true agree in all `keys`.
+  /// The same as a Condition, on the pairs of its object with each other one of a group, in both orders. It is woken
+  /// only by what `keys` read, since a change of the other is that one's concern. So its penalty may be out of date,
+  /// but never those of both objects of a broken pair.
+  Pairwise,
+  Key,  ///< No two objects for which `expr` is true agree in all `keys`.
   // An aggregate, which other rules read through a `node::Unknown`.
   Lookup,  ///< The objects whose `keys` equal the node's operands, and perhaps a few more.
   Count,   ///< The number of objects for which `expr` is true.
@@ -77,6 +81,7 @@ class RuleBook {
   void addConjunct(const Expr& condition, std::optional<ClassId> cls, Slot self);
   bool splitAtParts(const Expr& loop, ClassId cls, Slot self);
   bool addKey(const Expr& loop, std::optional<ClassId> cls, Slot self);
+  bool addPairwise(const Expr& condition, ClassId cls, Slot self);
   void defineIfPossible(Rule& rule);
   std::int64_t expectedOfKind(ClassId cls) const;
   bool dependsOn(AttributeId attribute, AttributeId other) const;
@@ -108,6 +113,9 @@ class RuleBook {
 
 /// Whether it is binary, and all its links are stored in it, each once and without qualifiers.
 bool isPlainAssociation(const Model& model, AssociationId association);
+
+/// Whether it has an `allInstances`.
+bool scansAClass(const Expr& expr);
 
 /// With `value` in the place of the variable. No binder of `expr` may bind a variable that `value` reads.
 Expr substituted(const Expr& expr, Slot variable, const Expr& value);

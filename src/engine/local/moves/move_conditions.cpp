@@ -91,7 +91,7 @@ bool Mover::makeLess(const Expr& left, const Expr& right, bool isStrict) {
     const Value owner = read != nullptr ? evaluate(side.operands[0]) : Value();
     for (int tries = owner.asObject() != nullptr && context_.isDrawn[read->attribute] ? 12 : 0; tries > 0; --tries) {
       const Value drawn =
-          context_.samplers.of(owner.asObject()->cls, read->attribute).drawOther(limit, random_, context_.reach);
+          context_.samplers.of(owner.asObject()->cls, read->attribute).drawOther(limit, random_, context_.valueReach());
       if (!drawn.isUndefined() && (isLower ? drawn < limit : drawn > limit)) return pursue(side, Want::be(drawn));
     }
     return isStrict ? perturb(side) : pursue(side, Want::be(limit));

@@ -78,9 +78,14 @@ std::optional<Value> Mover::numberFor(const Sampler& sampler, Cell cell, const I
   for (const Tabu& tabu : context_.tabus) {
     if (tabu.kind == Tabu::Kind::Range && tabu.cell == cell) range = intersection(std::move(range), tabu.range);
   }
+  // Few quantities may be negative, even where the model does not say so.
+  const Numeric* present = state_.value({cell.holder}, {cell.feature.index}).asNumeric();
+  if (present != nullptr && present->number.sign() >= 0 && !mayLeaveRanges_ && !sampler.range().lower &&
+      (context_.reach < 2 || random_.chance(0.75)))
+    range = intersection(std::move(range), {{{0}}, {}});
   if (range.isEmpty()) return std::nullopt;
   context_.tabus.push_back({Tabu::Kind::Range, cell, {}, wanted});
-  return sampler.drawWithin(range, random_, context_.reach);
+  return sampler.drawWithin(range, random_, context_.valueReach());
 }
 
 std::optional<Value> Mover::valueFor(const Sampler& sampler, ObjectId object, AttributeId attribute, const Want& want) {
@@ -94,7 +99,7 @@ std::optional<Value> Mover::valueFor(const Sampler& sampler, ObjectId object, At
     for (int left = 4; left > 0; --left) {
       Value other = current.isNull() || classOfObjects(model_, type)
                         ? fresh()
-                        : sampler.drawOther(current, random_, context_.reach);
+                        : sampler.drawOther(current, random_, context_.valueReach());
       if (want.isMetBy(other)) return other;
     }
     return std::nullopt;

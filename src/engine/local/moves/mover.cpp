@@ -84,7 +84,7 @@ bool Mover::mend(Instance instance) {
     if (value.isUndefined()) return pursue(*rule.value, Want::defined());
     const Want inRange = Want::within(sampler.range());
     if (value.asNumeric() != nullptr && !inRange.isMetBy(value)) return pursue(*rule.value, inRange);
-    return pursue(*rule.value, Want::be(sampler.drawOther(value, random_, context_.reach)));
+    return pursue(*rule.value, Want::be(sampler.drawOther(value, random_, context_.valueReach())));
   };
   const bool isDesperate = context_.reach > 1 && random_.chance(0.1);
   const bool mayImitate =
