@@ -249,6 +249,7 @@ constexpr Rounds renamingsForExample = 100;           // The same where only a c
 // engine/local
 constexpr Values neighbourhood = 1'024;               // Rows among which partners are found; they fit the cache.
 constexpr Objects shortScan = 32;                     // So few elements are quicker scanned than indexed.
+constexpr Objects roomyGroup = 12;                    // So many that exclude each other fit among the usual values.
 constexpr Nodes mostCopiedGuard = 40;                 // A guard is copied into each conjunct that it guards.
 constexpr Depth deepestRuleRecursion = 200;           // What is built is shallow, so this is a cycle, to be broken.
 constexpr Work stepsPerRule = 1'000'000;              // Likewise, a rule that takes more counts as broken.

@@ -49,7 +49,7 @@ struct LocalContext {
   }
 
   /// A sampler's scale is finer: at 2 it doubles the range of a number.
-  int valueReach() const { return 3 * reach; }
+  int valueReach() const { return 3 * (reach + crowding); }
 
   const Demands& demands;
   const Model& model;
@@ -69,7 +69,8 @@ struct LocalContext {
   std::optional<AssociationId> newestAssociation;
 
   Freedom freedom = Freedom::Newest;
-  int reach = 0;  ///< How far from the usual a move may go.
+  int reach = 0;     ///< How far from the usual a move may go.
+  int crowding = 0;  ///< How much further it may go for values alone.
   std::vector<Tabu> tabus;
 };
 

@@ -119,9 +119,26 @@ class LocalSearch {
     return mendWhatIsReady();
   }
 
+  /// A thousand bookings of one room do not fit into the usual year. So the first number that a rule on the pairs of a
+  /// large group reads is spread wider by this factor, and the others follow when they are mended.
+  std::int64_t stretchOf(AttributeId attribute) const {
+    const auto isEarlierNumber = [&](AttributeId read) {
+      const Type& type = context_.model.attributes[read].type;
+      return context_.isDrawn[read] && (type.is(TypeKind::Integer) || type.is(TypeKind::Real));
+    };
+    std::int64_t stretch = 1;
+    for (const RuleId id : context_.rules.ids()) {
+      const Rule& rule = context_.rules[id];
+      if (rule.attributes.contains(attribute) && std::ranges::none_of(rule.attributes, isEarlierNumber))
+        stretch = std::max(stretch, rule.groupSize / budgets::roomyGroup);
+    }
+    return context_.steering.values.distributions.contains(attribute) ? 1 : stretch;
+  }
+
   void draw(AttributeId attribute) {
     const Model& model = context_.model;
     const Attribute& declared = model.attributes[attribute];
+    const std::int64_t stretch = stretchOf(attribute);
     for (const ClassId cls : model.classes[declared.owner].descendants) {
       const auto definesAll = [&](RuleId id) {
         return context_.rules[id].unless.empty() && model.isKindOf(cls, *context_.rules[id].cls);
@@ -129,8 +146,14 @@ class LocalSearch {
       if (std::ranges::any_of(context_.rules.definitionsOf(attribute), definesAll)) continue;
       for (const ObjectId object : context_.state.rowsOf(cls)) {
         if (context_.state.isSettled(object, attribute)) continue;
-        context_.state.set(object, attribute,
-                           context_.samplers.draw(context_.state, object, attribute, context_.random));
+        Value value = context_.samplers.draw(context_.state, object, attribute, context_.random);
+        if (const Numeric* number = value.asNumeric(); number != nullptr && stretch > 1) {
+          const auto offset = static_cast<std::int64_t>(context_.random.below(stretch));
+          Value stretched(Numeric{number->number * stretch + offset, number->isReal});
+          const Sampler& sampler = context_.samplers.of(cls, attribute);
+          if (!sampler.range().upper && sampler.admits(stretched)) value = std::move(stretched);
+        }
+        context_.state.set(object, attribute, std::move(value));
         settle();
       }
     }

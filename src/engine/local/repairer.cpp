@@ -33,18 +33,26 @@ bool Repairer::run(const Chain& chain, const Move& first) {
   constexpr std::uint64_t chainsBetweenLooks = 256;
   if (++chains_ % chainsBetweenLooks == 0) control_.throwIfStopped();
   const Monitor::Mark start = monitor_.mark();
-  const std::size_t evaluations = budgets::evaluationsPerMove << (2U * static_cast<unsigned>(std::min(chain.reach, 8)));
+  const std::size_t evaluations =
+      std::min(budgets::evaluationsPerMove << (2U * static_cast<unsigned>(std::min(chain.reach, 8))),
+               budgets::evaluationsPerMove + 8 * context_.state.size());
   const double before = chain.target ? monitor_.penaltyOf(*chain.target) : 0;
+  // An instance that is very wrong must not buy its repair with a plain rule, such as by an interval that ends before
+  // it starts, and so overlaps with no other.
+  const auto excessOfGain = [&] {
+    return std::max(0.0, before - monitor_.penaltyOf(*chain.target) - 1) * (1 + monitor_.failuresOf(*chain.target));
+  };
   context_.tabus.clear();
   context_.reach = chain.reach;
+  context_.crowding = chain.crowding;
   context_.freedom = chain.freedom;
   bool isDone = false;
   for (int left = first() && monitor_.propagate(evaluations) ? chain.moves : -1; left >= 0; --left) {
     if (chain.target) monitor_.refresh(*chain.target);
     monitor_.listWorsened(worsened_);
     const bool hasGained = !chain.target || monitor_.penaltyOf(*chain.target) < before - leastGain;
-    isDone =
-        (worsened_.empty() && hasGained) || (chain.mayBreak && left <= chain.moves / 2 && monitor_.cost() < -leastGain);
+    isDone = (worsened_.empty() && hasGained) ||
+             (chain.mayBreak && left <= chain.moves / 2 && monitor_.cost() + excessOfGain() < -leastGain);
     if (isDone || left == 0) break;
     const bool isTargetsTurn = worsened_.empty() || (!hasGained && context_.random.chance(0.3));
     const Instance next = isTargetsTurn ? *chain.target : context_.random.pick(worsened_);
@@ -67,12 +75,12 @@ bool Repairer::visit(Instance instance) {
   const int failures = monitor_.failuresOf(instance);
   Experience& experience = experience_[instance.rule];
   for (int n = 0; n < budgets::chainsPerVisit; ++n) {
-    Chain chain{
-        .target = instance,
-        .freedom = freedomOfTry(n),
-        .moves = budgets::movesPerChain + 2 * std::min(failures, 8),
-        .reach = static_cast<int>(std::bit_width(static_cast<unsigned>(failures))) + (n > 0 ? experience.reach : 0),
-        .mayBreak = true};
+    Chain chain{.target = instance,
+                .freedom = freedomOfTry(n),
+                .moves = budgets::movesPerChain + 2 * std::min(failures, 8),
+                .reach = static_cast<int>(std::bit_width(static_cast<unsigned>(failures))),
+                .crowding = experience.crowding,
+                .mayBreak = true};
     if (failures > 0)
       chain.freedom = static_cast<Freedom>(context_.random.below(static_cast<int>(Freedom::Objects) + 1));
     if (failures > 0) chain.most = Freedom::Objects;
@@ -101,9 +109,11 @@ bool Repairer::mendAll(Persistence persistence) {
     if (!hasGained) monitor_.noteFailure(*instance);
     // Where the usual values are too crowded for many, each need not find that out by failing.
     Experience& experience = experience_[instance->rule];
-    experience.balance += hasGained ? -1 : 3;
+    const bool isCrowded =
+        context_.rules[instance->rule].kind == RuleKind::Pairwise && monitor_.penaltyOf(*instance) > 0;
+    experience.balance += !hasGained ? 3 : isCrowded ? 1 : -1;
     if (std::abs(experience.balance) >= budgets::chainsToJudge)
-      experience.reach = std::clamp(experience.reach + (std::exchange(experience.balance, 0) > 0 ? 1 : -1), 0, 8);
+      experience.crowding = std::clamp(experience.crowding + (std::exchange(experience.balance, 0) > 0 ? 1 : -1), 0, 8);
     monitor_.putOnAgenda(*instance, hasGained);
     const budgets::Work work = context_.gauge.work();
     if (constexpr double leastProgress = 1e-3; monitor_.total() < lowest - leastProgress) {

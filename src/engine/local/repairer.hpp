@@ -30,6 +30,7 @@ class Repairer {
     Freedom most = Freedom::Erasing;  ///< For a move that would otherwise be impossible.
     int moves = 0;
     int reach = 0;
+    int crowding = 0;
     bool mayBreak = false;
   };
 
@@ -41,8 +42,8 @@ class Repairer {
 
   struct Experience {
     std::array<Record, static_cast<std::size_t>(Freedom::Objects) + 1> byFreedom;
-    int reach = 0;    ///< With which a first visit starts.
-    int balance = 0;  ///< The visits that failed, less those that did not, since the reach last changed.
+    int crowding = 0;  ///< How far the rule's values must stray from the usual ones to find room.
+    int balance = 0;   ///< The visits that failed, less those that did not, since that last changed.
   };
 
   bool run(const Chain& chain, const Move& first);

@@ -197,9 +197,9 @@ Value ValueSource::drawOther(const Value& current, Turn turn, Random& random, in
     Value value = drawOtherUnchecked(current, turn, random, reach);
     if (value != current && isAccepted(value, reach)) return value;
     const bool wasWithheld = isWithheld(value);
-    if (wasWithheld || attempt > attempts / 2) ++reach;
-    // A variant of a withheld name still agrees with the other strings of its object.
-    if (!wasWithheld) turn.object = anyObject(random);
+    // Another word comes first, since a variant of a withheld one would show it.
+    if (attempt > (wasWithheld ? 3 : attempts / 2)) ++reach;
+    turn.object = anyObject(random);
     if (!wasWithheld) fallback = std::move(value);
     // No other object has this ordinal.
     turn.ordinal += subject_.count;

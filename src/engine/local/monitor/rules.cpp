@@ -270,6 +270,10 @@ bool RuleBook::addPairwise(const Expr& condition, ClassId cls, Slot self) {
     if (std::ranges::none_of(rule.keys, [&](const Expr& key) { return isSameExpr(key, own); }))
       rule.keys.push_back(std::move(own));
   }
+  const auto back = wayBack(loop.operands[0]);
+  rule.groupSize =
+      expectedOfKind(cls) / (back ? std::max<std::int64_t>(expectedOfKind(model_.ends[back->to].cls), 1) : 1);
+  rule.isCostly = rule.groupSize > budgets::shortScan;
   Expr mirrored = makeExpr(loop.node, loop.type, loop.span, {loop.operands[0], swapped(pair)});
   if (!loop.operands[0].operands.empty())
     mirrored = condition::either(condition::isUndefined(loop.operands[0].operands[0]), std::move(mirrored));

@@ -43,7 +43,8 @@ struct Rule {
   // All that it may read, also through aggregates and calls.
   std::set<AttributeId> attributes;
   std::set<AssociationId> associations;
-  bool isCostly = false;  ///< It follows links to any depth.
+  bool isCostly = false;       ///< It follows links to any depth, or has a large group.
+  std::int64_t groupSize = 0;  ///< Of a Pairwise rule, as expected.
 
   /// Whether evaluating it changes what other rules read.
   bool writes() const { return kind == RuleKind::Definition || isAggregate(); }

@@ -1,9 +1,11 @@
 // The moves that end a pursuit: those on attributes and links.
 
 #include <algorithm>
+#include <array>
 
 #include "base/budgets.hpp"
 #include "engine/local/moves/mover.hpp"
+#include "ground/space/domain.hpp"
 
 namespace specimen {
 namespace {
@@ -58,9 +60,12 @@ bool Mover::changeAttribute(ObjectId object, AttributeId attribute, const Want& 
   const Cell cell{object.index, WorkingState::featureOf(attribute)};
   auto value = want.is(Aim::Within) ? numberFor(sampler, cell, want.range) : valueFor(sampler, object, attribute, want);
   if (!value || *value == state_.value(object, attribute)) return false;
+  const bool mayBeNull = mayLeaveRanges_
+                             ? context_.demands.bounds().attributes[attribute].defined.min.value != unlimited
+                             : sampler.mayBeUndefined();
   const bool isObjects = classOfObjects(model_, model_.attributes[attribute].type).has_value();
   if (value->isNull()
-          ? !sampler.mayBeUndefined()
+          ? !mayBeNull
           : !(isObjects ? hasType(model_, *value, model_.attributes[attribute].type, false) : sampler.admits(*value)))
     return false;
   const auto isFixed = [&](const Tabu& tabu) { return tabu.kind == Tabu::Kind::Value && tabu.cell == cell; };
@@ -96,6 +101,13 @@ std::optional<Value> Mover::valueFor(const Sampler& sampler, ObjectId object, At
   if (want.is(Aim::Avoid)) {
     if (current.asString() != nullptr && (mayLeaveRanges_ || context_.reach > 1) && random_.chance(0.5))
       return Value::string(mutated(*current.asString()));
+    if (mayLeaveRanges_ && random_.chance(0.5)) {
+      // The sampler keeps to the very rule that is to be broken.
+      if (const Numeric* number = current.asNumeric())
+        return Value(Numeric{number->number + random_.pick(std::array{-2, -1, 1, 2}), number->isReal});
+      if (const std::vector<Value> literals = literalValues(model_, type); !literals.empty())
+        return random_.pick(literals);
+    }
     for (int left = 4; left > 0; --left) {
       Value other = current.isNull() || classOfObjects(model_, type)
                         ? fresh()
