@@ -56,16 +56,16 @@ include(cmake/ReportPage.cmake)
 
 specimen_layer(base ABOVE fmt::fmt USES Boost::headers ICU::uc Threads::Threads)
 specimen_layer(model ABOVE specimen_base USES Boost::headers PkgConfig::Nauty)
-specimen_layer(eval ABOVE specimen_model APART library USES Boost::headers ICU::uc ICU::i18n)
-specimen_layer(formats ABOVE specimen_eval APART ocl ecore xmi table USES Boost::headers ICU::uc nlohmann_json::nlohmann_json pugixml::pugixml
+specimen_layer(eval ABOVE specimen_model APART library atl USES Boost::headers ICU::uc ICU::i18n)
+specimen_layer(formats ABOVE specimen_eval APART syntax ocl ecore xmi table atl USES Boost::headers ICU::uc nlohmann_json::nlohmann_json pugixml::pugixml
   taocpp::pegtl ${CSV_LIBRARY})
 specimen_layer(normal ABOVE specimen_eval USES Boost::headers)
 specimen_layer(logic ABOVE specimen_eval USES Boost::headers PkgConfig::Z3 Threads::Threads)
 specimen_layer(ground ABOVE specimen_normal specimen_logic USES Boost::headers)
 specimen_layer(engine ABOVE specimen_ground APART chase prove behaviour variants local sampling USES Boost::headers)
 specimen_layer(jobs ABOVE specimen_engine specimen_formats APART generate validate mutation USES Boost::headers SQLite::SQLite3)
-specimen_layer(report ABOVE specimen_jobs APART generation USES Boost::headers nlohmann_json::nlohmann_json pugixml::pugixml)
-specimen_layer(workspace ABOVE specimen_report APART library USES Boost::headers)
+specimen_layer(report ABOVE specimen_jobs APART generation atl USES Boost::headers nlohmann_json::nlohmann_json pugixml::pugixml)
+specimen_layer(workspace ABOVE specimen_report APART library atl USES Boost::headers)
 specimen_layer(cli ABOVE specimen_workspace USES Boost::headers CLI11::CLI11 PkgConfig::Editline Threads::Threads
   tomlplusplus::tomlplusplus)
 

@@ -113,7 +113,10 @@ Value Evaluation::evaluate(const Expr& expr, Frame& frame) {
       return conditional(expr, frame);
     case placeInNode<node::Let>:
       return let(expr, frame);
+    case placeInNode<node::Dynamic>:
+      return late_->send(expr, view(operandsOf(expr, frame)));
     case placeInNode<node::Loop>:
+      return late_ != nullptr ? eagerLoop(expr, frame) : gathered(expr, frame);
     case placeInNode<node::CollectionLiteral>:
       return gathered(expr, frame);
     case placeInNode<node::Iterate>:
@@ -180,7 +183,7 @@ Value Evaluation::navigation(const Expr& expr, Frame& frame) {
 
 Value Evaluation::conditional(const Expr& expr, Frame& frame) {
   const Value condition = evaluate(expr.operands[0], frame);
-  return condition.isUndefined() ? failure() : evaluate(expr.operands[condition.isTrue() ? 1 : 2], frame);
+  return failsIf(condition) ? failure() : evaluate(expr.operands[condition.isTrue() ? 1 : 2], frame);
 }
 
 Value Evaluation::let(const Expr& expr, Frame& frame) {
@@ -225,6 +228,7 @@ Value Evaluation::combine(const Expr& expr, std::span<const Value> operands) {
           [&](const node::TypeOp& it) { return typeOp(expr, it, operands[0]); },
           [&](node::IsNew) { return isNew(operands[0].asObject()); },
           [&](const node::InState& it) { return inState(operands[0], it.state); },
+          [&](const node::Dynamic&) { return late_->send(expr, operands); },
           [](const auto&) -> Value { throw InternalError("the operands of a lazy expression were evaluated first"); },
       },
       expr.node);

@@ -10,6 +10,7 @@
 #include "eval/indexes/memo.hpp"
 #include "eval/indexes/plan.hpp"
 #include "eval/indexes/reachability.hpp"
+#include "eval/late_binding.hpp"
 #include "model/navigation.hpp"
 #include "model/objects/state_view.hpp"
 
@@ -63,6 +64,9 @@ class Evaluation {
              std::optional<ObjectId> firstNew = std::nullopt)
       : state_(state), model_(state.model()), budget_(budget), before_(before), firstNew_(firstNew) {}
 
+  /// For ATL's dialect.
+  Evaluation(const StateView& state, Budget& budget, LateBinding& late) : Evaluation(state, budget) { late_ = &late; }
+
   /// Drops all that was learnt from the state, so that what follows reads it anew. Since such results do not last, only
   /// very costly ones are remembered from now on.
   void forgetState() {
@@ -107,6 +111,8 @@ class Evaluation {
 
   bool isOmg() const { return model_.dialect == Dialect::Omg; }
   Value failure() const { return Value::failure(model_.dialect); }
+  /// Whether an `if` on this value has no value. In ATL it takes `else`.
+  bool failsIf(const Value& condition) const { return late_ == nullptr && condition.isUndefined(); }
   static std::span<const Value> view(const Values& values) { return {values.data(), values.size()}; }
 
   /// The value at `site`, which depends on `inputs` alone: as remembered, or else computed and, if costly, remembered.
@@ -117,7 +123,8 @@ class Evaluation {
     Value result = compute();
     const bool isSmall = isSmallScalar(result);
     if (!isSmall) chargeFor(result);
-    if (memo_.wants(site, budget_.spent() - start, !isSmall && isLarge(result))) memo_.store(site, inputs, result);
+    if (late_ == nullptr && memo_.wants(site, budget_.spent() - start, !isSmall && isLarge(result)))
+      memo_.store(site, inputs, result);
     return result;
   }
 
@@ -131,7 +138,8 @@ class Evaluation {
     chargeFor(result);
     const bool isLargeResult =
         result.isListed() ? isLarge(result.listedBytes()) : !isSmallScalar(result.whole()) && isLarge(result.whole());
-    if (memo_.wants(site, budget_.spent() - start, isLargeResult)) memo_.store(site, view(inputs()), result.value());
+    if (late_ == nullptr && memo_.wants(site, budget_.spent() - start, isLargeResult))
+      memo_.store(site, view(inputs()), result.value());
   }
 
   /// The expression's value where it lies, or else in `made`. That of a variable lasts until the frame changes.
@@ -241,6 +249,10 @@ class Evaluation {
   void collect(const Expr& expr, const ElementList& source, Frame& frame, Arrangement needed, ElementList& result);
   void mapLoop(const Expr& expr, const ElementList& source, Frame& frame, ElementList& result);
 
+  // atl/eager_loops.cpp
+  Value eagerLoop(const Expr& expr, Frame& frame);
+  Value eagerFilter(const Expr& expr, const Value& source, Frame& frame);
+
   // narrowing.cpp
   LoopPlan& planFor(const Expr& condition, std::span<const Slot> slots, bool idle);
   bool isVaryingFilter(const Expr& expr);
@@ -291,6 +303,7 @@ class Evaluation {
   Budget& budget_;
   Evaluation* before_;
   std::optional<ObjectId> firstNew_;
+  LateBinding* late_ = nullptr;
   bool isChanging_ = false;
 
   Memo memo_;

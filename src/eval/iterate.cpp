@@ -12,16 +12,21 @@ bool isSlot(const Expr& expr, Slot slot) {
   return expr.as<node::Variable>() != nullptr && expr.as<node::Variable>()->slot == slot;
 }
 
+std::optional<Op> operationOf(const Expr& expr) {
+  if (const auto* builtin = expr.as<node::Builtin>()) return builtin->op;
+  return expr.as<node::Dynamic>() != nullptr ? expr.as<node::Dynamic>()->inPlace : std::nullopt;
+}
+
 bool isEditOf(const Expr& expr, Slot accumulator);
 
 /// Of an operation that makes its value of the accumulator's, the operand through which that comes.
 std::optional<std::size_t> editedSide(const Expr& expr, Slot accumulator) {
   static constexpr std::array edits{Op::Concat,  Op::Union, Op::Including, Op::Excluding,  Op::Difference,  Op::Append,
                                     Op::Prepend, Op::AsSet, Op::AsBag,     Op::AsSequence, Op::AsOrderedSet};
-  const auto* builtin = expr.as<node::Builtin>();
-  if (builtin == nullptr || std::ranges::count(edits, builtin->op) == 0) return std::nullopt;
+  const std::optional<Op> op = operationOf(expr);
+  if (!op || std::ranges::count(edits, *op) == 0) return std::nullopt;
   if (isEditOf(expr.operands[0], accumulator)) return 0;
-  if ((expr.is(Op::Concat) || expr.is(Op::Union)) && isEditOf(expr.operands[1], accumulator)) return 1;
+  if ((op == Op::Concat || op == Op::Union) && isEditOf(expr.operands[1], accumulator)) return 1;
   return std::nullopt;
 }
 
@@ -67,12 +72,13 @@ class Evaluation::Accumulation {
     if (isSlot(expr, slot_)) return;
     if (!isEditOf(expr, slot_)) return accumulator_.assign(valueOf(expr));
     if (const auto side = editedSide(expr, slot_)) return edit(expr, *side);
+    if (expr.as<node::Iterate>() != nullptr && evaluation_.late_ != nullptr) return carryOnLate(expr);
     const Value first = valueOf(expr.operands[0]);
     if (const auto* let = expr.as<node::Let>()) {
       Rebinding variable(frame_, let->variable.slot);
       variable.set(first);
       become(expr.operands[1]);
-    } else if (first.isUndefined()) {
+    } else if (evaluation_.failsIf(first)) {
       accumulator_.assign(evaluation_.failure());
     } else if (expr.as<node::If>() != nullptr) {
       become(expr.operands[first.isTrue() ? 1 : 2]);
@@ -82,13 +88,22 @@ class Evaluation::Accumulation {
     }
   }
 
+  void carryOnLate(const Expr& iterate) {
+    if (iterate.operands[0].reads(slot_)) frame_[slot_] = whole();
+    const Value source = evaluation_.late_->elementsOf(iterate.operands[0], frame_);
+    become(iterate.operands[1]);
+    runRounds(iterate, *source.asCollection());
+  }
+
   void edit(const Expr& expr, std::size_t side) {
     const bool isBinary = expr.operands.size() == 2;
     std::array<Value, 2> operands;
-    if (isBinary) operands.at(1 - side) = valueOf(expr.operands[1 - side]);
+    // Where operands may have effects, they go from left to right.
+    const bool waits = isBinary && side == 0 && evaluation_.late_ != nullptr && !expr.operands[1].reads(slot_);
+    if (isBinary && !waits) operands.at(1 - side) = valueOf(expr.operands[1 - side]);
     become(expr.operands[side]);
-    if (accumulator_.edit(expr.as<node::Builtin>()->op, side, operands.at(1 - side)))
-      return chargeFor(operands.at(1 - side));
+    if (waits) operands[1] = valueOf(expr.operands[1]);
+    if (accumulator_.edit(*operationOf(expr), side, operands.at(1 - side))) return chargeFor(operands.at(1 - side));
     operands.at(side) = whole();
     accumulator_.assignEdited(evaluation_.combine(expr, std::span(operands).first(expr.operands.size())));
   }
@@ -104,7 +119,8 @@ class Evaluation::Accumulation {
   std::optional<Value> valueFromDraft(const Expr& expr) {
     if (expr.as<node::If>() != nullptr) {
       const Value condition = valueOf(expr.operands[0]);
-      return condition.isUndefined() ? evaluation_.failure() : valueOf(expr.operands[condition.isTrue() ? 1 : 2]);
+      return evaluation_.failsIf(condition) ? evaluation_.failure()
+                                            : valueOf(expr.operands[condition.isTrue() ? 1 : 2]);
     }
     if (expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Implies)) {
       const Value left = valueOf(expr.operands[0]);
@@ -112,13 +128,12 @@ class Evaluation::Accumulation {
       return specimen::apply(expr.as<node::Builtin>()->op, std::array{left, valueOf(expr.operands[1])}, expr.type);
     }
     if (!takesItsOperandsFirst(expr)) return std::nullopt;
-    const bool asksDraft = expr.as<node::Builtin>() != nullptr && isSlot(expr.operands[0], slot_);
+    const bool asksDraft = operationOf(expr) && isSlot(expr.operands[0], slot_);
     std::vector<Value> operands(expr.operands.size());
     for (std::size_t place = asksDraft ? 1 : 0; place < operands.size(); ++place)
       operands[place] = valueOf(expr.operands[place]);
     if (asksDraft) {
-      if (std::optional<Value> answer = accumulator_.query(expr.as<node::Builtin>()->op, operands.back()))
-        return answer;
+      if (std::optional<Value> answer = accumulator_.query(*operationOf(expr), operands.back())) return answer;
       operands[0] = whole();
     }
     return evaluation_.combine(expr, operands);
@@ -127,7 +142,8 @@ class Evaluation::Accumulation {
   static bool takesItsOperandsFirst(const Expr& expr) {
     return expr.as<node::Builtin>() != nullptr || expr.as<node::Attribute>() != nullptr ||
            expr.as<node::Navigate>() != nullptr || expr.as<node::Part>() != nullptr ||
-           expr.as<node::TupleLiteral>() != nullptr || expr.as<node::Call>() != nullptr;
+           expr.as<node::TupleLiteral>() != nullptr || expr.as<node::Call>() != nullptr ||
+           expr.as<node::Dynamic>() != nullptr;
   }
 
   Value whole() {
@@ -145,7 +161,8 @@ class Evaluation::Accumulation {
 };
 
 Value Evaluation::iterate(const Expr& expr, Frame& frame) {
-  const Value source = evaluate(expr.operands[0], frame);
+  const Value source =
+      late_ != nullptr ? late_->elementsOf(expr.operands[0], frame) : evaluate(expr.operands[0], frame);
   if (source.isUndefined()) return failure();
   Values inputs{source, evaluate(expr.operands[1], frame)};
   for (const Slot slot : expr.freeVariables) {

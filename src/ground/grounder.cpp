@@ -173,6 +173,7 @@ Sym Grounder::computeNode(const Expr& expr, Detail detail) {
                  [&](const node::IsNew&) { return isNew(expr); },
                  [&](const node::ObjectLiteral&) { return noValue(); },
                  [&](const node::Unknown&) { return noValue(); },
+                 [&](const node::Dynamic&) -> Sym { throw InternalError("ATL was grounded without its types"); },
                  [&](const node::Range&) -> Sym { throw InternalError("a range outside a collection literal"); }},
       expr.node);
   return detail == Detail::ElementsOnly ? withoutRepeatedObjects(circuit_, result) : result;

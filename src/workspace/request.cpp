@@ -29,6 +29,10 @@ void refuseUsage(std::string_view command, std::string message, const std::strin
   throw InputError({}, std::move(message), suggestion.empty() ? help : suggestion);
 }
 
+bool isAtl(const ModelFiles& files) {
+  return !files.model.empty() && files.model.front().ends_with(".atl");
+}
+
 bool isPartOfEcoreModel(const std::string& path) {
   return path.ends_with(".ecore") || path.ends_with(".ocl");
 }
@@ -45,6 +49,14 @@ void checkRequest(const ModelFiles& files, const Request& request) {
       [&](const question::Eval&) { return request.state.empty() && files.constraints.empty(); },
       [](const question::Mutate& asked) { return asked.show && asked.history; }, [](const auto&) { return false; }};
   require(!files.model.empty() || std::visit(needsNoModel, request.question), "needs a MODEL");
+  if (std::holds_alternative<question::Transform>(request.question)) require(isAtl(files), "needs an .atl file");
+  if (isAtl(files)) {
+    require(std::holds_alternative<question::Transform>(request.question) ||
+                std::holds_alternative<question::Check>(request.question),
+            "does not take an .atl file");
+    require(files.model.size() == 1 && files.constraints.empty() && request.state.empty() && !request.report,
+            "takes an .atl file without further models, --constraints, --state or --report");
+  }
   for (const std::string& further : files.model | std::views::drop(1)) {
     if (isPartOfEcoreModel(further)) continue;
     refuseUsage(request.command(), fmt::format("`{}` does not take '{}' here", request.command(), further),

@@ -70,6 +70,15 @@ struct Validate {
   double runTimeout = 20;
 };
 
+/// Each entry is NAME=FILE.
+struct Transform {
+  static constexpr const char* name = "transform";
+  std::vector<std::string> metamodels;
+  std::vector<std::string> libraries;
+  std::vector<std::string> inputs;
+  std::vector<std::string> outputs;
+};
+
 struct Test {
   static constexpr const char* name = "test";
   std::optional<std::string> tests;
@@ -120,7 +129,7 @@ struct Draw {
 };
 
 using Any = std::variant<Check, Eval, Find, Complete, Generate, Classify, Analyze, BoundsFile, Validate, Test, Mutate,
-                         Simulate, Draw>;
+                         Simulate, Draw, Transform>;
 
 }  // namespace question
 
@@ -153,6 +162,7 @@ struct Request {
 /// Throws InputError, with the suggestion or else a pointer to the command's help.
 [[noreturn]] void refuseUsage(std::string_view command, std::string message, const std::string& suggestion = "");
 
+bool isAtl(const ModelFiles& files);
 bool isPartOfEcoreModel(const std::string& path);
 /// Throws InputError unless the request has the options that it needs, and they go together.
 void checkRequest(const ModelFiles& files, const Request& request);

@@ -41,6 +41,7 @@ std::string emptyJson(const question::Any& any, const std::string& undecided) {
           [&](const question::Validate&) {
             return jsonReport(ValidationReport{.result = Validation{.undecided = undecided}});
           },
+          [&](const question::Transform&) { return jsonReport(TransformationReport{.undecided = undecided}); },
           [&](const question::Test&) { return jsonReport(TestReport{.undecided = undecided}); },
           [&](const question::Mutate&) { return jsonReport(MutationReport{.undecided = undecided}); }, ofSimulation,
           [](const auto&) { return std::string(); }},

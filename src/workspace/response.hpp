@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "jobs/analyze/analyze.hpp"
+#include "report/atl/transformation_report.hpp"
 #include "report/exploration.hpp"
 #include "report/generation/generation_report.hpp"
 #include "report/mutation/mutation_report.hpp"
@@ -19,9 +20,9 @@ struct Document {
 };
 
 /// A command's report, even one that was cut short. Without one, it is an empty Document.
-using AnyReport =
-    std::variant<Document, CheckReport, EvalReport, FindReport, GenerationReport, ClassifyReport, Analysis,
-                 ValidationReport, TestReport, MutationReport, SimulationReport, ExplorationReport>;
+using AnyReport = std::variant<Document, CheckReport, EvalReport, FindReport, GenerationReport, ClassifyReport,
+                               Analysis, ValidationReport, TestReport, MutationReport, SimulationReport,
+                               ExplorationReport, AtlCheckReport, TransformationReport>;
 
 struct Response {
   /// All that the rest points into, so that it outlives an edit and the workspace.

@@ -176,6 +176,20 @@ void addValidate(CLI::App& app, Parsed& parsed) {
   addSearch(validate, parsed);
 }
 
+void addTransform(CLI::App& app, Parsed& parsed) {
+  auto [command, own] = addCommand<question::Transform>(
+      app, parsed, "Run an ATL module or query", "shop2catalog.atl --input IN=shop.xmi --output OUT=catalog.xmi");
+  command.get_option("MODEL")->description("An .atl file");
+  command.remove_option(command.get_option("--constraints"));
+  addList(command, "--metamodel", own.metamodels, "NAME=FILE",
+          "The .ecore file of a metamodel (default: by @path or @nsURI)");
+  addList(command, "--library", own.libraries, "NAME=FILE",
+          "The .atl file of a library (default: NAME.atl, beside the module)");
+  addList(command, "--input", own.inputs, "NAME=FILE", "The XMI file of a model that it reads");
+  addList(command, "--output", own.outputs, "NAME=FILE", "Where to write a model that it creates");
+  addJson(command, parsed);
+}
+
 void addTest(CLI::App& app, Parsed& parsed) {
   auto [test, own] = addCommand<question::Test>(app, parsed, "Replay a suite, and say which cases changed and why",
                                                 "library.use suite");
@@ -345,6 +359,7 @@ void addCommands(CLI::App& app, Parsed& parsed) {
   addScope(bounds, parsed, fmt::format("Up to N objects a class (default {})", defaultScope));
 
   addValidate(app, parsed);
+  addTransform(app, parsed);
   addTest(app, parsed);
   addMutate(app, parsed);
   addSimulate(app, parsed);

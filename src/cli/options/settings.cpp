@@ -20,7 +20,10 @@ constexpr std::string_view pathKeys[] = {"model",       "constraints", "state", 
                                          "out",         "tests",       "junit",   "history", "merge",        "report",
                                          "report-json", "given",       "against", "like"};
 
-constexpr std::string_view outputKeys[] = {"out", "report", "junit", "history", "report-json"};
+constexpr std::string_view outputKeys[] = {"out", "report", "junit", "history", "report-json", "output"};
+
+/// Their values are NAME=FILE.
+constexpr std::string_view namedPathKeys[] = {"metamodel", "library", "input", "output"};
 
 /// A key, and an option that makes it void: a section belongs to its bounds file, and the others are alternatives.
 constexpr std::pair<std::string_view, std::string_view> displacedBy[] = {{"bounds", "scope"},  {"scope", "bounds"},
@@ -28,7 +31,12 @@ constexpr std::pair<std::string_view, std::string_view> displacedBy[] = {{"bound
                                                                          {"count", "all"},     {"all", "count"}};
 
 bool holdsPaths(const FileSetting& setting) {
-  return std::ranges::find(pathKeys, setting.key) != std::end(pathKeys);
+  return std::ranges::count(pathKeys, setting.key) + std::ranges::count(namedPathKeys, setting.key) > 0;
+}
+
+/// Where the path begins in a value of the setting.
+std::size_t startOfPath(const FileSetting& setting, const std::string& value) {
+  return std::ranges::count(namedPathKeys, setting.key) > 0 ? value.find('=') + 1 : 0;
 }
 
 bool isWrittenTo(const FileSetting& setting, const CommandLine& line) {
@@ -114,7 +122,8 @@ void requireConsent(const FileSetting& setting, const SourceFile& file, const Co
                      "if you trust this command, give it with --run; to do without it, remove the key");
   }
   if (!isWrittenTo(setting, line) || line.values.contains("config")) return;
-  for (const std::string& path : setting.values) {
+  for (const std::string& value : setting.values) {
+    const std::string path = value.substr(startOfPath(setting, value));
     if (liesWithin(path, fs::path(file.name).parent_path())) continue;
     throw InputError(
         setting.place, fmt::format("'{}' leads out of the folder of {}", printable(path), file.name),
@@ -134,7 +143,10 @@ std::vector<FileSetting> applicableSettings(const SourceFile& file, const Comman
     if (auto fault = faultIn(setting, keys)) faults.push_back(std::move(*fault));
     if (!keys.at(line.command).contains(setting.key)) continue;
     if (holdsPaths(setting)) {
-      for (std::string& path : setting.values) path = (fs::path(file.name).parent_path() / path).string();
+      for (std::string& value : setting.values) {
+        const std::size_t start = startOfPath(setting, value);
+        value = value.substr(0, start) + (fs::path(file.name).parent_path() / value.substr(start)).string();
+      }
     }
     if (setting.section.empty()) chosen[setting.key] = setting;
     if (setting.section == line.command) ofCommand[setting.key] = setting;

@@ -8,6 +8,7 @@
 #include "formats/syntax/recovery.hpp"
 #include "formats/syntax/syntax.hpp"
 #include "formats/syntax/tree_builder.hpp"
+#include "grammars/atl.hpp"
 #include "grammars/bounds.hpp"
 #include "grammars/complete_ocl.hpp"
 #include "grammars/net.hpp"
@@ -186,6 +187,8 @@ Matcher grammarOf(Language language) {
       return matcher<grammar::net::WholeMarking>;
     case Language::Call:
       return matcher<grammar::net::WholeCall>;
+    case Language::Atl:
+      return matcher<grammar::atl::Unit>;
   }
   throw InternalError("a language has no grammar");
 }

@@ -36,6 +36,8 @@ enum class SyntaxKind : std::uint8_t {
   ConstrainedType, Place, InputArc, OutputArc, Marking, Token, Gone,
   // Complete OCL.
   Import, Package, Helper, Static, PropertyContext,
+  // ATL.
+  Module, Library, Rule, Modifier, SourceElement, Guard, TargetElement, MapLiteral,
   // Bounds and terms.
   Section, Entry, Term,
 };
@@ -73,7 +75,8 @@ enum class Language {
   BoundsValue,
   Net,
   Marking,
-  Call
+  Call,
+  Atl
 };
 
 Span wholeOf(const SourceFile& file);

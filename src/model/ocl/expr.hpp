@@ -143,6 +143,23 @@ struct InState {
 struct Unknown {
   std::string cause;
 };
+/// In ATL, which has no types before the run: whatever a name turns out to mean. Only the evaluator knows such nodes.
+struct Dynamic {
+  enum class Kind : std::uint8_t {
+    Feature,    ///< The receiver. A helper attribute is a feature too.
+    Call,       ///< The receiver, then the arguments: a helper, a rule, an operator or a standard operation.
+    SuperCall,  ///< The same, but the search begins above the context of the helper that calls.
+    Type,       ///< No operands. The name of a class is "Metamodel!Name".
+    Module,     ///< No operands: `thisModule`.
+    Map,        ///< Keys and values in turn.
+  };
+
+  std::string name;
+  Kind kind = Kind::Feature;
+  /// The operation as which an accumulator that is a string or a collection may do this call in place.
+  std::optional<Op> inPlace;
+  std::uint32_t site = 0;  ///< Numbers the nodes of a program, for its caches.
+};
 
 }  // namespace node
 
@@ -152,7 +169,7 @@ struct Expr {
                             node::Construct, node::Part, node::Attribute, node::Navigate, node::LinkObjects,
                             node::LinkEnd, node::AllInstances, node::AllLinks, node::ObjectNamed, node::Builtin,
                             node::Call, node::TypeOp, node::If, node::Let, node::Loop, node::Iterate, node::AtPre,
-                            node::IsNew, node::InState, node::ObjectLiteral, node::Unknown>;
+                            node::IsNew, node::InState, node::ObjectLiteral, node::Unknown, node::Dynamic>;
 
   Node node;
   Type type;

@@ -18,6 +18,10 @@ void answer(Run& run, const question::Test& asked);
 void answer(Run& run, const question::Mutate& asked);
 void answer(Run& run, const question::Simulate& asked);
 void answer(Run& run, const question::Draw& asked);
+void answer(Run& run, const question::Transform& asked);
+
+/// `check`, of an ATL file.
+void checkAtl(Run& run);
 
 /// The report of a simulation that asks the solver, before anything is found.
 ExplorationReport explorationFor(const question::Simulate& asked);

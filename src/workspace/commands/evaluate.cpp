@@ -5,6 +5,7 @@
 namespace specimen {
 
 void answer(Run& run, const question::Check& /*asked*/) {
+  if (isAtl(run.files())) return checkAtl(run);
   CheckReport report;
   attempt(report.result.undecided, [&] {
     report.model = &run.loadModel();
