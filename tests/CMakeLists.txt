@@ -26,6 +26,12 @@ add_executable(test_api ${sources})
 target_link_libraries(test_api PRIVATE test_support specimen::specimen nlohmann_json::nlohmann_json)
 add_test(NAME api COMMAND test_api)
 
+# ATL, from its text to its outputs.
+file(GLOB sources CONFIGURE_DEPENDS atl/*.cpp)
+add_executable(test_atl ${sources})
+target_link_libraries(test_atl PRIVATE test_support specimen_cli nlohmann_json::nlohmann_json)
+add_test(NAME atl COMMAND test_atl)
+
 # Random problems, whose answers must be those of the evaluator and of brute force.
 file(GLOB sources CONFIGURE_DEPENDS differential/*.cpp)
 add_executable(test_differential ${sources})

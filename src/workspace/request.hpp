@@ -16,8 +16,15 @@ class Simulator;
 /// One for each command, with the options that are its own. docs/commands.md explains them.
 namespace question {
 
+/// The files that an ATL file names, each as NAME=FILE.
+struct AtlFiles {
+  std::vector<std::string> metamodels;
+  std::vector<std::string> libraries;
+};
+
 struct Check {
   static constexpr const char* name = "check";
+  AtlFiles atl;
 };
 
 struct Eval {
@@ -70,12 +77,10 @@ struct Validate {
   double runTimeout = 20;
 };
 
-/// Each entry is NAME=FILE.
 struct Transform {
   static constexpr const char* name = "transform";
-  std::vector<std::string> metamodels;
-  std::vector<std::string> libraries;
-  std::vector<std::string> inputs;
+  AtlFiles atl;
+  std::vector<std::string> inputs;  ///< Each is NAME=FILE, like the outputs.
   std::vector<std::string> outputs;
 };
 

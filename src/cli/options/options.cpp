@@ -176,15 +176,19 @@ void addValidate(CLI::App& app, Parsed& parsed) {
   addSearch(validate, parsed);
 }
 
+void addAtlFiles(CLI::App& command, question::AtlFiles& files) {
+  addList(command, "--metamodel", files.metamodels, "NAME=FILE",
+          "For ATL: the .ecore file of a metamodel (default: by @path or @nsURI)");
+  addList(command, "--library", files.libraries, "NAME=FILE",
+          "For ATL: the file of a library (default: NAME.atl, beside the module)");
+}
+
 void addTransform(CLI::App& app, Parsed& parsed) {
   auto [command, own] = addCommand<question::Transform>(
       app, parsed, "Run an ATL module or query", "shop2catalog.atl --input IN=shop.xmi --output OUT=catalog.xmi");
   command.get_option("MODEL")->description("An .atl file");
   command.remove_option(command.get_option("--constraints"));
-  addList(command, "--metamodel", own.metamodels, "NAME=FILE",
-          "The .ecore file of a metamodel (default: by @path or @nsURI)");
-  addList(command, "--library", own.libraries, "NAME=FILE",
-          "The .atl file of a library (default: NAME.atl, beside the module)");
+  addAtlFiles(command, own.atl);
   addList(command, "--input", own.inputs, "NAME=FILE", "The XMI file of a model that it reads");
   addList(command, "--output", own.outputs, "NAME=FILE", "Where to write a model that it creates");
   addJson(command, parsed);
@@ -305,7 +309,9 @@ void addCommands(CLI::App& app, Parsed& parsed) {
   Options& options = parsed.options;
   auto [check, checking] = addCommand<question::Check>(
       app, parsed, "Type-check a model, and check an object model against it", "library.use --state loans.soil");
+  check.get_option("MODEL")->description("A .use file, a .net file, .ecore files, or an .atl file");
   addState(check, options, "The object model");
+  addAtlFiles(check, checking.atl);
   addJson(check, parsed);
   addReport(check, parsed);
   addStats(check, parsed);

@@ -96,7 +96,7 @@ const RuntimeType& Heap::typeNamed(const std::string& metamodel, const std::stri
   const Metamodel& ecore = *known->second->metamodel;
   std::vector<std::string> names;
   for (const ClassId cls : ecore.classes.ids()) {
-    if (std::ranges::count(ecore.spellingsOf(ecore.classes[cls]), name) > 0) return *classes_.at(known->second)[cls];
+    if (std::ranges::count(ecore.spellingsOf(ecore.classes[cls]), name) > 0) return classOf(*known->second, cls);
     names.push_back(ecore.classes[cls].name);
   }
   throw Failure{fmt::format("the metamodel {} has no class '{}'", metamodel, name), suggestName(name, names)};
@@ -250,7 +250,7 @@ Value Heap::fitted(const Element& holder, const EcoreFeature& feature, const Val
   const Model& model = *holder.type->model;
   const Type type =
       feature.end ? Type::of(model.ends[*feature.end].cls) : innermost(model.attributes[*feature.attribute].type);
-  if (type.is(TypeKind::Class) && typeOf(value).conformsTo(*classes_.at(&model)[type.classId()])) return value;
+  if (type.is(TypeKind::Class) && typeOf(value).conformsTo(classOf(model, type.classId()))) return value;
   if (type.is(TypeKind::Real) && value.asNumeric() != nullptr) return javaReal(doubleOf(value));
   if ((type.is(TypeKind::Integer) && isInteger(value)) || (type.is(TypeKind::String) && value.asString() != nullptr) ||
       (type.is(TypeKind::Boolean) && value.asBoolean() != nullptr))

@@ -85,6 +85,7 @@ class Heap {
 
   // heap.cpp
   const RuntimeType& basic(Basic kind) const { return types_[static_cast<std::size_t>(kind)]; }
+  const RuntimeType& classOf(const Model& model, ClassId cls) const { return *classes_.at(&model)[cls]; }
   const RuntimeType& typeOf(const Value& value) const;
   /// These fail if there is no such type or model.
   const RuntimeType& typeNamed(const std::string& metamodel, const std::string& name) const;

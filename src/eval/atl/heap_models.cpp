@@ -31,7 +31,7 @@ void Heap::load(HeapModel& model, const Input& input) {
   for (const ObjectId id : ids) {
     const Object& object = objects[id];
     const bool isOwn = input.file == nullptr || object.origin.file == input.file;
-    Element& element = create(*classes_.at(&metamodel)[object.identity->cls], isOwn ? &model : nullptr);
+    Element& element = create(classOf(metamodel, object.identity->cls), isOwn ? &model : nullptr);
     element.readWith = &model;
     element.original = id;
     element.xmi = object.identity->xmi;

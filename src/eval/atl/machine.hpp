@@ -19,6 +19,7 @@ class Machine final : public LateBinding {
   bool truthOf(const Expr& condition, const Value& value) override;
 
   // dispatch.cpp
+  static bool isReflective(std::string_view name, Basic receiver) { return findReflective(name, receiver) != nullptr; }
   Value send(const Expr& expr, std::span<const Value> operands) override;
   bool isBefore(const Expr& key, const Value& left, const Value& right) override;
 

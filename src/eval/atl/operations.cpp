@@ -29,15 +29,22 @@ Value total(const Operands& operands) {
 [[noreturn]] void refuseOperands(const Operands& operands, std::string_view cause) {
   std::vector<std::string> arguments;
   for (const Value& argument : operands.values.subspan(1)) arguments.push_back(operands.heap.print(argument));
-  throw Failure{fmt::format("{}: it was applied to {}{}{}", cause, operands.heap.describe(operands[0]),
+  throw Failure{fmt::format("{}: {}{}{}", cause, operands.heap.describe(operands[0]),
                             arguments.empty() ? "" : ", with ", fmt::join(arguments, " and "))};
+}
+
+std::string_view whyNot(Op op) {
+  if (op == Op::ToInteger || op == Op::ToReal) return "the text is no such number";
+  if (op == Op::Slice) return "the positions are out of range";
+  return op == Op::First ? "an empty OrderedSet has no first element"
+                         : "the regular expression or its replacement is malformed";
 }
 
 /// For one that fails where the library has no value.
 template <Op O>
 Value partial(const Operands& operands) {
   Value result = inLibrary(O, operands.values);
-  if (result.isNull()) refuseOperands(operands, "this operation has no result");
+  if (result.isNull()) refuseOperands(operands, whyNot(O));
   return result;
 }
 

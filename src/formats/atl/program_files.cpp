@@ -48,8 +48,8 @@ fs::path fileAtPath(Span written) {
   for (auto first = relative.begin(); first != relative.end(); ++first) {
     fs::path tail;
     for (auto part = first; part != relative.end(); ++part) tail /= *part;
-    for (fs::path folder = fs::absolute(home / "").parent_path(); folder.has_relative_path();
-         folder = folder.parent_path()) {
+    for (fs::path folder = fs::absolute(written.file->name).lexically_normal().parent_path();
+         folder.has_relative_path(); folder = folder.parent_path()) {
       if (isFile(folder / tail)) return fs::proximate(folder / tail);
     }
   }
@@ -106,8 +106,7 @@ void refuseUnused(const NamedPaths& given, std::string_view what, const std::vec
 ProgramFiles::ProgramFiles(const std::string& path, const NamedPaths& metamodels, const NamedPaths& libraries,
                            Sources& sources, std::vector<Diagnostic>& warnings) {
   const Unit& main = *(program_.main = &units_.emplace_back(readUnit(sources.load(path))));
-  if (main.kind == UnitKind::Library)
-    throw InputError(main.name.span, "a library cannot be run", "run a module that uses it");
+
   std::vector<std::string> used;
   for (std::size_t next = 0; next < units_.size(); ++next) {
     for (const Name& library : units_[next].libraries) {
@@ -134,8 +133,12 @@ ProgramFiles::ProgramFiles(const std::string& path, const NamedPaths& metamodels
     for (const Name& name : unit.metamodels) {
       if (std::ranges::count(used, name.text) > 0) continue;
       used.push_back(name.text);
-      const std::string place =
-          metamodels.contains(name.text) ? metamodels.at(name.text) : metamodelByComment(units_, name.text);
+      std::string place;
+      try {
+        place = metamodels.contains(name.text) ? metamodels.at(name.text) : metamodelByComment(units_, name.text);
+      } catch (const InputError& error) {
+        unfound_.push_back(error.diagnostics().front());
+      }
       if (place.empty()) continue;
       std::error_code unreachable;
       const std::string key = builtinAt(place) ? place : fs::weakly_canonical(place, unreachable).string();
@@ -144,6 +147,13 @@ ProgramFiles::ProgramFiles(const std::string& path, const NamedPaths& metamodels
     }
   }
   refuseUnused(metamodels, "metamodel", used, main);
+}
+
+const Program& ProgramFiles::runnable() const {
+  const Unit& main = *program_.main;
+  if (main.kind == UnitKind::Library)
+    throw InputError(main.name.span, "a library cannot be run", "run a module that uses it");
+  if (!unfound_.empty()) throw InputError(unfound_);
   for (const std::vector<ModelDeclaration>* models : {&main.inputs, &main.outputs}) {
     for (const ModelDeclaration& model : *models) {
       if (program_.metamodels.contains(model.metamodel)) continue;
@@ -152,6 +162,7 @@ ProgramFiles::ProgramFiles(const std::string& path, const NamedPaths& metamodels
           fmt::format("give --metamodel {0}=FILE, or add the comment `-- @path {0}=FILE`", model.metamodel));
     }
   }
+  return program_;
 }
 
 }  // namespace specimen::atl

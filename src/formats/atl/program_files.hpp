@@ -22,12 +22,17 @@ class ProgramFiles {
   ProgramFiles& operator=(const ProgramFiles&) = delete;
   ~ProgramFiles() = default;
 
+  /// It may be a library, or lack metamodels.
   const Program& program() const { return program_; }
+  const std::vector<Diagnostic>& unfoundFiles() const { return unfound_; }
+  /// Throws InputError unless it can be run.
+  const Program& runnable() const;
 
  private:
   std::deque<Unit> units_;
   std::map<std::string, Model> models_;  ///< By file.
   Program program_;
+  std::vector<Diagnostic> unfound_;  ///< The comments that lead to no file.
 };
 
 }  // namespace specimen::atl

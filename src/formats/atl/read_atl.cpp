@@ -49,7 +49,8 @@ class UnitReader {
     scopes_ = Table<RuleId, std::optional<std::vector<std::string>>>(ruleSyntax_.size());
     for (const RuleId id : unit_.rules.ids()) {
       const Syntax& name = ruleSyntax_[id.index]->name();
-      if (!ruleIds_.emplace(name.text(), id).second)
+      // A called rule has no subrules. As with helpers, the last of one name counts.
+      if (!ruleSyntax_[id.index]->has(SyntaxKind::Parameters) && !ruleIds_.emplace(name.text(), id).second)
         errors_.add(name.span, fmt::format("there is already a rule '{}'", name.text()));
     }
     for (const RuleId id : unit_.rules.ids()) readRuleOnce(id, 0);

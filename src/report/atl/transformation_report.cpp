@@ -60,8 +60,11 @@ std::string describe(const atl::Fault& fault) {
 
 std::string textReport(const AtlCheckReport& report) {
   const atl::Unit& unit = *report.unit;
-  return fmt::format("The {} {} is well formed: {}, {}. Its types are not checked.\n", nameOfUnit(unit.kind),
-                     unit.name.text, counted(unit.rules.size(), "rule"), counted(unit.helpers.size(), "helper"));
+  std::string text = fmt::format("No error found in the {} {}: {}, {}.\n", nameOfUnit(unit.kind), unit.name.text,
+                                 counted(unit.rules.size(), "rule"), counted(unit.helpers.size(), "helper"));
+  for (const std::string& name : report.unknownMetamodels)
+    text += fmt::format("The classes and features of {0} were not checked; give --metamodel {0}=FILE.\n", name);
+  return text;
 }
 
 std::string textReport(const TransformationReport& report) {

@@ -11,6 +11,7 @@ namespace specimen {
 /// Of `check` on an ATL file without errors.
 struct AtlCheckReport {
   const atl::Unit* unit = nullptr;
+  std::vector<std::string> unknownMetamodels;
 };
 
 struct TransformationReport {

@@ -5,9 +5,9 @@
 #include "base/system/files.hpp"
 #include "base/utf8.hpp"
 #include "base/vectors.hpp"
+#include "eval/atl/inference.hpp"
 #include "eval/violations.hpp"
 #include "formats/atl/program_files.hpp"
-#include "formats/atl/read_atl.hpp"
 #include "formats/xmi/read_xmi.hpp"
 #include "formats/xmi/write_xmi.hpp"
 #include "model/metamodel.hpp"
@@ -35,6 +35,15 @@ atl::NamedPaths namedPaths(std::string_view option, const std::vector<std::strin
       refuseTransform(fmt::format("{} names '{}' twice", option, name));
   }
   return paths;
+}
+
+const atl::ProgramFiles& loadProgram(Run& run, const question::AtlFiles& named) {
+  std::vector<Diagnostic> warnings;
+  const auto& files =
+      run.keep<atl::ProgramFiles>(run.files().model.front(), namedPaths("--metamodel", named.metamodels),
+                                  namedPaths("--library", named.libraries), run.sources(), warnings);
+  run.warn(warnings);
+  return files;
 }
 
 void requireEach(std::string_view option, std::span<const atl::ModelDeclaration> models, const atl::NamedPaths& paths) {
@@ -146,20 +155,27 @@ void writeOutputs(const Run& run, const atl::Unit& unit, const atl::Execution& e
 
 }  // namespace
 
-void checkAtl(Run& run) {
-  AtlCheckReport report{&run.keep<atl::Unit>(atl::readUnit(run.sources().load(run.files().model.front())))};
+void checkAtl(Run& run, const question::AtlFiles& named) {
+  const atl::ProgramFiles& files = loadProgram(run, named);
+  const atl::Program& program = files.program();
+  std::vector<Diagnostic> warnings = files.unfoundFiles();
+  for (Diagnostic& warning : warnings) warning.severity = Severity::Warning;
+  AtlCheckReport report{program.main};
+  std::vector<Diagnostic> errors;
+  for (const Diagnostic& found : atl::findImpossibleNames(program, run.control()))
+    (found.severity == Severity::Error ? errors : warnings).push_back(found);
+  run.warn(warnings);
+  if (!errors.empty()) throw InputError(std::move(errors));
+  for (const atl::Name& metamodel : program.main->metamodels) {
+    if (!program.metamodels.contains(metamodel.text)) report.unknownMetamodels.push_back(metamodel.text);
+  }
   run.deliver(report, "", true);
 }
 
 void answer(Run& run, const question::Transform& asked) {
   TransformationReport report;
   attempt(report.undecided, [&] {
-    std::vector<Diagnostic> warnings;
-    const atl::Program& program =
-        run.keep<atl::ProgramFiles>(run.files().model.front(), namedPaths("--metamodel", asked.metamodels),
-                                    namedPaths("--library", asked.libraries), run.sources(), warnings)
-            .program();
-    run.warn(warnings);
+    const atl::Program& program = loadProgram(run, asked.atl).runnable();
     const atl::Unit& unit = *program.main;
     const atl::NamedPaths inputs = namedPaths("--input", asked.inputs, unit.inputs);
     const atl::NamedPaths outputs = namedPaths("--output", asked.outputs, unit.outputs);

@@ -21,7 +21,7 @@ void answer(Run& run, const question::Draw& asked);
 void answer(Run& run, const question::Transform& asked);
 
 /// `check`, of an ATL file.
-void checkAtl(Run& run);
+void checkAtl(Run& run, const question::AtlFiles& named);
 
 /// The report of a simulation that asks the solver, before anything is found.
 ExplorationReport explorationFor(const question::Simulate& asked);

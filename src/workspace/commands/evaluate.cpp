@@ -4,8 +4,8 @@
 
 namespace specimen {
 
-void answer(Run& run, const question::Check& /*asked*/) {
-  if (isAtl(run.files())) return checkAtl(run);
+void answer(Run& run, const question::Check& asked) {
+  if (isAtl(run.files())) return checkAtl(run, asked.atl);
   CheckReport report;
   attempt(report.result.undecided, [&] {
     report.model = &run.loadModel();
