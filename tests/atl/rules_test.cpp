@@ -19,6 +19,12 @@ TEST_CASE("an object leaves its container for the next one, by either end") {
                  "Q!Node (whole <- u) }") == "<q:Node name='t'/><q:Node name='u'><parts/></q:Node>");
 }
 
+TEST_CASE("an object that comes back to its container is the last there") {
+  CHECK(targetOf("rule R { from s : P!Leaf to t : Q!Node (parts <- Sequence{a, b}), a : Q!Node (name <- 'a'), b : "
+                 "Q!Node (name <- 'b') "
+                 "do { b.parts <- a; t.parts <- a; } }") == "<q:Node><parts name='b'/><parts name='a'/></q:Node>");
+}
+
 TEST_CASE("each end of a reference keeps its own order") {
   CHECK(targetOf("rule R { from s : P!Leaf to a : Q!Node, b : Q!Node, c : Q!Node, d : Q!Node "
                  "do { b.uses <- c; a.uses <- d; a.uses <- c; b.uses <- d; } }") ==

@@ -40,6 +40,30 @@ std::optional<std::size_t> RuntimeType::featureNamed(std::string_view wanted) co
   return found != all.end() ? std::optional<std::size_t>(found - all.begin()) : std::nullopt;
 }
 
+const std::vector<Value>& Heap::Many::items() {
+  if (removed_.empty()) return items_;
+  std::erase_if(items_, [&](const Value& item) { return removed_.contains(item); });
+  removed_.clear();
+  return items_;
+}
+
+bool Heap::Many::contains(const Value& value) {
+  if (members_.empty() && items().size() <= longestSearch) return std::ranges::find(items_, value) != items_.end();
+  if (members_.empty()) members_.insert(items_.begin(), items_.end());
+  return members_.contains(value);
+}
+
+void Heap::Many::add(const Value& value) {
+  if (removed_.contains(value)) items();
+  items_.push_back(value);
+  if (!members_.empty()) members_.insert(value);
+}
+
+void Heap::Many::remove(const Value& value) {
+  removed_.insert(value);
+  members_.erase(value);
+}
+
 Heap::Heap(const Program& program, const Control& control) : program_(program), control_(control) {
   for (const std::string_view name : basicNames)
     types_.push_back({.name = std::string(name), .basic = static_cast<Basic>(types_.size())});
@@ -160,7 +184,7 @@ Value Heap::instances(const RuntimeType& type, const HeapModel& model) {
 
 std::span<const Value> Heap::valuesIn(const Element& holder, std::size_t feature) {
   const Field& field = holder.fields[feature];
-  if (holder.type->features()[feature].isMany) return field.many ? field.many->items : std::span<const Value>();
+  if (holder.type->features()[feature].isMany) return field.many ? field.many->items() : std::span<const Value>();
   return {&field.value, field.value.isNull() ? 0U : 1U};
 }
 
@@ -171,7 +195,7 @@ Value Heap::read(Element& holder, std::size_t feature) {
   }
   Field& field = holder.fields[feature];
   if (declared.isMany && field.value.isNull())
-    field.value = sequenceOf(field.many ? field.many->items : std::vector<Value>());
+    field.value = sequenceOf(field.many ? field.many->items() : std::vector<Value>());
   return field.value;
 }
 
@@ -187,12 +211,8 @@ std::optional<std::size_t> Heap::oppositeOf(const Element& holder, std::size_t f
 }
 
 bool Heap::holds(Element& holder, std::size_t feature, const Value& value) {
-  constexpr std::size_t longestSearch = 16;
-  const std::span<const Value> values = valuesIn(holder, feature);
-  if (values.size() <= longestSearch) return std::ranges::find(values, value) != values.end();
-  auto& members = holder.fields[feature].many->members;
-  if (members.empty()) members.insert(values.begin(), values.end());
-  return members.contains(value);
+  const Field& field = holder.fields[feature];
+  return field.many ? field.many->contains(value) : field.value == value;
 }
 
 void Heap::put(Element& holder, std::size_t feature, const Value& value) {
@@ -201,16 +221,13 @@ void Heap::put(Element& holder, std::size_t feature, const Value& value) {
   field.value = isMany ? Value() : value;
   if (!isMany) return;
   if (!field.many) field.many = std::make_unique<Many>();
-  field.many->items.push_back(value);
-  if (!field.many->members.empty()) field.many->members.insert(value);
+  field.many->add(value);
 }
 
 void Heap::take(Element& holder, std::size_t feature, const Value& value) {
   Field& field = holder.fields[feature];
   field.value = Value();
-  if (!field.many) return;
-  std::erase(field.many->items, value);
-  field.many->members.erase(value);
+  if (field.many) field.many->remove(value);
 }
 
 void Heap::unlink(Element& holder, std::size_t feature, Element& partner) {
@@ -228,7 +245,7 @@ void Heap::link(Element& holder, std::size_t feature, Element& partner) {
   const bool mayRepeat = !holder.type->model->ends[*declared.end].isUnique && !opposite;
   if (declared.isContainment) {
     if (partner.container == &holder && partner.containment == feature) return;
-    for (const Element* whole = &holder; whole != nullptr; whole = whole->container) {
+    for (const Element* whole = &holder; whole != nullptr; whole = partner.mayHaveParts ? whole->container : nullptr) {
       if (whole == &partner) throw Failure{fmt::format("{} would contain itself", describe(partner.self))};
     }
     if (partner.container != nullptr) unlink(*partner.container, partner.containment, partner);
@@ -242,6 +259,7 @@ void Heap::link(Element& holder, std::size_t feature, Element& partner) {
   }
   put(holder, feature, partner.self);
   if (!declared.isContainment) return;
+  holder.mayHaveParts = true;
   partner.container = &holder;
   partner.containment = feature;
 }
@@ -284,7 +302,7 @@ void Heap::clear(Element& holder, std::size_t feature) {
     if (!declared.isMany)
       put(holder, feature, imported(model, nullptr, model.attributes[*declared.attribute].unsetValue));
   } else if (old.many) {
-    for (const Value& partner : old.many->items) unlink(holder, feature, (*this)[partner]);
+    for (const Value& partner : old.many->items()) unlink(holder, feature, (*this)[partner]);
   } else if (old.value.asObject() != nullptr) {
     unlink(holder, feature, (*this)[old.value]);
   }

@@ -55,9 +55,20 @@ struct HeapModel {
 /// reference keeps its opposite up to date, and an object leaves its container when it enters another.
 class Heap {
  public:
-  struct Many {
-    std::vector<Value> items;
-    std::unordered_set<Value, ValueHash> members;  ///< Filled once there are too many items to search.
+  /// The values of a many-valued feature. Each operation takes amortised constant time.
+  class Many {
+   public:
+    const std::vector<Value>& items();
+    bool contains(const Value& value);
+    void add(const Value& value);
+    void remove(const Value& value);
+
+   private:
+    static constexpr std::size_t longestSearch = 16;
+
+    std::vector<Value> items_;
+    std::unordered_set<Value, ValueHash> members_;  ///< Filled once there are too many items to search.
+    std::unordered_set<Value, ValueHash> removed_;  ///< They stay among the items until those are read.
   };
 
   struct Field {
@@ -76,6 +87,7 @@ class Heap {
     Element* container = nullptr;
     std::size_t containment = 0;
     std::shared_ptr<const XmiOrigin> xmi;
+    bool mayHaveParts = false;
     bool isDropped = false;
 
     ObjectId id() const { return self.asObject()->id; }

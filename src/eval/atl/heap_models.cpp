@@ -54,6 +54,7 @@ void Heap::load(HeapModel& model, const Input& input) {
         Element& partner = (*this)[model.copies[stored.ends[metamodel.ends[*feature.end].position]]];
         put(element, index, partner.self);
         if (!feature.isContainment) return;
+        element.mayHaveParts = true;
         partner.container = &element;
         partner.containment = index;
       });
