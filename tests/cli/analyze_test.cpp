@@ -35,13 +35,13 @@ std::string findingsOf(const Json& json) {
 
 TEST_CASE("analyze: only a contradiction or something dead gives 1") {
   const Scratch scratch(analyzedFiles);
-  const Answer idle = run("analyze club.use --json");
+  const Printed idle = run("analyze club.use --json");
   CHECK(idle.code == 0);
   CHECK(findingsOf(idle.json()) == "undefined Member::older; vacuous Member::minor; redundant Member::born; ");
   CHECK(idle.json()["findings"][1]["parts"][0] == Json{{"text", "age < 10"}, {"location", "club.use:7:12"}});
   CHECK(idle.json()["conflicts"].empty());
 
-  const Answer dead = run("analyze ghost.use");
+  const Printed dead = run("analyze ghost.use");
   CHECK(dead.code == 1);
   CHECK(mentions(dead.out, "ghost.use:1:27: dead class Ghost: it can have no objects (for any number of objects)"));
   CHECK(dead.out.ends_with("\n1 dead class, 1 vacuous invariant.\n"));
@@ -49,7 +49,7 @@ TEST_CASE("analyze: only a contradiction or something dead gives 1") {
 
 TEST_CASE("analyze: counting blames the multiplicities and one min, for any number of objects") {
   const Scratch scratch(analyzedFiles);
-  const Answer answer = run("analyze review.use --bounds review.properties --json");
+  const Printed answer = run("analyze review.use --bounds review.properties --json");
   CHECK(answer.code == 1);
   const Json json = answer.json();
   CHECK(findingsOf(json) == "contradiction Writes::authors, Writes::own, Reads::readers, Reads::other, Paper_min; ");
@@ -61,7 +61,7 @@ TEST_CASE("analyze: counting blames the multiplicities and one min, for any numb
 
 TEST_CASE("analyze --implies gives the reason or a counterexample") {
   const Scratch scratch(analyzedFiles);
-  const Answer answer =
+  const Printed answer =
       run("analyze club.use --json --implies Member.allInstances->forAll(age>3) "
           "--implies Member.allInstances->forAll(a,b|a.age=b.age)");
   CHECK(answer.code == 0);
@@ -77,14 +77,14 @@ TEST_CASE("analyze --implies gives the reason or a counterexample") {
   CHECK(run("eval club.use --state example.soil --expr Member.allInstances.age->asSet()->size()").out ==
         "2 : Integer\n");
 
-  const Answer wrong = run("analyze club.use --implies 1+1");
+  const Printed wrong = run("analyze club.use --implies 1+1");
   CHECK(wrong.code == 2);
   CHECK(mentions(wrong.err, "--implies:1:1: error: a property must be of type Boolean, not Integer"));
 }
 
 TEST_CASE("analyze claims nothing when it is stopped") {
   const Scratch scratch(analyzedFiles);
-  const Answer answer = run("analyze club.use --json", true);
+  const Printed answer = run("analyze club.use --json", true);
   CHECK(answer.code == 3);
   CHECK(answer.json()["status"] == "unknown");
   CHECK(answer.json()["findings"].empty());
@@ -94,7 +94,7 @@ TEST_CASE("analyze claims nothing when it is stopped") {
 TEST_CASE("classify --explain gives the conflict of a class that cannot occur") {
   const Scratch scratch(analyzedFiles);
   CHECK(run("classify club.use --terms club.ct --json").json()["reasons"].empty());
-  const Answer answer = run("classify club.use --terms club.ct --explain");
+  const Printed answer = run("classify club.use --terms club.ct --explain");
   CHECK(answer.code == 0);
   CHECK(mentions(answer.out,
                  "child = true is impossible for any number of objects, because of:\n  invariant Member::adult\n"));

@@ -14,7 +14,7 @@ TEST_CASE_FIXTURE(Example, "the suite in testcases/ is current; scripts/update-t
 }
 
 TEST_CASE_FIXTURE(Example, "revision 1 needs more pages than there are volumes") {
-  const Answer tight = run("complete revision1.use --section tight");
+  const Printed tight = run("complete revision1.use --section tight");
   CHECK(tight.code == 1);
   CHECK(mentions(tight.out, "invariant Publishing::paperIsListed"));
   CHECK(run("complete revision1.use --section roomy").code == 0);
@@ -35,7 +35,7 @@ TEST_CASE_FIXTURE(Example, "revision 3 gives each test case exactly one site") {
 }
 
 TEST_CASE_FIXTURE(Example, "revision 3 needs no bounds file") {
-  const Answer answer = run("complete revision3.use --no-config --state two-volumes.soil");
+  const Printed answer = run("complete revision3.use --no-config --state two-volumes.soil");
   CHECK(mentions(answer.out, "adds 7 objects (2 Page, 2 Listing, 2 Profile, 1 Publishing)"));
   CHECK(mentions(answer.out, ".displayName := 'Omar Sato'"));
 }

@@ -45,7 +45,7 @@ TEST_CASE("the max of an abstract class also bounds the states of a trace") {
         count);
   };
   CHECK(reach("3").code == 0);
-  const Answer beyond = reach("4");
+  const Printed beyond = reach("4");
   CHECK(beyond.code == 1);
   CHECK_MESSAGE(mentions(beyond.out, "at most 3 Animal objects"), beyond.out);
 }
@@ -56,7 +56,7 @@ TEST_CASE("the printed bounds rule out no value and no size of a collection") {
     constraints context A inv: code.matches('[A-Z]{3}') and n * n = 1522756 and ns->size() = 5)"}});
   std::string bounds = run("bounds m.use").out;
   writeFile("b.properties", bounds.replace(bounds.find("A_min = 0"), 9, "A_min = 1"));
-  const Answer answer = run("find m.use --bounds b.properties");
+  const Printed answer = run("find m.use --bounds b.properties");
   CHECK(answer.code == 0);
   CHECK(answer.err.empty());
 }
@@ -69,7 +69,7 @@ TEST_CASE("the printed bounds are read back for any name") {
         Files{{"m.ecore", ecore::package("p", ecore::cls(name, ecore::attribute("the " + name, "EInt")))}});
     std::string bounds = run("bounds m.ecore --scope 2").out;
     writeFile("b.properties", bounds.replace(bounds.find("_min = 0"), 8, "_min = 2"));
-    const Answer answer = run("find m.ecore --json --bounds b.properties");
+    const Printed answer = run("find m.ecore --json --bounds b.properties");
     CHECK_FALSE(mentions(answer.err, "b.properties"));
     CHECK(answer.json()["models"][0]["objects"] == 2);
   }

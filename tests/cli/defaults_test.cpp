@@ -27,7 +27,7 @@ std::string fateByDefault(const std::string& file, const std::string& text, cons
   const bool isNet = file.ends_with(".net");
   const Scratch scratch(
       {{file, text}, {isNet ? "suite/a.trace" : "suite/a.soil", isNet ? "specimen trace 1\nstart\n" : ""}});
-  const Answer answer = run(fmt::format("mutate {} --tests suite --json {}", file, options));
+  const Printed answer = run(fmt::format("mutate {} --tests suite --json {}", file, options));
   REQUIRE_MESSAGE(answer.code != 2, answer.err);
   const nlohmann::json result = answer.json();
   for (const nlohmann::json& mutant : result["mutants"]) {
@@ -66,7 +66,7 @@ TEST_CASE("defaults: mutants of an invariant are judged past its sizes and the m
 
 TEST_CASE("defaults: --cover has strings on both sides of a guard's length") {
   const Scratch scratch({{"m.net", netWithGuard("(s : String)", "s.size() >= 12")}});
-  const Answer answer = run("simulate m.net --cover --steps 2");
+  const Printed answer = run("simulate m.net --cover --steps 2");
   CHECK_MESSAGE(answer.code == 0, answer.out, answer.err);
   CHECK_FALSE(mentions(answer.out, "No trace"));
 }
@@ -77,7 +77,7 @@ TEST_CASE("defaults: a folder is not taken over by another command or question")
   REQUIRE(run(cover).code == 0);
   const Files written = filesIn("suite");
   for (const std::string other : {"simulate m.net --verify", "simulate m.net --reach true", "find m.net"}) {
-    const Answer refused = run(other + " --out suite");
+    const Printed refused = run(other + " --out suite");
     CHECK(refused.code == 2);
     CHECK(mentions(refused.err, "'suite' holds the results of `specimen simulate --cover`"));
     CHECK(filesIn("suite") == written);

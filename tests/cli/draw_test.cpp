@@ -26,8 +26,8 @@ Files bibliographyFiles() {
 
 TEST_CASE("draw writes to standard output, a file or a folder") {
   const Scratch scratch(bibliographyFiles());
-  const Answer svg = run("draw");
-  const Answer dot = run("draw --format dot");
+  const Printed svg = run("draw");
+  const Printed dot = run("draw --format dot");
   CHECK(svg.code == 0);
   CHECK(mentions(svg.out, ">Listing</text>"));
   CHECK(dot.out.starts_with("digraph {"));
@@ -45,7 +45,7 @@ TEST_CASE("draw replaces only a diagram that is as Specimen wrote it") {
   CHECK(mentions(readFile("a.svg"), "This shows only 3 of 8 classes"));
   for (const std::string& text : {std::string("<svg/>"), "<!-- edited -->" + readFile("a.svg")}) {
     writeFile("revision3.svg", text);
-    const Answer refused = run("draw --out . --format dot,svg");
+    const Printed refused = run("draw --out . --format dot,svg");
     CHECK(refused.code == 2);
     CHECK(mentions(refused.err, "will not replace"));
     CHECK(readFile("revision3.svg") == text);
@@ -63,7 +63,7 @@ TEST_CASE("draw refuses what it cannot do") {
            {"--given one-volume.soil", "only with --state"},
            {"--focus Pages", "did you mean 'Page'"},
            {"--state one-volume.soil --focus inez", "did you mean 'ines'"}}) {
-    const Answer answer = run("draw " + arguments);
+    const Printed answer = run("draw " + arguments);
     INFO(arguments, ": ", answer.err);
     CHECK(answer.code == 2);
     CHECK(mentions(answer.err, complaint));
@@ -74,7 +74,7 @@ TEST_CASE("draw refuses what it cannot do") {
 TEST_CASE("draw marks the violations of a state") {
   const Scratch scratch(bibliographyFiles());
   writeFile("early.soil", readFile("one-volume.soil") + "!graphs.printedIn := 1999\n");
-  const Answer answer = run("draw --state early.soil");
+  const Printed answer = run("draw --state early.soil");
   CHECK(answer.code == 0);
   CHECK(mentions(answer.out, ">✗ Volume::printedAfterTheEvent</text>"));
   CHECK(mentions(run("draw --state early.soil --against one-volume.soil").out, ">≠ printedIn = 1999</text>"));
@@ -132,13 +132,13 @@ TEST_CASE("without Graphviz there is still DOT, and a failing one gives a grid")
   const OwnPrograms programs;
   CHECK(run("draw --format dot").code == 0);
   for (const char* command : {"draw", "complete --out site --format svg"}) {
-    const Answer answer = run(command);
+    const Printed answer = run(command);
     CHECK(answer.code == 2);
     CHECK(mentions(answer.err, "install the package graphviz"));
   }
   writeFile("dot", "#!/bin/sh\necho '{\"objects\": ['\nexit 1\n");
   std::filesystem::permissions("dot", std::filesystem::perms::owner_all);
-  const Answer answer = run("draw");
+  const Printed answer = run("draw");
   CHECK(answer.code == 0);
   CHECK(mentions(answer.out, "so it is a plain grid"));
   CHECK(mentions(answer.out, ">Contents</text>"));

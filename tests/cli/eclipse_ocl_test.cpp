@@ -43,12 +43,12 @@ class Drawing {
                  {"tests/s.xmi", sheet}}) {}
 
   static std::string value(const std::string& expression) {
-    const Answer answer = runArguments({"eval", "p.ocl", "--state", "s.xmi", "--expr", expression, "--json"});
+    const Printed answer = runArguments({"eval", "p.ocl", "--state", "s.xmi", "--expr", expression, "--json"});
     return answer.code == 0 ? answer.json()["value"].get<std::string>() : answer.err;
   }
 
   static std::string violated() {
-    const Answer answer = run("check p.ocl --state s.xmi --json");
+    const Printed answer = run("check p.ocl --state s.xmi --json");
     if (answer.code > 1) return answer.err;
     const nlohmann::json report = answer.json();
     std::string names;
@@ -64,7 +64,7 @@ class Drawing {
 int search(const std::string& condition, const std::string& definitions = "", const std::string& scope = "--scope 2") {
   const Drawing model(definitions + "\ncontext Sheet inv wanted: " + condition +
                       "\ncontext Part inv onSheet: Sheet.allInstances()->notEmpty()");
-  const Answer answer = run("find p.ocl " + scope);
+  const Printed answer = run("find p.ocl " + scope);
   INFO(answer.err);
   return answer.code;
 }
@@ -149,7 +149,7 @@ TEST_CASE("a body may be an equation for its result") {
           operation("both", "EBoolean", ""));
   CHECK(Drawing::value("Sequence{line1.twice(), line1.sign(), line2.sign(), line1.both(), line2.both()}") ==
         "Sequence{6,1,0,true,false}");
-  const Answer mutated = run("mutate p.ocl --tests tests --scope 1 --operators ROR --json");
+  const Printed mutated = run("mutate p.ocl --tests tests --scope 1 --operators ROR --json");
   INFO(mutated.err);
   CHECK(mutated.code != 2);
   CHECK(mentions(mutated.out, "Part::both"));
@@ -168,7 +168,7 @@ TEST_CASE("a faulty body blocks only what needs it") {
       attribute("depth", "EInt", R"(derived="true" transient="true" lowerBound="1")", ocl("derivation", "'deep'"));
   {
     const Drawing model("context Part def: unused : Integer = nothing inv: size >= 0", faulty);
-    const Answer checked = run("check p.ocl --state s.xmi");
+    const Printed checked = run("check p.ocl --state s.xmi");
     CHECK(checked.code == 0);
     for (const char* const name : {"'area'", "'half'", "'depth'", "'unused'"}) CHECK(mentions(checked.err, name));
     CHECK(run("find p.ocl --scope 1").code == 0);

@@ -20,7 +20,7 @@ const Files copying{{"p.ecore", package("p", cls("Item", attribute("key", "EStri
 
 TEST_CASE("a frozen source keeps its defaults, and each metamodel gets an XMI file of its own") {
   const Scratch scratch(copying);
-  const Answer answer = run("complete --state in.xmi --freeze p --format xmi --out out --json");
+  const Printed answer = run("complete --state in.xmi --freeze p --format xmi --out out --json");
   REQUIRE(answer.code == 0);
   CHECK(answer.json()["models"][0]["files"] == nlohmann::json{"out/model1-p.xmi", "out/model1-q.xmi"});
   CHECK(mentions(readFile("out/model1-q.xmi"), "key=\"a\" n=\"3\">\n  <from href=\"model1-p.xmi#a\"/>"));
@@ -51,7 +51,7 @@ TEST_CASE("validate takes packages or files as its sides, and writes and reads t
       "context p::Item inv copied: q::Item.allInstances().key = p::Item.allInstances().key\n"
       "context q::Item inv hasSource: p::Item.allInstances()->notEmpty()";
   const Scratch scratch(files);
-  const Answer answer = run("validate --source p --target q.ecore --scope 1 --format xmi --out suite --json");
+  const Printed answer = run("validate --source p --target q.ecore --scope 1 --format xmi --out suite --json");
   REQUIRE(answer.code == 0);
   CHECK(mentions(readFile("suite/case1-source.xmi"), "<p:Item"));
   CHECK(mentions(readFile("suite/case1-target.xmi"), "<q:Item"));
@@ -95,7 +95,7 @@ TEST_CASE("a completion of many objects keeps their defaults too") {
 TEST_CASE("a conflict blames the declarations in the Ecore file") {
   const Scratch scratch(
       Files{{"p.ecore", package("p", cls("A", ocl("large", "n > 127") + "\n" + attribute("n", "EByte")))}});
-  const Answer answer = run("find p.ecore");
+  const Printed answer = run("find p.ecore");
   CHECK(answer.code == 1);
   CHECK(mentions(answer.out, "A::n range: each A needs n from -128 to 127\n    p.ecore:3:"));
   CHECK(mentions(answer.out, "A::large\n    p.ecore:2:"));

@@ -11,7 +11,7 @@ const std::string parts = many + R"(containment="true" )";
 const std::string ofEcore = "http://www.eclipse.org/emf/2002/Ecore#//";
 
 std::string valueIn(const std::string& state, const std::string& expression, const std::string& model = "p.ecore") {
-  const Answer answer = runArguments({"eval", model, "--state", state, "--expr", expression, "--json"});
+  const Printed answer = runArguments({"eval", model, "--state", state, "--expr", expression, "--json"});
   return answer.code == 0 ? answer.json()["value"].get<std::string>() : answer.err;
 }
 
@@ -36,7 +36,7 @@ TEST_CASE("a reference that is not unique holds an object more than once, in eve
   const std::string some = "context Song inv used: List.allInstances()->notEmpty()\n";
   CHECK(statusOf(some + "context List inv hit: songs->exists(s | songs->count(s) = 3)") == "satisfiable");
   CHECK(statusOf(some + "context List inv none: songs->isEmpty()") == "unsatisfiable");
-  const Answer implied = runArguments(
+  const Printed implied = runArguments(
       {"analyze", "p.ecore", "--implies", "List.allInstances()->forAll(l | l.songs->isUnique(s | s))", "--json"});
   CHECK(implied.json()["implications"][0]["follows"] == false);
 }

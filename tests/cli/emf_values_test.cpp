@@ -114,7 +114,7 @@ TEST_CASE("XMI holds only what EMF can set and convert") {
                                       attribute("handler", "EJavaClass", R"(lowerBound="1")") +
                                       attribute("payload", "EJavaObject") +
                                       typed("home", "#//Url", R"(lowerBound="1")")))}});
-  const Answer answer = run("find p.ecore --format xmi --out out");
+  const Printed answer = run("find p.ecore --format xmi --out out");
   REQUIRE(answer.code == 0);
   const std::string text = readFile("out/model1.xmi");
   for (const char* absent : {" version=\"2\"", "format=", "next=", "href=", "payload="})

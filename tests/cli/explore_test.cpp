@@ -50,24 +50,24 @@ TEST_CASE("explore: the traces of --cover catch a wrong guard, a wrong action an
                          {"guard.net", balancerWith("r.size <= s.room()", "r.size <= s.room() + 1")},
                          {"action.net", balancerWith("served := served + 1", "served := served + r.size")},
                          {"arc.net", balancerWith("out s to down", "out s to up")}});
-  const Answer covered = run("simulate right.net --cover --out suite --json");
+  const Printed covered = run("simulate right.net --cover --out suite --json");
   REQUIRE(covered.code == 0);
   const nlohmann::json goals = covered.json()["goals"];
   CHECK(goals.size() == 5 + 25 + 14);
   for (const nlohmann::json& goal : goals) CHECK(goal["trace"].is_number());
   CHECK(mentions(covered.out, "violates precondition dispatch::Fits"));
 
-  const Answer passed = run("test right.net suite");
+  const Printed passed = run("test right.net suite");
   CHECK(passed.code == 0);
   CHECK(mentions(passed.out, "transition pairs: 25 of 25"));
   for (const std::string faulty : {"guard", "action", "arc"}) {
     CAPTURE(faulty);
-    const Answer failed = run("test " + faulty + ".net suite --json");
+    const Printed failed = run("test " + faulty + ".net suite --json");
     CHECK(failed.code == 1);
     CHECK(failed.json()["failed"] > 0);
   }
 
-  const Answer broken = run("simulate guard.net --verify --json");
+  const Printed broken = run("simulate guard.net --verify --json");
   CHECK(broken.code == 1);
   const nlohmann::json trace = broken.json()["traces"][0];
   CHECK(trace["calls"] == nlohmann::json{"arrive(size = 3)", "dispatch(r = Request1, s = s1)"});
@@ -80,7 +80,7 @@ TEST_CASE("explore: --cover writes the same files again, and keeps the user's") 
   Files files = counterFiles;
   files["suite/mine.trace"] = "specimen trace 1\n";
   const Scratch scratch(files);
-  const Answer first = run("simulate counter.net --cover --out suite");
+  const Printed first = run("simulate counter.net --cover --out suite");
   CHECK(first.code == 1);
   CHECK(mentions(first.out, "No trace within 10 steps covers:\n  refund\n"));
   const Files written = filesIn("suite");
@@ -102,10 +102,10 @@ TEST_CASE("explore: a trace that Specimen did not write is never replaced") {
 
 TEST_CASE("explore: what actions compute is not cut off by the bounds") {
   const Scratch scratch(counterFiles);
-  const Answer found = run("simulate counter.net --reach n=1000000 --json");
+  const Printed found = run("simulate counter.net --reach n=1000000 --json");
   CHECK(found.code == 0);
   CHECK(found.json()["traces"][0]["length"] == 2);
-  const Answer none = run("simulate counter.net --reach n=1000000 --steps 1");
+  const Printed none = run("simulate counter.net --reach n=1000000 --steps 1");
   CHECK(none.code == 1);
   CHECK(none.out == "No trace reaches the target within 1 step.\n");
   CHECK(mentions(run("simulate counter.net --reach purse->includes(a)").out, "in the starting state"));
@@ -113,7 +113,7 @@ TEST_CASE("explore: what actions compute is not cut off by the bounds") {
 
 TEST_CASE("explore: --verify finds a deadlock") {
   const Scratch scratch(counterFiles);
-  const Answer dead = run("simulate counter.net --verify --json");
+  const Printed dead = run("simulate counter.net --verify --json");
   CHECK(dead.code == 1);
   CHECK(dead.json()["traces"][0]["kind"] == "deadlock");
   CHECK(dead.json()["traces"][0]["length"] == 2);
@@ -123,11 +123,11 @@ TEST_CASE("explore: --verify finds a deadlock") {
 TEST_CASE("explore: contracts compute exact values, and change nothing else") {
   const Scratch scratch(bankFiles);
   const std::string start = "simulate bank.use --state empty.soil --bounds small.properties ";
-  const Answer found = run(start + "--reach a.balance=2999 --json");
+  const Printed found = run(start + "--reach a.balance=2999 --json");
   CHECK(found.code == 0);
   CHECK(found.json()["traces"][0]["length"] == 3);
   CHECK(mentions(run(start + "--reach a.rate=1.5625").out, "a.grow() returns 1.5625"));
-  const Answer none = run(start + "--reach a.balance=500 --steps 3");
+  const Printed none = run(start + "--reach a.balance=500 --steps 3");
   CHECK(none.code == 1);
   CHECK(mentions(none.out, "within 3 steps.\nThat is within these bounds:\n  arguments are Integers from 1 to 2\n"));
 }
@@ -192,7 +192,7 @@ nlohmann::json exploreClass(const std::string& operations, const std::string& qu
                          {"a.soil", "!new A('x')\n"},
                          {"few.properties", "Integer_min = 0\nInteger_max = 3\n"},
                          {"size.properties", "A_all_maxSize = 2\n"}});
-  const Answer answer = run("simulate k.use --state a.soil --json " + question);
+  const Printed answer = run("simulate k.use --state a.soil --json " + question);
   REQUIRE_MESSAGE(!answer.out.empty(), answer.err);
   return answer.json();
 }
@@ -311,10 +311,10 @@ transition batch out new a to p  out new b to p  out new c to p  out new d to p 
 transition eat in x from p end
 constraints inv Few: p->size() <= 11
 )"}});
-  const Answer found = run("simulate batch.net --verify --steps 4 --json");
+  const Printed found = run("simulate batch.net --verify --steps 4 --json");
   CHECK(found.json()["traces"][0]["length"] == 3);
   CHECK(found.json()["traces"][0]["shortest"] == true);
-  const Answer limited = run("simulate batch.net --verify --steps 4 --scope 5");
+  const Printed limited = run("simulate batch.net --verify --steps 4 --scope 5");
   CHECK(limited.code == 0);
   CHECK(mentions(limited.out, "at most 5 T tokens exist at a time"));
 }
@@ -324,7 +324,7 @@ TEST_CASE("explore: past the unrolling, the answer is unknown") {
 globals n : Integer init = 0
 transition spin(endless : Boolean) begin while endless do n := 1 end end end
 )"}});
-  const Answer unknown = run("simulate spin.net --reach n=1 --steps 1 --json");
+  const Printed unknown = run("simulate spin.net --reach n=1 --steps 1 --json");
   CHECK(unknown.code == 3);
   CHECK(unknown.json()["status"] == "unknown");
   CHECK(unknown.json()["stepsSearched"] == 0);
@@ -334,7 +334,7 @@ transition spin(endless : Boolean) begin while endless do n := 1 end end end
 TEST_CASE("explore: bad input") {
   const Scratch scratch(bankFiles);
   const auto refuses = [](const std::string& arguments, std::string_view message) {
-    const Answer answer = run("simulate bank.use " + arguments);
+    const Printed answer = run("simulate bank.use " + arguments);
     return answer.code == 2 && mentions(answer.err, message);
   };
   CHECK(refuses("--verify", "--state"));

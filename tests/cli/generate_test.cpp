@@ -33,7 +33,7 @@ context Fish inv wild: not tame
                    {"zoo.properties", "Pen_max = 2\nAnimal_age = Set{3, 4}\n"},
                    {"ageless.ocl", "context Fish inv ageless: age > 90\n"}};
 
-Answer generated(const std::string& objects, const Words& more = {}) {
+Printed generated(const std::string& objects, const Words& more = {}) {
   Words words{"generate", "zoo.use", "--objects", objects};
   words.insert(words.end(), more.begin(), more.end());
   return runArguments(words);
@@ -42,14 +42,14 @@ Answer generated(const std::string& objects, const Words& more = {}) {
 /// Of a run that writes the folder "data".
 Json resultOf(const std::string& objects, Words more = {}, int code = 0) {
   more.insert(more.end(), {"--json", "--out", "data"});
-  const Answer answer = generated(objects, more);
+  const Printed answer = generated(objects, more);
   INFO(answer.err);
   REQUIRE(answer.code == code);
   return answer.json();
 }
 
 double figureOf(const std::string& expression) {
-  const Answer answer = runArguments({"eval", "zoo.use", "--state", "data/model1.soil", "--expr", expression});
+  const Printed answer = runArguments({"eval", "zoo.use", "--state", "data/model1.soil", "--expr", expression});
   INFO(answer.err);
   REQUIRE(answer.code == 0);
   return std::stod(answer.out);
@@ -185,7 +185,7 @@ TEST_CASE("generate: a stopped run leaves the folder as it was") {
   const Scratch scratch(zoo);
   resultOf("20");
   const Files before = filesIn("data");
-  const Answer answer = run("generate zoo.use --objects 1000 --out data --json", true);
+  const Printed answer = run("generate zoo.use --objects 1000 --out data --json", true);
   CHECK(answer.code == 3);
   CHECK(answer.json()["status"] == "unknown");
   CHECK(answer.json()["models"].empty());
@@ -211,7 +211,7 @@ TEST_CASE("generate: a faulty option is refused with its place") {
       {"5", {"--violate", "wilt"}, "did you mean 'wild'?"},
       {"5", {"--violators", "2"}, "only with --violate"}};
   for (const auto& [objects, more, reason] : cases) {
-    const Answer answer = generated(objects, more);
+    const Printed answer = generated(objects, more);
     INFO(answer.err);
     CHECK(answer.code == 2);
     CHECK(mentions(answer.err, reason));

@@ -38,17 +38,17 @@ context Rules inv rule: {})",
 
 const std::string sameWeights = "Good.allInstances.weight = Item.allInstances.weight";
 
-Answer runWith(const std::string& command, Words more = {"--json"}) {
+Printed runWith(const std::string& command, Words more = {"--json"}) {
   more.insert(more.begin(), {"validate", "--run", command});
   return runArguments(more);
 }
 
-Answer runCopy(const std::string& edit, const Words& more = {"--json"}) {
+Printed runCopy(const std::string& edit, const Words& more = {"--json"}) {
   return runWith(fmt::format("sh copy.sh '{}' {{source}} {{target}}", edit), more);
 }
 
 /// The only fault.
-nlohmann::json faultOf(const Answer& answer) {
+nlohmann::json faultOf(const Printed& answer) {
   INFO(answer.out, answer.err);
   REQUIRE(answer.code == 1);
   const nlohmann::json report = answer.json();
@@ -59,7 +59,7 @@ nlohmann::json faultOf(const Answer& answer) {
   return faults.front();
 }
 
-nlohmann::json outputOf(const Answer& answer, const std::string& name) {
+nlohmann::json outputOf(const Printed& answer, const std::string& name) {
   const nlohmann::json report = answer.json();
   for (const nlohmann::json& each : report["cases"]) {
     if (each["name"] == name) return each["output"];
@@ -76,7 +76,7 @@ TEST_CASE("a command is split into words as a shell would, and nothing is expand
 TEST_CASE("validate --run: a wrong output is shrunk, explained and kept") {
   const Scratch scratch(depot(sameWeights));
   CHECK(runCopy("").code == 0);
-  const Answer answer = runCopy("s/7/8/", {"--json", "--out", "suite"});
+  const Printed answer = runCopy("s/7/8/", {"--json", "--out", "suite"});
   const nlohmann::json fault = faultOf(answer);
   CHECK(outputOf(answer, "one.soil") == "right");
   CHECK(fault["kind"] == "wrong-output");
@@ -234,14 +234,14 @@ TEST_CASE("validate --run: a command that fails is reported for that case, and t
   for (const auto& each : failures) {
     INFO(each.first);
     for (const std::string weight : {"1", "7"}) {
-      const Answer answer = failingOn(weight, each.first);
+      const Printed answer = failingOn(weight, each.first);
       CHECK(faultOf(answer)["failure"] == each.second);
       CHECK(faultOf(answer)["objects"] == 1);
       CHECK(outputOf(answer, weight == "1" ? "four.soil" : "one.soil") == "right");
     }
   }
   CHECK(mentions(failingOn("1", failures.front().first, {}).out, "printed:\n    oops in source.soil\n"));
-  const Answer hanging = runWith("sh -c 'sleep 9999' {source} {target}", {"--json", "--run-timeout", "0.01"});
+  const Printed hanging = runWith("sh -c 'sleep 9999' {source} {target}", {"--json", "--run-timeout", "0.01"});
   CHECK(faultOf(hanging)["failure"] == "timeout");
   CHECK(faultOf(hanging)["cases"].size() == 2);
 }
@@ -252,7 +252,7 @@ TEST_CASE("validate --run: what can never work is wrong usage") {
     CHECK(runWith(command).code == 2);
   CHECK(mentions(runWith("copy.sh {source} {target}").err, "write ./copy.sh"));
   CHECK(mentions(runWith("./copy.sh {source} {target}").err, "make it executable"));
-  const Answer piped = runWith("true {source} > {target}");
+  const Printed piped = runWith("true {source} > {target}");
   CHECK(mentions(piped.err, "uses no shell"));
   CHECK(faultOf(piped)["failure"] == "no-output");
 }
@@ -262,7 +262,7 @@ TEST_CASE("validate --run: only the command line may ask for a program") {
   inputs["specimen.toml"] += "run = 'touch ran {source} {target}'\n";
   const Scratch scratch(inputs);
   for (const char* commandLine : {"validate", "validate --config specimen.toml"}) {
-    const Answer answer = run(commandLine);
+    const Printed answer = run(commandLine);
     CHECK(answer.code == 2);
     CHECK(mentions(answer.err, "specimen.toml:5:1: error: only the command line may ask for a program"));
   }
@@ -278,7 +278,7 @@ TEST_CASE("validate --run passes the right families-to-persons, and catches each
   CHECK(run("validate --scope 2 --exhaustive").code == 0);
   for (const std::string name : {"daughters", "namesakes", "surnames"}) {
     INFO(name);
-    const Answer answer = runWith(fmt::format("python3 faulty.py {} {{source}} {{target}}", name));
+    const Printed answer = runWith(fmt::format("python3 faulty.py {} {{source}} {{target}}", name));
     CHECK(answer.code == 1);
     const nlohmann::json findings = answer.json()["findings"];
     std::size_t faults = 0;

@@ -11,7 +11,7 @@ Files depotFiles() {
 
 /// As a script.
 std::string depotStateIn(const std::string& file) {
-  const Answer answer = run("simulate depot.use --json --state " + file);
+  const Printed answer = run("simulate depot.use --json --state " + file);
   REQUIRE_MESSAGE(answer.code == 0, answer.err);
   CHECK(answer.err.empty());
   return answer.json()["state"];
@@ -66,7 +66,7 @@ TEST_CASE("a fault in a JSON state has its place") {
   };
   for (const auto& [fields, complaint] : faults) {
     writeFile("s.json", "{\"format\": \"specimen-object-model\",\n" + fields + "}");
-    const Answer answer = run("check depot.use --state s.json");
+    const Printed answer = run("check depot.use --state s.json");
     CHECK(answer.code == 2);
     CHECK_MESSAGE(mentions(answer.err, "s.json:" + complaint), answer.err);
   }

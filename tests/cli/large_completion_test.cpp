@@ -64,7 +64,7 @@ std::string entries() {
 /// The first line of a completion, which must be valid and have needed no formula.
 std::string drafted(const std::string& model, const std::string& state, const std::string& options = "") {
   const Scratch scratch({{"m.use", model}, {"given.soil", state}});
-  const Answer answer = run("complete m.use --state given.soil --stats" + options);
+  const Printed answer = run("complete m.use --state given.soil --stats" + options);
   REQUIRE(answer.code == 0);
   CHECK_FALSE(mentions(answer.err, "grounded, the largest"));
   writeFile("completed.soil", answer.out);
@@ -130,7 +130,7 @@ TEST_CASE("the solver settles what a draft gets wrong") {
   const Scratch scratch({{"m.use", cargo + "class Shift attributes starts : Integer ends : Integer end" + basicRules +
                                        bagRules + "\ncontext Shift inv lasts: starts + 3 < ends"},
                          {"given.soil", parcels() + "!new Shift('s')"}});
-  const Answer answer = run("complete m.use --state given.soil --stats");
+  const Printed answer = run("complete m.use --state given.soil --stats");
   CHECK(mentions(answer.out, "(120 DryEntry, 60 ColdEntry, 1 Manifest), 0 links and 2 missing values"));
   CHECK(mentions(answer.err, "1 grounded"));
 }

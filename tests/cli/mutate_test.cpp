@@ -51,14 +51,14 @@ struct Mutation {
     std::string text = readFile("m.use");
     writeFile("m.use", text.replace(text.find(before), before.size(), after));
   }
-  static Answer mutate(const std::string& more = "") { return run("mutate m.use --tests suite --scope 2 " + more); }
+  static Printed mutate(const std::string& more = "") { return run("mutate m.use --tests suite --scope 2 " + more); }
   static json result(const std::string& more = "") { return mutate("--json " + more).json(); }
   static json unbounded(const std::string& more = "") {
     return run("mutate m.use --tests suite --json " + more).json();
   }
 
   static void checkThatStrengtheningKillsAll() {
-    const Answer strengthened = mutate("--strengthen");
+    const Printed strengthened = mutate("--strengthen");
     CHECK_MESSAGE(strengthened.code == 0, strengthened.out, strengthened.err);
     CHECK(result()["score"] == 1);
     CHECK(run("test m.use suite").code == 0);
@@ -73,7 +73,7 @@ TEST_CASE_FIXTURE(Mutation, "a mutant is killed, survives or is equivalent") {
   CHECK(statusOf(first, "Holds::shelf", "[1]") == "killed");
   CHECK(statusOf(first, "Holds::shelf", "[0..2]") == "survived");
   CHECK(statusOf(first, "Holds::item", "[0..2]") == "equivalent");
-  const Answer text = mutate();
+  const Printed text = mutate();
   CHECK(text.code == 1);
   CHECK(mentions(text.out, "  - context Item inv positive: price > 0\n  + context Item inv positive: price >= 0\n"));
 
@@ -114,7 +114,7 @@ TEST_CASE_FIXTURE(Mutation, "a mutant that changes each key alike is proved equi
 TEST_CASE_FIXTURE(Mutation, "what is neither told apart nor proved is undecided, and the score is a range") {
   edit(">= 1", "<= 1000000");
   const std::string options = "--operators ROR --strengthen";
-  const Answer text = run("mutate m.use --tests suite --report r.html " + options);
+  const Printed text = run("mutate m.use --tests suite --report r.html " + options);
   CHECK(text.code == 3);
   CHECK(mentions(text.out, " to 1.000\n"));
   CHECK(mentions(readFile("r.html"), " to 1.000"));
@@ -166,7 +166,7 @@ TEST_CASE_FIXTURE(Mutation, "--min-score decides the exit code") {
 
 TEST_CASE_FIXTURE(Mutation, "a suite that fails on the original stops the run") {
   add("free.soil", "-- expect: valid\n!create i : Item\n!i.price := 0\n");
-  const Answer answer = mutate();
+  const Printed answer = mutate();
   CHECK(answer.code == 2);
   CHECK(mentions(answer.err, "free.soil fails on the original: Item::positive should hold"));
 }
@@ -251,7 +251,7 @@ TEST_CASE_FIXTURE(Mutation, "a definition is never made recursive") {
 TEST_CASE_FIXTURE(Mutation, "a mutant that only a faulty body could tell apart is undecided") {
   edit("end\nclass Shelf",
        "operations\n  reset() begin self.price := 1 end\n    post one: price = 1\nend\nclass Shelf");
-  const Answer answer = mutate("--operators ROR --strengthen --json");
+  const Printed answer = mutate("--operators ROR --strengthen --json");
   CHECK(answer.code == 3);
   CHECK(statusOf(answer.json(), "Item::reset::one", ">=") == "undecided");
   CHECK(statusOf(answer.json(), "Item::reset::one", ">") == "killed");
@@ -286,7 +286,7 @@ TEST_CASE_FIXTURE(Mutation, "bounds without room for a test do not make every mu
 TEST_CASE_FIXTURE(Mutation, "a rerun redoes what an edit can affect, and agrees with a fresh run") {
   const json first = result("--history h.db");
   const auto checkRerun = [&](const std::string& changed) {
-    const Answer rerun = mutate("--json --history h.db");
+    const Printed rerun = mutate("--json --history h.db");
     CHECK(rerun.out == mutate("--json").out);
     const json mutants = rerun.json()["mutants"];
     const auto kept =
@@ -320,19 +320,19 @@ TEST_CASE_FIXTURE(Mutation, "--show rebuilds a mutant, from the history alone if
 }
 
 TEST_CASE_FIXTURE(Mutation, "shards have each mutant once, and merge to the whole") {
-  const Answer whole = mutate("--json --jobs 1");
+  const Printed whole = mutate("--json --jobs 1");
   std::size_t mutants = 0;
   for (const std::string shard : {"1", "2", "3"})
     mutants += result("--shard " + shard + "/3 --history " + shard + ".db")["mutants"].size();
   CHECK(mutants == whole.json()["mutants"].size());
-  const Answer merged = mutate("--json --jobs 3 --merge 1.db 2.db 3.db");
+  const Printed merged = mutate("--json --jobs 3 --merge 1.db 2.db 3.db");
   CHECK(merged.out == whole.out);
   CHECK(mentions(merged.err, "served for " + std::to_string(mutants) + " of"));
 }
 
 TEST_CASE_FIXTURE(Mutation, "a stopped run decides nothing, and leaves the history usable") {
   const json first = result("--history h.db");
-  const Answer stopped = run("mutate m.use --tests suite --scope 2 --history h.db --json", true);
+  const Printed stopped = run("mutate m.use --tests suite --scope 2 --history h.db --json", true);
   CHECK(stopped.code == 3);
   CHECK(stopped.json()["score"] == 0);
   CHECK(result("--history h.db") == first);

@@ -34,7 +34,7 @@ fire enter(c = a)
 )"}};
 
 /// Of the first mutant of the site that has this edit.
-std::string fateOfEdit(const Answer& answer, const std::string& site, const std::string& previous,
+std::string fateOfEdit(const Printed& answer, const std::string& site, const std::string& previous,
                        const std::string& replacement) {
   const nlohmann::json json = answer.json();
   for (const nlohmann::json& mutant : json["mutants"]) {
@@ -46,7 +46,7 @@ std::string fateOfEdit(const Answer& answer, const std::string& site, const std:
 
 TEST_CASE("mutate: traces kill the mutants of a net, and one step decides the others") {
   const Scratch scratch(gateFiles);
-  const Answer answer = run("mutate gate.net --tests suite --scope 2 --json");
+  const Printed answer = run("mutate gate.net --tests suite --scope 2 --json");
   REQUIRE(answer.code == 1);
   CHECK(answer.json()["counts"]["undecided"] == 0);
   CHECK(fateOfEdit(answer, "enter", "+", "-") == "killed");
@@ -66,7 +66,7 @@ TEST_CASE("mutate: without bounds, a mutant of a step is equivalent only by a pr
   std::string& net = files["gate.net"];
   net.insert(net.find("  begin load := load -"), "  pre Calm: outside->size() < 9\n");
   const Scratch scratch(files);
-  const Answer answer = run("mutate gate.net --tests suite --operators ROR,ABS --json");
+  const Printed answer = run("mutate gate.net --tests suite --operators ROR,ABS --json");
   CHECK(fateOfEdit(answer, "enter::Rose", ">", "<>") == "equivalent");
   CHECK(fateOfEdit(answer, "leave", "c.weight", "c.weight.abs()") == "equivalent");
   CHECK(fateOfEdit(answer, "leave::Calm", "<", "<=") == "survived");
@@ -77,17 +77,17 @@ TEST_CASE("mutate: without bounds, a mutant of a step is equivalent only by a pr
 TEST_CASE("mutate: --strengthen adds traces that kill all survivors of a net") {
   const Scratch scratch(gateFiles);
   const std::string command = "mutate gate.net --tests suite --scope 2 --operators ROR,behaviour --history h.db --json";
-  const Answer strengthened = run(command + " --strengthen");
+  const Printed strengthened = run(command + " --strengthen");
   REQUIRE(strengthened.code == 0);
   CHECK(strengthened.json()["scoreBefore"] < 1);
   CHECK(strengthened.json()["added"][0] == "added1.trace");
   CHECK(run("test gate.net suite").code == 0);
-  const Answer again = run(command);
+  const Printed again = run(command);
   CHECK(again.json()["score"] == 1);
   CHECK(mentions(again.err, "earlier results served"));
 
   const std::string id = again.json()["mutants"][0]["id"];
-  const Answer shown = run("mutate gate.net --show " + id);
+  const Printed shown = run("mutate gate.net --show " + id);
   CHECK(mentions(shown.out, "net Gate"));
   CHECK(shown.out != gateFiles.at("gate.net"));
 }
@@ -96,7 +96,7 @@ TEST_CASE("mutate: a trace that fails on the original stops the run") {
   Files files = gateFiles;
   files["suite/wrong.trace"] = "specimen trace 1\nfire enter(c = a)\n  load = 2\n  a in inside\n";
   const Scratch scratch(files);
-  const Answer answer = run("mutate gate.net --tests suite");
+  const Printed answer = run("mutate gate.net --tests suite");
   CHECK(answer.code == 2);
   CHECK(mentions(answer.err, "wrong.trace fails on the original"));
 }
@@ -123,12 +123,12 @@ fire t.fill(amount = 2)
   !t.level := 2
 )"}});
   const std::string command = "mutate tank.use --tests suite --scope 1 --operators ROR,AOR --json";
-  const Answer answer = run(command);
+  const Printed answer = run(command);
   CHECK(fateOfEdit(answer, "Tank::fill", "+", "-") == "killed");
   CHECK(fateOfEdit(answer, "Tank::fill::some", ">", ">=") == "survived");
   CHECK(fateOfEdit(answer, "Tank::fill::rose", ">=", "=") == "equivalent");
   CHECK(fateOfEdit(answer, "Tank::drain::wet", ">", ">=") == "survived");
-  const Answer strengthened = run(command + " --strengthen");
+  const Printed strengthened = run(command + " --strengthen");
   CHECK(strengthened.code == 0);
   CHECK(fateOfEdit(strengthened, "Tank::drain::dry", "=", "<=") == "killed");
   CHECK(run("test tank.use suite").code == 0);

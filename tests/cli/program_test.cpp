@@ -52,7 +52,7 @@ TEST_CASE("wrong usage and bad input give 2, a reason, and no result") {
       {"eval --expr 1+", "--expr:1:"},
   };
   for (const auto& [commandLine, reason] : cases) {
-    const Answer answer = run(commandLine);
+    const Printed answer = run(commandLine);
     INFO(answer.err);
     CHECK(answer.code == 2);
     CHECK(mentions(answer.err, reason));
@@ -63,7 +63,7 @@ TEST_CASE("wrong usage and bad input give 2, a reason, and no result") {
 TEST_CASE("each command's help has an example") {
   for (const std::string command : {"check", "eval", "find", "classify", "complete", "bounds"}) {
     CHECK(mentions(run("--help").out, "  " + command + " "));
-    const Answer help = run(command + " --help");
+    const Printed help = run(command + " --help");
     CHECK(help.code == 0);
     CHECK(mentions(help.out, "Example:\n  specimen " + command));
   }
@@ -76,7 +76,7 @@ TEST_CASE("check names the rules and the objects at fault") {
   const Scratch scratch(club);
   CHECK(run("check club.use --json").json()["violations"] == Json::array());
   CHECK(mentions(run("check club.use --state young.soil").out, "invariant Member::adult is violated\n  by kim"));
-  const Answer answer = run("check --constraints young.ocl club.use --state young.soil --json");
+  const Printed answer = run("check --constraints young.ocl club.use --state young.soil --json");
   CHECK(answer.code == 1);
   CHECK(answer.json()["violations"][1]["name"] == "Member::young");
   CHECK(answer.json()["violations"][1]["objects"] == Json::array({"lou"}));
@@ -84,7 +84,7 @@ TEST_CASE("check names the rules and the objects at fault") {
 
 TEST_CASE("a rule that cannot be checked does not hide the others") {
   const Scratch scratch(club);
-  const Answer answer =
+  const Printed answer =
       run("check club.use --constraints endless.ocl --constraints young.ocl --state young.soil --json");
   CHECK(answer.code == 3);
   CHECK(answer.json()["violations"].size() == 2);
@@ -101,7 +101,7 @@ TEST_CASE("eval gives the value and its type") {
 
 TEST_CASE("what find prints is a valid script, and names the classes left empty") {
   const Scratch scratch(club);
-  const Answer answer = run("find club.use");
+  const Printed answer = run("find club.use");
   CHECK(answer.code == 0);
   CHECK(mentions(answer.out, "-- Left empty: Ghost."));
   writeFile("found.soil", answer.out);
@@ -111,7 +111,7 @@ TEST_CASE("what find prints is a valid script, and names the classes left empty"
 
 TEST_CASE("an unsatisfiable answer has a conflict with places") {
   const Scratch scratch(club);
-  const Answer answer = run("complete club.use --state young.soil --json");
+  const Printed answer = run("complete club.use --state young.soil --json");
   CHECK(answer.code == 1);
   CHECK(answer.json()["status"] == "unsatisfiable");
   CHECK(answer.json()["models"] == Json::array());
@@ -151,14 +151,14 @@ TEST_CASE("a stopped search gives 3 with all fixed fields, and leaves earlier re
       {"complete club.use --state partial.soil", {"models", "conflicts"}},
       {"classify club.use --terms club.ct --out suite", {"terms", "classes", "exhaustive", "conflicts"}}};
   for (const auto& [commandLine, fields] : cases) {
-    const Answer answer = run(commandLine + " --json", true);
+    const Printed answer = run(commandLine + " --json", true);
     CHECK(answer.code == 3);
     CHECK(answer.err == "undecided: interrupted\n");
     CHECK(answer.json()["status"] == "unknown");
     for (const std::string& field : fields) CHECK(answer.json().contains(field));
   }
   CHECK(filesIn("suite") == before);
-  const Answer huge = run("eval --expr Set{1..1000000000} --json");
+  const Printed huge = run("eval --expr Set{1..1000000000} --json");
   CHECK(huge.code == 3);
   CHECK(huge.json().at("value").is_null());
 }
@@ -172,13 +172,13 @@ TEST_CASE("printed bounds load without warnings, and without their value keys sp
        {"t.ct", "[t] A.allInstances->exists(t.size() > 20)"}});
   std::string bounds = run("bounds m.use --scope 1").out;
   writeFile("m.properties", bounds.replace(bounds.find("A_min = 0"), 9, "A_min = 1"));
-  const Answer finite = run("find m.use --bounds m.properties");
+  const Printed finite = run("find m.use --bounds m.properties");
   CHECK(finite.code == 0);
   CHECK(finite.err.empty());
   writeFile("m.properties", bounds.substr(0, bounds.find("Integer_min")));
   for (const std::string terms : {"m.ct", "t.ct"}) {
-    const Answer derived = run("classify m.use --scope 1 --terms " + terms);
-    const Answer loaded = run("classify m.use --bounds m.properties --terms " + terms);
+    const Printed derived = run("classify m.use --scope 1 --terms " + terms);
+    const Printed loaded = run("classify m.use --bounds m.properties --terms " + terms);
     CHECK(derived.code == 0);
     CHECK(loaded.err.empty());
     CHECK(loaded.out == derived.out);
@@ -199,7 +199,7 @@ TEST_CASE("specimen.toml serves every command, and the command line wins") {
   CHECK(run("classify ./club.use").json()["classes"][0]["file"] == "suite/class1.soil");
 
   writeFile("next.use", club.at("club.use"));
-  const Answer other = run("classify next.use");
+  const Printed other = run("classify next.use");
   CHECK(mentions(other.err, "--bounds club.properties --terms club.ct (not its --out)"));
   CHECK(!other.json()["classes"][0].contains("file"));
 
@@ -217,7 +217,7 @@ TEST_CASE("a fault in specimen.toml is an error with its place") {
       {"json = 'maybe'", "specimen.toml:1:1: error:"}};
   for (const auto& [config, message] : cases) {
     writeFile("specimen.toml", config);
-    const Answer answer = run("find club.use");
+    const Printed answer = run("find club.use");
     INFO(answer.err);
     CHECK(answer.code == 2);
     CHECK(mentions(answer.err, message));

@@ -44,8 +44,8 @@ struct ReportedModel {
 TEST_CASE_FIXTURE(ReportedModel, "a report agrees with its command's text and exit code, and changes neither") {
   for (const std::string& command : commands) {
     INFO(command);
-    const Answer plain = run(command);
-    const Answer reported = run(command + " --report pages/r.html");
+    const Printed plain = run(command);
+    const Printed reported = run(command + " --report pages/r.html");
     CHECK(reported.out == plain.out);
     CHECK(reported.code == plain.code);
     const nlohmann::json data = pageData("pages/r.html");
@@ -109,7 +109,7 @@ TEST_CASE_FIXTURE(ReportedModel, "a report that could not be written is refused 
                                         {"folder.html", "it is not a plain file"},
                                         {"m.use/r.html", "is not a folder"},
                                         {"m.use", "the name must end in .html"}}) {
-    const Answer answer = run(std::string("find m.use --out found --report ") + path);
+    const Printed answer = run(std::string("find m.use --out found --report ") + path);
     CHECK(answer.code == 2);
     CHECK_MESSAGE(mentions(answer.err, complaint), answer.err);
     CHECK_FALSE(std::filesystem::exists("found"));

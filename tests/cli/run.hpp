@@ -16,7 +16,7 @@
 
 namespace specimen {
 
-struct Answer {
+struct Printed {
   int code = 0;
   std::string out;
   std::string err;
@@ -24,8 +24,8 @@ struct Answer {
   nlohmann::json json() const { return nlohmann::json::parse(out); }
 };
 
-inline Answer runArguments(const std::vector<std::string>& arguments, bool interrupted = false,
-                           const std::string& input = "") {
+inline Printed runArguments(const std::vector<std::string>& arguments, bool interrupted = false,
+                            const std::string& input = "") {
   std::istringstream in(input);
   std::ostringstream out;
   std::ostringstream err;
@@ -35,13 +35,13 @@ inline Answer runArguments(const std::vector<std::string>& arguments, bool inter
 }
 
 /// Runs the program on arguments that blanks separate.
-inline Answer run(const std::string& commandLine, bool interrupted = false) {
+inline Printed run(const std::string& commandLine, bool interrupted = false) {
   std::istringstream words(commandLine);
   return runArguments({std::istream_iterator<std::string>(words), {}}, interrupted);
 }
 
 /// The same, with this on standard input.
-inline Answer runWithInput(const std::string& commandLine, const std::string& input) {
+inline Printed runWithInput(const std::string& commandLine, const std::string& input) {
   std::istringstream words(commandLine);
   return runArguments({std::istream_iterator<std::string>(words), {}}, false, input);
 }

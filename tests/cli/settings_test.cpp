@@ -14,11 +14,11 @@ struct TwoModels {
 
   TwoModels() { std::filesystem::current_path("in"); }
 
-  static Answer runUnder(const std::string& settings, const std::string& commandLine) {
+  static Printed runUnder(const std::string& settings, const std::string& commandLine) {
     writeFile("specimen.toml", settings);
     return run(commandLine);
   }
-  static void checkRefusal(const Answer& answer, const std::string& message) {
+  static void checkRefusal(const Printed& answer, const std::string& message) {
     CHECK(answer.code == 2);
     CHECK_MESSAGE(mentions(answer.err, message), answer.err);
   }

@@ -13,8 +13,8 @@ struct Behaviours {
                    {"l.use", readFile(projectPath("models/library/library.use"))},
                    {"l.soil", readFile(projectPath("models/library/opening.soil"))}}};
 
-  static Answer balance(const std::string& commands) { return runWithInput("simulate b.net", commands); }
-  static Answer lend(const std::string& commands) { return runWithInput("simulate l.use --state l.soil", commands); }
+  static Printed balance(const std::string& commands) { return runWithInput("simulate b.net", commands); }
+  static Printed lend(const std::string& commands) { return runWithInput("simulate l.use --state l.soil", commands); }
 
   static void replace(const char* file, std::string_view old, std::string_view text) {
     std::string content = readFile(file);
@@ -22,7 +22,7 @@ struct Behaviours {
     writeFile(file, content.replace(content.find(old), old.size(), text));
   }
 
-  static void expect(const Answer& answer, int code, std::string_view part) {
+  static void expect(const Printed& answer, int code, std::string_view part) {
     INFO(answer.out, answer.err, "\nshould have: ", part);
     CHECK(answer.code == code);
     CHECK(mentions(answer.out + answer.err, part));
@@ -30,7 +30,7 @@ struct Behaviours {
 };
 
 TEST_CASE_FIXTURE(Behaviours, "the simulator fills in arguments, answers queries, and takes steps back") {
-  const Answer answer =
+  const Printed answer =
       runWithInput("simulate b.net --json",
                    "fire arrive(3)\r\n\r\n-- a comment\r\n\tfire dispatch(s = s3)\r\n? s3.load\r\nundo\r\n?waiting\r\n"
                    "reset\r? waiting\rfire arrive(size = 1 + 1)\r\nfire dispatch\r\nquit\r\nnonsense");
@@ -46,7 +46,7 @@ TEST_CASE_FIXTURE(Behaviours, "the simulator fills in arguments, answers queries
 TEST_CASE_FIXTURE(Behaviours,
                   "a violation is named and explained, and the simulation goes on from the state before it") {
   replace("b.net", "backlog := backlog + size", "backlog := size + 1");
-  const Answer answer = balance("fire arrive(2)\n? Sequence{backlog, waiting->size()}");
+  const Printed answer = balance("fire arrive(2)\n? Sequence{backlog, waiting->size()}");
   expect(answer, 1, "the invariant LoadBalancer::BacklogIsRight does not hold");
   expect(answer, 1, "backlog is 3");
   expect(answer, 1, "Sequence{0,0}");
@@ -57,7 +57,7 @@ TEST_CASE_FIXTURE(Behaviours, "a simulation starts from any valid state, and fro
   writeFile("busy.soil", "served = 7\nonly in up (capacity = 9, load = 1)\njob in running (size = 1, server = only)");
   expect(runWithInput("simulate b.net --state busy.soil", "fire finish"), 0, "served = 8");
   replace("busy.soil", "size = 1", "size = 4");
-  const Answer invalid = runWithInput("simulate b.net --state busy.soil", "fire finish");
+  const Printed invalid = runWithInput("simulate b.net --state busy.soil", "fire finish");
   expect(invalid, 1, "the type constraint Request::size_Size does not hold for job");
   CHECK_FALSE(mentions(invalid.out, "Step 1"));
   expect(balance("! s4 in down (capacity = 1)\nfire restart\n? up->size()"), 0, "\n4\n");
@@ -151,7 +151,7 @@ TEST_CASE_FIXTURE(Behaviours,
   expect(run("test b.net t"), 0, "1 passed");
 
   replace("b.net", "r.size <= s.room()", "r.size < s.room()");
-  const Answer stuck = run("test b.net t --update --json --junit junit.xml");
+  const Printed stuck = run("test b.net t --update --json --junit junit.xml");
   CHECK(stuck.code == 1);
   const nlohmann::json change = stuck.json()["cases"][0]["changes"].back();
   CHECK(change["step"] == 2);
@@ -236,7 +236,7 @@ TEST_CASE_FIXTURE(Behaviours, "a long trace replays, and a wrong value near its 
 
 TEST_CASE("the traces in testcases/ are current; scripts/update-testcases renews them") {
   for (const char* name : {"load-balancer", "library"}) {
-    const Answer answer =
+    const Printed answer =
         runArguments({"test", "--json", "--config", projectPath(fmt::format("models/{}/specimen.toml", name))});
     INFO(answer.out, answer.err);
     REQUIRE(answer.code == 0);

@@ -27,7 +27,7 @@ context S inv keyed: S.allInstances->isUnique(key)
 context Rules inv counted: S.allInstances->size() = T.allInstances->size()
 context Rules inv rule: )" + rule},
                          {"given.soil", state}});
-  const Answer answer = run("complete m.use --state given.soil --stats --freeze " + given);
+  const Printed answer = run("complete m.use --state given.soil --stats --freeze " + given);
   REQUIRE(answer.code == 0);
   const std::size_t start = answer.err.find("answered by ");
   REQUIRE(start != std::string::npos);
@@ -52,7 +52,7 @@ association R between A[*] role a B[*] role b end
 constraints
 context A inv needy: A.allInstances->forAll(each | each.b->size() > 2)
 context B inv shy: a->size() <= 1 and B.allInstances->size() <= 2 * A.allInstances->size() and A.allInstances->notEmpty())"}});
-  const Answer answer = run("find m.use --scope 1000 --stats");
+  const Printed answer = run("find m.use --scope 1000 --stats");
   CHECK(answer.code == 1);
   CHECK(mentions(answer.err, "answered by counting"));
 }
@@ -66,7 +66,7 @@ constraints
 context A inv few: not isCrowded()
 context B inv many: let all = B.allInstances in not (all->size() <= 2 * A.allInstances->size())
 context A inv some: b->notEmpty())"}});
-  const Answer answer = run("find m.use --scope 1000 --stats");
+  const Printed answer = run("find m.use --scope 1000 --stats");
   CHECK(answer.code == 1);
   CHECK(mentions(answer.err, "answered by counting"));
   CHECK(mentions(answer.out, "b->size() > 2"));
@@ -77,7 +77,7 @@ TEST_CASE("each wording of a key gives the same formula") {
     const Scratch scratch(
         {{"m.use", "model M class A attributes x : Integer y : Integer end constraints context a : A inv key: " + key},
          {"m.properties", "A_min = 12\nA_max = 12\nInteger_min = 0\nInteger_max = 3\n"}});
-    const Answer answer = run("find m.use --bounds m.properties --stats");
+    const Printed answer = run("find m.use --bounds m.properties --stats");
     REQUIRE(answer.code == 0);
     const std::size_t start = answer.err.find("formulas");
     REQUIRE(start != std::string::npos);
@@ -95,7 +95,7 @@ TEST_CASE("classify rules out a value of a term without grounding the invariants
        {"m.ct",
         "[clash] A.allInstances->exists(a, b | a <> b and a.day = b.day)\n[lonely] "
         "A.allInstances->exists(x->isEmpty())"}});
-  const Answer answer = run("classify m.use --bounds m.properties --terms m.ct --stats");
+  const Printed answer = run("classify m.use --bounds m.properties --terms m.ct --stats");
   CHECK(mentions(answer.out, "2 classes, exhaustive"));
   CHECK(mentions(answer.err, "relaxation"));
 }

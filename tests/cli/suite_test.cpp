@@ -41,7 +41,7 @@ struct Shop {
     fs::create_directories(("suite" / name).parent_path());
     writeFile("suite" / name, script);
   }
-  static Answer test(const std::string& more = "") { return run("test m.use suite" + more); }
+  static Printed test(const std::string& more = "") { return run("test m.use suite" + more); }
 };
 
 const std::string freeItem = "!create i : Item\n!i.price := 0\n";
@@ -119,7 +119,7 @@ TEST_CASE_FIXTURE(Shop, "a script that is gone or no longer runs fails, even wit
   generate();
   fs::remove("suite/class1.soil");
   edit("class Shelf end\nassociation Holds between Shelf[0..1] Item[*] end", "");
-  const Answer answer = test(" --update");
+  const Printed answer = test(" --update");
   CHECK(answer.code == 1);
   CHECK(mentions(answer.out, "class1.soil: failed\n  the file is gone"));
   CHECK(mentions(answer.out, "class2.soil: failed\n  the script does not run"));
@@ -163,7 +163,7 @@ TEST_CASE_FIXTURE(Shop, "a script states its expectation by a comment or by its 
   for (const auto& one : cases) {
     fs::remove_all("suite");
     add(std::get<0>(one), std::get<1>(one));
-    const Answer answer = test();
+    const Printed answer = test();
     CHECK_MESSAGE(answer.code == std::get<2>(one), std::get<1>(one), answer.out, answer.err);
   }
 }
@@ -183,7 +183,7 @@ TEST_CASE_FIXTURE(Shop, "--junit has a failure for each changed case, and replac
 
 TEST_CASE_FIXTURE(Shop, "what was not checked has not passed") {
   generate();
-  const Answer stopped = run("test m.use suite --json", true);
+  const Printed stopped = run("test m.use suite --json", true);
   CHECK(stopped.code == 3);
   CHECK(stopped.json()["passed"] == 0);
   CHECK(run("test m.use nowhere").code == 2);

@@ -35,7 +35,7 @@ TEST_CASE("unbounded: a true 'no' is proved for any size and any values") {
        }) {
     CAPTURE(rule);
     const Scratch scratch(Files{{"m.use", shopModel + rule}});
-    const Answer answer = run("find m.use --json");
+    const Printed answer = run("find m.use --json");
     CHECK_MESSAGE(answer.code == 1, answer.out, answer.err);
     if (answer.code == 1) CHECK(answer.json()["forAnyNumber"] == true);
   }

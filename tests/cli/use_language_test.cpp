@@ -7,7 +7,7 @@ namespace {
 
 /// In m.use and s.soil.
 std::string valueInScript(const std::string& expression) {
-  const Answer answer = runArguments({"eval", "m.use", "--state", "s.soil", "--expr", expression, "--json"});
+  const Printed answer = runArguments({"eval", "m.use", "--state", "s.soil", "--expr", expression, "--json"});
   return answer.code == 0 ? answer.json()["value"].get<std::string>() : answer.err;
 }
 
@@ -42,7 +42,7 @@ TEST_CASE("a model gets what it imports and what that needs, and nothing else") 
   CHECK(run("find m.use --scope 1 --json").json()["unpopulated"].empty());
   CHECK(run("check m.use --state s.soil --report r.html").code == 1);
   REQUIRE(run("find m.use --scope 1 --out tests").code == 0);
-  const Answer mutated = run("mutate m.use --tests tests --scope 1 --json");
+  const Printed mutated = run("mutate m.use --tests tests --scope 1 --json");
   CHECK(mentions(mutated.out, "Basket::inv1"));
   CHECK(!mentions(mutated.out, "Item::inv1"));
 }
@@ -74,7 +74,7 @@ TEST_CASE("a faulty import is refused with its place") {
            {R"(import * from "m" model M)", "'M' imports itself"},
            {R"(import Item from "lib/goods" model M class Item end)", "import and use it as Goods#Item"}}) {
     const Scratch folder(withLibraries({{"m.use", text}}));
-    const Answer answer = run("check m.use");
+    const Printed answer = run("check m.use");
     INFO(answer.err);
     CHECK((answer.code == 2 && mentions(answer.err, error)));
   }

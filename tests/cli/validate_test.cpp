@@ -59,7 +59,7 @@ Names differencesOf(const nlohmann::json& report, const std::string& direction =
 
 TEST_CASE("validate: a right transformation passes, and the way back is information") {
   const Scratch scratch(shopFiles(right));
-  const Answer answer = run("validate --exhaustive --json");
+  const Printed answer = run("validate --exhaustive --json");
   CHECK(answer.code == 0);
   CHECK(differencesOf(answer.json(), "backward") == Names{"free-attribute Item.fragile"});
   CHECK(answer.json()["allSources"][0]["status"] == "holds");
@@ -181,14 +181,14 @@ TEST_CASE("validate: a target may be a long chain of objects") {
   const Scratch scratch(
       ledger("entries->exists(made = given) and entries->isUnique(made) and entries->forAll(e | e.twice = 0 and "
              "e.made >= 1 and e.made <= given and (e.made = 1 or entries->exists(made = e.made - 1)))"));
-  const Answer answer = run("validate --tests cases --json");
+  const Printed answer = run("validate --tests cases --json");
   CHECK(answer.code == 0);
   CHECK(answer.json()["cases"][0]["forward"] == "one");
 }
 
 TEST_CASE("validate says how far it looked for a second target, and --exhaustive looks further") {
   const Scratch scratch(ledger("entries->forAll(made = 1 and twice = 2) and Set{1, 7}->includes(entries->size())"));
-  const Answer plain = run("validate --tests cases");
+  const Printed plain = run("validate --tests cases");
   CHECK(plain.code == 0);
   CHECK(mentions(plain.out, "no second target was found"));
   CHECK(run("validate --tests cases --json").json()["cases"][0]["forwardExtent"]["isProved"] == false);
@@ -219,12 +219,12 @@ TEST_CASE("validate --exhaustive claims nothing of sources that are larger than 
   const std::string copy = "entries->size() = 1 and entries->forAll(made = given and twice = 0)";
   {
     const Scratch scratch(ledger(copy));
-    const Answer answer = run("validate --exhaustive");
+    const Printed answer = run("validate --exhaustive");
     CHECK(answer.code == 3);
     CHECK(mentions(answer.out, "--scope 5"));
   }
   const Scratch scratch(ledger(copy + " context Order inv few: Order.allInstances->size() <= 2"));
-  const Answer answer = run("validate --exhaustive --json");
+  const Printed answer = run("validate --exhaustive --json");
   CHECK(answer.code == 0);
   CHECK(answer.json()["allSources"][0]["forAnyNumber"] == true);
 }
@@ -246,7 +246,7 @@ TEST_CASE("validate --exhaustive is open for a collection of a source until a bo
             {"open.properties", bounds},
             {"closed.properties", bounds + "Box_tags_maxSize = 2\n"}});
   const std::string command = "validate m.use --source Box --target Crate --exhaustive --bounds ";
-  const Answer open = run(command + "open.properties");
+  const Printed open = run(command + "open.properties");
   CHECK(open.code == 3);
   CHECK(mentions(open.out, "Box_tags_maxSize"));
   CHECK(run(command + "closed.properties").code == 0);
@@ -259,7 +259,7 @@ TEST_CASE("validate: a collection of a target has any size") {
                                "association Trace between Order[1] role order Entry[1] role entry end\n"
                                "constraints context Order inv rule: entry.steps = Set{1, 2, 3, 4, 5, 6, given}"},
                               {"cases/seven.soil", "!new Order('o')\n!o.given := 7\n"}});
-  const Answer answer = run("validate m.use --source Order --target Entry --tests cases --json");
+  const Printed answer = run("validate m.use --source Order --target Entry --tests cases --json");
   CHECK(answer.code == 0);
   CHECK(answer.json()["cases"][0]["forward"] == "one");
 }
@@ -359,7 +359,7 @@ TEST_CASE("validate: the class mapping, and terms that do not correspond") {
   files["source.ct"] = "[empty] Item.allInstances->isEmpty()\n[fragile] Item.allInstances->exists(fragile)";
   files["target.ct"] = "[loaded] Good.allInstances->notEmpty()\n[three] Crate.allInstances->size() = 3";
   const Scratch scratch(files);
-  const Answer answer = run("validate --terms source.ct --target-terms target.ct --correspond fragile=loaded --json");
+  const Printed answer = run("validate --terms source.ct --target-terms target.ct --correspond fragile=loaded --json");
   CHECK(answer.code == 1);
   const nlohmann::json mapping = answer.json()["mapping"];
   CHECK(mapping["follows"] == nlohmann::json::parse(R"([{"target": "loaded", "source": "empty", "equal": false}])"));
@@ -376,7 +376,7 @@ TEST_CASE("validate --tests takes sources from outside the bounds, and leaves ou
   files["again.soil"] = "!new Box('other')\n!other.label := 'c'\n!new Crate('ignored')\n";
   files["loose.soil"] = "!new Item('i')\n";
   const Scratch scratch(files);
-  const Answer answer = run("validate --tests . --bidirectional --json");
+  const Printed answer = run("validate --tests . --bidirectional --json");
   CHECK(answer.code == 0);
   CHECK(answer.json()["cases"].size() == 1);
   CHECK(answer.json()["illFormed"][0]["breaks"]["name"] == "Packing::box");

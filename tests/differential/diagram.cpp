@@ -7,7 +7,7 @@
 namespace specimen {
 namespace {
 
-constexpr const char* preamble = R"(model Random
+constexpr const char* preamble = R"(model Dice
 enum Color { red, blue }
 )";
 
@@ -57,9 +57,9 @@ const std::vector<AttributeForm> roomyAttributes{
 
 class DiagramMaker {
  public:
-  DiagramMaker(Random& random, Scale scale) : random_(random), isRoomy_(scale == Scale::Roomy) {}
+  DiagramMaker(Dice& random, Scale scale) : random_(random), isRoomy_(scale == Scale::Roomy) {}
 
-  Diagram make() && {
+  ModelSketch make() && {
     addClasses();
     for (std::size_t left = isRoomy_ ? 3 : random_.between(1, 2); left > 0; --left) addAssociation();
     for (std::size_t left = isRoomy_ ? 7 : random_.between(0, 2); left > 0; --left) addAttribute();
@@ -87,7 +87,7 @@ class DiagramMaker {
   }
 
   void addClasses() {
-    std::vector<Diagram::Class>& classes = diagram_.classes = {{"A"}, {"B"}};
+    std::vector<ModelSketch::Class>& classes = diagram_.classes = {{"A"}, {"B"}};
     if (random_.oneIn(3)) classes[1].parents = {"A"};
     if (isRoomy_ || random_.oneIn(3)) {
       const bool hasTwo = classes[1].parents.empty() && random_.oneIn(2);
@@ -95,7 +95,7 @@ class DiagramMaker {
       if (hasTwo) classes.back().parents = {"A", "B"};
     }
     classes[0].isAbstract = diagram_.isKindOf(classes.back(), "A") && random_.oneIn(3);
-    for (Diagram::Class& cls : classes) {
+    for (ModelSketch::Class& cls : classes) {
       cls.heading = fmt::format("{}class {}{}{}\n", cls.isAbstract ? "abstract " : "", cls.name,
                                 cls.parents.empty() ? "" : " < ", fmt::join(cls.parents, ", "));
       if (!cls.isAbstract) boundCount(cls.name, random_.between(1, random_.oneIn(4) ? 3 : 2));
@@ -106,7 +106,7 @@ class DiagramMaker {
 
   void addAttribute() {
     const AttributeForm& form = random_.pick(isRoomy_ && random_.oneIn(4) ? roomyAttributes : tinyAttributes);
-    Diagram::Class& owner = diagram_.classes[random_.below(diagram_.classes.size())];
+    ModelSketch::Class& owner = diagram_.classes[random_.below(diagram_.classes.size())];
     const std::string name = fmt::format("x{}", ++serial_);
     const std::string key = owner.name + "_" + name;
     owner.attributes.add(removable(fmt::format("  {} : {}\n", name, form.type)));
@@ -130,7 +130,7 @@ class DiagramMaker {
 
   std::string subclassOf(const std::string& ancestor) {
     std::vector<std::string> names;
-    for (const Diagram::Class& cls : diagram_.classes) {
+    for (const ModelSketch::Class& cls : diagram_.classes) {
       if (diagram_.isKindOf(cls, ancestor)) names.push_back(cls.name);
     }
     return random_.pick(names);
@@ -196,32 +196,32 @@ class DiagramMaker {
     boundLinks("S" + number);
   }
 
-  Random& random_;
+  Dice& random_;
   bool isRoomy_;
-  Diagram diagram_;
+  ModelSketch diagram_;
   int serial_ = 0;
 };
 
 }  // namespace
 
-bool Diagram::isKindOf(const Class& cls, const std::string& ancestor) const {
+bool ModelSketch::isKindOf(const Class& cls, const std::string& ancestor) const {
   return cls.name == ancestor || std::ranges::any_of(cls.parents, [&](const std::string& parent) {
            return isKindOf(*std::ranges::find(classes, parent, &Class::name), ancestor);
          });
 }
 
-Diagram randomDiagram(Random& random, Scale scale) {
+ModelSketch randomDiagram(Dice& random, Scale scale) {
   return DiagramMaker(random, scale).make();
 }
 
-const char* randomMultiplicity(Random& random) {
+const char* randomMultiplicity(Dice& random) {
   return random.pick({"*", "*", "*", "*", "*", "0..1", "0..1", "0..1", "1", "1..*", "0..2", "0,2"});
 }
 
-Fragment declarationsOf(const Diagram& diagram) {
+Fragment declarationsOf(const ModelSketch& diagram) {
   Fragment file{preamble};
   file.add(removable(pointType));
-  for (const Diagram::Class& cls : diagram.classes) {
+  for (const ModelSketch::Class& cls : diagram.classes) {
     Fragment declaration = removable(cls.heading);
     declaration.add(removable("attributes\n").add(cls.attributes)).add(removable("operations\n").add(cls.operations));
     file.add(declaration.add("end\n"));

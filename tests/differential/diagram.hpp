@@ -12,7 +12,7 @@ namespace specimen {
 enum class Scale { Tiny, Roomy };
 
 /// A random class diagram with its bounds, and no OCL yet.
-struct Diagram {
+struct ModelSketch {
   struct Attribute {
     std::string name;
     std::vector<std::string> samples;  ///< Values for a script, some of them outside the bounds.
@@ -46,9 +46,9 @@ struct Diagram {
   bool isKindOf(const Class& cls, const std::string& ancestor) const;
 };
 
-Diagram randomDiagram(Random& random, Scale scale);
-const char* randomMultiplicity(Random& random);
+ModelSketch randomDiagram(Dice& random, Scale scale);
+const char* randomMultiplicity(Dice& random);
 /// The `.use` file, without constraints.
-Fragment declarationsOf(const Diagram& diagram);
+Fragment declarationsOf(const ModelSketch& diagram);
 
 }  // namespace specimen

@@ -112,7 +112,7 @@ class GroundingComparison {
 }  // namespace
 
 std::string compareGrounding(const Scenario& scenario, const Problem& problem, std::uint32_t seed, Events& events) {
-  Random random(seed);
+  Dice random(seed);
   SampledSpace space(problem, samplesPerScenario, random);
   if (space.circuit.hasVariables()) events["samples with theory values"] += space.samples.size();
   return GroundingComparison(scenario, space, events).firstFault();

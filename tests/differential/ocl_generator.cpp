@@ -25,9 +25,9 @@ bool hasVariableOf(const OclGenerator::Variables& scope, const std::string& type
 
 }  // namespace
 
-OclGenerator::OclGenerator(Random& random, std::vector<std::string> classes, bool withCostlyRules, Dialect dialect)
+OclGenerator::OclGenerator(Dice& random, std::vector<std::string> classes, bool withCostlyRules, Dialect dialect)
     : random_(random), classes_(std::move(classes)), library_(libraryRules().begin(), libraryRules().end()) {
-  std::erase_if(library_, [&](const Rule& rule) { return rule.only.value_or(dialect) != dialect; });
+  std::erase_if(library_, [&](const OclRule& rule) { return rule.only.value_or(dialect) != dialect; });
   if (dialect == Dialect::Omg) library_.insert(library_.end(), omgRules().begin(), omgRules().end());
   if (withCostlyRules) library_.insert(library_.end(), costlyRules().begin(), costlyRules().end());
 }
@@ -103,22 +103,22 @@ Fragment OclGenerator::expression(const std::string& type, int depth, const Vari
   if (depth <= 0 && !isReceiver && random_.oneIn(25)) return {.text = "oclUndefined(" + type + ")", .type = type};
 
   // Variables and features weigh more, since an expression without them folds to a constant.
-  std::vector<std::pair<Rule, Meanings>> options;
-  const auto offer = [&](const Rule& rule, std::size_t weight) {
+  std::vector<std::pair<OclRule, Meanings>> options;
+  const auto offer = [&](const OclRule& rule, std::size_t weight) {
     if (Meanings meanings; matches(rule.type, type, meanings)) options.insert(options.end(), weight, {rule, meanings});
   };
   for (const Variable& variable : scope) offer({variable.type, variable.name}, depth > 0 ? 1 : 6);
-  for (const Rule& feature : features_) {
+  for (const OclRule& feature : features_) {
     if (depth > 0 || (depth == 0 && hasVariableOf(scope, split(feature.pattern, '`')[1]))) offer(feature, 4);
   }
-  for (const Rule& rule : depth > 0 ? library_ : leafRules()) offer(rule, isReceiver ? 0 : 1);
+  for (const OclRule& rule : depth > 0 ? library_ : leafRules()) offer(rule, isReceiver ? 0 : 1);
   const auto& [rule, meanings] = random_.pick(options);
   Fragment result = expand(rule, meanings, depth - 1, scope);
   result.type = type;
   return result;
 }
 
-Fragment OclGenerator::expand(const Rule& rule, Meanings meanings, int depth, const Variables& scope) {
+Fragment OclGenerator::expand(const OclRule& rule, Meanings meanings, int depth, const Variables& scope) {
   const auto variableName = [&](std::size_t number) { return "v" + std::to_string(scope.size() + number); };
   std::string pattern;
   for (std::size_t i = 0; i < rule.pattern.size(); ++i) {

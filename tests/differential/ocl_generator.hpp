@@ -19,10 +19,10 @@ class OclGenerator {
   };
   using Variables = std::vector<Variable>;
 
-  OclGenerator(Random& random, std::vector<std::string> classes, bool withCostlyRules, Dialect dialect);
+  OclGenerator(Dice& random, std::vector<std::string> classes, bool withCostlyRules, Dialect dialect);
 
   /// An attribute, navigation or call. Its pattern begins with the receiver.
-  void addFeature(Rule feature) { features_.push_back(std::move(feature)); }
+  void addFeature(OclRule feature) { features_.push_back(std::move(feature)); }
 
   /// The type of a value that holds no objects.
   std::string plainType();
@@ -30,7 +30,7 @@ class OclGenerator {
 
   Fragment expression(const std::string& type, int depth, const Variables& scope);
   /// The rule, with operands of this depth.
-  Fragment expand(const Rule& rule, int depth, const Variables& scope) { return expand(rule, {}, depth, scope); }
+  Fragment expand(const OclRule& rule, int depth, const Variables& scope) { return expand(rule, {}, depth, scope); }
 
  private:
   /// What each of a rule's placeholders stands for, by its letter.
@@ -39,12 +39,12 @@ class OclGenerator {
   bool matches(const std::string& pattern, const std::string& type, Meanings& meanings) const;
   std::string scalarType();
   std::string meaningOf(char placeholder);
-  Fragment expand(const Rule& rule, Meanings meanings, int depth, const Variables& scope);
+  Fragment expand(const OclRule& rule, Meanings meanings, int depth, const Variables& scope);
 
-  Random& random_;
+  Dice& random_;
   std::vector<std::string> classes_;
-  std::vector<Rule> library_;
-  std::vector<Rule> features_;
+  std::vector<OclRule> library_;
+  std::vector<OclRule> features_;
 };
 
 }  // namespace specimen

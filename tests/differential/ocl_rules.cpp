@@ -4,8 +4,8 @@
 
 namespace specimen {
 
-std::span<const Rule> leafRules() {
-  static const std::vector<Rule> rules{
+std::span<const OclRule> leafRules() {
+  static const std::vector<OclRule> rules{
       {"Boolean", "true"},
       {"Boolean", "false"},
       {"Boolean", "#C.allInstances->notEmpty()"},
@@ -40,8 +40,8 @@ std::span<const Rule> leafRules() {
   return rules;
 }
 
-std::span<const Rule> libraryRules() {
-  static const std::vector<Rule> rules{
+std::span<const OclRule> libraryRules() {
+  static const std::vector<OclRule> rules{
       {"#T", "if `Boolean` then `#T` else `#T` endif"},
       {"#T", "(let $1 = `#U` in `#T;#U`)"},
       {"#T", "`#K(#T)`->any($1 | `Boolean;#T`)"},
@@ -182,8 +182,8 @@ std::span<const Rule> libraryRules() {
   return rules;
 }
 
-std::span<const Rule> omgRules() {
-  static const std::vector<Rule> rules{
+std::span<const OclRule> omgRules() {
+  static const std::vector<OclRule> rules{
       {"#T", "if `Boolean` then `#T` elseif `Boolean` then `#T` else invalid endif"},
       {"#T", "(let $1 = `#T` in if Set{$1}->oclIsInvalid() then `#T` else $1 endif)"},
       {"OclAny", "(let $1 : OclAny = `#T` in $1)"},
@@ -229,8 +229,8 @@ std::span<const Rule> omgRules() {
   return rules;
 }
 
-std::span<const Rule> costlyRules() {
-  static const std::vector<Rule> rules{
+std::span<const OclRule> costlyRules() {
+  static const std::vector<OclRule> rules{
       {"Real", "`Real`.sqrt()"},
       {"Real", "`#N`.pow(`Integer`.mod(3))"},
       {"Integer", "(`Integer` * 3000000000)"},
@@ -239,8 +239,8 @@ std::span<const Rule> costlyRules() {
   return rules;
 }
 
-std::span<const Rule> invariantRules() {
-  static const std::vector<Rule> rules{
+std::span<const OclRule> invariantRules() {
+  static const std::vector<OclRule> rules{
       {"Boolean", "`Set(#C)`->notEmpty()"},
       {"Boolean", "`Set(#C)`->size() = `Integer`"},
       {"Boolean", "`Set(#C)`->size() < `Integer`"},

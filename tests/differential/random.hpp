@@ -8,9 +8,9 @@
 namespace specimen {
 
 /// The standard's distributions differ between libraries, so these do without them: a seed means the same everywhere.
-class Random {
+class Dice {
  public:
-  explicit Random(std::uint32_t seed) : engine_(seed) {}
+  explicit Dice(std::uint32_t seed) : engine_(seed) {}
 
   std::size_t below(std::size_t limit) { return engine_() % limit; }
   std::size_t between(std::size_t least, std::size_t most) { return least + below(most - least + 1); }

@@ -11,7 +11,7 @@ constexpr std::size_t sampledUnrolling = 4;
 
 /// The rules are dropped so that object models break them too. Kept multiplicities let the grounder take short cuts,
 /// and dropped domains and facts give the spaces in which conflicts are explained.
-Relaxation randomRelaxation(const Demands& demands, Random& random) {
+Relaxation randomRelaxation(const Demands& demands, Dice& random) {
   const bool keepsMultiplicities = random.oneIn(4);
   const bool widens = random.oneIn(5);
   Relaxation relaxation;
@@ -30,7 +30,7 @@ Space wholeSpace(const Demands& demands, const Relaxation& relaxation) {
   return std::move(builder.space());
 }
 
-Value randomValue(Sort sort, Random& random) {
+Value randomValue(Sort sort, Dice& random) {
   if (sort == Sort::String)
     return Value::string(random.pick({"", "a", "Ab", "ab", "1", "-12", "2.5", "true", " a b ", "é"}));
   const Number whole = Number(static_cast<std::int64_t>(random.below(8))) - 3;
@@ -40,8 +40,7 @@ Value randomValue(Sort sort, Random& random) {
 }
 
 /// Soft constraints for random values of the inputs and variables, and gives up those that stand in the way.
-std::optional<Assignment> randomSolution(Circuit& circuit, const SymbolicModel& objects, Solver& solver,
-                                         Random& random) {
+std::optional<Assignment> randomSolution(Circuit& circuit, const SymbolicModel& objects, Solver& solver, Dice& random) {
   std::vector<Lit> soft;
   for (const ObjectId object : objects.space().slots.ids()) {
     if (!objects.exists(object).isConstant() && !random.oneIn(3)) soft.push_back(objects.exists(object));
@@ -66,7 +65,7 @@ std::optional<Assignment> randomSolution(Circuit& circuit, const SymbolicModel& 
 
 }  // namespace
 
-SampledSpace::SampledSpace(const Problem& problem, std::size_t count, Random& random)
+SampledSpace::SampledSpace(const Problem& problem, std::size_t count, Dice& random)
     : demands(problem),
       relaxation(randomRelaxation(demands, random)),
       objects(circuit, demands, wholeSpace(demands, relaxation)),

@@ -23,7 +23,7 @@ struct SampledSpace {
   std::vector<Sample> samples;
 
   /// It has fewer samples if the solver finds none.
-  SampledSpace(const Problem& problem, std::size_t count, Random& random);
+  SampledSpace(const Problem& problem, std::size_t count, Dice& random);
 };
 
 /// Takes a term of the form `C.allInstances->collectNested(x | body)` out of the wrapping in which the generator

@@ -10,10 +10,10 @@
 namespace specimen {
 namespace {
 
-std::vector<std::string> classNamesOf(const Diagram& diagram) {
+std::vector<std::string> classNamesOf(const ModelSketch& diagram) {
   std::vector<std::string> names;
   names.reserve(diagram.classes.size());
-  for (const Diagram::Class& cls : diagram.classes) names.push_back(cls.name);
+  for (const ModelSketch::Class& cls : diagram.classes) names.push_back(cls.name);
   return names;
 }
 
@@ -58,14 +58,14 @@ class ScenarioMaker {
   }
 
  private:
-  Diagram::Class& anyClass() { return diagram_.classes[random_.below(diagram_.classes.size())]; }
+  ModelSketch::Class& anyClass() { return diagram_.classes[random_.below(diagram_.classes.size())]; }
 
   /// The type checker knows which class has which feature, and of what type.
   void addStoredFeatures() {
     Inputs inputs;
     const Model model = inputs.model(textOf(declarationsOf(diagram_)));
     const ScriptState empty = inputs.state(model, "");
-    for (const Diagram::Class& cls : diagram_.classes) {
+    for (const ModelSketch::Class& cls : diagram_.classes) {
       for (const std::string& feature : diagram_.features) {
         const std::string sample = feature.ends_with("`]") ? feature.substr(0, feature.find('`')) + "true]" : feature;
         try {
@@ -82,7 +82,7 @@ class ScenarioMaker {
   }
 
   void addDerivedAttribute() {
-    Diagram::Class& owner = anyClass();
+    ModelSketch::Class& owner = anyClass();
     const std::string type = ocl_.anyType();
     owner.attributes.add(removable(fmt::format("  computed : {} derived = ", type))
                              .add(ocl_.expression(type, 2, {{"self", owner.name}}))
@@ -110,14 +110,14 @@ class ScenarioMaker {
 
   /// It recurses on a counter or on the objects not yet seen, and subclasses may override it.
   void addQuery() {
-    const Diagram::Class& owner = anyClass();
+    const ModelSketch::Class& owner = anyClass();
     const std::string type = ocl_.anyType();
     const bool counts = random_.oneIn(2);
     const std::string parameter = counts ? "Integer" : fmt::format("Set({})", owner.name);
-    const Rule body{type, fmt::format("if {0} then `{1}` else (let $1 = `{2}`.query({3}) in `{1};{1}`) endif",
-                                      counts ? "n <= 0" : "n->includes(self) or n->size() > 1", type, owner.name,
-                                      counts ? "n - 1" : "n->including(self)")};
-    for (Diagram::Class& cls : diagram_.classes) {
+    const OclRule body{type, fmt::format("if {0} then `{1}` else (let $1 = `{2}`.query({3}) in `{1};{1}`) endif",
+                                         counts ? "n <= 0" : "n->includes(self) or n->size() > 1", type, owner.name,
+                                         counts ? "n - 1" : "n->including(self)")};
+    for (ModelSketch::Class& cls : diagram_.classes) {
       if (&cls != &owner && (!diagram_.isKindOf(cls, owner.name) || cls.parents.size() > 1 || random_.oneIn(2)))
         continue;
       cls.operations.add(removable(fmt::format("  query(n : {}) : {} = ", parameter, type))
@@ -150,7 +150,7 @@ class ScenarioMaker {
     const std::string type = ocl_.plainType();
     const int depth = static_cast<int>(random_.between(1, 3));
     // One invalid value would hide those of all other objects.
-    const Rule forEachObject{
+    const OclRule forEachObject{
         "",
         fmt::format(
             "#C.allInstances->collectNested($1 | {})",
@@ -163,16 +163,16 @@ class ScenarioMaker {
 
   Fragment givenState() {
     Fragment script;
-    std::vector<std::pair<std::string, const Diagram::Class*>> objects;
+    std::vector<std::pair<std::string, const ModelSketch::Class*>> objects;
     // Their names sort before, among and after those of new objects.
     for (const char* name : {"zed", "a1", "aa"}) {
-      const Diagram::Class& cls = anyClass();
+      const ModelSketch::Class& cls = anyClass();
       if (cls.isAbstract || cls.isLinkClass || random_.oneIn(4)) continue;
       objects.emplace_back(name, &cls);
       script.add(removable(fmt::format("!new {}('{}')\n", cls.name, name)));
       addGivenValues(name, cls, script);
     }
-    for (const Diagram::Linkable& association : diagram_.linkable) {
+    for (const ModelSketch::Linkable& association : diagram_.linkable) {
       for (const auto& [from, fromClass] : objects) {
         for (const auto& [to, toClass] : objects) {
           if (!diagram_.isKindOf(*fromClass, association.from) || !diagram_.isKindOf(*toClass, association.to) ||
@@ -187,9 +187,9 @@ class ScenarioMaker {
     return script;
   }
 
-  void addGivenValues(const std::string& object, const Diagram::Class& cls, Fragment& script) {
-    for (const Diagram::Class& owner : diagram_.classes) {
-      for (const Diagram::Attribute& attribute : owner.stored) {
+  void addGivenValues(const std::string& object, const ModelSketch::Class& cls, Fragment& script) {
+    for (const ModelSketch::Class& owner : diagram_.classes) {
+      for (const ModelSketch::Attribute& attribute : owner.stored) {
         if (!diagram_.isKindOf(cls, owner.name) || random_.oneIn(2)) continue;
         const std::string value =
             attribute.samples.empty() || random_.oneIn(5) ? "null" : random_.pick(attribute.samples);
@@ -198,10 +198,10 @@ class ScenarioMaker {
     }
   }
 
-  Random random_;
+  Dice random_;
   bool isOmg_;
   bool isRoomy_;
-  Diagram diagram_;
+  ModelSketch diagram_;
   OclGenerator ocl_;
 };
 

@@ -66,7 +66,7 @@ std::string forallOf(const Problem& problem, std::span<const Term> terms, const 
 std::string compareWithoutBounds(const Scenario& scenario, std::uint32_t seed, Events& events) {
   const auto valid = bruteForce(scenario.problem, 500);
   if (!valid || valid->empty()) return "";
-  const ObjectModel& witness = Random(seed).pick(*valid);
+  const ObjectModel& witness = Dice(seed).pick(*valid);
   for (const Lift lift : {Lift::Values, Lift::ValuesAndSizes}) {
     const std::string fault = forallOf(Unbounded(scenario, lift).problem, scenario.terms, witness, seed, events);
     if (fault.empty()) continue;
@@ -87,7 +87,7 @@ TEST_CASE("lifted bounds: what brute force finds within the bounds is not denied
 /// Asks the prover about what is true of one object model.
 class ProofCheck {
  public:
-  ProofCheck(const Demands& demands, const ObjectModel& objects, Random& random, Events& events)
+  ProofCheck(const Demands& demands, const ObjectModel& objects, Dice& random, Events& events)
       : demands_(demands), objects_(objects), evaluator_(objects, control_), random_(random), events_(events) {
     std::ranges::copy_if(demands.all(), std::back_inserter(met_),
                          [&](const Requirement& each) { return isMet(demands, each, evaluator_); });
@@ -167,7 +167,7 @@ class ProofCheck {
   const ObjectModel& objects_;
   Control control_;
   Evaluator evaluator_;
-  Random& random_;
+  Dice& random_;
   Events& events_;
   Requirements met_;
 };
@@ -197,7 +197,7 @@ std::vector<Term> featuresOf(const Model& model, Inputs& inputs) {
 }
 
 std::string compareProofs(const Scenario& scenario, std::uint32_t seed, Events& events) {
-  Random random(seed);
+  Dice random(seed);
   const Unbounded unbounded(scenario, seed % 2 == 0 ? Lift::Values : Lift::ValuesAndSizes);
   // The samples come from the space with the sizes, since a guess starts with one object of each class.
   const Unbounded sized(scenario, Lift::Values);

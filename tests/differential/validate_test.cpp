@@ -108,7 +108,7 @@ class TransformationMaker {
     return text;
   }
 
-  Random random_;
+  Dice random_;
   bool hasLinks_ = random_.oneIn(3);
   bool hasTraces_ = !random_.oneIn(3);
 };

@@ -99,7 +99,7 @@ const std::map<char, std::vector<std::string>> wordingLeaves{
     {'i', {"includes", "excludes"}},
 };
 
-std::string randomWording(Random& random, char sort, int depth, const std::vector<std::string>& scope) {
+std::string randomWording(Dice& random, char sort, int depth, const std::vector<std::string>& scope) {
   const bool isLeaf = depth <= 0 || !wordingPatterns.contains(sort) || random.oneIn(6);
   const std::string& pattern = random.pick((isLeaf ? wordingLeaves : wordingPatterns).at(sort));
   std::vector<std::string> inner = scope;
@@ -144,7 +144,7 @@ constraints
 )";
 
 /// It may leave attributes unset, and break the multiplicity.
-std::string randomTreeScript(Random& random) {
+std::string randomTreeScript(Dice& random) {
   std::string script;
   const std::size_t count = random.oneIn(12) ? 9 : random.below(5);
   for (std::size_t i = 0; i < count; ++i) {
@@ -228,7 +228,7 @@ TEST_CASE("wordings: normal forms have the values of their originals, and their 
   Events events;
   const auto [first, past] = seedsFor(rounds);
   for (std::uint32_t seed = first; seed < past; ++seed) {
-    Random random(seed);
+    Dice random(seed);
     std::string text(wordedModel);
     for (int i = 0; i < invariantsPerRound; ++i)
       text += fmt::format("context A inv: {}\n", randomWording(random, 'B', 1 + i % 4, {"self"}));

@@ -61,8 +61,8 @@ TEST_CASE("the strings of a key differ, also when its words are used up, and acr
        {"name", "firstName", "email", "handle", "city", "currency", "gender", "url", "x"}) {
     INFO(attribute);
     Sampled sampled("abstract class Person attributes " + attribute + " : String end " +
-                          "class C < Person end class D < Person end constraints " +
-                          "context Person inv key: Person.allInstances()->isUnique(" + attribute + ")");
+                    "class C < Person end class D < Person end constraints " +
+                    "context Person inv key: Person.allInstances()->isUnique(" + attribute + ")");
     SharedKeys keys{Table<ClassId, std::int64_t>(sampled.model.classes.size(), 9'500)};
     sampled.keys = &keys;
     std::vector<Value> values = sampled.values(15'000);
