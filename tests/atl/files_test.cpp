@@ -12,7 +12,7 @@ TEST_CASE("check reports each syntax error, and goes on at the next rule or help
                                             "helper def : h : Integer = 1\n"
                                             "rule B extends A { from s : P!Node to t : Q!Node (name <- s.name) }\n"
                                             "rule C { from s : P!Node to t : Q!Node (name <- x) }\n"));
-  const Answer answer = run("check m.atl");
+  const Printed answer = run("check m.atl");
   CHECK(answer.code == 2);
   CHECK(mentions(answer.err, "m.atl:4:49: error: expected an expression"));
   CHECK(mentions(answer.err, "expected ';'"));
@@ -40,13 +40,13 @@ TEST_CASE("check finds the names that cannot exist") {
   };
   for (const auto& each : cases) {
     CAPTURE(each.first);
-    const Answer answer = checked(each.first, helper);
+    const Printed answer = checked(each.first, helper);
     CHECK(answer.code == 2);
     CHECK(mentions(answer.err, each.second));
   }
   // A subclass has the feature, and the helper's declared type is wrong but harmless.
   CHECK(checked("s.next.label + s.kin->first().name", helper).err == "");
-  const Answer doubtful = checked("''", "helper def : f(n : P!Node) : String = n.colour;");
+  const Printed doubtful = checked("''", "helper def : f(n : P!Node) : String = n.colour;");
   CHECK(doubtful.code == 0);
   CHECK(mentions(doubtful.err, "warning: as far as the declared types are right"));
 }
@@ -135,7 +135,7 @@ TEST_CASE("what the options lack or have too much is refused") {
   };
   for (const auto& each : cases) {
     CAPTURE(each.first);
-    const Answer answer = run("transform m.atl " + each.first);
+    const Printed answer = run("transform m.atl " + each.first);
     CHECK(answer.code == 2);
     CHECK(mentions(answer.err, each.second));
     CHECK(elementsIn("o.xmi") == "no file");

@@ -42,14 +42,14 @@ inline std::string elementsIn(const std::string& path) {
   return text;
 }
 
-struct Transformed : Answer {
+struct Transformed : Printed {
   std::string target;
 };
 
 inline Transformed transformWith(const std::string& atl, const std::string& source = tree,
                                  const std::string& options = "") {
   const Scratch scratch(filesWith(atl, source));
-  const Answer answer = run("transform m.atl --input in.xmi --output out.xmi " + options);
+  const Printed answer = run("transform m.atl --input in.xmi --output out.xmi " + options);
   return {answer, elementsIn("out.xmi")};
 }
 
