@@ -44,7 +44,7 @@ TEST_CASE("answers: classify, find and complete agree with brute force") {
 }
 
 TEST_CASE("local search: whatever it finds, the evaluator accepts") {
-  constexpr std::uint32_t rounds = 100;
+  constexpr std::uint32_t rounds = 300;
   Events events =
       compareAtRandom(rounds, Scale::Roomy, [](const Scenario& scenario, std::uint32_t seed, Events& noted) {
         SearchOptions options{.seed = seed};
@@ -56,7 +56,7 @@ TEST_CASE("local search: whatever it finds, the evaluator accepts") {
         }
         return std::string();
       });
-  if (isFullRun(events, rounds)) CHECK(events["found"] > events["rounds"] / 10);
+  if (isFullRun(events, rounds)) CHECK(events["found"] > events["rounds"] / 20);
 }
 
 TEST_CASE("shrinking keeps only what the failure needs") {

@@ -151,7 +151,8 @@ class LocalSearch {
           const auto offset = static_cast<std::int64_t>(context_.random.below(stretch));
           Value stretched(Numeric{number->number * stretch + offset, number->isReal});
           const Sampler& sampler = context_.samplers.of(cls, attribute);
-          if (!sampler.range().upper && sampler.admits(stretched)) value = std::move(stretched);
+          if (sampler.range().contains(stretched.asNumeric()->number) && sampler.admits(stretched))
+            value = std::move(stretched);
         }
         context_.state.set(object, attribute, std::move(value));
         settle();

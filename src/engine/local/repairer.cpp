@@ -97,8 +97,12 @@ bool Repairer::visit(Instance instance) {
 }
 
 bool Repairer::mendAll(Persistence persistence) {
+  budgets::Work largestGroup = 0;
+  for (const RuleId id : context_.rules.ids()) {
+    if (monitor_.isActive(id)) largestGroup = std::max<budgets::Work>(largestGroup, context_.rules[id].groupSize);
+  }
   const budgets::Work patience = (persistence == Persistence::Full ? budgets::patience : budgets::briefPatience) +
-                                 budgets::patiencePerObject * context_.state.size();
+                                 budgets::patiencePerObject * context_.state.size() + 8 * largestGroup * largestGroup;
   const budgets::Work start = context_.gauge.work();
   budgets::Work lastProgress = start;
   experience_ = decltype(experience_)(context_.rules.size());

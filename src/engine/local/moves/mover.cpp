@@ -89,7 +89,9 @@ bool Mover::mend(Instance instance) {
   const bool isDesperate = context_.reach > 1 && random_.chance(0.1);
   const bool mayImitate =
       rule.cls && rule.kind == RuleKind::Condition && !isInverted && context_.reach > 0 && random_.chance(0.15);
-  const bool isExpendable = rule.cls && context_.freedom == Freedom::Objects && random_.chance(0.15);
+  // To destroy the object mends any rule, so that comes last, unless it lacks a partner.
+  const bool isExpendable = rule.cls && context_.freedom == Freedom::Objects &&
+                            (rule.kind == RuleKind::Degree || context_.reach > 3) && random_.chance(0.15);
   return (isExpendable && guarded([&] { return linker_.destroy(instance.object); })) ||
          (mayImitate && guarded([&] { return imitate(instance, rule); })) || (!isDesperate && guarded(pursueRule)) ||
          (context_.freedom >= Freedom::Erasing && guarded([&] { return perturb(rule.expr); }));
