@@ -64,7 +64,7 @@ const std::string shop = R"(
   constraints
   context Item inv priced: price > 0 and price <= 500
   context Line inv local: item.store = sale.store
-  context Line inv counted: count >= 1 and count <= 9
+  context Line inv packed: Set{1, 2, 3, 4, 6}->includes(count)
   context Sale inv summed: total = lines->collect(count * item.price)->sum()
   context Sale inv small: status = #open implies total <= 300
   context Sale inv coded: Sale.allInstances()->isUnique(code)
@@ -148,6 +148,22 @@ TEST_CASE("the local search writes the pieces of a string that other objects pre
       sign.substring(5, 7).toInteger() div 100 = storey and storey >= 1 and storey <= 9
     context Door inv key: Door.allInstances()->isUnique(sign))");
   CHECK(search.finds({{"Site", 10}, {"Door", 400}}));
+}
+
+TEST_CASE("the local search finds room for many intervals that exclude each other") {
+  Searched search(shop);
+  CHECK(search.finds({{"Store", 1}, {"Item", 10}, {"Sale", 400}, {"Line", 600}}));
+}
+
+TEST_CASE("the local search gives a key many strings of a format whose shortest string is a special case") {
+  Searched search(R"(
+    class Person attributes name : String end
+    constraints
+    context Person inv key: Person.allInstances()->isUnique(name)
+    context Person inv spelt: Set{'A', 'B'}->includes(name.at(1)) and
+      Set{2..name.size()}->forAll(i | Set{'a', 'b', 'c', 'd'}->includes(name.at(i))))");
+  REQUIRE(search.finds({{"Person", 2000}}));
+  CHECK(search.shows("Person.allInstances()->forAll(name.size() >= 6)"));
 }
 
 TEST_CASE("the local search links association classes, qualified ends and ternary associations") {

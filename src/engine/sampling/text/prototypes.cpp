@@ -110,9 +110,14 @@ class PrototypeFinder {
     if (!solved || solved->asString() == nullptr) return;
     const std::u32string shortest = codePointsOf(*solved->asString());
     for (const std::size_t length : lengths()) {
-      for (std::size_t at = shortest.size(); length > shortest.size() && at-- > 0;) {
-        if (offer(std::u32string(shortest).insert(at, length - shortest.size(), shortest[at]))) break;
-      }
+      if (length <= shortest.size()) continue;
+      const std::size_t more = length - shortest.size();
+      bool isLengthened = false;
+      for (std::size_t at = shortest.size(); !isLengthened && at-- > 0;)
+        isLengthened = offer(std::u32string(shortest).insert(at, more, shortest[at]));
+      // A capital may stand alone, and yet be followed only by small letters.
+      for (const char32_t filler : std::u32string_view(U"aA1"))
+        isLengthened = isLengthened || offer(shortest + std::u32string(more, filler));
     }
     if (found_.empty()) offer(shortest);
   }
