@@ -22,7 +22,7 @@ class CompactVector {
   CompactVector() : local_() {}
   explicit CompactVector(std::size_t size) : CompactVector() { resize(size); }
   template <std::forward_iterator Iterator>
-  CompactVector(Iterator first, Iterator last) : CompactVector() {
+  CompactVector(Iterator first, const Iterator& last) : CompactVector() {
     reserve(static_cast<std::size_t>(std::distance(first, last)));
     for (; first != last; ++first) push_back(*first);
   }

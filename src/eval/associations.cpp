@@ -93,7 +93,7 @@ std::vector<Link> Evaluation::links(AssociationId association) {
       std::vector<ObjectId> linked;
       linked.reserve(ends.size());
       for (std::size_t i = 0; i < ends.size(); ++i) linked.push_back(link.ends[model_.ends[theirs[i]].position]);
-      if (seen.insert(linked).second) found.push_back({.ends = std::move(linked)});
+      if (seen.insert(linked).second) found.push_back({.ends = linked});
     }
   }
   return found;

@@ -42,7 +42,7 @@ def steps_of(text: str) -> Iterator[Step]:
 def unrun_commands(text: str) -> Iterator[str]:
     for language, block in BLOCK.findall(text):
         for line in block.splitlines():
-            if language != "console" and re.match(r"(\$ )?specimen ", line) and "MODEL" not in line:
+            if language != "console" and re.match(r"(\$ )?specimen ", line) and not re.search("MODEL|FILE", line):
                 yield f"is neither in a console block nor a synopsis: {line}"
 
 

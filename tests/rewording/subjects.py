@@ -59,12 +59,14 @@ def examples() -> Iterator[Subject]:
 
 
 def benchmarks() -> Iterator[Subject]:
-    questions = {"classify": "classify --terms terms.ct", "complete": "complete --state partial.soil"}
+    completing = "complete --state partial.soil"
+    questions = {"classify": "classify --terms terms.ct", "complete": completing, "persons": completing}
     for path in sorted((BENCHMARKS / "models").glob("*/*.use")):
         family = path.parent.name
         problem = family if path.stem == "model" else f"{family}.{path.stem}"
         yield Subject(f"benchmarks/{problem}", "model.use",
-                      questions.get(family, "find") + " --bounds bounds.properties", problem)
+                      questions.get(family, "find") + ("" if family == "persons" else " --bounds bounds.properties"),
+                      problem)
 
 
 def finder_cases() -> Iterator[Subject]:

@@ -23,7 +23,7 @@ void addSharedPartners(const Model& model, Draft& draft) {
     std::size_t next = 0;
     for (const ObjectId object : instancesOf(draft.objects(), model.ends[from].cls)) {
       std::int64_t missing = lower - std::ssize(draft.partners(object, to));
-      for (std::size_t refusals = 0; missing > 0 && refusals < std::min(partners.size(), budgets::shortList);) {
+      for (std::size_t refusals = 0; missing > 0 && refusals < std::min(partners.size(), budgets::draftTries);) {
         next %= partners.size();
         if (!draft.hasRoom(partners[next], from)) {
           partners[next] = partners.back();
@@ -95,7 +95,7 @@ class BlankFiller {
             .first->second;
     const bool isKey = !keysWith(demands_, cls, attribute_).empty();
     Value drawn = sampler.draw(object, random_);
-    for (std::size_t tries = 0; isKey && tries < budgets::shortList && draft_.isTaken(attribute_, drawn); ++tries)
+    for (std::size_t tries = 0; isKey && tries < budgets::draftTries && draft_.isTaken(attribute_, drawn); ++tries)
       drawn = sampler.draw(object, random_);
     return drawn;
   }

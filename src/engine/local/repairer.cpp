@@ -80,7 +80,7 @@ bool Repairer::visit(Instance instance) {
                 .moves = budgets::movesPerChain + 2 * std::min(failures, 8),
                 .reach = static_cast<int>(std::bit_width(static_cast<unsigned>(failures))),
                 .crowding = experience.crowding,
-                .mayBreak = true};
+                .mayBreak = failures == 0 || n >= budgets::chainsPerVisit - 2};
     if (failures > 0)
       chain.freedom = static_cast<Freedom>(context_.random.below(static_cast<int>(Freedom::Objects) + 1));
     if (failures > 0) chain.most = Freedom::Objects;
@@ -106,6 +106,7 @@ bool Repairer::mendAll(Persistence persistence) {
   const budgets::Work start = context_.gauge.work();
   budgets::Work lastProgress = start;
   experience_ = decltype(experience_)(context_.rules.size());
+  const std::size_t brokenAtFirst = monitor_.agenda().size();
   std::size_t idleVisits = 0;
   double lowest = monitor_.total();
   while (const auto instance = monitor_.nextBroken()) {
@@ -125,8 +126,10 @@ bool Repairer::mendAll(Persistence persistence) {
       lastProgress = work;
       idleVisits = 0;
     }
+    const bool isNearlyDone = budgets::finalSpurt * monitor_.agenda().size() < brokenAtFirst;
     // Bolder moves come only after failures, so each instance must have had a few.
-    const bool isStuck = ++idleVisits > 4 * monitor_.agenda().size() && work - lastProgress > patience;
+    const bool isStuck = ++idleVisits > 4 * monitor_.agenda().size() &&
+                         work - lastProgress > (isNearlyDone ? budgets::finalSpurt : 1) * patience;
     if (isStuck || work - start > budgets::longestStage * patience) return monitor_.agenda().empty();
   }
   return true;

@@ -66,12 +66,15 @@ Machine::Meaning Machine::callMeaning(const RuntimeType& receiver, const std::st
   types.push_back(&heap_.basic(Basic::Any));
   Meaning meaning{&receiver};
   for (const RuntimeType* type : types) {
-    if (type != above && (meaning.helper = findHelper(*type, name, false)) != nullptr) return meaning;
+    if (type != above) meaning.helper = findHelper(*type, name, false);
+    if (meaning.helper != nullptr) return meaning;
     if (type->model != nullptr) continue;
     const Basic basic = type->basic;
     for (const Basic owner : {basic, basic == Basic::Any ? receiver.basic : basic}) {
-      if ((meaning.standard = findStandard(name, owner)) != nullptr) return meaning;
-      if ((meaning.reflective = findReflective(name, owner)) != nullptr) return meaning;
+      meaning.standard = findStandard(name, owner);
+      if (meaning.standard != nullptr) return meaning;
+      meaning.reflective = findReflective(name, owner);
+      if (meaning.reflective != nullptr) return meaning;
     }
   }
   for (const RuleId id : main_.rules.ids()) {

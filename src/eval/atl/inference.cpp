@@ -270,7 +270,7 @@ class Inference {
   }
 
   Inferred inferLoop(const Expr& expr, Types types) {
-    const Inferred element = elementOf(expr.operands[0], types);
+    Inferred element = elementOf(expr.operands[0], types);
     const auto* loop = expr.as<node::Loop>();
     if (loop == nullptr) {
       // The accumulator's type may widen from round to round.

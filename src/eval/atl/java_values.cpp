@@ -47,7 +47,7 @@ bool isInteger(const Value& value) {
 std::string javaText(double real) {
   if (std::isnan(real)) return "NaN";
   if (std::isinf(real)) return real < 0 ? "-Infinity" : "Infinity";
-  const auto withPoint = [](std::string digits) {
+  const auto withPoint = [](const std::string& digits) {
     return digits.find('.') == std::string::npos ? digits + ".0" : digits;
   };
   if (real == 0 || (std::abs(real) >= 1e-3 && std::abs(real) < 1e7)) return withPoint(fmt::format("{}", real));

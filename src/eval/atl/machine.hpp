@@ -30,6 +30,7 @@ class Machine final : public LateBinding {
   using Values = std::span<const Value>;
 
   /// A rule or helper that is running. A failure leaves it on the stack, for the report.
+  // NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector cannot exceed its size limit.
   struct Running {
     std::string_view kind;
     const std::string* name = nullptr;
@@ -84,6 +85,7 @@ class Machine final : public LateBinding {
   };
 
   /// In refining mode, bindings take effect at the end.
+  // NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector cannot exceed its size limit.
   struct Postponed {
     Running place;
     Value holder;

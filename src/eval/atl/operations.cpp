@@ -287,6 +287,7 @@ Value mapWith(const Value& map, const std::vector<std::pair<Value, Value>>& furt
 Value tupleAsMap(const Operands& operands) {
   const Tuple& tuple = *operands[0].asTuple();
   std::vector<std::pair<Value, Value>> entries;
+  entries.reserve(tuple.parts.size());
   for (std::size_t i = 0; i < tuple.parts.size(); ++i)
     entries.emplace_back(Value::string(tuple.names[i]), tuple.parts[i]);
   return mapOf(std::move(entries));

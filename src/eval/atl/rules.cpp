@@ -70,6 +70,7 @@ void Machine::runRules() {
     Frame frame{heap_.module()};
     enter(id, frame);
     std::vector<Value> candidates;
+    candidates.reserve(rule.sources.size());
     for (const SourceElement& source : rule.sources) candidates.push_back(candidatesFor(source));
     matchFrom(id, candidates, 0, frame);
     stack_.pop_back();

@@ -21,7 +21,8 @@ Table<ObjectId, std::string> objectNamesFor(const Model& model, const XmiOutline
   std::unordered_set<std::string_view> taken(names.size());
   const auto offer = [&](ObjectId id, const std::string& name) {
     if (!names[id].empty() || !isName(name)) return;
-    if (!taken.insert(names[id] = name).second) names[id].clear();
+    names[id] = name;
+    if (!taken.insert(names[id]).second) names[id].clear();
   };
   for (const XmiOutline::Document& document : outline.documents()) {
     for (const Span comment : document.xml != nullptr ? document.xml->comments() : std::vector<Span>()) {

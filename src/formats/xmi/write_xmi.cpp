@@ -32,7 +32,7 @@ bool isPlainInXmi(unsigned char byte) {
 }
 
 /// Java and Ecore allow names that XML does not, such as those with `$`.
-const std::string& xmlName(const std::string& name) {
+std::string xmlName(const std::string& name) {
   const bool startsWell =
       std::isdigit(static_cast<unsigned char>(name.front())) == 0 && name.front() != '-' && name.front() != '.';
   if (startsWell && std::ranges::all_of(name, isPlainInXmi)) return name;

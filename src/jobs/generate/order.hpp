@@ -48,7 +48,7 @@ Order readOrder(const Model& model, const OrderText& text, Sources& sources, std
 Expr attributeOfSelf(ClassId cls, AttributeId attribute, const Type& type);
 
 /// Asks that this part of the attribute's values be `value`.
-void addValueShare(Order& order, const Model& model, AttributeId attribute, const Value& value, double part,
+void addValueShare(Order& order, const Model& model, AttributeId id, const Value& value, double part,
                    bool isFromSample);
 
 /// Adds all that a sample shows and that the order does not say yet. Its strings are withheld, but for those that

@@ -247,7 +247,7 @@ class OrderReader {
       throw InputError(kind, "there is no such distribution",
                        "write uniform, normal, exponential, lognormal or values");
     }
-    const spread::Uniform uniform{numberAt(parameters[0]), numberAt(parameters[1])};
+    spread::Uniform uniform{numberAt(parameters[0]), numberAt(parameters[1])};
     if (uniform.min > uniform.max) throw InputError(parameters[0], "this is above the greatest value");
     return uniform;
   }

@@ -116,7 +116,7 @@ std::optional<Expr> RuleBook::asTotal(const Expr& expr) {
   return readingOf({.kind = RuleKind::Sum, .cls = cls, .self = self, .expr = withAggregates(body, true)}, expr.type);
 }
 
-Expr RuleBook::countOf(ClassId cls, Slot self, Expr condition) {
+Expr RuleBook::countOf(ClassId cls, Slot self, const Expr& condition) {
   return readingOf({.kind = RuleKind::Count, .cls = cls, .self = self, .expr = withAggregates(condition, true)},
                    Type::of(TypeKind::Integer));
 }

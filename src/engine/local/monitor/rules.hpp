@@ -96,7 +96,7 @@ class RuleBook {
   std::optional<Expr> asTotal(const Expr& expr);
   std::optional<Expr> withLookup(const Expr& loop);
   std::optional<Expr> withClosureReversed(const Expr& test) const;
-  Expr countOf(ClassId cls, Slot self, Expr condition);
+  Expr countOf(ClassId cls, Slot self, const Expr& condition);
   Expr readingOf(Rule aggregate, Type type, std::vector<Expr> operands = {});
   /// If the expression is a navigation whose every partner has just one object to go back to: the way back.
   std::optional<node::Navigate> wayBack(const Expr& navigation) const;

@@ -52,7 +52,7 @@ void WorkingState::addGiven() {
   }
   for (const AssociationId association : model_.associations.ids()) {
     for (const Link& given : demands_.givenLinks(association))
-      insert({association, {given.ends.begin(), given.ends.end()}, given.object}, given.qualifiers);
+      insert({association, given.ends, given.object}, given.qualifiers);
   }
   givenLinks_ = links_.nextId().index;
   commit();
@@ -110,7 +110,7 @@ std::vector<Link> WorkingState::storedLinks(AssociationId association) const {
   for (const LinkId id : links_.ids()) {
     const StoredLink& stored = links_[id];
     if (stored.isPresent && stored.association == association)
-      found.push_back({{stored.ends.begin(), stored.ends.end()}, qualifiersOf(id), stored.object});
+      found.push_back({stored.ends, qualifiersOf(id), stored.object});
   }
   return found;
 }
@@ -326,7 +326,7 @@ ObjectModel WorkingState::release(const Control& control) {
     if (id.index % stride == 0) control.throwIfStopped();
     const StoredLink& stored = links_[id];
     if (stored.isPresent && !isGiven(id))
-      objects.insert(stored.association, {{stored.ends.begin(), stored.ends.end()}, qualifiersOf(id), stored.object});
+      objects.insert(stored.association, {stored.ends, qualifiersOf(id), stored.object});
   }
   return objects;
 }

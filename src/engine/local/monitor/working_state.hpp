@@ -15,7 +15,7 @@ namespace specimen {
 /// An attribute, the links at an end, or something else that evaluation can read.
 using Feature = Id<struct FeatureTag>;
 using LinkId = Id<struct WorkingLinkTag>;
-using LinkEnds = boost::container::small_vector<ObjectId, 2>;
+using LinkEnds = decltype(Link::ends);
 
 /// The unit of reading and of change: a feature of one object or, for the features of no object, of any number.
 struct Cell {

@@ -87,8 +87,8 @@ bool Mover::mend(Instance instance) {
     return pursue(*rule.value, Want::be(sampler.drawOther(value, random_, context_.valueReach())));
   };
   const bool isDesperate = context_.reach > 1 && random_.chance(0.1);
-  const bool mayImitate =
-      rule.cls && rule.kind == RuleKind::Condition && !isInverted && context_.reach > 0 && random_.chance(0.15);
+  const bool mayImitate = rule.cls && rule.kind == RuleKind::Condition && !isInverted &&
+                          random_.chance(std::min(0.12 * context_.reach, 0.5));
   // To destroy the object mends any rule, so that comes last, unless it lacks a partner.
   const bool isExpendable = rule.cls && context_.freedom == Freedom::Objects &&
                             (rule.kind == RuleKind::Degree || context_.reach > 3) && random_.chance(0.15);
@@ -381,6 +381,7 @@ bool Mover::perturb(const Expr& expr) {
     evaluate(expr);
   } catch (const LimitReached&) {
     // What it read until then is what leads there.
+    if (state_.reads().empty()) return false;
   }
   std::vector<Cell> cells = state_.reads();
   for (int left = cells.empty() ? 0 : 8; left > 0; --left) {

@@ -10,6 +10,7 @@
 namespace specimen {
 
 /// Integers or Reals.
+// NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector cannot exceed its size limit.
 class NumberSource {
  public:
   /// `allowed` is what the subject's domain allows, and is not empty.
@@ -22,6 +23,7 @@ class NumberSource {
 
  private:
   /// A shape, cut to a set of numbers.
+  // NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector cannot exceed its size limit.
   struct Cut {
     struct Piece {
       Stretch stretch;
