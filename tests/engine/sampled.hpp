@@ -41,6 +41,7 @@ struct Sampled : Puzzle {
     const Sampler source = sampler(count, cls, attribute);
     Random random(options.seed);
     std::vector<Value> drawn;
+    drawn.reserve(count);
     for (std::uint32_t id = 0; id < count; ++id) drawn.push_back(source.draw({firstId + id}, random));
     return drawn;
   }

@@ -167,8 +167,8 @@ TEST_CASE("a part that is read as a number has digits, and a change keeps the st
   CHECK(shareMatching(sampled.values(50), "[A-Z]{8}[0-9]{4}") == 1);
   const Sampler sampler = sampled.sampler(1);
   Random random(1);
-  std::vector<Value> others;
-  for (int draw = 0; draw < 100; ++draw) others.push_back(sampler.drawOther(Value::string("a-b-CDEF1234"), random, 0));
+  std::vector<Value> others(100);
+  for (Value& other : others) other = sampler.drawOther(Value::string("a-b-CDEF1234"), random, 0);
   CHECK(shareOf(others, Value::string("a-b-CDEF1234")) == 0);
   CHECK(shareMatching(others, "a-b-[A-Z]{4}[0-9]{4}") > 0.9);
 }

@@ -185,9 +185,8 @@ TEST_CASE_FIXTURE(RealData, "tables: a file is read as people and programs save 
            "sep=;\nid;fullName;age;debt;vip;tier\n1;Zoë Li;30;1,500;1;Tier::goldPlus\n",
            "Tier\tVIP\tDebt\tAge\tFull name\tGuest ID\rGOLD_PLUS\tyes\t15e-1\t30.0\tZoë Li\t1\r",
            "\nid, full_name, age, debt, vip, tier,\n  \n1, \"Zoë Li\", 30, 3/2, t, goldPlus,\n",
-           R"("fullName","age","debt","vip","tier")"
-           "\n"
-           R"("Zoë Li","30","1.50","True","goldPlus")",
+           R"("fullName","age","debt","vip","tier"
+"Zoë Li","30","1.50","True","goldPlus")",
        }) {
     CAPTURE(text);
     CHECK(
