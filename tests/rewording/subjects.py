@@ -9,6 +9,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BENCHMARKS = ROOT / "benchmarks"
 BENCHMARK_SIZE = 3
+# The solver leaves this one open, so it is asked at a size at which a draft gives the answer.
+SIZES = {"persons.backward": 40}
 
 # For each file of models/ that has invariants: the command, and its options.
 EXAMPLES = {
@@ -41,8 +43,8 @@ class Subject:
         if isinstance(self.source, Path):
             shutil.copytree(self.source, folder)
         else:
-            subprocess.run([sys.executable, BENCHMARKS / "generate.py", self.source, str(BENCHMARK_SIZE), folder],
-                           check=True)
+            size = SIZES.get(self.source, BENCHMARK_SIZE)
+            subprocess.run([sys.executable, BENCHMARKS / "generate.py", self.source, str(size), folder], check=True)
 
     def model(self, folder: Path, file: str) -> list[str]:
         """The arguments that name the model, with `file` for its invariants."""
