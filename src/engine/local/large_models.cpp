@@ -1,7 +1,5 @@
 #include "engine/local/large_models.hpp"
 
-#include <numeric>
-
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "engine/local/local_search.hpp"
@@ -11,7 +9,6 @@
 namespace specimen {
 
 std::optional<ObjectModel> largeModel(const Demands& demands, SearchOptions options, std::uint32_t variant) {
-  const auto sumOf = [](const ClassCounts& counts) { return std::reduce(counts.begin(), counts.end()); };
   Census census{.least = newObjectsNeeded(demands, {}), .most = newObjectsAllowed(demands, {})};
   if (!options.strategies.localSearch || sumOf(census.least) < options.strategies.manyObjects) return std::nullopt;
   CountingResult counting = solveByCounting(demands, {}, options.control);

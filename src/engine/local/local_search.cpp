@@ -20,10 +20,6 @@
 namespace specimen {
 namespace {
 
-std::int64_t sumOf(const ClassCounts& counts) {
-  return std::reduce(counts.begin(), counts.end());
-}
-
 /// One run from one seed.
 class LocalSearch {
  public:
@@ -245,6 +241,10 @@ std::vector<std::pair<Requirement, std::int64_t>> unmetAmong(const std::set<Requ
 }
 
 }  // namespace
+
+std::int64_t sumOf(const ClassCounts& counts) {
+  return std::reduce(counts.begin(), counts.end());
+}
 
 LocalResult searchLocally(const Demands& demands, const Census& census, const Steering& steering,
                           const SearchOptions& options, Persistence persistence) {

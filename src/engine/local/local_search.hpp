@@ -10,6 +10,8 @@
 
 namespace specimen {
 
+std::int64_t sumOf(const ClassCounts& counts);
+
 /// The numbers of new objects, by exact class.
 struct Census {
   ClassCounts start;

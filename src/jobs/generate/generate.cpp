@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <numeric>
 
 #include "base/budgets.hpp"
 #include "base/diagnostic.hpp"
@@ -18,10 +17,6 @@
 
 namespace specimen {
 namespace {
-
-std::int64_t sumOfCounts(const ClassCounts& counts) {
-  return std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
-}
 
 std::vector<ClassId> classesIn(const Census& census) {
   return filtered(census.start.ids(), [&](ClassId cls) { return census.start[cls] > 0; });
@@ -54,8 +49,7 @@ class Generator {
       if (isContradictory()) return;
       if (findsDeadClasses(census)) census = plan();
     }
-    const bool isLong =
-        sumOfCounts(census.start) >= budgets::leastPiloted + budgets::roomToGrow * std::ssize(usual_.facts());
+    const bool isLong = sumOf(census.start) >= budgets::leastPiloted + budgets::roomToGrow * std::ssize(usual_.facts());
     if (isLong && !pilot(census).objects && isContradictory()) return;
     LocalResult found = search(usual_, census, order_.steering);
     if (!found.objects && isContradictory()) return;

@@ -5,6 +5,7 @@
 #include "base/budgets.hpp"
 #include "base/vectors.hpp"
 #include "engine/local/monitor/rules.hpp"
+#include "eval/evaluation.hpp"
 #include "model/ocl/join.hpp"
 #include "normal/conditions.hpp"
 #include "normal/normal_form.hpp"
@@ -195,7 +196,7 @@ Expr RuleBook::readingOf(Rule aggregate, Type type, std::vector<Expr> operands) 
 
 std::optional<node::Navigate> RuleBook::wayBack(const Expr& navigation) const {
   const auto* way = navigation.as<node::Navigate>();
-  if (way == nullptr || !isPlainAssociation(model_, model_.ends[way->from].association) ||
+  if (way == nullptr || !hasSimpleLinks(model_, model_.ends[way->from].association) ||
       model_.ends[way->from].multiplicity.isMany())
     return std::nullopt;
   return node::Navigate{way->to, way->from};

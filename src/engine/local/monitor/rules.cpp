@@ -7,6 +7,7 @@
 
 #include "base/budgets.hpp"
 #include "base/vectors.hpp"
+#include "eval/evaluation.hpp"
 #include "model/navigation.hpp"
 #include "model/objects/link_order.hpp"
 #include "model/ocl/join.hpp"
@@ -62,13 +63,6 @@ std::vector<Expr> partsOfKey(const Expr& key) {
 }
 
 }  // namespace
-
-bool isPlainAssociation(const Model& model, AssociationId association) {
-  const std::vector<EndId>& ends = model.associations[association].ends;
-  return ends.size() == 2 && !model.isComputed(association) && contributorsOf(model, association).size() == 1 &&
-         !mayRepeatLinks(model, association) &&
-         std::ranges::all_of(ends, [&](EndId end) { return model.ends[end].qualifiers.empty(); });
-}
 
 bool scansAClass(const Expr& expr) {
   return expr.as<node::AllInstances>() != nullptr || std::ranges::any_of(expr.operands, scansAClass);
@@ -138,7 +132,7 @@ void RuleBook::addRequirement(const Requirement& requirement) {
 
 void RuleBook::addMultiplicity(EndId end) {
   const End& declared = model_.ends[end];
-  const bool isPlain = isPlainAssociation(model_, declared.association);
+  const bool isPlain = hasSimpleLinks(model_, declared.association);
   if (!isPlain) unsure_.insert(*origin_);
   if (model_.associations[declared.association].ends.size() != 2) return;
   const Multiplicity& multiplicity = declared.multiplicity;

@@ -112,9 +112,6 @@ class RuleBook {
   std::optional<Requirement> origin_;  ///< Of the rules that are being added.
 };
 
-/// Whether it is binary, and all its links are stored in it, each once and without qualifiers.
-bool isPlainAssociation(const Model& model, AssociationId association);
-
 /// Whether it has an `allInstances`.
 bool scansAClass(const Expr& expr);
 

@@ -46,7 +46,7 @@ Linker::Linker(LocalContext& context)
     const bool isBroken = context.steering.breach && context.steering.breach->invariant == invariant;
     if (isBroken || context.demands.bounds().invariants[invariant].value != InvariantUse::Active) continue;
     for (const PartnerBound& bound : normalFormOf(model_).facts(invariant).sizes.partners) {
-      if (!bound.unlessEmpty.empty() || !isPlainAssociation(model_, model_.ends[bound.end].association)) continue;
+      if (!bound.unlessEmpty.empty() || !hasSimpleLinks(model_, model_.ends[bound.end].association)) continue;
       const EndId from = model_.opposite(bound.end);
       needs_[from] = std::max(needs_[from], bound.lower);
       capacities_[from] = std::min(capacities_[from], bound.upper.value_or(anyNumber));
